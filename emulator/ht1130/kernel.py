@@ -1,0 +1,417 @@
+"""The compiled loop: CPU, timer, tone generator and LCD scan.
+
+Numba's cache watches only this file, so it imports nothing from the project: every table arrives as data.
+
+Instructions run in bursts. A burst ends at the next thing that falls due (timer wrap, note, COM slot,
+crystal tick), or at an instruction that changes what is due, so the inner loop tests one deadline only.
+"""
+
+import math
+from collections.abc import Callable
+from enum import IntEnum
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+
+# Those that read RAM come first, so that strict mode can tell them by one comparison.
+Action = IntEnum(
+    "Action",
+    "LOAD ADC ADD SBC SUB INC_RAM DEC_RAM AND XOR OR AND_RAM XOR_RAM OR_RAM READ_R4A "
+    "STORE READ_MR0A RR RL RRC RLC INC_R DEC_R TO_R FROM_R INC_A DEC_A DAA SET_CARRY "
+    "ADD_X SUB_X AND_X XOR_X OR_X SET_A SET_R4 SET_POINTER "
+    "JUMP JUMP_BIT JUMP_R JUMP_ZERO JUMP_NONZERO JUMP_CARRY JUMP_TIMER CALL RET IN OUT NOP UNDEFINED "
+    "FROM_TIMER TO_TIMER SET_TIMER SET_TIMER_ON SET_INTERRUPTS SOUND SOUND_OFF SET_SOUND_LOOP HALT",
+)
+
+# Why `run` returned early.
+RUNNING, BREAKPOINT, UNMAPPED_READ, NESTED_CALL, STRAY_RETURN, UNDEFINED_OPCODE = range(6)
+# Kinds of event.
+PICTURE, TONE, LINES = range(3)
+
+NEVER = 1 << 62
+NOISE = 0x80  # added to a note's count
+EVENT_CAPACITY = 64
+_EVENTS_PER_BURST = 8
+
+DECODED = np.dtype(
+    [
+        ("action", "u1"),
+        ("select", "u1"),
+        ("clocks", "u1"),
+        ("byte", "u1"),
+        ("operand", "u2"),
+        ("after", "u2"),
+    ]
+)
+EVENT = np.dtype([("kind", "i8"), ("when", "i8"), ("value", "i8"), ("picture", "u1", 128)])
+
+_NUMBERS = (
+    # CPU
+    "clock pc a carry stack saved_carry in_call interrupts_on external_flag halted in_reset "
+    # Timer and crystal
+    "timer timer_on timer_flag timer_shift ticks stopped_clocks rtc_period rtc_due "
+    # Tone generator
+    "channel note note_due sound_loop tone "
+    # LCD scan
+    "slot slot_due coms display_offset display_size every_scan "
+    # Memory map
+    "banked low_ram_offset high_ram_offset unmapped_start unmapped_end "
+    # Dealings with Python
+    "strict watching stop broke_at reported_at recording event_count lines"
+)
+MACHINE = np.dtype(
+    [(name, "i8") for name in _NUMBERS.split()]
+    + [
+        ("slot_origin", "f8"),
+        ("slot_clocks", "f8"),
+        ("note_clocks", "i8", 16),
+        ("lines_of_output", "i8", (3, 16)),
+        ("r", "u1", 8),
+        ("outputs", "u1", 8),
+        ("ram", "u1", 384),
+        ("inputs", "u1", (3, 16)),  # by port, then by the value of PA, which drives the key matrix
+        ("notes", "u1", (16, 64)),
+        ("channel_length", "u1", 16),
+        ("pin_order", "u1", 128),
+        ("com_masks", "u1", (8, 128)),
+        ("scan", "u1", 128),
+        ("last_scan", "u1", 128),
+        ("shown", "u1", 128),
+    ],
+    align=True,
+)
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def _compiled(function: Function) -> Function:
+    return cast(Function, numba.njit(function))
+
+
+def _entry_point(function: Function) -> Function:
+    try:
+        return cast(Function, numba.njit(function, cache=True))
+    except RuntimeError:  # no folder to cache in, as in a read-only container
+        return cast(Function, numba.njit(function))
+
+
+@_compiled
+def _cell(m: Any, pair: int) -> Any:
+    """The index into `m.ram` of [R1R0] (pair 0) or [R3R2] (pair 2)."""
+    address = (m.r[pair + 1] << 4 | m.r[pair]) & 0xFF
+    return np.uint64(address + (m.high_ram_offset if address >= 0x80 else m.low_ram_offset))
+
+
+@_compiled
+def _apply_ticks(m: Any, clock: int) -> None:
+    running = clock - m.stopped_clocks
+    ticks = (running >> m.timer_shift) + 1 if running > 0 else 0
+    if m.timer_on:
+        count = m.timer + ticks - m.ticks
+        if count > 0xFF:
+            m.timer_flag = 1
+        m.timer = count & 0xFF
+    m.ticks = ticks
+
+
+@_compiled
+def _violation(m: Any, action: int, select: int) -> int:
+    if action <= Action.READ_R4A:
+        pair = 0 if action == Action.READ_R4A else select
+        if m.unmapped_start <= (m.r[pair + 1] << 4 | m.r[pair]) < m.unmapped_end:
+            return UNMAPPED_READ
+    elif action == Action.CALL and m.in_call:
+        return NESTED_CALL
+    elif action == Action.RET and not m.in_call:
+        return STRAY_RETURN
+    elif action == Action.UNDEFINED:
+        return UNDEFINED_OPCODE
+    return RUNNING
+
+
+@_compiled
+def _control(m: Any, action: int, select: int, x: int, a: int, start: int, end: int) -> None:
+    """Carry out an instruction that changes what falls due next."""
+    _apply_ticks(m, start)
+    if action == Action.TO_TIMER:
+        m.timer = m.timer & (0xF0 >> select) | a << select
+    elif action == Action.SET_TIMER:
+        m.timer = x
+    elif action == Action.SET_TIMER_ON:
+        m.timer_on = select
+    elif action == Action.SET_INTERRUPTS:
+        m.interrupts_on = select
+    elif action == Action.SET_SOUND_LOOP:
+        m.sound_loop = select
+    elif action == Action.SOUND:
+        m.channel = a if select else x
+        m.note = 0
+        m.note_due = end
+    else:
+        m.note = -1
+        m.note_due = end
+        if action == Action.HALT:
+            m.halted = 1
+            m.external_flag = 0
+
+
+@_compiled
+def _output_lines(m: Any) -> Any:
+    table = m.lines_of_output
+    return table[0, m.outputs[0]] | table[1, m.outputs[1]] | table[2, m.outputs[2]]
+
+
+@_compiled
+def _burst(m: Any, program: Any, breakpoints: Any, deadline: int) -> None:
+    """Run at least one instruction, and on to the deadline."""
+    clock, pc, a, carry, watching = m.clock, np.uint64(m.pc), m.a, m.carry, m.watching
+    r, ram = m.r, m.ram
+    while True:
+        decoded = program[pc]
+        action, select, x = decoded.action, decoded.select, decoded.operand
+        if watching:
+            if breakpoints[pc] and m.broke_at != clock:
+                m.stop, m.broke_at = BREAKPOINT, clock
+                break
+            if m.strict and m.reported_at != clock:
+                m.stop = _violation(m, action, select)
+                if m.stop:
+                    m.reported_at = clock
+                    break
+        start = clock
+        clock += decoded.clocks
+        pc = np.uint64(decoded.after)
+
+        if action == Action.LOAD:
+            a = ram[_cell(m, select)] & 0xF
+        elif action == Action.STORE:
+            ram[_cell(m, select)] = a
+        elif action == Action.ADC:
+            a += (ram[_cell(m, 0)] & 0xF) + carry
+            a, carry = a & 0xF, a >> 4
+        elif action == Action.ADD:
+            a += ram[_cell(m, 0)] & 0xF
+            a, carry = a & 0xF, a >> 4
+        elif action == Action.SBC:
+            a += 15 - (ram[_cell(m, 0)] & 0xF) + carry
+            a, carry = a & 0xF, a >> 4
+        elif action == Action.SUB:
+            a += 16 - (ram[_cell(m, 0)] & 0xF)
+            a, carry = a & 0xF, a >> 4
+        elif action == Action.INC_RAM:
+            cell = _cell(m, select)
+            ram[cell] = (ram[cell] + 1) & 0xF
+        elif action == Action.DEC_RAM:
+            cell = _cell(m, select)
+            ram[cell] = (ram[cell] + 15) & 0xF
+        elif action == Action.AND:
+            a &= ram[_cell(m, 0)]
+        elif action == Action.XOR:
+            a ^= ram[_cell(m, 0)] & 0xF
+        elif action == Action.OR:
+            a |= ram[_cell(m, 0)] & 0xF
+        elif action == Action.AND_RAM:
+            ram[_cell(m, 0)] &= a
+        elif action == Action.XOR_RAM:
+            ram[_cell(m, 0)] ^= a
+        elif action == Action.OR_RAM:
+            ram[_cell(m, 0)] |= a
+        elif action == Action.READ_R4A:
+            byte = program[decoded.after & 0x3F00 | select << 8 | a << 4 | ram[_cell(m, 0)] & 0xF].byte
+            r[4], a = byte >> 4, byte & 0xF
+        elif action == Action.READ_MR0A:
+            byte = program[decoded.after & 0x3F00 | select << 8 | a << 4 | r[4]].byte
+            ram[_cell(m, 0)], a = byte >> 4, byte & 0xF
+        elif action == Action.RR:
+            a, carry = a >> 1 | (a & 1) << 3, a & 1
+        elif action == Action.RL:
+            a, carry = (a << 1) & 0xF | a >> 3, a >> 3
+        elif action == Action.RRC:
+            a, carry = a >> 1 | carry << 3, a & 1
+        elif action == Action.RLC:
+            a, carry = (a << 1) & 0xF | carry, a >> 3
+        elif action == Action.INC_R:
+            r[select] = (r[select] + 1) & 0xF
+        elif action == Action.DEC_R:
+            r[select] = (r[select] + 15) & 0xF
+        elif action == Action.TO_R:
+            r[select] = a
+        elif action == Action.FROM_R:
+            a = r[select] & 0xF
+        elif action == Action.INC_A:
+            a = (a + 1) & 0xF
+        elif action == Action.DEC_A:
+            a = (a + 15) & 0xF
+        elif action == Action.DAA:
+            if a > 9 or carry:
+                a, carry = (a + 6) & 0xF, 1
+        elif action == Action.SET_CARRY:
+            carry = select & 1
+        elif action == Action.ADD_X:
+            a += x
+            a, carry = a & 0xF, a >> 4
+        elif action == Action.SUB_X:
+            a += 16 - x
+            a, carry = a & 0xF, a >> 4
+        elif action == Action.AND_X:
+            a &= x
+        elif action == Action.XOR_X:
+            a ^= x
+        elif action == Action.OR_X:
+            a |= x
+        elif action == Action.SET_A:
+            a = x & 0xF
+        elif action == Action.SET_R4:
+            r[4] = x
+        elif action == Action.SET_POINTER:
+            r[select], r[select + 1] = x & 0xF, x >> 4
+        elif action == Action.JUMP:
+            pc = np.uint64(x)
+        elif action == Action.JUMP_BIT:
+            if a >> select & 1:
+                pc = np.uint64(x)
+        elif action == Action.JUMP_R:
+            if r[select]:
+                pc = np.uint64(x)
+        elif action == Action.JUMP_ZERO:
+            if a == 0:
+                pc = np.uint64(x)
+        elif action == Action.JUMP_NONZERO:
+            if a != 0:
+                pc = np.uint64(x)
+        elif action == Action.JUMP_CARRY:
+            if carry == select:
+                pc = np.uint64(x)
+        elif action == Action.JUMP_TIMER:
+            if m.timer_flag:
+                pc, m.timer_flag = np.uint64(x), 0
+        elif action == Action.CALL:
+            m.stack, m.saved_carry, m.in_call = decoded.after & 0xFFF, 0, 1
+            pc = np.uint64(x)
+        elif action == Action.RET:
+            pc = np.uint64(decoded.after & 0x3000 | m.stack)
+            if select:
+                carry = m.saved_carry
+            m.in_call = 0
+            if m.interrupts_on and (m.timer_flag or m.external_flag):
+                break
+        elif action == Action.IN:
+            a = m.inputs[select, m.outputs[0]] & 0xF
+        elif action == Action.OUT:
+            m.outputs[select] = a
+            if select == 1:
+                pc = np.uint64((a & 3) << 12 | decoded.after & 0xFFF)
+            elif select == 2:
+                m.low_ram_offset = (a & 1) << 7
+            if _output_lines(m) != m.lines:
+                break
+        elif action == Action.FROM_TIMER:
+            _apply_ticks(m, start)
+            a = m.timer >> select & 0xF
+        elif action > Action.FROM_TIMER:
+            _control(m, action, select, x, a, start, clock)
+            break
+        if clock >= deadline:
+            break
+    m.clock, m.pc, m.a, m.carry = clock, pc, a, carry
+    _apply_ticks(m, clock)
+
+
+@_compiled
+def _enter_interrupt(m: Any) -> None:
+    if m.external_flag:
+        m.external_flag, vector = 0, 8
+    elif m.timer_flag:
+        m.timer_flag, vector = 0, 4
+    else:
+        return
+    m.stack, m.saved_carry, m.in_call = m.pc & 0xFFF, m.carry, 1
+    m.pc = m.pc & 0x3000 | vector
+
+
+@_compiled
+def _record(m: Any, events: Any, kind: int, when: int, value: int) -> None:
+    if m.recording:
+        event = events[m.event_count]
+        event.kind, event.when, event.value = kind, when, value
+        m.event_count += 1
+
+
+@_compiled
+def _next_note(m: Any, events: Any) -> None:
+    when = m.note_due
+    if m.note == m.channel_length[m.channel]:
+        m.note = 0 if m.sound_loop else -1
+    if m.note < 0:
+        tone, m.note_due = 0, NEVER
+    else:
+        tone = m.notes[m.channel, m.note] & 0xFF
+        m.note += 1
+        m.note_due += m.note_clocks[m.channel]
+    if tone != m.tone:
+        m.tone = tone
+        _record(m, events, TONE, when, tone)
+
+
+@_compiled
+def _scan_slot(m: Any, events: Any) -> None:
+    """Latch one COM's row of the display; after the last COM, report a picture that has settled."""
+    com = m.slot & (m.coms - 1)
+    lit = not m.in_reset and (m.outputs[2] & 2 != 0 if m.banked else not m.halted)
+    visible = np.uint8(0xF if lit else 0)
+    size, offset = np.uint64(m.display_size), np.uint64(m.display_offset)
+    for i in range(size):
+        mask = m.com_masks[com, i]
+        m.scan[i] = m.scan[i] & ~mask | m.ram[offset + np.uint64(i)] & mask & visible
+    m.slot += 1
+    m.slot_due = math.ceil(m.slot_origin + (m.slot + 1) * m.slot_clocks)
+    if com != m.coms - 1:
+        return
+    unsettled = news = np.uint8(0)
+    for i in range(size):
+        unsettled = np.uint8(unsettled | m.scan[i] ^ m.last_scan[i])
+        news = np.uint8(news | m.scan[i] ^ m.shown[i])
+        m.last_scan[i] = m.scan[i]
+    if m.every_scan or (news and not unsettled):
+        picture = events[m.event_count].picture
+        for i in range(size):
+            m.shown[i] = m.scan[i]
+            digit = m.scan[m.pin_order[i]]
+            picture[i] = digit + (48 if digit < 10 else 87)  # lower-case hex
+        _record(m, events, PICTURE, m.slot, 0)
+
+
+@_entry_point
+def run(machine: Any, program: Any, breakpoints: Any, events: Any, until: int) -> bool:
+    """Run towards the clock `until`. False if it stopped short: `m.stop` says why, or `events` is full."""
+    m = machine[0]
+    m.stop, m.event_count = RUNNING, 0
+    while True:
+        lines = 0 if m.in_reset else _output_lines(m)
+        if lines != m.lines:
+            m.lines = lines
+            _record(m, events, LINES, m.clock, lines)
+        while m.note_due <= m.clock:
+            _next_note(m, events)
+        while m.slot_due <= m.clock and m.event_count < EVENT_CAPACITY - _EVENTS_PER_BURST:
+            _scan_slot(m, events)
+        while m.rtc_due <= m.clock:
+            m.rtc_due += m.rtc_period
+            if not m.in_reset:
+                m.external_flag, m.halted = 1, 0
+        if m.stop or m.event_count >= EVENT_CAPACITY - _EVENTS_PER_BURST:
+            return False
+        if m.clock >= until:
+            return True
+
+        deadline = min(until, m.note_due, m.slot_due, m.rtc_due)
+        if m.halted or m.in_reset:
+            m.stopped_clocks += deadline - m.clock
+            m.clock = deadline
+            continue
+        if m.timer_on:
+            deadline = min(deadline, m.stopped_clocks + ((m.ticks + 0xFF - m.timer) << m.timer_shift))
+        if m.interrupts_on and not m.in_call:
+            _enter_interrupt(m)
+        _burst(m, program, breakpoints, deadline)

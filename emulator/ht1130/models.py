@@ -1,0 +1,55 @@
+"""What differs between the members of the family."""
+
+from dataclasses import dataclass
+
+BANK_SIZE = 0x1000
+INPUT_PORTS = ("PM", "PS", "PP")
+OUTPUT_PORTS = ("PA", "PB", "PC")
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str
+    rom_banks: int
+    work_ram_end: int
+    display_start: int
+    coms: int
+    inputs: tuple[str, ...]
+    outputs: tuple[str, ...]
+    # For each digit of a picture, from SEG0, the display address that holds it.
+    pin_order: tuple[int, ...]
+
+    @property
+    def rom_size(self) -> int:
+        return self.rom_banks * BANK_SIZE
+
+    @property
+    def banked(self) -> bool:
+        return self.rom_banks > 1
+
+    @property
+    def segs(self) -> int:
+        return len(self.pin_order) * 4 // self.coms
+
+    def check_rom(self, rom: bytes) -> None:
+        if len(rom) != self.rom_size:
+            raise ValueError(f"the ROM is {len(rom):,} bytes, but an {self.name} takes {self.rom_size:,}")
+
+
+_HT1190_PINS = tuple(0xFE - 2 * seg + half for seg in range(40) for half in (0, 1))
+
+MODELS = {
+    model.name: model
+    for model in (
+        Model("ht1130", 1, 0x80, 0xE0, 4, INPUT_PORTS, ("PA",), tuple(range(0xE0, 0x100))),
+        Model("ht1190", 1, 0xA0, 0xB0, 8, INPUT_PORTS, ("PA",), _HT1190_PINS),
+        Model("htg12n0", 4, 0x80, 0x80, 8, ("PM", "PS"), OUTPUT_PORTS, tuple(range(0x80, 0x100))),
+    )
+}
+
+
+def model_named(name: str) -> Model:
+    try:
+        return MODELS[name.lower()]
+    except KeyError:
+        raise ValueError(f"unknown model {name!r}; the models are {', '.join(MODELS)}") from None

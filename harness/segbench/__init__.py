@@ -1,0 +1,1 @@
+"""Test LCD games by their keys, glass and sound."""
