@@ -1,0 +1,1 @@
+"""The assembler. docs/assembler.md describes its language."""

@@ -1,0 +1,61 @@
+"""The static check that no path through the program overwrites or misuses the one stack level."""
+
+from ht1130.assembler.errors import SourceError
+from ht1130.assembler.expressions import Symbols
+from ht1130.assembler.items import Branch, Data, Item, Label, Op, Origin
+from ht1130.models import Model
+from ht1130.reachability import Decoded, reach, vectors
+
+
+def check_calls(
+    rom: bytes, model: Model, items: list[Item], owners: dict[int, Item], symbols: Symbols
+) -> None:
+    _check_ways_in(items, owners, symbols)
+    code = {address for address in range(len(rom)) if not isinstance(owners.get(address), Data)}
+    names = {
+        item.address: item.name
+        for item in reversed(items)
+        if isinstance(item, Label) and "." not in item.name
+    }
+
+    main = reach(rom, model, [0], code)
+    for address, decoded in main.items():
+        if decoded.instruction.action == "RET":
+            raise SourceError(owners[address].line, "this return can be reached with no call outstanding")
+
+    def check_body(entry: int, what: str) -> dict[int, Decoded]:
+        body = reach(rom, model, [entry], code)
+        for address, decoded in body.items():
+            item = owners.get(address)
+            if item and (decoded.instruction.action == "CALL" or (isinstance(item, Op) and item.nested_call)):
+                raise SourceError(item.line, f"a call inside a call: the one stack level is in use by {what}")
+        return body
+
+    reached = dict(main)
+    entries = {decoded.operand for decoded in main.values() if decoded.instruction.action == "CALL"}
+    for entry in sorted(entries):
+        name = names.get(entry, f"{entry:#05x}")
+        reached |= check_body(entry, f"{name}; declare it as `routine {name}, nested`")
+    if any(decoded.instruction.syntax == "EI" for decoded in reached.values()):
+        origins = {item.start for item in items if isinstance(item, Origin)}
+        for vector in origins.intersection(vectors(model)):
+            check_body(vector, "an interrupt")
+
+
+def _check_ways_in(items: list[Item], owners: dict[int, Item], symbols: Symbols) -> None:
+    """A nested routine that is entered without a token would return to the wrong caller."""
+    for item in items:
+        if isinstance(item, Branch):
+            target = item.target
+        elif isinstance(item, Op) and item.instruction.action in ("JUMP", "CALL") and not item.nested_call:
+            assert item.operand
+            target = item.operand
+        else:
+            continue
+        owner = owners.get(symbols.value(target))
+        routine = owner.routine if owner else None
+        made_by_assembler = "." in target.text
+        if routine and routine.nested and routine is not item.routine and not made_by_assembler:
+            raise SourceError(
+                item.line, f"{routine.name} is nested, so the only way in is CALL {routine.name}"
+            )

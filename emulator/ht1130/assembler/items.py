@@ -1,0 +1,91 @@
+"""What the parser produces: the pieces that are laid out in ROM."""
+
+from dataclasses import dataclass, field
+
+from ht1130.assembler.errors import Line
+from ht1130.assembler.expressions import Expression
+from ht1130.isa import Instruction
+
+
+@dataclass(eq=False)
+class Item:
+    line: Line
+    routine: "Routine | None" = field(default=None, kw_only=True)
+    address: int = field(default=0, kw_only=True)
+
+
+@dataclass(eq=False)
+class Label(Item):
+    name: str
+
+
+@dataclass(eq=False)
+class Op(Item):
+    instruction: Instruction
+    operand: Expression | None = None
+    nested_call: bool = False
+
+
+@dataclass(eq=False)
+class Branch(Item):
+    """A jump to anywhere in the bank, taken when the conditional jump `test` would be (or would not be)."""
+
+    test: Instruction
+    target: Expression
+    negated: bool = False
+    far: bool = False
+
+
+@dataclass(eq=False)
+class TableRead(Item):
+    """Loads A with a table's row, then reads it with whichever of READ and READF reaches it."""
+
+    destination: str
+    table: Expression
+
+
+@dataclass(eq=False)
+class Data(Item):
+    values: list[Expression]
+
+
+@dataclass(eq=False)
+class Origin(Item):
+    start: int
+
+
+@dataclass(eq=False)
+class Table(Item):
+    """Starts on a row of sixteen bytes: inside a `Page` where it stands, otherwise in page F."""
+
+    items: list[Item]
+
+
+@dataclass(eq=False)
+class Page(Item):
+    """Kept within one 256-byte page."""
+
+    items: list[Item]
+
+
+@dataclass(eq=False)
+class Routine:
+    line: Line
+    name: str
+    nested: bool
+    callees: list[tuple["Routine", Line]] = field(default_factory=list)
+    return_points: list[str] = field(default_factory=list)
+
+    @property
+    def exit_label(self) -> str:
+        return f"{self.name}.exit"
+
+
+@dataclass(eq=False)
+class Entry(Item):
+    """Where a nested routine saves its caller's token."""
+
+
+@dataclass(eq=False)
+class Exit(Item):
+    """Where a nested routine goes back to the caller that its token names."""

@@ -1,0 +1,153 @@
+"""Reads statements and directives into items."""
+
+import re
+from collections.abc import Iterable, Mapping
+
+from ht1130.assembler.conditions import jump_when
+from ht1130.assembler.control_flow import KEYWORDS, LEAVING_WORDS, ControlFlow
+from ht1130.assembler.emitter import Emitter
+from ht1130.assembler.errors import Line, SourceError, hint
+from ht1130.assembler.expressions import NAME, Expression, Symbol, Symbols
+from ht1130.assembler.instructions import MNEMONICS, emit_instruction
+from ht1130.assembler.items import Data, Item, Label, Origin, Page, Table
+from ht1130.assembler.preprocessor import split_arguments, split_word
+from ht1130.assembler.ram import Variable
+from ht1130.models import BANK_SIZE, model_named
+
+_DIRECTIVES = (
+    *(".model", ".unchecked", ".bank", ".org", ".byte", ".ram", ".assert"),
+    *(".table", ".endtable", ".page", ".endpage"),
+)
+_WORDS = (*_DIRECTIVES, ".include", ".macro", *KEYWORDS, *LEAVING_WORDS, *map(str.upper, MNEMONICS))
+
+
+class Parser:
+    def __init__(self, symbols: Symbols, overrides: Mapping[str, int]) -> None:
+        self.out = Emitter(symbols)
+        self.flow = ControlFlow(self.out)
+        self.lines: list[Line] = []
+        self.variables: list[Variable] = []
+        self.assertions: list[Expression] = []
+        self.check_calls = True
+        self._overrides = overrides
+        self._current_bank = 0
+        self._groups: list[tuple[Table | Page, list[Item]]] = []  # each with the list that it stands in
+
+    def parse(self, statements: Iterable[tuple[Line, str]]) -> None:
+        for line, code in statements:
+            self.out.line = line
+            if not self.lines or self.lines[-1] is not line:
+                self.lines.append(line)
+            if code:
+                self._statement(code)
+        self.flow.finish()
+        if self._groups:
+            kind = type(self._groups[-1][0]).__name__.lower()
+            raise SourceError(self._groups[-1][0].line, f".{kind} has no .end{kind}")
+
+    def _statement(self, code: str) -> None:
+        out = self.out
+        word, rest = split_word(code)
+        if label := re.fullmatch(rf"(@?{NAME}):", code):
+            if not code.startswith("@") and not out.routine:
+                out.scope = label[1]
+            out.label(out.scope + label[1] if code.startswith("@") else label[1])
+        elif constant := re.fullmatch(rf"({NAME})\s*=(.*)", code):
+            value = self._overrides.get(constant[1], out.expression(constant[2]))
+            out.symbols.define(constant[1], Symbol("constant", out.line, value))
+        elif word in _DIRECTIVES:
+            getattr(self, f"_{word[1:]}")(rest)
+        elif word in KEYWORDS:
+            self.flow.statement(word, rest)
+        elif word in MNEMONICS or word in LEAVING_WORDS:
+            operands, *condition = re.split(r"(?:^|\s)if(?:\s+|$)", rest, maxsplit=1, flags=re.I)
+            self._perhaps_conditional(word, operands.strip(), condition[0] if condition else None)
+        else:
+            raise SourceError(out.line, f"unknown instruction {code.split()[0]!r}{hint(word, _WORDS)}")
+
+    def _perhaps_conditional(self, word: str, operands: str, condition: str | None) -> None:
+        if condition == "":
+            raise SourceError(self.out.line, "if needs a condition")
+        if word in LEAVING_WORDS:
+            if operands:
+                raise SourceError(self.out.line, f"{word} takes only `if` and a condition")
+            self.flow.leave(word, condition)
+        elif condition is None:
+            emit_instruction(self.out, word, operands)
+        elif word == "jmp":
+            jump_when(self.out, condition, True, self.out.expression(operands))
+        else:
+            self.flow.statement("if", condition)
+            emit_instruction(self.out, word, operands)
+            self.flow.statement("endif", "")
+
+    def _number(self, text: str, lowest: int, highest: int) -> int:
+        return self.out.symbols.value_within(self.out.expression(text), lowest, highest)
+
+    def _model(self, name: str) -> None:
+        if self.out.items or self.variables:
+            raise SourceError(self.out.line, ".model must come before any code, label or .ram")
+        try:
+            self.out.model = model_named(name)
+        except ValueError as error:
+            raise SourceError(self.out.line, str(error)) from None
+
+    def _unchecked(self, _: str) -> None:
+        self.check_calls = False
+
+    def _bank(self, number: str) -> None:
+        self._current_bank = self._number(number, 0, self.out.model.rom_banks - 1)
+        self._org("0")
+
+    def _org(self, offset: str) -> None:
+        if self._groups:
+            raise SourceError(self.out.line, "the address cannot be set inside a .table or .page")
+        start = self._current_bank * BANK_SIZE + self._number(offset, 0, BANK_SIZE - 1)
+        self.out.add(Origin(self.out.line, start))
+
+    def _byte(self, values: str) -> None:
+        self.out.add(Data(self.out.line, [self.out.expression(text) for text in values.split(",")]))
+
+    def _ram(self, declaration: str) -> None:
+        name, *numbers = split_arguments(declaration) or [""]
+        if not re.fullmatch(NAME, name) or len(numbers) > 2:
+            raise SourceError(
+                self.out.line, "write `.ram name`, `.ram name, size` or `.ram name, size, address`"
+            )
+        size = self._number(numbers[0], 1, 0x100) if numbers else 1
+        address = self._number(numbers[1], 0, 0xFF) if len(numbers) == 2 else None
+        self.out.symbols.define(name, Symbol("ram", self.out.line, address))
+        self.variables.append(Variable(self.out.line, name, size, address))
+
+    def _assert(self, condition: str) -> None:
+        self.assertions.append(self.out.expression(condition))
+
+    def _table(self, name: str) -> None:
+        if not re.fullmatch(NAME, name):
+            raise SourceError(self.out.line, "write `.table name`")
+        self._open_group(Table(self.out.line, []))
+        self.out.label(name)
+
+    def _endtable(self, _: str) -> None:
+        for item in self.out.items:
+            if self._groups and isinstance(self._groups[-1][0], Table) and not isinstance(item, Label | Data):
+                raise SourceError(item.line, "a .table holds only labels and .byte")
+        self._close_group(Table)
+
+    def _page(self, _: str) -> None:
+        self._open_group(Page(self.out.line, []))
+
+    def _endpage(self, _: str) -> None:
+        self._close_group(Page)
+
+    def _open_group(self, group: Table | Page) -> None:
+        if self._groups and not (isinstance(group, Table) and isinstance(self._groups[-1][0], Page)):
+            raise SourceError(group.line, f"the group opened at {self._groups[-1][0].line} is still open")
+        self.out.add(group)
+        self._groups.append((group, self.out.items))
+        self.out.items = group.items
+
+    def _close_group(self, kind: type[Table | Page]) -> None:
+        if not self._groups or not isinstance(self._groups[-1][0], kind):
+            raise SourceError(self.out.line, f".end{kind.__name__.lower()} has no .{kind.__name__.lower()}")
+        self.out.items = self._groups.pop()[1]

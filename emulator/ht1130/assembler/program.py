@@ -1,0 +1,80 @@
+"""Runs the assembler's stages, and holds what they produce."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from ht1130.assembler.call_check import check_calls
+from ht1130.assembler.encoder import encode
+from ht1130.assembler.errors import Line, SourceError, hint
+from ht1130.assembler.expressions import Expression, Symbols
+from ht1130.assembler.items import Item
+from ht1130.assembler.layout import lay_out
+from ht1130.assembler.nesting import link_nested_routines
+from ht1130.assembler.parser import Parser
+from ht1130.assembler.preprocessor import Preprocessor
+from ht1130.assembler.ram import allocate
+from ht1130.models import Model
+
+
+@dataclass(frozen=True)
+class Program:
+    model: Model
+    rom: bytes
+    symbols: dict[str, int]
+    listing: str
+    rom_used: int
+    ram_used: int
+
+
+def assemble(
+    path: Path, read: Callable[[Path], str] = Path.read_text, overrides: Mapping[str, int] | None = None
+) -> Program:
+    """`read` supplies each file's text. `overrides` replaces the values of the source's constants."""
+    symbols = Symbols()
+    parser = Parser(symbols, overrides or {})
+    parser.parse(Preprocessor(symbols, read).statements(path))
+    whole_file, model = Line(path, 1, ""), parser.out.model
+    constants = [name for name, symbol in symbols.by_name.items() if symbol.kind == "constant"]
+    for name in overrides or {}:
+        if name not in constants:
+            raise SourceError(whole_file, f"the source has no constant {name} to set{hint(name, constants)}")
+
+    tokens = link_nested_routines(parser.out, parser.flow.routines)
+    ram_used = allocate(parser.variables + tokens, model, symbols)
+    placed = lay_out(parser.out.items, symbols)
+    rom, owners = encode(placed, model, symbols)
+    if not owners:
+        raise SourceError(whole_file, "the source has no code or data")
+    for assertion in parser.assertions:
+        if not symbols.value(assertion):
+            raise SourceError(assertion.line, f"the assertion {assertion.text} is false")
+    if parser.check_calls:
+        check_calls(rom, model, [item for _, item in placed], owners, symbols)
+
+    values = {
+        name: symbols.value(Expression.symbol(name, symbol.line))
+        for name, symbol in symbols.by_name.items()
+        if not name.startswith(".")
+    }
+    return Program(model, rom, values, _listing(parser.lines, rom, owners), len(owners), ram_used)
+
+
+def _listing(lines: list[Line], rom: bytes, owners: dict[int, Item]) -> str:
+    addresses: dict[Line, list[int]] = defaultdict(list)
+    for address, item in owners.items():
+        addresses[item.line].append(address)
+    rows, path = [], None
+    for line in lines:
+        if line.origin.path != path:
+            path = line.origin.path
+            rows.append(f"{'':31}==== {path.name}")
+        used = addresses[line]
+        text = f"{'+' if line.expanded_at else line.number:>5}  {line.text}"
+        for start in range(0, max(len(used), 1), 8):
+            chunk = used[start : start + 8]
+            where = f"{chunk[0]:04X}" if chunk else ""
+            rows.append(f"{where:6}{bytes(rom[at] for at in chunk).hex(' ').upper():25}{text}".rstrip())
+            text = ""
+    return "\n".join(rows) + "\n"
