@@ -230,12 +230,15 @@ class Chip:
 
     def reset(self) -> None:
         """Pulse RES. RAM, the inputs and `clock` are kept."""
+        self._clear()
+        self._run(self.clock)  # lets the buzzer fall silent
+
+    def _clear(self) -> None:
         state = self._state
         for name in _CLEARED_BY_RESET.split():
             state[name] = 0
         state["stopped_clocks"] = state["note_due"] = state["clock"]
         state["note"] = -1
-        self._run(self.clock)  # lets the buzzer fall silent
 
     def run_until(self, clock: int) -> None:
         """Run whole instructions while `self.clock < clock`. A halted chip stops exactly on it."""

@@ -25,7 +25,7 @@ Action = IntEnum(
 )
 
 # Why `run` returned early.
-RUNNING, BREAKPOINT, UNMAPPED_READ, NESTED_CALL, STRAY_RETURN, UNDEFINED_OPCODE = range(6)
+RUNNING, BREAKPOINT, NEW_PICTURE, UNMAPPED_READ, NESTED_CALL, STRAY_RETURN, UNDEFINED_OPCODE = range(7)
 # Kinds of event.
 PICTURE, TONE, LINES = range(3)
 
@@ -58,7 +58,7 @@ _NUMBERS = (
     # Memory map
     "banked low_ram_offset high_ram_offset unmapped_start unmapped_end "
     # Dealings with Python
-    "strict watching stop broke_at reported_at recording event_count lines"
+    "strict watching stop broke_at reported_at recording event_count lines stop_at_picture"
 )
 MACHINE = np.dtype(
     [(name, "i8") for name in _NUMBERS.split()]
@@ -380,6 +380,8 @@ def _scan_slot(m: Any, events: Any) -> None:
             digit = m.scan[m.pin_order[i]]
             picture[i] = digit + (48 if digit < 10 else 87)  # lower-case hex
         _record(m, events, PICTURE, m.slot, 0)
+        if m.stop_at_picture and not m.stop:
+            m.stop = NEW_PICTURE
 
 
 @_entry_point

@@ -1,0 +1,1 @@
+"""A chip with its keys, RC oscillator, LCD and buzzer, running in seconds rather than clocks."""

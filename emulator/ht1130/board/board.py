@@ -1,0 +1,210 @@
+"""The board: runs its chip through time and reports what the pins do."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from random import Random
+from typing import Protocol
+
+from ht1130.board.config import BoardConfig
+from ht1130.board.keypad import Keypad
+from ht1130.board.rc_clock import SECOND, Rate, RcOscillator
+from ht1130.board.wired_chip import WiredChip
+from ht1130.chip import Snapshot
+from ht1130.models import MODELS
+from ht1130.sound import SoundOptions
+
+CRYSTAL_HZ = 32768
+_LONGEST_RUN = 10 * SECOND  # compiled code cannot be interrupted by Ctrl-C
+_MOST_BOUNCES = 3
+
+
+class Probe(Protocol):
+    """Receives what happens at the pins, in order of time `t`, in seconds."""
+
+    def picture(self, t: float, picture: str) -> None: ...
+    def tone(self, t: float, hz: float, noise: bool) -> None: ...
+    def line(self, t: float, name: str, on: bool) -> None: ...
+    def key(self, t: float, name: str, down: bool) -> None: ...
+    def power(self, t: float, on: bool) -> None: ...
+
+
+@dataclass
+class _State:
+    """Everything outside the chip that changes. Its values are immutable, so a shallow copy is a snapshot."""
+
+    rate: Rate
+    volts: float
+    time: int = 0
+    last_report: float = 0.0
+    switched_on: bool = True
+    powered: bool = False
+    in_reset: bool = False
+    held: frozenset[str] = frozenset()
+    closed: frozenset[str] = frozenset()
+    bounces: tuple[tuple[int, str, bool], ...] = ()  # (time, key, closed), soonest first
+    lines: int = 0
+
+
+@dataclass(frozen=True)
+class BoardSnapshot:
+    chip: Snapshot
+    state: _State
+
+
+class Board:
+    """Starts at time 0 with its batteries just put in. Everything random follows from `seed`."""
+
+    def __init__(
+        self,
+        config: BoardConfig,
+        rom: bytes,
+        sound: SoundOptions,
+        probe: Probe,
+        *,
+        seed: int = 0,
+        clock_error_percent: float | None = None,
+        strict: bool = False,
+        random_ram: bool = False,
+        every_scan: bool = False,
+    ) -> None:
+        self._config, self._probe, self._seed, self._random_ram = config, probe, seed, random_ram
+        model = MODELS[config.model]
+        self._slot_hz = config.lcd.frame_hz * model.coms
+        self._keypad = Keypad(config, model.inputs)
+        self._hooks: Mapping[int, Callable[[], None]] = {}
+        self.oscillator = RcOscillator(config.clock, seed, clock_error_percent)
+        self._state = _State(Rate(self.oscillator.hz(0, 0)), config.supply.volts)
+        wake = {str(port): mask for port, mask in config.mask.wake.items()}
+        self.chip = WiredChip(
+            rom, model.name, config.mask.timer_divider, wake, self._rtc_period(), sound=sound, strict=strict
+        )
+        self.chip.connect(config.lines.values(), every_scan)
+        self._retune()
+        self._apply_supply()
+
+    @property
+    def time(self) -> float:
+        return max(self._state.time / SECOND, self._state.last_report)
+
+    def chip_time(self) -> float:
+        """How far the chip has got; in a hook, this is ahead of `time`."""
+        return self._in_order(self._state.rate.seconds_at(self.chip.clock))
+
+    def wait(self, seconds: float, or_until_picture: bool = False) -> None:
+        state = self._state
+        end = state.time + round(seconds * SECOND)
+        while state.time < end:
+            wander = self.oscillator.next_wander(state.time)
+            stop = min(
+                end, wander or state.time + _LONGEST_RUN, state.bounces[0][0] if state.bounces else end
+            )
+            finished = False
+            try:
+                finished = self.chip.run_reporting(state.rate.clock_at(stop), self, or_until_picture)
+            finally:
+                state.time = stop if finished else min(stop, math.ceil(self.chip_time() * SECOND))
+            if state.time == wander:
+                self._retune()
+            while state.bounces and state.bounces[0][0] <= state.time:
+                (_, name, closed), state.bounces = state.bounces[0], state.bounces[1:]
+                self._set_contact(name, closed)
+            if not finished:
+                return
+
+    def set_key(self, name: str, down: bool) -> None:
+        state = self._state
+        if name not in self._config.keys:
+            raise KeyError(name)
+        if down == (name in state.held):
+            return
+        state.held ^= {name}
+        self._probe.key(self.time, name, down)
+        self._set_contact(name, down)
+        if window := self._config.contacts.bounce_ms * SECOND / 1000:
+            random = Random(repr((self._seed, state.time, name))).random
+            count = 2 * (1 + int(random() * _MOST_BOUNCES))
+            times = sorted(state.time + 1 + int(random() * window) for _ in range(count))
+            bounces = [(time, name, down == bool(index % 2)) for index, time in enumerate(times)]
+            others = [bounce for bounce in state.bounces if bounce[1] != name]
+            state.bounces = tuple(sorted(others + bounces, key=lambda bounce: bounce[0]))
+
+    def set_power(self, on: bool) -> None:
+        self._state.switched_on = on
+        self._apply_supply()
+
+    def set_supply(self, volts: float) -> None:
+        self._state.volts = volts
+        self._retune()
+        self._apply_supply()
+
+    def set_hooks(self, hooks: Mapping[int, Callable[[], None]]) -> None:
+        """Call each function just before the instruction at its address runs."""
+        self._hooks = hooks
+        self.chip.set_breakpoints(hooks)
+
+    def snapshot(self) -> BoardSnapshot:
+        return BoardSnapshot(self.chip.snapshot(), replace(self._state))
+
+    def restore(self, snapshot: BoardSnapshot) -> None:
+        self.chip.restore(snapshot.chip)
+        self._state = replace(snapshot.state)
+        self.chip.set_breakpoints(self._hooks)
+
+    def _rtc_period(self) -> int | None:
+        divider = self._config.mask.rtc_divider
+        return max(1, round(self._state.rate.hz / CRYSTAL_HZ * divider)) if divider else None
+
+    def _retune(self) -> None:
+        state = self._state
+        hz = self.oscillator.hz(state.time, state.volts - self._config.supply.volts)
+        state.rate = state.rate.changed(state.time, hz)
+        self.chip.time_peripherals(state.rate.exact_clock_at(0), hz / self._slot_hz, self._rtc_period())
+
+    def _apply_supply(self) -> None:
+        state = self._state
+        powered = state.switched_on and state.volts >= self._config.supply.minimum_volts
+        if powered != state.powered:
+            state.powered = powered
+            self._probe.power(self.time, powered)
+            random = Random(repr((self._seed, state.time, "ram"))).random
+            self.chip.fill_ram(int(random() * 16) * self._random_ram for _ in range(self.chip.ram_size))
+        self._apply_contacts()
+
+    def _set_contact(self, name: str, closed: bool) -> None:
+        state = self._state
+        state.closed = state.closed | {name} if closed else state.closed - {name}
+        self._apply_contacts()
+
+    def _apply_contacts(self) -> None:
+        state = self._state
+        self.chip.drive_inputs(self._keypad.levels(state.closed))
+        in_reset = not state.powered or self._keypad.resets(state.closed)
+        if in_reset != state.in_reset:
+            state.in_reset = in_reset
+            self.chip.hold_in_reset(in_reset)
+
+    def _in_order(self, t: float) -> float:
+        """An instruction can end a few clocks past the moment asked for; no report may go back in time."""
+        self._state.last_report = max(t, self.time)
+        return self._state.last_report
+
+    # The rest is `ChipEvents`.
+
+    def picture(self, slot: int, picture: str) -> None:
+        self._probe.picture(self._in_order(slot / self._slot_hz), picture)
+
+    def tone(self, clock: int, period: float, noise: bool) -> None:
+        rate = self._state.rate
+        self._probe.tone(self._in_order(rate.seconds_at(clock)), period and rate.hz / period, noise)
+
+    def lines(self, clock: int, active: int) -> None:
+        state = self._state
+        changed, state.lines = active ^ state.lines, active
+        t = self._in_order(state.rate.seconds_at(clock))
+        for bit, name in enumerate(self._config.lines):
+            if changed >> bit & 1:
+                self._probe.line(t, name, bool(active >> bit & 1))
+
+    def breakpoint(self, pc: int) -> None:
+        self._hooks[pc]()

@@ -1,0 +1,50 @@
+"""The levels that closed keys put on the input ports."""
+
+from collections.abc import Mapping
+
+from ht1130.board.config import BoardConfig, Key
+
+_MAX_REMEMBERED = 4096
+
+
+class Keypad:
+    def __init__(self, config: BoardConfig, ports: tuple[str, ...]) -> None:
+        self._keys = config.keys
+        self._diodes = config.contacts.diodes
+        self._idle = dict.fromkeys(ports, 15) | {
+            str(port): mask for port, mask in config.mask.pull_ups.items() if port in ports
+        }
+        self._remembered: dict[frozenset[str], Mapping[str, bytes]] = {}
+
+    def resets(self, closed: frozenset[str]) -> bool:
+        return any(self._keys[name].pin == "RES" for name in closed)
+
+    def levels(self, closed: frozenset[str]) -> Mapping[str, bytes]:
+        """For each input port, its levels at each of the sixteen values of PA."""
+        if closed not in self._remembered:
+            if len(self._remembered) >= _MAX_REMEMBERED:
+                self._remembered.clear()
+            keys = [self._keys[name] for name in closed]
+            lows = [self._low_pins(keys, pa) for pa in range(16)]
+            highs = {key.pin for key in keys if key.level}
+            self._remembered[closed] = {
+                port: bytes((idle | _bits(port, highs)) & ~_bits(port, low) for low in lows)
+                for port, idle in self._idle.items()
+            }
+        return self._remembered[closed]
+
+    def _low_pins(self, keys: list[Key], pa: int) -> set[str]:
+        # Rows are open-drain: one that is not driven low floats.
+        low = {f"PA{bit}" for bit in range(4) if not pa >> bit & 1}
+        low |= {key.pin for key in keys if not key.row and not key.level}
+        while True:
+            spread = {key.pin for key in keys if key.row in low}
+            if not self._diodes:  # a low column drags other rows down with it, which makes ghost keys
+                spread |= {key.row for key in keys if key.row and key.pin in low}
+            if spread <= low:
+                return low
+            low |= spread
+
+
+def _bits(port: str, pins: set[str]) -> int:
+    return sum(1 << bit for bit in range(4) if f"{port}{bit}" in pins)

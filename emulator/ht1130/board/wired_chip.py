@@ -1,0 +1,85 @@
+"""The parts of a chip that only a board uses: the LCD scan, RES, events and breakpoints."""
+
+import math
+from collections.abc import Iterable, Mapping
+from typing import Protocol
+
+from ht1130.board.config import OutputLine
+from ht1130.chip import Chip
+from ht1130.models import INPUT_PORTS, OUTPUT_PORTS
+
+
+class ChipEvents(Protocol):
+    def picture(self, slot: int, picture: str) -> None: ...
+    def tone(self, clock: int, period: float, noise: bool) -> None: ...
+    def lines(self, clock: int, active: int) -> None: ...
+    def breakpoint(self, pc: int) -> None: ...
+
+
+class WiredChip(Chip):
+    def connect(self, lines: Iterable[OutputLine], every_scan: bool) -> None:
+        state, model = self._state, self._model
+        state["recording"], state["every_scan"], state["coms"] = 1, every_scan, model.coms
+        offsets = [address - model.display_start for address in model.pin_order]
+        state["pin_order"][: len(offsets)] = offsets
+        nibbles_per_seg = model.coms // 4
+        for com in range(model.coms):
+            state["com_masks"][com, offsets[com // 4 :: nibbles_per_seg]] = 1 << com % 4
+        state["shown"] = 0xFF  # no picture at all, so that the first is reported even if it is blank
+        state["last_scan"] = 0xFF
+        for bit, line in enumerate(lines):
+            for value in range(16):
+                if value & line.mask == line.equals:
+                    state["lines_of_output"][OUTPUT_PORTS.index(line.port), value] |= 1 << bit
+
+    def time_peripherals(self, clock_at_zero: float, clocks_per_slot: float, rtc_period: int | None) -> None:
+        """The LCD and the crystal have clocks of their own, so this follows each change of the RC clock."""
+        state = self._state
+        state["slot_origin"], state["slot_clocks"] = clock_at_zero, clocks_per_slot
+        state["slot_due"] = math.ceil(clock_at_zero + (state["slot"] + 1) * clocks_per_slot)
+        if rtc_period:
+            state["rtc_period"] = rtc_period
+
+    def drive_inputs(self, levels: Mapping[str, bytes]) -> None:
+        for port, levels_by_pa in levels.items():
+            self._drive(INPUT_PORTS.index(port), memoryview(levels_by_pa))
+
+    def hold_in_reset(self, held: bool) -> None:
+        if held:
+            self._clear()
+        self._state["in_reset"] = held
+
+    def fill_ram(self, nibbles: Iterable[int]) -> None:
+        self._state["ram"] = list(nibbles)
+
+    @property
+    def ram_size(self) -> int:
+        return len(self._state["ram"])
+
+    def set_breakpoints(self, addresses: Iterable[int]) -> None:
+        self._breakpoints[:] = 0
+        self._breakpoints[list(addresses)] = 1
+        self._state["watching"] = self._state["strict"] or self._breakpoints.any()
+
+    def run_reporting(self, until: int, listener: ChipEvents, stop_at_picture: bool) -> bool:
+        """False if it stopped at a picture."""
+        kernel, state, size = self._kernel, self._state, len(self._model.pin_order)
+        state["stop_at_picture"] = stop_at_picture
+        while True:
+            finished = kernel.run(self._machine, self._program, self._breakpoints, self._events, until)
+            if count := state["event_count"]:
+                for kind, when, value, picture in self._events[:count].tolist():
+                    if kind == kernel.PICTURE:
+                        listener.picture(when, picture[:size].tobytes().decode())
+                    elif kind == kernel.TONE:
+                        listener.tone(when, self._period_of(value), value >= kernel.NOISE)
+                    else:
+                        listener.lines(when, value)
+            if finished:
+                return True
+            if state["stop"] == kernel.NEW_PICTURE:
+                return False
+            if state["stop"] == kernel.BREAKPOINT:
+                listener.breakpoint(self.pc)
+            else:
+                self._raise_violation()
