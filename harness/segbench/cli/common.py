@@ -1,0 +1,24 @@
+"""Exit statuses, and the arguments that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+PASSED, FAILED, BAD_INPUT, NO_VERDICT = range(4)
+
+DeviceName = Annotated[
+    str, Argument(metavar="DEVICE", help="A built-in name such as ht113ra, a device.toml or a .brick file.")
+]
+Rom = Annotated[
+    Path | None,
+    Option("--rom", metavar="FILE", help="Run this ROM image or .asm source in place of the device's."),
+]
+Seed = Annotated[
+    int, Option("--seed", metavar="N", help="Picks the emulated unit: its RC clock and key bounce.")
+]
+ClockError = Annotated[
+    float | None,
+    Option("--clock-error", metavar="PERCENT", help="Set the RC clock's error; -20 is 20% slow."),
+]
+Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]

@@ -1,0 +1,111 @@
+"""`segbench run`."""
+
+import json
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit, Option
+
+from segbench.cli.common import FAILED, NO_VERDICT, PASSED, ClockError, DeviceName, Json, Rom, Seed
+from segbench.errors import NoVerdict, UnitFailure
+
+if TYPE_CHECKING:
+    from segbench.session import Session
+
+_SECONDS_WITHOUT_A_TOUR = 5.0
+_VERDICTS = {PASSED: "pass", FAILED: "fail", NO_VERDICT: "inconclusive"}
+
+
+def run(
+    device_name: DeviceName,
+    scenario: Annotated[
+        Path | None, Argument(help="The steps to play; by default, the device's tour.")
+    ] = None,
+    trace: Annotated[Path | None, Option(metavar="FILE", help="Write the LCD, keys and tones here.")] = None,
+    png: Annotated[Path | None, Option(metavar="FILE", help="Draw the glass as it is at the end.")] = None,
+    wav: Annotated[Path | None, Option(metavar="FILE", help="Write what the buzzer played.")] = None,
+    rom: Rom = None,
+    seed: Seed = 0,
+    clock_error: ClockError = None,
+    strict: Annotated[bool, Option("--strict", help="Fail on anything that emulators disagree on.")] = False,
+    random_ram: Annotated[bool, Option("--random-ram", help="Power up with random RAM, not zeros.")] = False,
+    every_scan: Annotated[bool, Option("--every-scan", help="Trace every scan, torn ones too.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Play a scenario on the emulator, and check what it expects."""
+    from segbench.device import load_device
+    from segbench.emulation.target import EmulatorOptions
+    from segbench.files import check_outputs
+    from segbench.scenario import Step, load_scenario
+    from segbench.session import Session
+
+    device = load_device(device_name)
+    scenario = scenario or device.tour
+    steps = load_scenario(scenario, device) if scenario else [Step("wait", (_SECONDS_WITHOUT_A_TOUR,))]
+    check_outputs([trace, png, wav], [scenario, rom, device.path, device.emulated().firmware])
+    if png:
+        device.face.svg("")  # a bad face should be refused before the run, not after it
+    session = Session.emulated(
+        device, EmulatorOptions(rom, seed, clock_error, strict, random_ram, every_scan)
+    )
+    session.check_steps(steps)
+
+    status, failure = PASSED, None
+    with ExitStack() as outputs:
+        if wav:
+            from segbench.wav import recording_wav
+
+            session.listen(outputs.enter_context(recording_wav(wav)))
+        outputs.enter_context(session)
+        if trace:
+            session.record_to(trace)
+        try:
+            session.play_steps(steps)
+        except (UnitFailure, NoVerdict) as error:
+            status, failure = FAILED if isinstance(error, UnitFailure) else NO_VERDICT, str(error)
+    if png:
+        session.save_png(png)
+
+    written = {kind: str(path) for kind, path in (("trace", trace), ("png", png), ("wav", wav)) if path}
+    print((_as_json if as_json else _as_text)(session, status, failure, written))
+    raise Exit(status)
+
+
+def _as_text(session: "Session", status: int, failure: str | None, written: dict[str, str]) -> str:
+    from segbench.field_text import describe_fields
+
+    observer, met = session.observer, session.expectations_met
+    lines = [
+        f"{session.device.name} on the emulator: {session.time:.1f} s, {observer.pictures_seen} pictures"
+    ]
+    lines.append(failure or describe_fields(session.fields))
+    if observer.pictures_unreadable:
+        lines.append(
+            f"{observer.pictures_unreadable} of the pictures had a pattern that the glass map does not know."
+        )
+    if written:
+        lines.append(f"Wrote {', '.join(written.values())}")
+    if failure:
+        lines.append(f"{_VERDICTS[status].upper()}  after {met} expectation(s) met")
+    else:
+        lines.append(f"PASS  {met} expectation(s) met" if met else "DONE  the scenario expects nothing")
+    return "\n".join(lines)
+
+
+def _as_json(session: "Session", status: int, failure: str | None, written: dict[str, str]) -> str:
+    from segbench.field_text import json_fields
+
+    result = {
+        "verdict": _VERDICTS[status],
+        "failure": failure,
+        "expectations_met": session.expectations_met,
+        "device": session.device.name,
+        **session.target.origin,
+        "duration": round(session.time, 6),
+        "pictures": session.observer.pictures_seen,
+        "unreadable_pictures": session.observer.pictures_unreadable,
+        "fields": json_fields(session.fields),
+        "written": written,
+    }
+    return json.dumps(result, indent=2, default=str)

@@ -1,0 +1,150 @@
+"""Devices: a glass, its sounds, its Reader and, if it can be emulated, its board."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import Literal
+
+from pydantic import Field
+
+from segbench.emulation.stacking import StackingSettings
+from segbench.emulation.unit import BUILT_IN_BOARDS, EmulatedUnit, load_board
+from segbench.errors import InputError, unknown
+from segbench.face import Face
+from segbench.glass import GlassMap, load_glass
+from segbench.observer import Observer, Vocabulary
+from segbench.reader import Reader
+from segbench.settings import Section, SettingsFile, is_file
+from segbench.sounds import SoundMap, load_sounds
+from segbench.user_code import UserClass
+
+BUILT_IN_DEVICES = Path(__file__).parent / "devices"
+_DEFAULT_PRESS_MS = 100
+
+
+class _DeviceFile(Section):
+    version: Literal[1] = 1
+    name: str = Field(min_length=1)
+    board: str | None = None
+    glass: str | None = None
+    sounds: str | None = None
+    face: str | None = None
+    reader: str | None = None
+    spec: str | None = None
+    tour: str | None = None
+    press_ms: float = Field(_DEFAULT_PRESS_MS, gt=0, le=10_000)
+    aliases: dict[str, str] = {}
+    stacking: StackingSettings | None = None
+
+
+def _spelling(key: str) -> str:
+    return re.sub(r"[\s/_-]", "", key).lower() or key
+
+
+@dataclass(frozen=True)
+class Device:
+    name: str
+    path: Path
+    face: Face
+    unit: EmulatedUnit | None
+    glass: GlassMap | None = None
+    sounds: SoundMap = field(default_factory=dict)
+    reader: type[Reader] = Reader
+    tour: Path | None = None
+    press_seconds: float = _DEFAULT_PRESS_MS / 1000
+    aliases: Mapping[str, str] = field(default_factory=dict)
+    spec: UserClass | None = None  # loaded only by the commands that judge
+
+    def emulated(self) -> EmulatedUnit:
+        if self.unit is None:
+            raise InputError("this device names no board, so it cannot be emulated", self.path)
+        return self.unit
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(self.glass, self.sounds, self.unit.board.lines if self.unit else (), self.reader)
+
+    @cached_property
+    def _keys(self) -> dict[str, str]:
+        return {**self.aliases, **{key: key for key in self.emulated().board.keys}}
+
+    @cached_property
+    def _keys_by_spelling(self) -> dict[str, str]:
+        return {_spelling(name): key for name, key in self._keys.items()}
+
+    def key(self, name: str) -> str:
+        """The key's own name, from any spelling of it or of an alias."""
+        key = self._keys.get(name) or self._keys_by_spelling.get(_spelling(str(name)))
+        if key is None:
+            raise InputError(unknown("key", str(name), self._keys))
+        return key
+
+    def observer(self) -> Observer:
+        return Observer(self.glass, self.sounds, self.reader)
+
+
+def built_in_devices() -> dict[str, Path]:
+    return {path.parent.name: path for path in sorted(BUILT_IN_DEVICES.glob("*/device.toml"))}
+
+
+def load_device(name_or_path: str | PathLike[str]) -> Device:
+    """Opens a built-in name, a device file or its folder, or a BrickEmuPy `.brick` file."""
+    name, built_in = str(name_or_path), built_in_devices()
+    path = built_in.get(name.lower(), Path(name))
+    if is_file(path / "device.toml"):
+        path /= "device.toml"
+    if not path.suffix and not is_file(path):
+        raise InputError(f"{unknown('device', name, built_in)} (or give a device.toml or .brick file)")
+    if path.suffix.lower() != ".brick":
+        return _load_device_file(path)
+
+    from segbench.emulation.brick import load_brick
+
+    unit, face = load_brick(path)
+    aliases = {key.removeprefix("btn"): key for key in unit.board.keys}
+    return Device(path.stem, path, face, unit, aliases=aliases)
+
+
+def _load_device_file(path: Path) -> Device:
+    file = SettingsFile(path)
+    settings = file.load_toml(_DeviceFile)
+
+    def part(setting: str) -> Path | None:
+        name = getattr(settings, setting)
+        return None if name is None else file.beside([setting], name)
+
+    unit = None
+    if settings.board is not None:
+        built_in = BUILT_IN_BOARDS / settings.board.lower() / "board.toml"
+        board = built_in if is_file(built_in) else file.beside(["board"], settings.board)
+        unit = load_board(board, settings.stacking)
+    glass = load_glass(glass_path) if (glass_path := part("glass")) else None
+    if unit and glass and unit.panel != glass.panel:
+        sizes = [f"{panel.segs} SEGs and {panel.coms} COMs" for panel in (glass.panel, unit.panel)]
+        raise file.error(["glass"], f"the glass has {sizes[0]}, but an {unit.model.name} drives {sizes[1]}")
+    panel = glass.panel if glass else unit.panel if unit else None
+    if panel is None:
+        raise file.error([], "a device needs a board, a glass or both")
+    if settings.reader and not glass:
+        raise file.error(["reader"], "a Reader needs a glass to read")
+
+    aliases = {alias.upper(): key.upper() for alias, key in settings.aliases.items()}
+    for alias, key in aliases.items():
+        if unit and key not in unit.board.keys:
+            raise file.error(["aliases", alias.lower()], unknown("key", key, unit.board.keys))
+    return Device(
+        settings.name,
+        path,
+        Face(panel, part("face")),
+        unit,
+        glass,
+        load_sounds(sounds_path) if (sounds_path := part("sounds")) else {},
+        UserClass.named_in(file, "reader", settings.reader).load(Reader) if settings.reader else Reader,
+        part("tour"),
+        settings.press_ms / 1000,
+        aliases,
+        UserClass.named_in(file, "spec", settings.spec) if settings.spec else None,
+    )

@@ -1,0 +1,1 @@
+"""The built-in devices, a folder each."""

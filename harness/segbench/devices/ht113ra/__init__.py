@@ -1,0 +1,1 @@
+"""Holtek's Poker and Black Jack, with our glass and tunes."""

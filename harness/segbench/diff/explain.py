@@ -1,0 +1,138 @@
+"""Shows a comparison to a person: as text, as JSON and as a picture."""
+
+import io
+from pathlib import Path
+
+from segbench.device import Device
+from segbench.diff.compare import Comparison, Difference
+from segbench.face import Face
+from segbench.field_text import json_fields
+from segbench.fields import shown
+from segbench.files import write_file
+from segbench.picture import differing, each_segment
+from segbench.sounds import PITCH_TOLERANCE
+from segbench.trace import Trace
+
+_MOST_SEGMENTS_LISTED = 12
+_HEADINGS = {
+    "inputs": "the keys or power differ",
+    "lcd": "the glass differs",
+    "tone": "the sound differs",
+    "lines": "the output lines differ",
+    "length": "one trace ends early",
+}
+
+
+class Explanation:
+    def __init__(self, comparison: Comparison, a: Trace, b: Trace, device: Device | None) -> None:
+        self._comparison, self._traces, self._device = comparison, (a, b), device
+        assert a.panel
+        self._face = device.face if device else Face(a.panel)
+
+    def text(self, names: tuple[str, str] = ("A", "B")) -> str:
+        comparison, difference = self._comparison, self._comparison.difference
+        percent = 100 * (1 / comparison.ratio - 1)
+        pace = f"runs {abs(percent):.1f}% {'faster' if percent > 0 else 'slower'} than"
+        pace = pace if abs(percent) >= 0.05 else "keeps time with"
+        lines = [f"Clock ratio {1 / comparison.ratio:.3f}: {names[1]} {pace} {names[0]}."]
+        if comparison.pitch_ratio and abs(comparison.pitch_ratio / comparison.ratio - 1) > PITCH_TOLERANCE:
+            lines.append(
+                f"Its pitch ratio is {1 / comparison.pitch_ratio:.3f}, which one RC clock would not give."
+            )
+        if difference is None:
+            return "\n".join([*lines, f"MATCH  {comparison.pictures} pictures"])
+
+        when = f"{difference.t_a:.3f} s in {names[0]}, {difference.t_b:.3f} s in {names[1]}"
+        lines.append(f"DIFFERENT  at {when}: {_HEADINGS[difference.channel]}")
+        if difference.late_by:
+            way = "late" if difference.late_by > 0 else "early"
+            lines.append(f"  {names[1]} makes the same change, but {abs(difference.late_by):.3f} s {way}")
+        rows = {"": names, difference.channel: (difference.a, difference.b)}
+        rows |= {name: (shown(x), shown(y)) for name, (x, y) in self._differing_fields(difference).items()}
+        widths = max(map(len, rows)), max(len(first) for first, _ in rows.values())
+        lines += [
+            f"  {name:{widths[0]}}  {first:{widths[1]}}  {second}" for name, (first, second) in rows.items()
+        ]
+        if segments := self._differing_segments(difference):
+            more = len(segments) - _MOST_SEGMENTS_LISTED
+            listed = ", ".join(segments[:_MOST_SEGMENTS_LISTED]) + (f" and {more} more" if more > 0 else "")
+            lines.append(f"  segments: {listed}")
+        return "\n".join(lines)
+
+    def json(self) -> dict[str, object]:
+        comparison, difference = self._comparison, self._comparison.difference
+        result: dict[str, object] = {
+            "match": difference is None,
+            "clock_ratio": round(1 / comparison.ratio, 4),
+        }
+        if difference:
+            fields = self._differing_fields(difference)
+            result["difference"] = {
+                "channel": difference.channel,
+                **{
+                    side: {
+                        "t": round((difference.t_a, difference.t_b)[index], 6),
+                        "value": (difference.a, difference.b)[index],
+                        "fields": json_fields({name: values[index] for name, values in fields.items()}),
+                    }
+                    for index, side in enumerate("ab")
+                },
+                "segments": [label.split()[0] for label in self._differing_segments(difference)],
+            }
+        return result
+
+    def save_png(self, path: Path, names: tuple[str, str] = ("A", "B")) -> None:
+        """Both glasses at the difference, side by side."""
+        from matplotlib.figure import Figure
+        from matplotlib.image import imread
+
+        difference = self._comparison.difference
+        assert difference
+        marked = differing(*difference.pictures)
+        images = [imread(io.BytesIO(self._face.png(picture, marked))) for picture in difference.pictures]
+        height, width = images[0].shape[:2]
+        rows, columns = (2, 1) if width > 2 * height else (1, 2)
+        figure = Figure(
+            figsize=(columns * width / 140, rows * (height / 140 + 0.4) + 0.5), layout="constrained"
+        )
+        key = "; red segments differ (solid where lit, pale where dark)" if marked else ""
+        figure.suptitle(_HEADINGS[difference.channel].capitalize() + key)
+        for index, axes in enumerate(figure.subplots(rows, columns, squeeze=False).flat):
+            t = (difference.t_a, difference.t_b)[index]
+            title = f"{names[index]}: {self._traces[index].path.name} at {t:.3f} s"
+            if difference.channel != "lcd":
+                title += f", {(difference.a, difference.b)[index]}"
+            axes.set_title(title, parse_math=False)
+            axes.imshow(images[index])
+            axes.set_axis_off()
+        image = io.BytesIO()
+        figure.savefig(image, format="png", dpi=110)
+        write_file(path, image.getvalue())
+
+    def _differing_fields(self, difference: Difference) -> dict[str, tuple[object, object]]:
+        if not self._device:
+            return {}
+        readings = []
+        for trace, t in zip(self._traces, (difference.t_a, difference.t_b), strict=True):
+            observer = self._device.observer()
+            for event in trace.events:
+                if event.t > t + 1e-6:
+                    break
+                observer(event)
+            readings.append(observer.fields(t))
+        # The others are histories since the last key, which differ harmlessly with the clock.
+        names = [
+            name for name in self._device.vocabulary.kinds if name not in ("lcd", "sound", "line", "flashing")
+        ]
+        return {
+            name: (readings[0][name], readings[1][name])
+            for name in names
+            if readings[0][name] != readings[1][name]
+        }
+
+    def _differing_segments(self, difference: Difference) -> list[str]:
+        labels = self._device.glass.labels if self._device and self._device.glass else {}
+        return [
+            self._face.panel.name(segment) + (f" ({labels[segment]})" if segment in labels else "")
+            for segment in each_segment(differing(*difference.pictures))
+        ]

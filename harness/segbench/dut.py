@@ -1,0 +1,167 @@
+"""The device under test, as tests and scenarios drive it."""
+
+from collections.abc import Callable, Iterable, Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
+
+from segbench.cards import parse_card
+from segbench.device import Device
+from segbench.errors import InputError, NoVerdict, UnitFailure
+from segbench.events import End, Event, Sink
+from segbench.field_text import describe_fields
+from segbench.fields import shown, words_of
+from segbench.files import write_file
+from segbench.quantities import checked_seconds, checked_volts
+from segbench.scenario import DEFAULT_WITHIN, Step, checked_times, load_scenario
+from segbench.target import Target
+from segbench.trace import TraceWriter
+
+_LOOK_EVERY = 1 / 64  # a picture lasts two scans at least, so none is missed
+_FLUSH_EVERY = 10.0
+
+StrPath = str | PathLike[str]
+
+
+class Dut:
+    """A unit whose batteries have just been put in. Get one from `open_dut` or pytest's `dut` fixture."""
+
+    def __init__(self, device: Device, make_target: Callable[[Sink], Target]) -> None:
+        self._device = device
+        self._observer = device.observer()
+        self._sinks: list[Sink] = [self._observer]
+        self._trace: TraceWriter | None = None
+        self._closed = False
+        self._expectations_met = 0
+        # Handed on in batches, so that nothing is missed by a sink that is added just after power-up.
+        self._pending: list[Event] = []
+        self._target = make_target(self._pending.append)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    @property
+    def time(self) -> float:
+        """Seconds since the start, on the target's clock."""
+        return self._target.time
+
+    @property
+    def fields(self) -> dict[str, Any]:
+        """Every field of the device, as it reads now."""
+        self._deliver()
+        readings = self._observer.fields(self.time)
+        return {name: readings.get(name) for name in self._device.vocabulary.kinds}
+
+    def press(self, key: str, times: int = 1, *, seconds: float | None = None) -> None:
+        """Press and release a key, then wait the device's usual press time before going on."""
+        key, gap = self._device.key(key), self._device.press_seconds
+        seconds = gap if seconds is None else checked_seconds(seconds)
+        for _ in range(checked_times(times)):
+            self._target.press(key, seconds)
+            self.wait(gap)
+
+    def hold(self, key: str) -> None:
+        self._target.set_key(self._device.key(key), True)
+
+    def release(self, key: str) -> None:
+        self._target.set_key(self._device.key(key), False)
+
+    def wait(self, seconds: float) -> None:
+        whole, rest = divmod(checked_seconds(seconds), _FLUSH_EVERY)
+        if self._closed:
+            raise InputError("this Dut is closed")
+        try:
+            for _ in range(int(whole)):
+                self._target.wait(_FLUSH_EVERY)
+                self._deliver()
+            self._target.wait(rest)
+        finally:
+            self._deliver()
+
+    def power(self, on: bool) -> None:
+        """Put the batteries in or take them out. RAM is lost."""
+        self._target.set_power(bool(on))
+
+    def supply(self, volts: float) -> None:
+        self._target.set_supply(checked_volts(volts))
+
+    def stack_deck(self, cards: str | Iterable[str]) -> None:
+        """Choose the next cards that the unit draws, after any that are already chosen."""
+        self._target.stack_cards([parse_card(word) for word in words_of(cards)])
+
+    def stack_bank(self, amount: int) -> None:
+        self._target.stack_bank(amount)
+
+    def expect(self, *, within: float = DEFAULT_WITHIN, **fields: object) -> None:
+        """Wait until the fields all read as given; raise `UnitFailure` if `within` seconds pass first."""
+        if not fields:
+            raise InputError("expect needs at least one field")
+        vocabulary = self._device.vocabulary
+        expected = dict(vocabulary.parse(name, value) for name, value in fields.items())
+        deadline = self.time + checked_seconds(within)
+        while True:
+            readings = self.fields
+            if all(vocabulary.kinds[name].meets(readings[name], value) for name, value in expected.items()):
+                self._expectations_met += 1
+                return
+            if deadline - self.time < 1e-6:
+                raise self._unmet(expected, within, readings)
+            self.wait(min(_LOOK_EVERY, deadline - self.time))
+
+    def play(self, scenario: StrPath) -> None:
+        """Run a scenario file."""
+        self._play(self._checked(load_scenario(Path(scenario), self._device)))
+
+    def save_png(self, path: StrPath) -> None:
+        """Draw the glass as it is now."""
+        self._deliver()
+        write_file(Path(path), self._device.face.png(self._observer.picture))
+
+    def close(self) -> None:
+        if not self._closed:
+            self._closed = True
+            self._pending.append(End(self.time))
+            try:
+                self._deliver()
+            finally:
+                if self._trace:
+                    self._trace.close()
+
+    def _deliver(self) -> None:
+        if self._pending:
+            events = self._pending.copy()
+            self._pending.clear()
+            for sink in self._sinks:
+                for event in events:
+                    sink(event)
+            if self._trace:
+                self._trace.flush()
+
+    def _checked(self, steps: list[Step]) -> list[Step]:
+        for step in steps:
+            if step.needs:
+                with step.locating_errors():
+                    self._target.require(step.needs)
+        return steps
+
+    def _play(self, steps: list[Step]) -> None:
+        for step in steps:
+            with step.locating_errors():
+                getattr(self, step.method)(*step.arguments, **step.keywords)
+
+    def _unmet(
+        self, expected: Mapping[str, object], within: float, readings: Mapping[str, object]
+    ) -> Exception:
+        wanted = ", ".join(f"{name} {shown(value)}" for name, value in expected.items())
+        seen = ", ".join(f"{name} {shown(readings[name])}" for name in expected)
+        lines = [
+            f"expected {wanted} within {within:g} s, but saw {seen}",
+            f"At {self.time:.3f} s the unit showed:",
+            describe_fields(readings),
+        ]
+        if unreadable := self._observer.unreadable:
+            lines.append(f"The glass cannot be read: {'; '.join(unreadable)}.")
+        return (NoVerdict if unreadable else UnitFailure)("\n".join(lines))

@@ -1,0 +1,120 @@
+"""Gets a ROM and its symbols, from an image or by assembling source."""
+
+import hashlib
+import json
+import os
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import ht1130
+from ht1130.models import Model
+from segbench.errors import InputError
+from segbench.files import read_bytes, read_text, write_file
+
+if TYPE_CHECKING:
+    from ht1130.assembler.program import Program
+
+SOURCE_SUFFIXES = (".asm", ".s")
+_SYMBOLS_FORMAT = "segbench-symbols"
+
+
+@dataclass(frozen=True)
+class Firmware:
+    path: Path
+    rom: bytes
+    built_symbols: Mapping[str, int] | None = None
+
+    @property
+    def sha256(self) -> str:
+        return hashlib.sha256(self.rom).hexdigest()
+
+    def symbols(self) -> Mapping[str, int]:
+        if self.built_symbols is not None:
+            return self.built_symbols
+        path = symbols_beside(self.path)
+        if not path.is_file():
+            raise InputError(f"there is no symbol file {path}; `segbench asm` writes one beside its ROM")
+        try:
+            content = json.loads(read_text(path))
+            if (content["format"], content["version"]) == (_SYMBOLS_FORMAT, 1):
+                return {name: int(value) for name, value in content["symbols"].items()}
+        except (ValueError, TypeError, KeyError, AttributeError, RecursionError, OverflowError):
+            pass
+        raise InputError(f"{path} is not a version 1 symbol file; write it again with `segbench asm`")
+
+
+def symbols_beside(rom_path: Path) -> Path:
+    return rom_path.parent / f"{rom_path.stem}.sym"
+
+
+def symbols_text(program: "Program") -> str:
+    content = {
+        "format": _SYMBOLS_FORMAT,
+        "version": 1,
+        "model": program.model.name,
+        "symbols": program.symbols,
+    }
+    return json.dumps(content, indent=1) + "\n"
+
+
+def load_firmware(path: Path, model: Model) -> Firmware:
+    firmware = _built(path) if path.suffix.lower() in SOURCE_SUFFIXES else Firmware(path, read_bytes(path))
+    try:
+        model.check_rom(firmware.rom)
+    except ValueError as error:
+        raise InputError(str(error), path) from None
+    return firmware
+
+
+def assemble_file(
+    path: Path, overrides: Mapping[str, int] | None = None
+) -> tuple["Program", dict[Path, str]]:
+    """The program, and the text of each file that went into it."""
+    from ht1130.assembler.errors import SourceError
+    from ht1130.assembler.program import assemble
+
+    sources: dict[Path, str] = {}
+
+    def read(source: Path) -> str:
+        return sources.get(source) or sources.setdefault(source, read_text(source))
+
+    try:
+        return assemble(path, read, overrides), sources
+    except SourceError as error:
+        raise InputError(error.cause, error.line.path, error.line.number) from None
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()
+
+
+def _cache_file(source: Path) -> Path:
+    folder = os.environ.get("SEGBENCH_CACHE")
+    if not folder:
+        import platformdirs
+
+        folder = platformdirs.user_cache_dir("segbench", appauthor=False)
+    # The assembler's own files are part of the key, so that an upgrade rebuilds.
+    toolchain = sorted(
+        (str(file), file.stat().st_mtime_ns) for file in Path(ht1130.__file__).parent.rglob("*.py")
+    )
+    return Path(folder) / f"{_digest(repr((source.resolve(), toolchain)))[:32]}.json"
+
+
+def _built(source: Path) -> Firmware:
+    cache = _cache_file(source)
+    with suppress(ValueError, KeyError, TypeError, AttributeError):  # anything amiss just means a rebuild
+        entry = json.loads(read_text(cache))
+        if all(_digest(read_text(Path(file))) == digest for file, digest in entry["sources"].items()):
+            return Firmware(source, bytes.fromhex(entry["rom"]), entry["symbols"])
+    program, sources = assemble_file(source)
+    digests = {str(file.absolute()): _digest(text) for file, text in sources.items()}
+    with suppress(OSError, InputError):  # a read-only home must not stop a run
+        cache.parent.mkdir(parents=True, exist_ok=True)
+        write_file(
+            cache, json.dumps({"sources": digests, "rom": program.rom.hex(), "symbols": program.symbols})
+        )
+    return Firmware(source, program.rom, program.symbols)

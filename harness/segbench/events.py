@@ -1,0 +1,60 @@
+"""What can be seen of a unit from outside. `t` is in seconds on the target's clock."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+
+@dataclass(slots=True)
+class Event:
+    t: float
+
+
+@dataclass(slots=True)
+class Picture(Event):
+    lcd: str
+
+
+@dataclass(slots=True)
+class Tone(Event):
+    tone: float  # in hertz; 0 is silence
+    noise: bool = False
+
+
+@dataclass(slots=True)
+class Key(Event):
+    key: str
+    down: bool
+
+
+@dataclass(slots=True)
+class Line(Event):
+    """An output to another part, such as a speech chip."""
+
+    line: str
+    on: bool
+
+
+@dataclass(slots=True)
+class Power(Event):
+    power: bool
+
+
+@dataclass(slots=True)
+class Supply(Event):
+    volts: float
+
+
+@dataclass(slots=True)
+class Stacked(Event):
+    """The test reached into the unit and replaced a card or the bank."""
+
+    stacked: str
+    value: str
+
+
+@dataclass(slots=True)
+class End(Event):
+    end: bool = True
+
+
+Sink = Callable[[Event], None]

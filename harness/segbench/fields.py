@@ -1,0 +1,88 @@
+"""The kinds of field that a test can expect: how each is written, and when a reading meets it."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from segbench.cards import COVERED, EMPTY, parse_card
+from segbench.errors import InputError, quoted, unknown
+from segbench.quantities import parse_whole_number
+
+
+def words_of(value: object) -> list[str]:
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        return [str(word) for word in value]
+    words = str(value).replace(",", " ").split()
+    return [] if [word.lower() for word in words] == ["none"] else words
+
+
+def shown(value: object) -> str:
+    """A reading as a scenario would write it."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, tuple | frozenset):
+        return " ".join(map(str, value if isinstance(value, tuple) else sorted(value))) or "none"
+    return "none" if value is None or value == "" else str(value)
+
+
+class Kind:
+    """Text, compared without regard to letter case or spacing. `none` stands for nothing."""
+
+    def parse(self, value: object) -> Any:
+        return " ".join(words_of(value))
+
+    def meets(self, reading: Any, expected: Any) -> bool:
+        return reading is not None and str(reading).lower().split() == expected.lower().split()
+
+
+class _Exact(Kind):
+    def meets(self, reading: Any, expected: Any) -> bool:
+        return bool(reading == expected)
+
+
+class Number(_Exact):
+    def parse(self, value: object) -> int | None:
+        return parse_whole_number(str(value)) if words_of(value) else None
+
+
+class Flag(_Exact):
+    def parse(self, value: object) -> bool:
+        word = str(value).lower()
+        if word not in ("yes", "on", "true", "1", "no", "off", "false", "0"):
+            raise InputError(f"write yes or no, not {quoted(value)}")
+        return word in ("yes", "on", "true", "1")
+
+
+class Choice(_Exact):
+    def __init__(self, *choices: str) -> None:
+        self._choices = choices
+
+    def parse(self, value: object) -> Any:
+        return self._one_of("_".join(words_of(value))) if words_of(value) else None
+
+    def _one_of(self, word: str) -> str:
+        for choice in self._choices:
+            if choice.lower().replace("_", "") == word.lower().replace("-", "").replace("_", ""):
+                return choice
+        raise InputError(unknown("value", word, self._choices))
+
+
+class Names(Choice):
+    """A set that must be just as written, in any order."""
+
+    def parse(self, value: object) -> frozenset[str]:
+        return frozenset(map(self._one_of, words_of(value)))
+
+
+class Including(Names):
+    """A collection that must hold at least the names written; `none` means that it is empty."""
+
+    def meets(self, reading: Any, expected: Any) -> bool:
+        return bool(expected <= set(reading)) if expected else not reading
+
+
+class Cards(_Exact):
+    """Cards from left to right, with XX for a covered one and -- for a gap."""
+
+    def parse(self, value: object) -> tuple[str, ...]:
+        words = [word.upper() for word in words_of(value)]
+        return tuple(word if word in (COVERED, EMPTY) else parse_card(word) for word in words)

@@ -1,0 +1,92 @@
+"""The one place where users' files are read and written."""
+
+import codecs
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from segbench.errors import InputError
+
+MEGABYTE = 1 << 20
+MAX_TEXT_BYTES = 4 * MEGABYTE
+
+
+@contextmanager
+def explaining(verb: str, path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"cannot {verb} it: {(error.strerror or str(error)).lower()}", path) from None
+
+
+def read_bytes(path: Path, limit: int = MAX_TEXT_BYTES) -> bytes:
+    if "\0" in str(path):
+        raise InputError(f"{str(path)!r} is not a file name")
+    with explaining("read", path), path.open("rb") as file:
+        too_large = os.fstat(file.fileno()).st_size > limit
+        data = b"" if too_large else file.read(limit + 1)
+    if too_large or len(data) > limit:
+        raise InputError(f"the file is over the limit of {limit // MEGABYTE} MiB", path)
+    return data
+
+
+def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
+    """Takes UTF-8, UTF-16 or Windows-1252 with any line ends, and gives text whose lines end in LF."""
+    data = read_bytes(path, limit)
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encoding = "utf-16"
+    elif len(data) > 1 and data[:2].count(0) == 1:
+        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
+    else:
+        encoding = "utf-8-sig"
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError:
+        text = data.decode("cp1252", errors="replace")
+    if "\0" in text:
+        raise InputError("this is not a text file", path)
+    text = text.removesuffix("\x1a").replace("\ufeff", "").replace("\xa0", " ")
+    return re.sub(r"\r+\n|\r", "\n", text) if "\r" in text else text
+
+
+def check_outputs(outputs: list[Path | None], inputs: list[Path | None]) -> None:
+    """Refuses, before any work is done, outputs that cannot be written or would destroy another file."""
+    taken = {os.path.realpath(path) for path in inputs if path}
+    for path in filter(None, outputs):
+        with explaining("write", path):
+            if os.path.realpath(path) in taken:
+                raise InputError("it would overwrite another file that this command reads or writes", path)
+            if path.is_dir():
+                raise InputError("cannot write it: it is a folder", path)
+            if not path.parent.is_dir():
+                raise InputError(f"cannot write it: there is no folder {path.parent}", path)
+        taken.add(os.path.realpath(path))
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Gives a scratch path that takes the place of `path` only once it is written whole."""
+    with explaining("write", path):
+        if path.exists() and not path.is_file():  # a device or a pipe must not be renamed over
+            yield path
+            return
+        destination = path.resolve()
+        scratch = destination.with_name(f".{os.getpid()}.{destination.name}")
+        try:
+            yield scratch
+            scratch.replace(destination)
+        finally:
+            with suppress(OSError):
+                scratch.unlink()
+
+
+def write_file(path: Path, content: str | bytes) -> None:
+    with replacing(path) as scratch:
+        scratch.write_bytes(content.encode() if isinstance(content, str) else content)
+
+
+def make_folder(path: Path) -> None:
+    with explaining("create", path):
+        path.mkdir(parents=True, exist_ok=True)

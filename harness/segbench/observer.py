@@ -1,0 +1,102 @@
+"""Turns a stream of events, live or recorded, into the fields that tests expect."""
+
+from collections import deque
+from collections.abc import Iterable
+
+from segbench.errors import InputError, unknown
+from segbench.events import Event, Key, Line, Picture, Power, Tone
+from segbench.fields import Flag, Including, Kind
+from segbench.flashing import FlashWatcher
+from segbench.glass import GlassMap, Screen
+from segbench.reader import Reader
+from segbench.sounds import UNKNOWN, Heard, Listener, SoundMap
+
+_MOST_REMEMBERED = 64
+
+
+class Vocabulary:
+    """The fields that a device has, each with its kind."""
+
+    def __init__(
+        self, glass: GlassMap | None, sounds: SoundMap, lines: Iterable[str], reader: type[Reader]
+    ) -> None:
+        self.kinds: dict[str, Kind] = dict(reader.FIELDS)
+        general: dict[str, Kind] = {"sounding": Flag(), "lcd": Kind()}
+        if glass:
+            general |= {"lit": Including(*glass.lamps), "flashing": Including(*glass.lamps, *glass.text)}
+        if sounds:
+            general["sound"] = Including(*sounds, UNKNOWN)
+        if names := tuple(lines):
+            general["line"] = Including(*names)
+        for name, kind in (general | dict.fromkeys(glass.text if glass else (), Kind())).items():
+            self.kinds.setdefault(name, kind)
+
+    def parse(self, name: str, value: object) -> tuple[str, object]:
+        field = name.lower()
+        if field not in self.kinds:
+            raise InputError(unknown("field", name, self.kinds))
+        try:
+            return field, self.kinds[field].parse(value)
+        except InputError as error:
+            raise InputError(f"{field}: {error.cause}") from None
+
+
+class Observer:
+    def __init__(self, glass: GlassMap | None, sounds: SoundMap, reader: type[Reader]) -> None:
+        self._glass, self._reader = glass, reader()
+        self._flashes = FlashWatcher()
+        self._listener = Listener(sounds, self._heard) if sounds else None
+        self._last_input = 0.0
+        self._sounds: deque[str] = deque(maxlen=_MOST_REMEMBERED)
+        self._lines: deque[str] = deque(maxlen=_MOST_REMEMBERED)
+        self._sounding = False
+        self.picture = ""
+        self.screen: Screen | None = None
+        self.pictures_seen = self.pictures_unreadable = 0
+
+    def __call__(self, event: Event) -> None:
+        if type(event) is Picture:
+            self._see(event)
+        elif type(event) is Tone:
+            self._sounding = event.tone > 0
+            if self._listener:
+                self._listener.hear(event)
+        elif type(event) is Line and event.on:
+            self._lines.append(event.line)
+        elif (type(event) is Key and event.down) or type(event) is Power:
+            self._last_input = event.t
+            self._sounds.clear()
+            self._lines.clear()
+            self._flashes.key_pressed()
+
+    @property
+    def unreadable(self) -> tuple[str, ...]:
+        return self.screen.unreadable if self.screen and not self.screen.all_on else ()
+
+    def fields(self, now: float) -> dict[str, object]:
+        if self._listener:
+            self._listener.pass_time(now)
+        text = self.screen.text if self.screen else dict.fromkeys(self._glass.text if self._glass else ())
+        return {
+            **text,
+            "lit": self.screen.lit if self.screen else frozenset(),
+            "flashing": self._flashes.flashing(now),
+            "sound": tuple(self._sounds),
+            "line": tuple(self._lines),
+            "sounding": self._sounding,
+            "lcd": self.picture,
+            **self._reader.read(),
+        }
+
+    def _see(self, picture: Picture) -> None:
+        self.pictures_seen += 1
+        if picture.lcd != self.picture and self._glass:
+            self.screen = self._glass.read(picture.lcd)
+            self.pictures_unreadable += bool(self.unreadable)
+            self._flashes.see(picture.t, self.screen)
+            self._reader.see(picture.t, self.screen)
+        self.picture = picture.lcd
+
+    def _heard(self, heard: Heard) -> None:
+        if heard.t >= self._last_input:
+            self._sounds.append(heard.name)

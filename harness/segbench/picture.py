@@ -1,0 +1,56 @@
+"""Pictures as traces write them: a hex digit for each four segments, in pin order, or `?` if not probed."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Panel:
+    """The size of a glass. A segment's number is its bit in the integers that `bits` gives."""
+
+    segs: int
+    coms: int
+
+    @property
+    def _stride(self) -> int:
+        return 4 if self.coms <= 4 else 8
+
+    @property
+    def digits(self) -> int:
+        return self.segs * self._stride // 4
+
+    @property
+    def segments(self) -> list[int]:
+        return [seg * self._stride + com for seg in range(self.segs) for com in range(self.coms)]
+
+    def name(self, segment: int) -> str:
+        return f"s{segment // self._stride}c{segment % self._stride}"
+
+    def segment(self, name: str) -> int:
+        match = re.fullmatch(r"s([0-9]{1,4})c([0-9])", name, re.I)
+        if not match:
+            raise ValueError(f"{name!r} is not a segment; write s12c3 for SEG 12 on COM 3")
+        seg, com = int(match[1]), int(match[2])
+        if seg >= self.segs or com >= self.coms:
+            raise ValueError(f"{name} is not on a glass of {self.segs} SEGs and {self.coms} COMs")
+        return seg * self._stride + com
+
+
+def bits(picture: str) -> tuple[int, int]:
+    """The lit segments, and those that were not probed."""
+    backwards = picture[::-1] or "0"
+    if "?" not in picture:
+        return int(backwards, 16), 0
+    unprobed = "".join("f" if digit == "?" else "0" for digit in backwards)
+    return int(backwards.replace("?", "0"), 16), int(unprobed, 16)
+
+
+def differing(first: str, second: str) -> int:
+    """The segments that are known in both pictures and differ."""
+    (first_lit, first_unprobed), (second_lit, second_unprobed) = bits(first), bits(second)
+    return (first_lit ^ second_lit) & ~(first_unprobed | second_unprobed)
+
+
+def each_segment(mask: int) -> Iterator[int]:
+    return (segment for segment in range(mask.bit_length()) if mask >> segment & 1)

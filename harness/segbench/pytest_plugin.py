@@ -1,0 +1,173 @@
+"""The `dut` and `golden` fixtures. pytest loads this in every run, so it imports the rest only on use."""
+
+import hashlib
+import re
+from collections.abc import Callable, Generator, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+from segbench.errors import InputError, MissingCapability, NoVerdict, UnitFailure, unknown
+
+if TYPE_CHECKING:
+    from segbench.session import Session
+
+_MARKER_OPTIONS = ("device", "rom", "seed", "clock_error", "strict", "random_ram")
+_SESSION = pytest.StashKey["Session"]()
+_FAILED = pytest.StashKey[bool]()
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("segbench")
+    group.addoption("--segbench-device", metavar="DEVICE", help="the device behind the dut fixture")
+    group.addoption(
+        "--segbench-rom", metavar="FILE", help="run this ROM image or source in place of the device's"
+    )
+    group.addoption("--segbench-seed", metavar="N", type=int, default=0, help="picks the emulated unit")
+    group.addoption(
+        "--segbench-update", action="store_true", help="record golden traces rather than check them"
+    )
+    group.addoption("--segbench-results", metavar="DIR", help="where failed tests leave traces and pictures")
+    parser.addini("segbench_device", "the device behind the dut fixture", default="ht113ra")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", f"segbench({', '.join(_MARKER_OPTIONS)}): options for this test's dut")
+
+
+def _file_name(text: str) -> str:
+    safe = re.sub(r"[^A-Za-z0-9_.]+", "-", text).strip("-.")[:100]
+    # Cases that differ only in punctuation or letter case must not share a file, on any file system.
+    return safe if safe == text.lower() else f"{safe}-{hashlib.sha256(text.encode()).hexdigest()[:6]}"
+
+
+def _result_path(item: pytest.Item, suffix: str) -> Path:
+    chosen = item.config.getoption("--segbench-results")
+    folder = (
+        item.config.invocation_params.dir / chosen if chosen else item.config.rootpath / "segbench-results"
+    )
+    return Path(folder, _file_name(item.nodeid.replace(".py::", ".").replace("/", ".")) + suffix)
+
+
+def _located(name: object, folder: Path) -> str:
+    """A file's path from `folder`; a built-in device's name stays as it is."""
+    path = folder / str(name)
+    return str(path) if path.suffix or (path / "device.toml").is_file() else str(name)
+
+
+def _dut_options(item: pytest.Item) -> dict[str, Any]:
+    config = item.config
+    here = config.invocation_params.dir
+    options: dict[str, Any] = {
+        "device": _located(config.getini("segbench_device"), config.rootpath),
+        "seed": config.getoption("--segbench-seed"),
+    }
+    if device := config.getoption("--segbench-device"):
+        options["device"] = _located(device, here)
+    if rom := config.getoption("--segbench-rom"):
+        options["rom"] = here / rom
+    for marker in reversed(list(item.iter_markers("segbench"))):
+        for name, value in (*zip(_MARKER_OPTIONS, marker.args, strict=False), *marker.kwargs.items()):
+            if name not in _MARKER_OPTIONS:
+                raise InputError(unknown("option of the segbench marker", name, _MARKER_OPTIONS))
+            if name == "device":
+                value = _located(value, item.path.parent)
+            options[name] = item.path.parent / value if name == "rom" else value
+    return options
+
+
+@pytest.fixture
+def dut(request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory) -> Iterator["Session"]:
+    """A unit whose batteries have just been put in."""
+    from segbench.device import load_device
+    from segbench.emulation.target import EmulatorOptions
+    from segbench.session import Session
+
+    item = request.node
+    try:
+        options = _dut_options(item)
+        session = Session.emulated(load_device(options.pop("device")), EmulatorOptions(**options))
+    except InputError as error:
+        raise pytest.fail.Exception(str(error), pytrace=False) from None
+    session.record_to(tmp_path_factory.mktemp("segbench") / "trace.jsonl")
+    item.stash[_SESSION] = session
+    with session:
+        yield session
+    del item.stash[_SESSION]
+
+
+@pytest.fixture
+def golden(request: pytest.FixtureRequest, dut: "Session") -> Iterator[Callable[..., None]]:
+    """`golden()` compares the trace so far with golden/MODULE/TEST.jsonl; `golden("name")` adds a name."""
+    from segbench.golden import check_golden
+
+    item = request.node
+    checked: list[str] = []
+
+    def check(name: str = "") -> None:
+        if name in checked:
+            raise InputError(
+                'golden was called twice with one name; give each its own, as in golden("dealt")'
+            )
+        checked.append(name)
+        test = item.nodeid.partition("::")[2].replace("::", ".") + (f".{name}" if name else "")
+        path = item.path.parent / "golden" / item.path.stem / f"{_file_name(test)}.jsonl"
+        update = request.config.getoption("--segbench-update")
+        check_golden(dut, path, update, _result_path(item, ".diff.png"))
+
+    yield check
+    if not checked and item.stash.get(_FAILED, None) is False:
+        pytest.fail("the test asks for the golden fixture but never calls golden()", pytrace=False)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
+    __tracebackhide__ = True
+    try:
+        return (yield)
+    except MissingCapability as error:
+        if _SESSION not in item.stash:
+            raise
+        pytest.skip(str(error))
+    except (InputError, UnitFailure, NoVerdict) as error:
+        if _SESSION in item.stash:  # the test's own line is the useful part; ours are noise
+            _trim_to_the_test(error)
+        raise
+
+
+def _trim_to_the_test(error: BaseException) -> None:
+    package, traceback = str(Path(__file__).parent), error.__traceback__
+    last_outside = traceback
+    while traceback:
+        if not traceback.tb_frame.f_code.co_filename.startswith(package):
+            last_outside = traceback
+        traceback = traceback.tb_next
+    if last_outside:
+        last_outside.tb_next = None
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+    report = yield
+    session = item.stash.get(_SESSION, None)
+    if session and report.when != "teardown" and (report.failed or (report.passed and report.when == "call")):
+        item.stash[_FAILED] = report.failed
+        if report.failed:
+            report.sections.append(("segbench", _evidence(item, session)))
+    return report
+
+
+def _evidence(item: pytest.Item, session: "Session") -> str:
+    from segbench.field_text import describe_fields
+
+    lines = [f"At {session.time:.3f} s the unit showed:", describe_fields(session.fields)]
+    trace, picture = _result_path(item, ".jsonl"), _result_path(item, ".png")
+    try:
+        session.save_trace(trace)
+        lines.append(f"Trace: {trace}")
+        session.save_png(picture)
+        lines.append(f"Glass: {picture}")
+    except InputError as error:
+        lines.append(f"Not saved: {error}")
+    return "\n".join(lines)

@@ -1,0 +1,130 @@
+"""Scenarios: a step a line, checked in full before any of them runs. docs/scenarios.md has the steps."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from segbench.cards import parse_card
+from segbench.device import Device
+from segbench.errors import InputError, NoVerdict, UnitFailure, quoted, unknown
+from segbench.fields import Flag, words_of
+from segbench.files import read_text
+from segbench.quantities import parse_seconds, parse_volts, parse_whole_number
+from segbench.target import Capability
+
+DEFAULT_WITHIN = 10.0
+MAX_PRESSES = 100_000
+MAX_LINE_LENGTH = 10_000
+
+
+@dataclass(frozen=True)
+class Step:
+    """A call of one of `Dut`'s methods."""
+
+    method: str
+    arguments: tuple[object, ...] = ()
+    keywords: Mapping[str, object] = field(default_factory=dict)
+    needs: Capability | None = None
+    path: Path | None = None
+    line: int | None = None
+
+    @contextmanager
+    def locating_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            raise error if error.path else type(error)(error.cause, self.path, self.line) from None
+        except (UnitFailure, NoVerdict) as error:
+            raise type(error)(f"{self.path}:{self.line}: {error}" if self.path else str(error)) from None
+
+
+def checked_times(times: int) -> int:
+    if not isinstance(times, int) or not 0 <= times <= MAX_PRESSES:
+        raise InputError(
+            f"a key can be pressed from 0 to {MAX_PRESSES:,} times in a step, not {quoted(times)}"
+        )
+    return times
+
+
+def load_scenario(path: Path, device: Device) -> list[Step]:
+    steps = []
+    for number, line in enumerate(read_text(path).split("\n"), 1):
+        try:
+            if len(line) > MAX_LINE_LENGTH:
+                raise InputError(f"the line is over {MAX_LINE_LENGTH:,} characters")
+            if words := line.partition("#")[0].split():
+                steps.append(replace(_parse_step(words, device), path=path, line=number))
+        except InputError as error:
+            raise InputError(error.cause, path, number) from None
+    if not steps:
+        raise InputError("the scenario has no steps", path)
+    return steps
+
+
+def _parse_step(words: list[str], device: Device) -> Step:
+    verb = words[0].lower()
+    if verb not in _STEPS:
+        raise InputError(unknown("step", words[0], _STEPS))
+    parse, example = _STEPS[verb]
+    if len(words) == 1:
+        raise InputError(f"{verb} needs more, as in `{verb} {example}`")
+    return parse(" ".join(words[1:]), device)
+
+
+def _cut(text: str, pattern: str) -> tuple[str, str | None]:
+    """The text without the clause that `pattern` matches, and the clause's value."""
+    match = re.search(pattern, text, re.I)
+    if not match:
+        return text, None
+    return text[: match.start()] + text[match.end() :], next(filter(None, match.groups()))
+
+
+def _press(text: str, device: Device) -> Step:
+    text, times = _cut(
+        text, r" (?:[x×*] ?([0-9][0-9,_]*)|([0-9][0-9,_]*) ?(?:x|times?)|times[ =]+(\S+))(?= |$)"
+    )
+    key, length = _cut(text, r" for (.+)")
+    count = checked_times(parse_whole_number(times)) if times else 1
+    return Step("press", (device.key(key), count), {"seconds": parse_seconds(length)} if length else {})
+
+
+def _expect(text: str, device: Device) -> Step:
+    text, within = _cut(text, r" within[ =]+(.+)")
+    name, *value = re.split(r" ?(?:==?|:) ?| ", text, maxsplit=1)
+    kind = device.vocabulary.kinds.get(name.lower())
+    if kind and not any(value) and not isinstance(kind, Flag):
+        raise InputError(f"expect {name} needs a value")
+    name, expected = device.vocabulary.parse(name, "".join(value).strip("\"'“”") or "yes")
+    return Step("expect", (), {name: expected, "within": parse_seconds(within) if within else DEFAULT_WITHIN})
+
+
+def _power(text: str, _: Device) -> Step:
+    if text.lower() not in ("on", "off"):
+        raise InputError(f"write `power on` or `power off`, not {quoted(text)}")
+    return Step("power", (text.lower() == "on",))
+
+
+def _deck(text: str, _: Device) -> Step:
+    return Step("stack_deck", ([parse_card(word) for word in words_of(text)],), needs="stacking")
+
+
+def _bank(text: str, device: Device) -> Step:
+    amount = parse_whole_number(text)
+    if device.unit and device.unit.stacking:
+        device.unit.stacking.check_bank(amount)
+    return Step("stack_bank", (amount,), needs="stacking")
+
+
+_STEPS: dict[str, tuple[Callable[[str, Device], Step], str]] = {
+    "press": (_press, "DEAL"),
+    "hold": (lambda text, device: Step("hold", (device.key(text),)), "RESET"),
+    "release": (lambda text, device: Step("release", (device.key(text),)), "RESET"),
+    "wait": (lambda text, _: Step("wait", (parse_seconds(text),)), "1.5s"),
+    "expect": (_expect, "bank 2000"),
+    "power": (_power, "off"),
+    "supply": (lambda text, _: Step("supply", (parse_volts(text),), needs="supply"), "2.4 V"),
+    "deck": (_deck, "AS 10H"),
+    "bank": (_bank, "999990"),
+}

@@ -1,0 +1,91 @@
+"""Connects a device to a target."""
+
+from pathlib import Path
+
+from segbench.device import Device, load_device
+from segbench.dut import Dut, StrPath
+from segbench.emulation.target import EmulatorOptions, EmulatorTarget
+from segbench.events import End, Sink
+from segbench.files import make_folder, write_file
+from segbench.observer import Observer
+from segbench.scenario import Step
+from segbench.target import Target
+from segbench.trace import Trace, TraceWriter, json_line, read_trace
+
+
+class Session(Dut):
+    """A `Dut` with the handles that segbench's own commands need, which are not promised to users."""
+
+    @classmethod
+    def emulated(cls, device: Device, options: EmulatorOptions) -> "Session":
+        return cls(device, lambda sink: EmulatorTarget(device.emulated(), options, sink))
+
+    @property
+    def device(self) -> Device:
+        return self._device
+
+    @property
+    def target(self) -> Target:
+        return self._target
+
+    @property
+    def observer(self) -> Observer:
+        return self._observer
+
+    @property
+    def expectations_met(self) -> int:
+        return self._expectations_met
+
+    def listen(self, sink: Sink) -> None:
+        self._sinks.append(sink)
+
+    def record_to(self, path: Path) -> None:
+        self._trace = TraceWriter(path, {"device": self._device.name, **self._target.origin})
+        self.listen(self._trace)
+
+    def trace_so_far(self) -> Trace:
+        trace = read_trace(self._flushed_recording())
+        trace.events.append(End(self.time))
+        return trace
+
+    def save_trace(self, path: Path) -> None:
+        """Copies the recording so far."""
+        make_folder(path.parent)
+        write_file(path, self._flushed_recording().read_text("utf-8") + json_line(End(self.time)))
+
+    def _flushed_recording(self) -> Path:
+        assert self._trace
+        self._deliver()
+        return self._trace.path
+
+    def wait_for_picture(self, at_most: float) -> None:
+        """Returns at the next picture, which is far cheaper than looking again and again."""
+        try:
+            self._target.wait(at_most, or_until_picture=True)
+        finally:
+            self._deliver()
+
+    def check_steps(self, steps: list[Step]) -> None:
+        self._checked(steps)
+
+    def play_steps(self, steps: list[Step]) -> None:
+        self._play(steps)
+
+
+def open_dut(
+    device: StrPath = "ht113ra",
+    *,
+    trace: StrPath | None = None,
+    rom: StrPath | None = None,
+    seed: int = 0,
+    clock_error: float | None = None,
+    strict: bool = False,
+    random_ram: bool = False,
+    every_scan: bool = False,
+) -> Dut:
+    """Power up an emulated unit. The options are those of `segbench run`; `clock_error` is in percent."""
+    options = EmulatorOptions(Path(rom) if rom else None, seed, clock_error, strict, random_ram, every_scan)
+    session = Session.emulated(load_device(device), options)
+    if trace:
+        session.record_to(Path(trace))
+    return session

@@ -1,0 +1,53 @@
+"""What a test needs from the thing that it runs on."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Literal
+
+from segbench.errors import MissingCapability
+
+Capability = Literal["stacking", "supply"]
+
+
+class Target(ABC):
+    """Time belongs to the target: the host never sleeps, but asks it to wait.
+
+    A target reports everything, the keys that it pressed included, to the sink that it was made with.
+    """
+
+    @property
+    @abstractmethod
+    def origin(self) -> Mapping[str, object]:
+        """What a trace's header says of this target."""
+
+    @property
+    @abstractmethod
+    def time(self) -> float: ...
+
+    @abstractmethod
+    def wait(self, seconds: float, or_until_picture: bool = False) -> None:
+        """With `or_until_picture`, the target may return early, once it has reported a new picture."""
+
+    @abstractmethod
+    def set_key(self, key: str, down: bool) -> None: ...
+
+    @abstractmethod
+    def set_power(self, on: bool) -> None: ...
+
+    def press(self, key: str, seconds: float) -> None:
+        self.set_key(key, True)
+        self.wait(seconds)
+        self.set_key(key, False)
+
+    def require(self, capability: Capability) -> None:
+        """Raises `MissingCapability`, with the reason, unless the target has it."""
+        raise MissingCapability(f"this target has no {capability}")
+
+    def set_supply(self, volts: float) -> None:
+        self.require("supply")
+
+    def stack_cards(self, cards: Sequence[str]) -> None:
+        self.require("stacking")
+
+    def stack_bank(self, amount: int) -> None:
+        self.require("stacking")

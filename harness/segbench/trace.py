@@ -1,0 +1,166 @@
+"""Trace files: JSON Lines, a header and then an event a line. docs/traces.md has the format."""
+
+import json
+import math
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any
+
+from segbench.errors import InputError, quoted
+from segbench.events import End, Event, Key, Line, Picture, Power, Stacked, Supply, Tone
+from segbench.files import MEGABYTE, explaining, read_text
+from segbench.picture import Panel
+
+FORMAT = "segbench-trace"
+VERSION = 1
+MAX_TRACE_BYTES = 256 * MEGABYTE
+MAX_LINE_LENGTH = 65536
+
+# An event's first field after `t` is the key that tells its kind.
+_KINDS: dict[str, type[Event]] = {
+    fields(kind)[1].name: kind for kind in (Picture, Tone, Key, Line, Power, Supply, Stacked, End)
+}
+_FIELDS = {kind: fields(kind) for kind in _KINDS.values()}
+_TYPE_NAMES = {float: "a number from 0 to 1e12", bool: "true or false", str: "text"}
+
+
+def json_line(event: Event) -> str:
+    # Pictures and tones are most of a trace and hold no text to escape, so they skip the encoder.
+    if type(event) is Picture:
+        return f'{{"t": {event.t:.6f}, "lcd": "{event.lcd}"}}\n'
+    if type(event) is Tone:
+        noise = ', "noise": true' if event.noise and event.tone else ""
+        return f'{{"t": {event.t:.6f}, "tone": {event.tone:.2f}{noise}}}\n'
+    rest = json.dumps({field.name: getattr(event, field.name) for field in _FIELDS[type(event)][1:]})
+    return f'{{"t": {event.t:.6f}, {rest[1:]}\n'
+
+
+class TraceWriter:
+    def __init__(self, path: Path, origin: Mapping[str, object]) -> None:
+        self.path = path
+        self._lines = [json.dumps({"format": FORMAT, "version": VERSION, **origin}) + "\n"]
+        with explaining("write", path):
+            self._file = path.open("w", encoding="utf-8", newline="\n")
+        self.flush()
+
+    def __call__(self, event: Event) -> None:
+        self._lines.append(json_line(event))
+
+    def flush(self) -> None:
+        """Writes whole lines only, so that a killed run leaves a readable trace."""
+        if self._lines:
+            text = "".join(self._lines)
+            self._lines.clear()
+            with explaining("write", self.path):
+                self._file.write(text)
+                self._file.flush()
+
+    def close(self) -> None:
+        try:
+            self.flush()
+        finally:
+            with suppress(OSError):  # only after a failed flush, which is already being reported
+                self._file.close()
+
+
+@dataclass(frozen=True)
+class Trace:
+    path: Path
+    header: dict[str, Any]
+    events: list[Event]
+
+    @property
+    def duration(self) -> float:
+        return self.events[-1].t if self.events else 0.0
+
+    @property
+    def panel(self) -> Panel | None:
+        """None if the trace has no picture."""
+        picture = next((event.lcd for event in self.events if isinstance(event, Picture)), None)
+        if picture is None:
+            return None
+        coms = self.header.get("coms")
+        coms = coms if isinstance(coms, int) and 1 <= coms <= 8 else 4
+        return Panel(len(picture) if coms <= 4 else len(picture) // 2, coms)
+
+
+def read_trace(path: Path) -> Trace:
+    lines = read_text(path, MAX_TRACE_BYTES).split("\n")
+    header: dict[str, Any] | None = None
+    events: list[Event] = []
+    width = 0
+    for number, line in enumerate(lines, 1):
+        if not line.strip():
+            continue
+        try:
+            if header is None:
+                header = _header(line)
+                continue
+            record = _record(line)
+            if record is None and number == len(lines):
+                break  # the writer was killed in mid-line
+            if record is None:
+                raise ValueError("this line is not a JSON object")
+            event = _event(record)
+            if event and events and event.t < events[-1].t:
+                raise ValueError(f"time goes back from {events[-1].t} to {event.t}")
+            if isinstance(event, Picture):
+                width = _check_picture(event, width)
+        except ValueError as error:
+            raise InputError(str(error), path, number) from None
+        if event:
+            events.append(event)
+    if header is None:
+        raise InputError("the file is empty, so it is not a trace", path)
+    return Trace(path, header, events)
+
+
+def _record(line: str) -> dict[str, Any] | None:
+    if len(line) > MAX_LINE_LENGTH:
+        raise ValueError(f"the line is over {MAX_LINE_LENGTH:,} characters")
+    try:
+        record = json.loads(line)
+    except (ValueError, RecursionError):
+        return None
+    return record if isinstance(record, dict) else None
+
+
+def _header(line: str) -> dict[str, Any]:
+    header = _record(line) or {}
+    if header.get("format") != FORMAT:
+        raise ValueError(f'this is not a trace, whose first line has "format": "{FORMAT}"')
+    if header.get("version") != VERSION:
+        version = quoted(header.get("version"))
+        raise ValueError(
+            f"the trace has version {version}, but this segbench reads {VERSION}; upgrade segbench"
+        )
+    return header
+
+
+def _event(record: dict[str, Any]) -> Event | None:
+    """None for a kind of event that a later release added."""
+    kind = next((_KINDS[key] for key in record if key in _KINDS), Event)
+    values = []
+    for field in _FIELDS.get(kind) or fields(Event):
+        value = record.get(field.name, field.default)
+        if field.type is float:
+            valid = type(value) in (int, float) and 0 <= value <= 1e12 and math.isfinite(value)
+        else:
+            valid = type(value) is field.type
+        if not valid:
+            found = quoted(value) if field.name in record else "missing"
+            raise ValueError(f'"{field.name}" must be {_TYPE_NAMES[field.type]}, but is {found}')  # type: ignore[index]
+        values.append(value)
+    return None if kind is Event else kind(*values)
+
+
+def _check_picture(picture: Picture, width: int) -> int:
+    picture.lcd = picture.lcd.lower()
+    if not re.fullmatch(r"[0-9a-f?]{1,1024}", picture.lcd):
+        raise ValueError(f'"lcd" must be up to 1024 hex digits or ?, but is {quoted(picture.lcd)}')
+    if width and len(picture.lcd) != width:
+        raise ValueError(f"this picture has {len(picture.lcd)} digits, but those before it have {width}")
+    return len(picture.lcd)

@@ -1,0 +1,59 @@
+"""Loads the Python classes that a device file names, such as `reader.py:MyReader`."""
+
+import importlib.util
+import sys
+import traceback
+from dataclasses import dataclass
+from pathlib import Path
+from types import ModuleType
+from typing import TypeVar
+
+from segbench.errors import InputError
+from segbench.settings import SettingsFile
+
+Base = TypeVar("Base")
+
+_PACKAGE = Path(__file__).resolve().parent
+
+
+@dataclass(frozen=True)
+class UserClass:
+    file: SettingsFile
+    setting: str
+    path: Path
+    name: str
+
+    @classmethod
+    def named_in(cls, file: SettingsFile, setting: str, reference: str) -> "UserClass":
+        file_name, _, name = reference.rpartition(":")
+        if not file_name.endswith(".py"):
+            raise file.error(
+                [setting], f"write a Python file and a class, such as {setting}.py:My{setting.title()}"
+            )
+        return cls(file, setting, file.beside([setting], file_name).resolve(), name)
+
+    def load(self, base: type[Base]) -> type[Base]:
+        found = getattr(_module_at(self.path), self.name, None)
+        if not (isinstance(found, type) and issubclass(found, base)):
+            cause = f"{self.path.name} has no subclass of {base.__name__} named {self.name}"
+            raise self.file.error([self.setting], cause)
+        return found
+
+
+def _module_at(path: Path) -> ModuleType:
+    if path.is_relative_to(_PACKAGE):
+        parts = path.relative_to(_PACKAGE.parent).with_suffix("").parts
+        return importlib.import_module(".".join(parts).removesuffix(".__init__"))
+    spec = importlib.util.spec_from_file_location(f"segbench_user_{abs(hash(path))}", path)
+    assert spec
+    assert spec.loader
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    try:
+        spec.loader.exec_module(module)
+    except SyntaxError as error:
+        raise InputError(f"this is not valid Python: {error.msg}", path, error.lineno) from None
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [frame.lineno for frame in frames if frame.filename == str(path)]
+        raise InputError(f"{type(error).__name__}: {error}", path, lines[-1] if lines else None) from None
+    return module

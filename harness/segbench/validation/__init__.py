@@ -1,0 +1,1 @@
+"""Judges a unit against its manual."""
