@@ -1,12 +1,13 @@
 """The `segbench` command. A subcommand imports what it needs only when it runs, for a quick start."""
 
 import gc
+import importlib
 import io
+import pkgutil
 import sys
 
 import typer
 
-from segbench.cli import compare, firmware, run
 from segbench.cli.common import BAD_INPUT
 from segbench.errors import InputError
 
@@ -18,10 +19,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-app.command()(run.run)
-app.command()(compare.diff)
-app.command()(firmware.asm)
-app.command()(firmware.disasm)
+for _module in pkgutil.iter_modules(__path__):
+    for _command in getattr(importlib.import_module(f"{__name__}.{_module.name}"), "COMMANDS", ()):
+        app.command()(_command)
 
 
 def _print_version(wanted: bool) -> None:

@@ -48,3 +48,6 @@ def diff(
         if not as_json:
             print(f"Wrote {png}")
     raise Exit(FAILED if comparison.difference else PASSED)
+
+
+COMMANDS = [diff]

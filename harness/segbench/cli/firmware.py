@@ -95,3 +95,6 @@ def disasm(
         write_file(output, source)
     else:
         print(source, end="")
+
+
+COMMANDS = [asm, disasm]

@@ -109,3 +109,6 @@ def _as_json(session: "Session", status: int, failure: str | None, written: dict
         "written": written,
     }
     return json.dumps(result, indent=2, default=str)
+
+
+COMMANDS = [run]
