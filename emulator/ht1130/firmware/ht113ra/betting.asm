@@ -39,12 +39,27 @@ routine change_bet, nested
     INC [amount]
     if [key] == KEY_BET_DOWN
         compare amount, bet
-        return if C
-        subtract bet, amount
-    elif not [bet + 2]                  ; under 100
-        add_times bet, amount, 1
-        CALL limit_bet_to_bank
+        if NC
+            subtract bet, amount
+.if BET_WRAPS
+        else
+            MOV [bet],0
+            INC [bet + 2]
+            CALL limit_bet_to_bank
+.endif
+        endif
+        return
     endif
+    compare bet, bank
+    if NC
+        if not [bet + 2]                ; under 100
+            add_times bet, amount, 1
+            return
+        endif
+    endif
+.if BET_WRAPS
+    copy bet, amount
+.endif
 endroutine
 
 routine limit_bet_to_bank, nested

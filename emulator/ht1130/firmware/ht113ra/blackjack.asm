@@ -21,14 +21,21 @@ BUST = 22 - POINTS_BASE
     CALL count_hand
 .endmacro
 
-.macro card_value place
+.macro split_value place
+.if SPLIT_EQUAL_RANKS
+    MOV A,[place]
+.else
     MOV A,10 if [place] >= 10
     MOV A,[R1R0] if NC
+.endif
 .endmacro
 
 blackjack:
     MOV [stake],1
     MOV [waiting_stake],0
+.if LATE_DEALER_NATURAL
+    MOV [insured],A
+.endif
     CALL show_dealer
     CALL deal_covered
     CALL deal
@@ -66,10 +73,23 @@ make_move:
         JMP hand_played if [points] == TWENTY_ONE
         CALL halve_bet
         copy prize, amount
+.if FIVE_CARDS_STAND
+        DEC [stake]                     ; so that it is not returned with the prize
+        announce BLACKJACK_WON
+        CALL win_blackjack
+        INC [stake]
+        JMP hand_played
+.endif
     else
         JMP next_move if [card_count] != 3
+.if THREE_SEVENS
+        JMP next_move if [player] != 7
+        JMP next_move if [player + 1] != 7
+        JMP next_move if [player + 2] != 7
+.else
         JMP next_move if [hard_total] != 7
         JMP next_move if [hard_total + 1]
+.endif
         clear prize
         add_times prize, bet, 3
     endif
@@ -83,6 +103,12 @@ hand_played:
     endif
 
     CALL turn_hole_card
+.if LATE_DEALER_NATURAL
+    count_dealer
+    if [points] == TWENTY_ONE
+        JMP refund_insurance if [insured]
+    endif
+.endif
     MOV A,[stake]
     OR A,[waiting_stake]
     JMP next_hand if not A
@@ -122,13 +148,21 @@ offer_insurance:
         JMP make_move
     endif
     CALL pay_amount
+.if LATE_DEALER_NATURAL
+    INC [insured]
+    CALL end_hand_on_a_natural
+    JMP next_move
+.else
     count_dealer
     if [points] != TWENTY_ONE
         CALL end_hand_on_a_natural
         JMP next_move
     endif
     CALL turn_hole_card
+.endif
+refund_insurance:
     CALL show_player
+    CALL halve_bet
     add_times bank, amount, 1
     CALL tie
     JMP next_hand
@@ -138,8 +172,14 @@ routine end_hand_on_a_natural, nested
     count_dealer
     MOV [dealer_points],[points]
     count_player
+.if LATE_DEALER_NATURAL
+    return if [points] != TWENTY_ONE
+.endif
     if [dealer_points] == TWENTY_ONE
         CALL turn_hole_card
+.if LATE_DEALER_NATURAL
+        JMP refund_insurance if [insured]
+.endif
         CALL settle
         JMP next_hand
     endif
@@ -162,9 +202,9 @@ routine offer_side_bets, nested
         set_bits flashing, DOUBLE
     endif
     return if [waiting]
-    card_value player
+    split_value player
     MOV [step],A
-    card_value player + 1
+    split_value player + 1
     if A == [step]
         set_bits flashing, SPLIT
     endif
@@ -208,19 +248,31 @@ routine settle, nested
     CALL show_player
     count_player
     if [dealer_points] != BUST
-        if [points] < [dealer_points]
-            CALL lose
-            return
-        elif not A
-            CALL tie
-            return
-        endif
+        JMP @lost if [points] < [dealer_points]
+        JMP @level if not A
     endif
     clear prize
     MOV R4,[stake]
     add_r4_times prize, bet
     announce BLACKJACK_WON
     CALL win_blackjack
+    return
+
+@level:
+.if DEALER_WINS_TIES == 0
+.if LATE_DEALER_NATURAL
+    if [dealer_points] == TWENTY_ONE
+        if not [dealer + 2]             ; a natural, which only another can equal
+            JMP @lost if [card_count] != 2
+            JMP @lost if [waiting]
+        endif
+    endif
+.endif
+    CALL tie
+    return
+.endif
+@lost:
+    CALL lose
 endroutine
 
 routine swap_hands

@@ -4,6 +4,7 @@
 ; glass from those variables and scans the keys, 62.5 times a second. There are no interrupts.
 
 .model ht1130
+.include "readings.inc"
 .include "memory.inc"
 .include "macros.inc"
 

@@ -83,6 +83,9 @@ SEVERAL_KEYS = 15
 .ram stake                              ; bets riding on the hand; 0 once it is settled
 .ram waiting_stake
 .ram second_lamp                        ; SECOND_HAND while `player` holds it
+.if LATE_DEALER_NATURAL
+.ram insured
+.endif
 
 ; ---- Poker, in blackjack's room
 wanted_rank = hard_total

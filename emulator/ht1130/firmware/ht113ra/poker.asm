@@ -1,7 +1,7 @@
 ; Draw poker, and the BIG or SMALL game after a win.
 
 KEY_SMALL = 2
-KEY_DOUBLE_UP = 3
+KEY_DOUBLE_UP = 3 + DOUBLE_UP_ON_KEY4
 KEY_BIG = 4
 KEY_TAKE = 5
 MIDDLE_RANK = 7
@@ -66,6 +66,9 @@ poker:
     CALL fill_hand
     JMP poker_lost if not [hand_class]
     CALL work_out_prize
+.if POKER_RETURNS_STAKE
+    add_times prize, bet, 1
+.endif
 
 poker_won:
     announce POKER_WON
@@ -100,12 +103,20 @@ poker_won:
 
     copy_card history + PLACES - 1, hole
     clear_card hole
+    MOV R4,[history + PLACES - 1]
+.if ACE_HIGH_IN_GUESS
+    MOV R4,KING + 1 if A == ACE
+.endif
     if [key] == KEY_BIG
-        JMP poker_lost if [history + PLACES - 1] < MIDDLE_RANK
+        JMP poker_lost if R4 < MIDDLE_RANK
     else
-        JMP poker_lost if [history + PLACES - 1] >= MIDDLE_RANK + 1
+        JMP poker_lost if R4 >= MIDDLE_RANK + 1
     endif
+.if GUESS_PAYS_TWICE_BET
+    add_times prize, bet, 2
+.else
     add_times prize, prize, 1
+.endif
     JMP poker_won
 
 poker_lost:
