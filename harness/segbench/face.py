@@ -50,15 +50,15 @@ class Face:
                     _add_style(part, f"fill:{_MARK_COLOUR};color:{_MARK_COLOUR}")
         return root
 
-    def png(self, picture: str, marked: int = 0) -> bytes:
+    def png(self, picture: str, marked: int = 0, longer_side: int = _LONGER_SIDE) -> bytes:
         import resvg_py
 
         ElementTree.register_namespace("", _SVG)
         try:
             image = resvg_py.svg_to_bytes(
                 svg_string=ElementTree.tostring(self.svg(picture, marked), encoding="unicode"),
-                width=_LONGER_SIDE,
-                height=_LONGER_SIDE,
+                width=longer_side,
+                height=longer_side,
                 dpi=96,
                 background="white",
                 skip_system_fonts=True,

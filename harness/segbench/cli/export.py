@@ -1,0 +1,152 @@
+"""`segbench export`."""
+
+import math
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from segbench.errors import InputError, quoted, unknown
+from segbench.quantities import parse_seconds, parse_volts
+
+if TYPE_CHECKING:
+    from segbench.device import Device
+    from segbench.trace import Trace
+
+_PIN_KINDS, _PLOT_KINDS = (".vcd", ".sr"), (".png", ".svg", ".pdf")
+_KINDS = (*_PIN_KINDS, ".csv", ".gif", *_PLOT_KINDS)
+_HERTZ_IN = {"": 1, "k": 1e3, "m": 1e6, "g": 1e9}
+
+
+def _pin_option(metavar: str, text: str) -> object:
+    return Option(metavar=metavar, help=text, rich_help_panel="For .vcd and .sr")
+
+
+def export(
+    trace_path: Annotated[Path, Argument(metavar="TRACE", help="The trace to export.")],
+    output: Annotated[
+        Path,
+        Option(
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="Pins as .vcd or .sr, fields as .csv, the face as .gif, or a plot as .png, .svg or .pdf.",
+        ),
+    ],
+    device_name: Annotated[
+        str | None,
+        Option("--device", metavar="DEVICE", help="For fields and artwork, if not of a built-in device."),
+    ] = None,
+    start: Annotated[str | None, Option("--from", metavar="TIME", help="Start here, such as 2.5s.")] = None,
+    stop: Annotated[str | None, Option("--to", metavar="TIME", help="End here.")] = None,
+    drive: Annotated[str | None, _pin_option("A|B", "The type of LCD drive; A by default.")] = None,
+    threshold: Annotated[
+        str | None, _pin_option("middle|high|low", "Where one-bit LCD pins switch; middle by default.")
+    ] = None,
+    volts: Annotated[
+        str | None, _pin_option("SWING", "Write the LCD pins' four levels, from 0 to this, such as 3V.")
+    ] = None,
+    frame_rate: Annotated[str | None, _pin_option("HZ", "Scans a second; the trace's by default.")] = None,
+    sample_rate: Annotated[str | None, _pin_option("HZ", "Such as 1MHz; 100kHz by default.")] = None,
+) -> None:
+    """Write a trace as waveforms, a table, an animation or a plot."""
+    from segbench.export.job import Job
+    from segbench.files import check_outputs
+    from segbench.trace import read_trace
+
+    kind = output.suffix.lower()
+    if kind not in _KINDS:
+        raise InputError(f"the name must end in one of {', '.join(_KINDS)}, which chooses the kind", output)
+    if kind not in _PIN_KINDS and any((drive, threshold, volts, frame_rate, sample_rate)):
+        raise InputError("--drive, --threshold, --volts and the rates are only for .vcd and .sr", output)
+    if threshold and volts:
+        raise InputError("give --threshold for one-bit pins or --volts for analog ones, but not both")
+    check_outputs([output], [trace_path])
+    window = _seconds(start) if start else 0.0, _seconds(stop) if stop else math.inf
+    trace = read_trace(trace_path)
+    device = _device_of(trace, device_name)
+    check_outputs([output], [device.face.path if device else None])
+
+    with _progress_bar() as progress:
+        job = Job(trace, output, device, *window, progress)
+        if kind in _PIN_KINDS:
+            from segbench.export.pins import DEFAULT_SAMPLE_RATE, export_pins, recorded_frame_hz
+            from segbench_fixtures.waveforms.lcd_drive import LOWEST_HIGH_LEVEL, Drive
+
+            settings = Drive(
+                _hertz(frame_rate) if frame_rate else recorded_frame_hz(job),
+                "A" if _choice("drive", drive or "A", ["A", "B"]) == "A" else "B",
+                _choice("threshold", threshold or "middle", list(LOWEST_HIGH_LEVEL)),
+                _swing(volts) if volts else None,
+            )
+            export_pins(job, settings, round(_hertz(sample_rate)) if sample_rate else DEFAULT_SAMPLE_RATE)
+        elif kind in _PLOT_KINDS:
+            from segbench.export.plot import export_plot
+
+            export_plot(job)
+        elif kind == ".gif":
+            from segbench.export.animation import export_animation
+
+            export_animation(job)
+        else:
+            from segbench.export.table import export_table
+
+            export_table(job)
+    print(*job.notes, f"Wrote {output}", sep="\n")
+
+
+def _device_of(trace: "Trace", name: str | None) -> "Device | None":
+    from segbench.device import built_in_devices, load_device
+
+    recorded = str(trace.header.get("device"))
+    if not name and recorded not in built_in_devices():
+        return None
+    device = load_device(name or recorded)
+    if trace.panel in (None, device.face.panel):
+        return device
+    if name:
+        raise InputError(f"its pictures do not fit the glass of {device.name}", trace.path)
+    return None
+
+
+def _choice(what: str, word: str, choices: list[str]) -> str:
+    for choice in choices:
+        if choice.lower() == word.strip().lower():
+            return choice
+    raise InputError(unknown(what, word, choices))
+
+
+def _seconds(text: str) -> float:
+    text = text.strip()
+    return parse_seconds(f"{text}s" if re.fullmatch(r"[0-9.,]+", text) else text)
+
+
+def _swing(text: str) -> float:
+    if not (volts := parse_volts(text.strip())):
+        raise InputError("--volts must be above 0")
+    return volts
+
+
+def _hertz(text: str) -> float:
+    number = r"[0-9]{1,12}(?:\.[0-9]*|,[0-9]{1,2})?(?:e[0-9])?"
+    match = re.fullmatch(rf"({number}) *([kmg]?)(?:hz)?", text.strip().lower())
+    if not match:
+        raise InputError(f"cannot read the rate {quoted(text)}; write it like 64, 51.6Hz, 100kHz or 1MHz")
+    return float(match[1].replace(",", ".")) * _HERTZ_IN[match[2]]
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Callable[[float], None]]:
+    from rich.console import Console
+    from rich.progress import Progress
+
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("Exporting", total=1)
+        yield lambda fraction: bar.update(task, completed=fraction)
+
+
+COMMANDS = [export]

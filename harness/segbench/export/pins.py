@@ -1,0 +1,127 @@
+"""Exports what the unit's pins did, as VCD or a sigrok session."""
+
+import math
+import re
+from collections.abc import Iterator
+
+from segbench.errors import InputError
+from segbench.events import Key, Line, Power, Tone
+from segbench.export.job import Job
+from segbench.export.schedule import Schedule, schedule
+from segbench.files import replacing
+from segbench.picture import Panel
+from segbench_fixtures.waveforms.lcd_drive import Drive, LcdPins
+from segbench_fixtures.waveforms.signals import Buzzer, Note, Source, Switch, Waveform
+from segbench_fixtures.waveforms.sigrok_file import unpacked_bytes, write_sr
+from segbench_fixtures.waveforms.vcd_file import write_vcd
+
+DEFAULT_SAMPLE_RATE = 100_000
+MAX_SAMPLE_RATE = 1_000_000_000
+MIN_FRAME_HZ, MAX_FRAME_HZ = 5, 2000
+MAX_HOURS = 6
+MAX_UNPACKED_GIB = 64
+MAX_TONE_HZ = 50_000
+_FEWEST_SAMPLES_A_SLOT = 8
+_LONGEST_NAME = 64
+
+
+def recorded_frame_hz(job: Job) -> float:
+    """The rate in the trace's header, or else that of the device's board, or else the usual one."""
+    stated = job.trace.header.get("frame_hz")
+    if isinstance(stated, int | float) and MIN_FRAME_HZ <= stated <= MAX_FRAME_HZ:
+        return stated
+    return job.device.unit.board.lcd.frame_hz if job.device and job.device.unit else Drive.frame_hz
+
+
+def export_pins(job: Job, drive: Drive, sample_rate: int = DEFAULT_SAMPLE_RATE) -> None:
+    waveform = waveform_of(job, drive, sample_rate)
+    is_sigrok = job.output.suffix.lower() == ".sr"
+    if is_sigrok and (size := unpacked_bytes(waveform) / 2**30) > MAX_UNPACKED_GIB:
+        raise InputError(
+            f"the samples would come to {size:,.0f} GiB, over the limit of {MAX_UNPACKED_GIB}; "
+            "lower --sample-rate, or choose a part with --from and --to"
+        )
+    with replacing(job.output) as scratch:
+        (write_sr if is_sigrok else write_vcd)(scratch, waveform, job.progress)
+
+
+def waveform_of(job: Job, drive: Drive, sample_rate: int) -> Waveform:
+    panel = job.panel
+    _check_rates(drive.frame_hz, sample_rate, panel)
+    segs = _probed_segs(job, panel)
+    plan = _scheduled(job, panel, segs, drive.frame_hz)
+    end = min(job.stop, max(job.trace.duration, plan.settled))
+    if end - job.start > MAX_HOURS * 3600:
+        raise job.error(f"a waveform holds {MAX_HOURS} hours at most; choose a part with --from and --to")
+    if end * sample_rate > 2**53:
+        raise job.error("the trace's times are too large to count in samples")
+    sources = [LcdPins(drive, panel.coms, segs, plan.showings), *_buzzer(job, sample_rate), *_switches(job)]
+    first = round(job.start * sample_rate)
+    return Waveform(sources, sample_rate, first, max(first + 1, round(end * sample_rate)))
+
+
+def _check_rates(frame_hz: float, sample_rate: int, panel: Panel) -> None:
+    if not MIN_FRAME_HZ <= frame_hz <= MAX_FRAME_HZ:
+        raise InputError(f"the frame rate must be from {MIN_FRAME_HZ} to {MAX_FRAME_HZ} Hz, not {frame_hz:g}")
+    lowest = math.ceil(frame_hz * panel.coms * _FEWEST_SAMPLES_A_SLOT)
+    if not lowest <= sample_rate <= MAX_SAMPLE_RATE:
+        raise InputError(
+            f"for {panel.coms} COMs at {frame_hz:g} Hz, the sample rate must be from {lowest:,} Hz to 1 GHz, "
+            f"not {sample_rate:,} Hz"
+        )
+
+
+def _probed_segs(job: Job, panel: Panel) -> list[int]:
+    width = panel.digits // panel.segs
+    unprobed = {
+        found.start() // width for picture in job.pictures() for found in re.finditer(r"\?", picture.lcd)
+    }
+    if len(unprobed) == panel.segs:
+        raise job.error("no SEG is known in every picture, so there is no waveform to write")
+    if unprobed:
+        job.notes.append(f"Left out {len(unprobed)} SEG(s) that were not probed in every picture.")
+    return [seg for seg in range(panel.segs) if seg not in unprobed]
+
+
+def _scheduled(job: Job, panel: Panel, segs: list[int], frame_hz: float) -> Schedule:
+    width = panel.digits // panel.segs
+    pictures: list[tuple[float, bytes]] = []
+    for picture in job.pictures():
+        lit = bytes(int(picture.lcd[seg * width : (seg + 1) * width][::-1], 16) for seg in segs)
+        if not pictures or lit != pictures[-1][1]:
+            pictures.append((picture.t, lit))
+    cuts = [event.t for event in job.trace.events if isinstance(event, Power) and not event.power]
+    plan = schedule(pictures, cuts, job.trace.duration, frame_hz)
+    if plan.too_brief:
+        job.notes.append(
+            f"{plan.too_brief} picture(s) of the trace last under two scans at {frame_hz:g} Hz, "
+            "so decoding will not give them back."
+        )
+    return plan
+
+
+def _buzzer(job: Job, sample_rate: int) -> list[Source]:
+    notes = [Note(event.t, event.tone, event.noise) for event in job.trace.events if isinstance(event, Tone)]
+    highest = max((note.hz for note in notes), default=0)
+    if highest > MAX_TONE_HZ:
+        raise job.error(f"a tone of {highest:,.0f} Hz is over the limit of {MAX_TONE_HZ:,} Hz")
+    if 2 * highest > sample_rate:
+        job.notes.append(f"Left out BUZZER, which needs a sample rate of {math.ceil(2 * highest):,} Hz.")
+        return []
+    return [Buzzer("BUZZER", notes)]
+
+
+def _switches(job: Job) -> Iterator[Source]:
+    taken: set[str] = set()
+    for kind, prefix, active_level in ((Key, "KEY_", False), (Line, "LINE_", True)):
+        for name, changes in job.switches(kind).items():
+            # Spaces, brackets and the like mean something in both formats.
+            channel = prefix + re.sub(r"[^A-Za-z0-9_/+-]", "_", name)[:_LONGEST_NAME]
+            while channel in taken:
+                channel += "_"
+            taken.add(channel)
+            if channel != prefix + name:
+                job.notes.append(
+                    f"The {kind.__name__.lower()} {name[:_LONGEST_NAME]!r} is channel {channel}."
+                )
+            yield Switch(channel, not active_level, [(t, active == active_level) for t, active in changes])

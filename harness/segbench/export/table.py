@@ -1,0 +1,60 @@
+"""Exports the fields over time as CSV."""
+
+import csv
+import re
+from collections.abc import Iterator
+from itertools import groupby
+
+from segbench.events import Key
+from segbench.export.job import Job
+from segbench.fields import shown
+from segbench.files import replacing
+from segbench.observer import Observer, Vocabulary
+from segbench.reader import Reader
+
+
+def spreadsheet_text(text: str) -> str:
+    """An apostrophe stops a spreadsheet from running the cell as a formula. A plain number needs none."""
+    is_formula = text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r", "\n"))
+    return f"'{text}" if is_formula and not re.fullmatch(r"-[0-9]+(\.[0-9]+)?", text) else text
+
+
+def export_table(job: Job) -> None:
+    names = list((job.device.vocabulary if job.device else Vocabulary(None, {}, (), Reader)).kinds)
+    with (
+        replacing(job.output) as scratch,
+        scratch.open("w", encoding="utf-8", errors="replace", newline="") as file,
+    ):
+        writer = csv.writer(file)
+        writer.writerow(["t", "keys down", *map(spreadsheet_text, names)])
+        written = None
+        for t, values in _readings(job, names):
+            cells = ["" if value is None else spreadsheet_text(shown(value)) for value in values]
+            if cells != written:
+                writer.writerow([f"{t:.6f}", *cells])
+                written = cells
+                job.progress(t / (job.end or 1))
+
+
+def _readings(job: Job, names: list[str]) -> Iterator[tuple[float, list[object]]]:
+    """At the window's start and at each event in it. A Reader remembers, so it sees all that came before."""
+    observer = job.device.observer() if job.device else Observer(None, {}, Reader)
+    down: set[str] = set()
+
+    def reading(t: float) -> tuple[float, list[object]]:
+        fields = observer.fields(t)
+        return t, [frozenset(down), *(fields.get(name) for name in names)]
+
+    begun = False
+    for t, events in groupby(job.trace.events, lambda event: event.t):
+        if not begun and t > job.start:
+            yield reading(job.start)
+        begun = t >= job.start
+        if t > job.end:
+            return
+        for event in events:
+            observer(event)
+            if isinstance(event, Key):
+                (down.add if event.down else down.discard)(event.key)
+        if begun:
+            yield reading(t)
