@@ -83,7 +83,7 @@ def _cut(text: str, pattern: str) -> tuple[str, str | None]:
 
 def _press(text: str, device: Device) -> Step:
     text, times = _cut(
-        text, r" (?:[x×*] ?([0-9][0-9,_]*)|([0-9][0-9,_]*) ?(?:x|times?)|times[ =]+(\S+))(?= |$)"
+        text, r" (?:[x×*] ?([0-9][0-9,_]*)|([0-9][0-9,_]*) ?(?:x|times?)|times[ =]+(\S+))(?= for |$)"
     )
     key, length = _cut(text, r" for (.+)")
     count = checked_times(parse_whole_number(times)) if times else 1

@@ -101,10 +101,18 @@ class SettingsFile:
             return value
         folded: dict[str, Any] = {}
         for name, item in value.items():
-            if name.lower() in folded:
-                raise self.error((*location, name), "this name is given twice, in different letter case")
-            folded[name.lower()] = self._folded(item, (*location, name))
+            self._put(folded, name.lower(), self._folded(item, (*location, name)), location)
         return folded
+
+    def _put(self, table: dict[str, Any], name: str, value: Any, location: Location) -> None:
+        """[SOUND] and [sound.channels] are parts of one table."""
+        if name not in table:
+            table[name] = value
+        elif isinstance(value, dict) and isinstance(table[name], dict):
+            for inner_name, inner_value in value.items():
+                self._put(table[name], inner_name, inner_value, (*location, name))
+        else:
+            raise self.error((*location, name), "this name is given twice, in different letter case")
 
     def _line_of(self, location: Location) -> int:
         """Neither parser keeps positions, so this finds each name in turn, as far as they are there."""

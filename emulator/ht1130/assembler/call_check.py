@@ -18,7 +18,11 @@ def check_calls(
         if isinstance(item, Label) and "." not in item.name
     }
 
-    main = reach(rom, model, [0], code)
+    # A HALT that stands right before a subroutine is the program's end, not a way into it.
+    ops = [item for item in items if isinstance(item, Op)]
+    after_halts = {op.address + op.instruction.size for op in ops if op.instruction.action == "HALT"}
+    called = {symbols.value(op.operand) for op in ops if op.instruction.action == "CALL" and op.operand}
+    main = reach(rom, model, [0], code - (after_halts & called))
     for address, decoded in main.items():
         if decoded.instruction.action == "RET":
             raise SourceError(owners[address].line, "this return can be reached with no call outstanding")

@@ -5,6 +5,8 @@ input finds one unit further on (in a flash, an animation or a tune), what the o
 show is excused, and the two must agree again as soon as they have reacted.
 """
 
+from collections import deque
+from copy import copy
 from dataclasses import dataclass
 
 from segbench.diff.channels import Series
@@ -14,6 +16,7 @@ TIME_SLACK = 0.05
 TIME_TOLERANCE = 0.04
 REACTION = 0.15  # to debounce a key and redraw
 _IN_STEP = 0.002
+_MOST_FORKS = 16
 _NEVER = float("inf")
 
 
@@ -66,27 +69,49 @@ class Aligner:
         self._ratio, self._same, self._fleeting = ratio, same, fleeting
         self._mark = 0  # the last one passed
         self._in_step = True
+        self._forks: deque[tuple[_Cursor, _Cursor, int]] = deque(maxlen=_MOST_FORKS)
+        self._forked: set[tuple[int, int]] = set()
 
     def first_mismatch(self) -> Mismatch | None:
+        furthest = mismatch = self._follow()
+        while furthest and mismatch and self._forks:
+            self._a, self._b, self._mark = self._forks.pop()
+            mismatch = self._resume_after_mark() or self._follow()
+            furthest = mismatch and max(furthest, mismatch, key=lambda each: each.t_a)
+        return furthest
+
+    def _follow(self) -> Mismatch | None:
         a, b = self._a, self._b
-        last = len(a.marks) - 1
-        while self._mark < last:
+        while self._mark < len(a.marks) - 1:
             coming = self._mark + 1
             if a.time > a.marks[coming] and b.time > b.marks[coming]:
                 self._pass_mark()
             elif self._next_changes_match():
+                self._note_fork(coming)
                 self._in_step &= abs(a.time - b.time) < _IN_STEP
                 for cursor in (a, b):
                     cursor.anchor, cursor.index = cursor.time, cursor.index + 1
             elif self._skip_fleeting() or self._agree_after_reacting():
                 continue
-            elif self._cut_short_by(coming):
-                self._pass_mark()
-                if coming < last and not self._agree_after_reacting():
-                    return self._mismatch_after_mark()
-            else:
+            elif not self._cut_short_by(coming):
                 return self._mismatch()
+            elif mismatch := self._resume_after_mark():
+                return mismatch
         return None
+
+    def _note_fork(self, coming: int) -> None:
+        """A change on either side of an input is one unit catching up, or else a reaction that looks alike."""
+        place = self._a.index, self._b.index
+        if not self._in_step and place not in self._forked and self._cut_short_by(coming):
+            self._forked.add(place)
+            self._forks.append((copy(self._a), copy(self._b), self._mark))
+
+    def _resume_after_mark(self) -> Mismatch | None:
+        self._pass_mark()
+        a, b = self._a, self._b
+        if self._mark == len(a.marks) - 1 or self._agree_after_reacting():
+            return None
+        return Mismatch(a.marks[self._mark] + REACTION, (b.marks[self._mark] + REACTION) * self._ratio)
 
     def _pass_mark(self) -> None:
         self._mark += 1
@@ -154,10 +179,6 @@ class Aligner:
                     a.index, b.index = i, j
                     return True
         return False
-
-    def _mismatch_after_mark(self) -> Mismatch:
-        a, b = self._a, self._b
-        return Mismatch(a.marks[self._mark] + REACTION, (b.marks[self._mark] + REACTION) * self._ratio)
 
     def _mismatch(self) -> Mismatch:
         a, b = self._a, self._b

@@ -1,4 +1,4 @@
-; Draws the glass. Each segment is written once a frame with its final value, so nothing flickers.
+; Draws the glass. Each segment is written once, with its final value, so nothing flickers.
 ;
 ;   E0-E4  a rank's a b c d      F0-F4  its e f g, and the 1 of a ten
 ;   E5-E9  a card's suits        F5-F9  its rank's leg, highlight, HOLD, and a lamp

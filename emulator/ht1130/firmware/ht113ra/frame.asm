@@ -7,9 +7,15 @@ frame_start:                            ; no sum is half done here, so tests may
     MOV A,[speech]
     OUT PA,A                            ; otherwise 0, which drives both key rows for `stir`
     MOV [R1R0],0
-    CALL draw_readout
-    CALL draw_cards
-    CALL draw_lamps
+    MOV A,[beat]                        ; every wait starts on a multiple of eight, and so does each flash
+    AND A,7
+    MOV R4,A
+    MOV R4,0 if [key]
+    if not R4                           ; no more often, since `stir` cannot time a key meanwhile
+        CALL draw_readout
+        CALL draw_cards
+        CALL draw_lamps
+    endif
     loop
         CALL stir
     until TMR
@@ -50,6 +56,8 @@ routine sleep, nested
     MOV [key_down],KEY_POWER
     MOV [key_seen],A
     MOV [key],0
+    MOV [beat + 1],A
+    MOV [beat],8                        ; the next frame draws, with flashing lamps lit
     CALL restart_idle_time
 endroutine
 

@@ -1,0 +1,89 @@
+import shutil
+
+from segbench.emulation.unit import BUILT_IN_BOARDS
+
+GOLDEN_TEST = """
+    def test_deal(dut, golden):
+        dut.press("DEAL")
+        dut.stack_deck("9C 8D 10S 8H")
+        dut.press("DEAL")
+        dut.expect(screen="move")
+        golden()
+"""
+
+
+def test_passing_tests_leave_nothing_behind(pytester):
+    pytester.makepyfile("""
+        import pytest
+
+        def test_bet_stops_at_100(dut):
+            dut.press("DEAL")
+            dut.press("KEY5", times=120)
+            dut.expect(bet=100, within=1.0)
+
+        @pytest.mark.segbench(clock_error=-20)
+        def test_a_slow_unit_is_still_on(dut):
+            dut.wait(140)
+            assert dut.fields["screen"] == "demo"
+    """)
+    pytester.runpytest_subprocess().assert_outcomes(passed=2)
+    assert not (pytester.path / "segbench-results").exists()
+
+
+def test_a_failure_shows_expected_seen_and_where_the_trace_is(pytester):
+    pytester.makepyfile(
+        test_x='def test_bank(dut):\n    dut.press("DEAL")\n    dut.expect(bank=1999, within=1)'
+    )
+    result = pytester.runpytest_subprocess()
+    result.assert_outcomes(failed=1)
+    result.stdout.fnmatch_lines(
+        [
+            ">*dut.expect(bank=1999, within=1)",
+            "E *expected bank 1999 within 1 s, but saw bank 2000",
+            "E *screen: betting*",
+            "Trace: *segbench-results*test_x.test_bank.jsonl",
+            "Glass: *test_x.test_bank.png",
+        ]
+    )
+    result.stdout.no_fnmatch_line("*dut.py*")
+    assert len(list((pytester.path / "segbench-results").iterdir())) == 2
+
+
+def test_golden_traces(pytester):
+    pytester.makepyfile(test_x=GOLDEN_TEST)
+    run = pytester.runpytest_subprocess
+    run().stdout.fnmatch_lines(["*no such golden trace*--segbench-update*", "*1 failed*"])
+    run("--segbench-update").assert_outcomes(passed=1)
+    assert (pytester.path / "golden" / "test_x" / "test_deal.jsonl").exists()
+    run("--segbench-seed", "4").assert_outcomes(passed=1)
+
+    # Firmware that is slower all over must not pass as a unit with a slow clock.
+    frame = shutil.copytree(BUILT_IN_BOARDS / "ht113ra", pytester.path / "slow") / "frame.asm"
+    frame.write_text(frame.read_text().replace("16 - 8", "16 - 10"))
+    result = run("--segbench-rom", "slow/main.asm")
+    result.stdout.fnmatch_lines(["*the glass differs*", "*Picture: *diff.png", "*1 failed*"])
+
+
+def test_what_cannot_be_checked_does_not_pass(pytester):
+    (pytester.path / "nops.bin").write_bytes(b"\x3e" * 4096)
+    pytester.makepyfile("""
+        import pytest
+
+        @pytest.mark.segbench(rom="nops.bin")
+        def test_needs_stacking(dut):
+            dut.stack_deck("AS")
+
+        @pytest.mark.segbench("ht113")
+        def test_bad_device(dut):
+            pass
+
+        def test_forgets_to_compare(dut, golden):
+            dut.wait(1)
+
+        def test_misspelt_field(dut):
+            dut.expect(bnak=1)
+    """)
+    result = pytester.runpytest_subprocess("-rs")
+    result.assert_outcomes(skipped=1, errors=2, passed=1, failed=1)
+    for text in ("did you mean ht113ra?", "never calls golden()", "did you mean bank?", "no symbol file"):
+        assert text in result.stdout.str()
