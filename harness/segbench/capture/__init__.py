@@ -1,0 +1,1 @@
+"""Captures of a unit's pins: what is in them, and their decoding into traces."""

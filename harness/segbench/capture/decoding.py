@@ -1,0 +1,132 @@
+"""Captures in, a trace out."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from segbench.capture.faults import as_bad_input
+from segbench.capture.merging import merge_passes
+from segbench.capture.one_pass import Pass
+from segbench.capture.options import DecodeOptions
+from segbench.capture.progress import Progress, no_progress
+from segbench.capture.roles import assign_roles
+from segbench.errors import InputError
+from segbench.events import Event, Picture, Sink
+from segbench.files import check_outputs, replacing
+from segbench.picture import Panel
+from segbench.trace import TraceWriter
+from segbench_fixtures.captures.opening import open_captures
+
+MAX_SEGS = 512
+MAX_PASSES = 64
+_EVENTS_A_WRITE = 256
+
+
+@dataclass(frozen=True)
+class Decoded:
+    passes: list[Pass]
+    panel: Panel
+    pictures: int
+    duration: float
+
+
+def decode_to_trace(
+    captures: Sequence[Path],
+    output: Path | None,
+    options: DecodeOptions | None = None,
+    listener: Sink | None = None,
+    progress: Progress = no_progress,
+) -> Decoded:
+    """Several captures are passes over the same doings, each with the COMs and some of the SEGs."""
+    options = options or DecodeOptions()
+    check_outputs([output], [*captures, options.device.path if options.device else None])
+    with as_bad_input(), ExitStack() as stack:
+        passes = _passes(captures, options, progress)
+        panel = _panel(passes, options)
+        writer = None
+        if output:
+            scratch = stack.enter_context(replacing(output))
+            writer = stack.enter_context(closing(TraceWriter(scratch, _header(passes, panel, options))))
+        pictures, duration = 0, 0.0
+        for count, event in enumerate(_events(passes, panel)):
+            pictures, duration = pictures + isinstance(event, Picture), event.t
+            for sink in filter(None, (writer, listener)):
+                sink(event)
+            if writer and not count % _EVENTS_A_WRITE:
+                writer.flush()
+    return Decoded(passes, panel, pictures, duration)
+
+
+def _passes(paths: Sequence[Path], options: DecodeOptions, progress: Progress) -> list[Pass]:
+    captures = open_captures(paths, options.sample_rate)
+    if not 1 <= len(captures) <= MAX_PASSES:
+        raise InputError(f"give from 1 to {MAX_PASSES} captures, not {len(captures)}")
+    if options.every_scan and len(captures) > 1:
+        raise InputError("--every-scan cannot be used with several passes, whose scans are not the same ones")
+    for flag, lists in (("--com", options.com), ("--seg", options.seg)):
+        if len(lists) not in (0, 1, len(captures)):
+            raise InputError(
+                f"give {flag} once, or once for each pass; there are {len(captures)}, not {len(lists)}"
+            )
+    passes: list[Pass] = []
+    for index, capture in enumerate(captures):
+        com, seg = (lists[index % len(lists)] if lists else None for lists in (options.com, options.seg))
+        first_seg = max((max(each.segs) + 1 for each in passes), default=0)
+        try:
+            roles = assign_roles(capture.channels, options, com, seg, first_seg)
+        except InputError as error:
+            raise InputError(error.cause, capture.path) from None
+        passes.append(Pass(capture, roles, options, first_seg, progress))
+    return passes
+
+
+def _panel(passes: list[Pass], options: DecodeOptions) -> Panel:
+    device = options.device
+    coms = device.face.panel.coms if device else len(passes[0].lock.coms)
+    probed = max(max(each.segs) for each in passes) + 1
+    segs = device.face.panel.segs if device else probed if options.segs is None else options.segs
+    if device and options.segs not in (None, segs):
+        raise InputError(f"--segs is {options.segs}, but the glass of {device.name} has {segs}")
+    if not 1 <= segs <= MAX_SEGS:
+        raise InputError(f"a glass must have from 1 to {MAX_SEGS} SEGs, not {segs}")
+    for each in passes:
+        if len(each.lock.coms) != coms:
+            other = f"the glass of {device.name}" if device else "the first pass"
+            raise InputError(f"it has {len(each.lock.coms)} COMs, but {other} has {coms}", each.capture.path)
+        if (last := max(each.segs)) >= segs:
+            cause = f"{each.segs[last].name} would be SEG {last}, but the glass has SEGs 0 to {segs - 1}"
+            raise InputError(f"{cause}; list the SEGs with --seg", each.capture.path)
+    return Panel(segs, coms)
+
+
+def _header(passes: list[Pass], panel: Panel, options: DecodeOptions) -> dict[str, object]:
+    return {
+        **({"device": options.device.name} if options.device else {}),
+        "target": "capture",
+        "captures": [each.capture.path.name for each in passes],
+        "segs": panel.segs,
+        "coms": panel.coms,
+        "frame_hz": round(1 / passes[0].lock.fit.drive.scan, 3),
+    }
+
+
+def _events(passes: list[Pass], panel: Panel) -> Iterable[Event]:
+    if len(passes) == 1:
+        return _with_a_picture(passes[0], panel)
+    period = max(each.lock.fit.drive.period for each in passes)
+    return merge_passes([(each.capture.path, list(_with_a_picture(each, panel))) for each in passes], period)
+
+
+def _with_a_picture(one: Pass, panel: Panel) -> Iterator[Event]:
+    seen = False
+    for event in one.events(panel):
+        seen = seen or isinstance(event, Picture)
+        yield event
+    if not seen:
+        tally = one.decoder.tally
+        raise InputError(
+            f"no picture held for two scans ({tally.scans} read, {tally.dropped} dropped); "
+            "--every-scan shows each one",
+            one.capture.path,
+        )

@@ -1,0 +1,135 @@
+"""What the decoder found and what it assumed, for people and as JSON."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
+from typing import Any
+
+from segbench.capture.one_pass import Pass
+from segbench_fixtures.captures.model import Channel
+from segbench_fixtures.lcd.electrical import Electrical
+from segbench_fixtures.lcd.locking import Lock
+
+_VIEWS = {
+    "middle": "one bit, threshold in the middle",
+    "high": "one bit, threshold near the top rail",
+    "low": "one bit, threshold near the bottom rail",
+    "analog": "analog",
+}
+_MOST_NAMED = 8
+_MANY_DROPPED = 0.2
+
+
+def names(channels: Iterable[Channel]) -> str:
+    every = [channel.name for channel in channels]
+    return ", ".join(every if len(every) <= _MOST_NAMED else [*every[:2], "…", every[-1]])
+
+
+def drive_json(lock: Lock) -> dict[str, Any]:
+    drive = lock.fit.drive
+    return {
+        "coms": [channel.name for channel in lock.coms],
+        "type": drive.type,
+        "threshold": drive.sight.view,
+        "frame_hz": round(1 / drive.scan, 3),
+        "dead_seconds": round(drive.dead, 6) if drive.dead > drive.phase / 4 else 0.0,
+        "polarity": ("low-first" if drive.low_first else "high-first") if drive.type == "A" else None,
+        "electrical": asdict(lock.electrical) if lock.electrical else None,
+    }
+
+
+def drive_lines(lock: Lock) -> Iterator[str]:
+    found = drive_json(lock)
+    dead = f", {found['dead_seconds'] * 1000:.3g} ms dead between scans" if found["dead_seconds"] else ""
+    view = _VIEWS[found["threshold"]] + (
+        f" (two levels, cut at {lock.threshold:.2f} V)" if lock.threshold else ""
+    )
+    yield f"Drive: {len(lock.coms)} COMs, type {found['type']}, {found['frame_hz']:.1f} Hz{dead}; {view}"
+    if lock.electrical:
+        yield from _electrical_lines(lock.electrical)
+
+
+def _electrical_lines(measured: Electrical) -> Iterator[str]:
+    def volts(value: float | None) -> str:
+        return "not seen" if value is None else f"{value:.2f} V"
+
+    yield f"Levels: 1/{measured.bias} bias at {', '.join(f'{round(x, 2) + 0:.2f}' for x in measured.levels)} V"
+    if measured.dc_offset is not None:
+        yield (
+            f"Segments: on {volts(measured.rms_on)} RMS, off {volts(measured.rms_off)} RMS, "
+            f"worst DC offset {measured.dc_offset * 1000:+.0f} mV, over {measured.cycles} cycles"
+        )
+
+
+def assumptions(one: Pass) -> Iterator[str]:
+    fit, drive, coms = one.lock.fit, one.lock.fit.drive, one.lock.coms
+    yield from one.roles.notes
+    if not one.roles.coms:
+        how = "a scan starts with it" if fit.start_is_seen else "nothing marks where a scan starts"
+        yield f"Assumed that {coms[0].name} is COM 0 ({how}); --com sets the order."
+    if not one.roles.segs:
+        yield f"Assumed that the SEGs are in the order of their channels, from SEG {min(one.segs)}; --seg sets it."
+    if fit.order_is_assumed:
+        order, other = ("low", "high") if drive.low_first else ("high", "low")
+        yield (
+            f"Assumed that each COM is selected {order} and then {other}, which the pins cannot show. "
+            f"If the segments are on the wrong COMs, try --polarity {other}-first."
+        )
+    if drive.sight.view == "middle":
+        yield "Assumed 1/3 bias, which one bit cannot show."
+    if drive.sight.one_rail:
+        yield "Assumed that a SEG which never reaches the threshold is dark; a loose probe looks the same."
+    if one.assumed_power_on is not None:
+        yield (
+            f"Assumed that power came on at {one.assumed_power_on:.3f} s, since the glass started with no key "
+            "pressed; --no-power-on leaves that out."
+        )
+
+
+def warnings(one: Pass) -> Iterator[str]:
+    drive, tally = one.lock.fit.drive, one.decoder.tally
+    if loose := [channel for seg, channel in one.segs.items() if seg not in one.known]:
+        yield f"Unknown, because they do not follow the drive: {names(loose)}. Check their probes."
+    if unused := [
+        x for x in one.roles.spare(one.capture.channels) if x not in (*one.lock.coms, *one.segs.values())
+    ]:
+        yield f"Not used: {names(unused)}."
+    slots = drive.dead / drive.slot
+    if slots > 0.85 and abs(slots - round(slots)) < 0.15:
+        yield f"The dead interval is as long as {round(slots)} more COM(s) would take; is every COM probed?"
+    if tally.dropped > _MANY_DROPPED * (tally.scans + tally.dropped):
+        yield "Many scans were dropped, so pictures may be missing. Check the probes, threshold and sample rate."
+
+
+def pass_lines(one: Pass) -> list[str]:
+    tally, roles = one.decoder.tally, one.roles
+    signals = [f"key {name}" for name in roles.keys] + [f"line {name}" for name in roles.lines]
+    signals += ["buzzer"] * bool(roles.buzzer) + ["power"] * bool(roles.power)
+    off = f"; the glass was off {tally.power_offs} time(s)" if tally.power_offs else ""
+    details = [
+        *drive_lines(one.lock),
+        f"COMs: {names(one.lock.coms)}",
+        f"SEGs: {names(one.segs.values())} ({len(one.segs)})",
+        *([f"Also: {', '.join(signals)}"] if signals else []),
+        f"Scans: {tally.scans:,} read, {tally.dropped:,} dropped{off}",
+        *assumptions(one),
+        *warnings(one),
+    ]
+    return [f"{one.capture.path}: {one.capture.format}, {one.duration:.6g} s", *(f"  {x}" for x in details)]
+
+
+def pass_json(one: Pass) -> dict[str, Any]:
+    tally = one.decoder.tally
+    return {
+        "path": str(one.capture.path),
+        "format": one.capture.format,
+        "start": one.start,
+        "duration": one.duration,
+        **drive_json(one.lock),
+        "segs": {str(seg): channel.name for seg, channel in one.known.items()},
+        "keys": {name: channel.name for name, channel in one.roles.keys.items()},
+        "scans": tally.scans,
+        "dropped": tally.dropped,
+        "power_offs": tally.power_offs,
+        "assumptions": list(assumptions(one)),
+        "warnings": list(warnings(one)),
+    }

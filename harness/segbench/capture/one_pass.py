@@ -1,0 +1,107 @@
+"""One capture of a glass: its drive, which SEG each channel is, and its events in order of time."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+from segbench.capture.options import DecodeOptions
+from segbench.capture.progress import Progress
+from segbench.capture.roles import Roles
+from segbench.capture.signals import signal_sources
+from segbench.errors import InputError
+from segbench.events import End, Event, Key, Picture, Power
+from segbench.picture import Panel
+from segbench_fixtures.captures.model import Capture, Channel
+from segbench_fixtures.lcd.decoder import LcdDecoder, Reading
+from segbench_fixtures.lcd.locking import Lock, lock_on
+
+_POWER_UP_SECONDS = 0.25  # a drive that starts this soon into a capture was switched on as it began
+
+
+def lock_on_roles(capture: Capture, roles: Roles, options: DecodeOptions, progress: Progress) -> Lock:
+    spare = roles.spare(capture.channels)
+    if roles.coms:
+        others = [*roles.segs.values()] or [x for x in spare if x.analog == roles.coms[0].analog]
+    else:
+        others = [x for x in capture.channels if x in spare or x in roles.segs.values()]
+    return lock_on(
+        capture, roles.coms, others, options.hints, lambda done: progress("Finding the drive", done)
+    )
+
+
+class Pass:
+    def __init__(
+        self, capture: Capture, roles: Roles, options: DecodeOptions, first_seg: int, progress: Progress
+    ) -> None:
+        """SEGs that nothing numbers are numbered from `first_seg`, in the order of their channels."""
+        self.capture, self.roles, self._options, self._progress = capture, roles, options, progress
+        self.lock = lock_on_roles(capture, roles, options, progress)
+        following = self.lock.following
+        if roles.segs:
+            self.segs = {seg: x for seg, x in roles.segs.items() if x not in self.lock.coms}
+        elif following:  # a loose probe among the others keeps its place
+            first, last = (self.lock.segs.index(following[end]) for end in (0, -1))
+            self.segs = dict(enumerate(self.lock.segs[first : last + 1], first_seg))
+        else:
+            self.segs = {}
+        self.known: dict[int, Channel] = {seg: x for seg, x in self.segs.items() if x in following}
+        if not self.known:
+            raise InputError("the COMs are driven, but no channel follows them as a SEG would", capture.path)
+        self._columns = {seg: self.lock.segs.index(channel) for seg, channel in self.known.items()}
+        used = [channel in self.known.values() for channel in self.lock.segs]
+        self.decoder = LcdDecoder(self.lock.fit.drive, used, options.every_scan)
+        self.start = self.duration = 0.0
+        self.assumed_power_on: float | None = None
+
+    def _picture(self, reading: Reading, panel: Panel) -> Picture:
+        width = panel.digits // panel.segs
+        digits = ["?" * width] * panel.segs
+        for seg, column in self._columns.items():
+            digits[seg] = f"{reading.lit[column]:0{width}x}"[::-1]
+        return Picture(reading.t, "".join(digits))
+
+    def events(self, panel: Panel) -> Iterator[Event]:
+        """Timed from the start of the capture."""
+        sources = signal_sources(self.roles, self._options.keys_active_high, self.capture.sample_rate)
+        waiting: list[Event] = []
+        start, end, power_is_open = None, 0.0, self._may_add_power_on()
+        for block in self.capture.blocks():
+            self.start = start = float(block.times[0]) if start is None else start
+            end = block.end
+            waiting += [self._picture(each, panel) for each in self.decoder.feed(self.lock.pins(block))]
+            waiting += [event for source in sources for event in source.feed(block)]
+            if power_is_open and self.decoder.tally.first_scan is not None:
+                power_is_open, waiting = False, self._power_on(waiting) + waiting
+            if not power_is_open:
+                settled = min(each.settled_until for each in (self.decoder, *sources))
+                yield from self._release(waiting, settled, end)
+            self._progress("Decoding", block.progress)
+        waiting += [self._picture(each, panel) for each in self.decoder.finish()]
+        waiting += [event for source in sources for event in source.finish(end)]
+        yield from self._release(waiting, math.inf, end)
+        self.duration = end - self.start
+        yield End(self.duration)
+
+    def _release(self, waiting: list[Event], until: float, end: float) -> Iterator[Event]:
+        waiting.sort(key=lambda event: event.t)
+        count = sum(event.t < until for event in waiting)
+        for event in waiting[:count]:
+            yield replace(event, t=max(0.0, min(event.t, end) - self.start))
+        del waiting[:count]
+
+    def _may_add_power_on(self) -> bool:
+        told = self._options.from_power_on
+        return not self.roles.power and (bool(self.roles.keys) if told is None else told)
+
+    def _power_on(self, so_far: list[Event]) -> list[Event]:
+        """A glass that starts from rest while no key is touched has just been given power."""
+        began = self.decoder.tally.first_scan
+        assert began is not None
+        if self._options.from_power_on:
+            return [Power(self.start, True)]
+        woken = any(isinstance(event, Key) and event.t < began for event in so_far)
+        if woken or not self.decoder.tally.began_at_rest:
+            return []
+        t = self.start if began - self.start < _POWER_UP_SECONDS else began
+        self.assumed_power_on = t - self.start
+        return [Power(t, True)]

@@ -1,0 +1,24 @@
+"""What a user may tell the decoder. It works out whatever is left unsaid."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from segbench.device import Device
+from segbench_fixtures.lcd.detection import Hints
+
+
+@dataclass(frozen=True)
+class DecodeOptions:
+    com: Sequence[str] = ()  # a list of channels such as "D3,D2,D1,D0": one for all passes, or one for each
+    seg: Sequence[str] = ()
+    segs: int | None = None  # how many the glass has, probed or not
+    keys: Sequence[str] = ()  # each as NAME=CHANNEL
+    lines: Sequence[str] = ()
+    buzzer: str | None = None
+    power: str | None = None
+    keys_active_high: bool = False
+    from_power_on: bool | None = None
+    hints: Hints = field(default_factory=Hints)
+    sample_rate: float | None = None
+    every_scan: bool = False
+    device: Device | None = None

@@ -1,0 +1,130 @@
+"""What each channel of a capture is: from the options first, and then from its name."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from segbench.capture.channel_lists import channel_named, look_up, numbered_list
+from segbench.capture.options import DecodeOptions
+from segbench.device import Device
+from segbench.errors import InputError, quoted
+from segbench_fixtures.captures.model import Channel
+from segbench_fixtures.lcd.drive import MAX_COMS, MIN_COMS
+
+_PREFIX = r"(?:.*[._ ]|lcd)?"
+_COM = re.compile(rf"{_PREFIX}(?:com|common|bp|backplane)[ _\[-]?([0-9]{{1,3}})\]?", re.I)
+_SEG = re.compile(rf"{_PREFIX}(?:seg|segment|fp)[ _\[-]?([0-9]{{1,3}})\]?", re.I)
+_BUZZER = re.compile(r"buzzer|buzz?|bz|piezo|speaker", re.I)
+
+
+@dataclass
+class Roles:
+    coms: list[Channel] = field(default_factory=list)  # none if they are to be detected
+    segs: dict[int, Channel] = field(default_factory=dict)  # likewise
+    keys: dict[str, Channel] = field(default_factory=dict)
+    lines: dict[str, Channel] = field(default_factory=dict)
+    buzzer: Channel | None = None
+    power: Channel | None = None
+    notes: list[str] = field(default_factory=list)
+
+    def spare(self, channels: Sequence[Channel]) -> list[Channel]:
+        taken = {*self.coms, *self.segs.values(), *self.keys.values(), *self.lines.values()}
+        return [each for each in channels if each not in taken | {self.buzzer, self.power}]
+
+
+def assign_roles(
+    channels: Sequence[Channel], options: DecodeOptions, com: str | None, seg: str | None, first_seg: int = 0
+) -> Roles:
+    roles = Roles()
+    if com:
+        roles.coms = _in_order(numbered_list(com, channels), roles)
+    if seg:
+        roles.segs = numbered_list(seg, channels, first_seg)
+    if both := [channel.name for channel in roles.coms if channel in roles.segs.values()]:
+        raise InputError(f"{both[0]} cannot be both a COM and a SEG")
+    _assign_signals(channels, options, roles)
+    if not com and (named := _numbered(_COM, roles.spare(channels))):
+        roles.coms = _in_order(named, roles)
+    if not seg:
+        roles.segs = _numbered(_SEG, roles.spare(channels))
+    for channel in roles.spare(channels):
+        _assign_by_name(channel, options.device, roles)
+    return roles
+
+
+def _numbered(pattern: re.Pattern[str], channels: Sequence[Channel]) -> dict[int, Channel]:
+    found: dict[int, Channel] = {}
+    for channel in channels:
+        if match := pattern.fullmatch(re.sub(r"#[0-9]+$", "", channel.name)):
+            other = found.setdefault(int(match[1]), channel)
+            if other != channel and other.analog == channel.analog:
+                raise InputError(f"{other.name} and {channel.name} name one pin; choose with --com and --seg")
+            if other.analog and not channel.analog:  # a mixed-signal analyzer records a pin both ways
+                found[int(match[1])] = channel
+    return dict(sorted(found.items()))
+
+
+def _in_order(coms: dict[int, Channel], roles: Roles) -> list[Channel]:
+    first = min(min(coms), 1)
+    if lacking := [number for number in range(first, max(coms)) if number not in coms]:
+        raise InputError(f"COM{lacking[0]} has no channel, and every COM must be probed")
+    if not MIN_COMS <= len(coms) <= MAX_COMS:
+        raise InputError(f"a glass must have {MIN_COMS} to {MAX_COMS} COMs, not {len(coms)}")
+    if first:
+        roles.notes.append(f"Assumed that the COMs are numbered from 1, so that {coms[1].name} is COM 0.")
+    return [coms[number] for number in sorted(coms)]
+
+
+def _assign_signals(channels: Sequence[Channel], options: DecodeOptions, roles: Roles) -> None:
+    def free(name: str) -> Channel:
+        channel = channel_named(name, channels)
+        if channel not in roles.spare(channels):
+            raise InputError(f"{channel.name} is given two jobs")
+        return channel
+
+    for given, assigned in ((options.keys, roles.keys), (options.lines, roles.lines)):
+        for pair in (pair for text in given for pair in text.split(",") if pair.strip()):
+            name, equals, channel = map(str.strip, pair.partition("="))
+            if not (name and equals and channel):
+                raise InputError(f"cannot read {quoted(pair)}; write it as NAME=CHANNEL, like DEAL=D7")
+            if look_up(name, channels) and not look_up(channel, channels):
+                name, channel = channel, name
+            assigned[_key(name, options.device) if assigned is roles.keys else name] = free(channel)
+    roles.buzzer = free(options.buzzer) if options.buzzer else None
+    roles.power = free(options.power) if options.power else None
+
+
+def _key(name: str, device: Device | None) -> str:
+    if device and device.unit:
+        return device.key(name)
+    return device.aliases.get(name.upper(), name.upper()) if device else name
+
+
+def _assign_by_name(channel: Channel, device: Device | None, roles: Roles) -> None:
+    name = channel.name
+    lines = {line.lower(): line for line in device.unit.board.lines} if device and device.unit else {}
+    if match := re.fullmatch(r"key[_ ](.+)", name, re.I):
+        for spelling in (match[1], name):  # KEY_1 may be KEY1
+            with suppress(InputError):
+                roles.keys.setdefault(_key(spelling, device), channel)
+                return
+        roles.notes.append(f"Left out {name}, which is not a key of the device.")
+    elif match := re.fullmatch(r"line[_ ](.+)", name, re.I):
+        roles.lines.setdefault(lines.get(match[1].lower(), match[1]), channel)
+    elif _BUZZER.fullmatch(name):
+        roles.buzzer = roles.buzzer or channel
+    elif name.lower() in lines:
+        roles.lines.setdefault(lines[name.lower()], channel)
+    elif device and (key := _bare_key(name, device)):
+        roles.keys.setdefault(key, channel)
+    elif name.lower() == "power":
+        roles.power = roles.power or channel
+
+
+def _bare_key(name: str, device: Device) -> str | None:
+    if device.unit:
+        with suppress(InputError):
+            return device.key(name)
+    known = {*device.aliases, *device.aliases.values()}
+    return _key(name, device) if name.upper() in known else None
