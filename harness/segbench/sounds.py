@@ -1,7 +1,7 @@
 """The sound map: names an effect from its tones, whatever the unit's clock."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Literal, NamedTuple
 
@@ -59,6 +59,7 @@ class Heard:
     t: float  # when it began
     name: str
     whole: bool  # False if it was cut short
+    could_be: frozenset[str] = field(default=frozenset(), compare=False)  # every effect that fits
 
 
 class _Candidate(NamedTuple):
@@ -87,7 +88,8 @@ class Listener:
         self._tones: list[Tone] = []  # of the effect under way
         self._candidates: list[_Candidate] = []
 
-    def hear(self, tone: Tone) -> None:
+    def hear(self, tone: Tone) -> bool:
+        """True if the tone begins an effect."""
         if self._tones:
             index, seconds = len(self._tones) - 1, tone.t - self._tones[-1].t
             going_on = [
@@ -98,7 +100,7 @@ class Listener:
             if going_on:
                 self._candidates = going_on
                 self._tones.append(tone)
-                return
+                return False
             self._finish(seconds)
         if tone.tone:
             self._tones = [tone]
@@ -108,6 +110,7 @@ class Listener:
                 if effect.noise == tone.noise
                 and SLOWEST <= (clock := tone.tone / effect.notes[0].hz) <= FASTEST
             ]
+        return bool(tone.tone)
 
     def pass_time(self, now: float) -> None:
         """An effect that was stopped during a rest makes no further event, so only time can end it."""
@@ -129,4 +132,7 @@ class Listener:
         ]
         # One note that was cut short could be anything.
         named = whole or (fitting if len(tones) > 1 else [])
-        self._report(Heard(tones[0].t, named[0].name if len(named) == 1 else UNKNOWN, len(whole) == 1))
+        name = named[0].name if len(named) == 1 else UNKNOWN
+        self._report(
+            Heard(tones[0].t, name, len(whole) == 1, frozenset(each.name for each in whole or fitting))
+        )

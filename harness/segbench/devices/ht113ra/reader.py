@@ -36,6 +36,7 @@ class Ht113raReader(Reader):
         "bank": Number(),
         "bet": Number(),
         "win": Number(),
+        "figure": Choice("bank", "bet", "win"),
         "result": Choice("win", "lose", "tie"),
         "showing": Choice("player", "second_hand", "dealer"),
         "cards": Cards(),
@@ -60,7 +61,7 @@ class Ht113raReader(Reader):
         if self._screen == "unreadable":  # what we remember may no longer be true, so it must not pass a test
             return dict.fromkeys(self.FIELDS) | now | {"ready": None}
         return {
-            **{"game": None, "showing": None, "cards": (), "held": frozenset()},
+            **{"game": None, "figure": None, "showing": None, "cards": (), "held": frozenset()},
             **self._on_glass,
             **{name: self._round.hands.get(name, ()) for name in ("player", "second_hand", "dealer")},
             **now,
@@ -100,7 +101,7 @@ class Ht113raReader(Reader):
         if showing and self._screen != "game_over":
             self._follow_hand(showing, cards, scrolls="black_jack" in lit)
         self._between_rounds = not showing
-        self._follow_money(lit, readout)
+        self._on_glass["figure"] = self._follow_money(lit, readout)
         # An offer flashes, so it stands through its dark phases for as long as the unit waits.
         self._offers = self._offers | lit & SIDE_BETS if self._screen in ("move", "won") else frozenset()
 
@@ -115,17 +116,19 @@ class Ht113raReader(Reader):
                 cards = (*before, cards[-1])
         self._round.hands[showing] = cards
 
-    def _follow_money(self, lit: frozenset[str], readout: re.Match[str]) -> None:
+    def _follow_money(self, lit: frozenset[str], readout: re.Match[str]) -> str | None:
+        """Returns which figure the readout shows."""
         if readout["bet"]:
             self._bet = int(readout["bet"])
-        elif not readout["number"]:
+            return "bet"
+        if not readout["number"]:
             self._round.result, self._round.win = readout.lastgroup, None
-        elif "win" in lit:
-            self._round.result, self._round.win = "win", int(readout["number"])
-        elif {"poker", "dealer"} <= lit:  # BIG or SMALL: the winnings are at stake
-            self._round.result, self._round.win = None, int(readout["number"])
-        else:
-            self._bank = int(readout["number"])
+            return None
+        if "win" in lit or {"poker", "dealer"} <= lit:  # in BIG/SMALL the winnings are at stake
+            self._round.result, self._round.win = "win" if "win" in lit else None, int(readout["number"])
+            return "win"
+        self._bank = int(readout["number"])
+        return "bank"
 
 
 def _whose_hand(lit: frozenset[str]) -> str | None:

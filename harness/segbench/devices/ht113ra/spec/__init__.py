@@ -1,0 +1,34 @@
+"""The HT113RA's datasheet as an executable spec. docs/spec.md says how it judges."""
+
+from random import Random
+
+from segbench.devices.ht113ra.spec.clauses import CLAUSES
+from segbench.devices.ht113ra.spec.cues import SPEECH, clause_of
+from segbench.devices.ht113ra.spec.monitor import Ht113raMonitor
+from segbench.devices.ht113ra.spec.player import Ht113raPlayer
+from segbench.devices.ht113ra.spec.readings import READINGS
+from segbench.validation.controls import Controls
+from segbench.validation.ledger import Ledger
+from segbench.validation.spec import Monitor, Player, Spec
+from segbench.validation.timeline import Setup
+
+
+class Ht113raSpec(Spec):
+    CLAUSES = CLAUSES
+    READINGS = READINGS
+    PLAY_KEYS = ("DEAL", "KEY4", "KEY5", "KEY3")
+
+    def monitor(self, setup: Setup, ledger: Ledger) -> Monitor:
+        return Ht113raMonitor(setup, ledger)
+
+    def player(self, controls: Controls, monitor: Monitor, random: Random) -> Player:
+        assert isinstance(monitor, Ht113raMonitor)
+        return Ht113raPlayer(controls, monitor, random)
+
+    def not_applicable(self, setup: Setup) -> frozenset[str]:
+        missing = {clause_of(line) for line in SPEECH - setup.lines}
+        if not SPEECH & setup.lines:
+            missing |= {"speech.pattern", "speech.muted"}
+        if not setup.sounds:
+            missing |= {"sound.known", "sound.pattern", "sound.whole"}
+        return frozenset(missing)

@@ -1,0 +1,230 @@
+"""The rules of a round of Black Jack."""
+
+from dataclasses import dataclass, field
+
+from segbench.cards import COVERED, EMPTY
+from segbench.devices.ht113ra.spec.hands import ACE, JACK, RANK, hard_total, has_ace, is_natural, total
+from segbench.devices.ht113ra.spec.money import Purse
+from segbench.devices.ht113ra.spec.script import Clauses, Script
+from segbench.devices.ht113ra.spec.showdown import Hand, Showdown
+from segbench.devices.ht113ra.spec.side_bets import SIDE_BET_KEYS, Offer, check_offers, offers_on
+from segbench.fields import shown
+
+_MOVES = {"DEAL": "hit", "KEY4": "stand"}
+_POKER_LEGENDS = frozenset(f"hold{place}" for place in "12345")
+
+
+@dataclass
+class _Dealer:
+    covered: str | None  # None if it is never turned up
+    open_cards: list[str] = field(default_factory=list)
+
+    @property
+    def cards(self) -> list[str]:
+        return [self.covered, *self.open_cards] if self.covered else []
+
+
+class BlackjackRound:
+    def __init__(self, script: Script) -> None:
+        self._script, self._purse = script, Purse(script)
+        self._showdown = Showdown(script, self._purse)
+        self._hands = [Hand("player", self._purse.bet)]
+        # The whole round is at hand, so the covered card is known from the start.
+        final = script.turns[-1].hand("dealer")
+        self._dealer = _Dealer(final[0] if final and final[0] in RANK else None)
+        self._insurance = 0
+        self._why = ["blackjack.deal"]  # the clauses that lead to what should happen next
+        self._why_bank = self._purse.stake_clauses
+        self._table: list[str | None] = []
+
+    def play(self) -> None:
+        script, hand = self._script, self._hands[0]
+        self._drew(self._dealer.covered)
+        self._dealer.open_cards.append(self._next_card("dealer", 1, "blackjack.deal"))
+        self._draw(hand, "blackjack.deal")
+        self._draw(hand, "blackjack.deal")
+        script.account.required.add("prompt")
+        move = None
+        if self._offers(hand)["insurance"].made:
+            self._why = ["insurance.natural" if is_natural(hand.cards) else "insurance.offer"]
+            move = self._await_move(hand)
+            if move == "insurance":
+                self._insurance = self._purse.half_of(self._purse.bet)
+                self._purse.stake(self._insurance)
+                self._why = self._why_bank = ["insurance.lost"]
+                move = None
+        ends_at_once = is_natural(hand.cards) or (
+            is_natural(self._dealer.cards) and not script.choices.other_reading("late-dealer-natural")
+        )
+        if ends_at_once:
+            self._why = ["blackjack.natural" if is_natural(hand.cards) else "blackjack.dealer-natural"]
+            script.permit("speech_money_in")
+        else:
+            self._play_hand(hand, move)
+            if len(self._hands) == 2:
+                self._start_split_hand(self._hands[1])
+                self._play_hand(self._hands[1], None)
+        self._finish()
+
+    def _play_hand(self, hand: Hand, move: str | None) -> None:
+        while True:
+            move = move or self._await_move(hand)
+            if move == "stand":
+                self._why = ["blackjack.stand"]
+                return
+            if move == "split":
+                self._purse.stake(hand.stake)
+                self._hands.append(Hand("second_hand", hand.stake, [hand.cards.pop()]))
+                self._why_bank = ["split.hands"]
+                self._start_split_hand(hand)
+            elif move == "double":
+                self._purse.stake(hand.stake)
+                hand.stake *= 2
+                hand.clauses += (
+                    ["double.stake", "split.double"] if len(self._hands) == 2 else ["double.stake"]
+                )
+                self._why, self._why_bank = ["double.one-card"], ["double.stake"]
+                self._draw(hand, self._why)
+                return
+            else:
+                self._draw(hand, "blackjack.hit")
+                if self._ends_by_itself(hand):
+                    return
+            move = None
+
+    def _start_split_hand(self, hand: Hand) -> None:
+        self._draw(hand, ["split.hands"] if hand.name == "player" else [*self._why, "split.hands"])
+        hand.clauses.append("split.settle")
+        self._why = ["split.hands"]
+        if RANK[hand.cards[0]] == ACE or total(hand.cards) == 21:
+            self._why.append("split.aces")
+            hand.clauses.append("split.aces")
+
+    def _ends_by_itself(self, hand: Hand) -> bool:
+        cards, other_reading = hand.cards, self._script.choices.other_reading
+        self._why = ["blackjack.hit"]
+        if has_ace(cards):
+            self._why.append("blackjack.ace")
+        if total(cards) > 21:
+            self._why = ["blackjack.bust"]
+            self._showdown.lose(hand, "blackjack.bust")
+        elif len(cards) == 3 and (hard_total(cards) == 7 or all(RANK[card] == 7 for card in cards)):
+            sevens = hard_total(cards) == 21
+            self._why = ["blackjack.three-sevens" if sevens else "blackjack.three-cards"]
+            if sevens != other_reading("three-sevens"):
+                return False
+            self._showdown.win(hand, 3 * hand.stake, self._why[0])
+        elif len(cards) == 5 and total(cards) < 21:
+            self._why = ["blackjack.five-cards"]
+            bonus = self._purse.half_of(hand.stake)
+            self._showdown.win(hand, bonus, self._why[0], plays_on=other_reading("five-cards-stand"))
+        elif len(cards) == 5:
+            self._why = ["blackjack.five-card-21"]
+            hand.clauses.append("blackjack.five-card-21")
+        else:
+            if total(cards) == 21:
+                self._why.append("blackjack.plain-21")
+            return False
+        return True
+
+    def _await_move(self, hand: Hand) -> str:
+        script = self._script
+        view = script.require_screen(self._why, "move")
+        script.require(self._why, "the hand", tuple(hand.cards), script.turn.hand(hand.name), flow=True)
+        dealer = (COVERED, *self._dealer.open_cards)
+        script.require("blackjack.covered", "the dealer's hand", dealer, view.hands["dealer"])
+        if len(self._hands) == 2 and view.showing != "dealer":
+            script.require("split.hands", "on show:", hand.name, view.showing, flow=True)
+        self._purse.check_in_round(self._why_bank)
+        self._check_glass(may_turn_up=False)
+        self._showdown.check_results()
+        script.cue("prompt", required=False)
+        offers = self._offers(hand)
+        while True:
+            check_offers(script, offers)
+            key = script.next_key()
+            side_bet = SIDE_BET_KEYS.get(key)
+            if key in _MOVES:
+                return _MOVES[key]
+            if side_bet is None:
+                script.require_no_effect(key, "keys.void-blackjack" if key == "KEY5" else "keys.no-job")
+            elif offers[side_bet].made:
+                return side_bet
+            else:
+                script.require_no_effect(key, offers[side_bet].clause, credit=offers[side_bet].telling)
+
+    def _offers(self, hand: Hand) -> dict[str, Offer]:
+        up_card, split = self._dealer.open_cards[0], len(self._hands) == 2
+        return offers_on(
+            self._script, self._purse, hand.cards, up_card, insured=bool(self._insurance), split=split
+        )
+
+    def _finish(self) -> None:
+        script, dealer = self._script, self._dealer
+        script.account.required.discard("prompt")
+        if script.turn.last.screen == "move":
+            script.require_screen(self._why, "betting")
+        for hand in self._hands:
+            script.require(self._why, "the hand", tuple(hand.cards), script.turn.hand(hand.name), flow=True)
+        standing = [hand for hand in self._hands if not hand.settled]
+        natural = len(self._hands) == 1 and is_natural(self._hands[0].cards)
+        why = ["blackjack.showdown"]
+        if standing and not natural:
+            if dealer.covered is None:
+                script.derail(self._why, "the dealer's card turned up", "it still covered", flow=True)
+            why = self._play_dealer()
+        seen = script.turn.hand("dealer")
+        if dealer.covered is None:
+            script.depart(why, "the dealer's card turned up", "it still covered")
+        else:
+            script.require(why, "the dealer's hand", tuple(dealer.cards), seen)
+        self._showdown.settle(self._hands, dealer.cards, self._insurance, natural)
+        if standing and any(RANK[card] >= JACK for card in standing[0].cards):
+            self._showdown.clauses.append("blackjack.faces")
+        if standing and total(standing[0].cards) != hard_total(standing[0].cards):
+            self._showdown.clauses.append("blackjack.ace")
+        self._purse.close(self._showdown.clauses)
+        self._check_glass(may_turn_up=True)
+        self._showdown.check_results()
+
+    def _play_dealer(self) -> list[str]:
+        """Returns the clauses that say the dealer must now stop."""
+        dealer = self._dealer
+        while total(cards := dealer.cards) < 17:
+            clause = "blackjack.dealer-draws" if len(cards) < 5 else "blackjack.long-dealer"
+            dealer.open_cards.append(self._next_card("dealer", len(cards), clause))
+        soft_17 = total(cards) == 17 and hard_total(cards) == 7
+        return ["blackjack.soft-17" if soft_17 else "blackjack.dealer-stands"]
+
+    def _draw(self, hand: Hand, clauses: Clauses) -> None:
+        hand.cards.append(self._next_card(hand.name, len(hand.cards), clauses))
+
+    def _next_card(self, name: str, index: int, clauses: Clauses) -> str:
+        seen = self._script.turn.hand(name)
+        if index >= len(seen) or seen[index] not in RANK:
+            expected = f"card {index + 1} dealt to the {name.replace('_', ' ')}"
+            self._script.derail(clauses, expected, shown(seen), flow=name != "dealer" or index < 2)
+        self._script.credit(clauses)
+        self._drew(seen[index])
+        return seen[index]
+
+    def _drew(self, card: str | None) -> None:
+        self._script.drew(card, self._table)
+        self._table.append(card)
+
+    def _check_glass(self, *, may_turn_up: bool) -> None:
+        """Whatever the order of screens, each shows only cards of the hand that it names."""
+        script = self._script
+        views = [view for view in script.turn.views if view.showing]
+        owned = {hand.name: set(hand.cards) for hand in self._hands}
+        owned["player"].update(hand.cards[0] for hand in self._hands)
+        owned["dealer"] = {COVERED, *(self._dealer.cards if may_turn_up else ()), *self._dealer.open_cards}
+        for view in views:
+            if view.game != "blackjack":
+                script.depart("game.select", "blackjack all through the round", str(view), view)
+            elif not owned.get(view.showing or "", set()).issuperset(set(view.cards) - {COVERED, EMPTY}):
+                peeked = view.showing == "dealer" and self._dealer.covered in view.cards and not may_turn_up
+                expected = f"only the cards of the {view.showing}"
+                script.depart("blackjack.covered" if peeked else "display.cards", expected, str(view), view)
+        script.credit("display.cards")
+        script.require_dark(_POKER_LEGENDS, views)

@@ -1,0 +1,135 @@
+"""Follows the deck from the cards that the rules say were dealt."""
+
+from segbench.cards import DECK
+from segbench.devices.ht113ra.spec.script import Account
+from segbench.devices.ht113ra.spec.turn import Turn, View
+from segbench.fields import shown
+from segbench.validation.fairness import LIMIT, Fairness
+from segbench.validation.ledger import Ledger
+from segbench.validation.record import Finding, Measurement
+
+LEAST_CARDS = 10
+
+
+class Deck:
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+        self.fairness = Fairness()
+        self.left: int | None = None
+        self._seen: set[str] = set()
+        self._on_table_at_refill: set[str] = set()
+        self._previous: str | None = None
+        self._restarted = self._stacked = self._whole = self._refilled = False
+
+    def forget(self, *, restarted: bool = False) -> None:
+        self.left, self._previous, self._restarted = None, None, restarted
+        self._seen, self._on_table_at_refill = set(), set()
+        self._whole = self._refilled = False
+
+    def follow(self, account: Account) -> None:
+        turn = account.turn
+        shuffles = turn.spells_of("shuffling")
+        for spell in shuffles:
+            self._check_display(spell)
+            account.cues += ["shuffle", "speech_shuffle"]
+            account.required |= {"shuffle", "speech_shuffle"}
+        if account.opens_round:
+            first = bool(shuffles) and not any(view.cards for view in turn.views if view.t < shuffles[0][0].t)
+            self._open_round(turn, shuffles.pop(0)[0] if first else None)
+        self._check_stacked(account)
+        for card, table in account.draws:
+            if self.left == 0:
+                self._refill(turn, bool(shuffles and shuffles.pop(0)), table)
+            self._take(card, turn, may_repeat=bool(shuffles))
+        if shuffles:
+            self._shuffled_elsewhere(turn, shuffles[-1])
+
+    def judge_fairness(self, t: float, picture: str) -> None:
+        if not self.fairness.has_enough:
+            return
+        for name, deviation in self.fairness.deviations().items():
+            self._ledger.measured(Measurement(name, round(deviation, 2), "sigma", None, LIMIT, "deck.fair"))
+            if deviation <= LIMIT:
+                self._ledger.passed("deck.fair")
+            else:
+                finding = Finding(t, f"{name} within {LIMIT:g} sigma", f"{deviation:.1f} sigma", picture)
+                self._ledger.violated("deck.fair", finding)
+
+    def _open_round(self, turn: Turn, shuffle: View | None) -> None:
+        view, left = shuffle or turn.last, self.left
+        seen = f"{'a' if shuffle else 'no'} shuffle with {left} cards left"
+        if self._restarted:
+            self._check("deck.first-shuffle", bool(shuffle), view, "a shuffle", "none")
+        elif left is not None:
+            due = left < LEAST_CARDS
+            clause = "deck.refill" if self._refilled else "deck.shuffle-due" if due else "deck.shuffle-early"
+            self._check(clause, bool(shuffle) == due, view, "a shuffle" if due else "no shuffle", seen)
+        self._restarted = False
+        if shuffle:
+            self._fill()
+
+    def _fill(self) -> None:
+        self.forget()
+        self.left, self._stacked, self._whole = len(DECK), False, True
+
+    def _shuffled_elsewhere(self, turn: Turn, spell: list[View]) -> None:
+        if (left := self.left) is not None:
+            seen = f"a shuffle with {left} or more cards left"
+            clause = "deck.shuffle-early" if left >= LEAST_CARDS else "deck.refill"
+            self._check(clause, False, spell[0], "no shuffle", seen)
+            if left < LEAST_CARDS:
+                self._ledger.passed("deck.shuffle-due")
+        if turn.last.screen == "betting" and not any(
+            view.cards for view in turn.views if view.t > spell[-1].t
+        ):
+            self._fill()
+        else:
+            self.forget()
+            self._stacked |= bool(turn.stacked)
+
+    def _refill(self, turn: Turn, shuffled: bool, table: tuple[str | None, ...]) -> None:
+        self.forget()
+        if not shuffled:
+            self._check("deck.no-repeat", False, turn.last, "a shuffle after 52 cards", "one more card")
+            return
+        self.left, self._refilled = len(DECK) - len(table), True
+        self._on_table_at_refill = {card for card in table if card}
+        if self._stacked:
+            self._seen |= self._on_table_at_refill
+        self._ledger.passed("deck.refill")
+
+    def _take(self, card: str | None, turn: Turn, *, may_repeat: bool) -> None:
+        if card in self._seen and card in turn.stacked:
+            return  # it had left the deck already
+        if card and not turn.stacked and card in self._on_table_at_refill:
+            self._check("deck.refill", False, turn.last, "a card that was not on the table", card)
+        if card and not self._stacked and not may_repeat:
+            self._check("deck.no-repeat", card not in self._seen, turn.last, "a new card", f"{card} again")
+            if self._whole and self.left is not None:
+                self.fairness.count(card, len(DECK) - self.left, self._previous)
+        if card:
+            self._seen.add(card)
+        self._previous = card
+        if self.left is not None:
+            self.left -= 1
+
+    def _check_stacked(self, account: Account) -> None:
+        turn = account.turn
+        if turn.stacked:
+            self._stacked = True
+            cards = tuple(card for card, _ in account.draws)
+            if None not in cards:
+                right = all(cards.count(card) >= turn.stacked.count(card) for card in turn.stacked)
+                self._check("deck.as-drawn", right, turn.last, shown(tuple(turn.stacked)), shown(cards))
+
+    def _check_display(self, spell: list[View]) -> None:
+        steps = [view.highlighted - view.held for view in spell]
+        right = all(len(step) == 1 for step in steps) and len(set(steps)) == 5 - len(spell[0].held)
+        seen = ", ".join(map(shown, steps))
+        self._check("deck.shuffle-display", right, spell[-1], "places 1 to 5 highlighted one at a time", seen)
+
+    def _check(self, clause: str, right: bool, view: View, expected: str, seen: str) -> None:
+        if right:
+            self._ledger.passed(clause)
+        else:
+            self._ledger.violated(clause, view.finding(expected, seen))

@@ -1,0 +1,70 @@
+"""What cards are worth, by the datasheet."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from segbench.cards import DECK, RANKS
+
+RANK = {card: RANKS.index(card[:-1]) + 1 for card in DECK}  # an ace is 1
+POINTS = {card: min(rank, 10) for card, rank in RANK.items()}
+ACE, JACK = 1, 11
+
+POKER_RATES = {
+    "nothing": 0,
+    "low-pair": 0,
+    "high-pair": 1,
+    "two-pairs": 2,
+    "three-of-a-kind": 3,
+    "straight": 5,
+    "flush": 8,
+    "full-house": 35,
+    "four-of-a-kind": 100,
+    "straight-flush": 500,
+    "royal-flush": 1000,
+}
+_BY_LARGEST_GROUPS = {(3, 2): "full-house", (3, 1): "three-of-a-kind", (2, 2): "two-pairs"}
+_ACE_HIGH_RUN = {10, 11, 12, 13, ACE}
+
+
+def hard_total(cards: Sequence[str]) -> int:
+    return sum(POINTS[card] for card in cards)
+
+
+def total(cards: Sequence[str]) -> int:
+    hard = hard_total(cards)
+    return hard + 10 if hard <= 11 and has_ace(cards) else hard
+
+
+def has_ace(cards: Sequence[str]) -> bool:
+    return any(RANK[card] == ACE for card in cards)
+
+
+def is_natural(cards: Sequence[str]) -> bool:
+    return len(cards) == 2 and total(cards) == 21
+
+
+def poker_class(cards: Sequence[str]) -> str:
+    counts = Counter(RANK[card] for card in cards)
+    (commonest, most), *others = counts.most_common()
+    flush = len({card[-1] for card in cards}) == 1
+    if most >= 4:
+        return "four-of-a-kind"
+    if most == 1 and (set(counts) == _ACE_HIGH_RUN or max(counts) - min(counts) == 4):
+        if not flush:
+            return "straight"
+        return "royal-flush" if set(counts) == _ACE_HIGH_RUN else "straight-flush"
+    if grouped := _BY_LARGEST_GROUPS.get((most, others[0][1])):
+        return grouped
+    if flush:
+        return "flush"
+    if most == 2:
+        return "high-pair" if commonest == ACE or commonest >= JACK else "low-pair"
+    return "nothing"
+
+
+def runs_through_low_ace(cards: Sequence[str]) -> bool:
+    """A-2-3-4-5, and runs such as Q-K-A-2-3: the datasheet does not say whether they are straights."""
+    ranks = {RANK[card] for card in cards}
+    return {ACE, 2} <= ranks and any(
+        ranks == {(start + step) % 13 + 1 for step in range(5)} for start in (10, 11, 12, 13)
+    )

@@ -1,0 +1,90 @@
+"""The money of one round, in either game."""
+
+from segbench.devices.ht113ra.spec.script import Script
+
+MOST_MONEY = 999_999
+MOST_BET = 100
+NOT_WHILE_BETTING = frozenset(
+    {"win", "insurance", "split", "double", "draw_or_hold"}
+    | {f"{legend}{place}" for legend in ("hold", "highlight") for place in "12345"}
+)
+
+
+class Purse:
+    """Takes the stake for the DEAL that the script has just read."""
+
+    def __init__(self, script: Script) -> None:
+        table = script.table
+        bet = table.bet or _stake_seen(script)
+        if table.bank is None or bet is None or bet > table.bank:
+            script.give_up()
+        self._script, self._opening = script, table.bank
+        self._halves, self._capped, self._paid = 0, False, False
+        self.bet, self.bank = bet, table.bank - bet
+        self.stake_clauses = [table.bet_clause] if table.bet else ["money.running"]
+        table.bet, table.bet_clause = bet, "bet.previous"
+        script.account.opens_round = True
+        script.cue("speech_money_in")
+
+    def half_of(self, amount: int) -> int:
+        self._halves += amount % 2
+        return (amount + 1) // 2
+
+    def stake(self, amount: int) -> None:
+        self.bank -= amount
+        self._script.cue("speech_money_in", required=False)
+
+    def pay(self, amount: int) -> None:
+        self._paid = True
+        self._capped |= self.bank + amount > MOST_MONEY
+        self.bank = min(self.bank + amount, MOST_MONEY)
+
+    def check_in_round(self, clauses: list[str]) -> None:
+        """The datasheet does not say when money moves, only how much."""
+        script, view = self._script, self._script.turn.last
+        if view.figure != "bank":
+            return
+        if view.bank != self.bank and (self._paid or view.bank == self._opening):
+            script.observe("money.running", "the bank", self.bank, view.bank)
+        else:
+            self._require_bank(clauses, view.bank)
+            script.credit("money.running")
+
+    def close(self, clauses: list[str]) -> None:
+        """The round is over, and `clauses` say why the bank should be what it is."""
+        script, table, turn = self._script, self._script.table, self._script.turn
+        if self.bank == 0 and (turn.last.screen == "demo" or turn.last.bank == 0):
+            script.credit(clauses)
+            script.cue("game_over")
+            script.permit("speech_lose")
+            script.require_screen("game.over", "demo")
+            script.observe("game.over", "the game", "blackjack", turn.last.game)
+            table.bank, table.bet, table.bet_clause = None, 1, "game.over"
+            return
+        view = script.require_screen(clauses, "betting")
+        script.require("display.bank", "the readout showing the", "bank", view.figure, flow=True)
+        script.require("game.select", "the game", script.turns[0].before.game, view.game, flow=True)
+        if "bet.within-bank" in self.stake_clauses or "game.over" in self.stake_clauses:
+            clauses = clauses if view.bank == self.bank else [*clauses, *self.stake_clauses]
+        self._require_bank(clauses, view.bank)
+        script.require_dark(NOT_WHILE_BETTING, [view])
+        script.observe_flashing("display.dollar", "dollar")
+        table.bank = self.bank
+        if self.bet > self.bank:
+            table.bet, table.bet_clause = self.bank, "bet.within-bank"
+
+    def _require_bank(self, clauses: list[str], seen: int | None) -> None:
+        if self._halves and seen is not None and abs(seen - self.bank) <= self._halves:
+            clauses = ["money.rounding", *clauses]
+        if self._capped:
+            clauses = ["money.cap", *clauses]
+        what = f"from {self._opening} with a bet of {self.bet}, a bank of"
+        self._script.require(clauses, what, self.bank, seen)
+
+
+def _stake_seen(script: Script) -> int | None:
+    """For a bet that we never saw placed: how far the bank had fallen once the cards were out."""
+    bank, view = script.table.bank, script.turn.last
+    if bank is None or view.bank is None or view.screen not in ("move", "holding"):
+        return None
+    return bank - view.bank if 1 <= bank - view.bank <= MOST_BET else None

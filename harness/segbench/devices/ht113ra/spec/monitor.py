@@ -1,0 +1,83 @@
+"""The HT113RA's monitor: hands each fact to the part that judges it."""
+
+from segbench.devices.ht113ra.spec.cues import Cues
+from segbench.devices.ht113ra.spec.follower import Follower
+from segbench.devices.ht113ra.spec.power import PowerWatch
+from segbench.devices.ht113ra.spec.turn import View
+from segbench.errors import InputError
+from segbench.events import End, Event, Key, Line, Power, Stacked
+from segbench.validation.ledger import Ledger
+from segbench.validation.spec import Monitor, is_under
+from segbench.validation.timeline import Press, Setup, Sight, Sound
+
+_FIELDS = (
+    *("screen", "ready", "game", "figure", "bank", "bet", "win", "result", "showing"),
+    *("cards", "held", "offers", "player", "second_hand", "dealer"),
+)
+_NEED_KEYS = (
+    *("keys", "mute", "reset", "lcd-test", "game.waits", "sound.wrong-key", "speech.muted"),
+    *("power.off", "power.on", "power.stays-off", "power.resume", "power.auto-off"),
+    *("bet.up", "bet.down", "bet.maximum", "bet.minimum", "poker.hold", "poker.release"),
+    *("guess.big", "guess.small", "guess.ace"),
+)
+_NEED_TONES = ("sound", "mute", "reset.sound")
+
+
+class Ht113raMonitor(Monitor):
+    def __init__(self, setup: Setup, ledger: Ledger) -> None:
+        super().__init__(setup, ledger)
+        if missing := [name for name in _FIELDS if name not in setup.reader.FIELDS]:
+            raise InputError(f"the HT113RA's spec needs a Reader with the fields {', '.join(missing)}")
+        lacking = [
+            *(() if setup.has_keys else _NEED_KEYS),
+            *(() if setup.has_tones else _NEED_TONES),
+            *(() if setup.has_lines else ("speech",)),
+        ]
+        ledger.unobservable = frozenset(
+            name for name in ledger.clauses if any(is_under(name, prefix) for prefix in lacking)
+        )
+        self._cues = Cues(setup, ledger)
+        self._follower = Follower(setup, ledger, self._cues)
+        self._power = PowerWatch(setup, ledger, self._follower, self._cues)
+        self._screen = "off"
+
+    @property
+    def cards_left(self) -> int | None:
+        """In the deck, as of the last round that a key has followed."""
+        return self._follower.deck.left
+
+    def judge(self, fact: Event) -> None:
+        self._power.pass_time(fact.t)
+        self._follower.pass_time(fact.t)
+        if type(fact) is Sight:
+            self._see(fact)
+        elif type(fact) is Sound:
+            self._cues.hear(fact)
+            self._follower.hear(fact)
+        elif type(fact) is Line:
+            self._cues.trigger(fact)
+            self._follower.trigger(fact.line)
+        elif type(fact) is Key:
+            self._power.key(fact)
+        elif type(fact) is Press:
+            self._power.press(fact)
+        elif type(fact) is Stacked:
+            self._follower.stack(fact)
+        elif type(fact) is Power:
+            self._power.power(fact)
+        elif type(fact) is End:
+            self._follower.stop()
+            self._follower.deck.judge_fairness(fact.t, self._cues.picture)
+            self._cues.finish(fact.t, self.timeline.silent_since)
+
+    def _see(self, sight: Sight) -> None:
+        view = View(sight)
+        self._cues.picture = view.picture
+        if view.screen == "unreadable":
+            why = "; ".join(sight.screen.unreadable) or "it is none of the screens that the Reader knows"
+            self.ledger.cannot_tell(f"the glass could not be read at {view.t:.2f} s: {why}")
+        elif view.screen == "demo" and self._screen == "game_over":
+            self._cues.restart_after_game(view.t)
+        if view.screen != "off":
+            self._screen = view.screen
+        self._power.see(view)

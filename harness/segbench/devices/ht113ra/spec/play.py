@@ -1,0 +1,96 @@
+"""Hands played with whatever cards come: at random, or to suit the clauses that are still wanted."""
+
+from segbench.devices.ht113ra.spec.hands import hard_total, total
+from segbench.devices.ht113ra.spec.money import MOST_BET
+from segbench.devices.ht113ra.spec.seat import Seat, best_holds
+from segbench.devices.ht113ra.spec.side_bets import SIDE_BET_KEYS
+from segbench.devices.ht113ra.spec.turn import GAME_KEYS
+
+_POKER_READINGS = {"poker-returns-stake", "double-up-on-key4", "guess-pays-twice-bet", "ace-high-in-guess"}
+_BLACKJACK_READINGS = {
+    *("three-sevens", "five-cards-stand", "dealer-wins-ties", "split-equal-ranks", "late-dealer-natural")
+}
+_BLACKJACK_GROUPS = ("blackjack", "double", "insurance", "split", "side-bet", "money", "sound.natural")
+_NEED_LOW_BANK = {"side-bet.funds", "bet.within-bank", "game.over", "sound.game-over"}
+_MOST_MOVES = 20
+
+
+def play_towards(seat: Seat, wanted: frozenset[str]) -> None:
+    random = seat.random
+    games = [
+        *(
+            ["poker"]
+            if any(name.startswith(("poker", "guess")) or name in _POKER_READINGS for name in wanted)
+            else []
+        ),
+        *(
+            ["blackjack"]
+            if any(name.startswith(_BLACKJACK_GROUPS) or name in _BLACKJACK_READINGS for name in wanted)
+            else []
+        ),
+    ]
+    if wanted & _NEED_LOW_BANK and "poker" not in games:
+        play_on_a_low_bank(seat)
+        return
+    seat.to_betting()
+    if seat["game"] not in games or len(games) == 2:
+        switch = random.random() < 0.25
+        seat.to_betting(random.choice(games or ["poker", "blackjack"]) if switch or len(games) == 1 else None)
+    if random.random() < 0.2:
+        seat.press(*[random.choice(("KEY4", "KEY5", "KEY5"))] * random.randint(1, 5))
+    if seat.deal() == "holding":
+        _play_poker(seat, sensibly=bool(wanted) or random.random() < 0.7)
+    else:
+        _play_blackjack(seat, chase=bool(wanted) or random.random() < 0.3)
+    seat.finish_round()
+
+
+def play_on_a_low_bank(seat: Seat) -> None:
+    """Loses on purpose, and then stakes all that is left, which leaves nothing for side bets."""
+    seat.to_betting("blackjack")
+    bank = seat["bank"] or 0
+    if bank < MOST_BET:
+        seat.set_bet(bank)
+        seat.press("KEY5")
+    if seat["bet"] != MOST_BET - 1:
+        seat.set_bet(MOST_BET - 1)  # which does not divide 2000, so some is left over
+    seat.deal()
+    for _ in range(_MOST_MOVES):
+        if seat.screen == "move":
+            seat.press("DEAL")
+    seat.finish_round()
+
+
+def _stray_key(seat: Seat) -> None:
+    if seat.random.random() < 0.04:
+        seat.press(seat.random.choice((*GAME_KEYS, "MUTE")))
+
+
+def _play_blackjack(seat: Seat, *, chase: bool) -> None:
+    """To `chase` is to go for the bonuses on three and five cards."""
+    random = seat.random
+    for _ in range(_MOST_MOVES):
+        _stray_key(seat)
+        if seat.screen != "move":
+            return
+        cards = seat.hand
+        keys = [key for key, offer in SIDE_BET_KEYS.items() if offer in seat["offers"]]
+        if keys and random.random() < 0.7:
+            seat.press(keys[0] if chase else random.choice(keys))
+        elif chase and hard_total(cards) <= {2: 6, 3: 12, 4: 19}.get(len(cards), 0):
+            seat.press("DEAL")
+        else:
+            seat.press("DEAL" if total(cards) < random.randint(11, 19) else "KEY4")
+
+
+def _play_poker(seat: Seat, *, sensibly: bool) -> None:
+    random = seat.random
+    seat.hold(best_holds(seat["player"]) if sensibly else random.choices(range(1, 6), k=random.randint(0, 5)))
+    _stray_key(seat)
+    if seat.screen == "holding":
+        seat.press("DEAL")
+    for _ in range(_MOST_MOVES):
+        _stray_key(seat)
+        if seat.screen != "won" or random.random() < 0.4 or seat.double_up() != "guessing":
+            return
+        seat.press(random.choice(("KEY2", "KEY4")))

@@ -1,0 +1,72 @@
+"""The HT113RA's player: which procedures there are, and what each is for."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from random import Random
+
+from segbench.devices.ht113ra.spec import procedures, stacked
+from segbench.devices.ht113ra.spec.monitor import Ht113raMonitor
+from segbench.devices.ht113ra.spec.play import play_towards
+from segbench.devices.ht113ra.spec.seat import Seat
+from segbench.validation.controls import Controls
+from segbench.validation.spec import Player, Procedure
+
+_BY_KEYS = (
+    ("a first game", procedures.first_game, "power.batteries game display bet.preset deck sound speech"),
+    ("the LCD test", procedures.lcd_test, "lcd-test"),
+    ("the bet keys", procedures.bet_keys, "bet game.keeps-bank"),
+    (
+        "wrong keys",
+        procedures.every_key_on_every_screen,
+        "keys display poker.release sound.wrong-key game.waits",
+    ),
+    ("MUTE", procedures.mute, "mute speech.muted"),
+    ("ON/OFF", procedures.off_and_on, "power mute"),
+    ("RESET and new batteries", procedures.restarts, "reset power.batteries bet.preset deck.first-shuffle"),
+    ("auto-off", procedures.auto_off, "power.auto-off power.resume"),
+    ("keys kept down", procedures.keys_kept_down, "keys.held"),
+    ("keys in mid-animation", procedures.keys_in_mid_animation, "keys.busy"),
+    ("the shuffle", procedures.shuffle_threshold, "deck"),
+    ("side bets", procedures.side_bets, "double insurance split display.offers"),
+    ("losing everything", procedures.lose_everything, "game.over sound.game-over bet.within-bank"),
+)
+_BY_STACKING = (
+    (
+        "Black Jack hands",
+        stacked.blackjack_branches,
+        "blackjack double insurance split side-bet money deck.as-drawn",
+    ),
+    ("Black Jack for large bets", stacked.blackjack_large_bets, "blackjack money.rounding"),
+    ("poker hands", stacked.poker_classes, "poker sound.good-hand"),
+    ("poker rates", stacked.poker_rates, "poker"),
+    ("BIG and SMALL", stacked.big_and_small, "guess"),
+    ("a short bank", stacked.short_of_money, "side-bet.funds bet.within-bank game.over"),
+    ("carries and the cap", stacked.carries_and_cap, "money"),
+    ("an empty deck", stacked.empty_deck, "deck.refill"),
+)
+
+
+class Ht113raPlayer(Player):
+    def __init__(self, controls: Controls, monitor: Ht113raMonitor, random: Random) -> None:
+        self._seat = Seat(controls, monitor, random)
+
+    def procedures(self) -> Sequence[Procedure]:
+        return [
+            Procedure(name, aims.split(), partial(self._run, run), needs)
+            for group, needs in ((_BY_KEYS, None), (_BY_STACKING, "stacking"))
+            for name, run, aims in group
+        ]
+
+    def _run(self, procedure: Callable[[Seat], None]) -> None:
+        procedure(self._seat)
+        self._seat.finish_round()
+        self._seat.look(1.0)
+
+    def play_towards(self, wanted: frozenset[str]) -> None:
+        play_towards(self._seat, wanted)
+
+    def recover(self) -> None:
+        self._seat.controls.press("ONOFF")  # so that a frozen glass fails, even if it cannot be read
+        self._seat.look(1.5)
+        self._seat.change_batteries()
+        self._seat.to_betting()

@@ -1,0 +1,190 @@
+"""The player's seat: looking at the glass and getting the unit from one screen to another."""
+
+from collections.abc import Mapping, Sequence
+from random import Random
+from typing import Any
+
+from segbench.devices.ht113ra.spec.follower import LONGEST_ANIMATION, SLOWEST_RESPONSE
+from segbench.devices.ht113ra.spec.hands import ACE, POINTS, RANK, total
+from segbench.devices.ht113ra.spec.money import MOST_BET
+from segbench.devices.ht113ra.spec.monitor import Ht113raMonitor
+from segbench.devices.ht113ra.spec.power import SLOWEST_START
+from segbench.devices.ht113ra.spec.turn import BETWEEN_ROUNDS, SLOWEST_FLASH_PHASE
+from segbench.validation.controls import Controls, Stuck
+
+LONG_LOOK = 3.5 * SLOWEST_FLASH_PHASE  # enough to judge flashing, and for any tune to end
+_MOST_MOVES = 30
+_MOST_HANDS_TO_REACH = 200
+
+
+class Seat:
+    def __init__(self, controls: Controls, monitor: Ht113raMonitor, random: Random) -> None:
+        self.controls, self.unit, self.random, self.monitor = controls, controls.unit, random, monitor
+        self.press_seconds = monitor.setup.press_seconds
+        self._cards_stacked = 0
+
+    def __getitem__(self, field: str) -> Any:
+        return self._fields.get(field)
+
+    @property
+    def _fields(self) -> Mapping[str, Any]:
+        sight = self.monitor.timeline.sight
+        return sight.fields if sight else {"screen": "off"}
+
+    @property
+    def screen(self) -> str:
+        return str(self["screen"])
+
+    def settle(self) -> str:
+        """Waits until the unit wants a key, and returns the screen. It outwaits the monitor's patience."""
+        start = self.unit.time
+        while not self["ready"]:
+            patience = SLOWEST_START if self.screen in ("off", "lcd_test") else LONGEST_ANIMATION
+            left = start + patience + 1 - self.unit.time
+            if left < 1e-3:
+                raise Stuck(f"it stays on the {self.screen} screen")
+            self.controls.wait_for_picture(left)
+        return self.screen
+
+    def press(self, *keys: str) -> str:
+        """Presses each key once the unit wants one, and returns the screen that they lead to."""
+        for key in keys:
+            self.settle()
+            before, deadline = self._fields, self.unit.time + 1.05 * SLOWEST_RESPONSE
+            self.controls.press(key)
+            while self._fields == before and key != "MUTE" and (left := deadline - self.unit.time) > 1e-3:
+                self.controls.wait_for_picture(left)
+        return self.settle()
+
+    def look(self, seconds: float = LONG_LOOK) -> None:
+        self.controls.wait(seconds)
+
+    def reset(self) -> None:
+        self.controls.press("RESET")
+        self.settle()
+
+    def change_batteries(self) -> None:
+        self.unit.power(False)
+        self.unit.wait(0.5)
+        self.unit.power(True)
+        self.unit.wait(2 * self.press_seconds)
+        self.settle()
+
+    def finish_round(self) -> None:
+        for _ in range(_MOST_MOVES):
+            screen = self.settle()
+            if screen in BETWEEN_ROUNDS:
+                return
+            self.press({"move": "KEY4", "holding": "DEAL", "won": "KEY5", "guessing": "KEY2"}[screen])
+        raise Stuck("the round never ends")
+
+    def to_betting(self, game: str | None = None) -> None:
+        self.finish_round()
+        if self.screen == "demo" and self.press("DEAL") != "betting":
+            raise Stuck("START does not start a game")
+        if game and self["game"] != game:
+            self.press("GAME")
+            if self["game"] != game:
+                raise Stuck(f"GAME does not select {game}")
+
+    def set_bet(self, bet: int) -> None:
+        """Or as near to it as the bank allows."""
+        bet = min(bet, self["bank"] or MOST_BET)
+        if self["figure"] != "bet":
+            self.press("KEY5")
+        for _ in range(MOST_BET):
+            before = self["bet"]
+            if before is None or before == bet:
+                return
+            self.press("KEY5" if before < bet else "KEY4")
+            if self["bet"] is None or abs(self["bet"] - bet) >= abs(before - bet):
+                return
+
+    def set_bank(self, amount: int) -> None:
+        self.unit.stack_bank(amount)
+        self.look(4 * self.press_seconds)
+
+    def stack(self, cards: Sequence[str]) -> None:
+        self._cards_stacked += len(cards)
+        self.unit.stack_deck(cards)
+
+    def use_up_stacked_cards(self) -> None:
+        """A unit that reads a rule another way may have drawn fewer than were stacked for it."""
+        for _ in range(_MOST_MOVES):
+            if self.monitor.timeline.cards_stacked >= self._cards_stacked:
+                return
+            self.to_betting()
+            self.deal()
+            self.finish_round()
+        raise Stuck("it does not draw the cards that were stacked")
+
+    def deal(self) -> str:
+        self.controls.begin_hand()
+        screen = self.press("DEAL")
+        if screen == "move":
+            self._look_for_offers()
+        return screen
+
+    def _look_for_offers(self) -> None:
+        """An offer that is missing counts only once a whole flash has gone by."""
+        cards, dealer = self["player"], self["dealer"]
+        if len(cards) == len(dealer) == 2 and all(card in RANK for card in (*cards, dealer[1])):
+            likely = (POINTS[cards[0]] == POINTS[cards[1]]) + (total(cards) == 11) + (RANK[dealer[1]] == ACE)
+            if len(self["offers"]) < likely:
+                self.look(1.1 * SLOWEST_FLASH_PHASE)
+
+    @property
+    def hand(self) -> list[str]:
+        """The Black Jack hand being played."""
+        return [card for card in self["second_hand"] or self["player"] or () if card in RANK]
+
+    def double_up(self) -> str:
+        """Finds out, as a person would, which of the two keys that the datasheet names it is."""
+        on_key4 = self.monitor.ledger.readings.settled.get("double-up-on-key4")
+        for key in ("KEY4", "KEY3") if on_key4 else ("KEY3", "KEY4"):
+            if self.screen == "won":
+                self.press(key)
+        return self.screen
+
+    def reach(self, screen: str, offer: str | None = None) -> None:
+        """Plays on, with whatever cards come, until the unit waits on that screen."""
+        if screen == "demo":
+            self.reset()
+            return
+        for _ in range(_MOST_HANDS_TO_REACH):
+            self.to_betting(None if screen == "betting" else "blackjack" if screen == "move" else "poker")
+            if screen == "betting":
+                return
+            self.deal()
+            if screen in ("won", "guessing") and self.screen == "holding":
+                self.hold(best_holds(self["player"]))
+                if self.press("DEAL") == "won" and screen == "guessing" and self.double_up() == "won":
+                    break
+            if self.screen == screen and (offer is None or offer in self["offers"]):
+                return
+        raise Stuck(f"it never comes to the {screen} screen")
+
+    def hold(self, places: Sequence[int]) -> None:
+        self.press(*(f"KEY{place}" for place in places))
+
+    def cards_left(self) -> int | None:
+        self.to_betting()
+        self.press("KEY1")  # a round is judged once a key has followed it
+
+        return self.monitor.cards_left
+
+
+def best_holds(cards: Sequence[str]) -> list[int]:
+    """Places to keep, by a rough strategy: matching ranks, then most of a flush or a run, then high cards."""
+    places = {place: card for place, card in enumerate(cards, 1) if card in RANK}
+    ranks = [RANK[card] for card in places.values()]
+    matched = [place for place, card in places.items() if ranks.count(RANK[card]) > 1]
+    suited = max(([place for place in places if places[place][-1] == suit] for suit in "SHDC"), key=len)
+    if len(suited) >= 4:
+        return suited
+    if matched:
+        return matched
+    run = max(
+        ([place for place in places if 0 <= RANK[places[place]] - low < 5] for low in range(1, 10)), key=len
+    )
+    return run if len(run) >= 4 else [place for place in places if not ACE < RANK[places[place]] < 11]

@@ -1,0 +1,100 @@
+"""Settles Black Jack hands: what each pays, shows and sounds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from segbench.devices.ht113ra.spec.hands import is_natural, total
+from segbench.devices.ht113ra.spec.money import Purse
+from segbench.devices.ht113ra.spec.script import Script
+
+
+@dataclass
+class Hand:
+    name: str
+    stake: int
+    cards: list[str] = field(default_factory=list)
+    clauses: list[str] = field(default_factory=list)  # those that bear on what it pays
+    settled: bool = False
+    stake_returned: bool = False
+
+
+class Showdown:
+    def __init__(self, script: Script, purse: Purse) -> None:
+        self._script, self._purse = script, purse
+        self.clauses: list[str] = []  # the most particular first
+        self._results: list[tuple[str, int | None]] = []  # of this turn
+
+    def win(self, hand: Hand, winnings: int, clause: str, *, plays_on: bool = False) -> None:
+        self._close(hand, clause, "win", winnings)
+        hand.settled = hand.stake_returned = not plays_on
+        self._purse.pay(winnings if plays_on else winnings + hand.stake)
+        natural = clause == "blackjack.natural"
+        self._script.cue("natural" if natural else "blackjack_won", "speech_win", "speech_money_drop")
+        self._script.cue("score", required=False)
+        self._script.permit("blackjack_won")
+
+    def lose(self, hand: Hand, clause: str) -> None:
+        self._close(hand, clause, "lose")
+        self._script.cue("blackjack_lost", "speech_lose")
+
+    def settle(self, hands: Sequence[Hand], dealer: Sequence[str], insurance: int, natural: bool) -> None:
+        if natural or is_natural(dealer):
+            self._script.permit("natural")
+        if insurance and is_natural(dealer):
+            self._purse.pay(insurance + sum(hand.stake for hand in hands if not hand.stake_returned))
+            self.clauses.insert(0, "insurance.refund")
+            self._results.append(("tie", None))
+            self._script.permit("blackjack_lost", "speech_lose", "score", "speech_money_drop")
+            return
+        for hand in hands:
+            if not hand.settled:
+                self._compare(hand, dealer, natural)
+        if insurance:
+            self.clauses.insert(0, "insurance.lost")
+            self._script.permit("speech_lose")
+
+    def _compare(self, hand: Hand, dealer: Sequence[str], natural: bool) -> None:
+        ours, theirs = total(hand.cards), total(dealer)
+        if natural and not is_natural(dealer):
+            self.win(hand, hand.stake + self._purse.half_of(hand.stake), "blackjack.natural")
+        elif is_natural(dealer) and not natural:
+            self.lose(hand, "blackjack.dealer-natural")
+        elif theirs > 21:
+            self.win(hand, hand.stake, "blackjack.dealer-bust")
+        elif ours > theirs:
+            self.win(hand, hand.stake, "blackjack.win")
+        elif ours < theirs:
+            self.lose(hand, "blackjack.lose")
+        elif self._script.choices.other_reading("dealer-wins-ties"):
+            self.lose(hand, "blackjack.tie")
+        else:
+            self._close(hand, "blackjack.tie", "tie")
+            self._purse.pay(hand.stake)
+            self._script.permit("speech_money_drop")
+
+    def _close(self, hand: Hand, clause: str, result: str, winnings: int | None = None) -> None:
+        hand.settled = True
+        self.clauses += [*hand.clauses, clause]
+        self._results.append((result, winnings))
+
+    def check_results(self) -> None:
+        """Compares what the glass announced in this turn, in any order."""
+        script, expected, self._results = self._script, self._results, []
+        seen = []
+        for spell in script.turn.spells_of("result"):
+            last_by_hand = {view.showing: (view.result, view.win) for view in spell}
+            seen += last_by_hand.values()
+        if not expected and not seen:
+            return
+        wins = [
+            tuple(sorted(win or 0 for result, win in side if result == "win")) for side in (expected, seen)
+        ]
+        if any(wins):
+            script.observe("display.win", "WIN shown for", *wins)
+        words = [
+            tuple(sorted(str(result) for result, _ in side if result != "win")) for side in (expected, seen)
+        ]
+        if not set(words[1]) <= set(words[0]) and words[0] != ("tie",):
+            script.observe("display.win", "a result of", *words)
+        elif any(words):
+            script.observe("display.results", "a result of", *words)

@@ -1,0 +1,187 @@
+"""Validates a live unit or a recorded trace against its device's spec."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from random import Random
+from typing import get_args
+
+from segbench.device import Device
+from segbench.errors import InputError, MissingCapability, NoVerdict
+from segbench.events import Stacked
+from segbench.session import Session
+from segbench.target import Capability
+from segbench.trace import Trace
+from segbench.validation.controls import Controls, RunOver, Stuck
+from segbench.validation.judging import Judging, spec_of
+from segbench.validation.record import Clause, Record
+from segbench.validation.spec import is_under
+
+MOST_STEERED_HANDS = 10_000
+MOST_STEERED_HANDS_WITHOUT_HOPE = 200  # once the unit can no longer pass
+MOST_TIMES_STUCK_IN_A_ROW = 8
+
+
+@dataclass(frozen=True)
+class Limits:
+    """`hands` and `seconds` (of target time) are ceilings: a run ends sooner if nothing is left to do."""
+
+    hands: int | None = None
+    seconds: float | None = None
+    clauses: Sequence[str] = ()
+    require_all: bool = False
+    seed: int = 0
+    stop_at_first_failure: bool = False
+    stacking: bool = True
+
+    def __post_init__(self) -> None:
+        if self.hands is not None and self.hands < 1:
+            raise InputError(f"the limit on hands must be at least 1, not {self.hands}")
+        if self.seconds is not None and not 0 < self.seconds < math.inf:
+            raise InputError(f"the limit on time must be above 0 seconds, not {self.seconds}")
+
+
+@dataclass(frozen=True)
+class Progress:
+    exercised: int
+    clauses: int
+    hands: int
+    seconds: float
+    doing: str
+
+
+def clauses_of(device: Device) -> Sequence[Clause]:
+    return spec_of(device).CLAUSES
+
+
+def validate_unit(
+    session: Session, limits: Limits, progress: Callable[[Progress], None] | None = None
+) -> Record:
+    """Runs the directed procedures, then steers play towards whatever is still unexercised."""
+    run = _Run(session, limits, progress)
+    return run.to_record(run.directed, run.steered)
+
+
+def soak_unit(session: Session, limits: Limits, progress: Callable[[Progress], None] | None = None) -> Record:
+    """Plays at random, with no stacking, until a limit is reached."""
+    if limits.hands is None and limits.seconds is None:
+        raise InputError("random play needs a limit on hands or on time")
+    run = _Run(session, replace(limits, stacking=False), progress)
+    return run.to_record(run.at_random)
+
+
+def validate_trace(device: Device, trace: Trace, limits: Limits) -> Record:
+    if device.glass and trace.panel and trace.panel.digits != device.glass.panel.digits:
+        sizes = f"{trace.panel.digits} digits, but those of {device.name} have {device.glass.panel.digits}"
+        raise InputError(f"the trace's pictures have {sizes}", trace.path)
+    judging = Judging(device, limits.clauses, trace.events)
+    ledger, stopped = judging.ledger, None
+    start = end = trace.events[0].t if trace.events else 0.0
+    for event in trace.events:
+        if limits.seconds is not None and event.t - start > limits.seconds:
+            stopped = f"the limit of {limits.seconds:g} s was reached"
+        elif limits.hands is not None and ledger.hands >= limits.hands:
+            stopped = f"the limit of {limits.hands:,} hands was reached"
+        elif limits.stop_at_first_failure and ledger.first_failure:
+            stopped = f"{ledger.first_failure} failed"
+        if stopped:
+            break
+        judging(event)
+        end = event.t
+    stacked = limits.stacking and any(type(event) is Stacked for event in trace.events)
+    origin = {name: value for name, value in trace.header.items() if name not in ("format", "version")}
+    record = judging.record(origin, end, frozenset({"stacking"} if stacked else ()), limits.require_all)
+    return replace(record, stopped=stopped)
+
+
+def _capabilities(session: Session, limits: Limits) -> frozenset[str]:
+    found = set()
+    for capability in get_args(Capability):
+        try:
+            session.target.require(capability)
+        except MissingCapability:
+            continue
+        found.add(capability)
+    return frozenset(found if limits.stacking else found - {"stacking"})
+
+
+class _Run:
+    def __init__(self, session: Session, limits: Limits, progress: Callable[[Progress], None] | None) -> None:
+        self._session, self._limits, self._progress = session, limits, progress
+        self._judging = judging = Judging(session.device, limits.clauses)
+        self._ledger = judging.ledger
+        self._capabilities = _capabilities(session, limits)
+        session.listen(judging)
+        controls = Controls(
+            session,
+            self._ledger,
+            can_stack="stacking" in self._capabilities,
+            hands=limits.hands,
+            seconds=limits.seconds,
+            stop_at_first_failure=limits.stop_at_first_failure,
+        )
+        self._player = judging.spec.player(controls, judging.monitor, Random(limits.seed))
+        self._times_stuck = 0
+
+    def to_record(self, *stages: Callable[[], None]) -> Record:
+        session, stopped = self._session, None
+        try:
+            for stage in stages:
+                stage()
+        except RunOver as reason:
+            stopped = str(reason)
+        except NoVerdict as reason:
+            stopped = str(reason)
+            self._ledger.cannot_tell(stopped)
+        origin = {"device": session.device.name, **session.target.origin}
+        record = self._judging.record(origin, session.time, self._capabilities, self._limits.require_all)
+        self._report("finished")
+        return replace(record, stopped=stopped)
+
+    def directed(self) -> None:
+        for procedure in self._player.procedures():
+            possible = procedure.needs is None or procedure.needs in self._capabilities
+            if possible and any(
+                is_under(name, aim) for name in self._ledger.chosen for aim in procedure.aims
+            ):
+                self._attempt(procedure.name, procedure.run)
+
+    def steered(self) -> None:
+        ledger, judging = self._ledger, self._judging
+        required = [
+            clause.id for clause in judging.clauses if judging.is_required(clause, self._capabilities)
+        ]
+        readings = () if self._limits.clauses else tuple(ledger.readings.by_id)
+        for played in range(MOST_STEERED_HANDS):
+            wanted = {name for name in required if not ledger.checks(name)}
+            wanted.update(name for name in readings if name not in ledger.readings.settled)
+            hopeless = ledger.first_failure or ledger.doubt
+            if not wanted or (hopeless and played >= MOST_STEERED_HANDS_WITHOUT_HOPE):
+                return
+            self._attempt("steering towards the rest", partial(self._player.play_towards, frozenset(wanted)))
+        raise RunOver(f"{MOST_STEERED_HANDS:,} steered hands did not reach everything")
+
+    def at_random(self) -> None:
+        while True:
+            self._attempt("playing at random", partial(self._player.play_towards, frozenset()))
+
+    def _attempt(self, doing: str, action: Callable[[], None]) -> None:
+        self._report(doing)
+        try:
+            action()
+            self._times_stuck = 0
+        except Stuck as stuck:
+            self._times_stuck += 1
+            if self._times_stuck >= MOST_TIMES_STUCK_IN_A_ROW:
+                raise RunOver(f"the unit cannot be played: {stuck}") from None
+            try:
+                self._player.recover()
+            except Stuck:
+                self._times_stuck += MOST_TIMES_STUCK_IN_A_ROW // 3
+
+    def _report(self, doing: str) -> None:
+        if self._progress:
+            ledger = self._ledger
+            exercised = sum(bool(ledger.checks(name)) for name in ledger.chosen)
+            self._progress(Progress(exercised, len(ledger.chosen), ledger.hands, self._session.time, doing))

@@ -1,0 +1,71 @@
+"""What a device provides to be validated: clauses, a monitor that judges, and a player that exercises."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import ClassVar
+
+from segbench.events import Event
+from segbench.target import Capability
+from segbench.validation.controls import Controls
+from segbench.validation.ledger import Ledger
+from segbench.validation.readings import Reading
+from segbench.validation.record import Clause
+from segbench.validation.timeline import Setup, Timeline
+
+
+class Monitor(ABC):
+    """Judges from events alone: send them to `timeline`, and finish with an `End`."""
+
+    def __init__(self, setup: Setup, ledger: Ledger) -> None:
+        self.setup, self.ledger = setup, ledger
+        self.timeline = Timeline(setup, self.judge)
+
+    @abstractmethod
+    def judge(self, fact: Event) -> None:
+        """Called with each of the timeline's facts, in order."""
+
+
+@dataclass(frozen=True)
+class Procedure:
+    name: str
+    aims: Sequence[str]  # the clauses that it is for, as ids or prefixes
+    run: Callable[[], None]
+    needs: Capability | None = None
+
+
+class Player(ABC):
+    """Presses keys and looks at the glass. It judges nothing, and raises `Stuck` if it cannot go on."""
+
+    @abstractmethod
+    def procedures(self) -> Sequence[Procedure]: ...
+
+    @abstractmethod
+    def play_towards(self, wanted: frozenset[str]) -> None:
+        """Plays about a hand without stacking, to suit these clauses and readings; at random for none."""
+
+    @abstractmethod
+    def recover(self) -> None:
+        """Brings a stuck unit back to a known state."""
+
+
+class Spec(ABC):
+    CLAUSES: ClassVar[Sequence[Clause]]
+    READINGS: ClassVar[Sequence[Reading]] = ()
+    PLAY_KEYS: ClassVar[Sequence[str]] = ()  # those that move the game on, which random tests favour
+
+    @abstractmethod
+    def monitor(self, setup: Setup, ledger: Ledger) -> Monitor: ...
+
+    @abstractmethod
+    def player(self, controls: Controls, monitor: Monitor, random: Random) -> Player: ...
+
+    def not_applicable(self, setup: Setup) -> frozenset[str]:
+        """The clauses about parts that this unit was built without."""
+        return frozenset()
+
+
+def is_under(clause: str, prefix: str) -> bool:
+    """A whole id names just that clause; `poker` and `poker.` name the group."""
+    return clause == prefix or clause.startswith(prefix.rstrip(".") + ".")
