@@ -92,7 +92,7 @@ class Follower:
         turn.end, turn.latest = view if view.ready else None, view
 
     def _is_at_rest(self, turn: Turn, t: float, resuming: bool) -> bool:
-        answered = resuming or turn.keys == (NO_KEY,) or t > turn.t + SLOWEST_RESPONSE or turn.moved
+        answered = resuming or turn.is_idle or t > turn.t + SLOWEST_RESPONSE or turn.moved
         return t > turn.calm_at and answered
 
     def _changed_with_no_key(self, turn: Turn, view: View, resuming: bool) -> Turn | None:
@@ -138,7 +138,7 @@ class Follower:
         self._calm_at = press.t + self._response
 
     def _may_yet_answer(self, turn: Turn, t: float) -> bool:
-        if turn.keys == (NO_KEY,) or t > turn.t + SLOWEST_RESPONSE or turn.moved:
+        if turn.is_idle or t > turn.t + SLOWEST_RESPONSE or turn.moved:
             return False
         return not turn.sounds or turn.sounds[0].t > turn.t + self._setup.press_seconds
 

@@ -50,11 +50,15 @@ class Seat:
         """Presses each key once the unit wants one, and returns the screen that they lead to."""
         for key in keys:
             self.settle()
-            before, deadline = self._fields, self.unit.time + 1.05 * SLOWEST_RESPONSE
+            before, start = self._fields, self.unit.time
             self.controls.press(key)
-            while self._fields == before and key != "MUTE" and (left := deadline - self.unit.time) > 1e-3:
-                self.controls.wait_for_picture(left)
+            if key != "MUTE":
+                self._await_change(before, start)
         return self.settle()
+
+    def _await_change(self, before: Mapping[str, Any], start: float) -> None:
+        while self._fields == before and (left := start + 1.05 * SLOWEST_RESPONSE - self.unit.time) > 1e-3:
+            self.controls.wait_for_picture(left)
 
     def look(self, seconds: float = LONG_LOOK) -> None:
         self.controls.wait(seconds)
@@ -101,8 +105,10 @@ class Seat:
                 return
 
     def set_bank(self, amount: int) -> None:
+        before, start = self._fields, self.unit.time
         self.unit.stack_bank(amount)
-        self.look(4 * self.press_seconds)
+        self.look(2 * self.press_seconds)
+        self._await_change(before, start)
 
     def stack(self, cards: Sequence[str]) -> None:
         self._cards_stacked += len(cards)

@@ -86,6 +86,10 @@ class Turn:
     flashes: Counter[str] = field(default_factory=Counter)
 
     @property
+    def is_idle(self) -> bool:
+        return self.keys == (NO_KEY,) and self.stacked_bank is None
+
+    @property
     def moved(self) -> bool:
         before = self.before
         return any(view.state != before.state or view.figure != before.figure for view in self.views)
