@@ -87,6 +87,7 @@ class Listener:
         self._effects, self._report = effects, report
         self._tones: list[Tone] = []  # of the effect under way
         self._candidates: list[_Candidate] = []
+        self._maybe_stopped: set[str] = set()
 
     def hear(self, tone: Tone) -> bool:
         """True if the tone begins an effect."""
@@ -98,6 +99,9 @@ class Listener:
                 if not candidate.overrun(index, seconds) and candidate.goes_on_with(index + 1, tone)
             ]
             if going_on:
+                # What looks like one effect's rest may be another effect being stopped.
+                stopped = () if tone.tone else self._candidates
+                self._maybe_stopped = {each.name for each in stopped if each.overrun(index, seconds) <= 0}
                 self._candidates = going_on
                 self._tones.append(tone)
                 return False
@@ -133,6 +137,6 @@ class Listener:
         # One note that was cut short could be anything.
         named = whole or (fitting if len(tones) > 1 else [])
         name = named[0].name if len(named) == 1 else UNKNOWN
-        self._report(
-            Heard(tones[0].t, name, len(whole) == 1, frozenset(each.name for each in whole or fitting))
-        )
+        could_be = frozenset(each.name for each in whole or fitting) | self._maybe_stopped
+        self._maybe_stopped = set()
+        self._report(Heard(tones[0].t, name, len(whole) == 1, could_be))

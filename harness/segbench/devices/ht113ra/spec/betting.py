@@ -6,6 +6,7 @@ from segbench.devices.ht113ra.spec.blackjack import BlackjackRound
 from segbench.devices.ht113ra.spec.money import MOST_BET, NOT_WHILE_BETTING
 from segbench.devices.ht113ra.spec.poker import PokerRound
 from segbench.devices.ht113ra.spec.script import Script, Stop
+from segbench.devices.ht113ra.spec.turn import GAME_KEYS
 
 OPENING_BANK = 2000
 BET_DOWN, BET_UP = "KEY4", "KEY5"
@@ -45,6 +46,13 @@ def _in_demo(script: Script, key: str) -> None:
 
 def _while_betting(script: Script, key: str) -> None:
     turn, table = script.turn, script.table
+    if dealt := next((view for view in turn.views if view.showing and view.cards), None):
+        clause = {"GAME": "game.select", BET_DOWN: "bet.show", BET_UP: "bet.show"}.get(
+            key, "keys.void-betting"
+        )
+        script.derail(
+            clause if key in GAME_KEYS else "keys.together", "no deal without DEAL", str(dealt), flow=True
+        )
     if turn.stacked_bank is not None:
         script.require_screen("game.waits", "betting")
         table.bank = turn.stacked_bank

@@ -43,7 +43,7 @@ class PokerRound:
             guesses += 1
             twice_bet = script.choices.other_reading("guess-pays-twice-bet")
             winnings += 2 * self._purse.bet if twice_bet else winnings
-            why = ["money.winnings-cap" if winnings > MOST_MONEY else "guess.pays"]
+            why = ["money.cap" if winnings > MOST_MONEY else "guess.pays"]
             winnings = min(winnings, MOST_MONEY)
         self._purse.pay(winnings)
         script.cue("score", "speech_money_drop")

@@ -107,7 +107,7 @@ class Seat:
     def set_bank(self, amount: int) -> None:
         before, start = self._fields, self.unit.time
         self.unit.stack_bank(amount)
-        self.look(2 * self.press_seconds)
+        self.look(3 * self.press_seconds)
         self._await_change(before, start)
 
     def stack(self, cards: Sequence[str]) -> None:

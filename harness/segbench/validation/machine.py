@@ -1,0 +1,129 @@
+"""A Hypothesis state machine that presses any key at any moment, with a device's monitor as the oracle."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
+
+from segbench import strategies
+from segbench.device import Device
+from segbench.emulation.target import EmulatorOptions
+from segbench.errors import UnitFailure
+from segbench.files import write_file
+from segbench.session import Session
+from segbench.strategies import Gesture
+from segbench.validation.judging import Judging, spec_of
+from segbench.validation.record import ClauseResult
+
+_LOOK_MS, _MOST_LOOKS = 250, 80
+_LAST_WAIT = Gesture([("wait", 1500)])
+
+
+@dataclass(frozen=True)
+class _Oracle:
+    device: Device
+    options: EmulatorOptions
+    pinned: Mapping[str, bool]
+    assumptions_too: bool
+
+    def start(self) -> tuple[Session, Judging]:
+        session, judging = Session.emulated(self.device, self.options), Judging(self.device)
+        for reading, other in self.pinned.items():
+            judging.ledger.readings.pin(reading, other)
+        session.listen(judging)
+        return session, judging
+
+    def finish(self, session: Session, judging: Judging) -> ClauseResult | None:
+        """The clause that was broken first, if any was."""
+        _LAST_WAIT.play(session)
+        session.close()
+        record = judging.record({}, session.time, frozenset())
+        verdicts = ("fail", "noted") if self.assumptions_too else ("fail",)
+        broken = [result for result in record.clauses if result.verdict in verdicts]
+        return min(broken, key=lambda result: result.findings[0].t, default=None)
+
+
+def machine_for(
+    device: Device,
+    options: EmulatorOptions,
+    failure_file: Path,
+    *,
+    pinned: Mapping[str, bool] | None = None,
+    assumptions_too: bool = False,
+    on_pass: Callable[[Judging], None] | None = None,
+) -> type[RuleBasedStateMachine]:
+    """Hypothesis runs its smallest failure last, so that is the scenario left in `failure_file`.
+
+    `pinned` holds the unit to readings: False for the default, True for the other.
+    """
+    oracle = _Oracle(device, options, pinned or {}, assumptions_too)
+    play_keys = spec_of(device).PLAY_KEYS
+    keys = st.sampled_from(play_keys) | strategies.keys(device) if play_keys else strategies.keys(device)
+
+    class AnyKeyAtAnyMoment(RuleBasedStateMachine):
+        def __init__(self) -> None:
+            super().__init__()
+            self._session, self._judging = oracle.start()
+            self._played: list[Gesture] = []
+            self._finished = False
+
+        def _play(self, gesture: Gesture) -> None:
+            self._played.append(gesture)
+            gesture.play(self._session)
+
+        @rule(keys=st.lists(keys, min_size=1, max_size=8))
+        def play_on(self, keys: list[str]) -> None:
+            """Keys that come when the unit wants them, without which few games would get far."""
+            for key in keys:
+                for _ in range(_MOST_LOOKS):
+                    sight = self._judging.monitor.timeline.sight
+                    if sight and (sight.screen.blank or sight.fields.get("ready", True)):
+                        break
+                    self._play(Gesture([("wait", _LOOK_MS)]))
+                self._play(Gesture([("press", key)]))
+
+        @rule(pause=strategies.waits(3.0), press=strategies.presses(device))
+        def press_at_any_moment(self, pause: Gesture, press: Gesture) -> None:
+            self._play(pause)
+            self._play(press)
+
+        @rule(gesture=strategies.gestures(device))
+        def misuse(self, gesture: Gesture) -> None:
+            self._play(gesture)
+
+        @invariant()
+        def nothing_has_failed(self) -> None:
+            if self._judging.ledger.first_failure:
+                self._finish()
+
+        def teardown(self) -> None:
+            if not self._finished:
+                self._finish()
+
+        def _finish(self) -> None:
+            self._finished = True
+            if broken := oracle.finish(self._session, self._judging):
+                finding = broken.findings[0]
+                message = f"{broken.clause.id} at {finding.t:.2f} s: expected {finding.expected}, saw {finding.seen}"
+                write_file(failure_file, _scenario([*self._played, _LAST_WAIT], message, device, options))
+                raise UnitFailure(f"{message}\nThe scenario is in {failure_file}")
+            if on_pass:
+                on_pass(self._judging)
+
+    return AnyKeyAtAnyMoment
+
+
+def _scenario(gestures: Sequence[Gesture], message: str, device: Device, options: EmulatorOptions) -> str:
+    actions: list[strategies.Action] = []
+    for action in (action for gesture in gestures for action in gesture.actions):
+        if action[0] == "wait" and actions and (last := actions[-1])[0] == "wait":
+            actions[-1] = ("wait", int(last[1]) + action[1])
+        elif action != ("wait", 0):
+            actions.append(action)
+    flags = f"--seed {options.seed}"
+    flags += f" --rom {options.rom}" if options.rom else ""
+    flags += f" --clock-error {options.clock_error:g}" if options.clock_error is not None else ""
+    header = [message, f"Replay: segbench run {device.name} THIS_FILE {flags} --trace replay.jsonl"]
+    return "".join(f"{line}\n" for line in [*(f"# {line}" for line in header), *Gesture(actions).lines()])
