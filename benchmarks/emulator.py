@@ -17,11 +17,12 @@ from segbench import open_dut
 DUMP, KEYS = "GA888", ["btnRotate", "btnLeft", "btnRight", "btnDown"]
 SECONDS, ROUNDS = 60, 5
 PRESS, GAP = 0.1, 0.15
+# Linux only. getrusage would not do: its peak carries over from the parent process.
 PEAK_MEMORY = """
-import resource, sys
+import re, sys
 from segbench.cli import run_command
 run_command(sys.argv[1:])
-print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
+print(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
 """
 
 

@@ -122,7 +122,7 @@ class Chip:
 
         self._kernel = kernel
         self._program = decoder.decode(bytes(rom), self._model)
-        self._breakpoints = np.zeros(len(rom), np.uint8)
+        self._marks = np.zeros(len(rom), np.uint8)
         self._events = np.zeros(kernel.EVENT_CAPACITY, kernel.EVENT)
         self._machine = np.zeros(1, kernel.MACHINE)
         self._state: Any = self._machine[0]
@@ -131,7 +131,7 @@ class Chip:
         state["rtc_period"] = state["rtc_due"] = rtc_period or kernel.NEVER
         state["note_due"] = state["slot_due"] = kernel.NEVER
         state["strict"] = state["watching"] = strict
-        state["broke_at"] = state["reported_at"] = -1
+        state["broke_at"] = state["reported_at"] = state["last_pc"] = -1
         state["inputs"] = 0xF
         self._map_memory()
         self._load_sound(self._sound)
@@ -238,7 +238,7 @@ class Chip:
         for name in _CLEARED_BY_RESET.split():
             state[name] = 0
         state["stopped_clocks"] = state["note_due"] = state["clock"]
-        state["note"] = -1
+        state["note"] = state["last_pc"] = -1
 
     def run_until(self, clock: int) -> None:
         """Run whole instructions while `self.clock < clock`. A halted chip stops exactly on it."""
@@ -254,7 +254,7 @@ class Chip:
         return self.clock - start
 
     def _run(self, until: int) -> None:
-        if not self._kernel.run(self._machine, self._program, self._breakpoints, self._events, until):
+        if not self._kernel.run(self._machine, self._program, self._marks, self._events, until):
             self._raise_violation()
 
     def _raise_violation(self) -> None:

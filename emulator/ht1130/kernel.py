@@ -20,14 +20,17 @@ Action = IntEnum(
     "LOAD ADC ADD SBC SUB INC_RAM DEC_RAM AND XOR OR AND_RAM XOR_RAM OR_RAM READ_R4A "
     "STORE READ_MR0A RR RL RRC RLC INC_R DEC_R TO_R FROM_R INC_A DEC_A DAA SET_CARRY "
     "ADD_X SUB_X AND_X XOR_X OR_X SET_A SET_R4 SET_POINTER "
-    "JUMP JUMP_BIT JUMP_R JUMP_ZERO JUMP_NONZERO JUMP_CARRY JUMP_TIMER CALL RET IN OUT NOP UNDEFINED "
-    "FROM_TIMER TO_TIMER SET_TIMER SET_TIMER_ON SET_INTERRUPTS SOUND SOUND_OFF SET_SOUND_LOOP HALT",
+    "JUMP JUMP_BIT JUMP_R JUMP_ZERO JUMP_NONZERO JUMP_CARRY JUMP_TIMER CALL RET IN NOP UNDEFINED "
+    "OUT FROM_TIMER TO_TIMER SET_TIMER SET_TIMER_ON SET_INTERRUPTS SOUND SOUND_OFF SET_SOUND_LOOP HALT",
 )
 
 # Why `run` returned early.
 RUNNING, BREAKPOINT, NEW_PICTURE, UNMAPPED_READ, NESTED_CALL, STRAY_RETURN, UNDEFINED_OPCODE = range(7)
 # Kinds of event.
 PICTURE, TONE, LINES = range(3)
+
+# Bits of the mark that each ROM address has.
+BREAK_HERE, EXECUTED, FELL_THROUGH, JUMPED = 1, 2, 4, 8
 
 NEVER = 1 << 62
 NOISE = 0x80  # added to a note's count
@@ -58,7 +61,8 @@ _NUMBERS = (
     # Memory map
     "banked low_ram_offset high_ram_offset unmapped_start unmapped_end "
     # Dealings with Python
-    "strict watching stop broke_at reported_at recording event_count lines stop_at_picture"
+    "strict watching stop broke_at reported_at recording event_count lines stop_at_picture "
+    "covering last_pc"
 )
 MACHINE = np.dtype(
     [(name, "i8") for name in _NUMBERS.split()]
@@ -119,7 +123,7 @@ def _apply_ticks(m: Any, clock: int) -> None:
 def _violation(m: Any, action: int, select: int) -> int:
     if action <= Action.READ_R4A:
         pair = 0 if action == Action.READ_R4A else select
-        if m.unmapped_start <= (m.r[pair + 1] << 4 | m.r[pair]) < m.unmapped_end:
+        if m.unmapped_start <= np.int64(m.r[pair + 1] << 4 | m.r[pair]) < m.unmapped_end:
             return UNMAPPED_READ
     elif action == Action.CALL and m.in_call:
         return NESTED_CALL
@@ -131,29 +135,21 @@ def _violation(m: Any, action: int, select: int) -> int:
 
 
 @_compiled
-def _control(m: Any, action: int, select: int, x: int, a: int, start: int, end: int) -> None:
-    """Carry out an instruction that changes what falls due next."""
-    _apply_ticks(m, start)
-    if action == Action.TO_TIMER:
-        m.timer = m.timer & (0xF0 >> select) | a << select
-    elif action == Action.SET_TIMER:
-        m.timer = x
-    elif action == Action.SET_TIMER_ON:
-        m.timer_on = select
-    elif action == Action.SET_INTERRUPTS:
-        m.interrupts_on = select
-    elif action == Action.SET_SOUND_LOOP:
-        m.sound_loop = select
-    elif action == Action.SOUND:
-        m.channel = a if select else x
-        m.note = 0
-        m.note_due = end
-    else:
-        m.note = -1
-        m.note_due = end
-        if action == Action.HALT:
-            m.halted = 1
-            m.external_flag = 0
+def _watch(m: Any, program: Any, marks: Any, pc: Any, clock: int) -> bool:
+    """Whether to stop before this instruction. Each reason stops it once, so that it can be resumed."""
+    decoded = program[pc]
+    if marks[pc] & BREAK_HERE and m.broke_at != clock:
+        m.stop, m.broke_at = BREAKPOINT, clock
+    elif m.strict and m.reported_at != clock:
+        m.stop = _violation(m, decoded.action, decoded.select)
+        if m.stop:
+            m.reported_at = clock
+    if m.covering and not m.stop:
+        if m.last_pc >= 0:
+            marks[m.last_pc] |= FELL_THROUGH if program[m.last_pc].after == pc else JUMPED
+        marks[pc] |= EXECUTED
+        m.last_pc = pc
+    return bool(m.stop)
 
 
 @_compiled
@@ -163,30 +159,120 @@ def _output_lines(m: Any) -> Any:
 
 
 @_compiled
-def _burst(m: Any, program: Any, breakpoints: Any, deadline: int) -> None:
-    """Run at least one instruction, and on to the deadline."""
-    clock, pc, a, carry, watching = m.clock, np.uint64(m.pc), m.a, m.carry, m.watching
+def _control(m: Any, decoded: Any) -> bool:
+    """Carry out an instruction that deals with more than the CPU. True if it changed what falls due."""
+    action, select, x = decoded.action, decoded.select, decoded.operand
+    _apply_ticks(m, m.clock - decoded.clocks)
+    if action == Action.FROM_TIMER:
+        m.a = m.timer >> select & 0xF
+        return False
+    if action == Action.OUT:
+        m.outputs[select] = m.a
+        if select == 1:
+            m.pc = (m.a & 3) << 12 | m.pc & 0xFFF
+        elif select == 2:
+            m.low_ram_offset = (m.a & 1) << 7
+        return bool(_output_lines(m) != m.lines)
+    if action == Action.TO_TIMER:
+        m.timer = m.timer & (0xF0 >> select) | m.a << select
+    elif action == Action.SET_TIMER:
+        m.timer = x
+    elif action == Action.SET_TIMER_ON:
+        m.timer_on = select
+    elif action == Action.SET_INTERRUPTS:
+        m.interrupts_on = select
+    elif action == Action.SET_SOUND_LOOP:
+        m.sound_loop = select
+    elif action == Action.SOUND:
+        m.channel, m.note, m.note_due = m.a if select else x, 0, m.clock
+    elif action == Action.SOUND_OFF:
+        m.note, m.note_due = -1, m.clock
+    elif action == Action.HALT:
+        m.note, m.note_due, m.halted, m.external_flag = -1, m.clock, 1, 0
+    return True
+
+
+@_compiled
+def _compute(m: Any, program: Any, marks: Any, deadline: int, watching: bool) -> int:
+    """Run at least one instruction, and on to the deadline.
+
+    It returns early at one that is for `_control`, with its address, and otherwise gives -1. Keeping those
+    out leaves this loop few enough values to hold in the host's registers.
+    """
+    clock, pc, a, carry = m.clock, np.uint64(m.pc), m.a, m.carry
     r, ram = m.r, m.ram
+    unfinished: Any = -1
     while True:
         decoded = program[pc]
+        if watching and _watch(m, program, marks, pc, clock):
+            break
         action, select, x = decoded.action, decoded.select, decoded.operand
-        if watching:
-            if breakpoints[pc] and m.broke_at != clock:
-                m.stop, m.broke_at = BREAKPOINT, clock
-                break
-            if m.strict and m.reported_at != clock:
-                m.stop = _violation(m, action, select)
-                if m.stop:
-                    m.reported_at = clock
-                    break
-        start = clock
         clock += decoded.clocks
-        pc = np.uint64(decoded.after)
+        address, pc = pc, np.uint64(decoded.after)
 
-        if action == Action.LOAD:
+        # The commonest come first, since the compiler makes a second jump table for the rest.
+        if action == Action.SET_POINTER:
+            r[select], r[select + 1] = x & 0xF, x >> 4
+        elif action == Action.LOAD:
             a = ram[_cell(m, select)] & 0xF
         elif action == Action.STORE:
             ram[_cell(m, select)] = a
+        elif action == Action.SET_A:
+            a = x & 0xF
+        elif action == Action.JUMP:
+            pc = np.uint64(x)
+        elif action == Action.JUMP_BIT:
+            if a >> select & 1:
+                pc = np.uint64(x)
+        elif action == Action.JUMP_R:
+            if r[select]:
+                pc = np.uint64(x)
+        elif action == Action.JUMP_ZERO:
+            if a == 0:
+                pc = np.uint64(x)
+        elif action == Action.JUMP_NONZERO:
+            if a != 0:
+                pc = np.uint64(x)
+        elif action == Action.JUMP_CARRY:
+            if carry == select:
+                pc = np.uint64(x)
+        elif action == Action.JUMP_TIMER:
+            if m.timer_flag:
+                pc, m.timer_flag = np.uint64(x), 0
+        elif action == Action.INC_R:
+            r[select] = (r[select] + 1) & 0xF
+        elif action == Action.DEC_R:
+            r[select] = (r[select] + 15) & 0xF
+        elif action == Action.TO_R:
+            r[select] = a
+        elif action == Action.FROM_R:
+            a = r[select] & 0xF
+        elif action == Action.INC_A:
+            a = (a + 1) & 0xF
+        elif action == Action.DEC_A:
+            a = (a + 15) & 0xF
+        elif action == Action.AND_X:
+            a &= x
+        elif action == Action.XOR_X:
+            a ^= x
+        elif action == Action.ADD_X:
+            a += x
+            a, carry = a & 0xF, a >> 4
+        elif action == Action.SUB_X:
+            a += 16 - x
+            a, carry = a & 0xF, a >> 4
+        elif action == Action.CALL:
+            m.stack, m.saved_carry, m.in_call = decoded.after & 0xFFF, 0, 1
+            pc = np.uint64(x)
+        elif action == Action.RET:
+            pc = np.uint64(decoded.after & 0x3000 | m.stack)
+            if select:
+                carry = m.saved_carry
+            m.in_call = 0
+            if m.interrupts_on and (m.timer_flag or m.external_flag):
+                break
+        elif action == Action.IN:
+            a = m.inputs[select, m.outputs[0]] & 0xF
         elif action == Action.ADC:
             a += (ram[_cell(m, 0)] & 0xF) + carry
             a, carry = a & 0xF, a >> 4
@@ -231,91 +317,34 @@ def _burst(m: Any, program: Any, breakpoints: Any, deadline: int) -> None:
             a, carry = a >> 1 | carry << 3, a & 1
         elif action == Action.RLC:
             a, carry = (a << 1) & 0xF | carry, a >> 3
-        elif action == Action.INC_R:
-            r[select] = (r[select] + 1) & 0xF
-        elif action == Action.DEC_R:
-            r[select] = (r[select] + 15) & 0xF
-        elif action == Action.TO_R:
-            r[select] = a
-        elif action == Action.FROM_R:
-            a = r[select] & 0xF
-        elif action == Action.INC_A:
-            a = (a + 1) & 0xF
-        elif action == Action.DEC_A:
-            a = (a + 15) & 0xF
         elif action == Action.DAA:
             if a > 9 or carry:
                 a, carry = (a + 6) & 0xF, 1
         elif action == Action.SET_CARRY:
             carry = select & 1
-        elif action == Action.ADD_X:
-            a += x
-            a, carry = a & 0xF, a >> 4
-        elif action == Action.SUB_X:
-            a += 16 - x
-            a, carry = a & 0xF, a >> 4
-        elif action == Action.AND_X:
-            a &= x
-        elif action == Action.XOR_X:
-            a ^= x
         elif action == Action.OR_X:
             a |= x
-        elif action == Action.SET_A:
-            a = x & 0xF
         elif action == Action.SET_R4:
             r[4] = x
-        elif action == Action.SET_POINTER:
-            r[select], r[select + 1] = x & 0xF, x >> 4
-        elif action == Action.JUMP:
-            pc = np.uint64(x)
-        elif action == Action.JUMP_BIT:
-            if a >> select & 1:
-                pc = np.uint64(x)
-        elif action == Action.JUMP_R:
-            if r[select]:
-                pc = np.uint64(x)
-        elif action == Action.JUMP_ZERO:
-            if a == 0:
-                pc = np.uint64(x)
-        elif action == Action.JUMP_NONZERO:
-            if a != 0:
-                pc = np.uint64(x)
-        elif action == Action.JUMP_CARRY:
-            if carry == select:
-                pc = np.uint64(x)
-        elif action == Action.JUMP_TIMER:
-            if m.timer_flag:
-                pc, m.timer_flag = np.uint64(x), 0
-        elif action == Action.CALL:
-            m.stack, m.saved_carry, m.in_call = decoded.after & 0xFFF, 0, 1
-            pc = np.uint64(x)
-        elif action == Action.RET:
-            pc = np.uint64(decoded.after & 0x3000 | m.stack)
-            if select:
-                carry = m.saved_carry
-            m.in_call = 0
-            if m.interrupts_on and (m.timer_flag or m.external_flag):
-                break
-        elif action == Action.IN:
-            a = m.inputs[select, m.outputs[0]] & 0xF
-        elif action == Action.OUT:
-            m.outputs[select] = a
-            if select == 1:
-                pc = np.uint64((a & 3) << 12 | decoded.after & 0xFFF)
-            elif select == 2:
-                m.low_ram_offset = (a & 1) << 7
-            if _output_lines(m) != m.lines:
-                break
-        elif action == Action.FROM_TIMER:
-            _apply_ticks(m, start)
-            a = m.timer >> select & 0xF
-        elif action > Action.FROM_TIMER:
-            _control(m, action, select, x, a, start, clock)
+        elif action >= Action.OUT:
+            unfinished = np.int64(address)
             break
         if clock >= deadline:
             break
     m.clock, m.pc, m.a, m.carry = clock, pc, a, carry
-    _apply_ticks(m, clock)
+    return unfinished
+
+
+@_compiled
+def _burst(m: Any, program: Any, marks: Any, deadline: int) -> None:
+    while True:
+        if m.watching:
+            address = _compute(m, program, marks, deadline, True)
+        else:
+            address = _compute(m, program, marks, deadline, False)
+        if address < 0 or _control(m, program[address]) or m.clock >= deadline:
+            break
+    _apply_ticks(m, m.clock)
 
 
 @_compiled
@@ -327,7 +356,7 @@ def _enter_interrupt(m: Any) -> None:
     else:
         return
     m.stack, m.saved_carry, m.in_call = m.pc & 0xFFF, m.carry, 1
-    m.pc = m.pc & 0x3000 | vector
+    m.pc, m.last_pc = m.pc & 0x3000 | vector, -1
 
 
 @_compiled
@@ -385,7 +414,7 @@ def _scan_slot(m: Any, events: Any) -> None:
 
 
 @_entry_point
-def run(machine: Any, program: Any, breakpoints: Any, events: Any, until: int) -> bool:
+def run(machine: Any, program: Any, marks: Any, events: Any, until: int) -> bool:
     """Run towards the clock `until`. False if it stopped short: `m.stop` says why, or `events` is full."""
     m = machine[0]
     m.stop, m.event_count = RUNNING, 0
@@ -416,4 +445,4 @@ def run(machine: Any, program: Any, breakpoints: Any, events: Any, until: int) -
             deadline = min(deadline, m.stopped_clocks + ((m.ticks + 0xFF - m.timer) << m.timer_shift))
         if m.interrupts_on and not m.in_call:
             _enter_interrupt(m)
-        _burst(m, program, breakpoints, deadline)
+        _burst(m, program, marks, deadline)

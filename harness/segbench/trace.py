@@ -3,9 +3,10 @@
 import json
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, fields
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -34,8 +35,13 @@ def json_line(event: Event) -> str:
     if type(event) is Tone:
         noise = ', "noise": true' if event.noise and event.tone else ""
         return f'{{"t": {event.t:.6f}, "tone": {event.tone:.2f}{noise}}}\n'
-    rest = json.dumps({field.name: getattr(event, field.name) for field in _FIELDS[type(event)][1:]})
-    return f'{{"t": {event.t:.6f}, {rest[1:]}\n'
+    members = tuple([(field.name, getattr(event, field.name)) for field in _FIELDS[type(event)][1:]])
+    return f'{{"t": {event.t:.6f}, {_json_members(members)}}}\n'
+
+
+@lru_cache(maxsize=1024)
+def _json_members(members: tuple[tuple[str, object], ...]) -> str:
+    return json.dumps(dict(members))[1:-1]
 
 
 class TraceWriter:
@@ -116,6 +122,13 @@ def read_trace(path: Path) -> Trace:
     if header is None:
         raise InputError("the file is empty, so it is not a trace", path)
     return Trace(path, header, events)
+
+
+def own_events(path: Path) -> Iterator[Event]:
+    """Streams a trace that this run wrote, which may be too long for `read_trace`."""
+    with explaining("read", path), path.open(encoding="utf-8") as lines:
+        next(lines)
+        yield from filter(None, (_event(json.loads(line)) for line in lines))
 
 
 def _record(line: str) -> dict[str, Any] | None:

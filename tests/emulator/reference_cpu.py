@@ -1,4 +1,4 @@
-"""A second, plain account of each opcode, written from its description and sharing nothing with the product."""
+"""A second, plain account of each opcode, written from its description and apart from the product."""
 
 from dataclasses import dataclass, field
 

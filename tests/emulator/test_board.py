@@ -182,6 +182,14 @@ def test_a_hook_runs_before_its_instruction_each_time():
     assert seen == [3, 2, 1]
 
 
+def test_coverage_tells_which_way_each_jump_went():
+    board, _ = board_with("MOV R4,2 | x: DEC R4 | JNZ R4,x | JC x | JNC y | NOP | y: HALT")
+    board.chip.start_coverage()
+    board.set_hooks({3: lambda: None})
+    board.wait(0.1)
+    assert board.chip.coverage() == ({0, 2, 3, 5, 7, 10}, {0, 2, 3, 5}, {3, 7})
+
+
 def test_a_wait_can_end_at_the_next_picture():
     board, log = board_with(IDLE)
     board.wait(5, or_until_picture=True)

@@ -54,7 +54,8 @@ def test_di_or_an_open_call_holds_interrupts_off(program):
 
 def test_a_held_interrupt_runs_right_after_the_return():
     chip = chip_with(
-        f"{COUNTING_INTERRUPTS} EI | CALL slow | MOV A,R0 | HALT | slow: TIMER 0xFF | TIMER ON | NOP | NOP | NOP | NOP | RET"
+        f"{COUNTING_INTERRUPTS} EI | CALL slow | MOV A,R0 | HALT | "
+        "slow: TIMER 0xFF | TIMER ON | NOP | NOP | NOP | NOP | RET"
     )
     chip.run_until(1000)
     assert chip.a == 1

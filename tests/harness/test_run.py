@@ -111,7 +111,7 @@ CLEAN = "press DEAL\npress KEY5 x3\nwait 1.5s\nexpect bet 3\n"
     [
         "\ufeffPRESS deal\r\n\r\n  Press\tkey5  3 times # up\r\nWAIT 1500 MS\r\nExpect BET = 3".encode(),
         "press Stand/Deal\rpress bet_u ×3\rwait 1,5 sec\rexpect bet: 3\r".encode("utf-16"),
-        "# café\npress start for 80ms\npress Key 5 times 3\nwait\xa00.025 min\nexpect bet 3 within 1 s".encode(
+        "#é\npress start for 80ms\npress Key 5 times 3\nwait\xa00.025 min\nexpect bet 3 within 1 s".encode(
             "cp1252"
         ),
     ],

@@ -9,12 +9,13 @@ from ht1130.assembler.call_check import check_calls
 from ht1130.assembler.encoder import encode
 from ht1130.assembler.errors import Line, SourceError, hint
 from ht1130.assembler.expressions import Expression, Symbols
-from ht1130.assembler.items import Item
+from ht1130.assembler.items import Data, Item
 from ht1130.assembler.layout import lay_out
 from ht1130.assembler.nesting import link_nested_routines
 from ht1130.assembler.parser import Parser
 from ht1130.assembler.preprocessor import Preprocessor
 from ht1130.assembler.ram import allocate
+from ht1130.isa import by_opcode
 from ht1130.models import Model
 
 
@@ -26,6 +27,7 @@ class Program:
     listing: str
     rom_used: int
     ram_used: int
+    instructions: dict[int, Line]  # by address, with the line that made each
 
 
 def assemble(
@@ -58,7 +60,17 @@ def assemble(
         for name, symbol in symbols.by_name.items()
         if not name.startswith(".")
     }
-    return Program(model, rom, values, _listing(parser.lines, rom, owners), len(owners), ram_used)
+    listing = _listing(parser.lines, rom, owners)
+    return Program(model, rom, values, listing, len(owners), ram_used, _instructions(rom, model, owners))
+
+
+def _instructions(rom: bytes, model: Model, owners: dict[int, Item]) -> dict[int, Line]:
+    instructions, free = {}, 0
+    for address, item in sorted(owners.items()):
+        if address >= free and not isinstance(item, Data):
+            instructions[address] = item.line.origin
+            free = address + by_opcode(model)[rom[address]].size
+    return instructions
 
 
 def _listing(lines: list[Line], rom: bytes, owners: dict[int, Item]) -> str:

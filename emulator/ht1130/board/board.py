@@ -71,7 +71,7 @@ class Board:
         self._config, self._probe, self._seed, self._random_ram = config, probe, seed, random_ram
         model = MODELS[config.model]
         self._slot_hz = config.lcd.frame_hz * model.coms
-        self._keypad = Keypad(config, model.inputs)
+        self._keypad = Keypad(config)
         self._hooks: Mapping[int, Callable[[], None]] = {}
         self.oscillator = RcOscillator(config.clock, seed, clock_error_percent)
         self._state = _State(Rate(self.oscillator.hz(0, 0)), config.supply.volts)
@@ -186,8 +186,9 @@ class Board:
 
     def _in_order(self, t: float) -> float:
         """An instruction can end a few clocks past the moment asked for; no report may go back in time."""
-        self._state.last_report = max(t, self.time)
-        return self._state.last_report
+        state = self._state
+        state.last_report = t = max(t, state.last_report, state.time / SECOND)
+        return t
 
     # The rest is `ChipEvents`.
 

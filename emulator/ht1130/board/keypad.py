@@ -1,25 +1,24 @@
 """The levels that closed keys put on the input ports."""
 
-from collections.abc import Mapping
-
 from ht1130.board.config import BoardConfig, Key
+from ht1130.models import INPUT_PORTS
 
 _MAX_REMEMBERED = 4096
 
 
 class Keypad:
-    def __init__(self, config: BoardConfig, ports: tuple[str, ...]) -> None:
+    def __init__(self, config: BoardConfig) -> None:
         self._keys = config.keys
         self._diodes = config.contacts.diodes
-        self._idle = dict.fromkeys(ports, 15) | {
-            str(port): mask for port, mask in config.mask.pull_ups.items() if port in ports
-        }
-        self._remembered: dict[frozenset[str], Mapping[str, bytes]] = {}
+        self._reset_keys = {name for name, key in config.keys.items() if key.pin == "RES"}
+        self._idle = dict.fromkeys(INPUT_PORTS, 0xF)
+        self._idle.update((port, mask) for port, mask in config.mask.pull_ups.items())
+        self._remembered: dict[frozenset[str], bytes] = {}
 
     def resets(self, closed: frozenset[str]) -> bool:
-        return any(self._keys[name].pin == "RES" for name in closed)
+        return not self._reset_keys.isdisjoint(closed)
 
-    def levels(self, closed: frozenset[str]) -> Mapping[str, bytes]:
+    def levels(self, closed: frozenset[str]) -> bytes:
         """For each input port, its levels at each of the sixteen values of PA."""
         if closed not in self._remembered:
             if len(self._remembered) >= _MAX_REMEMBERED:
@@ -27,10 +26,11 @@ class Keypad:
             keys = [self._keys[name] for name in closed]
             lows = [self._low_pins(keys, pa) for pa in range(16)]
             highs = {key.pin for key in keys if key.level}
-            self._remembered[closed] = {
-                port: bytes((idle | _bits(port, highs)) & ~_bits(port, low) for low in lows)
+            self._remembered[closed] = bytes(
+                (idle | _bits(port, highs)) & ~_bits(port, low)
                 for port, idle in self._idle.items()
-            }
+                for low in lows
+            )
         return self._remembered[closed]
 
     def _low_pins(self, keys: list[Key], pa: int) -> set[str]:

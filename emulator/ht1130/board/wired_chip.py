@@ -1,12 +1,12 @@
-"""The parts of a chip that only a board uses: the LCD scan, RES, events and breakpoints."""
+"""The parts of a chip that only a board uses: the LCD scan, RES, events, breakpoints and coverage."""
 
 import math
-from collections.abc import Iterable, Mapping
-from typing import Protocol
+from collections.abc import Iterable
+from typing import NamedTuple, Protocol
 
 from ht1130.board.config import OutputLine
 from ht1130.chip import Chip
-from ht1130.models import INPUT_PORTS, OUTPUT_PORTS
+from ht1130.models import OUTPUT_PORTS
 
 
 class ChipEvents(Protocol):
@@ -16,9 +16,20 @@ class ChipEvents(Protocol):
     def breakpoint(self, pc: int) -> None: ...
 
 
+class Coverage(NamedTuple):
+    """Addresses of instructions: those that ran, went on to the next one, and went elsewhere."""
+
+    executed: frozenset[int]
+    fell_through: frozenset[int]
+    jumped: frozenset[int]
+
+
 class WiredChip(Chip):
     def connect(self, lines: Iterable[OutputLine], every_scan: bool) -> None:
         state, model = self._state, self._model
+        # Plain views of the same memory, which Python handles far faster than NumPy's records.
+        self._inputs = state["inputs"].reshape(-1).data
+        self._event_tuples = self._events.view("i8,i8,i8,S128")
         state["recording"], state["every_scan"], state["coms"] = 1, every_scan, model.coms
         offsets = [address - model.display_start for address in model.pin_order]
         state["pin_order"][: len(offsets)] = offsets
@@ -40,9 +51,12 @@ class WiredChip(Chip):
         if rtc_period:
             state["rtc_period"] = rtc_period
 
-    def drive_inputs(self, levels: Mapping[str, bytes]) -> None:
-        for port, levels_by_pa in levels.items():
-            self._drive(INPUT_PORTS.index(port), memoryview(levels_by_pa))
+    def drive_inputs(self, levels: bytes) -> None:
+        """For each input port in turn, its levels at each of the sixteen values of PA."""
+        if self._state["halted"]:
+            for port in self._wake:
+                self._drive(port, memoryview(levels)[16 * port : 16 * port + 16])
+        self._inputs[:] = levels
 
     def hold_in_reset(self, held: bool) -> None:
         if held:
@@ -57,20 +71,29 @@ class WiredChip(Chip):
         return len(self._state["ram"])
 
     def set_breakpoints(self, addresses: Iterable[int]) -> None:
-        self._breakpoints[:] = 0
-        self._breakpoints[list(addresses)] = 1
-        self._state["watching"] = self._state["strict"] or self._breakpoints.any()
+        addresses, state = list(addresses), self._state
+        self._marks &= 0xFF ^ self._kernel.BREAK_HERE
+        self._marks[addresses] |= self._kernel.BREAK_HERE
+        state["watching"] = bool(state["strict"] or state["covering"] or addresses)
+
+    def start_coverage(self) -> None:
+        self._state["covering"] = self._state["watching"] = 1
+
+    def coverage(self) -> Coverage:
+        kernel = self._kernel
+        bits = kernel.EXECUTED, kernel.FELL_THROUGH, kernel.JUMPED
+        return Coverage(*(frozenset((self._marks & bit).nonzero()[0].tolist()) for bit in bits))
 
     def run_reporting(self, until: int, listener: ChipEvents, stop_at_picture: bool) -> bool:
         """False if it stopped at a picture."""
-        kernel, state, size = self._kernel, self._state, len(self._model.pin_order)
+        kernel, state = self._kernel, self._state
         state["stop_at_picture"] = stop_at_picture
         while True:
-            finished = kernel.run(self._machine, self._program, self._breakpoints, self._events, until)
+            finished = kernel.run(self._machine, self._program, self._marks, self._events, until)
             if count := state["event_count"]:
-                for kind, when, value, picture in self._events[:count].tolist():
+                for kind, when, value, picture in self._event_tuples[:count].tolist():
                     if kind == kernel.PICTURE:
-                        listener.picture(when, picture[:size].tobytes().decode())
+                        listener.picture(when, picture.decode())
                     elif kind == kernel.TONE:
                         listener.tone(when, self._period_of(value), value >= kernel.NOISE)
                     else:

@@ -100,7 +100,7 @@ class Aligner:
         return None
 
     def _note_fork(self, coming: int) -> None:
-        """A change on either side of an input is one unit catching up, or else a reaction that looks alike."""
+        """A change on either side of an input is one unit catching up, or a reaction that looks alike."""
         place = self._a.index, self._b.index
         if not self._in_step and place not in self._forked and self._cut_short_by(coming):
             self._forked.add(place)
