@@ -10,6 +10,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from segbench.emulation.firmware import SOURCE_SUFFIXES
 from segbench.emulation.stacking import StackingSettings
 from segbench.emulation.unit import BUILT_IN_BOARDS, EmulatedUnit, load_board
 from segbench.errors import InputError, unknown
@@ -62,6 +63,12 @@ class Device:
         if self.unit is None:
             raise InputError("this device names no board, so it cannot be emulated", self.path)
         return self.unit
+
+    def firmware_source(self) -> Path:
+        firmware = self.emulated().firmware
+        if firmware.suffix.lower() not in SOURCE_SUFFIXES:
+            raise InputError(f"its firmware, {firmware.name}, is a ROM image and has no source", self.path)
+        return firmware
 
     @cached_property
     def vocabulary(self) -> Vocabulary:

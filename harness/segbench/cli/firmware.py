@@ -46,16 +46,12 @@ def asm(
 
 def _source_of(name: str) -> Path:
     from segbench.device import load_device
-    from segbench.emulation.firmware import SOURCE_SUFFIXES
     from segbench.settings import is_file
 
     path = Path(name)
     if path.suffix.lower() not in (".toml", ".brick") and (path.suffix or is_file(path)):
         return path
-    firmware = load_device(name).emulated().firmware
-    if firmware.suffix.lower() not in SOURCE_SUFFIXES:
-        raise InputError(f"its firmware, {firmware.name}, is a ROM image and has no source", path)
-    return firmware
+    return load_device(name).firmware_source()
 
 
 def _definition(text: str) -> tuple[str, int]:

@@ -7,14 +7,24 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
-from segbench.cli.common import FAILED, NO_VERDICT, PASSED, ClockError, DeviceName, Json, Rom, Seed
+from segbench.cli.common import (
+    FAILED,
+    NO_VERDICT,
+    PASSED,
+    STATUS_OF_OUTCOME,
+    ClockError,
+    DeviceName,
+    Json,
+    Rom,
+    Seed,
+)
 from segbench.errors import NoVerdict, UnitFailure
 
 if TYPE_CHECKING:
     from segbench.session import Session
 
 _SECONDS_WITHOUT_A_TOUR = 5.0
-_VERDICTS = {PASSED: "pass", FAILED: "fail", NO_VERDICT: "inconclusive"}
+_VERDICTS = {status: outcome for outcome, status in STATUS_OF_OUTCOME.items()}
 
 
 def run(

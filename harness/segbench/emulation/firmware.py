@@ -70,13 +70,13 @@ def load_firmware(path: Path, model: Model) -> Firmware:
 
 
 def assemble_file(
-    path: Path, overrides: Mapping[str, int] | None = None
+    path: Path, overrides: Mapping[str, int] | None = None, edited: Mapping[Path, str] | None = None
 ) -> tuple["Program", dict[Path, str]]:
-    """The program, and the text of each file that went into it."""
+    """The program, and the text of each file that went into it. `edited` stands in for some of them."""
     from ht1130.assembler.errors import SourceError
     from ht1130.assembler.program import assemble
 
-    sources: dict[Path, str] = {}
+    sources = dict(edited or {})
 
     def read(source: Path) -> str:
         return sources.get(source) or sources.setdefault(source, read_text(source))

@@ -43,6 +43,7 @@ class Stacker:
         self._board, self._settings, self._symbols, self._sink = board, settings, symbols, sink
         self._cards: deque[str] = deque()
         self._bank: int | None = None
+        self._log: list[str] | None = None
 
     def add_cards(self, cards: Sequence[str]) -> None:
         self._cards.extend(cards)
@@ -53,21 +54,36 @@ class Stacker:
         self._bank = amount
         self._arm()
 
+    def log_cards(self) -> list[str]:
+        """A list that gains each card drawn from now on, stacked or not."""
+        self._log = []
+        self._arm()
+        return self._log
+
     def _arm(self) -> None:
         """Watching for an address slows the emulator, so it is done only while something is waiting."""
         hooks: dict[int, Callable[[], None]] = {}
-        if self._cards:
-            hooks[self._symbols[self._settings.card_at]] = self._replace_card
+        if self._cards or self._log is not None:
+            hooks[self._symbols[self._settings.card_at]] = self._card_drawn
         if self._bank is not None:
             hooks[self._symbols[self._settings.bank_at]] = self._replace_bank
         self._board.set_hooks(hooks)
 
-    def _replace_card(self) -> None:
-        card, ram, settings = self._cards.popleft(), self._board.chip.ram, self._settings
-        ram[self._symbols[settings.rank]] = settings.rank_codes[RANKS.index(card[:-1])]
-        ram[self._symbols[settings.suit]] = settings.suit_codes[SUITS.index(card[-1])]
-        self._sink(Stacked(self._board.chip_time(), "card", card))
-        self._arm()
+    def _card_drawn(self) -> None:
+        ram, settings = self._board.chip.ram, self._settings
+        rank_at, suit_at = self._symbols[settings.rank], self._symbols[settings.suit]
+        if self._cards:
+            card = self._cards.popleft()
+            ram[rank_at] = settings.rank_codes[RANKS.index(card[:-1])]
+            ram[suit_at] = settings.suit_codes[SUITS.index(card[-1])]
+            self._sink(Stacked(self._board.chip_time(), "card", card))
+            if not self._cards:
+                self._arm()
+        if self._log is not None:
+            if ram[rank_at] not in settings.rank_codes or ram[suit_at] not in settings.suit_codes:
+                raise InputError("the firmware drew a card whose codes are not those under [stacking]")
+            rank, suit = settings.rank_codes.index(ram[rank_at]), settings.suit_codes.index(ram[suit_at])
+            self._log.append(RANKS[rank] + SUITS[suit])
 
     def _replace_bank(self) -> None:
         digits, self._bank = str(self._bank), None

@@ -108,6 +108,9 @@ class EmulatorTarget(Target):
     def stack_bank(self, amount: int) -> None:
         self._stacking().set_bank(amount)
 
+    def log_cards(self) -> list[str]:
+        return self._stacking().log_cards() if self._unit.stacking else []
+
     def _stacking(self) -> Stacker:
         if self._stacker is None:
             if self._unit.stacking is None:

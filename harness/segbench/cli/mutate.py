@@ -1,0 +1,63 @@
+"""`segbench mutate`."""
+
+import json
+import os
+from typing import Annotated
+
+from typer import Exit, Option
+
+from segbench.cli.common import FAILED, NO_VERDICT, PASSED, DeviceName, Json, Seed
+
+
+def mutate(
+    device_name: DeviceName,
+    flips: Annotated[
+        int | None, Option(metavar="N", min=0, help="One-bit flips to try: 300, or none with --fault.")
+    ] = None,
+    fault: Annotated[list[str] | None, Option(metavar="NAME", help="Try only this named fault.")] = None,
+    jobs: Annotated[
+        int | None, Option(metavar="N", min=1, max=61, help="Processes; by default one a core.")
+    ] = None,
+    seed: Seed = 0,
+    as_json: Json = False,
+) -> None:
+    """Measure how many firmware faults validation catches."""
+    from segbench.device import load_device
+    from segbench.emulation.firmware import assemble_file
+    from segbench.progress import progress_bar
+    from segbench.validation.mutation.campaign import run_baseline, try_mutants
+    from segbench.validation.mutation.mutants import bit_flips, named_faults
+    from segbench.validation.mutation.summary import Summary
+    from segbench.validation.runner import clauses_of
+
+    device = load_device(device_name)
+    clause_ids = [clause.id for clause in clauses_of(device)]
+    source = device.firmware_source()
+    program, _ = assemble_file(source)
+    trials = []
+    with progress_bar() as show:
+        show("planting the named faults", 0, None)
+        mutants = named_faults(source, clause_ids, fault or ())
+        show("validating the good firmware", 0, None)
+        baseline = run_baseline(device, program, seed)
+        if baseline.record.outcome == "pass":
+            count = flips if flips is not None else 0 if fault else 300
+            mutants += bit_flips(program, baseline.coverage.executed, count, seed)
+            for trial in try_mutants(device, baseline, mutants, seed, jobs or min(os.cpu_count() or 1, 61)):
+                trials.append(trial)
+                show(trial.mutant.name, len(trials), len(mutants))
+    if baseline.record.outcome != "pass":
+        cause = (
+            "the firmware does not pass `segbench validate` as it is, so failing its mutants proves nothing"
+        )
+        print(
+            json.dumps({"verdict": "inconclusive", "cause": cause}) if as_json else f"INCONCLUSIVE  {cause}"
+        )
+        raise Exit(NO_VERDICT)
+
+    summary = Summary(program, baseline.coverage, trials)
+    print(json.dumps(summary.json(), indent=2) if as_json else summary.text())
+    raise Exit(PASSED if summary.every_named_fault_caught else FAILED)
+
+
+COMMANDS = [mutate]

@@ -1,0 +1,1 @@
+"""Measures validation by the firmware faults that it catches."""

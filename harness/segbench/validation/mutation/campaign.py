@@ -1,0 +1,116 @@
+"""Validates the good firmware once, and then each mutant."""
+
+import multiprocessing
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from ht1130.assembler.program import Program
+from ht1130.board.wired_chip import Coverage
+from segbench.device import Device, load_device
+from segbench.emulation.firmware import symbols_beside, symbols_text
+from segbench.emulation.target import EmulatorOptions
+from segbench.session import Session
+from segbench.validation.mutation.mutants import Mutant
+from segbench.validation.mutation.replay import (
+    Behaviour,
+    Script,
+    ScriptRecorder,
+    behaviour_in_replay,
+    board_of,
+    changes_behaviour,
+)
+from segbench.validation.record import Outcome, Record
+from segbench.validation.runner import Limits, validate_unit
+
+
+@dataclass(frozen=True)
+class Baseline:
+    record: Record
+    coverage: Coverage
+    script: Script
+    behaviour: Behaviour
+
+
+@dataclass(frozen=True)
+class Trial:
+    mutant: Mutant
+    outcome: Outcome
+    failed: tuple[str, ...]
+    noted: tuple[str, ...]
+    changes_behaviour: bool | None  # None for a named fault, which must be caught regardless
+
+    @property
+    def caught(self) -> bool:
+        aimed_at = self.mutant.aimed_at
+        return aimed_at in self.failed if aimed_at else self.outcome == "fail"
+
+
+@contextmanager
+def rom_file(program: Program) -> Iterator[Path]:
+    with tempfile.TemporaryDirectory() as folder:
+        rom = Path(folder, "mutant.bin")
+        rom.write_bytes(program.rom)
+        symbols_beside(rom).write_text(symbols_text(program))
+        yield rom
+
+
+def run_baseline(device: Device, program: Program, seed: int) -> Baseline:
+    with rom_file(program) as rom:
+        new_session = partial(Session.emulated, device, EmulatorOptions(rom, seed))
+        session = new_session()
+        recorder = ScriptRecorder(session)
+        board_of(session).chip.start_coverage()
+        record = validate_unit(session, Limits(seed=seed))
+        script = recorder.script()
+        return Baseline(
+            record, board_of(session).chip.coverage(), script, behaviour_in_replay(new_session(), script)
+        )
+
+
+def try_mutant(device: Device, baseline: Baseline | None, seed: int, mutant: Mutant) -> Trial:
+    with rom_file(mutant.program) as rom:
+        new_session = partial(Session.emulated, device, EmulatorOptions(rom, seed))
+        # A named fault has to fail its own clause, which need not be the first to fail.
+        record = validate_unit(new_session(), Limits(seed=seed, stop_at_first_failure=not mutant.aimed_at))
+        changes = None
+        if baseline and not mutant.aimed_at:
+            changes = changes_behaviour(new_session(), baseline.script, baseline.behaviour)
+    failed, noted = (
+        tuple(result.clause.id for result in record.clauses if result.verdict == verdict)
+        for verdict in ("fail", "noted")
+    )
+    return Trial(mutant, record.outcome, failed, noted, changes)
+
+
+_try_in_worker: Callable[[Mutant], Trial]
+
+
+def _start_worker(device_path: Path, baseline: Baseline, seed: int) -> None:
+    global _try_in_worker
+    _try_in_worker = partial(try_mutant, load_device(device_path), baseline, seed)
+
+
+def _work(mutant: Mutant) -> Trial:
+    return _try_in_worker(mutant)
+
+
+def try_mutants(
+    device: Device, baseline: Baseline, mutants: Sequence[Mutant], seed: int, jobs: int
+) -> Iterator[Trial]:
+    """In order, and the same however many processes share the work."""
+    if jobs == 1 or len(mutants) <= 1:
+        yield from map(partial(try_mutant, device, baseline, seed), mutants)
+        return
+    setting = device.path, baseline, seed
+    pool = ProcessPoolExecutor(
+        min(jobs, len(mutants)), multiprocessing.get_context("spawn"), _start_worker, setting
+    )
+    try:
+        yield from pool.map(_work, mutants)
+    finally:
+        pool.shutdown(cancel_futures=True)

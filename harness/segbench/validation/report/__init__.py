@@ -1,0 +1,1 @@
+"""A validation's record as terminal text, JSON, JUnit XML and one HTML page."""

@@ -1,0 +1,73 @@
+"""The reports that programs read: result.json and junit.xml."""
+
+import json
+import math
+from collections.abc import Mapping
+from dataclasses import asdict
+from xml.etree import ElementTree
+
+from segbench.validation.record import ClauseResult, Record
+from segbench.validation.report import wording
+from segbench.validation.report.wording import printable
+
+
+def result_json(record: Record, labels: Mapping[str, str]) -> str:
+    content = {
+        "format": "segbench-result",
+        "version": 1,
+        "verdict": record.outcome,
+        "device": record.device,
+        "unit": dict(labels),
+        "origin": {name: value for name, value in record.origin.items() if name not in ("format", "version")},
+        "hands": record.hands,
+        "duration": round(record.duration, 3),
+        "remarks": wording.remarks(record),
+        "clauses": [
+            asdict(result.clause)
+            | {name: getattr(result, name) for name in ("verdict", "required", "checks", "violations")}
+            | {"findings": [asdict(finding) for finding in result.findings]}
+            for result in record.clauses
+        ],
+        "readings": [asdict(reading) for reading in record.readings],
+        "measurements": [
+            asdict(each) | {"value": each.value if math.isfinite(each.value) else None}
+            for each in record.measurements
+        ],
+    }
+    return json.dumps(content, indent=2) + "\n"
+
+
+def junit_xml(record: Record, labels: Mapping[str, str]) -> bytes:
+    """A clause is a test case. Whatever withholds a verdict is an error, so that CI cannot be green."""
+    suite = ElementTree.Element("testsuite", name=printable(record.device))
+    properties = ElementTree.SubElement(suite, "properties")
+    readings = {f"reading.{reading.id}": wording.reading_text(reading) for reading in record.readings}
+    for name, value in {**labels, **record.origin, **readings}.items():
+        ElementTree.SubElement(properties, "property", name=printable(name), value=printable(value))
+    for result in record.clauses:
+        _add_case(suite, printable(record.device), result)
+    if record.outcome == "inconclusive" and suite.find("testcase/error") is None:
+        case = ElementTree.SubElement(suite, "testcase", classname=printable(record.device), name="verdict")
+        ElementTree.SubElement(
+            case, "error", message=printable(" ".join(wording.remarks(record)) or "no verdict")
+        )
+
+    root = ElementTree.Element("testsuites")
+    root.append(suite)
+    paths = {"tests": "", "failures": "/failure", "errors": "/error", "skipped": "/skipped"}
+    for attribute, path in paths.items():
+        suite.set(attribute, str(len(suite.findall(f"testcase{path}"))))
+    ElementTree.indent(root)
+    return bytes(ElementTree.tostring(root, encoding="utf-8", xml_declaration=True))
+
+
+def _add_case(suite: ElementTree.Element, device: str, result: ClauseResult) -> None:
+    case = ElementTree.SubElement(suite, "testcase", classname=device, name=printable(result.clause.id))
+    findings = [f"At {each.t:.3f} s: expected {each.expected}; saw {each.seen}" for each in result.findings]
+    if result.verdict == "fail":
+        ElementTree.SubElement(case, "failure", message=printable(findings[0] if findings else "failed"))
+    elif result.verdict == "unexercised" and result.required:
+        ElementTree.SubElement(case, "error", message="required, but not exercised")
+    elif result.verdict != "pass":
+        ElementTree.SubElement(case, "skipped", message=result.verdict)
+    ElementTree.SubElement(case, "system-out").text = printable("\n".join([result.clause.text, *findings]))

@@ -1,0 +1,43 @@
+import json
+
+import pytest
+
+
+def test_the_main_job_passes_every_clause_and_its_trace_can_be_judged_again(cli, tmp_path):
+    result = cli("validate", "ht113ra", "--report", tmp_path, "--operator", "A & B")
+    found = json.loads((tmp_path / "result.json").read_text())
+    assert result.status == 0
+    assert {clause["verdict"] for clause in found["clauses"]} == {"pass"}
+    assert found["unit"] == {"operator": "A & B"}
+    assert {path.name for path in tmp_path.iterdir()} == {
+        *("report.html", "junit.xml", "result.json", "trace.jsonl", "glass.png")
+    }
+    again = cli("validate", "ht113ra", "--from-trace", tmp_path / "trace.jsonl", "--json")
+    assert (again.status, json.loads(again.out)["hands"]) == (0, found["hands"])
+
+
+@pytest.mark.parametrize("rom", [b"\x3e" * 4096, b"\x37\x3e" * 2048], ids=["nops", "halts"])
+def test_a_dead_unit_fails_with_a_report(cli, tmp_path, rom):
+    (tmp_path / "dead.bin").write_bytes(rom)
+    result = cli("validate", "ht113ra", "--rom", tmp_path / "dead.bin", "--report", tmp_path / "new" / "r")
+    assert result.status == 1
+    assert "FAIL" in (tmp_path / "new" / "r" / "report.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize(("limit", "status"), [("--hands 2", 3), ("--time 20s", 3), ("--clause bet.up", 0)])
+def test_limits(cli, limit, status):
+    assert cli("validate", "ht113ra", *limit.split()).status == status
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("--clause bet.upp", "did you mean bet.up"),
+        ("--time 5", "needs a unit"),
+        ("--from-trace gone", "no such file"),
+    ],
+)
+def test_bad_arguments_touch_no_file(cli, tmp_path, arguments, cause):
+    result = cli("validate", "ht113ra", "--report", tmp_path / "r", *arguments.split())
+    assert (result.status, cause in result.err) == (2, True)
+    assert not (tmp_path / "r").exists()
