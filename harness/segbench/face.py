@@ -40,6 +40,8 @@ class Face:
         for element in root.iter():
             segment = segment_of_id.get(element.get("id", ""))
             if segment is None:
+                if "data-lit" in element.attrib:
+                    _add_style(element, f"opacity:{self._opacity_by_rule(element, lit, unprobed)}")
                 continue
             is_marked = marked >> segment & 1
             if not lit >> segment & 1:
@@ -49,6 +51,21 @@ class Face:
                 for part in element.iter():
                     _add_style(part, f"fill:{_MARK_COLOUR};color:{_MARK_COLOUR}")
         return root
+
+    def _opacity_by_rule(self, element: ElementTree.Element, lit: int, unprobed: int) -> float:
+        """For a part that is not one known segment: it shows when those that it lists are lit, or dark."""
+        try:
+            on, off = (
+                sum({1 << self.panel.segment(name) for name in element.get(rule, "").split()})
+                for rule in ("data-lit", "data-dark")
+            )
+        except ValueError as error:
+            raise InputError(str(error), self.path) from None
+        if lit & on == on and not (lit | unprobed) & off:
+            return 1
+        if "data-dark" in element.attrib:  # one of several whole characters that lie on top of each other
+            return 0
+        return _UNPROBED_OPACITY if (lit | unprobed) & on else _DARK_OPACITY
 
     def png(self, picture: str, marked: int = 0, longer_side: int = _LONGER_SIDE) -> bytes:
         import resvg_py

@@ -1,8 +1,9 @@
 """The glass map: turns a picture into lamps and text, and says so when it cannot."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, reduce
+from operator import or_
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -13,22 +14,32 @@ from segbench.picture import Panel, bits
 from segbench.settings import Location, Section, SettingsFile
 
 FieldName = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]*$")]
+_UNDECIDED = "is not mapped well enough for this picture"
 
 
 class _Font(Section):
-    strokes: str = Field(pattern=r"^[A-Za-z]+$")
+    strokes: str = Field(pattern=r"^[A-Za-z]*$")
     glyphs: dict[str, str]
+
+
+class _Seen(Section):
+    shows: str
+    lit: str
 
 
 class _Cell(Section):
     font: str
     at: str
+    # The rest is for a partial map.
+    maybe: str = ""
+    seen: list[_Seen] = []
 
 
 class _GlassFile(Section):
     version: Literal[1] = 1
     segs: int = Field(ge=1, le=512)
     coms: int = Field(ge=1, le=8)
+    undecided: dict[Annotated[str, Field(pattern=r"^group[0-9]+$")], str] = {}
     lamps: dict[FieldName, str] = {}
     fonts: dict[str, _Font] = {}
     text: dict[FieldName, list[_Cell]] = {}
@@ -54,25 +65,37 @@ class Cell:
 
     strokes: Mapping[int, str]  # by segment
     glyphs: Mapping[int, str]  # by the mask of their lit segments
-    mask: int
+    mask: int  # in a partial map, every segment that may be part of the cell
 
 
 class GlassMap:
-    def __init__(self, panel: Panel, lamps: Mapping[str, int], text: Mapping[str, list[Cell]]) -> None:
+    def __init__(
+        self,
+        panel: Panel,
+        lamps: Mapping[str, int | None],
+        text: Mapping[str, list[Cell]],
+        undecided: Mapping[str, int] | None = None,
+    ) -> None:
+        """A lamp whose segment is None is one of those in its mask in `undecided`."""
         self.panel, self.lamps, self.text = panel, lamps, text
-        self.labels = {segment: name for name, segment in lamps.items()} | {
+        placed = {name: segment for name, segment in lamps.items() if segment is not None}
+        self._lamp_masks = {name: 1 << segment for name, segment in placed.items()} | dict(undecided or {})
+        self.labels = {segment: name for name, segment in placed.items()} | {
             segment: f"{name}[{index}].{stroke}"
             for name, cells in text.items()
             for index, cell in enumerate(cells)
             for segment, stroke in cell.strokes.items()
         }
-        self._all = sum(1 << segment for segment in self.labels or panel.segments)
+        masks = [*self._lamp_masks.values(), *(cell.mask for cells in text.values() for cell in cells)]
+        self._all = _union(masks) or sum(1 << segment for segment in panel.segments)
         self.read = lru_cache(maxsize=256)(self._read)
 
     def _read(self, picture: str) -> Screen:
         lit, unprobed = bits(picture)
         unreadable = [
-            f"{name} was not probed" for name, segment in self.lamps.items() if unprobed >> segment & 1
+            f"{name} was not probed" if unprobed & mask else f"{name} {_UNDECIDED}"
+            for name, mask in self._lamp_masks.items()
+            if unprobed & mask or lit & mask not in (0, mask)
         ]
         text: dict[str, str | None] = {}
         for name, cells in self.text.items():
@@ -84,11 +107,13 @@ class GlassMap:
                     pattern = "".join(
                         stroke for segment, stroke in cell.strokes.items() if lit >> segment & 1
                     )
-                    unreadable.append(f"{name}[{index}] shows the unknown pattern {pattern}")
+                    placed = len(cell.strokes) == cell.mask.bit_count()
+                    cause = f"shows the unknown pattern {pattern}" if placed else _UNDECIDED
+                    unreadable.append(f"{name}[{index}] {cause}")
                 else:
                     characters.append(glyph)
             text[name] = "".join(characters).lstrip() if len(characters) == len(cells) else None
-        lamps = frozenset(name for name, segment in self.lamps.items() if lit >> segment & 1)
+        lamps = frozenset(name for name, mask in self._lamp_masks.items() if lit & mask == mask)
         return Screen(lamps, text, tuple(unreadable), not lit | unprobed, lit & self._all == self._all)
 
 
@@ -97,38 +122,60 @@ def load_glass(path: Path) -> GlassMap:
     settings = file.load_toml(_GlassFile)
     panel = Panel(settings.segs, settings.coms)
     used: dict[int, Location] = {}
+    groups: dict[str, int] = {}
 
-    def claim(location: Location, name: str) -> int:
+    def mask_of(location: Location, name: str) -> int:
         try:
-            segment = panel.segment(name.strip())
+            return groups.get(name.lower()) or 1 << panel.segment(name)
         except ValueError as error:
             raise file.error(location, str(error)) from None
-        if segment in used:
-            raise file.error(location, f"{name} already belongs to {used[segment][1]}")
-        used[segment] = location
-        return segment
+
+    def masks_of(location: Location, names: str) -> int:
+        return _union(mask_of(location, name) for name in names.replace(",", " ").split())
+
+    def claim(location: Location, name: str) -> int:
+        """The mask of a segment, or of a group that the segment is somewhere in."""
+        mask = mask_of(location, name.strip())
+        if mask.bit_count() == 1:
+            if mask in used:
+                raise file.error(location, f"{name} already belongs to {used[mask][1]}")
+            used[mask] = location
+        return mask
 
     def cell_at(location: Location, cell: _Cell) -> Cell:
         font = settings.fonts.get(cell.font.lower())
         if font is None:
             raise file.error(location, unknown("font", cell.font, settings.fonts))
-        segments = [claim(location, name) for name in cell.at.replace(",", " ").split()]
-        if len(segments) != len(font.strokes):
-            raise file.error(location, f"{len(segments)} segments given for {len(font.strokes)} strokes")
-        masks = {stroke: 1 << segment for stroke, segment in zip(font.strokes.lower(), segments, strict=True)}
-        glyphs = {
-            sum(masks[stroke] for stroke in set(pattern)): glyph for pattern, glyph in font.glyphs.items()
-        }
-        return Cell(dict(zip(segments, masks, strict=True)), {0: " "} | glyphs, sum(masks.values()))
+        claimed = [claim(location, name) for name in cell.at.replace(",", " ").split()]
+        if len(claimed) != len(font.strokes):
+            raise file.error(location, f"{len(claimed)} segments given for {len(font.strokes)} strokes")
+        masks = dict(zip(font.strokes.lower(), claimed, strict=True))
+        maybe = masks_of(location, cell.maybe)
+        whole = _union([*claimed, maybe])
+        glyphs = {0: " "} | {masks_of(location, each.lit) & whole: each.shows for each in cell.seen}
+        for pattern, glyph in font.glyphs.items():
+            lit = _union(masks[stroke] for stroke in pattern)
+            dark = _union(mask for stroke, mask in masks.items() if stroke not in pattern)
+            if not lit & (dark | maybe):  # or else the map cannot yet tell this glyph's strokes from others
+                glyphs[lit] = glyph
+        placed = {mask.bit_length() - 1: stroke for stroke, mask in masks.items() if mask.bit_count() == 1}
+        return Cell(placed, glyphs, whole)
 
     for name, font in settings.fonts.items():
         _check_font(file, name, font)
-    lamps = {name: claim(("lamps", name), segment) for name, segment in settings.lamps.items()}
+    groups |= {name: masks_of(("undecided", name), names) for name, names in settings.undecided.items()}
+    masks = {name: claim(("lamps", name), segment) for name, segment in settings.lamps.items()}
+    undecided = {name: mask for name, mask in masks.items() if mask.bit_count() > 1}
+    lamps = {name: None if name in undecided else mask.bit_length() - 1 for name, mask in masks.items()}
     text = {
         name: [cell_at(("text", name, index), cell) for index, cell in enumerate(cells)]
         for name, cells in settings.text.items()
     }
-    return GlassMap(panel, lamps, text)
+    return GlassMap(panel, lamps, text, undecided)
+
+
+def _union(masks: Iterable[int]) -> int:
+    return reduce(or_, masks, 0)
 
 
 def _check_font(file: SettingsFile, name: str, font: _Font) -> None:

@@ -2,8 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -18,7 +17,6 @@ if TYPE_CHECKING:
 
 _PIN_KINDS, _PLOT_KINDS = (".vcd", ".sr"), (".png", ".svg", ".pdf")
 _KINDS = (*_PIN_KINDS, ".csv", ".gif", *_PLOT_KINDS)
-_HERTZ_IN = {"": 1, "k": 1e3, "m": 1e6, "g": 1e9}
 
 
 def _pin_option(metavar: str, text: str) -> object:
@@ -53,6 +51,7 @@ def export(
     sample_rate: Annotated[str | None, _pin_option("HZ", "Such as 1MHz; 100kHz by default.")] = None,
 ) -> None:
     """Write a trace as waveforms, a table, an animation or a plot."""
+    from segbench.capture.progress import showing_progress
     from segbench.export.job import Job
     from segbench.files import check_outputs
     from segbench.trace import read_trace
@@ -70,19 +69,23 @@ def export(
     device = _device_of(trace, device_name)
     check_outputs([output], [device.face.path if device else None])
 
-    with _progress_bar() as progress:
-        job = Job(trace, output, device, *window, progress)
+    with showing_progress() as progress:
+        job = Job(trace, output, device, *window, partial(progress, "Exporting"))
         if kind in _PIN_KINDS:
             from segbench.export.pins import DEFAULT_SAMPLE_RATE, export_pins, recorded_frame_hz
             from segbench_fixtures.waveforms.lcd_drive import LOWEST_HIGH_LEVEL, Drive
 
             settings = Drive(
-                _hertz(frame_rate) if frame_rate else recorded_frame_hz(job),
+                _hertz(frame_rate, "frame rate", "51.6 Hz") if frame_rate else recorded_frame_hz(job),
                 "A" if _choice("drive", drive or "A", ["A", "B"]) == "A" else "B",
                 _choice("threshold", threshold or "middle", list(LOWEST_HIGH_LEVEL)),
                 _swing(volts) if volts else None,
             )
-            export_pins(job, settings, round(_hertz(sample_rate)) if sample_rate else DEFAULT_SAMPLE_RATE)
+            export_pins(
+                job,
+                settings,
+                round(_hertz(sample_rate, "sample rate", "1 MHz")) if sample_rate else DEFAULT_SAMPLE_RATE,
+            )
         elif kind in _PLOT_KINDS:
             from segbench.export.plot import export_plot
 
@@ -130,23 +133,14 @@ def _swing(text: str) -> float:
     return volts
 
 
-def _hertz(text: str) -> float:
-    number = r"[0-9]{1,12}(?:\.[0-9]*|,[0-9]{1,2})?(?:e[0-9])?"
-    match = re.fullmatch(rf"({number}) *([kmg]?)(?:hz)?", text.strip().lower())
-    if not match:
-        raise InputError(f"cannot read the rate {quoted(text)}; write it like 64, 51.6Hz, 100kHz or 1MHz")
-    return float(match[1].replace(",", ".")) * _HERTZ_IN[match[2]]
+def _hertz(text: str, what: str, example: str) -> float:
+    from segbench_fixtures.captures.model import parse_rate
+    from segbench_fixtures.errors import CaptureError
 
-
-@contextmanager
-def _progress_bar() -> Iterator[Callable[[float], None]]:
-    from rich.console import Console
-    from rich.progress import Progress
-
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task("Exporting", total=1)
-        yield lambda fraction: bar.update(task, completed=fraction)
+    try:
+        return parse_rate(text)
+    except CaptureError:
+        raise InputError(f"cannot read the {what} {quoted(text)}; write it like {example}") from None
 
 
 COMMANDS = [export]

@@ -117,6 +117,7 @@ def _draw_rows(axes: Axes, labels: list[str], chart: Chart, colour: str, time: _
         vmax=_LIT,
         aspect="auto",
         interpolation="none",
+        interpolation_stage="data",  # resampling in colour takes four times the memory
         extent=(time.start, time.end, len(labels) - 0.5, -0.5),
     )
     axes.set_yticks(range(len(labels)), [_label(label) for label in labels], fontsize=6)

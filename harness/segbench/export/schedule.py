@@ -27,7 +27,7 @@ def schedule(
     for index, (t, lit) in enumerate(pictures):
         start = t - SETTLING_SCANS / frame_hz
         gone = pictures[index + 1][0] if index + 1 < len(pictures) else end
-        cut = bisect_left(power_cuts, start - 1 / frame_hz) < bisect_left(power_cuts, gone)
+        cut = bisect_left(power_cuts, pictures[index - 1][0] if index else 0) < bisect_left(power_cuts, gone)
         off = not any(lit) and (cut or round((gone - t) * frame_hz) >= SHORTEST_OFF_SCANS)
         if not showings:
             late = max(0, math.ceil(-start * frame_hz - 1e-3))  # no file format starts before 0

@@ -1,0 +1,99 @@
+"""Writes what has been learned as a glass.toml."""
+
+import json
+
+from segbench.cards import COVERED
+from segbench.learn.layout import Layout, Place
+from segbench.learn.shapes import known_shapes, shown_patterns, strokes_of, unmapped_segments
+from segbench.learn.typefaces import BLANK, DIGIT, LAMP, MARKS, RANK, SUIT, Typeface
+from segbench.learn.wiring import Wiring
+from segbench.picture import Panel, each_segment
+
+
+def toml_text(text: str) -> str:
+    """JSON's escapes are all valid in TOML, which also bars DEL."""
+    return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")
+
+
+def segment_names(panel: Panel, segments: int) -> str:
+    return " ".join(map(panel.name, each_segment(segments)))
+
+
+class GlassFile:
+    def __init__(self, layout: Layout, wiring: Wiring, panel: Panel) -> None:
+        self._layout, self._wiring, self._panel = layout, wiring, panel
+        self._shapes = {typeface: known_shapes(wiring, typeface) for typeface in wiring.letters}
+        self._groups: dict[int, str] = {}
+        # A card reads XX once: from its suit, unless a covered card lights none.
+        suits = [shapes for typeface, shapes in self._shapes.items() if typeface.name == SUIT.name]
+        self._says_covered = RANK.name if suits and suits[0].get(COVERED) == "" else SUIT.name
+
+    def text(self) -> str:
+        fields = self._layout.fields
+        lamps = [name for name in fields if self._layout.is_lamp(name)]
+        lines = ["", "[lamps]", *(f'{name} = "{self._at(fields[name][0])}"' for name in lamps)]
+        for typeface, letters in self._wiring.letters.items():
+            if typeface is not LAMP:
+                lines += ["", f"[fonts.{typeface.name}]", f'strokes = "{letters}"']
+                lines += ["", f"[fonts.{typeface.name}.glyphs]"]
+                glyphs = self._glyphs(typeface).items()
+                lines += ["{} = {}".format(shape or '""', toml_text(glyph)) for shape, glyph in glyphs]
+        lines += ["", "[text]"]
+        for name in fields:
+            if name not in lamps:
+                lines += [f"{name} = [", *(f"    {{ {self._cell(place)} }}," for place in fields[name]), "]"]
+        head = ["version = 1", f"segs = {self._panel.segs}", f"coms = {self._panel.coms}"]
+        if self._groups:
+            head += ["", "# A lamp or stroke that names a group is one of its segments.", "[undecided]"]
+            head += [f'{name} = "{segment_names(self._panel, mask)}"' for mask, name in self._groups.items()]
+        return "\n".join(head + lines) + "\n"
+
+    def _glyphs(self, typeface: Typeface) -> dict[str, str]:
+        glyphs: dict[str, str] = {}
+        for symbol, shape in self._shapes[typeface].items():  # digits come first, so an S reads as 5
+            if shape:
+                glyphs.setdefault(shape, self._reading(typeface, symbol))
+        takes_no_room = typeface in MARKS.values() or (typeface.name, self._says_covered) == (
+            SUIT.name,
+            RANK.name,
+        )
+        return glyphs | ({BLANK: ""} if takes_no_room else {})
+
+    def _reading(self, typeface: Typeface, symbol: str) -> str:
+        if symbol == COVERED:
+            return COVERED if typeface.name == self._says_covered else ""
+        shapes = self._shapes[typeface]
+        if typeface.name == DIGIT.name and symbol in shapes:
+            return next(first for first, shape in shapes.items() if shape == shapes[symbol])
+        return symbol
+
+    def _cell(self, place: Place) -> str:
+        settings = [f'font = "{place.typeface.name}"', f'at = "{self._at(place)}"']
+        if maybe := unmapped_segments(self._wiring, place):
+            settings.append(f'maybe = "{self._named(maybe)}"')
+        seen = [
+            f"{{ shows = {toml_text(self._reading(place.typeface, symbol))}, "
+            f'lit = "{segment_names(self._panel, lit)}" }}'
+            for symbol, lit in self._beyond_the_font(place, maybe).items()
+        ]
+        return ", ".join(settings + [f"seen = [{', '.join(seen)}]"] * bool(seen))
+
+    def _beyond_the_font(self, place: Place, maybe: int) -> dict[str, int]:
+        """Patterns that were stated but that the font cannot yet read here. They are kept just as seen."""
+        strokes, shapes = strokes_of(self._wiring, place), self._shapes[place.typeface]
+        concerned = maybe
+        for segments in strokes.values():
+            concerned |= segments
+        return {
+            symbol: lit & concerned
+            for symbol, lit in shown_patterns(self._wiring, place).items()
+            if lit & concerned and (symbol not in shapes or lit & maybe)
+        }
+
+    def _at(self, place: Place) -> str:
+        return " ".join(map(self._named, strokes_of(self._wiring, place).values()))
+
+    def _named(self, segments: int) -> str:
+        if segments.bit_count() == 1:
+            return segment_names(self._panel, segments)
+        return self._groups.setdefault(segments, f"group{len(self._groups) + 1}")

@@ -1,0 +1,56 @@
+"""What a wiring settles about how each symbol looks."""
+
+from segbench.learn.layout import Place
+from segbench.learn.typefaces import Typeface
+from segbench.learn.wiring import Stroke, Wiring
+
+
+def strokes_of(wiring: Wiring, place: Place) -> dict[str, int]:
+    """The segments that each of the place's strokes could be, by its letter."""
+    return {letter: wiring.candidates[Stroke(place, letter)] for letter in wiring.letters[place.typeface]}
+
+
+def segments_of(wiring: Wiring, place: Place) -> int:
+    """Every segment that could be part of the place."""
+    segments = wiring.further_strokes(place)
+    for candidates in strokes_of(wiring, place).values():
+        segments |= candidates
+    return segments
+
+
+def shown_patterns(wiring: Wiring, place: Place) -> dict[str, int]:
+    """Which of those segments were lit, for each symbol that the place showed while all were probed."""
+    segments = segments_of(wiring, place)
+    return {
+        symbol: lit & segments
+        for symbol, (lit, dark) in wiring.sightings[place].items()
+        if symbol and not segments & ~(lit | dark)
+    }
+
+
+def wanted_symbols(wiring: Wiring, typeface: Typeface) -> list[str]:
+    return list(dict.fromkeys([*typeface.alphabet, *wiring.symbols_seen(typeface)]))
+
+
+def known_shapes(wiring: Wiring, typeface: Typeface) -> dict[str, str]:
+    """The letters of the lit strokes, for each symbol whose whole shape is certain."""
+    places = [place for place in wiring.places if place.typeface is typeface]
+    further = {place: wiring.further_strokes(place) for place in places}
+    shapes = {}
+    for symbol in wanted_symbols(wiring, typeface):
+        lights = {letter: wiring.lights(typeface, letter, symbol) for letter in wiring.letters[typeface]}
+        has_no_further_stroke = symbol in typeface.shapes or any(
+            symbol in wiring.sightings[place] and not further[place] & ~wiring.sightings[place][symbol].dark
+            for place in places
+        )
+        if has_no_further_stroke and None not in lights.values():
+            shapes[symbol] = "".join(letter for letter, lit in lights.items() if lit)
+    return shapes
+
+
+def unmapped_segments(wiring: Wiring, place: Place) -> int:
+    """Those that might be a stroke not yet found. None matters once the shape of every symbol is known."""
+    further = wiring.further_strokes(place)
+    if further and set(wanted_symbols(wiring, place.typeface)) <= set(known_shapes(wiring, place.typeface)):
+        return 0
+    return further
