@@ -121,7 +121,7 @@ class Chip:
         from ht1130 import decoder, kernel
 
         self._kernel = kernel
-        self._program = decoder.decode(bytes(rom), self._model)
+        self._program = self._trapped = decoder.decode(bytes(rom), self._model)
         self._marks = np.zeros(len(rom), np.uint8)
         self._events = np.zeros(kernel.EVENT_CAPACITY, kernel.EVENT)
         self._machine = np.zeros(1, kernel.MACHINE)
@@ -130,7 +130,7 @@ class Chip:
         state["timer_shift"] = timer_divider.bit_length() - 1
         state["rtc_period"] = state["rtc_due"] = rtc_period or kernel.NEVER
         state["note_due"] = state["slot_due"] = kernel.NEVER
-        state["strict"] = state["watching"] = strict
+        state["strict"] = strict
         state["broke_at"] = state["reported_at"] = state["last_pc"] = -1
         state["inputs"] = 0xF
         self._map_memory()
@@ -254,7 +254,9 @@ class Chip:
         return self.clock - start
 
     def _run(self, until: int) -> None:
-        if not self._kernel.run(self._machine, self._program, self._marks, self._events, until):
+        if not self._kernel.run(
+            self._machine, self._program, self._trapped, self._marks, self._events, until
+        ):
             self._raise_violation()
 
     def _raise_violation(self) -> None:

@@ -21,7 +21,7 @@ Action = IntEnum(
     "STORE READ_MR0A RR RL RRC RLC INC_R DEC_R TO_R FROM_R INC_A DEC_A DAA SET_CARRY "
     "ADD_X SUB_X AND_X XOR_X OR_X SET_A SET_R4 SET_POINTER "
     "JUMP JUMP_BIT JUMP_R JUMP_ZERO JUMP_NONZERO JUMP_CARRY JUMP_TIMER CALL RET IN NOP UNDEFINED "
-    "OUT FROM_TIMER TO_TIMER SET_TIMER SET_TIMER_ON SET_INTERRUPTS SOUND SOUND_OFF SET_SOUND_LOOP HALT",
+    "OUT FROM_TIMER TO_TIMER SET_TIMER SET_TIMER_ON SET_INTERRUPTS SOUND SOUND_OFF SET_SOUND_LOOP HALT TRAP",
 )
 
 # Why `run` returned early.
@@ -61,7 +61,7 @@ _NUMBERS = (
     # Memory map
     "banked low_ram_offset high_ram_offset unmapped_start unmapped_end "
     # Dealings with Python
-    "strict watching stop broke_at reported_at recording event_count lines stop_at_picture "
+    "strict stop broke_at reported_at recording event_count lines stop_at_picture "
     "covering last_pc"
 )
 MACHINE = np.dtype(
@@ -135,20 +135,14 @@ def _violation(m: Any, action: int, select: int) -> int:
 
 
 @_compiled
-def _watch(m: Any, program: Any, marks: Any, pc: Any, clock: int) -> bool:
+def _must_stop(m: Any, decoded: Any, mark: int, clock: int) -> bool:
     """Whether to stop before this instruction. Each reason stops it once, so that it can be resumed."""
-    decoded = program[pc]
-    if marks[pc] & BREAK_HERE and m.broke_at != clock:
+    if mark & BREAK_HERE and m.broke_at != clock:
         m.stop, m.broke_at = BREAKPOINT, clock
     elif m.strict and m.reported_at != clock:
         m.stop = _violation(m, decoded.action, decoded.select)
         if m.stop:
             m.reported_at = clock
-    if m.covering and not m.stop:
-        if m.last_pc >= 0:
-            marks[m.last_pc] |= FELL_THROUGH if program[m.last_pc].after == pc else JUMPED
-        marks[pc] |= EXECUTED
-        m.last_pc = pc
     return bool(m.stop)
 
 
@@ -204,8 +198,14 @@ def _compute(m: Any, program: Any, marks: Any, deadline: int, watching: bool) ->
     unfinished: Any = -1
     while True:
         decoded = program[pc]
-        if watching and _watch(m, program, marks, pc, clock):
-            break
+        if watching:
+            if _must_stop(m, decoded, marks[pc], clock):
+                break
+            if m.covering:
+                if m.last_pc >= 0:
+                    marks[m.last_pc] |= FELL_THROUGH if program[m.last_pc].after == pc else JUMPED
+                marks[pc] |= EXECUTED
+                m.last_pc = pc
         action, select, x = decoded.action, decoded.select, decoded.operand
         clock += decoded.clocks
         address, pc = pc, np.uint64(decoded.after)
@@ -336,12 +336,16 @@ def _compute(m: Any, program: Any, marks: Any, deadline: int, watching: bool) ->
 
 
 @_compiled
-def _burst(m: Any, program: Any, marks: Any, deadline: int) -> None:
+def _burst(m: Any, program: Any, trapped: Any, marks: Any, deadline: int) -> None:
+    """`trapped` is the program with a TRAP at each breakpoint, which makes breakpoints cost nothing."""
     while True:
-        if m.watching:
+        if m.strict or m.covering:
             address = _compute(m, program, marks, deadline, True)
         else:
-            address = _compute(m, program, marks, deadline, False)
+            address = _compute(m, trapped, marks, deadline, False)
+            if address >= 0 and trapped[address].action == Action.TRAP:
+                m.pc, m.clock = address, m.clock - program[address].clocks
+                address = _compute(m, program, marks, m.clock, True)
         if address < 0 or _control(m, program[address]) or m.clock >= deadline:
             break
     _apply_ticks(m, m.clock)
@@ -414,7 +418,7 @@ def _scan_slot(m: Any, events: Any) -> None:
 
 
 @_entry_point
-def run(machine: Any, program: Any, marks: Any, events: Any, until: int) -> bool:
+def run(machine: Any, program: Any, trapped: Any, marks: Any, events: Any, until: int) -> bool:
     """Run towards the clock `until`. False if it stopped short: `m.stop` says why, or `events` is full."""
     m = machine[0]
     m.stop, m.event_count = RUNNING, 0
@@ -445,4 +449,4 @@ def run(machine: Any, program: Any, marks: Any, events: Any, until: int) -> bool
             deadline = min(deadline, m.stopped_clocks + ((m.ticks + 0xFF - m.timer) << m.timer_shift))
         if m.interrupts_on and not m.in_call:
             _enter_interrupt(m)
-        _burst(m, program, marks, deadline)
+        _burst(m, program, trapped, marks, deadline)

@@ -149,7 +149,6 @@ class Board:
     def restore(self, snapshot: BoardSnapshot) -> None:
         self.chip.restore(snapshot.chip)
         self._state = replace(snapshot.state)
-        self.chip.set_breakpoints(self._hooks)
 
     def _rtc_period(self) -> int | None:
         divider = self._config.mask.rtc_divider

@@ -71,13 +71,14 @@ class WiredChip(Chip):
         return len(self._state["ram"])
 
     def set_breakpoints(self, addresses: Iterable[int]) -> None:
-        addresses, state = list(addresses), self._state
-        self._marks &= 0xFF ^ self._kernel.BREAK_HERE
-        self._marks[addresses] |= self._kernel.BREAK_HERE
-        state["watching"] = bool(state["strict"] or state["covering"] or addresses)
+        kernel, addresses = self._kernel, list(addresses)
+        self._marks &= 0xFF ^ kernel.BREAK_HERE
+        self._marks[addresses] |= kernel.BREAK_HERE
+        self._trapped = self._program.view("u8").copy().view(kernel.DECODED)  # far quicker than by record
+        self._trapped["action"][addresses] = kernel.Action.TRAP
 
     def start_coverage(self) -> None:
-        self._state["covering"] = self._state["watching"] = 1
+        self._state["covering"] = 1
 
     def coverage(self) -> Coverage:
         kernel = self._kernel
@@ -89,7 +90,9 @@ class WiredChip(Chip):
         kernel, state = self._kernel, self._state
         state["stop_at_picture"] = stop_at_picture
         while True:
-            finished = kernel.run(self._machine, self._program, self._marks, self._events, until)
+            finished = kernel.run(
+                self._machine, self._program, self._trapped, self._marks, self._events, until
+            )
             if count := state["event_count"]:
                 for kind, when, value, picture in self._event_tuples[:count].tolist():
                     if kind == kernel.PICTURE:
