@@ -1,11 +1,13 @@
 """Connects a device to a target."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from segbench.device import Device, load_device
 from segbench.dut import Dut, StrPath
 from segbench.emulation.target import EmulatorOptions, EmulatorTarget
-from segbench.events import End, Sink
+from segbench.events import End, Event, Picture, Sink
 from segbench.files import make_folder, write_file
 from segbench.observer import Observer
 from segbench.scenario import Step
@@ -38,6 +40,24 @@ class Session(Dut):
 
     def listen(self, sink: Sink) -> None:
         self._sinks.append(sink)
+
+    @contextmanager
+    def unobserved(self) -> Iterator[None]:
+        """Saves reading everything twice while a monitor listens. `fields` then restarts from the glass."""
+        last_picture: list[Event] = []
+
+        def keep_last_picture(event: Event) -> None:
+            if type(event) is Picture:
+                last_picture[:] = [event]
+
+        place = self._sinks.index(self._observer)
+        self._sinks[place] = keep_last_picture
+        try:
+            yield
+        finally:
+            self._sinks[place] = self._observer = self._device.observer()
+            for picture in last_picture:
+                self._observer(picture)
 
     def record_to(self, path: Path) -> None:
         self._trace = TraceWriter(path, {"device": self._device.name, **self._target.origin})

@@ -106,7 +106,8 @@ def machine_for(
             self._finished = True
             if broken := oracle.finish(self._session, self._judging):
                 finding = broken.findings[0]
-                message = f"{broken.clause.id} at {finding.t:.2f} s: expected {finding.expected}, saw {finding.seen}"
+                message = f"{broken.clause.id} at {finding.t:.2f} s: "
+                message += f"expected {finding.expected}, saw {finding.seen}"
                 write_file(failure_file, _scenario([*self._played, _LAST_WAIT], message, device, options))
                 raise UnitFailure(f"{message}\nThe scenario is in {failure_file}")
             if on_pass:

@@ -127,8 +127,9 @@ class _Run:
     def to_record(self, *stages: Callable[[], None]) -> Record:
         session, stopped = self._session, None
         try:
-            for stage in stages:
-                stage()
+            with session.unobserved():
+                for stage in stages:
+                    stage()
         except RunOver as reason:
             stopped = str(reason)
         except NoVerdict as reason:

@@ -185,7 +185,7 @@ def poker_sweep() -> Iterator[str]:
     runs = [[RANKS[(low + step) % 13] for step in range(5)] for low in range(10)]
     for run in runs:
         yield " ".join(rank + suit for rank, suit in zip(run, "SHDCH", strict=True))
-    for run, suit in zip((0, 1, 8, 7, 9, 9, 9), "SHDCSDC", strict=True):
-        yield " ".join(rank + suit for rank in runs[run])
+    for low, suit in zip((0, 1, 8, 7, 9, 9, 9), "SHDCSDC", strict=True):
+        yield " ".join(rank + suit for rank in runs[low])
     for suit in "SHC":
         yield " ".join(rank + suit for rank in ("A", "3", "8", "10", "Q"))

@@ -46,6 +46,9 @@ CLAUSES = (
     _stated("display.offers", _BLACKJACK, "The legend of each side bet on offer flashes."),
     _stated("display.legends", "LCD pattern", "No legend is lit in a game or phase where it has no meaning."),
     _stated("display.cards", "LCD pattern", "A card on the table stays the same until it is given up."),
+    _stated(
+        "display.sense", "LCD pattern", "The glass never rests on half a card, or on both games or neither."
+    ),
     _stated("display.win", "LCD pattern", "WIN shows for each win and no other time, with the right sum."),
     _assumed("display.results", "LCD pattern", "Each loss and tie is announced too."),
     _assumed("display.double-up", _POKER, "DOUBLE flashes after a poker win."),

@@ -54,7 +54,13 @@ class Follower:
                 turn.watched += elapsed
             elif view.screen in BETWEEN_ROUNDS and t >= self._calm_at:
                 self._begin_turn(max(view.t, self._calm_at), (NO_KEY,), view, calm_at=0.0)
-        elif t - self._busy_since > LONGEST_ANIMATION and view.screen != "unreadable":
+        elif t - self._busy_since > LONGEST_ANIMATION and view.screen == "unreadable":
+            self._busy_since = t
+            if nonsense := view.nonsense:
+                self._ledger.violated(
+                    "display.sense", Finding(t, "whole cards of one game", nonsense, view.picture)
+                )
+        elif t - self._busy_since > LONGEST_ANIMATION:
             clause = "game.over" if view.screen == "game_over" else "game.goes-on"
             expected = f"a wait for a key within {LONGEST_ANIMATION:g} s"
             self._ledger.violated(clause, Finding(t, expected, str(view), view.picture))
@@ -72,7 +78,7 @@ class Follower:
         if turn is None or previous is None:
             return
         if view.ready and not previous.ready:
-            self._ledger.passed("game.goes-on")
+            self._ledger.passed("game.goes-on", "display.sense")
         if turn.end and self._is_at_rest(turn, view.t, resuming):
             if view.state == turn.end.state:
                 turn.latest = view

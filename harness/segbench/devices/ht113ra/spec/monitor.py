@@ -73,7 +73,7 @@ class Ht113raMonitor(Monitor):
     def _see(self, sight: Sight) -> None:
         view = View(sight)
         self._cues.picture = view.picture
-        if view.screen == "unreadable":
+        if view.screen == "unreadable" and not self._power.is_restarting(view.t):
             why = "; ".join(sight.screen.unreadable) or "it is none of the screens that the Reader knows"
             self.ledger.cannot_tell(f"the glass could not be read at {view.t:.2f} s: {why}")
         elif view.screen == "demo" and self._screen == "game_over":

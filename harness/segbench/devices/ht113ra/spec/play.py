@@ -4,31 +4,23 @@ from segbench.devices.ht113ra.spec.hands import hard_total, total
 from segbench.devices.ht113ra.spec.money import MOST_BET
 from segbench.devices.ht113ra.spec.seat import Seat, best_holds
 from segbench.devices.ht113ra.spec.side_bets import SIDE_BET_KEYS
-from segbench.devices.ht113ra.spec.turn import GAME_KEYS
+from segbench.devices.ht113ra.spec.turn import BETWEEN_ROUNDS, GAME_KEYS
 
-_POKER_READINGS = {"poker-returns-stake", "double-up-on-key4", "guess-pays-twice-bet", "ace-high-in-guess"}
-_BLACKJACK_READINGS = {
-    *("three-sevens", "five-cards-stand", "dealer-wins-ties", "split-equal-ranks", "late-dealer-natural")
+# How the ids of the clauses and readings that each game can reach begin.
+_REACHED_BY = {
+    "poker": ("poker", "guess", "double-up", "ace-high", "sound.good-hand", "sound.poker"),
+    "blackjack": (
+        *("blackjack", "double.", "insurance", "split", "side-bet", "money", "sound.natural"),
+        *("three-sevens", "five-cards", "dealer-wins", "late-dealer"),
+    ),
 }
-_BLACKJACK_GROUPS = ("blackjack", "double", "insurance", "split", "side-bet", "money", "sound.natural")
 _NEED_LOW_BANK = {"side-bet.funds", "bet.within-bank", "game.over", "sound.game-over"}
 _MOST_MOVES = 20
 
 
 def play_towards(seat: Seat, wanted: frozenset[str]) -> None:
     random = seat.random
-    games = [
-        *(
-            ["poker"]
-            if any(name.startswith(("poker", "guess")) or name in _POKER_READINGS for name in wanted)
-            else []
-        ),
-        *(
-            ["blackjack"]
-            if any(name.startswith(_BLACKJACK_GROUPS) or name in _BLACKJACK_READINGS for name in wanted)
-            else []
-        ),
-    ]
+    games = [game for game, starts in _REACHED_BY.items() if any(name.startswith(starts) for name in wanted)]
     if wanted & _NEED_LOW_BANK and "poker" not in games:
         play_on_a_low_bank(seat)
         return
@@ -62,7 +54,7 @@ def play_on_a_low_bank(seat: Seat) -> None:
 
 
 def _stray_key(seat: Seat) -> None:
-    if seat.random.random() < 0.04:
+    if seat.screen not in BETWEEN_ROUNDS and seat.random.random() < 0.04:
         seat.press(seat.random.choice((*GAME_KEYS, "MUTE")))
 
 

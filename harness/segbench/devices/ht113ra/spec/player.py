@@ -8,6 +8,7 @@ from segbench.devices.ht113ra.spec import procedures, stacked
 from segbench.devices.ht113ra.spec.monitor import Ht113raMonitor
 from segbench.devices.ht113ra.spec.play import play_towards
 from segbench.devices.ht113ra.spec.seat import Seat
+from segbench.target import Capability
 from segbench.validation.controls import Controls
 from segbench.validation.spec import Player, Procedure
 
@@ -51,11 +52,12 @@ class Ht113raPlayer(Player):
         self._seat = Seat(controls, monitor, random)
 
     def procedures(self) -> Sequence[Procedure]:
-        return [
-            Procedure(name, aims.split(), partial(self._run, run), needs)
-            for group, needs in ((_BY_KEYS, None), (_BY_STACKING, "stacking"))
-            for name, run, aims in group
-        ]
+        return [*self._listed(_BY_KEYS, None), *self._listed(_BY_STACKING, "stacking")]
+
+    def _listed(
+        self, group: Sequence[tuple[str, Callable[[Seat], None], str]], needs: Capability | None
+    ) -> list[Procedure]:
+        return [Procedure(name, aims.split(), partial(self._run, run), needs) for name, run, aims in group]
 
     def _run(self, procedure: Callable[[Seat], None]) -> None:
         procedure(self._seat)

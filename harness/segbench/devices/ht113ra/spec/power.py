@@ -37,8 +37,9 @@ class PowerWatch:
         self._awaited: _Awaited | None = None
         self._down: dict[str, float] = {}
         self._powered = True
-        self._stopped_at = self._doubt_until = self._last_release = float("-inf")
+        self._stopped_at = self._started_at = self._doubt_until = self._last_release = float("-inf")
         self._surely_active: float | None = None  # the last key that must have restarted the idle time
+        self._active_before: float | None = None
         self._maybe_active: float | None = None
         self._keys_while_dark = False
 
@@ -61,6 +62,10 @@ class PowerWatch:
                     "power.auto-off", t, f"off within {LATEST_AUTO_OFF:g} s", f"on at {t - idle_since:.0f} s"
                 )
             self._maybe_active = None
+
+    def is_restarting(self, t: float) -> bool:
+        """The glass may then be caught half drawn."""
+        return self._mode == "stopped" or t - self._started_at < self._response
 
     def see(self, view: View) -> None:
         self._view, mode, awaited = view, _mode_of(view), self._awaited
@@ -87,7 +92,9 @@ class PowerWatch:
             sure = sure and self._maybe_active is None  # it may be turning itself off at this very moment
         if self._mode == "unknown":
             self._doubt_until = t + self._response
-            self._cues.press_mute(t, sure=False) if "MUTE" in keys else self._cues.may_cut()
+            self._cues.may_cut()
+            if "MUTE" in keys:
+                self._cues.press_mute(t, sure=False)
             self._follower.doubt(t)
         elif self._mode == "lcd_test":
             self._keys_while_dark = True
@@ -101,15 +108,13 @@ class PowerWatch:
             self._keys_while_dark = True
             return
         if press.firm and not press.crowded and self._follower.is_waiting and len(press.keys) == 1:
-            self._surely_active = press.t
+            self._active_before, self._surely_active = self._surely_active, press.t
         self._follower.press(press, sure)
 
     def _press_other_key(self, press: Press, sure: bool) -> None:
         t, on = press.t, self._mode == "on"
         self._follower.interrupt(t)
-        if not sure and (
-            press.crowded or not press.keys.isdisjoint(GAME_KEYS) or len(self._down) or press.keys > {"MUTE"}
-        ):
+        if not sure and (press.crowded or self._down or not press.keys.isdisjoint(GAME_KEYS)):
             self._follower.doubt(t)
         if "MUTE" in press.keys and (on or not sure):
             self._cues.press_mute(t, sure)
@@ -160,7 +165,8 @@ class PowerWatch:
     def _start(self, t: float, clause: str) -> None:
         firm = self._setup.firm_seconds
         self._follower.stop()
-        self._mode, self._surely_active, self._maybe_active = "unknown", t, t
+        self._mode, self._started_at = "unknown", t
+        self._surely_active = self._active_before = self._maybe_active = t
         clean = t - self._stopped_at >= firm and t - self._last_release >= self._response / 10
         if clean and not self._down:
             self._await("demo", clause, t, SLOWEST_START)
@@ -235,9 +241,12 @@ class PowerWatch:
             self._enter(mode, view)
 
     def _judge_auto_off(self, t: float) -> None:
-        if self._surely_active is None or self._maybe_active is None:
+        active = self._surely_active
+        if active is not None and t - active < self._response:  # that key came too late
+            active = self._active_before
+        if active is None or self._maybe_active is None:
             return
-        longest, shortest = t - self._surely_active, t - self._maybe_active
+        longest, shortest = t - active, t - self._maybe_active
         idle = longest if longest <= LATEST_AUTO_OFF else shortest
         if longest >= EARLIEST_AUTO_OFF > idle:  # it depends on which keys counted
             return
@@ -257,7 +266,7 @@ class PowerWatch:
         self._follower.switch(view.t, on=mode == "on")
         self._cues.switch(view.t, off=mode == "off" and self._setup.has_keys and view.t > self._doubt_until)
         if mode == "on":
-            self._surely_active = view.t
+            self._surely_active = self._active_before = view.t
             self._follower.see(view)
 
     def _violated(self, clause: str, t: float, expected: str, seen: str | None = None) -> None:

@@ -4,7 +4,7 @@ from segbench.devices.ht113ra.spec.deck import LEAST_CARDS
 from segbench.devices.ht113ra.spec.money import MOST_BET
 from segbench.devices.ht113ra.spec.play import play_on_a_low_bank
 from segbench.devices.ht113ra.spec.power import EARLIEST_AUTO_OFF, LATEST_AUTO_OFF
-from segbench.devices.ht113ra.spec.seat import Seat
+from segbench.devices.ht113ra.spec.seat import LONG_LOOK, Seat
 from segbench.devices.ht113ra.spec.turn import GAME_KEYS, PLACE_KEYS
 from segbench.validation.controls import Stuck
 
@@ -21,7 +21,7 @@ _MOST_HANDS = 150
 
 def first_game(seat: Seat) -> None:
     seat.settle()
-    seat.look(2 * 3.5)
+    seat.look(2 * LONG_LOOK)
     seat.press("GAME", "GAME", "DEAL")
     seat.look()
     for game in ("blackjack", "poker"):
@@ -55,7 +55,10 @@ def restarts(seat: Seat) -> None:
             seat.set_bet(4)
             seat.reach("holding")
             seat.press("KEY1", "KEY5", "MUTE")
-            seat.reach(screen) if screen == "betting" else seat.controls.press("ONOFF")
+            if screen == "betting":
+                seat.to_betting()
+            else:
+                seat.controls.press("ONOFF")
             restart()
             seat.look(1.0)
             seat.press("DEAL")

@@ -80,7 +80,7 @@ class Showdown:
     def check_results(self) -> None:
         """Compares what the glass announced in this turn, in any order."""
         script, expected, self._results = self._script, self._results, []
-        seen = []
+        seen: list[tuple[str | None, int | None]] = []
         for spell in script.turn.spells_of("result"):
             last_by_hand = {view.showing: (view.result, view.win) for view in spell}
             seen += last_by_hand.values()

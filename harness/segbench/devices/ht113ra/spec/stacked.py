@@ -37,8 +37,10 @@ def blackjack(seat: Seat, case: str, bet: int | None = None, bank: int | None = 
     seat.stack(_with_suits(seat, ranks.replace("/", " ").split()))
     seat.deal()
     for move in moves.strip():
-        if seat.screen == "move":
-            seat.look() if move == "." else seat.press(_BLACKJACK_KEYS[move])
+        if move == ".":
+            seat.look()
+        elif seat.screen == "move":
+            seat.press(_BLACKJACK_KEYS[move])
     seat.finish_round()
 
 
@@ -80,13 +82,18 @@ def short_of_money(seat: Seat) -> None:
             blackjack(seat, case, bet, bank)
             if seat.screen == "betting":
                 seat.press("KEY5", "KEY5")
-    for bank in (9, 10, 99, 100, 101, 1005, 10_005, 100_005):  # the bet is compared with every digit
-        blackjack(
-            seat,
-            cases.PLAIN_LOSS,
-            min(bank, 99) if bank < 1000 else 12,
-            bank + (min(bank, 99) if bank < 1000 else 12),
-        )
+    # The bet must be compared with every digit of what is left.
+    for bet, left in (
+        (12, 9),
+        (12, 12),
+        (12, 1005),
+        (12, 10_005),
+        (12, 100_005),
+        (99, 99),
+        (99, 100),
+        (99, 101),
+    ):
+        blackjack(seat, cases.PLAIN_LOSS, bet, bet + left)
         seat.press("KEY5", "KEY5", "KEY5")
     seat.press("MUTE")
     poker(seat, cases.HIGH_PAIR, 5, 5)
@@ -99,8 +106,7 @@ def short_of_money(seat: Seat) -> None:
 
 def poker_classes(seat: Seat) -> None:
     for hand in (*cases.POKER_PAYOUTS, *cases.POKER_MISSES, *cases.poker_sweep()):
-        cards = hand.split()
-        poker(seat, seat.random.sample(cards, 5), 3)
+        poker(seat, seat.random.sample(hand.split(), 5), 3)
     for hand in cases.POKER_ORDERS:
         for cards in seat.random.sample(list(permutations(hand.split())), 4):
             poker(seat, cards)

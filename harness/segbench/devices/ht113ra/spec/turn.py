@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+from segbench.cards import COVERED, DECK
 from segbench.validation.record import Finding
 from segbench.validation.timeline import Sight, Sound
 
@@ -20,7 +21,7 @@ class View:
     """What the Reader made of one picture."""
 
     def __init__(self, sight: Sight) -> None:
-        fields = sight.fields
+        fields, self._glass = sight.fields, sight.screen
         self.t, self.picture, self.lit = sight.t, sight.picture, sight.screen.lit
         self.screen: str = fields["screen"]
         self.ready = bool(fields["ready"])
@@ -41,6 +42,17 @@ class View:
         self.state: tuple[object, ...] = (self.screen, self.game)
         if self.screen != "demo":
             self.state += (self.bank, self.bet, self.win, self.held, self.hands)
+
+    @property
+    def nonsense(self) -> str | None:
+        """What is wrong with a picture whose every pattern was read, but which no game could mean."""
+        if self.screen != "unreadable" or self._glass.unreadable:
+            return None
+        for place in "12345":
+            if (text := self._glass.text.get(f"card{place}")) and text not in (*DECK, COVERED):
+                return f"only {text.strip()} in place {place}"
+        games = len(self.lit & {"black_jack", "poker"})
+        return {0: "neither game's legend", 2: "both games' legends"}.get(games)
 
     @property
     def highlighted(self) -> frozenset[str]:
