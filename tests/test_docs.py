@@ -17,8 +17,9 @@ def examples(page, language):
 
 def instruction_rows():
     return [
-        f"| {f'{each.opcode:02X} {each.form.pattern}'.strip()} | `{each.syntax}` | {each.cycles} | {each.effect} |"
+        f"| {encoding} | `{each.syntax}` | {each.cycles} | {each.effect} |"
         for each in sorted(isa.INSTRUCTIONS, key=lambda each: each.opcode)
+        for encoding in [f"{each.opcode:02X} {each.form.pattern}".strip()]
     ]
 
 

@@ -64,7 +64,8 @@ def own_device(tmp_path):
 
 
 def fault(name, clause, find, replace):
-    return f'[[faults]]\nname = "{name}"\nclause = "{clause}"\nfile = "main.asm"\nfind = "{find}"\nreplace = "{replace}"\n'
+    settings = {"name": name, "clause": clause, "file": "main.asm", "find": find, "replace": replace}
+    return "[[faults]]\n" + "".join(f'{key} = "{value}"\n' for key, value in settings.items())
 
 
 def test_mutate_fails_when_a_fault_misses_its_clause(cli, own_device):

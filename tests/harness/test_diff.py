@@ -60,7 +60,7 @@ def timed_play(path, seed, error):
     return path
 
 
-@pytest.mark.parametrize("seed", range(15))
+@pytest.mark.parametrize("seed", [*range(15), 26])
 def test_keys_at_fixed_times_match_on_a_slow_or_fast_unit(tmp_path, seed):
     a = timed_play(tmp_path / "a", seed, 0)
     for error in (-20, 20):

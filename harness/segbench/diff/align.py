@@ -137,7 +137,8 @@ class Aligner:
 
     def _skip_fleeting(self) -> bool:
         for cursor, other in ((self._a, self._b), (self._b, self._a)):
-            if not self._in_step and cursor.lasts < self._fleeting:
+            is_due = cursor.time <= cursor.marks[self._mark + 1]
+            if not self._in_step and is_due and cursor.lasts < self._fleeting:
                 cursor.index += 1
                 if other.index and self._same(cursor.value, other.series.values[other.index - 1]):
                     cursor.index += 1  # it went straight back
