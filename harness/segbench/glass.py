@@ -66,6 +66,7 @@ class Cell:
     strokes: Mapping[int, str]  # by segment
     glyphs: Mapping[int, str]  # by the mask of their lit segments
     mask: int  # in a partial map, every segment that may be part of the cell
+    font: str = ""
 
 
 class GlassMap:
@@ -159,7 +160,7 @@ def load_glass(path: Path) -> GlassMap:
             if not lit & (dark | maybe):  # or else the map cannot yet tell this glyph's strokes from others
                 glyphs[lit] = glyph
         placed = {mask.bit_length() - 1: stroke for stroke, mask in masks.items() if mask.bit_count() == 1}
-        return Cell(placed, glyphs, whole)
+        return Cell(placed, glyphs, whole, cell.font.lower())
 
     for name, font in settings.fonts.items():
         _check_font(file, name, font)

@@ -12,7 +12,9 @@ from hypothesis import strategies as st
 from segbench.device import load_device
 from segbench.learn.matching import Crowded, narrowed
 from tests.learn.glasses import DIGITS, OTHER_DIGITS, Glass, misreadings, write_notes
+from tests.outside import ROOT
 
+REAL_SCALE = ROOT.parent / "shared" / "captures" / "public" / "bathroom-scale-lcd.csv"
 HEAD = "digits weight 888.8\nlamps kg, lb, low battery"
 LAMPS = ["kg", "lb", "low_battery"]
 WEIGHTS = [f"{tenths / 10:.1f}" for tenths in range(0, 10000, 37)]
@@ -193,3 +195,22 @@ def test_narrowing_keeps_exactly_what_some_whole_wiring_uses(candidates):
         return
     always = sum(set.intersection(*map(set, wirings)))
     assert narrowed(candidates) == ([sum(set(column)) for column in zip(*wirings, strict=True)], always)
+
+
+@pytest.mark.skipif(not REAL_SCALE.is_file(), reason="the public captures are not in ../shared/captures")
+def test_real_glass_reads_back_and_a_legend_that_it_lacks_is_refused(cli, tmp_path):
+    pins = [REAL_SCALE, "--com", "D15,D14,D13,D12", "--seg", "D0-D11"]
+    cli("decode", *pins, "-o", tmp_path / "zero.jsonl")
+    notes = tmp_path / "notes.txt"
+    notes.write_text("digits weight 188.8\nlamps kg\nfrom zero.jsonl\nweight 0.0\n")
+    assert "PARTIAL" in cli("learn", notes, "-o", tmp_path / "scale").out
+    assert "weight: 0.0" in cli("decode", *pins, "--device", tmp_path / "scale").out
+    notes.write_text(notes.read_text() + "kg on\n")  # two zeros and a point are all 13 lit segments
+    assert "cannot be true" in cli("learn", notes, "-o", tmp_path / "scale").err
+
+
+def test_a_partial_map_serves_as_the_hint_for_the_next(learn, cli, tmp_path):
+    looks = Scale().enough()
+    learn(looks[:1])
+    result = cli("learn", write_notes(tmp_path, looks), "--like", tmp_path / "scale", "-o", tmp_path / "next")
+    assert "COMPLETE" in result.out

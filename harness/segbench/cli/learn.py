@@ -14,7 +14,10 @@ from segbench.errors import InputError, NoVerdict
 
 def learn(
     statements: Annotated[
-        Path, Argument(help="What was on show, and in which trace or capture. With --live, - asks for it.")
+        Path,
+        Argument(
+            metavar="STATEMENTS", help="A file that says what was on show; or - to type it, with --live."
+        ),
     ],
     folder: Annotated[Path, Option("--output", "-o", metavar="FOLDER", help="Write the device here.")],
     like_name: Annotated[

@@ -8,8 +8,9 @@ from itertools import pairwise
 import numpy as np
 from matplotlib import rc_context
 from matplotlib.axes import Axes
-from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path
 from numpy.typing import NDArray
 
 from segbench.events import Key, Line, Tone
@@ -18,7 +19,7 @@ from segbench.files import replacing
 from segbench.picture import bits, each_segment
 
 MAX_ROWS = 1024
-_COLUMNS = 1600  # time is cut into this many, so a long trace makes no larger a file
+_COLUMNS = 1600  # time is cut into this many, which bounds the file's size however long the trace
 _DARK, _UNPROBED, _LIT = range(3)
 _ROW_INCHES, _TONE_INCHES, _WIDTH_INCHES, _DPI = 0.11, 1.2, 14, 140
 _LONGEST_LABEL = 40
@@ -110,16 +111,15 @@ def _switch_row(changes: Sequence[tuple[float, bool]], time: _TimeAxis) -> Chart
 
 
 def _draw_rows(axes: Axes, labels: list[str], chart: Chart, colour: str, time: _TimeAxis) -> None:
-    axes.imshow(
-        chart,
-        cmap=ListedColormap(["white", "#c8c8c8", colour]),
-        vmin=_DARK,
-        vmax=_LIT,
-        aspect="auto",
-        interpolation="none",
-        interpolation_stage="data",  # resampling in colour takes four times the memory
-        extent=(time.start, time.end, len(labels) - 0.5, -0.5),
-    )
+    edges = np.linspace(time.start, time.end, _COLUMNS + 1)
+    for state, shade in ((_UNPROBED, "#c8c8c8"), (_LIT, colour)):
+        rows, columns = np.nonzero(np.diff(chart == state, prepend=False, append=False))
+        for row in np.unique(rows):
+            comes, goes = edges[columns[rows == row]].reshape(-1, 2).T
+            x, y = np.stack([comes, goes, goes, comes], 1), row + np.array([-0.5, -0.5, 0.5, 0.5])
+            bars = Path.make_compound_path_from_polys(np.stack(np.broadcast_arrays(x, y), 2))
+            axes.add_artist(PathPatch(bars, facecolor=shade, linewidth=0))
+    axes.set_ylim(len(labels) - 0.5, -0.5)
     axes.set_yticks(range(len(labels)), [_label(label) for label in labels], fontsize=6)
     axes.tick_params(axis="y", length=0)
     axes.hlines(np.arange(len(labels) - 1) + 0.5, time.start, time.end, "#e4e4e4", linewidth=0.6)

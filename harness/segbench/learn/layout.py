@@ -44,7 +44,7 @@ class Layout:
 
     @classmethod
     def like(cls, glass: GlassMap) -> "Layout":
-        """Looks only at the names of the fields and at which characters each cell has."""
+        """Looks only at the names of the fields and fonts, and at which characters each cell has."""
         layout = cls()
         for name in glass.lamps:
             layout._add(name, [LAMP])
@@ -125,6 +125,9 @@ def _field_name(text: str) -> str:
 
 
 def _typeface_of(cell: Cell) -> Typeface:
+    for typeface in (RANK, SUIT, *MARKS.values()):  # a partial map has too few characters to tell by
+        if cell.font == typeface.name:
+            return typeface
     characters = {glyph for glyph in cell.glyphs.values() if glyph.strip()}
     if characters >= set(RANKS):
         return RANK

@@ -22,7 +22,7 @@ def solve(layout: Layout, looks: Sequence[Look], panel: Panel, path: Path) -> Wi
     if (needed := sum(len(place.typeface.strokes) for place in places)) > len(panel.segments):
         raise InputError(
             f"the glass as described needs {needed} segments, but {panel.segs} SEGs on {panel.coms} COMs "
-            f"make only {len(panel.segments)}",
+            f"make only {len(panel.segments)}; if it has more SEGs than were probed, tell `decode --segs`",
             path,
         )
 
@@ -148,8 +148,8 @@ def _conflict(looks: Sequence[Look], attempt: Attempt, path: Path) -> InputError
         )
     if len(culprits) == 1 < len(core):
         lines.append(f"All the others agree without line {culprits[0].line}.")
-    hint = "Check the times, and that whatever was flashing is said to be."
+    hint = "Check the times, that whatever was flashing is said to be, and that its SEGs were probed."
     typefaces = {place.typeface for place in failure.places} - {LAMP, *MARKS.values()}
     if kinds := sorted(f"{typeface.name}s" for typeface in typefaces if typeface.shapes):
-        hint += f" If the glass has shapes of its own, declare `unusual {', '.join(kinds)}`."
+        hint += f"\nIf the glass has shapes of its own, declare `unusual {', '.join(kinds)}`."
     return InputError("\n".join([*lines, hint]), path, (culprits or core)[-1].line)
