@@ -332,7 +332,7 @@ def _compute(m: Any, program: Any, marks: Any, deadline: int, watching: bool) ->
         if clock >= deadline:
             break
     m.clock, m.pc, m.a, m.carry = clock, pc, a, carry
-    return unfinished
+    return int(unfinished)
 
 
 @_compiled

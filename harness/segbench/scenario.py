@@ -55,7 +55,7 @@ def load_scenario(path: Path, device: Device) -> list[Step]:
             if len(line) > MAX_LINE_LENGTH:
                 raise InputError(f"the line is over {MAX_LINE_LENGTH:,} characters")
             if words := line.partition("#")[0].split():
-                steps.append(replace(_parse_step(words, device), path=path, line=number))
+                steps.append(replace(parse_step(words, device), path=path, line=number))
         except InputError as error:
             raise InputError(error.cause, path, number) from None
     if not steps:
@@ -63,7 +63,7 @@ def load_scenario(path: Path, device: Device) -> list[Step]:
     return steps
 
 
-def _parse_step(words: list[str], device: Device) -> Step:
+def parse_step(words: list[str], device: Device) -> Step:
     verb = words[0].lower()
     if verb not in _STEPS:
         raise InputError(unknown("step", words[0], _STEPS))

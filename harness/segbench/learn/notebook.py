@@ -13,7 +13,7 @@ from segbench.learn.statements import Statement
 from segbench.learn.typefaces import BLANK, DIGIT
 from segbench.picture import Panel, bits
 from segbench.quantities import parse_seconds
-from segbench.scenario import MAX_LINE_LENGTH, _parse_step
+from segbench.scenario import MAX_LINE_LENGTH, parse_step
 from segbench.session import Session
 from segbench.settings import is_file
 
@@ -172,7 +172,7 @@ class Notebook:
             raise InputError("`expect` would need the map that is being learned; use `wait`")
         if word == "stack" and (not words or words[0].lower() not in ("bank", "deck")):
             raise InputError("write `stack bank 2000` or `stack deck AS 10H`")
-        steps = [_parse_step(words, self._live.device)]
+        steps = [parse_step(words, self._live.device)]
         self._live.check_steps(steps)
         self._live.play_steps(steps)
         self._source, self._same_moment = self._unit, False

@@ -21,8 +21,8 @@ from segbench.validation.mutation.replay import (
     Script,
     ScriptRecorder,
     behaviour_in_replay,
-    board_of,
     changes_behaviour,
+    emulator_of,
 )
 from segbench.validation.record import Outcome, Record
 from segbench.validation.runner import Limits, validate_unit
@@ -64,11 +64,14 @@ def run_baseline(device: Device, program: Program, seed: int) -> Baseline:
         new_session = partial(Session.emulated, device, EmulatorOptions(rom, seed))
         session = new_session()
         recorder = ScriptRecorder(session)
-        board_of(session).chip.start_coverage()
+        emulator_of(session).board.chip.start_coverage()
         record = validate_unit(session, Limits(seed=seed))
         script = recorder.script()
         return Baseline(
-            record, board_of(session).chip.coverage(), script, behaviour_in_replay(new_session(), script)
+            record,
+            emulator_of(session).board.chip.coverage(),
+            script,
+            behaviour_in_replay(new_session(), script),
         )
 
 

@@ -1,27 +1,43 @@
-"""Tells whether a mutant behaves differently at all, by giving it the keys and cards of a good run."""
+"""Tells whether a mutant behaves differently at all, by giving it the keys and cards of a good run.
+
+Each key is timed from the change on the glass that came before it. At fixed times, a mutant that was merely
+slower would miss its keys, and so seem to play a different game.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from ht1130.board.board import Board
 from segbench.device import Device
 from segbench.emulation.target import EmulatorTarget
-from segbench.events import Event, Key, Line, Picture, Power, Stacked, Tone
+from segbench.events import End, Event, Key, Line, Picture, Power, Stacked, Tone
 from segbench.session import Session
 from segbench.sounds import Listener
 
 _COMPARE_EVERY = 200  # inputs
+_PATIENCE = 30.0  # seconds beyond what the good run took to give a cue
+_ASKED_EARLY = 0.001  # a bank is asked for before the firmware gets to where it is replaced
+
+
+class Input(NamedTuple):
+    event: Event
+    after_changes: int  # of the Reader's fields, since the start
+    cue_took: float  # from the last input to the last of those changes
+    delay: float  # from whichever of the two came later
 
 
 @dataclass(frozen=True)
 class Script:
-    inputs: Sequence[Event]
+    inputs: Sequence[Input]
     cards: Sequence[str]
-    duration: float
 
 
-# What a person could tell apart, in order but without times: the Reader's fields, the sounds, the lines.
-Behaviour = tuple[list[object], list[object], list[object]]
+class Behaviour(NamedTuple):
+    """What a person could tell apart, in order but without times."""
+
+    fields: list[object]
+    sounds: list[object]
+    lines: list[object]
 
 
 def emulator_of(session: Session) -> EmulatorTarget:
@@ -29,8 +45,25 @@ def emulator_of(session: Session) -> EmulatorTarget:
     return session.target
 
 
-def board_of(session: Session) -> Board:
-    return emulator_of(session).board
+class _Watcher:
+    def __init__(self, device: Device) -> None:
+        self.behaviour = Behaviour([], [], [])
+        self.changed_at = 0.0
+        self._glass, self._reader = device.glass, device.reader()
+        self._listener = Listener(device.sounds, lambda heard: self.behaviour.sounds.append(heard.name))
+
+    def __call__(self, event: Event) -> None:
+        fields = self.behaviour.fields
+        if type(event) is Picture and self._glass:
+            self._reader.see(event.t, self._glass.read(event.lcd))
+            reading = tuple(self._reader.read().values())
+            if not fields or reading != fields[-1]:
+                fields.append(reading)
+                self.changed_at = event.t
+        elif type(event) is Tone:
+            self._listener.hear(event)
+        elif type(event) is Line and event.on:
+            self.behaviour.lines.append(event.line)
 
 
 class ScriptRecorder:
@@ -38,46 +71,37 @@ class ScriptRecorder:
 
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._inputs: list[Event] = []
+        self._inputs: list[Input] = []
         self._cards = emulator_of(session).log_cards()
+        self._watcher = _Watcher(session.device)
         session.listen(self._note)
 
     def _note(self, event: Event) -> None:
-        if isinstance(event, Key | Power) or (isinstance(event, Stacked) and event.stacked == "bank"):
-            self._inputs.append(event)
+        self._watcher(event)
+        if isinstance(event, Key | Power | End) or (isinstance(event, Stacked) and event.stacked == "bank"):
+            last = self._inputs[-1].event.t if self._inputs else 0.0
+            cue = max(last, self._watcher.changed_at)
+            self._inputs.append(Input(event, len(self._watcher.behaviour.fields), cue - last, event.t - cue))
 
     def script(self) -> Script:
-        return Script(self._inputs, self._cards, self._session.time)
-
-
-class _Watcher:
-    def __init__(self, device: Device) -> None:
-        self.behaviour: Behaviour = [], [], []
-        self._glass, self._reader = device.glass, device.reader()
-        self._listener = Listener(device.sounds, lambda heard: self.behaviour[1].append(heard.name))
-
-    def __call__(self, event: Event) -> None:
-        fields, _, lines = self.behaviour
-        if type(event) is Picture and self._glass:
-            self._reader.see(event.t, self._glass.read(event.lcd))
-            reading = tuple(self._reader.read().values())
-            if not fields or reading != fields[-1]:
-                fields.append(reading)
-        elif type(event) is Tone:
-            self._listener.hear(event)
-        elif type(event) is Line and event.on:
-            lines.append(event.line)
+        self._session.close()
+        return Script(self._inputs, self._cards)
 
 
 def _replaying(session: Session, script: Script) -> Iterator[Behaviour]:
-    watcher = _Watcher(session.device)
+    watcher, last = _Watcher(session.device), 0.0
     session.listen(watcher)
     if script.cards:
         session.stack_deck(script.cards)
-    for count, event in enumerate(script.inputs, 1):
-        # A bank is asked for before it is replaced, and that is the moment to repeat.
-        early = 0.001 if isinstance(event, Stacked) else 0
-        session.wait(max(event.t - early - session.time, 0))
+    for count, (event, after_changes, cue_took, delay) in enumerate(script.inputs, 1):
+        deadline = last + cue_took + _PATIENCE
+        while len(watcher.behaviour.fields) < after_changes:
+            if session.time >= deadline:
+                yield watcher.behaviour
+                return
+            session.wait_for_picture(_PATIENCE)
+        last = max(last, watcher.changed_at) + delay
+        session.wait(max(last - _ASKED_EARLY * isinstance(event, Stacked) - session.time, 0))
         if isinstance(event, Key):
             session.target.set_key(event.key, event.down)
         elif isinstance(event, Power):
@@ -86,7 +110,6 @@ def _replaying(session: Session, script: Script) -> Iterator[Behaviour]:
             session.stack_bank(int(event.value))
         if count % _COMPARE_EVERY == 0:
             yield watcher.behaviour
-    session.wait(max(script.duration - session.time, 0))
     yield watcher.behaviour
 
 
