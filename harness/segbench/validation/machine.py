@@ -84,10 +84,11 @@ def machine_for(
                     self._play(Gesture([("wait", _LOOK_MS)]))
                 self._play(Gesture([("press", key)]))
 
-        @rule(pause=strategies.waits(3.0), press=strategies.presses(device))
-        def press_at_any_moment(self, pause: Gesture, press: Gesture) -> None:
-            self._play(pause)
-            self._play(press)
+        @rule(first=keys, pause=st.sampled_from(range(0, 3000, 7)), second=strategies.presses(device))
+        def press_in_mid_animation(self, first: str, pause: int, second: Gesture) -> None:
+            self.play_on([first])
+            self._play(Gesture([("wait", pause)]))
+            self._play(second)
 
         @rule(gesture=strategies.gestures(device))
         def misuse(self, gesture: Gesture) -> None:

@@ -126,7 +126,7 @@ class Cues:
 
     def _judge(self, account: Account) -> None:
         turn = account.turn
-        sure_of_key = len(turn.keys) == 1
+        sure_of_key = len(turn.keys) == 1 and self._setup.has_keys
         complete = sure_of_key and turn.muted is False and not turn.interrupted
         if complete and turn.sound_owed_to and account.required - SPEECH and self._setup.has_tones:
             if not turn.sounds:

@@ -20,6 +20,7 @@ _NEED_KEYS = (
     *("bet.up", "bet.down", "bet.maximum", "bet.minimum", "poker.hold", "poker.release"),
     *("guess.big", "guess.small", "guess.ace"),
 )
+_LONGEST_TUNE = 3.0
 _NEED_TONES = ("sound", "mute", "reset.sound")
 
 
@@ -40,6 +41,7 @@ class Ht113raMonitor(Monitor):
         self._follower = Follower(setup, ledger, self._cues)
         self._power = PowerWatch(setup, ledger, self._follower, self._cues)
         self._screen = "off"
+        self._deaf_until: float | None = None
 
     @property
     def cards_left(self) -> int | None:
@@ -47,6 +49,10 @@ class Ht113raMonitor(Monitor):
         return self._follower.deck.left
 
     def judge(self, fact: Event) -> None:
+        if self._deaf_until is None:  # a recording may begin in the middle of a tune
+            self._deaf_until = fact.t + (0 if type(fact) is Power else _LONGEST_TUNE)
+        if fact.t < self._deaf_until and type(fact) in (Sound, Line):
+            return
         self._power.pass_time(fact.t)
         self._follower.pass_time(fact.t)
         if type(fact) is Sight:
@@ -61,6 +67,8 @@ class Ht113raMonitor(Monitor):
             self._power.key(fact)
         elif type(fact) is Press:
             self._power.press(fact)
+            if not self.setup.has_lines:  # the key may set off a voice that we cannot see
+                self._cues.may_cut()
         elif type(fact) is Stacked:
             self._follower.stack(fact)
         elif type(fact) is Power:

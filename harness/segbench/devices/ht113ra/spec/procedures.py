@@ -3,7 +3,7 @@
 from segbench.devices.ht113ra.spec.deck import LEAST_CARDS
 from segbench.devices.ht113ra.spec.money import MOST_BET
 from segbench.devices.ht113ra.spec.play import play_on_a_low_bank
-from segbench.devices.ht113ra.spec.power import EARLIEST_AUTO_OFF, LATEST_AUTO_OFF
+from segbench.devices.ht113ra.spec.power import EARLIEST_AUTO_OFF, LATEST_AUTO_OFF, SLOWEST_START
 from segbench.devices.ht113ra.spec.seat import LONG_LOOK, Seat
 from segbench.devices.ht113ra.spec.turn import GAME_KEYS, PLACE_KEYS
 from segbench.validation.controls import Stuck
@@ -33,9 +33,10 @@ def first_game(seat: Seat) -> None:
 
 
 def lcd_test(seat: Seat) -> None:
+    """Goes by time alone, since a glass with a dead segment may never be readable."""
     unit = seat.unit
     for held_first, held_second in (("RESET", "ONOFF"), ("ONOFF", "RESET")):
-        seat.settle()
+        seat.look(SLOWEST_START)
         for act, key in ((unit.hold, held_first), (unit.hold, held_second), (unit.release, "RESET")):
             act(key)
             unit.wait(0.3)
@@ -44,7 +45,7 @@ def lcd_test(seat: Seat) -> None:
         for key in ("DEAL", "MUTE", "ONOFF", "KEY3"):
             seat.controls.press(key)
         seat.look()
-        seat.reset()
+        seat.controls.press("RESET")
 
 
 def restarts(seat: Seat) -> None:

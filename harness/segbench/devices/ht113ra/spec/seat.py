@@ -72,7 +72,9 @@ class Seat:
         self.unit.wait(0.5)
         self.unit.power(True)
         self.unit.wait(2 * self.press_seconds)
-        self.settle()
+        if self.settle() != "demo":
+            self.look(SLOWEST_START + 1)
+            raise Stuck("new batteries do not restart it")
 
     def finish_round(self) -> None:
         for _ in range(_MOST_MOVES):
@@ -126,7 +128,10 @@ class Seat:
 
     def deal(self) -> str:
         self.controls.begin_hand()
+        before = self._fields
         screen = self.press("DEAL")
+        if self._fields == before:
+            raise Stuck("DEAL does not deal")
         if screen == "move":
             self._look_for_offers()
         return screen
