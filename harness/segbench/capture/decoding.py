@@ -49,12 +49,14 @@ def decode_to_trace(
             scratch = stack.enter_context(replacing(output))
             writer = stack.enter_context(closing(TraceWriter(scratch, _header(passes, panel, options))))
         pictures, duration = 0, 0.0
-        for count, event in enumerate(_events(passes, panel)):
+        for count, event in enumerate(_events(passes, panel, options.same_start)):
             pictures, duration = pictures + isinstance(event, Picture), event.t
-            for sink in filter(None, (writer, listener)):
-                sink(event)
-            if writer and not count % _EVENTS_A_WRITE:
-                writer.flush()
+            if listener:
+                listener(event)
+            if writer:
+                writer(event)
+                if not count % _EVENTS_A_WRITE:
+                    writer.flush()
     return Decoded(passes, panel, pictures, duration)
 
 
@@ -111,11 +113,13 @@ def _header(passes: list[Pass], panel: Panel, options: DecodeOptions) -> dict[st
     }
 
 
-def _events(passes: list[Pass], panel: Panel) -> Iterable[Event]:
+def _events(passes: list[Pass], panel: Panel, same_start: bool) -> Iterable[Event]:
     if len(passes) == 1:
         return _with_a_picture(passes[0], panel)
     period = max(each.lock.fit.drive.period for each in passes)
-    return merge_passes([(each.capture.path, list(_with_a_picture(each, panel))) for each in passes], period)
+    return merge_passes(
+        [(each.capture.path, list(_with_a_picture(each, panel))) for each in passes], period, same_start
+    )
 
 
 def _with_a_picture(one: Pass, panel: Panel) -> Iterator[Event]:

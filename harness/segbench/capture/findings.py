@@ -52,7 +52,8 @@ def _electrical_lines(measured: Electrical) -> Iterator[str]:
     def volts(value: float | None) -> str:
         return "not seen" if value is None else f"{value:.2f} V"
 
-    yield f"Levels: 1/{measured.bias} bias at {', '.join(f'{round(x, 2) + 0:.2f}' for x in measured.levels)} V"
+    levels = ", ".join(f"{round(level, 2) + 0:.2f}" for level in measured.levels)
+    yield f"Levels: 1/{measured.bias} bias at {levels} V"
     if measured.dc_offset is not None:
         yield (
             f"Segments: on {volts(measured.rms_on)} RMS, off {volts(measured.rms_off)} RMS, "
@@ -67,7 +68,7 @@ def assumptions(one: Pass) -> Iterator[str]:
         how = "a scan starts with it" if fit.start_is_seen else "nothing marks where a scan starts"
         yield f"Assumed that {coms[0].name} is COM 0 ({how}); --com sets the order."
     if not one.roles.segs:
-        yield f"Assumed that the SEGs are in the order of their channels, from SEG {min(one.segs)}; --seg sets it."
+        yield f"Assumed that the SEGs are in channel order, from SEG {min(one.segs)}; --seg sets it."
     if fit.order_is_assumed:
         order, other = ("low", "high") if drive.low_first else ("high", "low")
         yield (
@@ -80,8 +81,8 @@ def assumptions(one: Pass) -> Iterator[str]:
         yield "Assumed that a SEG which never reaches the threshold is dark; a loose probe looks the same."
     if one.assumed_power_on is not None:
         yield (
-            f"Assumed that power came on at {one.assumed_power_on:.3f} s, since the glass started with no key "
-            "pressed; --no-power-on leaves that out."
+            f"Assumed that power came on at {one.assumed_power_on:.3f} s, since the glass started "
+            "with no key pressed; --no-power-on leaves that out."
         )
 
 
@@ -97,7 +98,7 @@ def warnings(one: Pass) -> Iterator[str]:
     if slots > 0.85 and abs(slots - round(slots)) < 0.15:
         yield f"The dead interval is as long as {round(slots)} more COM(s) would take; is every COM probed?"
     if tally.dropped > _MANY_DROPPED * (tally.scans + tally.dropped):
-        yield "Many scans were dropped, so pictures may be missing. Check the probes, threshold and sample rate."
+        yield "Many scans were dropped, so pictures may be missing. Check the probes and the threshold."
 
 
 def pass_lines(one: Pass) -> list[str]:

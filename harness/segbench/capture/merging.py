@@ -21,6 +21,7 @@ from segbench.picture import differing
 
 _SLACK_READINGS = 2.2  # two passes may see one change this many readings apart
 _CLOCK_DRIFT = 0.03
+_LEAST_PAIRED = 2 / 3
 _MOST_SKIPPED = 12  # marks that one pass may have before the other begins
 
 
@@ -28,6 +29,12 @@ class _Mark(NamedTuple):
     t: float
     key: str  # empty for a change of picture
     lcd: str
+
+
+class _Pair(NamedTuple):
+    theirs: float
+    ours: float
+    is_key: bool
 
 
 def _marks(events: Sequence[Event]) -> list[_Mark]:
@@ -41,12 +48,12 @@ def _pictures(events: Sequence[Event]) -> list[Picture]:
     return [event for event in events if isinstance(event, Picture)]
 
 
-def _pairs(ours: list[_Mark], theirs: list[_Mark], offset: float, slack: float) -> list[tuple[float, float]]:
+def _pairs(ours: list[_Mark], theirs: list[_Mark], offset: float, slack: float) -> list[_Pair]:
     """Each of their marks that has a like one of ours at the time that the pairs before it predict."""
-    times, pairs, free = [mark.t for mark in ours], list[tuple[float, float]](), 0
+    times, pairs, free = [mark.t for mark in ours], list[_Pair](), 0
     for mark in theirs:
         due = mark.t + offset
-        reach = slack + (_CLOCK_DRIFT * (mark.t - pairs[-1][0]) if pairs else 0)
+        reach = slack + (_CLOCK_DRIFT * (mark.t - pairs[-1].theirs) if pairs else 0)
         near = [
             index
             for index in range(max(free, bisect_left(times, due - reach)), bisect_right(times, due + reach))
@@ -54,30 +61,43 @@ def _pairs(ours: list[_Mark], theirs: list[_Mark], offset: float, slack: float) 
         ]
         if near:
             index = min(near, key=lambda each: abs(times[each] - due))
-            pairs.append((mark.t, times[index]))
+            pairs.append(_Pair(mark.t, times[index], bool(mark.key)))
             offset, free = times[index] - mark.t, index + 1
     return pairs
 
 
-def _retimed(ours: Sequence[Event], theirs: Sequence[Event], slack: float, path: Path) -> list[Event]:
+def _line_up(pairs: list[_Pair], marks: Sequence[list[_Mark]]) -> bool:
+    """Whether too many marks have pairs for it to be chance. Keys settle it, since every pass sees them."""
+    keys = min(sum(bool(mark.key) for mark in each) for each in marks)
+    if keys and sum(pair.is_key for pair in pairs) >= _LEAST_PAIRED * keys:
+        return True
+    fewer, more = sorted(map(len, marks))
+    return len(pairs) >= max(min(2, more), _LEAST_PAIRED * fewer)
+
+
+def _retimed(
+    ours: Sequence[Event], theirs: Sequence[Event], slack: float, same_start: bool, path: Path
+) -> list[Event]:
     marks = _marks(ours), _marks(theirs)
-    if not all(marks):
+    pairs = _pairs(*marks, 0.0, slack)
+    # Passes of one length whose changes fall together were cut from one recording, or triggered alike.
+    alike = abs(ours[-1].t - theirs[-1].t) < slack and len(pairs) >= min(map(len, marks)) / 3
+    if all(marks) and not same_start:
+        firsts = [each[:_MOST_SKIPPED] for each in marks]
+        offsets = sorted((a.t - b.t for a in firsts[0] for b in firsts[1] if a.key == b.key), key=abs)
+        best = max((_pairs(*marks, offset, slack) for offset in offsets), key=len, default=[])
+        if _line_up(best, marks) and len(best) >= len(pairs):
+            pairs = best
+        elif not alike:
+            raise InputError(
+                f"only {len(best)} of its {len(marks[1])} changes line up with the passes before it; "
+                "each must record the same doings at the same pace. Probe a key in every pass, "
+                "or trigger them alike and pass --same-start",
+                path,
+            )
+    if not pairs:
         return list(theirs)
-    offsets = [
-        a.t - b.t for a in marks[0][:_MOST_SKIPPED] for b in marks[1][:_MOST_SKIPPED] if a.key == b.key
-    ]
-    # Of two that fit as well, the one in which the passes began more nearly together.
-    tries = (_pairs(*marks, offset, slack) for offset in sorted(offsets, key=abs))
-    pairs = max(tries, key=len, default=[])
-    fewer = min(map(len, marks))
-    together = bool(pairs) and abs(pairs[0][0] - pairs[0][1]) <= slack
-    if len(pairs) < (1 if together or fewer == 1 else max(2, fewer / 2)):
-        raise InputError(
-            f"only {len(pairs)} of its {len(marks[1])} changes line up with those of the passes before it; "
-            "each pass must record the same doings at the same pace",
-            path,
-        )
-    their_times, our_times = np.array(pairs).T
+    their_times, our_times = np.array(pairs).T[:2]
     times = np.array([event.t for event in theirs])
     moved = np.maximum.accumulate(times + np.interp(times, their_times, our_times - their_times))
     return [replace(event, t=t) for event, t in zip(theirs, moved.tolist(), strict=True)]
@@ -94,11 +114,7 @@ def _merged_pictures(passes: Sequence[Sequence[Event]], slack: float, path: Path
     moments = [min(each[0] for each in times), *changes, math.inf]
     shown = ""
     for came, went in pairwise(moments):
-        if (
-            went - came <= slack / 2
-            and any(came in each for each in times)
-            and not all(came in x for x in times)
-        ):
+        if went - came <= slack / 2:
             continue  # one pass has changed and another is about to, so this would be a mixture
         parts = [
             pictures[max(0, bisect_right(each, came) - 1)].lcd
@@ -118,12 +134,12 @@ def _source(event: Event) -> tuple[type[Event], str]:
     return type(event), event.key if isinstance(event, Key) else event.line if isinstance(event, Line) else ""
 
 
-def merge_passes(passes: Sequence[tuple[Path, list[Event]]], period: float) -> list[Event]:
+def merge_passes(passes: Sequence[tuple[Path, list[Event]]], period: float, same_start: bool) -> list[Event]:
     """`period` is the time from one reading of the glass to the next. Each pass must end with `End`."""
     slack = _SLACK_READINGS * period
     merged = passes[0][1]
     for path, events in passes[1:]:
-        theirs = _retimed(merged, events, slack, path)
+        theirs = _retimed(merged, events, slack, same_start, path)
         heard = {_source(event) for event in merged}
         merged = [
             *merge(

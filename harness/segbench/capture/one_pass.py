@@ -70,7 +70,7 @@ class Pass:
             end = block.end
             waiting += [self._picture(each, panel) for each in self.decoder.feed(self.lock.pins(block))]
             waiting += [event for source in sources for event in source.feed(block)]
-            if power_is_open and self.decoder.tally.first_scan is not None:
+            if power_is_open and self.decoder.tally.first_selection is not None:
                 power_is_open, waiting = False, self._power_on(waiting) + waiting
             if not power_is_open:
                 settled = min(each.settled_until for each in (self.decoder, *sources))
@@ -95,7 +95,7 @@ class Pass:
 
     def _power_on(self, so_far: list[Event]) -> list[Event]:
         """A glass that starts from rest while no key is touched has just been given power."""
-        began = self.decoder.tally.first_scan
+        began = self.decoder.tally.first_selection
         assert began is not None
         if self._options.from_power_on:
             return [Power(self.start, True)]

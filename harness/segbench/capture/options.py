@@ -20,5 +20,6 @@ class DecodeOptions:
     from_power_on: bool | None = None
     hints: Hints = field(default_factory=Hints)
     sample_rate: float | None = None
+    same_start: bool = False  # whether the passes begin at the same point of the doings
     every_scan: bool = False
     device: Device | None = None

@@ -120,6 +120,7 @@ def decode(
         bool | None, Option("--power-on/--no-power-on", help="Whether the capture starts as the power does.")
     ] = None,
     sample_rate: SampleRate = None,
+    same_start: Annotated[bool, Option("--same-start", help="The passes were triggered alike.")] = False,
     every_scan: Annotated[bool, Option("--every-scan", help="Keep every scan, torn ones too.")] = False,
     as_json: Json = False,
 ) -> None:
@@ -149,6 +150,7 @@ def decode(
             polarity is _Polarity.low_first if polarity else None,
         ),
         sample_rate=_rate(sample_rate),
+        same_start=same_start,
         every_scan=every_scan,
         device=device,
     )

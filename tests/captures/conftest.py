@@ -1,0 +1,79 @@
+import json
+import os
+import shutil
+
+import numpy as np
+import pytest
+
+from tests.captures.synth import lcd_text, random_pictures, sampled
+from tests.captures.writers import write_sr
+from tests.outside import ROOT
+
+
+@pytest.fixture
+def shared():
+    folder = ROOT.parent / "shared" / "captures"
+    if not folder.is_dir():
+        pytest.skip("the sample captures are not in ../shared/captures")
+    return folder
+
+
+@pytest.fixture
+def sigrok_cli():
+    program = shutil.which("sigrok-cli")
+    if program is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("sigrok-cli is not installed")
+    return program
+
+
+@pytest.fixture
+def simulate():
+    """Gives a rig's samples and the pictures in them. `off_at` puts a power-off among those."""
+
+    def run(rig, count=4, seed=0, off_at=None):
+        random = np.random.default_rng(seed)
+        pictures = random_pictures(rig, count, random)
+        if off_at is not None:
+            pictures.insert(off_at, None)
+        return sampled(rig, pictures, random), [lcd_text(picture, rig) for picture in pictures]
+
+    return run
+
+
+@pytest.fixture
+def decode(cli, tmp_path):
+    """Decodes a table of samples with the command, and gives its JSON with the pictures as `lcds`."""
+
+    def run(rig, table, *options, names=None, write=write_sr):
+        done = cli(
+            "decode", write(tmp_path / "capture", names or rig.names, table, rig.rate), "--json", *options
+        )
+        assert done.status == 0, done.err
+        result = json.loads(done.out)
+        return {**result["passes"][0], "lcds": [picture["lcd"] for picture in result["pictures"]]}
+
+    return run
+
+
+@pytest.fixture
+def inspect(cli):
+    def run(*arguments):
+        done = cli("inspect", *arguments, "--json")
+        assert done.status == 0, done.err
+        return json.loads(done.out)
+
+    return run
+
+
+@pytest.fixture
+def refusal(cli, tmp_path):
+    """Runs `decode` on bad input, checks that it leaves no trace behind, and gives its message."""
+
+    def run(*arguments):
+        folder = tmp_path / "out"
+        folder.mkdir(exist_ok=True)
+        done = cli("decode", *arguments, "-o", folder / "trace.jsonl")
+        assert (done.status, list(folder.iterdir())) == (2, [])
+        return done.err
+
+    return run
