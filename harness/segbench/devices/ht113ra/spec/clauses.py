@@ -47,7 +47,9 @@ CLAUSES = (
     _stated("display.legends", "LCD pattern", "No legend is lit in a game or phase where it has no meaning."),
     _stated("display.cards", "LCD pattern", "A card on the table stays the same until it is given up."),
     _stated(
-        "display.sense", "LCD pattern", "The glass never rests on half a card, or on both games or neither."
+        "display.sense",
+        "LCD pattern",
+        "The glass never rests on part of a card or number, or on both games or neither.",
     ),
     _stated("display.win", "LCD pattern", "WIN shows for each win and no other time, with the right sum."),
     _assumed("display.results", "LCD pattern", "Each loss and tie is announced too."),
@@ -74,7 +76,9 @@ CLAUSES = (
     _stated("blackjack.dealer-draws", _BLACKJACK, "The dealer takes a card on less than 17."),
     _stated("blackjack.dealer-stands", _BLACKJACK, "The dealer takes no card on 17 or more."),
     _assumed("blackjack.soft-17", _BLACKJACK, "The dealer stands on a soft 17."),
-    _assumed("blackjack.long-dealer", _BLACKJACK, "The dealer draws past five cards if need be.", rare=True),
+    _assumed(
+        "blackjack.long-dealer", _BLACKJACK, "A dealer still under 17 takes a sixth card and more.", rare=True
+    ),
     _assumed("blackjack.showdown", _BLACKJACK, "With no hand standing, the dealer only turns up the card."),
     _stated("blackjack.win", _COUNTING, "A total above the dealer's wins 1.0 times the stake."),
     _stated("blackjack.dealer-bust", _COUNTING, "A standing hand wins 1.0 if the dealer goes over 21."),
@@ -107,7 +111,7 @@ CLAUSES = (
     _assumed("split.aces", _BLACKJACK, "Split aces play on, and 21 after a split is no natural.", rare=True),
     _assumed("split.double", _BLACKJACK, "A split hand can be doubled.", rare=True),
     _stated("side-bet.only-one", _BLACKJACK, "Buying insurance ends the offer of any other side bet."),
-    _stated("side-bet.funds", _BLACKJACK, "A side bet that the bank cannot cover is not offered."),
+    _stated("side-bet.funds", _BLACKJACK, "No side bet is offered without the money for it."),
     _stated("poker.deal", _POKER, "DEAL gives five cards, none of them held."),
     _stated("poker.hold", _POKER, "KEY1 to KEY5 hold the cards from left to right."),
     _assumed("poker.release", _POKER, "A second press lets a held card go."),
@@ -127,7 +131,7 @@ CLAUSES = (
     _assumed("poker.low-ace", _COUNTING, "A-2-3-4-5 is a straight, but none wraps past the ace.", rare=True),
     _stated("poker.take", _POKER, "TAKE adds the winnings to the bank, and betting follows."),
     _stated("guess.start", _POKER, "DOUBLE after a win starts BIG/SMALL, with the rightmost card covered."),
-    _stated("guess.four-cards", _POKER, "The other four places show the last four cards dealt."),
+    _stated("guess.four-cards", _POKER, "Beside it lie the four most recent cards."),
     _stated("guess.big", _POKER, "BIG wins on a card above 7 and loses on one below."),
     _stated("guess.small", _POKER, "SMALL wins on a card below 7 and loses on one above."),
     _stated("guess.seven", _POKER, "A 7 wins whichever way the player guessed."),

@@ -58,7 +58,7 @@ class Follower:
             self._busy_since = t
             if nonsense := view.nonsense:
                 self._ledger.violated(
-                    "display.sense", Finding(t, "whole cards of one game", nonsense, view.picture)
+                    "display.sense", Finding(t, "whole cards and sums, in one game", nonsense, view.picture)
                 )
         elif t - self._busy_since > LONGEST_ANIMATION:
             clause = "game.over" if view.screen == "game_over" else "game.goes-on"

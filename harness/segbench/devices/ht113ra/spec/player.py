@@ -26,6 +26,7 @@ _BY_KEYS = (
     ("RESET and new batteries", procedures.restarts, "reset power.batteries bet.preset deck.first-shuffle"),
     ("auto-off", procedures.auto_off, "power.auto-off power.resume"),
     ("keys kept down", procedures.keys_kept_down, "keys.held"),
+    ("clumsy keys", procedures.clumsy_keys, "keys"),
     ("keys in mid-animation", procedures.keys_in_mid_animation, "keys.busy"),
     ("the shuffle", procedures.shuffle_threshold, "deck"),
     ("side bets", procedures.side_bets, "double insurance split display.offers"),

@@ -125,6 +125,30 @@ def keys_kept_down(seat: Seat) -> None:
     seat.unit.press("KEY5", seconds=3.0)
 
 
+def clumsy_keys(seat: Seat) -> None:
+    """These may or may not count, but must leave the game whole either way."""
+    unit = seat.unit
+    seat.reach("holding")
+    for seconds in (0.005, 0.012, 0.02, 0.03):
+        unit.press("KEY2", seconds=seconds)
+        seat.look(1.1)
+    for act, key in (
+        (unit.hold, "KEY1"),
+        (unit.hold, "KEY4"),
+        (unit.release, "KEY1"),
+        (unit.release, "KEY4"),
+    ):
+        act(key)
+        unit.wait(0.4)
+    seat.to_betting()
+    _press_together(seat, "KEY1", "MUTE")
+    _press_together(seat, "KEY1", "ONOFF")
+    seat.look(1.1)
+    if seat.screen == "off":
+        seat.controls.press("ONOFF")
+    seat.reset()
+
+
 def keys_in_mid_animation(seat: Seat) -> None:
     for game in ("blackjack", "poker"):
         for key in GAME_KEYS:

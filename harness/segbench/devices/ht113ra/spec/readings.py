@@ -8,15 +8,15 @@ READINGS = (
     Reading(
         "five-cards-stand",
         "Five cards under 21",
-        "the hand ends and wins 0.5",
-        "0.5 on top of the normal result",
+        "win 0.5, and that is all",
+        "win 0.5, and still face the dealer",
     ),
     Reading("dealer-wins-ties", "Equal totals, or two naturals", "a push", "the dealer wins"),
     Reading("split-equal-ranks", "Cards that can be split", "equal values", "equal ranks"),
     Reading(
         "late-dealer-natural", "The dealer's natural", "shown at once", "shown after the player has played"
     ),
-    Reading("poker-returns-stake", "A poker win", "rate × bet is paid", "the stake is returned too"),
+    Reading("poker-returns-stake", "A poker win", "pays rate × bet", "gives back the stake as well"),
     Reading("double-up-on-key4", "DOUBLE after a poker win", "KEY3", "KEY4"),
     Reading("guess-pays-twice-bet", "A right guess", "doubles the winnings", "pays twice the original bet"),
     Reading("ace-high-in-guess", "An ace in BIG/SMALL", "low", "high"),

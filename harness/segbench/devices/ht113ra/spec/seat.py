@@ -65,13 +65,19 @@ class Seat:
 
     def reset(self) -> None:
         self.controls.press("RESET")
+        self._dither()
         self.settle()
+
+    def _dither(self) -> None:
+        """A unit has only key timing to shuffle by, so after a restart no two games may be timed alike."""
+        self.unit.wait(self.random.uniform(0, 0.25))
 
     def change_batteries(self) -> None:
         self.unit.power(False)
         self.unit.wait(0.5)
         self.unit.power(True)
         self.unit.wait(2 * self.press_seconds)
+        self._dither()
         if self.settle() != "demo":
             self.look(SLOWEST_START + 1)
             raise Stuck("new batteries do not restart it")

@@ -1,5 +1,6 @@
 """The evidence that the rules are judged on: views of the glass, gathered into turns."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 
@@ -51,6 +52,8 @@ class View:
         for place in "12345":
             if (text := self._glass.text.get(f"card{place}")) and text not in (*DECK, COVERED):
                 return f"only {text.strip()} in place {place}"
+        if re.fullmatch(r"[0-9]+( +[0-9]+)+", readout := self._glass.text.get("readout") or ""):
+            return f"the number {readout!r}"
         games = len(self.lit & {"black_jack", "poker"})
         return {0: "neither game's legend", 2: "both games' legends"}.get(games)
 
