@@ -161,6 +161,10 @@ offer_insurance:
     CALL turn_hole_card
 .endif
 refund_insurance:
+.if LATE_DEALER_NATURAL
+    count_player
+    INC [stake] if [points] == BUST     ; a stake that was lost comes back too
+.endif
     CALL show_player
     CALL halve_bet
     add_times bank, amount, 1

@@ -23,6 +23,7 @@ routine draw_card, nested
     CALL count_deck
     CALL shuffle if not A
     loop
+        CALL frame if TMR               ; the last few cards take many tries, and keys must not be missed
         CALL stir
         MOV R4,A
         MOV A,SPADES
