@@ -154,7 +154,8 @@ def test_an_empty_deck_is_refilled_without_the_cards_on_show(unit):
     for card in deck[5:]:
         unit.expect(screen="won")
         unit.press("DOUBLE")
-        unit.expect(screen="guessing", within=0.5)
+        unit.expect(screen="guessing")
+        assert "speech_shuffle" not in unit.fields["line"]
         unit.press("SMALL" if card[0] in "A23456" else "BIG")
     unit.expect(screen="won", win=999_999)
     unit.press("DOUBLE")

@@ -47,7 +47,7 @@ class Trial:
     @property
     def caught(self) -> bool:
         aimed_at = self.mutant.aimed_at
-        return aimed_at in self.failed if aimed_at else self.outcome == "fail"
+        return aimed_at in self.failed if aimed_at else self.outcome != "pass"
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from segbench.device import Device
 from segbench.emulation.target import EmulatorTarget
 from segbench.events import End, Event, Key, Line, Picture, Power, Stacked, Tone
 from segbench.session import Session
-from segbench.sounds import Listener
+from segbench.sounds import UNKNOWN, Listener
 
 _COMPARE_EVERY = 200  # inputs
 _PATIENCE = 30.0  # seconds beyond what the good run took to give a cue
@@ -119,7 +119,12 @@ def behaviour_in_replay(session: Session, script: Script) -> Behaviour:
 
 
 def changes_behaviour(session: Session, script: Script, good: Behaviour) -> bool:
+    checked = [0, 0, 0]
     for behaviour in _replaying(session, script):
-        if any(seen != expected[: len(seen)] for seen, expected in zip(behaviour, good, strict=True)):
-            return True
-    return behaviour != good
+        for channel, (seen, expected) in enumerate(zip(behaviour, good, strict=True)):
+            pairs = zip(seen[checked[channel] :], expected[checked[channel] :], strict=False)
+            # Whether a sound that a key cuts off lasts long enough to be named is a matter of milliseconds.
+            if any(ours != theirs and UNKNOWN not in (ours, theirs) for ours, theirs in pairs):
+                return True
+            checked[channel] = len(seen)
+    return checked != list(map(len, good))

@@ -68,6 +68,10 @@ class Summary:
             "Branch directions seen": (found["branch_directions"], len(found["branch_directions_not_seen"])),
             "Named faults caught": (len(faults), _missed(faults)),
             "Flips caught, of those that change behaviour": (len(changing), _missed(changing)),
+            "  by a failed clause, not just by withholding the verdict": (
+                len(changing),
+                sum(flip["verdict"] != "fail" for flip in changing),
+            ),
             "Flips caught, of all": (len(flips), _missed(flips)),
         }
         lines += [""] * bool(lines)
