@@ -9,7 +9,9 @@ from hypothesis import strategies as st
 
 from segbench.cli import run_command
 from segbench.events import End, Key, Line, Picture, Power, Tone
+from segbench.picture import differing
 from segbench.trace import TraceWriter, read_trace
+from segbench_fixtures.captures.opening import open_capture
 from segbench_fixtures.tones import ToneDecoder
 from tests.captures.synth import Rig, lcd_text, random_pictures
 from tests.captures.trials import decoded_pictures
@@ -90,6 +92,25 @@ def test_the_tour_comes_back_from_its_pins(cli, tour, tmp_path, name, options):
     assert [x["lcd"] for x in result["pictures"]] == [event.lcd for event in events_of(tour, Picture)]
     assert {1990, 2010, 2025} <= {picture["fields"]["bank"] for picture in result["pictures"]}
     assert result["passes"][0]["dropped"] == 0
+
+
+@pytest.mark.parametrize(("late", "fast"), [(0, 0), (211, 100)])
+def test_the_tour_in_three_passes_invents_no_picture(cli, tour, tmp_path, late, fast):
+    assert cli("export", tour, "-o", tmp_path / "t.sr", "--sample-rate", "10kHz").status == 0
+    capture = open_capture(tmp_path / "t.sr")
+    blocks = list(capture.blocks())
+    lengths = np.diff(np.round(np.concatenate([*(x.times for x in blocks), [blocks[-1].end]]) * 10_000))
+    table = np.repeat(np.vstack([x.values(capture.channels) for x in blocks]), lengths.astype(int), axis=0)
+    names, paths = [channel.name for channel in capture.channels], []
+    for number, first in enumerate((4, 15, 26)):
+        columns = [0, 1, 2, 3, *range(first, min(36, first + 11)), names.index("KEY_DEAL")]
+        part = table[late * number :, columns].astype(np.uint8)
+        paths.append(
+            write_sr(tmp_path / f"{number}.sr", [names[n] for n in columns], part, 10_000 + fast * number)
+        )
+    merged, shown = decoded_pictures(*paths)[0], [event.lcd for event in events_of(tour, Picture)]
+    assert [lcd for lcd in merged if "?" not in lcd][-len(shown) + 1 :] == shown[1:]
+    assert all(any(not differing(lcd, real) for real in shown) for lcd in merged)
 
 
 def test_validate_judges_a_decoded_capture(cli, tour, tmp_path):

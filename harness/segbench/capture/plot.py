@@ -122,7 +122,10 @@ def _draw(axis: Axes, envelope: _Envelope, lanes: list[ChannelSurvey], found: In
         )
         role = found.role(lane.channel)
         axis.fill_between(times, low, high, step="mid", color=_COLOURS[role], linewidth=0.7)
-        label = lane.channel.name[:_LONGEST_LABEL]
+        if not lane.channel.analog:  # or a lane that stays high looks like one that stays low
+            axis.fill_between(times, -0.37 - place, low, step="mid", color=_COLOURS[role], alpha=0.12, lw=0)
+        name = lane.channel.name
+        label = name if len(name) <= _LONGEST_LABEL else f"…{name[-_LONGEST_LABEL:]}"
         label += f" ({role})" if role and role not in label.upper() else ""
         labels.append(label + (f"\n{bottom:.3g} to {top:.3g} V" if lane.channel.analog else ""))
     axis.set_yticks(-np.arange(len(lanes)), labels)
