@@ -209,3 +209,13 @@ def test_speech_does_not_apply_to_a_unit_without_the_chip(ht113ra, trace_of):
 def test_a_trace_of_another_glass_is_refused(ht113ra, random_play):
     with pytest.raises(InputError, match="pictures have 8 digits"):
         judge(ht113ra, replace(random_play, events=[Picture(0.0, "0" * 8)]))
+
+
+def test_off_and_on_at_any_point_of_a_deal_is_no_fault(ht113ra, trace_of):
+    round_ = (
+        "deck 10S 8S 10H 9H; press DEAL; wait {} ms; press ONOFF; wait 1s; press ONOFF; wait 4s; press STAND"
+    )
+    rounds = "; wait 4s; ".join(round_.format(pause) for pause in range(200, 520, 8))
+    record = judge(ht113ra, trace_of(START + rounds))
+    assert not with_verdict(record, "fail") | with_verdict(record, "noted")
+    assert verdicts(record)["power.off"] == "pass"

@@ -120,6 +120,8 @@ class PowerWatch:
             self._cues.press_mute(t, sure)
         if "ONOFF" in press.keys:
             self._cues.may_cut()
+            if not on:  # a sound can come before the glass does
+                self._cues.switch(t, off=False)
             if sure:
                 self._await("off" if on else "on", "power.off" if on else "power.on", t, SLOWEST_SWITCH)
             else:
