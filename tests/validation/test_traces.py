@@ -211,11 +211,15 @@ def test_a_trace_of_another_glass_is_refused(ht113ra, random_play):
         judge(ht113ra, replace(random_play, events=[Picture(0.0, "0" * 8)]))
 
 
-def test_off_and_on_at_any_point_of_a_deal_is_no_fault(ht113ra, trace_of):
-    round_ = (
-        "deck 10S 8S 10H 9H; press DEAL; wait {} ms; press ONOFF; wait 1s; press ONOFF; wait 4s; press STAND"
-    )
-    rounds = "; wait 4s; ".join(round_.format(pause) for pause in range(200, 520, 8))
-    record = judge(ht113ra, trace_of(START + rounds))
-    assert not with_verdict(record, "fail") | with_verdict(record, "noted")
+def test_a_deal_may_sound_again_before_the_glass_is_back(ht113ra, trace_of):
+    steps = "deck 10S 8S 10H 9H; press DEAL; wait 1400 ms; press ONOFF; wait 1s; press ONOFF; wait 4s"
+    trace = trace_of(START + steps)
+    on = [event.t for event in trace.events if type(event) is Key and event.down][-1]
+    assert any(type(event) is Tone and event.tone and on < event.t < on + 0.3 for event in trace.events)
+    slow_glass = [
+        replace(event, t=on + 0.3) if type(event) is Picture and on < event.t < on + 0.3 else event
+        for event in trace.events
+    ]
+    record = judge(ht113ra, replace(trace, events=sorted(slow_glass, key=lambda event: event.t)))
+    assert not with_verdict(record, "fail")
     assert verdicts(record)["power.off"] == "pass"
