@@ -39,11 +39,12 @@ class Controls:
         hands: int | None = None,
         seconds: float | None = None,
         stop_at_first_failure: bool = False,
+        stop_at_failure_of: str | None = None,
     ) -> None:
         self.unit, self.can_stack = unit, can_stack
         self.hands_begun = 0
         self._ledger, self._hands, self._stop_at_failure = ledger, hands, stop_at_first_failure
-        self._seconds = seconds
+        self._seconds, self._awaited = seconds, stop_at_failure_of
         self._deadline = float("inf") if seconds is None else unit.time + seconds
 
     def begin_hand(self) -> None:
@@ -65,6 +66,8 @@ class Controls:
     def _time_left(self) -> float:
         if self._stop_at_failure and self._ledger.first_failure:
             raise RunOver(f"{self._ledger.first_failure} failed")
+        if self._awaited in self._ledger.findings:
+            raise RunOver(f"{self._awaited} failed")
         left = self._deadline - self.unit.time
         if left < 1e-6:
             raise RunOver(f"the limit of {self._seconds:g} s was reached")

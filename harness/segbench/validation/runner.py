@@ -34,6 +34,7 @@ class Limits:
     seed: int = 0
     stop_at_first_failure: bool = False
     stacking: bool = True
+    stop_at_failure_of: str | None = None  # one clause, in a live run
 
     def __post_init__(self) -> None:
         if self.hands is not None and self.hands < 1:
@@ -120,6 +121,7 @@ class _Run:
             hands=limits.hands,
             seconds=limits.seconds,
             stop_at_first_failure=limits.stop_at_first_failure,
+            stop_at_failure_of=limits.stop_at_failure_of,
         )
         self._player = judging.spec.player(controls, judging.monitor, Random(limits.seed))
         self._times_stuck = 0

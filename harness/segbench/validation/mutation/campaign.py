@@ -79,7 +79,10 @@ def try_mutant(device: Device, baseline: Baseline | None, seed: int, mutant: Mut
     with rom_file(mutant.program) as rom:
         new_session = partial(Session.emulated, device, EmulatorOptions(rom, seed))
         # A named fault has to fail its own clause, which need not be the first to fail.
-        record = validate_unit(new_session(), Limits(seed=seed, stop_at_first_failure=not mutant.aimed_at))
+        limits = Limits(
+            seed=seed, stop_at_first_failure=not mutant.aimed_at, stop_at_failure_of=mutant.aimed_at
+        )
+        record = validate_unit(new_session(), limits)
         changes = None
         if baseline and not mutant.aimed_at:
             changes = changes_behaviour(new_session(), baseline.script, baseline.behaviour)
