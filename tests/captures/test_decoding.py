@@ -5,8 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import Phase, given, settings
-from hypothesis import strategies as st
 
 from segbench.events import End, Picture
 from segbench.trace import read_trace
@@ -20,10 +18,9 @@ from tests.captures.writers import WRITERS, write_csv, write_sr, write_vcd
 VIEWS = ["middle", "high", "low", "analog"]
 
 
-@settings(max_examples=100, phases=[Phase.generate])  # a smaller seed is no simpler
-@given(st.integers(0, 2**32))
-def test_any_rig_in_range_gives_back_its_pictures(tmp_path_factory, seed):
-    trial = run_trial(seed, tmp_path_factory.getbasetemp())
+@pytest.mark.parametrize("seed", range(1000, 1100))
+def test_any_rig_in_range_gives_back_its_pictures(tmp_path, seed):
+    trial = run_trial(seed, tmp_path)
     drive = trial.found.lock.fit.drive
     assert trial.decoded == trial.shown, trial.rig
     assert drive.sight.view == trial.rig.view

@@ -14,7 +14,10 @@ from segbench.picture import Panel
 from segbench_fixtures.captures.model import Capture, Channel
 from segbench_fixtures.lcd.decoder import LcdDecoder, Reading
 from segbench_fixtures.lcd.locking import Lock, lock_on
+from segbench_fixtures.lcd.pins import Pins, joined
 
+# Each call of the decoder has a fixed cost, so the few changes of a sparse block wait for more.
+_ROWS_A_FEED, _ROWS_A_BLOCK = 4096, 64
 _POWER_UP_SECONDS = 0.25  # a drive that starts this soon into a capture was switched on as it began
 
 
@@ -64,11 +67,14 @@ class Pass:
         """Timed from the start of the capture."""
         sources = signal_sources(self.roles, self._options.keys_active_high, self.capture.sample_rate)
         waiting: list[Event] = []
+        unread: list[Pins] = []
         start, end, power_is_open = None, 0.0, self._may_add_power_on()
         for block in self.capture.blocks():
             self.start = start = float(block.times[0]) if start is None else start
             end = block.end
-            waiting += [self._picture(each, panel) for each in self.decoder.feed(self.lock.pins(block))]
+            unread.append(self.lock.pins(block))
+            if sum(len(pins.times) + _ROWS_A_BLOCK for pins in unread) >= _ROWS_A_FEED:
+                waiting += self._read(unread, panel)
             waiting += [event for source in sources for event in source.feed(block)]
             if power_is_open and self.decoder.tally.first_selection is not None:
                 power_is_open, waiting = False, self._power_on(waiting) + waiting
@@ -76,14 +82,22 @@ class Pass:
                 settled = min(each.settled_until for each in (self.decoder, *sources))
                 yield from self._release(waiting, settled, end)
             self._progress("Decoding", block.progress)
-        waiting += [self._picture(each, panel) for each in self.decoder.finish()]
+        waiting += self._read(unread, panel) + [self._picture(each, panel) for each in self.decoder.finish()]
+        if power_is_open:
+            waiting = self._power_on(waiting) + waiting
         waiting += [event for source in sources for event in source.finish(end)]
         yield from self._release(waiting, math.inf, end)
         self.duration = end - self.start
         yield End(self.duration)
 
+    def _read(self, unread: list[Pins], panel: Panel) -> list[Event]:
+        readings = self.decoder.feed(joined(unread)) if unread else []
+        unread.clear()
+        return [self._picture(each, panel) for each in readings]
+
     def _release(self, waiting: list[Event], until: float, end: float) -> Iterator[Event]:
-        waiting.sort(key=lambda event: event.t)
+        # A key cannot have caused a picture that settled in the same sample.
+        waiting.sort(key=lambda event: (event.t, isinstance(event, Key)))
         count = sum(event.t < until for event in waiting)
         for event in waiting[:count]:
             yield replace(event, t=max(0.0, min(event.t, end) - self.start))
@@ -96,9 +110,10 @@ class Pass:
     def _power_on(self, so_far: list[Event]) -> list[Event]:
         """A glass that starts from rest while no key is touched has just been given power."""
         began = self.decoder.tally.first_selection
-        assert began is not None
         if self._options.from_power_on:
             return [Power(self.start, True)]
+        if began is None:
+            return []
         woken = any(isinstance(event, Key) and event.t < began for event in so_far)
         if woken or not self.decoder.tally.began_at_rest:
             return []

@@ -95,7 +95,7 @@ def inspect(
 
 def decode(
     files: Annotated[
-        list[Path], Argument(metavar="CAPTURE...", help=f"{_FORMATS} Several passes merge into one trace.")
+        list[Path], Argument(metavar="CAPTURE", help=f"{_FORMATS} Several passes merge into one trace.")
     ],
     output: Annotated[
         Path | None, Option("--output", "-o", metavar="TRACE", help="Write a trace here.")
