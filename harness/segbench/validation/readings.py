@@ -52,11 +52,12 @@ class Readings:
             raise InputError(unknown("reading", reading, self.by_id))
         self.settled[reading] = other
 
-    def explore(self, attempt: Callable[[Choices], Result]) -> list[Result]:
+    def explore(self, attempt: Callable[[Choices], Result], reopened: str | None = None) -> list[Result]:
         """Calls `attempt` once for each path, the one with every default first."""
+        settled = {name: other for name, other in self.settled.items() if name != reopened}
         results, path = [], list[int]()
         while True:
-            choices = Choices(self.settled, path)
+            choices = Choices(settled, path)
             results.append(attempt(choices))
             forks = choices.taken.copy()
             while forks and forks[-1][0] + 1 == forks[-1][1]:

@@ -87,8 +87,7 @@ make_move:
         JMP next_move if [player + 1] != 7
         JMP next_move if [player + 2] != 7
 .else
-        JMP next_move if [hard_total] != 7
-        JMP next_move if [hard_total + 1]
+        JMP next_move if [hard_total] != 7  ; the low nibble will do, since 23 is bust
 .endif
         clear prize
         add_times prize, bet, 3

@@ -5,6 +5,7 @@ from dataclasses import replace
 from segbench.devices.ht113ra.spec import betting
 from segbench.devices.ht113ra.spec.cues import Cues
 from segbench.devices.ht113ra.spec.deck import Deck
+from segbench.devices.ht113ra.spec.referee import Referee
 from segbench.devices.ht113ra.spec.script import Script, Table
 from segbench.devices.ht113ra.spec.turn import (
     BETWEEN_ROUNDS,
@@ -31,7 +32,7 @@ class Follower:
     def __init__(self, setup: Setup, ledger: Ledger, cues: Cues) -> None:
         self._setup, self._ledger, self._cues = setup, ledger, cues
         self._response = setup.response_seconds
-        self.deck = Deck(ledger)
+        self.deck, self._referee = Deck(ledger), Referee(ledger)
         self.keys_down = False
         self._table = Table()
         self._turns: list[Turn] = []  # the closed turns of this round
@@ -251,18 +252,11 @@ class Follower:
     def _judge_turns(self, turns: list[Turn]) -> None:
         if not turns:
             return
-        ledger, keys_known = self._ledger, self._setup.has_keys
-        scripts = ledger.readings.explore(
-            lambda choices: betting.follow(Script(turns, replace(self._table), choices, keys_known))
+        keys_known = self._setup.has_keys
+        best = self._referee.judge(
+            lambda choices: betting.follow(Script(turns, replace(self._table), choices, keys_known)),
+            may_learn=not any(turn.murky for turn in turns),
         )
-        best = min(scripts, key=_misfit)
-        if not any(turn.murky for turn in turns):
-            ledger.readings.learn(
-                [each.choices for each in scripts if not each.derailed and not each.failures]
-            )
-        ledger.passed(*best.passed)
-        for clause, finding in best.departures:
-            ledger.violated(clause, self._with_readings(finding, best))
         for account in best.accounts:
             self.deck.follow(account)
             self._cues.expect(account)
@@ -272,24 +266,6 @@ class Follower:
         elif best.table.bet_clause == "game.over" and turns[-1].last.screen == "demo":
             self.deck.forget(restarted=True)
 
-    def _with_readings(self, finding: Finding, script: Script) -> Finding:
-        readings = self._ledger.readings
-        held_to = [
-            f"{readings.by_id[name].matter}: {readings.wording(name, other)}"
-            for name, other in script.choices.supposed.items()
-            if name in readings.settled
-        ]
-        if not held_to:
-            return finding
-        return replace(finding, expected=f"{finding.expected} (by the unit's reading. {'. '.join(held_to)})")
-
 
 def _ends_in_reset(turn: Turn) -> bool:
     return turn.last.screen == "demo" != turn.before.screen and not turn.spells_of("game_over")
-
-
-def _misfit(script: Script) -> tuple[int, ...]:
-    """Orders the ways of explaining a round: those that follow it furthest with least fault come first."""
-    if script.derailed:
-        return 1, -len(script.accounts), -len(script.passed), script.failures
-    return 0, script.failures, len(script.departures)

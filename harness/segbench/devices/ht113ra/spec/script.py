@@ -12,6 +12,10 @@ from segbench.validation.record import Finding
 
 Clauses = str | Sequence[str]
 
+# How cards count shows only in who wins, so a wrong winner tells against those clauses too.
+_COUNTING = ("blackjack.ace", "blackjack.faces")
+_WHO_WINS = ("blackjack.win", "blackjack.lose", "blackjack.tie", "blackjack.hit")
+
 
 @dataclass
 class Table:
@@ -55,7 +59,7 @@ class Script:
 
     @property
     def failures(self) -> int:
-        return sum(clause not in ASSUMED for clause, _ in self.departures)
+        return sum(clause not in ASSUMED and clause not in _COUNTING for clause, _ in self.departures)
 
     def next_key(self) -> str:
         self.close_turn()
@@ -99,7 +103,9 @@ class Script:
             self.give_up()
         names = (clauses,) if isinstance(clauses, str) else clauses
         blamed = next((name for name in names if name in ASSUMED), names[0])
-        self.departures.append((blamed, (view or self.turn.last).finding(expected, seen)))
+        also = [name for name in _COUNTING if name in names] if blamed in _WHO_WINS else []
+        finding = (view or self.turn.last).finding(expected, seen)
+        self.departures.extend((name, finding) for name in (blamed, *also))
 
     def derail(self, clauses: Clauses, expected: str, seen: str, *, flow: bool = False) -> NoReturn:
         if flow and not self._keys_known:
