@@ -20,6 +20,7 @@ from segbench.observer import Observer, Vocabulary
 from segbench.reader import Reader
 from segbench.settings import Section, SettingsFile, is_file
 from segbench.sounds import SoundMap, load_sounds
+from segbench.trace import Trace
 from segbench.user_code import UserClass
 
 BUILT_IN_DEVICES = Path(__file__).parent / "devices"
@@ -113,6 +114,19 @@ def load_device(name_or_path: str | PathLike[str]) -> Device:
     unit, face = load_brick(path)
     aliases = {key.removeprefix("btn"): key for key in unit.board.keys}
     return Device(path.stem, path, face, unit, aliases=aliases)
+
+
+def device_of_trace(trace: Trace, name: str | None) -> Device | None:
+    """The device named, or else the built-in one that the trace says it is of."""
+    recorded = str(trace.header.get("device"))
+    if not name and recorded not in built_in_devices():
+        return None
+    device = load_device(name or recorded)
+    if trace.panel in (None, device.face.panel):
+        return device
+    if name:
+        raise InputError(f"its pictures do not fit the glass of {device.name}", trace.path)
+    return None
 
 
 def _load_device_file(path: Path) -> Device:

@@ -1,24 +1,52 @@
-"""A progress bar for long jobs."""
+"""Shows how a long job is getting on: a bar on a terminal, and a line now and then in a log."""
 
+import sys
+import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
-from rich.console import Console
-from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
+Progress = Callable[[str, float], None]  # what is being done, and how much of it from 0 to 1
 
-Show = Callable[[str, float, float | None], None]
+QUIET_SECONDS = 1.5
+_SECONDS_BETWEEN_LINES = 5.0
+
+
+def no_progress(step: str, fraction: float) -> None:
+    pass
 
 
 @contextmanager
-def progress_bar() -> Iterator[Show]:
-    """Gives `show(doing, done, total)`. The bar goes to standard error, and only if that is a terminal."""
-    console = Console(stderr=True)
+def showing_progress() -> Iterator[Progress]:
+    due = time.monotonic() + QUIET_SECONDS
+    bar: Progress | None = None
+
+    def show(step: str, fraction: float) -> None:
+        nonlocal due, bar
+        if time.monotonic() < due:
+            return
+        if sys.stderr.isatty():
+            bar = bar or stack.enter_context(_bar())
+            bar(step, fraction)
+        else:
+            print(f"{step}: {fraction:.0%}", file=sys.stderr, flush=True)
+            due = time.monotonic() + _SECONDS_BETWEEN_LINES
+
+    with ExitStack() as stack:
+        yield show
+
+
+@contextmanager
+def _bar() -> Iterator[Progress]:
+    from rich import progress
+    from rich.console import Console
+
     columns = (
-        BarColumn(),
-        TaskProgressColumn(),
-        TimeElapsedColumn(),
-        TextColumn("{task.description}", markup=False),
+        progress.TextColumn("{task.description}", markup=False),
+        *progress.Progress.get_default_columns()[1:],
     )
-    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
-        task = progress.add_task("", total=None)
-        yield lambda doing, done, total: progress.update(task, description=doing, completed=done, total=total)
+    console = Console(stderr=True)
+    with progress.Progress(
+        *columns, console=console, transient=True, redirect_stdout=sys.stdout.isatty()
+    ) as bar:
+        task = bar.add_task("", total=1)
+        yield lambda step, fraction: bar.update(task, description=step, completed=fraction)

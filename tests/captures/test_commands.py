@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from segbench.capture import progress
+from segbench import progress
 from segbench_fixtures.captures.live import Request, record
 from segbench_fixtures.errors import CaptureError
 from tests.captures.synth import Rig

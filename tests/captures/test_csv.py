@@ -146,6 +146,13 @@ def test_grouped_digits_and_units(inspect, tmp_path, row):
     assert summary(inspect(tmp_path / "c.csv")) == (1500.25, [("a", "digital", 1, None, None)])
 
 
+@pytest.mark.parametrize("header", ["x-axis,D0-D7\n,-\nsecond,", 'x-axis,"D0-\nD7"\nsecond,'])
+def test_an_untidy_header_still_unpacks_its_digital_column(inspect, tmp_path, header):
+    (tmp_path / "c.csv").write_text("\n".join([header, *rows("{t:.3f},{ab}", BITS)]) + "\n")
+    channels = summary(inspect(tmp_path / "c.csv"))[1]
+    assert [channel[:3] for channel in channels[:2]] == [("d0", "digital", 7), ("d1", "digital", 3)]
+
+
 def test_gaps_and_overloads_are_no_data(inspect, tmp_path):
     (tmp_path / "c.csv").write_text("Time [s],D,A\n0,0,0.5\n1,X,9.9E37\n2,1,\n3,0,2.5\n4,X,X\n")
     assert summary(inspect(tmp_path / "c.csv"))[1] == [

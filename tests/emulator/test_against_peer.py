@@ -1,5 +1,6 @@
 """Real games played at random, in step with BrickEmuPy's own core."""
 
+import re
 from random import Random
 
 import pytest
@@ -23,11 +24,10 @@ def test_random_keys_leave_the_same_state(name):
         key: each for key, each in brick["peripherals"]["direct_input"].items() if each["port"] != "RES"
     }
     random, clock, states = Random(name), 0, set()
-    for press in range(60):
-        # The power key is kept for the end, or some games would spend the test switched off.
-        button = buttons[
-            random.choice([key for key in buttons if "Off" not in key or chip.halted or press > 50])
-        ]
+    for press in range(90):
+        # These keys are kept for the end, or some games would spend the test standing still.
+        keys = [key for key in buttons if not re.search("Off|Pause", key) or chip.halted or press > 80]
+        button = buttons[random.choice(keys)]
         for level in (0, 1):
             peer.port_handler(button["port"], button["mask"], -level)
             chip.set_port(button["port"], 15 if level else 15 ^ 1 << button["mask"])

@@ -90,7 +90,8 @@ def play(seed, presses=700):
     with Session.emulated(STOCK, EmulatorOptions(seed=seed)) as session:
         session.listen(lambda event: isinstance(event, Picture) and pictures.append(event))
         for _ in range(presses):
-            session.press(choice(keys))
+            # Left to chance, BIG/SMALL would come up in some runs and not in others.
+            session.press(choice(["DOUBLE", "DOUBLE", "TAKE"] if session.fields["screen"] == "won" else keys))
             session.wait(choice([0.3, 1.5]))
     return pictures
 

@@ -9,12 +9,12 @@ from segbench.capture.faults import as_bad_input
 from segbench.capture.merging import merge_passes
 from segbench.capture.one_pass import Pass
 from segbench.capture.options import DecodeOptions
-from segbench.capture.progress import Progress, no_progress
 from segbench.capture.roles import assign_roles
 from segbench.errors import InputError
 from segbench.events import Event, Picture, Sink
 from segbench.files import check_outputs, replacing
 from segbench.picture import Panel
+from segbench.progress import Progress, no_progress
 from segbench.trace import TraceWriter
 from segbench_fixtures.captures.opening import open_captures
 

@@ -7,9 +7,9 @@ from typing import Any
 from segbench.capture.findings import drive_json, drive_lines, names
 from segbench.capture.one_pass import lock_on_roles
 from segbench.capture.options import DecodeOptions
-from segbench.capture.progress import Progress
 from segbench.capture.roles import Roles, assign_roles
 from segbench.errors import InputError
+from segbench.progress import Progress
 from segbench_fixtures.captures.model import Capture, Channel
 from segbench_fixtures.captures.survey import ChannelSurvey, Survey, survey
 from segbench_fixtures.errors import CaptureError

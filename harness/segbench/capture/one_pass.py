@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from segbench.capture.options import DecodeOptions
-from segbench.capture.progress import Progress
 from segbench.capture.roles import Roles
 from segbench.capture.signals import signal_sources
 from segbench.errors import InputError
 from segbench.events import End, Event, Key, Picture, Power
 from segbench.picture import Panel
+from segbench.progress import Progress
 from segbench_fixtures.captures.model import Capture, Channel
 from segbench_fixtures.lcd.decoder import LcdDecoder, Reading
 from segbench_fixtures.lcd.locking import Lock, lock_on

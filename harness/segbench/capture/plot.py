@@ -11,8 +11,8 @@ from matplotlib.figure import Figure
 
 from segbench.capture.findings import drive_lines
 from segbench.capture.inspection import Inspection
-from segbench.capture.progress import Progress
 from segbench.files import replacing
+from segbench.progress import Progress
 from segbench_fixtures.captures.model import Block, Channel
 from segbench_fixtures.captures.survey import ChannelSurvey
 

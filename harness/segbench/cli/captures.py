@@ -67,8 +67,8 @@ def inspect(
     """List a capture's channels, with their edges, frequency and levels, and find the COMs."""
     from segbench.capture.faults import as_bad_input
     from segbench.capture.inspection import inspect_capture
-    from segbench.capture.progress import showing_progress
     from segbench.files import check_outputs
+    from segbench.progress import showing_progress
     from segbench.quantities import parse_seconds
     from segbench_fixtures.captures.opening import open_captures
 
@@ -128,9 +128,9 @@ def decode(
     from segbench.capture.decoding import decode_to_trace
     from segbench.capture.findings import pass_json, pass_lines
     from segbench.capture.options import DecodeOptions
-    from segbench.capture.progress import showing_progress
     from segbench.capture.timeline import Timeline
     from segbench.device import load_device
+    from segbench.progress import showing_progress
     from segbench_fixtures.lcd.detection import Hints
 
     device = load_device(device_name) if device_name else None
@@ -196,8 +196,8 @@ def capture(
     """Record from a logic analyzer through sigrok-cli."""
     from segbench.capture.faults import as_bad_input
     from segbench.capture.inspection import with_prefix
-    from segbench.capture.progress import showing_progress
     from segbench.files import check_outputs, replacing
+    from segbench.progress import showing_progress
     from segbench.quantities import parse_seconds
     from segbench_fixtures.captures.live import Request, record
 

@@ -7,7 +7,6 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from segbench.cli.common import FAILED, PASSED, Json
-from segbench.errors import InputError
 
 
 def diff(
@@ -25,7 +24,7 @@ def diff(
     as_json: Json = False,
 ) -> None:
     """Compare two traces, allowing for the RC clock."""
-    from segbench.device import built_in_devices, load_device
+    from segbench.device import device_of_trace
     from segbench.diff.compare import compare
     from segbench.diff.explain import Explanation
     from segbench.files import check_outputs
@@ -34,14 +33,7 @@ def diff(
     check_outputs([png], [a, b])
     traces = read_trace(a), read_trace(b)
     comparison = compare(*traces)
-    recorded = str(traces[0].header.get("device"))
-    device = load_device(device_name or recorded) if device_name or recorded in built_in_devices() else None
-    if device and device.face.panel != traces[0].panel:
-        if device_name:
-            raise InputError(f"its pictures do not fit the glass of {device.name}", a)
-        device = None
-
-    explanation = Explanation(comparison, *traces, device)
+    explanation = Explanation(comparison, *traces, device_of_trace(traces[0], device_name))
     print(json.dumps(explanation.json(), indent=2, default=str) if as_json else explanation.text())
     if png and comparison.difference:
         explanation.save_png(png)

@@ -4,16 +4,12 @@ import math
 import re
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
 from segbench.errors import InputError, quoted, unknown
 from segbench.quantities import parse_seconds, parse_volts
-
-if TYPE_CHECKING:
-    from segbench.device import Device
-    from segbench.trace import Trace
 
 _PIN_KINDS, _PLOT_KINDS = (".vcd", ".sr"), (".png", ".svg", ".pdf")
 _KINDS = (*_PIN_KINDS, ".csv", ".gif", *_PLOT_KINDS)
@@ -51,9 +47,10 @@ def export(
     sample_rate: Annotated[str | None, _pin_option("HZ", "Such as 1MHz; 100kHz by default.")] = None,
 ) -> None:
     """Write a trace as waveforms, a table, an animation or a plot."""
-    from segbench.capture.progress import showing_progress
+    from segbench.device import device_of_trace
     from segbench.export.job import Job
     from segbench.files import check_outputs
+    from segbench.progress import showing_progress
     from segbench.trace import read_trace
 
     kind = output.suffix.lower()
@@ -66,7 +63,7 @@ def export(
     check_outputs([output], [trace_path])
     window = _seconds(start) if start else 0.0, _seconds(stop) if stop else math.inf
     trace = read_trace(trace_path)
-    device = _device_of(trace, device_name)
+    device = device_of_trace(trace, device_name)
     check_outputs([output], [device.face.path if device else None])
 
     with showing_progress() as progress:
@@ -99,20 +96,6 @@ def export(
 
             export_table(job)
     print(*job.notes, f"Wrote {output}", sep="\n")
-
-
-def _device_of(trace: "Trace", name: str | None) -> "Device | None":
-    from segbench.device import built_in_devices, load_device
-
-    recorded = str(trace.header.get("device"))
-    if not name and recorded not in built_in_devices():
-        return None
-    device = load_device(name or recorded)
-    if trace.panel in (None, device.face.panel):
-        return device
-    if name:
-        raise InputError(f"its pictures do not fit the glass of {device.name}", trace.path)
-    return None
 
 
 def _choice(what: str, word: str, choices: list[str]) -> str:

@@ -24,7 +24,7 @@ def mutate(
     """Measure how many firmware faults validation catches."""
     from segbench.device import load_device
     from segbench.emulation.firmware import assemble_file
-    from segbench.progress import progress_bar
+    from segbench.progress import showing_progress
     from segbench.validation.mutation.campaign import run_baseline, try_mutants
     from segbench.validation.mutation.mutants import bit_flips, named_faults
     from segbench.validation.mutation.summary import Summary
@@ -35,17 +35,17 @@ def mutate(
     source = device.firmware_source()
     program, _ = assemble_file(source)
     trials = []
-    with progress_bar() as show:
-        show("planting the named faults", 0, None)
+    with showing_progress() as show:
+        show("planting the named faults", 0)
         mutants = named_faults(source, clause_ids, fault or ())
-        show("validating the good firmware", 0, None)
+        show("validating the good firmware", 0)
         baseline = run_baseline(device, program, seed)
         if baseline.record.outcome == "pass":
             count = flips if flips is not None else 0 if fault else 300
             mutants += bit_flips(program, baseline.coverage.executed, count, seed)
             for trial in try_mutants(device, baseline, mutants, seed, jobs or min(os.cpu_count() or 1, 61)):
                 trials.append(trial)
-                show(trial.mutant.name, len(trials), len(mutants))
+                show(trial.mutant.name, len(trials) / len(mutants))
     if baseline.record.outcome != "pass":
         cause = (
             "the firmware does not pass `segbench validate` as it is, so failing its mutants proves nothing"

@@ -93,14 +93,14 @@ def validate(
 
 
 def _validate_live(session: "Session", limits: "Limits", trace: Path | None) -> "Record":
-    from segbench.progress import progress_bar
+    from segbench.progress import showing_progress
     from segbench.validation.runner import validate_unit
 
-    with session, progress_bar() as show:
+    with session, showing_progress() as show:
         if trace:
             session.record_to(trace)
         return validate_unit(
-            session, limits, lambda now: show(f"{now.doing}, {now.hands} hands", now.exercised, now.clauses)
+            session, limits, lambda now: show(f"{now.doing}, {now.hands} hands", now.exercised / now.clauses)
         )
 
 

@@ -77,7 +77,7 @@ def load_recording(paths: Sequence[Path]) -> Recording:
         trace = read_trace(paths[0])
     else:
         from segbench.capture.decoding import decode_to_trace
-        from segbench.capture.progress import showing_progress
+        from segbench.progress import showing_progress
 
         with tempfile.TemporaryDirectory() as folder, showing_progress() as progress:
             decode_to_trace(paths, Path(folder) / "decoded.jsonl", progress=progress)
