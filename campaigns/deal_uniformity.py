@@ -63,7 +63,7 @@ def is_uniform(decks):
 
 def biased_decks(device, seeds):
     clause_ids = [clause.id for clause in clauses_of(device)]
-    (biased,) = named_faults(device.firmware_source(), clause_ids, ["spades-come-early"])
+    (biased,) = named_faults(device.firmware_source(), clause_ids, ["low-cards-come-early"])
     with rom_file(biased.program) as rom:
         return [first_deck(device, seed, rom) for seed in range(seeds)]
 
@@ -72,7 +72,7 @@ def main():
     device = load_device("ht113ra")
     print("The shipped ROM:")
     fair = is_uniform([first_deck(device, seed) for seed in range(SEEDS)])
-    print("A ROM that favours spades:")
+    print("A ROM that favours low cards:")
     caught = not is_uniform(biased_decks(device, BIASED_SEEDS))
     print(f"The deal is {'' if fair else 'NOT '}uniform, and the bias was {'' if caught else 'NOT '}caught.")
     return int(not (fair and caught))

@@ -106,3 +106,11 @@ def test_the_roms_evaluator_agrees_with_treys_on_a_sample_and_a_wrong_one_does_n
 def test_the_uniformity_test_passes_the_deal_and_catches_a_biased_one():
     assert deal_uniformity.is_uniform([deal_uniformity.first_deck(DEVICE, seed) for seed in range(100)])
     assert not deal_uniformity.is_uniform(deal_uniformity.biased_decks(DEVICE, 100))
+
+
+def test_mutating_firmware_that_already_fails_gives_no_verdict(cli, own_device):
+    main = own_device / "main.asm"
+    main.write_text(main.read_text().replace("STARTING_THOUSANDS = 2", "STARTING_THOUSANDS = 3"))
+    (own_device / "faults.toml").unlink()
+    result = cli("mutate", own_device, "--flips", 1)
+    assert (result.status, "does not pass validation" in result.err) == (3, True)

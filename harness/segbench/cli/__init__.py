@@ -8,8 +8,8 @@ import sys
 
 import typer
 
-from segbench.cli.common import BAD_INPUT
-from segbench.errors import InputError
+from segbench.cli.common import BAD_INPUT, NO_VERDICT
+from segbench.errors import InputError, NoVerdict
 
 app = typer.Typer(
     help="Test LCD games built on Holtek's HT1130 family.",
@@ -45,6 +45,9 @@ def run_command(arguments: list[str]) -> int:
     except InputError as error:
         print(f"segbench: {error}", file=sys.stderr)
         return BAD_INPUT
+    except NoVerdict as error:
+        print(f"segbench: no verdict: {error}", file=sys.stderr)
+        return NO_VERDICT
     except SystemExit as end:
         return int(end.code or 0)
     return 0

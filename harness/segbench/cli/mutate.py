@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Exit, Option
 
-from segbench.cli.common import FAILED, NO_VERDICT, PASSED, DeviceName, Json, Seed
+from segbench.cli.common import FAILED, PASSED, DeviceName, Json, Seed
 
 
 def mutate(
@@ -40,20 +40,11 @@ def mutate(
         mutants = named_faults(source, clause_ids, fault or ())
         show("validating the good firmware", 0)
         baseline = run_baseline(device, program, seed)
-        if baseline.record.outcome == "pass":
-            count = flips if flips is not None else 0 if fault else 300
-            mutants += bit_flips(program, baseline.coverage.executed, count, seed)
-            for trial in try_mutants(device, baseline, mutants, seed, jobs or min(os.cpu_count() or 1, 61)):
-                trials.append(trial)
-                show(trial.mutant.name, len(trials) / len(mutants))
-    if baseline.record.outcome != "pass":
-        cause = (
-            "the firmware does not pass `segbench validate` as it is, so failing its mutants proves nothing"
-        )
-        print(
-            json.dumps({"verdict": "inconclusive", "cause": cause}) if as_json else f"INCONCLUSIVE  {cause}"
-        )
-        raise Exit(NO_VERDICT)
+        count = flips if flips is not None else 0 if fault else 300
+        mutants += bit_flips(program, baseline.coverage.executed, count, seed)
+        for trial in try_mutants(device, baseline, mutants, seed, jobs or min(os.cpu_count() or 1, 61)):
+            trials.append(trial)
+            show(trial.mutant.name, len(trials) / len(mutants))
 
     summary = Summary(program, baseline.coverage, trials)
     print(json.dumps(summary.json(), indent=2) if as_json else summary.text())

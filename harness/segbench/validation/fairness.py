@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from segbench.cards import DECK
+from segbench.cards import DECK, RANKS, SUITS
 
 # A whole deck always holds each card once, so a bias shows only in which cards come early.
 EARLY_CARDS = 20
@@ -17,6 +17,8 @@ _PLACE_IN_DECK = {card: place for place, card in enumerate(DECK)}
 class Fairness:
     def __init__(self) -> None:
         self._early = [0] * len(DECK)
+        # Cards are not put back, so their counts vary less than those of this many independent draws.
+        self._independent_draws = 0.0
         self._steps = [0] * (len(DECK) - 1)  # from each card to the next, round an ordered deck
 
     @property
@@ -26,19 +28,26 @@ class Fairness:
     def count(self, card: str, dealt_before: int, previous: str | None) -> None:
         if dealt_before < EARLY_CARDS:
             self._early[_PLACE_IN_DECK[card]] += 1
+            self._independent_draws += 1 - 2 * dealt_before / (len(DECK) - 1)
         if previous and previous != card:
             self._steps[(_PLACE_IN_DECK[card] - _PLACE_IN_DECK[previous]) % len(DECK) - 1] += 1
 
     def deviations(self) -> dict[str, float]:
+        early, ranks = self._early, len(RANKS)
+        variance = self._independent_draws / sum(early) if any(early) else 1.0
+        by_rank = [sum(early[rank::ranks]) for rank in range(ranks)]
+        by_suit = [sum(early[suit * ranks : (suit + 1) * ranks]) for suit in range(len(SUITS))]
         return {
-            "bias in the first cards after a shuffle": _deviation(self._early),
+            "bias in the first cards after a shuffle": _deviation(early, variance),
+            "bias in their ranks": _deviation(by_rank, variance),
+            "bias in their suits": _deviation(by_suit, variance),
             "bias in which card follows which": _deviation(self._steps),
         }
 
 
-def _deviation(counts: Sequence[int]) -> float:
+def _deviation(counts: Sequence[int], relative_variance: float = 1.0) -> float:
     """Chi-square against equal counts, as a normal deviate (Wilson and Hilferty)."""
     mean, freedom = sum(counts) / len(counts), len(counts) - 1
-    chi_square = sum((count - mean) ** 2 for count in counts) / mean if mean else 0.0
+    chi_square = sum((count - mean) ** 2 for count in counts) / (mean * relative_variance) if mean else 0.0
     variance = 2 / (9 * freedom)
     return (math.cbrt(chi_square / freedom) - 1 + variance) / math.sqrt(variance)

@@ -18,30 +18,63 @@ routine stir
     until not R0
 endroutine
 
-; Tries any of 64 cards until it hits one that is in the deck, so all that remain are equally likely.
+; Every card that remains is equally likely, and a draw takes about a frame however few there are.
 routine draw_card, nested
     CALL count_deck
-    CALL shuffle if not A
-    loop
-        CALL frame if TMR               ; the last few cards take many tries, and keys must not be missed
+    if not A
+        CALL shuffle
+        CALL count_deck
+    endif
+    loop                                ; R3R2 = any number below cards_left; half the tries succeed at least
+        MOV R1R0,cards_left + 1
+        READ R4A,covering_masks
+        MOV [step],A
         CALL stir
-        MOV R4,A
-        MOV A,SPADES
-        loop
-            RL A
-            DEC R4
-        until not R4
-        MOV [card_suit],A
+        AND A,[step]
+        MOV R3,A
+        MOV R1R0,cards_left
+        READ R4A,covering_masks
+        MOV [step],A
+        MOV [step],0xF if [cards_left + 1]
         CALL stir
-        MOV [card_rank],A
-        MOV R4,[card_suit]
-        MOV A,[card_rank]
-        MOV R1R0,deck
-        MOV R0,A
-    until R4 & [R1R0]
+        AND A,[step]
+        MOV R2,A
+        SUB A,[cards_left]
+        MOV A,R3
+        SBC A,[cards_left + 1]
+    until NC
+    CALL pick_card
 card_drawn:                             ; tests stop here to replace card_rank and card_suit
     MOV R3R2,card_rank
     CALL remove_from_deck
+endroutine
+
+.table covering_masks                   ; the fewest low bits that can hold the index
+    .byte 0, 1, 3, 3, 7, 7, 7, 7, 15, 15, 15, 15, 15, 15, 15, 15
+.endtable
+
+; Passes over R3R2 cards of the deck, and sets card_rank and card_suit to the next.
+routine pick_card
+    MOV R1R0,deck
+    loop
+        INC R0
+        MOV R4,SPADES
+        loop
+            if R4 & [R1R0]
+                if not R2
+                    JMP @found if not R3
+                    DEC R3
+                endif
+                DEC R2
+            endif
+            MOV A,R4
+            RL A
+            MOV R4,A
+        until C
+    endloop
+@found:
+    MOV [card_rank],R0
+    MOV [card_suit],R4
 endroutine
 
 ; Takes out the card at R3R2. An empty place or a card's back names a column that is always empty.
@@ -55,20 +88,25 @@ routine remove_from_deck
     AND [R1R0],A
 endroutine
 
-; A = the cards left, or 15 if there are more.
+; Sets cards_left. A gets the same, or 15 if there are more.
 routine count_deck
-    MOV [step],0
+    MOV [cards_left],0
+    MOV [cards_left + 1],A
     MOV R3R2,deck + KING
     loop
         MOV R4,[R3R2]
-        MOV R1R0,card_suit              ; a spare nibble for READ to write
+        MOV R1R0,step                   ; a spare nibble for READ to write
         READ MR0A,bit_counts
-        ADD A,[step]
-        MOV A,15 if C
+        ADD A,[cards_left]
         MOV [R1R0],A
+        INC [cards_left + 1] if C
         DEC R2
     until not R2
-    MOV A,[R1R0]
+    if [cards_left + 1]
+        MOV A,15
+    else
+        MOV A,[cards_left]
+    endif
 endroutine
 
 .table bit_counts

@@ -87,11 +87,12 @@ SEVERAL_KEYS = 15
 .ram insured
 .endif
 
-; ---- Poker, in blackjack's room
+; ---- Dealing and poker, in blackjack's room
+cards_left = hard_total                 ; in binary; a hand is counted again after each draw
 wanted_rank = hard_total
 run_length = hard_total + 1
 aces = points
 paired_rank = card_count
 hand_class = dealer_points
 
-.ram step                               ; counts the places of a shuffle, or the digits of a rate
+.ram step                               ; scratch, kept through a pause

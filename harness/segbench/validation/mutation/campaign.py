@@ -14,23 +14,22 @@ from ht1130.board.wired_chip import Coverage
 from segbench.device import Device, load_device
 from segbench.emulation.firmware import symbols_beside, symbols_text
 from segbench.emulation.target import EmulatorOptions
+from segbench.errors import NoVerdict
 from segbench.session import Session
 from segbench.validation.mutation.mutants import Mutant
 from segbench.validation.mutation.replay import (
     Behaviour,
     Script,
     ScriptRecorder,
-    behaviour_in_replay,
     changes_behaviour,
     emulator_of,
 )
-from segbench.validation.record import Outcome, Record
+from segbench.validation.record import Outcome
 from segbench.validation.runner import Limits, validate_unit
 
 
 @dataclass(frozen=True)
 class Baseline:
-    record: Record
     coverage: Coverage
     script: Script
     behaviour: Behaviour
@@ -67,15 +66,14 @@ def run_baseline(device: Device, program: Program, seed: int) -> Baseline:
         emulator_of(session).board.chip.start_coverage()
         record = validate_unit(session, Limits(seed=seed))
         script = recorder.script()
-        return Baseline(
-            record,
-            emulator_of(session).board.chip.coverage(),
-            script,
-            behaviour_in_replay(new_session(), script),
-        )
+        if record.outcome != "pass":
+            raise NoVerdict("the firmware does not pass validation, so its mutants would prove nothing")
+        if changes_behaviour(new_session(), script, recorder.behaviour):
+            raise NoVerdict("the good firmware does not repeat itself when given the same keys and cards")
+        return Baseline(emulator_of(session).board.chip.coverage(), script, recorder.behaviour)
 
 
-def try_mutant(device: Device, baseline: Baseline | None, seed: int, mutant: Mutant) -> Trial:
+def try_mutant(device: Device, baseline: Baseline, seed: int, mutant: Mutant) -> Trial:
     with rom_file(mutant.program) as rom:
         new_session = partial(Session.emulated, device, EmulatorOptions(rom, seed))
         # A named fault has to fail its own clause, which need not be the first to fail.
@@ -84,7 +82,7 @@ def try_mutant(device: Device, baseline: Baseline | None, seed: int, mutant: Mut
         )
         record = validate_unit(new_session(), limits)
         changes = None
-        if baseline and not mutant.aimed_at:
+        if not mutant.aimed_at:
             changes = changes_behaviour(new_session(), baseline.script, baseline.behaviour)
     failed, noted = (
         tuple(result.clause.id for result in record.clauses if result.verdict == verdict)

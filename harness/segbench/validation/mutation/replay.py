@@ -83,6 +83,10 @@ class ScriptRecorder:
             cue = max(last, self._watcher.changed_at)
             self._inputs.append(Input(event, len(self._watcher.behaviour.fields), cue - last, event.t - cue))
 
+    @property
+    def behaviour(self) -> Behaviour:
+        return self._watcher.behaviour
+
     def script(self) -> Script:
         self._session.close()
         return Script(self._inputs, self._cards)
@@ -111,11 +115,6 @@ def _replaying(session: Session, script: Script) -> Iterator[Behaviour]:
         if count % _COMPARE_EVERY == 0:
             yield watcher.behaviour
     yield watcher.behaviour
-
-
-def behaviour_in_replay(session: Session, script: Script) -> Behaviour:
-    *_, behaviour = _replaying(session, script)
-    return behaviour
 
 
 def changes_behaviour(session: Session, script: Script, good: Behaviour) -> bool:
