@@ -44,6 +44,25 @@ class _Oracle:
         broken = [result for result in record.clauses if result.verdict in verdicts]
         return min(broken, key=lambda result: result.findings[0].t, default=None)
 
+    def broken_by(self, gestures: Sequence[Gesture]) -> ClauseResult | None:
+        session, judging = self.start()
+        for gesture in gestures:
+            gesture.play(session)
+        return self.finish(session, judging)
+
+    def shortened(self, gestures: list[Gesture], broken: ClauseResult) -> tuple[list[Gesture], ClauseResult]:
+        """Cuts out runs of gestures. Hypothesis shrinks by small steps, and each changes the cards."""
+        for length in range(len(gestures) - 1, 0, -1):
+            start = 0
+            while start + length <= len(gestures):
+                shorter = gestures[:start] + gestures[start + length :]
+                found = self.broken_by(shorter)
+                if found and found.clause == broken.clause:
+                    gestures, broken = shorter, found
+                else:
+                    start += max(1, length // 8)
+        return gestures, broken
+
 
 def machine_for(
     device: Device,
@@ -54,13 +73,15 @@ def machine_for(
     assumptions_too: bool = False,
     on_pass: Callable[[Judging], None] | None = None,
 ) -> type[RuleBasedStateMachine]:
-    """Hypothesis runs its smallest failure last, so that is the scenario left in `failure_file`.
+    """`failure_file` is left with the shortest scenario found for the clause that Hypothesis reports.
 
     `pinned` holds the unit to readings: False for the default, True for the other.
     """
     oracle = _Oracle(device, options, pinned or {}, assumptions_too)
     play_keys = spec_of(device).PLAY_KEYS
     keys = st.sampled_from(play_keys) | strategies.keys(device) if play_keys else strategies.keys(device)
+
+    shortest: dict[str, tuple[list[Gesture], ClauseResult]] = {}  # by clause
 
     class AnyKeyAtAnyMoment(RuleBasedStateMachine):
         def __init__(self) -> None:
@@ -106,10 +127,14 @@ def machine_for(
         def _finish(self) -> None:
             self._finished = True
             if broken := oracle.finish(self._session, self._judging):
+                clause = broken.clause.id
+                if clause not in shortest or len(self._played) < len(shortest[clause][0]):
+                    shortest[clause] = oracle.shortened(self._played, broken)
+                gestures, broken = shortest[clause]
                 finding = broken.findings[0]
                 message = f"{broken.clause.id} at {finding.t:.2f} s: "
                 message += f"expected {finding.expected}, saw {finding.seen}"
-                write_file(failure_file, _scenario([*self._played, _LAST_WAIT], message, device, options))
+                write_file(failure_file, _scenario([*gestures, _LAST_WAIT], message, device, options))
                 raise UnitFailure(f"{message}\nThe scenario is in {failure_file}")
             if on_pass:
                 on_pass(self._judging)
