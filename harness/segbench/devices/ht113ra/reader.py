@@ -15,7 +15,7 @@ SIDE_BETS = frozenset({"insurance", "split", "double"})
 WAITING = ("demo", "betting", "move", "holding", "won", "guessing")
 BUSY = ("off", "lcd_test", "shuffling", "dealing", "result", "game_over", "unreadable")
 
-_READOUT = re.compile(r"(?P<number>0|[1-9][0-9]*)|bEt *(?P<bet>[1-9][0-9]*)|(?P<lose>L05E)|(?P<tie>t1E)")
+_READOUT = re.compile(r"(?P<number>0|[1-9][0-9]*)|bEt *(?P<bet>0|[1-9][0-9]*)|(?P<lose>L05E)|(?P<tie>t1E)")
 _LEGAL_PLACES = {*DECK, COVERED, ""}
 
 
@@ -79,7 +79,9 @@ class Ht113raReader(Reader):
             return
         lit = screen.lit
         places = [screen.text[f"card{place}"] for place in PLACES]
-        readout = _READOUT.fullmatch(screen.text["readout"] or "")
+        is_demo = any(places) and not _whose_hand(lit)
+        # The datasheet asks for no figure in the demo, so dark digits there are as good as a zero.
+        readout = _READOUT.fullmatch(screen.text["readout"] or ("0" if is_demo else ""))
         one_game = len(lit & {"black_jack", "poker"}) == 1
         if screen.unreadable or not readout or not one_game or not _LEGAL_PLACES.issuperset(places):
             self._screen = "unreadable"

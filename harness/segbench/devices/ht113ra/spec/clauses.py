@@ -49,7 +49,7 @@ CLAUSES = (
     _stated(
         "display.sense",
         "LCD pattern",
-        "The glass never rests on part of a card or number, or on both games or neither.",
+        "The glass never rests on half a card or number, no money or cards, or two games or none.",
     ),
     _stated("display.win", "LCD pattern", "WIN shows for each win and no other time, with the right sum."),
     _assumed("display.results", "LCD pattern", "Each loss and tie is announced too."),

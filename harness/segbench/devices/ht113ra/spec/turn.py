@@ -52,8 +52,10 @@ class View:
         for place in "12345":
             if (text := self._glass.text.get(f"card{place}")) and text not in (*DECK, COVERED):
                 return f"only {text.strip()} in place {place}"
-        if re.fullmatch(r"[0-9]+( +[0-9]+)+", readout := self._glass.text.get("readout") or ""):
+        if re.fullmatch(r"[0-9]+ [0-9 ]*", readout := self._glass.text.get("readout") or ""):
             return f"the number {readout!r}"
+        if not readout and not any(self._glass.text.get(f"card{place}") for place in "12345"):
+            return "neither money nor cards"
         games = len(self.lit & {"black_jack", "poker"})
         return {0: "neither game's legend", 2: "both games' legends"}.get(games)
 
