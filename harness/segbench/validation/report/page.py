@@ -35,6 +35,7 @@ def write_report(
     }
     timeline = Timeline(device, events, [opening, *windows.values()])
     overview = timeline.overview_png()
+    sections = [result.clause.section for result in record.clauses]
     pictures = {result.findings[0].picture for result in departures}
 
     pages = Environment(
@@ -49,6 +50,7 @@ def write_report(
         labels=labels,
         wording=wording,
         departures=departures,
+        by_section=sorted(record.clauses, key=lambda result: sections.index(result.clause.section)),
         glasses={picture: _inline(device.face.png(picture)) for picture in pictures},
         timelines={clause: _inline(window_png(window)) for clause, window in windows.items()},
         opening=_inline(window_png(opening)),

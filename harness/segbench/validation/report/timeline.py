@@ -72,7 +72,7 @@ class Timeline:
                 [t / 60 for t, _ in points], [value for _, value in points], where="post", color=_INK, lw=0.8
             )
             if max(value for _, value in points) > 200 * max(1, min(value for _, value in points)):
-                axes.set_yscale("symlog", linthresh=1, linscale=0.3)
+                axes.set_yscale("symlog", linthresh=1, linscale=1.5)
                 axes.yaxis.set_major_formatter("{x:,.0f}")
                 axes.locator_params(axis="y", numticks=4)
             axes.set_ylabel(name, parse_math=False)
