@@ -120,6 +120,14 @@ def test_other_differences(tour, tmp_path, change, channel):
     assert difference(tour, written(change(records_of(tour)), tmp_path / "b", 1.2)).channel == channel
 
 
+@pytest.mark.parametrize(("target", "status"), [("capture", 0), ("emulator", 1)])
+def test_only_a_capture_may_lack_keys_and_sound(cli, tour, tmp_path, target, status):
+    header, *events = records_of(tour)
+    pictures = [event for event in events if "lcd" in event or "end" in event]
+    result = cli("diff", tour, written([header | {"target": target}, *pictures], tmp_path / "b", 1.2))
+    assert (result.status, "probe them: keys, tones, lines" in result.out) == (status, not status)
+
+
 def plain_trace(path, pictures, stretch=1.0):
     events = [{"t": n * 0.5, "lcd": picture} for n, picture in enumerate(pictures)]
     return written([{"format": "segbench-trace", "version": 1}, *events], path, stretch)

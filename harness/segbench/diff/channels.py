@@ -27,13 +27,15 @@ class Series:
 
 
 class Channels:
-    def __init__(self, trace: Trace) -> None:
+    def __init__(self, trace: Trace, left_out: tuple[type[Event], ...] = ()) -> None:
         self.end = trace.duration
         self.inputs: list[Event] = []
         self.lcd, self.tone, self.lines = Series(), Series(), Series()
         self.tone.change(0, (0.0, False))
         self.lines.change(0, frozenset())
         for event in trace.events:
+            if isinstance(event, left_out):
+                continue
             if isinstance(event, Picture):
                 self.lcd.change(event.t, event.lcd)
             elif isinstance(event, Tone):

@@ -7,12 +7,18 @@ from segbench.diff.align import Aligner, Mismatch
 from segbench.diff.channels import Channels, describe_input
 from segbench.diff.clock_ratio import pitch_ratio, time_ratio
 from segbench.errors import InputError
+from segbench.events import Event, Key, Line, Power, Supply, Tone
 from segbench.picture import differing
 from segbench.sounds import PITCH_TOLERANCE
 from segbench.trace import Trace
 
 _FLEETING_PICTURE = 0.05  # about three scans: whether two of them catch it is luck
 _ROUNDING = 1e-6
+_PROBES: dict[str, tuple[type[Event], ...]] = {
+    "keys": (Key, Power, Supply),
+    "tones": (Tone,),
+    "lines": (Line,),
+}
 
 
 @dataclass(frozen=True)
@@ -32,11 +38,14 @@ class Comparison:
     pitch_ratio: float | None
     pictures: int
     difference: Difference | None
+    not_compared: tuple[str, ...] = ()
 
 
 def compare(trace_a: Trace, trace_b: Trace, known_ratio: float | None = None) -> Comparison:
     """With `known_ratio`, any other change of pace or pitch is a difference."""
-    a, b = Channels(trace_a), Channels(trace_b)
+    unprobed = [name for name in _PROBES if _lacks(trace_a, name) != _lacks(trace_b, name)]
+    left_out = tuple(kind for name in unprobed for kind in _PROBES[name])
+    a, b = Channels(trace_a, left_out), Channels(trace_b, left_out)
     for trace, channels in ((trace_a, a), (trace_b, b)):
         if not channels.lcd.values:
             raise InputError("the trace has no picture, so there is nothing to compare", trace.path)
@@ -96,7 +105,13 @@ def compare(trace_a: Trace, trace_b: Trace, known_ratio: float | None = None) ->
         note("length", ends, [f"ends at {x.end:.3f} s" for x in (a, b)])
     # The glass says most, so it wins a near tie.
     first = min(differences, key=lambda each: each.t_a - 0.1 * (each.channel == "lcd"), default=None)
-    return Comparison(ratio, pitch, min(len(a.lcd.values), len(b.lcd.values)), first)
+    return Comparison(ratio, pitch, min(len(a.lcd.values), len(b.lcd.values)), first, tuple(unprobed))
+
+
+def _lacks(trace: Trace, name: str) -> bool:
+    """The emulator sees every pin, so what its trace lacks did not happen; a capture may not have."""
+    has_some = any(type(event) is _PROBES[name][0] for event in trace.events)
+    return not has_some and trace.header.get("target") != "emulator"
 
 
 def _ratio_of_ends(a: Channels, b: Channels) -> float:

@@ -39,6 +39,10 @@ class Explanation:
             lines.append(
                 f"Its pitch ratio is {1 / comparison.pitch_ratio:.3f}, which one RC clock would not give."
             )
+        if comparison.not_compared:
+            lines.append(
+                f"Not compared, since one trace did not probe them: {', '.join(comparison.not_compared)}."
+            )
         if difference is None:
             return "\n".join([*lines, f"MATCH  {comparison.pictures} pictures"])
 
@@ -65,6 +69,7 @@ class Explanation:
             "match": difference is None,
             "clock_ratio": round(1 / comparison.ratio, 4),
         }
+        result["not_compared"] = comparison.not_compared
         if difference:
             fields = self._differing_fields(difference)
             result["difference"] = {
@@ -127,7 +132,7 @@ class Explanation:
         return {
             name: (readings[0][name], readings[1][name])
             for name in names
-            if readings[0][name] != readings[1][name]
+            if shown(readings[0][name]) != shown(readings[1][name])
         }
 
     def _differing_segments(self, difference: Difference) -> list[str]:
