@@ -101,9 +101,11 @@ def _entry_point(function: Function) -> Function:
 
 
 @_compiled
-def _cell(m: Any, pair: int) -> Any:
+def _cell(m: Any, pair: int, banked: bool) -> Any:
     """The index into `m.ram` of [R1R0] (pair 0) or [R3R2] (pair 2)."""
     address = (m.r[pair + 1] << 4 | m.r[pair]) & 0xFF
+    if not banked:
+        return np.uint64(address)
     return np.uint64(address + (m.high_ram_offset if address >= 0x80 else m.low_ram_offset))
 
 
@@ -187,7 +189,7 @@ def _control(m: Any, decoded: Any) -> bool:
 
 
 @_compiled
-def _compute(m: Any, program: Any, marks: Any, deadline: int, watching: bool) -> int:
+def _compute(m: Any, program: Any, marks: Any, deadline: int, watching: bool, banked: bool) -> int:
     """Run at least one instruction, and on to the deadline.
 
     It returns early at one that is for `_control`, with its address, and otherwise gives -1. Keeping those
@@ -214,9 +216,9 @@ def _compute(m: Any, program: Any, marks: Any, deadline: int, watching: bool) ->
         if action == Action.SET_POINTER:
             r[select], r[select + 1] = x & 0xF, x >> 4
         elif action == Action.LOAD:
-            a = ram[_cell(m, select)] & 0xF
+            a = ram[_cell(m, select, banked)] & 0xF
         elif action == Action.STORE:
-            ram[_cell(m, select)] = a
+            ram[_cell(m, select, banked)] = a
         elif action == Action.SET_A:
             a = x & 0xF
         elif action == Action.JUMP:
@@ -274,41 +276,43 @@ def _compute(m: Any, program: Any, marks: Any, deadline: int, watching: bool) ->
         elif action == Action.IN:
             a = m.inputs[select, m.outputs[0]] & 0xF
         elif action == Action.ADC:
-            a += (ram[_cell(m, 0)] & 0xF) + carry
+            a += (ram[_cell(m, 0, banked)] & 0xF) + carry
             a, carry = a & 0xF, a >> 4
         elif action == Action.ADD:
-            a += ram[_cell(m, 0)] & 0xF
+            a += ram[_cell(m, 0, banked)] & 0xF
             a, carry = a & 0xF, a >> 4
         elif action == Action.SBC:
-            a += 15 - (ram[_cell(m, 0)] & 0xF) + carry
+            a += 15 - (ram[_cell(m, 0, banked)] & 0xF) + carry
             a, carry = a & 0xF, a >> 4
         elif action == Action.SUB:
-            a += 16 - (ram[_cell(m, 0)] & 0xF)
+            a += 16 - (ram[_cell(m, 0, banked)] & 0xF)
             a, carry = a & 0xF, a >> 4
         elif action == Action.INC_RAM:
-            cell = _cell(m, select)
+            cell = _cell(m, select, banked)
             ram[cell] = (ram[cell] + 1) & 0xF
         elif action == Action.DEC_RAM:
-            cell = _cell(m, select)
+            cell = _cell(m, select, banked)
             ram[cell] = (ram[cell] + 15) & 0xF
         elif action == Action.AND:
-            a &= ram[_cell(m, 0)]
+            a &= ram[_cell(m, 0, banked)]
         elif action == Action.XOR:
-            a ^= ram[_cell(m, 0)] & 0xF
+            a ^= ram[_cell(m, 0, banked)] & 0xF
         elif action == Action.OR:
-            a |= ram[_cell(m, 0)] & 0xF
+            a |= ram[_cell(m, 0, banked)] & 0xF
         elif action == Action.AND_RAM:
-            ram[_cell(m, 0)] &= a
+            ram[_cell(m, 0, banked)] &= a
         elif action == Action.XOR_RAM:
-            ram[_cell(m, 0)] ^= a
+            ram[_cell(m, 0, banked)] ^= a
         elif action == Action.OR_RAM:
-            ram[_cell(m, 0)] |= a
+            ram[_cell(m, 0, banked)] |= a
         elif action == Action.READ_R4A:
-            byte = program[decoded.after & 0x3F00 | select << 8 | a << 4 | ram[_cell(m, 0)] & 0xF].byte
+            byte = program[
+                decoded.after & 0x3F00 | select << 8 | a << 4 | ram[_cell(m, 0, banked)] & 0xF
+            ].byte
             r[4], a = byte >> 4, byte & 0xF
         elif action == Action.READ_MR0A:
             byte = program[decoded.after & 0x3F00 | select << 8 | a << 4 | r[4]].byte
-            ram[_cell(m, 0)], a = byte >> 4, byte & 0xF
+            ram[_cell(m, 0, banked)], a = byte >> 4, byte & 0xF
         elif action == Action.RR:
             a, carry = a >> 1 | (a & 1) << 3, a & 1
         elif action == Action.RL:
@@ -340,12 +344,15 @@ def _burst(m: Any, program: Any, trapped: Any, marks: Any, deadline: int) -> Non
     """`trapped` is the program with a TRAP at each breakpoint, which makes breakpoints cost nothing."""
     while True:
         if m.strict or m.covering:
-            address = _compute(m, program, marks, deadline, True)
+            address = _compute(m, program, marks, deadline, True, True)
         else:
-            address = _compute(m, trapped, marks, deadline, False)
+            if m.banked:  # spelt out, so that each case is compiled with its flags as constants
+                address = _compute(m, trapped, marks, deadline, False, True)
+            else:
+                address = _compute(m, trapped, marks, deadline, False, False)
             if address >= 0 and trapped[address].action == Action.TRAP:
                 m.pc, m.clock = address, m.clock - program[address].clocks
-                address = _compute(m, program, marks, m.clock, True)
+                address = _compute(m, program, marks, m.clock, True, True)
         if address < 0 or _control(m, program[address]) or m.clock >= deadline:
             break
     _apply_ticks(m, m.clock)

@@ -18,7 +18,8 @@ from segbench.target import Target
 from segbench.trace import TraceWriter
 
 _LOOK_EVERY = 1 / 64  # a picture lasts two scans at least, so none is missed
-_FLUSH_EVERY = 10.0
+_LONGEST_WAIT = 10.0  # between deliveries, which keeps memory flat
+_FLUSH_EVERY = 1.0
 
 StrPath = str | PathLike[str]
 
@@ -31,6 +32,7 @@ class Dut:
         self._observer = device.observer()
         self._sinks: list[Sink] = [self._observer]
         self._trace: TraceWriter | None = None
+        self._flush_due = 0.0
         self._closed = False
         self._expectations_met = 0
         # Handed on in batches, so that nothing is missed by a sink that is added just after power-up.
@@ -70,12 +72,12 @@ class Dut:
         self._target.set_key(self._device.key(key), False)
 
     def wait(self, seconds: float) -> None:
-        whole, rest = divmod(checked_seconds(seconds), _FLUSH_EVERY)
+        whole, rest = divmod(checked_seconds(seconds), _LONGEST_WAIT)
         if self._closed:
             raise InputError("this Dut is closed")
         try:
             for _ in range(int(whole)):
-                self._target.wait(_FLUSH_EVERY)
+                self._target.wait(_LONGEST_WAIT)
                 self._deliver()
             self._target.wait(rest)
         finally:
@@ -137,8 +139,9 @@ class Dut:
             for sink in self._sinks:
                 for event in events:
                     sink(event)
-            if self._trace:
-                self._trace.flush()
+        if self._trace and self.time >= self._flush_due:
+            self._flush_due = self.time + _FLUSH_EVERY
+            self._trace.flush()
 
     def _checked(self, steps: list[Step]) -> list[Step]:
         for step in steps:

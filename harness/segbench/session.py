@@ -76,6 +76,7 @@ class Session(Dut):
     def _flushed_recording(self) -> Path:
         assert self._trace
         self._deliver()
+        self._trace.flush()
         return self._trace.path
 
     def wait_for_picture(self, at_most: float) -> None:
