@@ -67,6 +67,10 @@ class Face:
             return 0
         return _UNPROBED_OPACITY if (lit | unprobed) & on else _DARK_OPACITY
 
+    def check(self) -> None:
+        """Refuses bad artwork now, rather than at the end of a long run."""
+        self.svg("")
+
     def png(self, picture: str, marked: int = 0, longer_side: int = _LONGER_SIDE) -> bytes:
         import resvg_py
 

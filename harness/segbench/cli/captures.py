@@ -8,10 +8,9 @@ from typing import Annotated, Any
 
 from typer import Argument, Exit, Option
 
-from segbench.cli.common import NO_VERDICT, Json
+from segbench.cli.common import NO_VERDICT, PLOT_KINDS, Json
 from segbench.errors import InputError
 
-_PLOT_KINDS = (".png", ".svg", ".pdf")
 _FORMATS = "A sigrok .sr, a VCD, a CSV, or Saleae .bin files or their folder."
 
 SampleRate = Annotated[
@@ -73,8 +72,8 @@ def inspect(
     from segbench_fixtures.captures.opening import open_captures
 
     check_outputs([plot], [*files])
-    if plot and plot.suffix.lower() not in _PLOT_KINDS:
-        raise InputError(f"a plot's name must end in {', '.join(_PLOT_KINDS)}", plot)
+    if plot and plot.suffix.lower() not in PLOT_KINDS:
+        raise InputError(f"a plot's name must end in {', '.join(PLOT_KINDS)}", plot)
     if (start or stop) and not plot:
         raise InputError("--from and --to choose the close-up of a plot, so they need --plot")
     first, last = parse_seconds(start) if start else 0.0, parse_seconds(stop) if stop else None

@@ -7,6 +7,7 @@ from typer import Argument, Option
 
 PASSED, FAILED, BAD_INPUT, NO_VERDICT = range(4)
 STATUS_OF_OUTCOME = {"pass": PASSED, "fail": FAILED, "inconclusive": NO_VERDICT}
+PLOT_KINDS = (".png", ".svg", ".pdf")
 
 DeviceName = Annotated[
     str, Argument(metavar="DEVICE", help="A built-in name such as ht113ra, a device.toml or a .brick file.")

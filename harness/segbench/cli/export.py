@@ -8,11 +8,12 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from segbench.cli.common import PLOT_KINDS
 from segbench.errors import InputError, quoted, unknown
 from segbench.quantities import parse_seconds, parse_volts
 
-_PIN_KINDS, _PLOT_KINDS = (".vcd", ".sr"), (".png", ".svg", ".pdf")
-_KINDS = (*_PIN_KINDS, ".csv", ".gif", *_PLOT_KINDS)
+_PIN_KINDS = (".vcd", ".sr")
+_KINDS = (*_PIN_KINDS, ".csv", ".gif", *PLOT_KINDS)
 
 
 def _pin_option(metavar: str, text: str) -> object:
@@ -83,7 +84,7 @@ def export(
                 settings,
                 round(_hertz(sample_rate, "sample rate", "1 MHz")) if sample_rate else DEFAULT_SAMPLE_RATE,
             )
-        elif kind in _PLOT_KINDS:
+        elif kind in PLOT_KINDS:
             from segbench.export.plot import export_plot
 
             export_plot(job)

@@ -55,7 +55,7 @@ def run(
     steps = load_scenario(scenario, device) if scenario else [Step("wait", (_SECONDS_WITHOUT_A_TOUR,))]
     check_outputs([trace, png, wav], [scenario, rom, device.path, device.emulated().firmware])
     if png:
-        device.face.svg("")  # a bad face should be refused before the run, not after it
+        device.face.check()
     session = Session.emulated(
         device, EmulatorOptions(rom, seed, clock_error, strict, random_ram, every_scan)
     )

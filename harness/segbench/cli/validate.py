@@ -70,7 +70,7 @@ def validate(
     if report:
         from segbench.validation.report.page import REPORT_FILES, write_report
 
-        device.face.svg("")  # a bad face should be refused before the run, not after it
+        device.face.check()
         make_folder(report)
         check_outputs([trace, *(report / name for name in REPORT_FILES)], [from_trace, rom])
 

@@ -50,7 +50,8 @@ class Summary:
         changing = [flip for flip in flips if flip["changes_behaviour"]]
         lines = [f"Never executed: {each['source']}" for each in found["instructions_not_executed"]]
         lines += [
-            f"Jump never {_opposite(each)}: {each['source']}" for each in found["branch_directions_not_seen"]
+            f"Jump never {_missing_way(each)}: {each['source']}"
+            for each in found["branch_directions_not_seen"]
         ]
         lines = list(dict.fromkeys(lines))
         lines += [
@@ -83,7 +84,7 @@ class Summary:
         return "\n".join(lines)
 
 
-def _opposite(branch: dict[str, Any]) -> str:
+def _missing_way(branch: dict[str, Any]) -> str:
     return "taken" if branch["direction"] == "taken" else "passed"
 
 

@@ -18,7 +18,7 @@ def result_json(record: Record, labels: Mapping[str, str]) -> str:
         "verdict": record.outcome,
         "device": record.device,
         "unit": dict(labels),
-        "origin": {name: value for name, value in record.origin.items() if name not in ("format", "version")},
+        "origin": dict(record.origin),
         "hands": record.hands,
         "duration": round(record.duration, 3),
         "remarks": wording.remarks(record),
