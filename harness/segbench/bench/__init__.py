@@ -1,0 +1,1 @@
+"""A unit wired to a fixture and instruments, as a target."""
