@@ -1,0 +1,1 @@
+"""Las Vegas Poker & Blackjack, on a segment panel of our own."""

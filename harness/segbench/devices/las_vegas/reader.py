@@ -1,0 +1,173 @@
+"""Follows the screens of Las Vegas Poker & Blackjack, as docs/las-vegas.md describes them."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any, ClassVar
+
+from segbench.cards import COVERED, DECK, EMPTY
+from segbench.fields import Cards, Choice, Flag, Kind, Number
+from segbench.glass import Screen
+from segbench.reader import Reader
+
+PLAYERS = ("p1", "p2")
+SEATS = (*PLAYERS, "dealer")
+PLACES = 7
+GAMES = ("stud5", "stud7", "draw", "blackjack")
+MOUTHS = ("smile", "frown")
+HANDS = (
+    *("high_card", "one_pair", "two_pair", "three_of_a_kind", "straight"),
+    *("flush", "full_house", "four_of_a_kind", "straight_flush", "royal_flush"),
+)
+SCREEN_OF_QUESTION = {
+    "ask_wallet": "wallet",
+    "ask_ready": "choosing",
+    "ask_bet": "betting",
+    "ask_hit": "hitting",
+    "ask_discard": "discarding",
+}
+MOVES = ("bet", "raise", "call", "check", "drop", "draws")
+MESSAGES = (*SCREEN_OF_QUESTION, *MOVES, "look_away", "shuffle", "ante", "double", "get_lost", "bankrupt")
+WAITING = ("title", *SCREEN_OF_QUESTION.values())
+
+_RESULT_OF_MARK = {"w": "win", "l": "lose", "push": "push"}
+_LEGAL_PLACES = {*DECK, COVERED, ""}
+_NUMBER = re.compile(r"0|[1-9][0-9]*")
+
+
+class _UnreadableError(Exception):
+    """The picture is none that the game can show."""
+
+
+class LasVegasReader(Reader):
+    FIELDS: ClassVar[Mapping[str, Kind]] = {
+        "screen": Choice(*WAITING, "viewing", "busy", "redrawing", "off", "unreadable"),
+        "ready": Flag(),
+        "message": Choice(*MESSAGES),
+        "amount": Number(),
+        "turn": Choice(*SEATS, "both"),
+        "game": Choice(*GAMES),
+        **dict.fromkeys(SEATS, Cards()),
+        **{f"{player}_{money}": Number() for player in PLAYERS for money in ("wallet", "bet")},
+        "pot": Number(),
+        **{f"{seat}_result": Choice(*_RESULT_OF_MARK.values()) for seat in SEATS},
+        "hand": Choice(*HANDS),
+        "face": Choice(*MOUTHS, "level"),
+        "dealer_moves": Kind(),
+    }
+
+    def __init__(self) -> None:
+        self._last = self._bare("off")
+        self._readable = True
+
+    def read(self) -> Mapping[str, object]:
+        return self._last if self._readable else dict.fromkeys(self.FIELDS) | {"screen": "unreadable"}
+
+    def see(self, t: float, screen: Screen) -> None:
+        try:
+            self._last, self._readable = self._fields_of(screen), True
+        except _UnreadableError:
+            self._readable = False
+
+    def _bare(self, screen: str) -> dict[str, Any]:
+        nothing = dict.fromkeys(self.FIELDS) | dict.fromkeys(SEATS, ()) | {"dealer_moves": ""}
+        return nothing | {"p1_bet": 0, "p2_bet": 0, "pot": 0, "screen": screen, "ready": screen in WAITING}
+
+    def _fields_of(self, screen: Screen) -> dict[str, Any]:
+        lit = screen.lit
+        if screen.blank:
+            return self._bare("off")
+        if lit == {"title"} and all(text == "" for text in screen.text.values()):
+            return self._bare("title")
+        if "dollars" not in lit:
+            return self._last | {"screen": "redrawing", "ready": False}
+        if screen.unreadable or "title" in lit or "table" not in lit:
+            raise _UnreadableError
+        message = _one_lit(lit, "say_", MESSAGES)
+        name = SCREEN_OF_QUESTION.get(message or "", "viewing" if message == "look_away" else "busy")
+        game = _one_lit(lit, "", GAMES)
+        now: dict[str, Any] = {
+            "screen": name,
+            "ready": name in WAITING,
+            "message": message,
+            "amount": _number(screen, "amount_digits"),
+            "turn": self._turn(lit, message),
+            "game": game,
+            "pot": _number(screen, "pot_digits") or 0,
+            "hand": _hand(lit),
+            "face": _one_lit(lit, "", MOUTHS) or "level",
+        }
+        for seat in SEATS:
+            row = _row(screen, seat)
+            now[seat] = _with_scrolled(self._last[seat], row) if game == "blackjack" else row
+            now[f"{seat}_result"] = _RESULT_OF_MARK.get(_one_lit(lit, f"{seat}_", _RESULT_OF_MARK) or "")
+        for player in PLAYERS:
+            wallet = _number(screen, f"{player}_wallet_digits")
+            if wallet is None:
+                raise _UnreadableError
+            now[f"{player}_wallet"] = -wallet if f"{player}_minus" in lit else wallet
+            now[f"{player}_bet"] = _number(screen, f"{player}_bet_digits") or 0
+        return now | {"dealer_moves": self._dealer_moves(now)}
+
+    def _turn(self, lit: frozenset[str], message: str | None) -> str | None:
+        arrows = tuple(seat for seat in SEATS if f"{seat}_arrow" in lit)
+        if not arrows:
+            in_dark_phase = message in SCREEN_OF_QUESTION and message == self._last["message"]
+            return self._last["turn"] if in_dark_phase else None
+        if len(arrows) > 1 and (arrows, message) != (PLAYERS, "ask_wallet"):
+            raise _UnreadableError
+        return "both" if arrows == PLAYERS else arrows[0]
+
+    def _dealer_moves(self, now: Mapping[str, Any]) -> str:
+        message, before = now["message"], str(self._last["dealer_moves"])
+        if message in ("shuffle", "ask_wallet"):
+            return ""
+        is_new = (message, now["turn"]) != (self._last["message"], self._last["turn"])
+        if not (is_new and now["turn"] == "dealer" and message in MOVES):
+            return before
+        if message == "draws":
+            row = (*now["dealer"], *[EMPTY] * 5)[:5]
+            figures = [place for place, card in enumerate(row, 1) if card == EMPTY]
+        else:
+            figures = [] if now["amount"] is None else [now["amount"]]
+        move = " ".join(map(str, [message, *figures]))
+        return f"{before}, {move}" if before else move
+
+
+def _one_lit(lit: frozenset[str], prefix: str, names: Iterable[str]) -> str | None:
+    found = [name for name in names if prefix + name in lit]
+    if len(found) > 1:
+        raise _UnreadableError
+    return found[0] if found else None
+
+
+def _hand(lit: frozenset[str]) -> str | None:
+    legends = [word for word in ("royal", *HANDS) if f"hand_{word}" in lit]
+    name = "_".join(legends)
+    if legends and name not in HANDS:
+        raise _UnreadableError
+    return name or None
+
+
+def _number(screen: Screen, field: str) -> int | None:
+    text = screen.text[field]
+    if text and not _NUMBER.fullmatch(text):
+        raise _UnreadableError
+    return int(text) if text else None
+
+
+def _row(screen: Screen, seat: str) -> tuple[str, ...]:
+    places = [screen.text[f"{seat}_card{place}"] for place in range(1, PLACES + 1)]
+    if not _LEGAL_PLACES.issuperset(places):
+        raise _UnreadableError
+    while places and not places[-1]:
+        places.pop()
+    return tuple(place or EMPTY for place in places)
+
+
+def _with_scrolled(before: tuple[str, ...], row: tuple[str, ...]) -> tuple[str, ...]:
+    if len(before) >= PLACES:
+        if row == before[-PLACES:]:
+            return before
+        if row[:-1] == before[1 - PLACES :]:
+            return (*before, row[-1])
+    return row
