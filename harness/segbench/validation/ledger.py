@@ -1,5 +1,6 @@
 """Keeps count of every check of every clause, in constant memory."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
@@ -61,4 +62,4 @@ class Ledger:
 
 def within_limits(measurement: Measurement) -> bool:
     low, high, value = measurement.low, measurement.high, measurement.value
-    return (low is None or value >= low) and (high is None or value <= high)
+    return math.isfinite(value) and (low is None or value >= low) and (high is None or value <= high)

@@ -1,6 +1,6 @@
 """The outcome of a validation. The exit status and every report come from this one record."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -25,6 +25,7 @@ class Finding:
     expected: str
     seen: str
     picture: str
+    reference: str | None = None  # the emulator's picture, where the unit was compared with it
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,23 @@ class Measurement:
 
 
 @dataclass(frozen=True)
+class Series:
+    name: str
+    x: Sequence[float]
+    y: Sequence[float]
+    style: Literal["line", "points", "limit"] = "line"
+
+
+@dataclass(frozen=True)
+class Plot:
+    title: str
+    x_label: str
+    y_label: str
+    series: Sequence[Series]
+    log_y: bool = False
+
+
+@dataclass(frozen=True)
 class Record:
     device: str
     origin: Mapping[str, object]  # as in a trace's header
@@ -68,6 +86,8 @@ class Record:
     duration: float
     stopped: str | None = None  # why the run ended early, if it did
     inconclusive: str | None = None  # why no pass can be given, whatever the clauses say
+    remarks: Sequence[str] = ()  # sentences for the reader, which change no verdict
+    plots: Sequence[Plot] = ()
 
     @property
     def outcome(self) -> Outcome:
@@ -76,3 +96,29 @@ class Record:
         unexercised = any(result.required and result.verdict == "unexercised" for result in self.clauses)
         nothing_passed = not any(result.verdict == "pass" for result in self.clauses)
         return "inconclusive" if unexercised or nothing_passed or self.inconclusive else "pass"
+
+
+def joined(records: Iterable[Record]) -> Record:
+    """One record for the stages of a job, whose durations all count from the start of the same session."""
+    stages = list(records)
+    readings: dict[str, InferredReading] = {}
+    for reading in (reading for stage in stages for reading in stage.readings):
+        if reading.id not in readings or readings[reading.id].chosen is None:
+            readings[reading.id] = reading
+    return Record(
+        stages[0].device,
+        {name: value for stage in stages for name, value in stage.origin.items()},
+        [result for stage in stages for result in stage.clauses],
+        list(readings.values()),
+        [measurement for stage in stages for measurement in stage.measurements],
+        sum(stage.hands for stage in stages),
+        max(stage.duration for stage in stages),
+        _listed(stage.stopped for stage in stages),
+        _listed(stage.inconclusive for stage in stages),
+        list(dict.fromkeys(remark for stage in stages for remark in stage.remarks)),
+        [plot for stage in stages for plot in stage.plots],
+    )
+
+
+def _listed(reasons: Iterable[str | None]) -> str | None:
+    return "; ".join(dict.fromkeys(filter(None, reasons))) or None
