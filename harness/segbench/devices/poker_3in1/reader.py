@@ -1,0 +1,132 @@
+"""Reads the screens of 3 in 1 Poker, as docs/poker-3in1.md describes them."""
+
+import re
+from collections.abc import Mapping
+from typing import ClassVar
+
+from segbench.cards import COVERED, DECK, EMPTY
+from segbench.fields import Cards, Choice, Flag, Kind, Names, Number
+from segbench.glass import Screen
+from segbench.reader import Reader
+
+WAITING = ("menu", "bet", "deal", "turn")
+BUSY = ("off", "dealing", "computer", "showdown", "counting", "result", "game_over", "unreadable")
+GAMES = ("holdem", "caribbean", "let_it_ride")
+ROWS = ("player", "dealer", "board")
+OFFERS = frozenset({"check", "call", "raise", "fold", "pull", "ride"})
+CLASSES = (
+    *("high_card", "pair", "two_pair", "three_of_a_kind", "straight"),
+    *("flush", "full_house", "four_of_a_kind", "straight_flush", "royal_flush"),
+)
+
+# Fields that are a group of lamps, of which one at most may be lit: each lamp with its value.
+_LAMP_GROUPS = {
+    "button": {"player_button": "player", "dealer_button": "dealer"},
+    "computer_move": {f"{move}s": move for move in ("check", "call", "raise", "fold")},
+    "result": {"player_win": "player", "dealer_win": "dealer", "tie": "tie"},
+    "player_class": {f"player_{name}": name for name in CLASSES},
+    "dealer_class": {f"dealer_{name}": name for name in CLASSES},
+}
+_NAMES = {game: game for game in GAMES}
+_FRAMES = {f"{game}_frame": game for game in GAMES}
+_NUMBER = re.compile("0|[1-9][0-9]*")
+_LEGAL_PLACES = {*DECK, COVERED, ""}
+
+
+class _Unreadable(Exception):
+    pass
+
+
+class Poker3in1Reader(Reader):
+    FIELDS: ClassVar[Mapping[str, Kind]] = {
+        "screen": Choice(*WAITING, *BUSY),
+        "ready": Flag(),
+        "game": Choice(*GAMES),
+        "bank": Number(),
+        "pot": Number(),
+        **{row: Cards() for row in ROWS},
+        "offers": Names(*sorted(OFFERS)),
+        **{name: Choice(*lamps.values()) for name, lamps in _LAMP_GROUPS.items()},
+        "no_qualify": Flag(),
+        "sound_on": Flag(),
+    }
+
+    def __init__(self) -> None:
+        self._fields = _OFF
+
+    def read(self) -> Mapping[str, object]:
+        return self._fields
+
+    def see(self, t: float, screen: Screen) -> None:
+        try:
+            self._fields = _OFF if screen.blank else _fields_of(screen)
+        except _Unreadable:
+            self._fields = _UNKNOWN | {"screen": "unreadable"}
+
+
+_UNKNOWN: dict[str, object] = dict.fromkeys(Poker3in1Reader.FIELDS)
+_OFF = _UNKNOWN | dict.fromkeys(ROWS, ()) | {"screen": "off", "ready": False, "offers": frozenset()}
+
+
+def _fields_of(screen: Screen) -> dict[str, object]:
+    lit = screen.lit
+    in_menu = lit.issuperset(GAMES)
+    game = _only_one(lit, _FRAMES if in_menu else _NAMES)
+    if screen.unreadable or not game or (not in_menu and not lit.isdisjoint(_FRAMES)):
+        raise _Unreadable
+    bank, pot = (_number(screen, name, in_menu) for name in ("bank", "pot"))
+    groups = {name: _only_one(lit, lamps) for name, lamps in _LAMP_GROUPS.items()}
+    name = "menu" if in_menu else _screen_of(lit, game, pot, groups)
+    return {
+        "screen": name,
+        "ready": name in WAITING,
+        "game": game,
+        "bank": bank,
+        "pot": pot,
+        **{row: _cards(screen, row) for row in ROWS},
+        "offers": lit & OFFERS,
+        **groups,
+        "no_qualify": "no_qualify" in lit,
+        "sound_on": "speaker" in lit,
+    }
+
+
+def _only_one(lit: frozenset[str], lamps: Mapping[str, str]) -> str | None:
+    found = lit.intersection(lamps)
+    if len(found) > 1:
+        raise _Unreadable
+    return lamps[min(found)] if found else None
+
+
+def _number(screen: Screen, name: str, may_be_dark: bool) -> int | None:
+    digits = screen.text[f"{name}_digits"] or ""
+    if _NUMBER.fullmatch(digits):
+        return int(digits)
+    if digits or not may_be_dark:
+        raise _Unreadable
+    return None
+
+
+def _cards(screen: Screen, row: str) -> tuple[str, ...]:
+    places = [screen.text[f"{row}{place}"] for place in range(1, 6)]
+    if not _LEGAL_PLACES.issuperset(places):
+        raise _Unreadable
+    while places and not places[-1]:
+        places.pop()
+    return tuple(place or EMPTY for place in places)
+
+
+def _screen_of(lit: frozenset[str], game: str, pot: int | None, groups: Mapping[str, str | None]) -> str:
+    if "game_over" in lit:
+        return "game_over"
+    if "press" in lit:
+        if lit & OFFERS:
+            return "turn"
+        if prompt := _only_one(lit, {"deal": "deal", "bet": "bet"}):
+            return prompt
+        return "deal" if game == "holdem" or pot else "bet"  # the prompt is in its dark phase
+    if groups["result"]:
+        return "counting" if pot and groups["result"] != "dealer" else "result"
+    if groups["player_class"]:
+        return "showdown"
+    return "computer" if groups["computer_move"] else "dealing"
