@@ -1,21 +1,22 @@
 """Plays good units at random, and expects no clause to fail or be noted.
 
-Run it from the checkout: python -m campaigns.false_alarms [--hands N]
+Run it from the checkout: python -m campaigns.false_alarms [DEVICE] [--hands N]
 Each unit has its own seed, and its own clock within 20% of nominal.
 """
 
 import argparse
+import math
 import sys
 import time
 from random import Random
 
 from segbench.device import load_device
 from segbench.emulation.target import EmulatorOptions
+from segbench.errors import InputError
 from segbench.session import Session
+from segbench.validation.judging import spec_of
 from segbench.validation.record import Record
 from segbench.validation.runner import Limits, soak_unit
-
-HANDS_A_UNIT = 10_000
 
 
 def alarms_in(record: Record) -> list[str]:
@@ -29,16 +30,23 @@ def alarms_in(record: Record) -> list[str]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("device", nargs="?", default="ht113ra")
+    parser.add_argument("--units", type=int, default=10, help="among which the hands are shared")
     parser.add_argument("--hands", type=int, default=100_000)
     parser.add_argument("--seed", type=int, default=0, help="of the first unit")
     arguments = parser.parse_args()
-    if arguments.hands < 1:
-        parser.error("--hands must be at least 1")
-    device, start = load_device("ht113ra"), time.process_time()
+    if min(arguments.hands, arguments.units) < 1:
+        parser.error("--hands and --units must be at least 1")
+    try:
+        device = load_device(arguments.device)
+        spec_of(device)
+    except InputError as error:
+        parser.error(str(error))
+    hands_a_unit, start = math.ceil(arguments.hands / arguments.units), time.process_time()
     played = checks = alarms = 0
-    for seed, done in enumerate(range(0, arguments.hands, HANDS_A_UNIT), arguments.seed):
+    for seed, done in enumerate(range(0, arguments.hands, hands_a_unit), arguments.seed):
         hands, clock_error = (
-            min(HANDS_A_UNIT, arguments.hands - done),
+            min(hands_a_unit, arguments.hands - done),
             round(Random(seed).uniform(-20, 20), 1),
         )
         with Session.emulated(device, EmulatorOptions(seed=seed, clock_error=clock_error)) as session:

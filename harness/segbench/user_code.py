@@ -1,14 +1,17 @@
 """Loads the Python classes that a device file names, such as `reader.py:MyReader`."""
 
 import importlib.util
+import inspect
 import sys
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
 from typing import TypeVar
 
-from segbench.errors import InputError
+from segbench.errors import InputError, NoVerdict, UnitFailure
 from segbench.settings import SettingsFile
 
 Base = TypeVar("Base")
@@ -53,7 +56,26 @@ def _module_at(path: Path) -> ModuleType:
     except SyntaxError as error:
         raise InputError(f"this is not valid Python: {error.msg}", path, error.lineno) from None
     except Exception as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        lines = [frame.lineno for frame in frames if frame.filename == str(path)]
-        raise InputError(f"{type(error).__name__}: {error}", path, lines[-1] if lines else None) from None
+        raise _located(error, path) from None
     return module
+
+
+@contextmanager
+def blaming(users_object: object, *allowed: type[Exception]) -> Iterator[None]:
+    """Reports a slip in the code of a user's class by its file and line."""
+    try:
+        yield
+    except Exception as error:
+        if isinstance(error, (InputError, NoVerdict, UnitFailure, *allowed)):
+            raise
+        path = Path(inspect.getfile(type(users_object)))
+        located = _located(error, path)
+        if path.is_relative_to(_PACKAGE) or located.line is None:
+            raise
+        raise located from None
+
+
+def _located(error: Exception, path: Path) -> InputError:
+    frames = traceback.extract_tb(error.__traceback__)
+    lines = [frame.lineno for frame in frames if frame.filename == str(path)]
+    return InputError(f"{type(error).__name__}: {error}", path, lines[-1] if lines else None)

@@ -4,6 +4,8 @@ import math
 from collections.abc import Sequence
 
 from segbench.cards import DECK, RANKS, SUITS
+from segbench.validation.ledger import Ledger
+from segbench.validation.record import Finding, Measurement
 
 # A whole deck always holds each card once, so a bias shows only in which cards come early.
 EARLY_CARDS = 20
@@ -31,6 +33,18 @@ class Fairness:
             self._independent_draws += 1 - 2 * dealt_before / (len(DECK) - 1)
         if previous and previous != card:
             self._steps[(_PLACE_IN_DECK[card] - _PLACE_IN_DECK[previous]) % len(DECK) - 1] += 1
+
+    def judge(self, ledger: Ledger, t: float, picture: str) -> None:
+        """Checks the clause `deck.fair`, if enough cards have been counted."""
+        if not self.has_enough:
+            return
+        for name, deviation in self.deviations().items():
+            ledger.measured(Measurement(name, round(deviation, 2), "sigma", None, LIMIT, "deck.fair"))
+            if deviation <= LIMIT:
+                ledger.passed("deck.fair")
+            else:
+                finding = Finding(t, f"{name} within {LIMIT:g} sigma", f"{deviation:.1f} sigma", picture)
+                ledger.violated("deck.fair", finding)
 
     def deviations(self) -> dict[str, float]:
         early, ranks = self._early, len(RANKS)

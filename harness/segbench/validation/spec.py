@@ -1,7 +1,7 @@
 """What a device provides to be validated: clauses, a monitor that judges, and a player that exercises."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import ClassVar
@@ -18,9 +18,9 @@ from segbench.validation.timeline import Setup, Timeline
 class Monitor(ABC):
     """Judges from events alone: send them to `timeline`, and finish with an `End`."""
 
-    def __init__(self, setup: Setup, ledger: Ledger) -> None:
+    def __init__(self, setup: Setup, ledger: Ledger, switches: Collection[str] = ()) -> None:
         self.setup, self.ledger = setup, ledger
-        self.timeline = Timeline(setup, self.judge)
+        self.timeline = Timeline(setup, self.judge, switches)
 
     @abstractmethod
     def judge(self, fact: Event) -> None:

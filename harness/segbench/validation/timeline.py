@@ -4,7 +4,7 @@ Facts are handed on a moment late, so that a press already says whether it was l
 """
 
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -65,10 +65,13 @@ class Sound(Event):
 
 
 class Timeline:
-    """A sink for events. Besides the facts above it hands on Key, Line, Power, Stacked and End."""
+    """A sink for events. Besides the facts above it hands on Key, Line, Power, Stacked and End.
 
-    def __init__(self, setup: Setup, judge: Callable[[Event], None]) -> None:
-        self._setup, self._judge = setup, judge
+    `switches` are keys that stay where they are put. They make no `Press`, and spoil none.
+    """
+
+    def __init__(self, setup: Setup, judge: Callable[[Event], None], switches: Collection[str] = ()) -> None:
+        self._setup, self._judge, self._switches = setup, judge, switches
         self._firm, self._response = setup.firm_seconds, setup.response_seconds
         self._reader = setup.reader()
         self._listener = Listener(setup.sounds, self._heard) if setup.sounds else None
@@ -91,11 +94,13 @@ class Timeline:
             self._judge(waiting.popleft())
         if type(event) is Picture:
             self._see(event)
+        elif type(event) is Key and event.key in self._switches:
+            waiting.append(event)
         elif type(event) is Key:
             self._feel(event)
         elif type(event) is End:
             self._end(event)
-        elif (type(event) is Line and event.on) or type(event) is Power:
+        elif type(event) is Line or type(event) is Power:
             waiting.append(event)
         elif type(event) is Stacked:
             self.cards_stacked += event.stacked == "card"

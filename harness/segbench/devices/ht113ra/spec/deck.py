@@ -4,9 +4,8 @@ from segbench.cards import DECK
 from segbench.devices.ht113ra.spec.script import Account
 from segbench.devices.ht113ra.spec.turn import Turn, View
 from segbench.fields import shown
-from segbench.validation.fairness import LIMIT, Fairness
+from segbench.validation.fairness import Fairness
 from segbench.validation.ledger import Ledger
-from segbench.validation.record import Finding, Measurement
 
 LEAST_CARDS = 10
 
@@ -45,15 +44,7 @@ class Deck:
             self._shuffled_elsewhere(turn, shuffles[-1])
 
     def judge_fairness(self, t: float, picture: str) -> None:
-        if not self.fairness.has_enough:
-            return
-        for name, deviation in self.fairness.deviations().items():
-            self._ledger.measured(Measurement(name, round(deviation, 2), "sigma", None, LIMIT, "deck.fair"))
-            if deviation <= LIMIT:
-                self._ledger.passed("deck.fair")
-            else:
-                finding = Finding(t, f"{name} within {LIMIT:g} sigma", f"{deviation:.1f} sigma", picture)
-                self._ledger.violated("deck.fair", finding)
+        self.fairness.judge(self._ledger, t, picture)
 
     def _open_round(self, turn: Turn, shuffle: View | None) -> None:
         view, left = shuffle or turn.last, self.left

@@ -5,7 +5,6 @@ from dataclasses import replace
 from segbench.devices.ht113ra.spec import betting
 from segbench.devices.ht113ra.spec.cues import Cues
 from segbench.devices.ht113ra.spec.deck import Deck
-from segbench.devices.ht113ra.spec.referee import Referee
 from segbench.devices.ht113ra.spec.script import Script, Table
 from segbench.devices.ht113ra.spec.turn import (
     BETWEEN_ROUNDS,
@@ -19,10 +18,10 @@ from segbench.devices.ht113ra.spec.turn import (
 from segbench.events import Stacked
 from segbench.validation.ledger import Ledger
 from segbench.validation.record import Finding
+from segbench.validation.referee import Referee
 from segbench.validation.timeline import Press, Setup, Sound
+from segbench.validation.turns.turn import LONGEST_ANIMATION, SLOWEST_RESPONSE
 
-LONGEST_ANIMATION = 45.0
-SLOWEST_RESPONSE = 1.0
 _MOST_TURNS = _MOST_IN_A_TURN = 400  # so that no unit can make memory grow
 
 

@@ -1,9 +1,9 @@
 """What cards are worth, by the datasheet."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from segbench.cards import DECK, RANKS
+from segbench.validation import poker
 
 RANK = {card: RANKS.index(card[:-1]) + 1 for card in DECK}  # an ace is 1
 POINTS = {card: min(rank, 10) for card, rank in RANK.items()}
@@ -22,8 +22,6 @@ POKER_RATES = {
     "straight-flush": 500,
     "royal-flush": 1000,
 }
-_BY_LARGEST_GROUPS = {(3, 2): "full-house", (3, 1): "three-of-a-kind", (2, 2): "two-pairs"}
-_ACE_HIGH_RUN = {10, 11, 12, 13, ACE}
 
 
 def hard_total(cards: Sequence[str]) -> int:
@@ -44,22 +42,10 @@ def is_natural(cards: Sequence[str]) -> bool:
 
 
 def poker_class(cards: Sequence[str]) -> str:
-    counts = Counter(RANK[card] for card in cards)
-    (commonest, most), *others = counts.most_common()
-    flush = len({card[-1] for card in cards}) == 1
-    if most >= 4:
-        return "four-of-a-kind"
-    if most == 1 and (set(counts) == _ACE_HIGH_RUN or max(counts) - min(counts) == 4):
-        if not flush:
-            return "straight"
-        return "royal-flush" if set(counts) == _ACE_HIGH_RUN else "straight-flush"
-    if grouped := _BY_LARGEST_GROUPS.get((most, others[0][1])):
-        return grouped
-    if flush:
-        return "flush"
-    if most == 2:
-        return "high-pair" if commonest == ACE or commonest >= JACK else "low-pair"
-    return "nothing"
+    hand = poker.strength(cards)
+    if hand.name == "pair":
+        return "high-pair" if hand.values[0] >= JACK else "low-pair"
+    return "nothing" if hand.name == "high-card" else hand.name
 
 
 def runs_through_low_ace(cards: Sequence[str]) -> bool:

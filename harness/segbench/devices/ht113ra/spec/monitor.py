@@ -49,6 +49,8 @@ class Ht113raMonitor(Monitor):
         return self._follower.deck.left
 
     def judge(self, fact: Event) -> None:
+        if type(fact) is Line and not fact.on:
+            return
         if self._deaf_until is None:  # a recording may begin in the middle of a tune
             self._deaf_until = fact.t + (0 if type(fact) is Power else _LONGEST_TUNE)
         if fact.t < self._deaf_until and type(fact) in (Sound, Line):

@@ -4,9 +4,10 @@ from segbench.devices.ht113ra.spec.deck import LEAST_CARDS
 from segbench.devices.ht113ra.spec.money import MOST_BET
 from segbench.devices.ht113ra.spec.play import play_on_a_low_bank
 from segbench.devices.ht113ra.spec.power import EARLIEST_AUTO_OFF, LATEST_AUTO_OFF, SLOWEST_START
-from segbench.devices.ht113ra.spec.seat import LONG_LOOK, Seat
+from segbench.devices.ht113ra.spec.seat import Seat
 from segbench.devices.ht113ra.spec.turn import GAME_KEYS, PLACE_KEYS
 from segbench.validation.controls import Stuck
+from segbench.validation.turns.seat import LONG_LOOK
 
 _KEYS_WITH_NO_JOB = {
     "demo": PLACE_KEYS,

@@ -58,6 +58,10 @@ class Script:
         return self.account.turn
 
     @property
+    def turns_followed(self) -> int:
+        return len(self.accounts)
+
+    @property
     def failures(self) -> int:
         return sum(clause not in ASSUMED and clause not in _COUNTING for clause, _ in self.departures)
 

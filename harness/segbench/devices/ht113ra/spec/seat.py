@@ -1,86 +1,40 @@
 """The player's seat: looking at the glass and getting the unit from one screen to another."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from random import Random
-from typing import Any
 
-from segbench.devices.ht113ra.spec.follower import LONGEST_ANIMATION, SLOWEST_RESPONSE
 from segbench.devices.ht113ra.spec.hands import ACE, POINTS, RANK, total
 from segbench.devices.ht113ra.spec.money import MOST_BET
 from segbench.devices.ht113ra.spec.monitor import Ht113raMonitor
 from segbench.devices.ht113ra.spec.power import SLOWEST_START
 from segbench.devices.ht113ra.spec.turn import BETWEEN_ROUNDS, SLOWEST_FLASH_PHASE
 from segbench.validation.controls import Controls, Stuck
+from segbench.validation.turns import seat as turns
 
-LONG_LOOK = 3.5 * SLOWEST_FLASH_PHASE  # enough to judge flashing, and for any tune to end
 _MOST_MOVES = 30
 _MOST_HANDS_TO_REACH = 200
 
 
-class Seat:
+class Seat(turns.Seat):
     def __init__(self, controls: Controls, monitor: Ht113raMonitor, random: Random) -> None:
-        self.controls, self.unit, self.random, self.monitor = controls, controls.unit, random, monitor
-        self.press_seconds = monitor.setup.press_seconds
-        self._cards_stacked = 0
-
-    def __getitem__(self, field: str) -> Any:
-        return self._fields.get(field)
+        super().__init__(controls, monitor, random)
+        self.monitor = monitor
 
     @property
-    def _fields(self) -> Mapping[str, Any]:
-        sight = self.monitor.timeline.sight
-        return sight.fields if sight else {"screen": "off"}
+    def _patience(self) -> float:
+        return 1 + SLOWEST_START if self.screen == "lcd_test" else super()._patience
 
-    @property
-    def screen(self) -> str:
-        return str(self["screen"])
-
-    def settle(self) -> str:
-        """Waits until the unit wants a key, and returns the screen. It outwaits the monitor's patience."""
-        start = self.unit.time
-        while not self["ready"]:
-            patience = SLOWEST_START if self.screen in ("off", "lcd_test") else LONGEST_ANIMATION
-            left = start + patience + 1 - self.unit.time
-            if left < 1e-3:
-                raise Stuck(f"it stays on the {self.screen} screen")
-            self.controls.wait_for_picture(left)
-        return self.screen
-
-    def press(self, *keys: str) -> str:
-        """Presses each key once the unit wants one, and returns the screen that they lead to."""
-        for key in keys:
-            self.settle()
-            before, start = self._fields, self.unit.time
+    def begin(self, key: str) -> None:
+        if key == "MUTE":  # it shows nothing to wait for
             self.controls.press(key)
-            if key != "MUTE":
-                self._await_change(before, start)
-        return self.settle()
+        else:
+            super().begin(key)
 
-    def _await_change(self, before: Mapping[str, Any], start: float) -> None:
-        while self._fields == before and (left := start + 1.05 * SLOWEST_RESPONSE - self.unit.time) > 1e-3:
-            self.controls.wait_for_picture(left)
-
-    def look(self, seconds: float = LONG_LOOK) -> None:
-        self.controls.wait(seconds)
-
-    def reset(self) -> None:
-        self.controls.press("RESET")
-        self._dither()
-        self.settle()
-
-    def _dither(self) -> None:
-        """A unit has only key timing to shuffle by, so after a restart no two games may be timed alike."""
-        self.unit.wait(self.random.uniform(0, 0.25))
-
-    def change_batteries(self) -> None:
-        self.unit.power(False)
-        self.unit.wait(0.5)
-        self.unit.power(True)
-        self.unit.wait(2 * self.press_seconds)
-        self._dither()
-        if self.settle() != "demo":
+    def change_batteries(self) -> str:
+        if super().change_batteries() != "demo":
             self.look(SLOWEST_START + 1)
             raise Stuck("new batteries do not restart it")
+        return self.screen
 
     def finish_round(self) -> None:
         for _ in range(_MOST_MOVES):
@@ -112,31 +66,16 @@ class Seat:
             if self["bet"] is None or abs(self["bet"] - bet) >= abs(before - bet):
                 return
 
-    def set_bank(self, amount: int) -> None:
-        before, start = self._fields, self.unit.time
-        self.unit.stack_bank(amount)
-        self.look(3 * self.press_seconds)
-        self._await_change(before, start)
-
-    def stack(self, cards: Sequence[str]) -> None:
-        self._cards_stacked += len(cards)
-        self.unit.stack_deck(cards)
-
-    def use_up_stacked_cards(self) -> None:
-        """A unit that reads a rule another way may have drawn fewer than were stacked for it."""
-        for _ in range(_MOST_MOVES):
-            if self.monitor.timeline.cards_stacked >= self._cards_stacked:
-                return
-            self.to_betting()
-            self.deal()
-            self.finish_round()
-        raise Stuck("it does not draw the cards that were stacked")
+    def play_a_hand(self) -> None:
+        self.to_betting()
+        self.deal()
+        self.finish_round()
 
     def deal(self) -> str:
         self.controls.begin_hand()
-        before = self._fields
+        before = self.state
         screen = self.press("DEAL")
-        if self._fields == before:
+        if self.state == before:
             raise Stuck("DEAL does not deal")
         if screen == "move":
             self._look_for_offers()

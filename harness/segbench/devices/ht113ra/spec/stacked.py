@@ -15,7 +15,7 @@ _BLACKJACK_KEYS = {"I": "KEY1", "P": "KEY2", "D": "KEY3", "S": "KEY4", "H": "DEA
 
 
 def _prepare(seat: Seat, game: str, bet: int | None, bank: int | None) -> None:
-    seat.use_up_stacked_cards()
+    seat.use_up_stacked_cards(seat.play_a_hand)
     seat.to_betting(game)
     if bet is not None and bet != seat["bet"]:
         if (seat["bank"] or 0) < MOST_BET:
@@ -161,7 +161,7 @@ def empty_deck(seat: Seat) -> None:
     """Each refill is followed to the next shuffle, which shows whether the table was left out of it."""
     for game, cards, keys in cases.LAST_TEN_CARDS:
         for left in (LEAST_CARDS, LEAST_CARDS - 1):
-            seat.use_up_stacked_cards()
+            seat.use_up_stacked_cards(seat.play_a_hand)
             seat.reset()
             seat.stack([card for card in DECK if card not in cards.split()[:LEAST_CARDS]])
             play_down_to(seat, LEAST_CARDS)
@@ -173,6 +173,6 @@ def empty_deck(seat: Seat) -> None:
                     seat.double_up()
                 if seat.screen not in BETWEEN_ROUNDS:
                     seat.press(key)
-            seat.use_up_stacked_cards()
+            seat.use_up_stacked_cards(seat.play_a_hand)
             play_down_to(seat, left)
             seat.deal()

@@ -1,14 +1,31 @@
 """Tries a round under every reading that is still open, and enters the best fit in the ledger."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import Protocol, TypeVar
 
-from segbench.devices.ht113ra.spec.script import Script
 from segbench.validation.ledger import Ledger
 from segbench.validation.readings import Choices
 from segbench.validation.record import Finding
 
-Attempt = Callable[[Choices], Script]
+
+class Tried(Protocol):
+    """One way of explaining a round."""
+
+    choices: Choices
+    passed: list[str]
+    departures: list[tuple[str, Finding]]
+    derailed: bool
+
+    @property
+    def failures(self) -> int:
+        """The departures from the manual itself."""
+
+    @property
+    def turns_followed(self) -> int: ...
+
+
+Attempt = TypeVar("Attempt", bound=Tried)
 
 
 class Referee:
@@ -17,7 +34,7 @@ class Referee:
         # For each other reading that the unit was taken to follow: what would otherwise have been a fault.
         self._excused: dict[str, list[tuple[str, Finding]]] = {}
 
-    def judge(self, attempt: Attempt, *, may_learn: bool) -> Script:
+    def judge(self, attempt: Callable[[Choices], Attempt], *, may_learn: bool) -> Attempt:
         ledger = self._ledger
         scripts = ledger.readings.explore(attempt)
         best = min(scripts, key=_misfit)
@@ -30,7 +47,7 @@ class Referee:
             self._withdraw_excuses(attempt)
         return best
 
-    def _learn(self, scripts: list[Script]) -> None:
+    def _learn(self, scripts: Sequence[Tried]) -> None:
         readings = self._ledger.readings
         readings.learn([each.choices for each in scripts if _fits(each)])
         for script in scripts:
@@ -38,7 +55,7 @@ class Referee:
                 if not other and readings.settled.get(name):
                     self._excused.setdefault(name, script.departures)
 
-    def _withdraw_excuses(self, attempt: Attempt) -> None:
+    def _withdraw_excuses(self, attempt: Callable[[Choices], Tried]) -> None:
         """One wrong rate can pass for another reading, until the unit follows the default elsewhere."""
         for name, departures in self._excused.items():
             if departures and any(map(_fits, self._ledger.readings.explore(attempt, reopened=name))):
@@ -46,7 +63,7 @@ class Referee:
                 for clause, finding in departures:
                     self._ledger.violated(clause, finding)
 
-    def _with_readings(self, finding: Finding, script: Script) -> Finding:
+    def _with_readings(self, finding: Finding, script: Tried) -> Finding:
         readings = self._ledger.readings
         held_to = [
             f"{readings.by_id[name].matter}: {readings.wording(name, other)}"
@@ -58,12 +75,12 @@ class Referee:
         return replace(finding, expected=f"{finding.expected} (by the unit's reading. {'. '.join(held_to)})")
 
 
-def _misfit(script: Script) -> tuple[int, ...]:
+def _misfit(script: Tried) -> tuple[int, ...]:
     """Orders the ways of explaining a round: those that follow it furthest with least fault come first."""
     if script.derailed:
-        return 1, -len(script.accounts), -len(script.passed), script.failures
+        return 1, -script.turns_followed, -len(script.passed), script.failures
     return 0, script.failures, len(script.departures)
 
 
-def _fits(script: Script) -> bool:
+def _fits(script: Tried) -> bool:
     return not script.derailed and not script.failures

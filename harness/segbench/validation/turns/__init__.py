@@ -1,0 +1,1 @@
+"""A toolkit for the spec of a turn-based game whose Reader has `ready` and `screen`."""

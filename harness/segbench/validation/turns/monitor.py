@@ -1,0 +1,99 @@
+"""The monitor of a turn-based game: hands each fact to the follower, and minds restarts."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from segbench.errors import InputError
+from segbench.events import End, Event, Key, Line, Power, Stacked
+from segbench.fields import Kind
+from segbench.validation.ledger import Ledger
+from segbench.validation.spec import Monitor
+from segbench.validation.timeline import Press, Setup, Sight, Sound
+from segbench.validation.turns.follower import Follower
+from segbench.validation.turns.rules import Rules
+from segbench.validation.turns.turn import BATTERIES, RESET, View
+
+
+class TurnMonitor(Monitor):
+    """To judge what lies outside the game, such as sleep, extend `judge`."""
+
+    def __init__(self, setup: Setup, ledger: Ledger, rules: Rules[Any]) -> None:
+        super().__init__(setup, ledger, rules.SWITCHES)
+        fields = setup.reader.FIELDS
+        _check_fit(rules, fields)
+        self.rules, self.follower = rules, Follower(rules, setup, ledger)
+        self.state_fields = [name for name in ("screen", *(rules.STATE or fields)) if name != "ready"]
+        self._stopped_by: set[str] = set()
+        self._stopped_at = self._started_at = self._released_at = float("-inf")
+        self._before_stop = View()
+        self._in_hand = False
+
+    def judge(self, fact: Event) -> None:
+        follower = self.follower
+        if not self._stopped_by:
+            follower.pass_time(fact.t)
+        if type(fact) is Sight:
+            self._see(fact)
+        elif type(fact) is Sound or type(fact) is Line:
+            follower.note(fact)
+        elif type(fact) is Press:
+            if RESET not in fact.keys and not self._stopped_by:
+                follower.press(fact)
+        elif type(fact) is Key:
+            self._key(fact)
+        elif type(fact) is Stacked:
+            follower.stack(fact)
+        elif type(fact) is Power:
+            self._stop_or_start(fact.t, BATTERIES, stop=not fact.power)
+        elif type(fact) is End:
+            follower.lose_place()
+            follower.rounds.judge_fairness(follower.view)
+
+    def _see(self, sight: Sight) -> None:
+        view = View(sight, self.state_fields)
+        if view.screen == "unreadable":
+            if self._stopped_by or sight.t - self._started_at < self.setup.response_seconds:
+                view = View()  # a restart may catch the glass half drawn
+            else:
+                why = "; ".join(sight.screen.unreadable) or "it is none of the screens that the Reader knows"
+                self.ledger.cannot_tell(f"the glass could not be read at {view.t:.2f} s: {why}")
+        self._in_hand |= view.screen in self.rules.HAND_SCREENS
+        if self._in_hand and view.ready and self.rules.is_between_rounds(view):
+            self.ledger.hands += 1
+            self._in_hand = False
+        self.follower.see(view)
+
+    def _key(self, key: Key) -> None:
+        if key.key == RESET:
+            self._stop_or_start(key.t, RESET, stop=key.down)
+        elif key.key in self.rules.SWITCHES:
+            return
+        elif key.down:
+            self.follower.keys_down.add(key.key)
+        else:
+            self._released_at = key.t
+            self.follower.release(key.key)
+
+    def _stop_or_start(self, t: float, cause: str, *, stop: bool) -> None:
+        if stop:
+            if not self._stopped_by:
+                self._stopped_at, self._before_stop = t, self.follower.stop(t)
+            self._stopped_by.add(cause)
+            return
+        if cause not in self._stopped_by and self._started_at > float("-inf"):
+            return
+        self._stopped_by.discard(cause)
+        if not self._stopped_by:
+            hands_off = not self.follower.keys_down and t - self._released_at >= self.setup.firm_seconds
+            sure = hands_off and t - self._stopped_at >= self.setup.firm_seconds
+            self._started_at = t
+            self.follower.start(t, cause if sure else None, self._before_stop)
+
+
+def _check_fit(rules: Rules[Any], fields: Mapping[str, Kind]) -> None:
+    if missing := [name for name in ("screen", "ready", *rules.STATE) if name not in fields]:
+        raise InputError(f"the spec needs a Reader with the fields {', '.join(missing)}")
+    if isinstance(rules.BETWEEN_ROUNDS, str) or not rules.BETWEEN_ROUNDS:
+        raise InputError("the spec's BETWEEN_ROUNDS must be a list of one or more screens")
+    for screen in (*rules.BETWEEN_ROUNDS, *rules.HAND_SCREENS):
+        fields["screen"].parse(screen)

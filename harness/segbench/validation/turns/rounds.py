@@ -1,0 +1,78 @@
+"""Gathers turns into rounds, and has each judged by the rules."""
+
+from contextlib import suppress
+from copy import deepcopy
+from typing import Generic
+
+from segbench.user_code import blaming
+from segbench.validation.fairness import Fairness
+from segbench.validation.ledger import Ledger
+from segbench.validation.readings import Choices
+from segbench.validation.referee import Referee
+from segbench.validation.turns.clauses import FAIR
+from segbench.validation.turns.rules import Rules
+from segbench.validation.turns.script import Memory, Script, Stop
+from segbench.validation.turns.turn import BATTERIES, NO_KEY, RESET, Turn, View
+
+_MOST_TURNS = 1000  # so that no unit can make memory grow
+
+
+class Rounds(Generic[Memory]):
+    def __init__(self, rules: Rules[Memory], ledger: Ledger) -> None:
+        self._rules, self._ledger = rules, ledger
+        self._referee, self._fairness = Referee(ledger), Fairness()
+        self._turns: list[Turn] = []
+        self._in_step = False  # the turns in hand began between rounds
+        self._murky = False
+        self.memory = rules.new_memory()
+
+    def add(self, turn: Turn) -> None:
+        self._murky |= turn.murky
+        restart = turn.key in (RESET, BATTERIES)
+        if turn.key != NO_KEY and (self._in_step or restart):
+            turn.murky = self._murky
+            self._turns.append(turn)
+        between = self._rules.is_between_rounds(turn.after)
+        if between or restart or len(self._turns) > _MOST_TURNS:
+            self._judge()
+            if self._murky or not between:
+                self.memory = self._rules.new_memory()
+            self._in_step, self._murky = between, False
+
+    def break_off(self) -> None:
+        """Judges the turns in hand, and forgets all."""
+        self._judge()
+        self._in_step = self._murky = False
+        self.memory = self._rules.new_memory()
+
+    def bank_stacked(self) -> None:
+        if self._turns:
+            self.break_off()
+        self.memory = self._rules.bank_stacked(self.memory)
+
+    def judge_fairness(self, view: View) -> None:
+        if FAIR in self._ledger.clauses:
+            self._fairness.judge(self._ledger, view.t, view.picture)
+
+    def _judge(self) -> None:
+        turns, self._turns = self._turns, []
+        if not turns:
+            return
+        best = self._referee.judge(lambda choices: self._attempt(turns, choices), may_learn=not self._murky)
+        self.memory = self._rules.new_memory() if best.derailed else best.memory
+        for sample in best.samples:
+            for place, card in enumerate(sample):
+                self._fairness.count(card, place, sample[place - 1] if place else None)
+        if best.samples and not self._ledger.checks(FAIR):
+            self.judge_fairness(turns[-1].after)
+
+    def _attempt(self, turns: list[Turn], choices: Choices) -> Script[Memory]:
+        script = Script(turns, deepcopy(self.memory), choices, self._ledger.clauses)
+        with blaming(self._rules), suppress(Stop):
+            if turns[0].key in (RESET, BATTERIES):
+                script.next_key()
+                self._rules.follow_restart(script)
+            else:
+                self._rules.follow(script)
+            script.close_turn()
+        return script

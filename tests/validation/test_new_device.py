@@ -1,0 +1,145 @@
+"""Follows docs/new-device.md, and tries the toolkit for turn-based games on its device."""
+
+import re
+import shlex
+from collections import Counter
+
+import pytest
+from hypothesis import settings
+from hypothesis.stateful import run_state_machine_as_test
+
+import segbench
+from segbench.device import load_device
+from segbench.emulation.target import EmulatorOptions
+from segbench.session import Session
+from segbench.validation.machine import machine_for
+from segbench.validation.runner import Limits, validate_unit
+from tests.validation.matches import PAGE, save_matches
+from tests.validation.test_any_key import SEEDED
+
+KEY_LOOP = "        IN A,PS\n        MOV R4,A\n"
+MORE_CLAUSES = ("spec.py", '"keys.respond"', '"keys.respond", "keys.held", "keys.busy"')
+MORE_PLAY = (
+    "spec.py",
+    '"TWO", "ONE")\n',
+    '"TWO", "ONE")\n            seat.keep_down("ONE")\n            seat.press("TWO", "TWO", "TWO")\n'
+    '            seat.begin("TWO")\n            seat.begin("ONE")\n            seat.press("ONE")\n',
+)
+
+
+def validated(tmp_path, *edits):
+    with Session.emulated(load_device(save_matches(tmp_path, *edits)), EmulatorOptions()) as session:
+        return validate_unit(session, Limits(hands=20))
+
+
+def departures(record):
+    return {result.clause.id: result.verdict for result in record.clauses if result.violations}
+
+
+def test_the_pages_commands_pass_the_game_and_fail_the_planted_fault(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(save_matches(tmp_path).parent)
+    lines = "".join(re.findall(r"```sh\n(.*?)```", PAGE, re.S)).splitlines()
+    good, assembled, faulty = (cli(*shlex.split(line)[1:]) for line in lines)
+    assert (good.status, assembled.status, faulty.status) == (0, 0, 1)
+    assert "9 clauses: 9 pass" in good.out
+    assert (tmp_path / "report" / "report.html").exists()
+    assert re.search(r"fail +pile\.start", faulty.out)
+
+
+def test_the_page_uses_only_public_names_and_members_that_exist():
+    assert set(re.findall(r"(?m)^(?:from|import) (\S+)", PAGE)) == {"segbench"}
+    assert all(hasattr(segbench, name) for name in segbench.__all__)
+    for name, rows in re.findall(r"\| `(\w+)` \| Meaning \|\n(.*?)\n\n", PAGE, re.S):
+        methods = re.findall(r"`(\w+)\(", " ".join(row.split("|")[1] for row in rows.splitlines()))
+        assert methods
+        assert all(callable(getattr(getattr(segbench, name), method)) for method in methods)
+
+
+def test_the_other_common_clauses_can_pass(tmp_path):
+    record = validated(tmp_path, MORE_CLAUSES, MORE_PLAY)
+    assert {result.verdict for result in record.clauses} == {"pass"}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "clause", "verdict"),
+    [
+        ("elif [pile] >= 2", "elif [pile] >= 1", "take.two", "fail"),
+        ("DEC R4 if TMR", "NOP", "game.goes-on", "fail"),
+        ("until A == 15\n", "until TMR\n", "keys.held", "noted"),
+        (
+            KEY_LOOP,
+            f"DEC R2 if TMR\nif R2 == 1\nMOV R2,0\nMOV A,14\nreturn\nendif\n{KEY_LOOP}",
+            "game.waits",
+            "fail",
+        ),
+        (
+            "until A != 15\n",
+            "until A != 15\n" + 2 * "MOV R3,12\nloop\nDEC R3 if TMR\nuntil not R3\n",
+            "keys.respond",
+            "noted",
+        ),
+    ],
+    ids=["wrong rule", "hang", "key repeats", "plays by itself", "slow"],
+)
+def test_a_fault_departs_from_its_clause(tmp_path, old, new, clause, verdict):
+    patience = (
+        "spec.py",
+        "        seat.begin_hand()\n",
+        "        seat.begin_hand()\n        seat.press('ONE')\n        seat.look()\n",
+    )
+    record = validated(tmp_path, MORE_CLAUSES, MORE_PLAY, patience, ("matches.asm", old, new))
+    assert departures(record).get(clause) == verdict
+
+
+def test_an_unreadable_glass_gives_no_verdict(tmp_path):
+    record = validated(tmp_path, ("matches.asm", "0x6D", "0x49"))
+    assert (record.outcome, departures(record)) == ("inconclusive", {})
+    assert "could not be read" in record.inconclusive
+
+
+@pytest.mark.parametrize(("reading", "chosen"), [(9, "nine"), (8, "eight")])
+def test_a_reading_is_worked_out(tmp_path, reading, chosen):
+    record = validated(
+        tmp_path,
+        ("matches.asm", "PILE = 9", f"PILE = {reading}"),
+        ("spec.py", "Procedure, ", "Procedure, Reading, "),
+        (
+            "spec.py",
+            "    BETWEEN",
+            '    READINGS = [Reading("short", "A pile", "nine", "eight")]\n    BETWEEN',
+        ),
+        ("spec.py", 'start", pile=9', 'start", pile=9 - script.other_reading("short")'),
+        ("spec.py", 'pile", pile=9', 'pile", pile=9 - script.other_reading("short")'),
+    )
+    assert (record.outcome, record.readings[0].chosen) == ("pass", chosen)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ('"win.shown", "WIN:"', '"win.shwon", "WIN:"', "win.shwon is not among the spec's CLAUSES"),
+        ('before["pile"]', 'before["heap"]', "KeyError: 'heap'"),
+        ("seat.reset()", "seat.restart()", "no attribute 'restart'"),
+        ('"game.waits"', '"game.wait"', "game.wait is not a common clause"),
+        ('    BETWEEN_ROUNDS = ("pile",)\n', "", "BETWEEN_ROUNDS"),
+        ('BETWEEN_ROUNDS = ("pile",)', 'BETWEEN_ROUNDS = ("piles",)', "did you mean pile?"),
+        ("    BETWEEN", '    STATE = ["heap"]\n    BETWEEN', "a Reader with the fields heap"),
+    ],
+)
+def test_a_slip_in_a_spec_is_named(cli, tmp_path, old, new, cause):
+    result = cli("validate", save_matches(tmp_path, ("spec.py", old, new)))
+    assert result.status == 2
+    assert cause in " ".join(result.err.split())
+
+
+def test_any_key_at_any_moment_breaks_no_clause(tmp_path):
+    checks = Counter()
+    machine = machine_for(
+        load_device(save_matches(tmp_path, MORE_CLAUSES)),
+        EmulatorOptions(),
+        tmp_path / "failure.scenario",
+        assumptions_too=True,
+        on_pass=lambda judging: checks.update(judging.ledger.passes),
+    )
+    run_state_machine_as_test(machine, settings=settings(SEEDED, max_examples=15, stateful_step_count=30))
+    assert {"pile.start", "take.two", "win.new-pile"} <= set(checks)
