@@ -45,7 +45,7 @@ class Follower:
             elif view.ready and t >= self._calm_at:
                 self._turn = Turn(t, NO_KEY, view, view, murky=bool(self.keys_down))
         elif t - self._busy_since > (limit := self._patience):
-            if view.screen != "unreadable":
+            if view.screen != "unreadable" and (view.screen != "off" or self._rules.STARTS_BY_ITSELF):
                 self._violated(
                     GOES_ON, Finding(t, f"a wait for a key within {limit:g} s", str(view), view.picture)
                 )
@@ -63,6 +63,8 @@ class Follower:
 
     def see(self, view: View) -> None:
         previous, self.view, turn = self.view, view, self._turn
+        if view.screen in self._rules.ENDLESS_SCREENS and view.state != previous.state:
+            self._busy_since = view.t
         if turn is None or (view.screen == "off" and self._is_starting):
             return
         if view.screen == "unreadable" or len(turn.views) > _MOST_IN_A_TURN:
@@ -121,6 +123,9 @@ class Follower:
             self._side_key_until = t + SLOWEST_RESPONSE
             if turn and not self._is_at_rest(turn, t):
                 turn.audible = False
+            if self._is_starting and view.screen == "off" and not self._rules.STARTS_BY_ITSELF:
+                self.lose_place()
+                turn = None
             if press.keys <= set(self._rules.SIDE_KEYS) and not self.keys_down:
                 return
         if turn and view.ready and t > self._calm_at:

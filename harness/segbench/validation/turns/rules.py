@@ -18,6 +18,8 @@ class Rules(ABC, Generic[Memory]):
     SWITCHES: ClassVar[Collection[str]] = ()  # keys that stay where they are put
     BUSY_KEYS: ClassVar[Collection[str]] = ()  # game keys that have a job in mid-animation
     LONGEST_ANIMATION: ClassVar[float] = LONGEST_ANIMATION
+    ENDLESS_SCREENS: ClassVar[Collection[str]] = ()  # may last any time, while the state keeps changing
+    STARTS_BY_ITSELF: ClassVar[bool] = True  # False if it may stay dark after a restart
 
     @abstractmethod
     def follow(self, script: Script[Memory]) -> None:

@@ -1,6 +1,6 @@
 """The player's seat: looking at the glass and pressing keys. It judges nothing."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from random import Random
 from typing import Any
 
@@ -28,11 +28,13 @@ class Seat:
         random: Random,
         state_fields: Sequence[str] = (),
         longest_animation: float = LONGEST_ANIMATION,
+        endless_screens: Collection[str] = (),
     ) -> None:
         self.controls, self.unit, self.random = controls, controls.unit, random
         self.press_seconds = monitor.setup.press_seconds
         self._timeline, self._longest_animation = monitor.timeline, longest_animation
         self._watched = ("ready", *(state_fields or monitor.setup.reader.FIELDS))
+        self._endless_screens = endless_screens
         self._cards_stacked = 0
 
     def __getitem__(self, field: str) -> Any:
@@ -64,7 +66,10 @@ class Seat:
     def settle(self) -> str:
         """Waits until the unit wants a key, and returns the screen."""
         start = self.unit.time
+        state = None
         while not self["ready"]:
+            if self.screen in self._endless_screens and self.state != state:
+                start, state = self.unit.time, self.state
             if (left := start + self._patience - self.unit.time) < 1e-3:
                 raise Stuck(f"it stays on the {self.screen} screen")
             self.controls.wait_for_picture(left)

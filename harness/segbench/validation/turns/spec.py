@@ -36,7 +36,8 @@ class TurnSpec(Spec, Rules[Memory]):
 
     def player(self, controls: Controls, monitor: Monitor, random: Random) -> Player:
         state = ("screen", *self.STATE) if self.STATE else ()
-        return _TurnPlayer(self, Seat(controls, monitor, random, state, self.LONGEST_ANIMATION))
+        seat = Seat(controls, monitor, random, state, self.LONGEST_ANIMATION, self.ENDLESS_SCREENS)
+        return _TurnPlayer(self, seat)
 
 
 class _TurnPlayer(Player):
