@@ -159,7 +159,7 @@ def test_overrides_replace_constants():
         ("OUT PB,A", 1, "an ht1130 has no port PB"),
         ("if C | NOP", 1, "if has no endif"),
         ("loop | endif", 2, "while the loop at test.asm:1 is open"),
-        ("if A > 3 | endif", 1, "cannot read the condition"),
+        ("if A ^ 3 | endif", 1, "cannot read the condition"),
         ("break", 1, "outside a loop"),
         (".if 1 | NOP", 1, "no .endif"),
         (".macro m x | .endmacro | m", 3, "got 0 argument"),

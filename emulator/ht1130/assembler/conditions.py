@@ -5,7 +5,7 @@ import re
 from ht1130.assembler.emitter import Emitter
 from ht1130.assembler.errors import SourceError
 from ht1130.assembler.expressions import Expression
-from ht1130.assembler.instructions import emit_instruction, shape_of
+from ht1130.assembler.instructions import emit_instruction, point_at, shape_of
 from ht1130.assembler.items import Branch
 from ht1130.isa import BY_SYNTAX
 
@@ -23,10 +23,19 @@ _COMPARISONS = {
     ">=": ("SUB", "JC x"),
     "&": ("AND", "JNZ A,x"),
 }
-_CONDITION = re.compile(r"(\[[^\]]*\]|(?:A|R[0-4])\b)\s*(?:(==|!=|>=|<(?![=<])|&)\s*(.+))?", re.I)
+_CONDITION = re.compile(r"(\[.*?\]|(?:A|R[0-4])\b)\s*(?:(==|!=|>=?|<=?|&)\s*(.+))?", re.I)
 
 
 def jump_when(out: Emitter, condition: str, holds: bool, target: Expression) -> None:
+    for joiner, decisive in (("or", True), ("and", False)):
+        *others, last = re.split(rf"\s{joiner}\s", condition, flags=re.I)
+        if others:
+            past = out.new_label()
+            for other in others:
+                jump_when(out, other.strip(), decisive, target if holds == decisive else out.target(past))
+            jump_when(out, last.strip(), holds, target)
+            out.label_if_wanted(past)
+            return
     word, *rest = condition.split(None, 1) or [""]
     if word.lower() == "not" and rest:
         condition, holds = rest[0], not holds
@@ -40,13 +49,16 @@ def _emit_test(out: Emitter, condition: str) -> str:
         raise SourceError(
             out.line,
             f"cannot read the condition {condition!r}; write a flag (C, NC, TMR, A0 to A3), or A, "
-            "a register or [name], alone or followed by ==, !=, <, >= or & and a value",
+            "a register or [name], alone or followed by ==, !=, <, <=, >, >= or & and a value",
         )
     left, comparison, right = match.groups()
     if left.upper() != "A":
         emit_instruction(out, "MOV", f"A,{left}")
     if not comparison:
         return "JNZ A,x"
+    if comparison in (">", "<="):
+        _carry_if_greater(out, right)
+        return "JC x" if comparison == ">" else "JNC x"
     mnemonic, test = _COMPARISONS[comparison]
     value = out.symbols.value_if_known(out.expression(right)) if shape_of(right)[0] == "x" else None
     if mnemonic == "AND" and value in (1, 2, 4, 8):
@@ -54,3 +66,14 @@ def _emit_test(out: Emitter, condition: str) -> str:
     if not (mnemonic == "XOR" and value == 0):
         emit_instruction(out, mnemonic, f"A,{right}")
     return test
+
+
+def _carry_if_greater(out: Emitter, right: str) -> None:
+    shape, text = shape_of(right)
+    if shape == "x":
+        emit_instruction(out, "ADD", f"A,15 - ({right})")
+        return
+    if text is not None:
+        point_at(out, text, keep_a=True)
+    out.op("CLC")
+    emit_instruction(out, "SBC", f"A,{right if text is None else '[R1R0]'}")

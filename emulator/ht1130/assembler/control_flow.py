@@ -1,18 +1,33 @@
-"""The structured forms: if, loop and routine."""
+"""The structured forms: if, switch, loop, for, upper and routine."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ht1130.assembler.conditions import jump_when
 from ht1130.assembler.emitter import Emitter
 from ht1130.assembler.errors import Line, SourceError
 from ht1130.assembler.expressions import NAME
+from ht1130.assembler.instructions import emit_instruction
 from ht1130.assembler.items import Entry, Exit, Routine
+from ht1130.assembler.preprocessor import split_arguments
 
 MAX_BLOCK_DEPTH = 64
-KEYWORDS = frozenset(
-    ("if", "elif", "else", "endif", "loop", "endloop", "until", "routine", "endroutine"),
+_WITH_ARGUMENTS = ("if", "elif", "until", "routine", "switch", "case", "for")
+_ALONE = (
+    "else",
+    "endif",
+    "loop",
+    "endloop",
+    "endroutine",
+    "default",
+    "endswitch",
+    "endfor",
+    "upper",
+    "endupper",
 )
+KEYWORDS = frozenset(_WITH_ARGUMENTS + _ALONE)
+_FOR = re.compile(r"(\[.*?\]|R[0-4])\s*=\s*(.+?)\s+(to|downto|below)\s+(.+)", re.I)
+_LCD_ON, _WORK_BANK_1 = 0b10, 0b01  # bits of port PC
 LEAVING_WORDS = frozenset(("break", "continue", "return"))
 
 
@@ -21,9 +36,11 @@ class _Block:
     kind: str
     line: Line
     end: str
-    # In an `if`, where a failed test goes (None after `else`). In a loop, the top.
+    # In an `if` or `switch`, where a failed test goes (None after the last). In a loop, the top.
     onward: str | None = None
     continues: str = ""
+    cases: list[int] = field(default_factory=list)
+    counting: tuple[str, str, str] = ("", "", "")  # a `for`'s counter, direction and limit
 
 
 class ControlFlow:
@@ -32,8 +49,17 @@ class ControlFlow:
         self._blocks: list[_Block] = []
         self.routines: dict[str, Routine] = {}
 
+    @property
+    def outermost(self) -> bool:
+        return not self._blocks
+
+    def check_expected(self, word: str) -> None:
+        block = self._blocks[-1] if self._blocks else None
+        if block and block.kind == "switch" and not block.cases and word != "case":
+            raise SourceError(self._out.line, "a switch starts with a case")
+
     def statement(self, keyword: str, rest: str) -> None:
-        if keyword in ("if", "elif", "until", "routine"):
+        if keyword in _WITH_ARGUMENTS:
             getattr(self, f"_{keyword}")(rest)
         elif rest:
             raise SourceError(self._out.line, f"{keyword} takes nothing after it")
@@ -51,7 +77,7 @@ class ControlFlow:
                 return
             label = out.routine.exit_label
         else:
-            loop = next((block for block in reversed(self._blocks) if block.kind == "loop"), None)
+            loop = next((block for block in reversed(self._blocks) if block.continues), None)
             if not loop:
                 raise SourceError(out.line, f"{word} is outside a loop")
             label = loop.end if word == "break" else loop.continues
@@ -92,10 +118,12 @@ class ControlFlow:
         block.onward = self._out.new_label()
         jump_when(self._out, condition, False, self._out.target(block.onward))
 
-    def _end_branch(self, keyword: str) -> _Block:
-        block = self._innermost("if", keyword)
+    def _end_branch(self, keyword: str, kind: str = "if") -> _Block:
+        block = self._innermost(kind, keyword)
         if block.onward is None:
-            raise SourceError(self._out.line, f"{keyword} comes after else")
+            raise SourceError(
+                self._out.line, f"{keyword} comes after {'else' if kind == 'if' else 'default'}"
+            )
         self._jump(block.end)
         self._out.label(block.onward)
         block.onward = None
@@ -110,18 +138,82 @@ class ControlFlow:
     def _else(self) -> None:
         self._end_branch("else")
 
-    def _endif(self) -> None:
-        if onward := self._innermost("if", "endif").onward:
+    def _endif(self, kind: str = "if") -> None:
+        if onward := self._innermost(kind, f"end{kind}").onward:
             self._out.label(onward)
         self._close()
 
-    def _loop(self) -> None:
-        block = self._open("loop")
+    def _switch(self, value: str) -> None:
+        if value.upper() != "A":
+            emit_instruction(self._out, "MOV", f"A,{value}")
+        self._open("switch")
+
+    def _case(self, values: str) -> None:
+        """A failed test leaves A as the value XOR that case, so the next test undoes it as it goes."""
+        out, block = self._out, self._innermost("switch", "case")
+        if block.cases:
+            self._end_branch("case", "switch")
+        tests = []
+        for value in split_arguments(values) or [""]:
+            number = out.symbols.value_within(out.expression(value), 0, 15)
+            if number in block.cases:
+                raise SourceError(out.line, f"the switch already has a case for {number}")
+            tests.append(f"A == {number ^ block.cases[-1] if block.cases else number}")
+            block.cases.append(number)
+        self._test(block, " or ".join(tests))
+
+    def _default(self) -> None:
+        self._end_branch("default", "switch")
+
+    def _endswitch(self) -> None:
+        self._endif("switch")
+
+    def _for(self, header: str) -> None:
+        out, match = self._out, _FOR.fullmatch(header)
+        if not match:
+            raise SourceError(out.line, "write `for [name] = FIRST to LAST`, or with `downto` or `below`")
+        counter, first, direction, limit = match.groups()
+        emit_instruction(out, "MOV", f"{counter},{first}")
+        block = self._loop("for")
+        block.counting = counter, direction.lower(), limit
+        if direction.lower() == "below":
+            self.leave("break", f"{counter} >= {limit}")
+
+    def _endfor(self) -> None:
+        top = self._loop_bottom("endfor", "for")
+        counter, direction, limit = self._blocks[-1].counting
+        if direction != "below":
+            self.leave("break", f"{counter} == {limit}")
+        emit_instruction(self._out, "DEC" if direction == "downto" else "INC", counter)
+        self._jump(top)
+        self._close()
+
+    def _upper(self) -> None:
+        out = self._out
+        if out.upper_block:
+            raise SourceError(out.line, f"the upper at {out.upper_block} is still open")
+        self._open("upper")
+        self._select_work_bank(_WORK_BANK_1)
+        out.upper_block = out.line
+
+    def _endupper(self) -> None:
+        self._innermost("upper", "endupper")
+        self._select_work_bank(0)
+        self._out.upper_block = None
+        self._close()
+
+    def _select_work_bank(self, bit: int) -> None:
+        self._out.load_a(_LCD_ON | bit)
+        emit_instruction(self._out, "OUT", "PC,A")
+
+    def _loop(self, kind: str = "loop") -> _Block:
+        block = self._open(kind)
         block.onward, block.continues = self._out.new_label(), self._out.new_label()
         self._out.label(block.onward)
+        return block
 
-    def _loop_bottom(self, keyword: str) -> str:
-        block = self._innermost("loop", keyword)
+    def _loop_bottom(self, keyword: str, kind: str = "loop") -> str:
+        block = self._innermost(kind, keyword)
         self._out.label_if_wanted(block.continues)
         return str(block.onward)
 
@@ -156,4 +248,4 @@ class ControlFlow:
         elif out.reachable:
             out.op("RET")
         self._close()
-        out.routine = None
+        out.routine, out.symbols.locals = None, {}

@@ -15,23 +15,27 @@ class Emitter:
         self.model = MODELS["ht1130"]
         self.items: list[Item] = []
         self.routine: Routine | None = None
+        self.upper_block: Line | None = None
         self.scope = ""
         self._labels_made = 0
         self._labels_wanted: set[str] = set()
 
     def add(self, item: Item) -> None:
-        item.routine = self.routine
+        item.routine, item.upper_block = self.routine, self.upper_block
         self.items.append(item)
 
     def op(self, syntax: str, operand: Expression | None = None) -> None:
         self.add(Op(self.line, BY_SYNTAX[syntax], operand))
 
-    def expression(self, text: str) -> Expression:
-        return Expression.parse(text, self.line, self.scope)
+    def load_a(self, value: int) -> None:
+        self.op("MOV A,x", Expression.number(value, self.line))
 
-    def label(self, name: str) -> None:
+    def expression(self, text: str) -> Expression:
+        return Expression.parse(text, self.line, self.scope).renamed(self.symbols.locals)
+
+    def label(self, name: str, outermost: bool = False) -> None:
         self.symbols.define(name, Symbol("label", self.line))
-        self.add(Label(self.line, name))
+        self.add(Label(self.line, name, outermost))
 
     def new_label(self) -> str:
         self._labels_made += 1

@@ -3,8 +3,8 @@
 import ast
 import operator
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from ht1130.assembler.errors import Line, SourceError, hint
@@ -72,6 +72,11 @@ class Expression:
     def number(cls, value: int, line: Line) -> "Expression":
         return cls(line, str(value), ast.Constant(value), ())
 
+    def renamed(self, new_names: Mapping[str, str]) -> "Expression":
+        if not any(name in new_names for name in self.names):
+            return self
+        return replace(self, names=tuple(new_names.get(name, name) for name in self.names))
+
     @property
     def name(self) -> str | None:
         """The symbol, if the expression is just one."""
@@ -83,11 +88,25 @@ class Symbol:
     kind: Literal["label", "ram", "constant"]
     line: Line
     value: int | Expression | None = None
+    # The rest describes a variable.
+    size: int | None = None
+    upper: bool = False
+    in_one_row: bool = False
 
 
 class Symbols:
     def __init__(self) -> None:
         self.by_name: dict[str, Symbol] = {}
+        self.locals: dict[str, str] = {}  # the full names of the open routine's variables
+
+    def copy(self) -> "Symbols":
+        other = Symbols()
+        other.by_name = {name: replace(symbol) for name, symbol in self.by_name.items()}
+        return other
+
+    def variables_in(self, expression: Expression) -> dict[str, Symbol]:
+        known = {name: self.by_name[name] for name in expression.names if name in self.by_name}
+        return {name: symbol for name, symbol in known.items() if symbol.kind == "ram"}
 
     def define(self, name: str, symbol: Symbol) -> None:
         if RESERVED.fullmatch(name):
@@ -126,8 +145,15 @@ class Symbols:
                     result = number
                 case ast.Name(id=index):
                     result = self._look_up(expression.names[int(index[1:])], line, depth)
+                case ast.Call(func=ast.Name(id=index), args=[ast.Name(id=variable)], keywords=[]) if (
+                    expression.names[int(index[1:])].split(".")[-1].lower() == "size"
+                ):
+                    result = self._size_of(expression.names[int(variable[1:])], line)
                 case ast.Call(func=ast.Name(id=index), args=[argument], keywords=[]):
-                    result = _FUNCTIONS[expression.names[int(index[1:])].lower()](inner(argument))
+                    function = expression.names[int(index[1:])].split(".")[-1].lower()
+                    if function == "size":
+                        raise SourceError(line, "size() takes only a name; `.alias` names part of a variable")
+                    result = _FUNCTIONS[function](inner(argument))
                 case ast.UnaryOp(op=unary, operand=operand):
                     result = _OPERATORS[type(unary)](inner(operand))
                 case ast.BinOp(left=left, op=binary, right=right):
@@ -143,6 +169,12 @@ class Symbols:
         if abs(result) > _LARGEST:
             raise SourceError(line, f"{expression.text!r} does not fit in 64 bits")
         return result
+
+    def _size_of(self, name: str, line: Line) -> int:
+        symbol = self.by_name.get(name)
+        if symbol is None or symbol.size is None:
+            raise SourceError(line, f"{name} has no size: it is not a variable that is declared above")
+        return symbol.size
 
     def _look_up(self, name: str, line: Line, depth: int) -> int:
         symbol = self.by_name.get(name)

@@ -1,5 +1,6 @@
 """What the parser produces: the pieces that are laid out in ROM."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from ht1130.assembler.errors import Line
@@ -12,11 +13,13 @@ class Item:
     line: Line
     routine: "Routine | None" = field(default=None, kw_only=True)
     address: int = field(default=0, kw_only=True)
+    upper_block: Line | None = field(default=None, kw_only=True)  # the `upper` that it stands in
 
 
 @dataclass(eq=False)
 class Label(Item):
     name: str
+    outermost: bool = False  # named by the programmer, outside any routine or block
 
 
 @dataclass(eq=False)
@@ -24,6 +27,7 @@ class Op(Item):
     instruction: Instruction
     operand: Expression | None = None
     nested_call: bool = False
+    for_access: bool = False  # it points at a variable that the statement names
 
 
 @dataclass(eq=False)
@@ -89,3 +93,27 @@ class Entry(Item):
 @dataclass(eq=False)
 class Exit(Item):
     """Where a nested routine goes back to the caller that its token names."""
+
+
+def flattened(items: Iterable[Item]) -> Iterator[Item]:
+    for item in items:
+        yield from flattened(item.items) if isinstance(item, Page | Table) else (item,)
+
+
+def expressions_of(item: Item) -> list[Expression]:
+    match item:
+        case Op(operand=Expression() as only) | Branch(target=only) | TableRead(table=only):
+            return [only]
+        case Data():
+            return item.values
+    return []
+
+
+def action_of(item: Item) -> str | None:
+    """The instruction's action, with every kind of jump as JUMP."""
+    return "JUMP" if isinstance(item, Branch) else item.instruction.action if isinstance(item, Op) else None
+
+
+def destination_of(item: Item) -> str | None:
+    """The label that a jump or a call names."""
+    return expressions_of(item)[0].name if action_of(item) in ("JUMP", "CALL") else None

@@ -55,6 +55,10 @@ def lay_out(items: list[Item], symbols: Symbols) -> list[tuple[int, Item]]:
             branch.far = True
 
 
+def room_for(table: Table) -> int:
+    return _rounded_up(sum(map(size_of, table.items)), TABLE_ROW)
+
+
 def _rounded_up(address: int, step: int) -> int:
     return -(-address // step) * step
 
@@ -105,8 +109,7 @@ class _Pass:
         raise SourceError(page.line, f"the .page takes {self._address - start} bytes; a page has 256")
 
     def _place_in_page_f(self, table: Table) -> None:
-        size = _rounded_up(sum(map(size_of, table.items)), TABLE_ROW)
-        start = self._tables_start.get(self._bank, BANK_SIZE) - size
+        start = self._tables_start.get(self._bank, BANK_SIZE) - room_for(table)
         if start < TABLE_PAGE:
             cause = "page F is full of tables; put this one in a .page with the code that reads it"
             raise SourceError(table.line, cause)

@@ -4,17 +4,15 @@ A nested routine is entered by a jump, with a token in A that names the caller. 
 RAM, and leaves through a chain of tests on it. Routines that are never active together share a nibble.
 """
 
-from collections.abc import Iterator
-
 from ht1130.assembler.emitter import Emitter
 from ht1130.assembler.errors import Line, SourceError
 from ht1130.assembler.expressions import Expression, Symbol
-from ht1130.assembler.items import Branch, Entry, Exit, Item, Op, Page, Routine
+from ht1130.assembler.items import Branch, Entry, Exit, Item, Op, Page, Routine, flattened
 from ht1130.assembler.ram import Variable
 from ht1130.isa import BY_SYNTAX
 
 MAX_CALLERS = 16
-MAX_CALL_DEPTH = 32
+MAX_CALL_DEPTH = 64
 
 
 def link_nested_routines(out: Emitter, routines: dict[str, Routine]) -> list[Variable]:
@@ -24,18 +22,13 @@ def link_nested_routines(out: Emitter, routines: dict[str, Routine]) -> list[Var
     return list(linker.tokens.values())
 
 
-def _flattened(items: list[Item]) -> Iterator[Item]:
-    for item in items:
-        yield from _flattened(item.items) if isinstance(item, Page) else (item,)
-
-
 class _Linker:
     def __init__(self, out: Emitter, routines: dict[str, Routine]) -> None:
         self._out = out
         self._calls: dict[Item, tuple[Routine, int]] = {}
         self._heights: dict[Routine, int] = {}
         self.tokens: dict[int, Variable] = {}
-        for item in _flattened(out.items):
+        for item in flattened(out.items):
             if isinstance(item, Op) and item.instruction.action == "CALL" and item.operand:
                 callee = routines.get(item.operand.name or "")
                 if callee and callee.nested:
@@ -45,7 +38,10 @@ class _Linker:
 
     def _note_call(self, call: Op, callee: Routine) -> None:
         if len(callee.return_points) == MAX_CALLERS:
-            raise SourceError(call.line, f"the nested routine {callee.name} has over {MAX_CALLERS} callers")
+            raise SourceError(
+                call.line,
+                f"the nested routine {callee.name} has over {MAX_CALLERS} callers; use .linked",
+            )
         self._calls[call] = callee, len(callee.return_points)
         callee.return_points.append(self._out.new_label())
         if call.routine:
@@ -86,7 +82,7 @@ class _Linker:
     def _call(self, callee: Routine, token: int) -> None:
         out = self._out
         if len(callee.return_points) > 1:
-            out.op("MOV A,x", Expression.number(token, out.line))
+            out.load_a(token)
         out.add(Op(out.line, BY_SYNTAX["JMP x"], out.target(callee.name), nested_call=True))
         out.label(callee.return_points[token])
 

@@ -2,20 +2,22 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 from ht1130.assembler.conditions import jump_when
 from ht1130.assembler.control_flow import KEYWORDS, LEAVING_WORDS, ControlFlow
 from ht1130.assembler.emitter import Emitter
 from ht1130.assembler.errors import Line, SourceError, hint
-from ht1130.assembler.expressions import NAME, Expression, Symbol, Symbols
+from ht1130.assembler.expressions import NAME, RESERVED, Expression, Symbol, Symbols
 from ht1130.assembler.instructions import MNEMONICS, emit_instruction
-from ht1130.assembler.items import Data, Item, Label, Origin, Page, Table
+from ht1130.assembler.items import Data, Item, Label, Origin, Page, Routine, Table
 from ht1130.assembler.preprocessor import split_arguments, split_word
-from ht1130.assembler.ram import Variable
+from ht1130.assembler.ram import ROW, Variable
 from ht1130.models import BANK_SIZE, model_named
 
 _DIRECTIVES = (
-    *(".model", ".unchecked", ".bank", ".org", ".byte", ".ram", ".assert"),
+    *(".model", ".unchecked", ".bank", ".org", ".byte", ".assert", ".linked"),
+    *(".ram", ".upper", ".local", ".alias"),
     *(".table", ".endtable", ".page", ".endpage"),
 )
 _WORDS = (*_DIRECTIVES, ".include", ".macro", *KEYWORDS, *LEAVING_WORDS, *map(str.upper, MNEMONICS))
@@ -29,6 +31,7 @@ class Parser:
         self.variables: list[Variable] = []
         self.assertions: list[Expression] = []
         self.check_calls = True
+        self.linked = False
         self._overrides = overrides
         self._current_bank = 0
         self._groups: list[tuple[Table | Page, list[Item]]] = []  # each with the list that it stands in
@@ -48,10 +51,14 @@ class Parser:
     def _statement(self, code: str) -> None:
         out = self.out
         word, rest = split_word(code)
+        self.flow.check_expected(word)
         if label := re.fullmatch(rf"(@?{NAME}):", code):
             if not code.startswith("@") and not out.routine:
                 out.scope = label[1]
-            out.label(out.scope + label[1] if code.startswith("@") else label[1])
+            if code.startswith("@"):
+                out.label(out.scope + label[1])
+            else:
+                out.label(label[1], self.flow.outermost)
         elif constant := re.fullmatch(rf"({NAME})\s*=(.*)", code):
             value = self._overrides.get(constant[1], out.expression(constant[2]))
             out.symbols.define(constant[1], Symbol("constant", out.line, value))
@@ -95,6 +102,9 @@ class Parser:
     def _unchecked(self, _: str) -> None:
         self.check_calls = False
 
+    def _linked(self, _: str) -> None:
+        self.linked = True
+
     def _bank(self, number: str) -> None:
         self._current_bank = self._number(number, 0, self.out.model.rom_banks - 1)
         self._org("0")
@@ -109,15 +119,41 @@ class Parser:
         self.out.add(Data(self.out.line, [self.out.expression(text) for text in values.split(",")]))
 
     def _ram(self, declaration: str) -> None:
+        self._declare(".ram", declaration, upper=False)
+
+    def _upper(self, declaration: str) -> None:
+        if not self.out.model.banked:
+            raise SourceError(self.out.line, f"an {self.out.model.name} has only one bank of work RAM")
+        self._declare(".upper", declaration, upper=True)
+
+    def _local(self, declaration: str) -> None:
+        if not self.out.routine:
+            raise SourceError(self.out.line, ".local is outside a routine")
+        self._declare(".local", declaration, bool(self.out.upper_block), self.out.routine)
+
+    def _declare(self, word: str, declaration: str, upper: bool, owner: Routine | None = None) -> None:
         name, *numbers = split_arguments(declaration) or [""]
         if not re.fullmatch(NAME, name) or len(numbers) > 2:
             raise SourceError(
-                self.out.line, "write `.ram name`, `.ram name, size` or `.ram name, size, address`"
+                self.out.line, f"write `{word} name`, `{word} name, size` or `{word} name, size, address`"
             )
         size = self._number(numbers[0], 1, 0x100) if numbers else 1
         address = self._number(numbers[1], 0, 0xFF) if len(numbers) == 2 else None
-        self.out.symbols.define(name, Symbol("ram", self.out.line, address))
-        self.variables.append(Variable(self.out.line, name, size, address))
+        if owner and not RESERVED.fullmatch(name):
+            name = self.out.symbols.locals.setdefault(name, f"{owner.name}.{name}")
+        in_one_row = (address or 0) % ROW + size <= ROW
+        self.out.symbols.define(name, Symbol("ram", self.out.line, address, size, upper, in_one_row))
+        self.variables.append(Variable(self.out.line, name, size, address, upper, owner))
+
+    def _alias(self, declaration: str) -> None:
+        out, parts = self.out, split_arguments(declaration)
+        if len(parts) != 3 or not re.fullmatch(NAME, parts[0]):
+            raise SourceError(out.line, "write `.alias name, variable + offset, size`")
+        address, size = out.expression(parts[1]), self._number(parts[2], 1, 0x100)
+        wholes = list(out.symbols.variables_in(address).values())
+        if not wholes:
+            raise SourceError(out.line, f"{address.text} is not in a variable that is declared above")
+        out.symbols.define(parts[0], replace(wholes[0], line=out.line, value=address, size=size))
 
     def _assert(self, condition: str) -> None:
         self.assertions.append(self.out.expression(condition))

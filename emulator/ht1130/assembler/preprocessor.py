@@ -57,7 +57,7 @@ class Preprocessor:
             word, rest = split_word(code)
             active = all(taken for _, taken, _ in conditions)
             if word == ".if":
-                taken = active and self._symbols.value(Expression.parse(rest, line)) != 0
+                taken = active and self._holds(rest, line)
                 conditions.append((line, taken, False))
             elif word in (".else", ".endif"):
                 if not conditions or (word == ".else" and conditions[-1][2]):
@@ -69,6 +69,9 @@ class Preprocessor:
                 yield from self._statement(line, code, lines, depth)
         if conditions:
             raise SourceError(conditions[-1][0], ".if has no .endif")
+
+    def _holds(self, condition: str, line: Line) -> bool:
+        return self._symbols.value(Expression.parse(condition, line).renamed(self._symbols.locals)) != 0
 
     def _check_limits(self, line: Line, depth: int) -> None:
         self._line_count += 1

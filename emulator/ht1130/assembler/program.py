@@ -1,22 +1,25 @@
 """Runs the assembler's stages, and holds what they produce."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from ht1130.assembler.banking import link
 from ht1130.assembler.call_check import check_calls
 from ht1130.assembler.encoder import encode
 from ht1130.assembler.errors import Line, SourceError, hint
 from ht1130.assembler.expressions import Expression, Symbols
-from ht1130.assembler.items import Data, Item
+from ht1130.assembler.items import Data, Item, Label
 from ht1130.assembler.layout import lay_out
 from ht1130.assembler.nesting import link_nested_routines
 from ht1130.assembler.parser import Parser
 from ht1130.assembler.preprocessor import Preprocessor
 from ht1130.assembler.ram import allocate
+from ht1130.assembler.routine_graph import active_together
+from ht1130.assembler.upper_check import check_upper_blocks
 from ht1130.isa import by_opcode
-from ht1130.models import Model
+from ht1130.models import BANK_SIZE, Model
 
 
 @dataclass(frozen=True)
@@ -25,9 +28,17 @@ class Program:
     rom: bytes
     symbols: dict[str, int]
     listing: str
-    rom_used: int
-    ram_used: int
+    rom_banks_used: tuple[int, ...]
+    ram_banks_used: tuple[int, ...]
     instructions: dict[int, Line]  # by address, with the line that made each
+
+    @property
+    def rom_used(self) -> int:
+        return sum(self.rom_banks_used)
+
+    @property
+    def ram_used(self) -> int:
+        return sum(self.ram_banks_used)
 
 
 def assemble(
@@ -43,9 +54,16 @@ def assemble(
         if name not in constants:
             raise SourceError(whole_file, f"the source has no constant {name} to set{hint(name, constants)}")
 
-    tokens = link_nested_routines(parser.out, parser.flow.routines)
-    ram_used = allocate(parser.variables + tokens, model, symbols)
-    placed = lay_out(parser.out.items, symbols)
+    check_upper_blocks(parser.out.items, symbols)
+    together = active_together(parser.out.items)
+    if parser.linked:
+        symbols, tokens, placed = link(parser.out, whole_file)
+    else:
+        tokens = link_nested_routines(parser.out, parser.flow.routines)
+        placed = lay_out(parser.out.items, symbols)
+    labels = {item.name for _, item in placed if isinstance(item, Label)}
+    variables = [each for each in parser.variables if not each.owner or each.owner.name in labels]
+    ram_used = allocate(variables + tokens, model, symbols, together)
     rom, owners = encode(placed, model, symbols)
     if not owners:
         raise SourceError(whole_file, "the source has no code or data")
@@ -56,12 +74,16 @@ def assemble(
         check_calls(rom, model, [item for _, item in placed], owners, symbols)
 
     values = {
-        name: symbols.value(Expression.symbol(name, symbol.line))
+        name: symbols.value(Expression.symbol(name, symbol.line)) + model.work_ram_end * symbol.upper
         for name, symbol in symbols.by_name.items()
         if not name.startswith(".")
+        and symbol.value is not None
+        and (symbol.kind != "label" or name in labels)
     }
     listing = _listing(parser.lines, rom, owners)
-    return Program(model, rom, values, listing, len(owners), ram_used, _instructions(rom, model, owners))
+    banks = Counter(address // BANK_SIZE for address in owners)
+    rom_used = tuple(banks[bank] for bank in range(model.rom_banks))
+    return Program(model, rom, values, listing, rom_used, ram_used, _instructions(rom, model, owners))
 
 
 def _instructions(rom: bytes, model: Model, owners: dict[int, Item]) -> dict[int, Line]:
@@ -73,6 +95,16 @@ def _instructions(rom: bytes, model: Model, owners: dict[int, Item]) -> dict[int
     return instructions
 
 
+def _rows_of(addresses: list[int]) -> list[list[int]]:
+    """Runs of up to eight neighbours; a line's copies and stubs lie elsewhere."""
+    rows: list[list[int]] = [[]]
+    for address in addresses:
+        if rows[-1] and (len(rows[-1]) == 8 or address != rows[-1][-1] + 1):
+            rows.append([])
+        rows[-1].append(address)
+    return rows
+
+
 def _listing(lines: list[Line], rom: bytes, owners: dict[int, Item]) -> str:
     addresses: dict[Line, list[int]] = defaultdict(list)
     for address, item in owners.items():
@@ -82,10 +114,8 @@ def _listing(lines: list[Line], rom: bytes, owners: dict[int, Item]) -> str:
         if line.origin.path != path:
             path = line.origin.path
             rows.append(f"{'':31}==== {path.name}")
-        used = addresses[line]
         text = f"{'+' if line.expanded_at else line.number:>5}  {line.text}"
-        for start in range(0, max(len(used), 1), 8):
-            chunk = used[start : start + 8]
+        for chunk in _rows_of(addresses[line]):
             where = f"{chunk[0]:04X}" if chunk else ""
             rows.append(f"{where:6}{bytes(rom[at] for at in chunk).hex(' ').upper():25}{text}".rstrip())
             text = ""

@@ -36,11 +36,15 @@ def asm(
 
     model = program.model
     use = {"rom_used": program.rom_used, "rom_size": model.rom_size}
-    use |= {"ram_used": program.ram_used, "ram_size": model.work_ram_end}
+    use |= {"ram_used": program.ram_used, "ram_size": model.work_ram_end * len(program.ram_banks_used)}
+    banks = {"rom_banks_used": program.rom_banks_used, "ram_banks_used": program.ram_banks_used}
     if as_json:
-        print(json.dumps({"model": model.name, **use}, indent=2))
+        print(json.dumps({"model": model.name, **use, **banks}, indent=2))
     else:
         print("ROM {rom_used:,} of {rom_size:,} bytes, RAM {ram_used} of {ram_size} nibbles".format(**use))
+        if model.banked:
+            for memory, used in zip(("ROM", "RAM"), banks.values(), strict=True):
+                print(f"{memory} by bank: {', '.join(f'{count:,}' for count in used)}")
         print(f"Wrote {', '.join(str(path) for path in (output, symbols, listing) if path)}")
 
 
