@@ -9,10 +9,8 @@ from itertools import combinations
 
 from treys import Card, Evaluator
 
-from ht1130 import Chip
-from segbench.cards import DECK, RANKS, SUITS
-from segbench.device import load_device
-from segbench.emulation.firmware import assemble_file
+from campaigns.rom_routines import RomRoutines
+from segbench.cards import DECK
 
 EXACT_COUNTS = {
     "ROYAL_FLUSH": 4,
@@ -26,34 +24,20 @@ EXACT_COUNTS = {
     "JACKS_OR_BETTER": 337_920,
     "NOTHING": 1_302_540 + 1_098_240 - 337_920,
 }
-# Unused ROM, where a CALL of the evaluator and a HALT are put. The evaluator itself is the shipped code.
-STUB = 0xE00
 TREYS_CARDS = {card: Card.new(card[:-1].replace("10", "T") + card[-1].lower()) for card in DECK}
 
 
 class RomEvaluator:
     def __init__(self, edited=None):
-        device = load_device("ht113ra")
-        program, _ = assemble_file(device.firmware_source(), edited=edited)
-        rom, self.symbols = bytearray(program.rom), program.symbols
-        assert rom[STUB : STUB + 4] == b"\x3e" * 4
-        rom[STUB : STUB + 4] = (0xF000 | self.symbols["classify_hand"]).to_bytes(2) + b"\x37\x3e"
-        self.chip = Chip(rom)
-        self.ram = self.chip.ram
-        codes = device.unit.stacking
-        self.ranks = {card: codes.rank_codes[RANKS.index(card[:-1])] for card in DECK}
-        self.suits = {card: codes.suit_codes[SUITS.index(card[-1])] for card in DECK}
-        self.names = {self.symbols[name]: name for name in EXACT_COUNTS}
+        self.rom = RomRoutines("ht113ra", edited, calls=["classify_hand"])
+        self.names = {self.rom.symbols[name]: name for name in EXACT_COUNTS}
 
     def __call__(self, hand):
-        chip, ranks, suits = self.chip, self.symbols["player"], self.symbols["player_suits"]
-        self.ram[ranks : ranks + 5] = bytes(map(self.ranks.get, hand))
-        self.ram[suits : suits + 5] = bytes(map(self.suits.get, hand))
-        chip.reset()
-        chip.pc = STUB
-        chip.run_until(chip.clock + 100_000)
-        assert chip.halted, hand
-        return self.names[self.ram[self.symbols["hand_class"]]]
+        rom = self.rom
+        rom.write("player", bytes(map(rom.rank_of.get, hand)))
+        rom.write("player_suits", bytes(map(rom.suit_of.get, hand)))
+        rom.run("classify_hand")
+        return self.names[rom.read("hand_class")[0]]
 
 
 class TreysEvaluator:

@@ -69,6 +69,7 @@ routine rate_hand, nested
         CALL take_groups
     endif
     fetch strength, rating
+hand_rated:                             ; tests stop here
 endroutine
 
 ; If a suit has five cards, drops the others and rates the hand a flush.
@@ -213,8 +214,19 @@ routine take_groups
     endupper
 endroutine
 
-routine keep_as_best, nested
-    stash best_rating, strength
+routine keep_as_best
+    upper
+        MOV R3R2,rating
+        MOV R1R0,best_rating
+        MOV R4,1 + HAND_SIZE
+        loop
+            MOV A,[R3R2]
+            MOV [R1R0],A
+            INC R0
+            INC R2
+            DEC R4
+        until not R4
+    endupper
 endroutine
 
 ; R4 says how the hand last rated stands to the one kept: WEAKER, EQUAL or STRONGER.

@@ -29,16 +29,12 @@ routine await_wanted_key, nested
         continue if not [pressed]
         JMP menu if [key] == KEY_NEW_GAME
         if [key] <= KEY_FOLD
-            READ R4A,bit_of_key + [key]
+            READ R4A,one_hot + [key]
             break if A & [wanted_keys]
         endif
         announce WRONG_KEY_SOUND
     endloop
 endroutine
-
-.table bit_of_key
-    .byte 1 << KEY_BET, 1 << KEY_DEAL, 1 << KEY_RAISE, 1 << KEY_FOLD
-.endtable
 
 routine stop_waiting
     MOV [PROMPT_LAMPS],0

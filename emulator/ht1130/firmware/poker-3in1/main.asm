@@ -24,6 +24,7 @@ reset:
     CALL start_up
 menu:
     CALL clear_glass
+    CALL draw_speaker
     MOV [game],HOLDEM
     MOV [MENU_FRAMES],HOLDEM
     set_bits TITLE_LAMPS, ALL_GAMES

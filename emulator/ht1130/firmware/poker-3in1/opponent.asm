@@ -8,12 +8,12 @@ STRONG = 12
 OWN_RANKS = ranks + DEALER_ROW
 OWN_SUITS = suits + DEALER_ROW
 
-; Sixteenths: how often it folds in the high nibble, and raises in the low. A column for each
+; Fifteenths: how often it folds in the high nibble, and raises in the low. A column for each
 ; number of raises so far. It never folds when it could check, and now and then it bluffs.
 .table chances
     .byte 0x02, 0x61, 0xA0, 0xA0        ; WEAK
     .byte 0x07, 0x02, 0x10, 0x20        ; FAIR
-    .byte 0x0E, 0x09, 0x03, 0x00        ; GOOD
+    .byte 0x0D, 0x09, 0x03, 0x00        ; GOOD
     .byte 0x0F, 0x0F, 0x0F, 0x0F        ; STRONG
 .endtable
 
@@ -28,7 +28,9 @@ routine choose_move, nested
     MOV A,R4
     ADD A,[raises]
     MOV [situation],A
-    CALL random
+    loop
+        CALL random
+    until R4 < 15
     MOV [roll],R4
     READ R4A,chances + [situation]
     if A > [roll]
@@ -36,7 +38,8 @@ routine choose_move, nested
         return
     endif
     MOV A,R4
-    ADD A,[roll]                        ; only the highest rolls carry
+    STC
+    ADC A,[roll]                        ; only the highest rolls carry
     MOV [move],STAY
     MOV [move],FOLD if C
 endroutine

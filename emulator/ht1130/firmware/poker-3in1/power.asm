@@ -5,9 +5,8 @@
 routine each_frame, nested
     return if [switched_off]
     test_key 0, LIGHT_SWITCH
-    MOV A,0
-    MOV A,BACKLIGHT if C
-    MOV [spare_outputs],A
+    MOV [spare_outputs],0
+    MOV [spare_outputs],BACKLIGHT if C
     if [pressed]
         switch [key]
         case KEY_POWER
@@ -41,7 +40,7 @@ switch_off:
     SOUND OFF
     MOV [switched_off],1
     MOV [spare_outputs],0
-    CALL blank_glass
+    CALL clear_glass
     loop                                ; or a bounce of the release would wake the chip
         CALL frame
         test_key 0, KEY_POWER
@@ -50,21 +49,3 @@ switch_off:
     MOV [switched_off],0
     MOV [muted],0
     JMP menu
-
-; Leaves only the speaker, if the sound is on.
-routine clear_glass, nested
-    CALL blank_glass
-    CALL draw_speaker
-endroutine
-
-routine blank_glass
-    MOV R1R0,0x80
-    MOV A,0
-    loop
-        loop
-            MOV [R1R0],A
-            INC R0
-        until not R0
-        INC R1
-    until not R1
-endroutine
