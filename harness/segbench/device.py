@@ -1,7 +1,7 @@
 """Devices: a glass, its sounds, its Reader and, if it can be emulated, its board."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from os import PathLike
@@ -10,6 +10,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from ht1130.board.config import Name
 from segbench.emulation.firmware import SOURCE_SUFFIXES
 from segbench.emulation.stacking import StackingSettings
 from segbench.emulation.unit import BUILT_IN_BOARDS, EmulatedUnit, load_board
@@ -27,6 +28,17 @@ BUILT_IN_DEVICES = Path(__file__).parent / "devices"
 _DEFAULT_PRESS_MS = 100
 
 
+class CrosscheckSettings(Section):
+    fields: list[str] | None = None
+    reference: str | None = None
+
+
+class _Steps(Section):
+    standby: str | None = None
+    tune: str | None = None
+    all_segments: str | None = None
+
+
 class _DeviceFile(Section):
     version: Literal[1] = 1
     name: str = Field(min_length=1)
@@ -38,8 +50,12 @@ class _DeviceFile(Section):
     spec: str | None = None
     tour: str | None = None
     press_ms: float = Field(_DEFAULT_PRESS_MS, gt=0, le=10_000)
+    keys: list[Name] | None = Field(None, max_length=256)
+    lines: list[Name] | None = Field(None, max_length=32)
     aliases: dict[str, str] = {}
     stacking: StackingSettings | None = None
+    steps: _Steps = Field(default_factory=_Steps)
+    crosscheck: CrosscheckSettings = Field(default_factory=CrosscheckSettings)
 
 
 def _spelling(key: str) -> str:
@@ -59,6 +75,10 @@ class Device:
     press_seconds: float = _DEFAULT_PRESS_MS / 1000
     aliases: Mapping[str, str] = field(default_factory=dict)
     spec: UserClass | None = None  # loaded only by the commands that judge
+    keys: Sequence[str] = ()
+    lines: Sequence[str] = ()
+    steps: Mapping[str, str] = field(default_factory=dict)  # scenario text, by purpose
+    crosscheck: CrosscheckSettings = field(default_factory=CrosscheckSettings)
 
     def emulated(self) -> EmulatedUnit:
         if self.unit is None:
@@ -73,11 +93,11 @@ class Device:
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
-        return Vocabulary(self.glass, self.sounds, self.unit.board.lines if self.unit else (), self.reader)
+        return Vocabulary(self.glass, self.sounds, self.lines, self.reader)
 
     @cached_property
     def _keys(self) -> dict[str, str]:
-        return {**self.aliases, **{key: key for key in self.emulated().board.keys}}
+        return {**self.aliases, **{key: key for key in self.keys}}
 
     @cached_property
     def _keys_by_spelling(self) -> dict[str, str]:
@@ -95,13 +115,14 @@ class Device:
 
 
 def built_in_devices() -> dict[str, Path]:
-    return {path.parent.name: path for path in sorted(BUILT_IN_DEVICES.glob("*/device.toml"))}
+    paths = sorted(BUILT_IN_DEVICES.glob("*/device.toml"))
+    return {path.parent.name.replace("_", "-"): path for path in paths}  # the folders are Python packages
 
 
 def load_device(name_or_path: str | PathLike[str]) -> Device:
     """Opens a built-in name, a device file or its folder, or a BrickEmuPy `.brick` file."""
     name, built_in = str(name_or_path), built_in_devices()
-    path = built_in.get(name.lower(), Path(name))
+    path = built_in.get(name.lower().replace("_", "-"), Path(name))
     if is_file(path / "device.toml"):
         path /= "device.toml"
     if not path.suffix and not is_file(path):
@@ -113,7 +134,12 @@ def load_device(name_or_path: str | PathLike[str]) -> Device:
 
     unit, face = load_brick(path)
     aliases = {key.removeprefix("btn"): key for key in unit.board.keys}
-    return Device(path.stem, path, face, unit, aliases=aliases)
+    return Device(path.stem, path, face, unit, aliases=aliases, keys=tuple(unit.board.keys))
+
+
+def load_device_beside(file: Path, name: str) -> Device:
+    """The device that another file names."""
+    return load_device(name if name.lower() in built_in_devices() else file.parent / name.replace("\\", "/"))
 
 
 def device_of_trace(trace: Trace, name: str | None) -> Device | None:
@@ -152,10 +178,12 @@ def _load_device_file(path: Path) -> Device:
     if settings.reader and not glass:
         raise file.error(["reader"], "a Reader needs a glass to read")
 
+    keys = _parts(file, "keys", settings.keys and [key.upper() for key in settings.keys], unit)
+    lines = _parts(file, "lines", settings.lines and [line.lower() for line in settings.lines], unit)
     aliases = {alias.upper(): key.upper() for alias, key in settings.aliases.items()}
     for alias, key in aliases.items():
-        if unit and key not in unit.board.keys:
-            raise file.error(["aliases", alias.lower()], unknown("key", key, unit.board.keys))
+        if keys and key not in keys:
+            raise file.error(["aliases", alias.lower()], unknown("key", key, keys))
     return Device(
         settings.name,
         path,
@@ -168,4 +196,21 @@ def _load_device_file(path: Path) -> Device:
         settings.press_ms / 1000,
         aliases,
         UserClass.named_in(file, "spec", settings.spec) if settings.spec else None,
+        keys,
+        lines,
+        settings.steps.model_dump(exclude_none=True),
+        settings.crosscheck,
     )
+
+
+def _parts(
+    file: SettingsFile, setting: str, named: list[str] | None, unit: EmulatedUnit | None
+) -> tuple[str, ...]:
+    """The keys or the lines: those that the file names, or else the board's."""
+    on_board = tuple(getattr(unit.board, setting)) if unit else ()
+    for index, name in enumerate(named or ()):
+        if unit and name not in on_board:
+            raise file.error([setting], unknown(setting.removesuffix("s"), name, on_board))
+        if named and named.index(name) != index:
+            raise file.error([setting], f"{name} is given twice")
+    return on_board if named is None else tuple(named)

@@ -125,6 +125,7 @@ class Dut:
     def close(self) -> None:
         if not self._closed:
             self._closed = True
+            self._target.close()
             self._pending.append(End(self.time))
             try:
                 self._deliver()

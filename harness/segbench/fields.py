@@ -41,7 +41,10 @@ class _Exact(Kind):
 
 class Number(_Exact):
     def parse(self, value: object) -> int | None:
-        return parse_whole_number(str(value)) if words_of(value) else None
+        if not words_of(value):
+            return None
+        text = str(value).replace("\N{MINUS SIGN}", "-")
+        return -parse_whole_number(text[1:]) if text.startswith("-") else parse_whole_number(text)
 
 
 class Flag(_Exact):

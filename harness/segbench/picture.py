@@ -24,6 +24,10 @@ class Panel:
     def segments(self) -> list[int]:
         return [seg * self._stride + com for seg in range(self.segs) for com in range(self.coms)]
 
+    def pins(self, segment: int) -> tuple[int, int]:
+        """Its SEG and its COM."""
+        return divmod(segment, self._stride)
+
     def name(self, segment: int) -> str:
         return f"s{segment // self._stride}c{segment % self._stride}"
 

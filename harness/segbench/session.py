@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from segbench.device import Device, load_device
 from segbench.dut import Dut, StrPath
@@ -10,9 +11,12 @@ from segbench.emulation.target import EmulatorOptions, EmulatorTarget
 from segbench.events import End, Event, Picture, Sink
 from segbench.files import make_folder, write_file
 from segbench.observer import Observer
-from segbench.scenario import Step
-from segbench.target import Target
+from segbench.scenario import Step, device_steps
+from segbench.target import DISCHARGE_SECONDS, Target
 from segbench.trace import Trace, TraceWriter, json_line, read_trace
+
+if TYPE_CHECKING:
+    from segbench.bench.bench import Bench
 
 
 class Session(Dut):
@@ -21,6 +25,21 @@ class Session(Dut):
     @classmethod
     def emulated(cls, device: Device, options: EmulatorOptions) -> "Session":
         return cls(device, lambda sink: EmulatorTarget(device.emulated(), options, sink))
+
+    @classmethod
+    def on_bench(cls, bench: "Bench", closing_it: bool = False) -> "Session":
+        from segbench.bench.target import BenchTarget
+
+        return cls(bench.device, lambda sink: BenchTarget(bench, sink, closing_it))
+
+    @classmethod
+    def opened(cls, device: Device, options: EmulatorOptions, bench: StrPath | None) -> "Session":
+        """On that bench, which closes with the session; or else on the emulator."""
+        if bench is None:
+            return cls.emulated(device, options)
+        from segbench.bench.bench import Bench
+
+        return cls.on_bench(Bench.named(str(bench), device, options), closing_it=True)
 
     @property
     def device(self) -> Device:
@@ -40,6 +59,30 @@ class Session(Dut):
 
     def listen(self, sink: Sink) -> None:
         self._sinks.append(sink)
+
+    def unlisten(self, sink: Sink) -> None:
+        self._sinks.remove(sink)
+
+    @contextmanager
+    def listening(self, sink: Sink) -> Iterator[None]:
+        self.listen(sink)
+        try:
+            yield
+        finally:
+            self.unlisten(sink)
+
+    def restart(self) -> None:
+        """A sink that is added next hears the unit being switched on."""
+        self.power(False)
+        self.wait(DISCHARGE_SECONDS)
+        self.power(True)
+
+    def perform(self, purpose: str, restart: bool = True) -> None:
+        """Plays one of the device's `[steps]`."""
+        steps = device_steps(self._device, purpose)
+        if restart:
+            self.restart()
+        self._play(steps)
 
     @contextmanager
     def unobserved(self) -> Iterator[None]:
@@ -96,6 +139,7 @@ class Session(Dut):
 def open_dut(
     device: StrPath = "ht113ra",
     *,
+    bench: StrPath | None = None,
     trace: StrPath | None = None,
     rom: StrPath | None = None,
     seed: int = 0,
@@ -104,9 +148,13 @@ def open_dut(
     random_ram: bool = False,
     every_scan: bool = False,
 ) -> Dut:
-    """Power up an emulated unit. The options are those of `segbench run`; `clock_error` is in percent."""
+    """Power up a unit, emulated or on a bench. The options are those of `segbench run`; `clock_error` is in percent."""
     options = EmulatorOptions(Path(rom) if rom else None, seed, clock_error, strict, random_ram, every_scan)
-    session = Session.emulated(load_device(device), options)
-    if trace:
-        session.record_to(Path(trace))
+    session = Session.opened(load_device(device), options, bench)
+    try:
+        if trace:
+            session.record_to(Path(trace))
+    except BaseException:
+        session.close()
+        raise
     return session

@@ -1,8 +1,9 @@
 """The sound map: names an effect from its tones, whatever the unit's clock."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from statistics import median
 from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
@@ -60,6 +61,7 @@ class Heard:
     name: str
     whole: bool  # False if it was cut short
     could_be: frozenset[str] = field(default=frozenset(), compare=False)  # every effect that fits
+    clock: float | None = field(default=None, compare=False)  # against nominal, if the effect is known
 
 
 class _Candidate(NamedTuple):
@@ -139,4 +141,15 @@ class Listener:
         name = named[0].name if len(named) == 1 else UNKNOWN
         could_be = frozenset(each.name for each in whole or fitting) | self._maybe_stopped
         self._maybe_stopped = set()
-        self._report(Heard(tones[0].t, name, len(whole) == 1, could_be))
+        clock = None if name == UNKNOWN else named[0].clock
+        self._report(Heard(tones[0].t, name, len(whole) == 1, could_be, clock))
+
+
+def clock_of(tones: Iterable[Tone], effects: SoundMap) -> float | None:
+    """The unit's clock against nominal, from the pitch of the known effects that it played whole."""
+    heard: list[Heard] = []
+    listener = Listener(effects, heard.append)
+    for tone in tones:
+        listener.hear(tone)
+    clocks = [each.clock for each in heard if each.clock and each.whole and not effects[each.name].noise]
+    return median(clocks) if clocks else None

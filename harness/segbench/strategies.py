@@ -69,7 +69,7 @@ def hands(size: int = 5) -> st.SearchStrategy[list[str]]:
 
 
 def keys(device: DeviceOrName = "ht113ra") -> st.SearchStrategy[str]:
-    return st.sampled_from(list(_loaded(device).emulated().board.keys))
+    return st.sampled_from(list(_loaded(device).keys))
 
 
 def presses(device: DeviceOrName = "ht113ra") -> st.SearchStrategy[Gesture]:

@@ -8,6 +8,8 @@ from segbench.errors import MissingCapability
 
 Capability = Literal["stacking", "supply"]
 
+DISCHARGE_SECONDS = 1.0  # with the power off, so that the unit starts afresh
+
 
 class Target(ABC):
     """Time belongs to the target: the host never sleeps, but asks it to wait.
@@ -33,6 +35,9 @@ class Target(ABC):
 
     @abstractmethod
     def set_power(self, on: bool) -> None: ...
+
+    def close(self) -> None:  # noqa: B027
+        """Leaves the unit safe: no key held, and switched off."""
 
     def press(self, key: str, seconds: float) -> None:
         self.set_key(key, True)

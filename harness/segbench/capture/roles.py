@@ -96,14 +96,14 @@ def _assign_signals(channels: Sequence[Channel], options: DecodeOptions, roles: 
 
 
 def _key(name: str, device: Device | None) -> str:
-    if device and device.unit:
+    if device and device.keys:
         return device.key(name)
     return device.aliases.get(name.upper(), name.upper()) if device else name
 
 
 def _assign_by_name(channel: Channel, device: Device | None, roles: Roles) -> None:
     name = channel.name
-    lines = {line.lower(): line for line in device.unit.board.lines} if device and device.unit else {}
+    lines = {line.lower(): line for line in device.lines} if device else {}
     if match := re.fullmatch(r"key[_ ](.+)", name, re.I):
         for spelling in (match[1], name):  # KEY_1 may be KEY1
             with suppress(InputError):
@@ -123,7 +123,7 @@ def _assign_by_name(channel: Channel, device: Device | None, roles: Roles) -> No
 
 
 def _bare_key(name: str, device: Device) -> str | None:
-    if device.unit:
+    if device.keys:
         with suppress(InputError):
             return device.key(name)
     known = {*device.aliases, *device.aliases.values()}

@@ -20,8 +20,11 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for _module in pkgutil.iter_modules(__path__):
-    for _command in getattr(importlib.import_module(f"{__name__}.{_module.name}"), "COMMANDS", ()):
+    _commands = importlib.import_module(f"{__name__}.{_module.name}")
+    for _command in getattr(_commands, "COMMANDS", ()):
         app.command()(_command)
+    if hasattr(_commands, "GROUP"):
+        app.add_typer(_commands.GROUP)
 
 
 def _print_version(wanted: bool) -> None:

@@ -23,4 +23,15 @@ ClockError = Annotated[
     float | None,
     Option("--clock-error", metavar="PERCENT", help="Set the RC clock's error; -20 is 20% slow."),
 ]
+BenchName = Annotated[
+    str | None,
+    Option("--bench", metavar="BENCH", help="Use a unit on this bench: a TOML file, virtual or simavr."),
+]
+Report = Annotated[
+    Path | None,
+    Option("--report", metavar="DIR", help="Write report.html, junit.xml, result.json and the trace here."),
+]
+FromTrace = Annotated[
+    Path | None, Option("--from-trace", metavar="FILE", help="Judge a recording, not a live unit.")
+]
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]

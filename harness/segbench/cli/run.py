@@ -12,6 +12,7 @@ from segbench.cli.common import (
     NO_VERDICT,
     PASSED,
     STATUS_OF_OUTCOME,
+    BenchName,
     ClockError,
     DeviceName,
     Json,
@@ -35,6 +36,7 @@ def run(
     trace: Annotated[Path | None, Option(metavar="FILE", help="Write the LCD, keys and tones here.")] = None,
     png: Annotated[Path | None, Option(metavar="FILE", help="Draw the glass as it is at the end.")] = None,
     wav: Annotated[Path | None, Option(metavar="FILE", help="Write what the buzzer played.")] = None,
+    bench: BenchName = None,
     rom: Rom = None,
     seed: Seed = 0,
     clock_error: ClockError = None,
@@ -43,7 +45,7 @@ def run(
     every_scan: Annotated[bool, Option("--every-scan", help="Trace every scan, torn ones too.")] = False,
     as_json: Json = False,
 ) -> None:
-    """Play a scenario on the emulator, and check what it expects."""
+    """Play a scenario on the emulator or a bench, and check what it expects."""
     from segbench.device import load_device
     from segbench.emulation.target import EmulatorOptions
     from segbench.files import check_outputs
@@ -53,21 +55,22 @@ def run(
     device = load_device(device_name)
     scenario = scenario or device.tour
     steps = load_scenario(scenario, device) if scenario else [Step("wait", (_SECONDS_WITHOUT_A_TOUR,))]
-    check_outputs([trace, png, wav], [scenario, rom, device.path, device.emulated().firmware])
+    check_outputs(
+        [trace, png, wav],
+        [scenario, rom, device.path, device.unit and device.unit.firmware, Path(bench or "")],
+    )
     if png:
         device.face.check()
-    session = Session.emulated(
-        device, EmulatorOptions(rom, seed, clock_error, strict, random_ram, every_scan)
-    )
-    session.check_steps(steps)
+    options = EmulatorOptions(rom, seed, clock_error, strict, random_ram, every_scan)
 
     status, failure = PASSED, None
-    with ExitStack() as outputs:
+    with Session.opened(device, options, bench) as session, ExitStack() as outputs:
+        session.check_steps(steps)
         if wav:
             from segbench.wav import recording_wav
 
             session.listen(outputs.enter_context(recording_wav(wav)))
-        outputs.enter_context(session)
+        outputs.callback(session.close)  # so that the recordings hear the end
         if trace:
             session.record_to(trace)
         try:
@@ -87,7 +90,7 @@ def _as_text(session: "Session", status: int, failure: str | None, written: dict
 
     observer, met = session.observer, session.expectations_met
     lines = [
-        f"{session.device.name} on the emulator: {session.time:.1f} s, {observer.pictures_seen} pictures"
+        f"{session.device.name} on the {session.target.origin['target']}: {session.time:.1f} s, {observer.pictures_seen} pictures"
     ]
     lines.append(failure or describe_fields(session.fields))
     if observer.pictures_unreadable:

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from ht1130.board.board import Board
 from segbench.cards import RANKS, SUITS
@@ -13,6 +13,19 @@ from segbench.events import Sink, Stacked
 from segbench.settings import Section
 
 _Nibble = Annotated[int, Field(ge=0, le=15)]
+_ONE_OR_MORE = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
+
+
+class ChoiceSettings(Section):
+    """A computer opponent's decision."""
+
+    at: str
+    variable: str
+    values: list[Annotated[int, Field(ge=0, le=255)]] = Field(min_length=1)
+
+    @property
+    def nibbles(self) -> int:
+        return 1 + (max(self.values) > 15)
 
 
 class StackingSettings(Section):
@@ -22,8 +35,9 @@ class StackingSettings(Section):
     rank_codes: list[_Nibble] = Field(min_length=13, max_length=13)
     suit_codes: list[_Nibble] = Field(min_length=4, max_length=4)
     bank_at: str
-    bank: str
+    bank: Annotated[list[str], _ONE_OR_MORE] = Field(min_length=1)
     bank_digits: int = Field(ge=1, le=16)
+    choices: list[ChoiceSettings] = []
 
     def check_bank(self, amount: int) -> None:
         largest = 10**self.bank_digits - 1
@@ -31,16 +45,48 @@ class StackingSettings(Section):
             raise InputError(f"the bank must be from 1 to {largest}, not {amount!r}")
 
 
-class Stacker:
+class Variables:
+    """The firmware's variables that the device file names."""
+
     def __init__(
-        self, board: Board, settings: StackingSettings, symbols: Mapping[str, int], rom_size: int, sink: Sink
+        self, board: Board, settings: StackingSettings, symbols: Mapping[str, int], rom_size: int
     ) -> None:
         limits = {settings.card_at: rom_size, settings.bank_at: rom_size, settings.rank: 0x100}
-        limits |= {settings.suit: 0x100, settings.bank: 0x101 - settings.bank_digits}
+        limits |= {settings.suit: 0x100} | dict.fromkeys(settings.bank, 0x101 - settings.bank_digits)
+        for choice in settings.choices:
+            limits |= {choice.at: rom_size, choice.variable: 0x101 - choice.nibbles}
         for name, limit in limits.items():
             if not 0 <= symbols.get(name, -1) < limit:
                 raise InputError(f"the firmware has no address named {name}")
-        self._board, self._settings, self._symbols, self._sink = board, settings, symbols, sink
+        self.board, self.settings, self.symbols = board, settings, symbols
+
+    def card(self) -> str:
+        ram, settings = self.board.chip.ram, self.settings
+        rank, suit = ram[self.symbols[settings.rank]], ram[self.symbols[settings.suit]]
+        if rank not in settings.rank_codes or suit not in settings.suit_codes:
+            raise InputError("the firmware drew a card whose codes are not those under [stacking]")
+        return RANKS[settings.rank_codes.index(rank)] + SUITS[settings.suit_codes.index(suit)]
+
+    def set_card(self, card: str) -> None:
+        settings = self.settings
+        self._write(settings.rank, [settings.rank_codes[RANKS.index(card[:-1])]])
+        self._write(settings.suit, [settings.suit_codes[SUITS.index(card[-1])]])
+
+    def set_bank(self, amount: int) -> None:
+        for bank in self.settings.bank:
+            self._write(bank, [int(digit) for digit in str(amount).zfill(self.settings.bank_digits)[::-1]])
+
+    def set_choice(self, choice: ChoiceSettings, value: int) -> None:
+        self._write(choice.variable, [value & 15, value >> 4][: choice.nibbles])
+
+    def _write(self, variable: str, nibbles: Sequence[int]) -> None:
+        for address, nibble in enumerate(nibbles, self.symbols[variable]):
+            self.board.chip.ram[address] = nibble
+
+
+class Stacker:
+    def __init__(self, variables: Variables, sink: Sink) -> None:
+        self._variables, self._board, self._sink = variables, variables.board, sink
         self._cards: deque[str] = deque()
         self._bank: int | None = None
         self._log: list[str] | None = None
@@ -50,7 +96,7 @@ class Stacker:
         self._arm()
 
     def set_bank(self, amount: int) -> None:
-        self._settings.check_bank(amount)
+        self._variables.settings.check_bank(amount)
         self._bank = amount
         self._arm()
 
@@ -62,32 +108,26 @@ class Stacker:
 
     def _arm(self) -> None:
         """Watching for an address slows the emulator, so it is done only while something is waiting."""
+        settings, symbols = self._variables.settings, self._variables.symbols
         hooks: dict[int, Callable[[], None]] = {}
         if self._cards or self._log is not None:
-            hooks[self._symbols[self._settings.card_at]] = self._card_drawn
+            hooks[symbols[settings.card_at]] = self._card_drawn
         if self._bank is not None:
-            hooks[self._symbols[self._settings.bank_at]] = self._replace_bank
+            hooks[symbols[settings.bank_at]] = self._replace_bank
         self._board.set_hooks(hooks)
 
     def _card_drawn(self) -> None:
-        ram, settings = self._board.chip.ram, self._settings
-        rank_at, suit_at = self._symbols[settings.rank], self._symbols[settings.suit]
         if self._cards:
             card = self._cards.popleft()
-            ram[rank_at] = settings.rank_codes[RANKS.index(card[:-1])]
-            ram[suit_at] = settings.suit_codes[SUITS.index(card[-1])]
+            self._variables.set_card(card)
             self._sink(Stacked(self._board.chip_time(), "card", card))
             if not self._cards:
                 self._arm()
         if self._log is not None:
-            if ram[rank_at] not in settings.rank_codes or ram[suit_at] not in settings.suit_codes:
-                raise InputError("the firmware drew a card whose codes are not those under [stacking]")
-            rank, suit = settings.rank_codes.index(ram[rank_at]), settings.suit_codes.index(ram[suit_at])
-            self._log.append(RANKS[rank] + SUITS[suit])
+            self._log.append(self._variables.card())
 
     def _replace_bank(self) -> None:
-        digits, self._bank = str(self._bank), None
-        for place, digit in enumerate(reversed(digits.zfill(self._settings.bank_digits))):
-            self._board.chip.ram[self._symbols[self._settings.bank] + place] = int(digit)
-        self._sink(Stacked(self._board.chip_time(), "bank", digits))
+        amount, self._bank = self._bank or 0, None
+        self._variables.set_bank(amount)
+        self._sink(Stacked(self._board.chip_time(), "bank", str(amount)))
         self._arm()

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from ht1130 import StrictError
 from ht1130.board.board import Board
-from segbench.emulation.firmware import load_firmware
-from segbench.emulation.stacking import Stacker
+from segbench.emulation.firmware import Firmware, load_firmware
+from segbench.emulation.stacking import Stacker, Variables
 from segbench.emulation.unit import EmulatedUnit
 from segbench.errors import InputError, MissingCapability, UnitFailure
 from segbench.events import Key, Line, Picture, Power, Sink, Supply, Tone
@@ -24,6 +24,11 @@ class EmulatorOptions:
     strict: bool = False
     random_ram: bool = False
     every_scan: bool = False
+
+
+def check_clock_error(percent: float | None) -> None:
+    if percent is not None and not abs(percent) <= MAX_CLOCK_ERROR:
+        raise InputError(f"the clock error must be within {MAX_CLOCK_ERROR}% either way, not {percent}")
 
 
 class _PinsToEvents:
@@ -47,13 +52,12 @@ class _PinsToEvents:
 
 
 class EmulatorTarget(Target):
-    def __init__(self, unit: EmulatedUnit, options: EmulatorOptions, sink: Sink) -> None:
-        if options.clock_error is not None and not abs(options.clock_error) <= MAX_CLOCK_ERROR:
-            raise InputError(
-                f"the clock error must be within {MAX_CLOCK_ERROR}% either way, not {options.clock_error}"
-            )
+    def __init__(
+        self, unit: EmulatedUnit, options: EmulatorOptions, sink: Sink, firmware: Firmware | None = None
+    ) -> None:
+        check_clock_error(options.clock_error)
         self._unit, self._options, self._sink = unit, options, sink
-        self._firmware = load_firmware(options.rom or unit.firmware, unit.model)
+        self._firmware = firmware or load_firmware(options.rom or unit.firmware, unit.model)
         self._stacker: Stacker | None = None
         self.board = Board(
             unit.board,
@@ -111,13 +115,17 @@ class EmulatorTarget(Target):
     def log_cards(self) -> list[str]:
         return self._stacking().log_cards() if self._unit.stacking else []
 
+    def variables(self) -> Variables:
+        if self._unit.stacking is None:
+            raise MissingCapability("stacking is not possible: the device file has no [stacking]")
+        try:
+            return Variables(
+                self.board, self._unit.stacking, self._firmware.symbols(), len(self._firmware.rom)
+            )
+        except InputError as error:
+            raise MissingCapability(f"stacking is not possible: {error}") from None
+
     def _stacking(self) -> Stacker:
         if self._stacker is None:
-            if self._unit.stacking is None:
-                raise MissingCapability("stacking is not possible: the device file has no [stacking]")
-            try:
-                symbols, size = self._firmware.symbols(), len(self._firmware.rom)
-                self._stacker = Stacker(self.board, self._unit.stacking, symbols, size, self._sink)
-            except InputError as error:
-                raise MissingCapability(f"stacking is not possible: {error}") from None
+            self._stacker = Stacker(self.variables(), self._sink)
         return self._stacker

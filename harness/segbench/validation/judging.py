@@ -45,7 +45,7 @@ class Judging:
         self.spec = spec_of(device)
         if device.glass is None:
             raise InputError("a spec needs a glass to read", device.path)
-        lines = frozenset(device.unit.board.lines if device.unit else ())
+        lines = frozenset(device.lines)
         setup = Setup(device.glass, device.sounds, device.reader, device.press_seconds, lines)
         if recorded is not None:
             kinds = {type(event) for event in recorded}

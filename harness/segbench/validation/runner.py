@@ -9,7 +9,7 @@ from typing import get_args
 
 from segbench.device import Device
 from segbench.errors import InputError, MissingCapability, NoVerdict
-from segbench.events import Stacked
+from segbench.events import Stacked, Supply
 from segbench.session import Session
 from segbench.target import Capability
 from segbench.trace import Trace
@@ -51,6 +51,10 @@ class Progress:
     seconds: float
     doing: str
 
+    @property
+    def text(self) -> str:
+        return f"{self.doing}, {self.hands} hands"
+
 
 def clauses_of(device: Device) -> Sequence[Clause]:
     return spec_of(device).CLAUSES
@@ -84,6 +88,8 @@ def validate_trace(device: Device, trace: Trace, limits: Limits) -> Record:
             stopped = f"the limit of {limits.seconds:g} s was reached"
         elif limits.hands is not None and ledger.hands >= limits.hands:
             stopped = f"the limit of {limits.hands:,} hands was reached"
+        elif type(event) is Supply and trace.header.get("target") == "bench":
+            stopped = "the supply was varied, and a bench cannot see when that stops the unit"
         elif limits.stop_at_first_failure and ledger.first_failure:
             stopped = f"{ledger.first_failure} failed"
         if stopped:
@@ -113,7 +119,6 @@ class _Run:
         self._judging = judging = Judging(session.device, limits.clauses)
         self._ledger = judging.ledger
         self._capabilities = _capabilities(session, limits)
-        session.listen(judging)
         controls = Controls(
             session,
             self._ledger,
@@ -129,7 +134,7 @@ class _Run:
     def to_record(self, *stages: Callable[[], None]) -> Record:
         session, stopped = self._session, None
         try:
-            with session.unobserved():
+            with session.unobserved(), session.listening(self._judging):
                 for stage in stages:
                     stage()
         except RunOver as reason:

@@ -1,0 +1,103 @@
+"""The connections to a bench, which are opened once and serve one session after another."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from typing import Self
+
+from segbench.bench.instruments import open_instruments
+from segbench.bench.settings import NOT_WIRED, BenchFile, FixtureSettings, load_bench
+from segbench.device import Device
+from segbench.emulation.target import EmulatorOptions
+from segbench.errors import InputError, NoVerdict
+from segbench_fixtures.errors import BenchError
+from segbench_fixtures.serial_fixture.driver import Fixture
+from segbench_fixtures.serial_fixture.port import Port, find_usb_port
+
+
+@contextmanager
+def bench_errors() -> Iterator[None]:
+    """A bench that fails says nothing about the unit."""
+    try:
+        yield
+    except BenchError as error:
+        raise NoVerdict(str(error)) from None
+
+
+def port_name(settings: FixtureSettings) -> str:
+    return settings.port or find_usb_port(settings.usb_serial, settings.usb_location)
+
+
+class Bench:
+    def __init__(self, file: BenchFile, device: Device, options: EmulatorOptions) -> None:
+        _check_options(file, options)
+        self.file, self.device, self.settings = file, device, file.settings
+        self.keys, self.lines = file.wired_keys(device), file.wired_lines(device)
+        with ExitStack() as stack, bench_errors():
+            self.virtual = None
+            if file.settings.virtual:
+                from segbench.bench.virtual_setup import start_virtual_bench
+
+                self.virtual = start_virtual_bench(file, device, options)
+                stack.callback(self.virtual.close)
+                instruments = {
+                    role: getattr(self.settings, role).model_copy(update={"resource": resource})
+                    for role, resource in self.virtual.resources.items()
+                }
+                self.settings = self.settings.model_copy(update=instruments)
+            port = Port(self.virtual.url if self.virtual else port_name(self.settings.fixture))
+            stack.callback(port.close)
+            self.fixture = Fixture(port, self.settings.fixture.timeout_s)
+            self._check_size()
+            self.instruments = stack.enter_context(open_instruments(self.settings))
+            self._cleanup = stack.pop_all()
+
+    @classmethod
+    def named(cls, name: str, device: Device, options: EmulatorOptions) -> Self:
+        return cls(load_bench(name), device, options)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        with bench_errors():
+            self._cleanup.close()
+
+    @property
+    def origin(self) -> Mapping[str, object]:
+        panel, fixture = self.device.face.panel, self.fixture.identity.name
+        origin: dict[str, object] = {"target": "bench", "bench": self.file.source.path.name}
+        if fixture == "virtual":
+            origin["bench"] = "virtual"
+        elif self.virtual:
+            origin["bench"] = "simavr"
+        origin |= {"fixture": fixture, "segs": panel.segs, "coms": panel.coms}
+        if self.instruments.identities:
+            origin["instruments"] = self.instruments.identities
+        return origin
+
+    def _check_size(self) -> None:
+        has, panel, name = self.fixture.identity, self.device.face.panel, self.device.name
+        if not self.settings.analyzer and (panel.segs > has.segs or panel.coms != has.coms):
+            raise InputError(
+                f"the {has.name} fixture has pins for {has.segs}×{has.coms} glass only, "
+                f"but that of {name} has {panel.segs} SEGs and {panel.coms} COMs"
+            )
+        for what, wired, room in (("keys", self.keys, has.keys), ("lines", self.lines, has.lines)):
+            if any(part != NOT_WIRED for part in wired[room:]):
+                raise InputError(
+                    f"the {has.name} fixture has pins for {room} {what}, but {name} has {len(wired)}; "
+                    f"list those that are wired as `{what}` under [fixture]"
+                )
+
+
+def _check_options(file: BenchFile, options: EmulatorOptions) -> None:
+    for name in ("strict", "random_ram", "every_scan"):
+        if getattr(options, name):
+            raise InputError(
+                f"--{name.replace('_', '-')} is for the emulator, so it does not go with a bench"
+            )
+    if not file.settings.virtual and (options.rom or options.clock_error is not None):
+        raise InputError("--rom and --clock-error can change a virtual unit, but not one on this bench")

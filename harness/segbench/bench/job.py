@@ -1,0 +1,76 @@
+"""The whole job on a bench: wiring, the spec, the cross-check and electrical measurements, in one record."""
+
+from dataclasses import replace
+
+from segbench.bench.electrical import measure_electrical
+from segbench.bench.target import BenchTarget
+from segbench.bench.wiring.check import check_wiring
+from segbench.bench.wiring.contact import check_contact
+from segbench.crosscheck.job import Crosscheck
+from segbench.device import Device
+from segbench.errors import NoVerdict
+from segbench.progress import Progress
+from segbench.session import Session
+from segbench.validation.judging import Judging
+from segbench.validation.record import Record, joined
+from segbench.validation.runner import Limits, validate_unit
+
+STAGES = ("wiring", "spec", "crosscheck", "electrical")
+CROSSCHECKED_HANDS = 50
+
+
+class BenchJob:
+    """`limits.clauses` may name stages as well as the spec's clauses; then only those are run."""
+
+    def __init__(self, device: Device, limits: Limits) -> None:
+        named = [clause.strip().lower() for clause in limits.clauses]
+        clauses = tuple(clause for clause in named if clause not in STAGES)
+        self._limits = replace(limits, clauses=clauses)
+        self._stages = [name for name in STAGES if not named or name in named or (name == "spec" and clauses)]
+        if "spec" in self._stages:
+            Judging(device, clauses)
+        has_reference = device.crosscheck.fields or device.crosscheck.reference
+        if not has_reference and "crosscheck" in self._stages and not named:
+            self._stages.remove("crosscheck")
+        self._crosscheck = Crosscheck(device) if "crosscheck" in self._stages else None
+
+    def run(self, session: Session, progress: Progress) -> Record:
+        records: list[Record] = []
+        if "wiring" not in self._stages:
+            check_contact(session)
+        for number, stage in enumerate(self._stages):
+            try:
+                if stage != "wiring":
+                    session.restart()
+            except NoVerdict as trouble:
+                if not records:
+                    raise
+                return _ended_early(records, self._stages[number:], str(trouble))
+            records.append(self._run_stage(stage, session, records, progress))
+            if stage == "wiring" and records[0].outcome != "pass":
+                return _ended_early(records, self._stages[1:], None)
+        return joined(records)
+
+    def _run_stage(self, stage: str, session: Session, earlier: list[Record], progress: Progress) -> Record:
+        limits = self._limits
+        assert isinstance(session.target, BenchTarget)
+        progress(stage, 0)
+        if stage == "wiring":
+            return check_wiring(session, seed=limits.seed)
+        if stage == "spec":
+            return validate_unit(session, limits, lambda now: progress(now.text, now.exercised / now.clauses))
+        if stage == "electrical":
+            return measure_electrical(
+                session, session.target.bench.instruments, session.target.bench.settings
+            )
+        assert self._crosscheck
+        hands = min(CROSSCHECKED_HANDS, limits.hands or CROSSCHECKED_HANDS)
+        play = Limits(hands=hands, seconds=limits.seconds, seed=limits.seed + 1)
+        readings = [reading for record in earlier for reading in record.readings]
+        return self._crosscheck.of_unit(session, play, readings, progress)
+
+
+def _ended_early(records: list[Record], left: list[str], trouble: str | None) -> Record:
+    record = joined(records)
+    stopped = record.stopped or (f"it did not go on to: {', '.join(left)}" if left else None)
+    return replace(record, stopped=stopped, inconclusive=record.inconclusive or trouble)

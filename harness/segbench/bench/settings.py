@@ -1,0 +1,124 @@
+"""The bench file. docs/bench.md describes it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator, Field
+
+from segbench.bench.instruments import InstrumentSettings
+from segbench.device import Device
+from segbench.emulation.target import MAX_CLOCK_ERROR
+from segbench.errors import InputError, unknown
+from segbench.settings import Section, SettingsFile, is_file
+
+BUILT_IN_BENCHES = {name: Path(__file__).with_name(f"{name}.toml") for name in ("virtual", "simavr")}
+INSTRUMENT_ROLES = ("supply", "meter", "scope")
+NOT_WIRED = "-"
+
+_Chance = Annotated[float, Field(ge=0, le=1)]
+_LOWER = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
+
+
+class FixtureSettings(Section):
+    port: str | None = Field(None, min_length=1)
+    usb_serial: str | None = None
+    usb_location: str | None = None
+    timeout_s: float = Field(10, ge=0.1, le=600)
+    keys: list[str] | None = Field(None, max_length=256)
+    lines: list[str] | None = Field(None, max_length=32)
+
+
+class AnalyzerSettings(Section):
+    driver: str = Field(min_length=1)
+    channels: list[str] = Field(min_length=3, max_length=64)
+    sample_rate_hz: int = Field(50_000, ge=10_000, le=10_000_000)
+    command: list[str] = Field(["sigrok-cli"], min_length=1)
+
+
+class FaultSettings(Section):
+    stuck_on: list[str] = []
+    stuck_off: list[str] = []
+    bridged: list[tuple[str, str]] = []
+    dead_keys: list[str] = []
+    leak_ua: float = Field(0, ge=0, le=1e6)
+    open_pins: list[str] = []
+    lose: _Chance = 0
+    repeat: _Chance = 0
+    corrupt: _Chance = 0
+    reboot_after: int | None = Field(None, ge=0)
+    disconnect_after: int | None = Field(None, ge=0)
+    slow_instrument_s: float = Field(0, ge=0, le=60)
+    slow_instrument_every: int = Field(5, ge=1)
+
+
+class VirtualSettings(Section):
+    fixture: Annotated[Literal["model", "simavr"], _LOWER] = "model"
+    device: str | None = None
+    rom: str | None = None
+    seed: int = 0
+    clock_error: float | None = Field(None, ge=-MAX_CLOCK_ERROR, le=MAX_CLOCK_ERROR)
+    drive: Annotated[Literal["a", "b"], _LOWER] = "a"
+    free_running: bool = False
+    faults: FaultSettings = Field(default_factory=FaultSettings)
+
+
+class BenchSettings(InstrumentSettings):
+    version: Literal[1] = 1
+    fixture: FixtureSettings = Field(default_factory=FixtureSettings)
+    analyzer: AnalyzerSettings | None = None
+    virtual: VirtualSettings | None = None
+
+
+@dataclass(frozen=True)
+class BenchFile:
+    name: str
+    source: SettingsFile
+    settings: BenchSettings
+
+    def wired_keys(self, device: Device) -> list[str]:
+        """The key on each of the fixture's switches."""
+        try:
+            named = self.settings.fixture.keys
+            keys = [key if key == NOT_WIRED else device.key(key) for key in named or device.keys]
+        except InputError as error:
+            raise self.source.error(["fixture", "keys"], error.cause) from None
+        return self._once_each("keys", keys)
+
+    def wired_lines(self, device: Device) -> list[str]:
+        named = self.settings.fixture.lines
+        lines = list(device.lines) if named is None else [line.lower() for line in named]
+        for line in lines:
+            if line not in (*device.lines, NOT_WIRED):
+                raise self.source.error(["fixture", "lines"], unknown("line", line, device.lines))
+        return self._once_each("lines", lines)
+
+    def _once_each(self, setting: str, names: list[str]) -> list[str]:
+        for name in names:
+            if name != NOT_WIRED and names.count(name) > 1:
+                raise self.source.error(["fixture", setting], f"{name} is wired twice")
+        return names
+
+
+def load_bench(name: str) -> BenchFile:
+    path = BUILT_IN_BENCHES.get(name.lower(), Path(name))
+    if not path.suffix and not is_file(path):
+        raise InputError(f"{unknown('bench', name, BUILT_IN_BENCHES)} (or give a TOML file)")
+    file = SettingsFile(path)
+    settings = file.load_toml(BenchSettings)
+    fixture = settings.fixture
+    by_usb = fixture.usb_serial is not None or fixture.usb_location is not None
+    if fixture.port and by_usb:
+        raise file.error(["fixture", "port"], "give either the port or its USB serial number and location")
+    if settings.virtual and (fixture.port or by_usb):
+        raise file.error(["virtual"], "a virtual bench has its own fixture, so [fixture] cannot name a port")
+    if not (settings.virtual or fixture.port or by_usb):
+        raise file.error(["fixture"], "give its port, usb_serial or usb_location, or add a [virtual] table")
+    for role in INSTRUMENT_ROLES:
+        instrument = getattr(settings, role)
+        if instrument and bool(instrument.resource) == bool(settings.virtual):
+            cause = (
+                "a virtual bench has its own instruments" if settings.virtual else "this setting is missing"
+            )
+            raise file.error([role, "resource"], cause)
+    return BenchFile(path.stem, file, settings)

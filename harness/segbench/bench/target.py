@@ -1,0 +1,123 @@
+"""A unit on a bench as a target."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+
+from segbench.bench.bench import Bench, bench_errors
+from segbench.bench.translation import Translator
+from segbench.errors import MissingCapability, NoVerdict
+from segbench.events import Sink, Supply
+from segbench.target import DISCHARGE_SECONDS, Capability, Target
+from segbench_fixtures.errors import BenchError
+from segbench_fixtures.serial_fixture.driver import PinActivity
+
+_LONGEST_RUN = 1.0  # each command acknowledges events, which the fixture has little room for
+
+
+class BenchTarget(Target):
+    """Its time starts as the unit is switched on."""
+
+    def __init__(self, bench: Bench, sink: Sink, closing_it: bool) -> None:
+        self.bench, self._fixture, self._sink, self._closing_it = bench, bench.fixture, sink, closing_it
+        # Keys change along with the next command, so that those held together go down together.
+        self._keys = self._keys_sent = 0
+        self._time = 0.0
+        self._failure: str | None = None
+        try:
+            with bench_errors():
+                self._fixture.start_afresh()
+                if supply := bench.instruments.supply:
+                    supply.set_volts(supply.nominal_volts)
+                self._fixture.run(0, DISCHARGE_SECONDS, 0)
+            self._fixture.take_events()
+            self.translator = Translator(bench, sink, self._fixture.time)
+            self.set_power(True)
+        except BaseException:
+            self.close()
+            raise
+
+    @property
+    def origin(self) -> Mapping[str, object]:
+        return self.bench.origin
+
+    @property
+    def time(self) -> float:
+        return self._time
+
+    def wait(self, seconds: float, or_until_picture: bool = False) -> None:
+        end, pictures = self._time + seconds, self.translator.pictures
+        self._run(min(seconds, _LONGEST_RUN), self._keys, or_until_picture)
+        while end - self._time > 1e-6 and not (or_until_picture and self.translator.pictures > pictures):
+            self._run(min(end - self._time, _LONGEST_RUN), self._keys, or_until_picture)
+
+    def press(self, key: str, seconds: float) -> None:
+        if seconds > _LONGEST_RUN:
+            super().press(key, seconds)
+            return
+        self._send_keys()
+        self.set_key(key, True)
+        self._run(seconds, self._keys & ~self._bit(key))
+
+    def set_key(self, key: str, down: bool) -> None:
+        bit = self._bit(key)
+        if (self._keys ^ self._keys_sent) & bit and bool(self._keys & bit) != down:
+            self._send_keys()
+        self._keys = self._keys | bit if down else self._keys & ~bit
+
+    def set_power(self, on: bool) -> None:
+        self._send_keys()
+        self._do(lambda: self._fixture.power(on))
+
+    def set_supply(self, volts: float) -> None:
+        self.require("supply")
+        supply = self.bench.instruments.supply
+        assert supply
+        self._send_keys()
+        self._do(lambda: supply.set_volts(volts))
+        self._sink(Supply(self._time, volts))
+
+    def require(self, capability: Capability) -> None:
+        if capability == "stacking":
+            raise MissingCapability("stacking is not possible: a unit on a bench deals its own cards")
+        if not self.bench.instruments.supply:
+            raise MissingCapability("the supply cannot be set: the bench file has no [supply]")
+
+    def pin_activity(self) -> PinActivity:
+        with bench_errors():
+            return self._fixture.pins()
+
+    def close(self) -> None:
+        try:
+            if self._failure is None:  # else it may never answer, and will open the keys by itself
+                with suppress(BenchError):
+                    self._fixture.start_afresh()
+        finally:
+            if self._closing_it:
+                self.bench.close()
+
+    def _bit(self, key: str) -> int:
+        if key not in self.bench.keys:
+            raise MissingCapability(f"{key} is not among the keys that are wired to the fixture")
+        return 1 << self.bench.keys.index(key)
+
+    def _send_keys(self) -> None:
+        if self._keys != self._keys_sent:
+            self._run(0, self._keys)
+
+    def _run(self, seconds: float, after: int, or_until_picture: bool = False) -> None:
+        keys, self._keys, self._keys_sent = self._keys, after, after
+        self._do(lambda: self._fixture.run(keys, seconds, after, or_until_picture))
+
+    def _do(self, command: Callable[[], None]) -> None:
+        """Once the bench has failed, nothing that follows can be trusted."""
+        if self._failure is None:
+            try:
+                command()
+                for event in self._fixture.take_events():
+                    self.translator.report(event)
+                self._time = self.translator.since_start(self._fixture.time)
+                return
+            except BenchError as error:
+                self._time = self.translator.since_start(0)
+                self._failure = f"the bench failed after {self._time:.1f} s: {error}"
+        raise NoVerdict(self._failure)

@@ -1,0 +1,87 @@
+"""Builds the virtual bench that a bench file describes."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import TypeVar
+
+from segbench.bench.settings import INSTRUMENT_ROLES, BenchFile, FaultSettings, VirtualSettings
+from segbench.device import Device, load_device_beside
+from segbench.emulation.firmware import load_firmware
+from segbench.emulation.target import EmulatorOptions, check_clock_error
+from segbench.errors import InputError, quoted
+from segbench.picture import Panel
+from segbench_fixtures.virtual.bench import Equipment, VirtualBench
+from segbench_fixtures.virtual.faults import UnitFaults
+from segbench_fixtures.virtual.instruments import Slowness
+from segbench_fixtures.virtual.link_faults import LinkFaults
+from segbench_fixtures.virtual.server import LOOPBACK
+from segbench_fixtures.virtual.unit import UnitDesign, VirtualUnit
+
+Parsed = TypeVar("Parsed")
+Written = TypeVar("Written")
+
+
+def start_virtual_bench(
+    file: BenchFile, device: Device, options: EmulatorOptions, host: str = LOOPBACK, port: int = 0
+) -> VirtualBench:
+    virtual = file.settings.virtual
+    assert virtual
+    faults, seed = virtual.faults, options.seed or virtual.seed
+    roles = {role: getattr(file.settings, role) for role in INSTRUMENT_ROLES}
+    equipment = Equipment(
+        virtual.fixture,
+        {role: instrument.model for role, instrument in roles.items() if instrument},
+        virtual.free_running,
+        LinkFaults(
+            faults.lose, faults.repeat, faults.corrupt, faults.reboot_after, faults.disconnect_after, seed
+        ),
+        Slowness(faults.slow_instrument_every, faults.slow_instrument_s)
+        if faults.slow_instrument_s
+        else None,
+    )
+    return VirtualBench(_unit(file, virtual, device, replace(options, seed=seed)), equipment, host, port)
+
+
+def _unit(file: BenchFile, virtual: VirtualSettings, device: Device, options: EmulatorOptions) -> VirtualUnit:
+    check_clock_error(options.clock_error)
+    emulated = (load_device_beside(file.source.path, virtual.device) if virtual.device else device).emulated()
+    rom = options.rom or (file.source.beside(["virtual", "rom"], virtual.rom) if virtual.rom else None)
+    keys = [key if key in emulated.board.keys else "" for key in file.wired_keys(device)]
+    firmware = load_firmware(rom or emulated.firmware, emulated.model)
+    return VirtualUnit(
+        UnitDesign(emulated.board, firmware.rom, emulated.sound, keys, file.wired_lines(device)),
+        _faults(file, virtual.faults, device, emulated.panel),
+        seed=options.seed,
+        clock_error=virtual.clock_error if options.clock_error is None else options.clock_error,
+        drive_type=virtual.drive.upper(),
+        every_scan=virtual.fixture == "simavr",
+    )
+
+
+def _faults(file: BenchFile, faults: FaultSettings, device: Device, panel: Panel) -> UnitFaults:
+    def each(setting: str, values: Iterable[Written], parse: Callable[[Written], Parsed]) -> list[Parsed]:
+        try:
+            return [parse(value) for value in values]
+        except ValueError as error:
+            raise file.source.error(["virtual", "faults", setting], str(error)) from None
+
+    def segment(name: str) -> tuple[int, int]:
+        return panel.pins(panel.segment(name))
+
+    def pin(name: str, kinds: str = "COM|SEG") -> tuple[str, int]:
+        match = re.fullmatch(rf"({kinds}) ?([0-9]{{1,4}})", name.upper())
+        if not match or int(match[2]) >= (panel.coms if match[1] == "COM" else panel.segs):
+            raise InputError(f"{quoted(name)} is not a {kinds.replace('|', ' or ')} pin of this glass")
+        return match[1], int(match[2])
+
+    open_pins = each("open_pins", faults.open_pins, pin)
+    return UnitFaults(
+        dict.fromkeys(each("stuck_on", faults.stuck_on, segment), True)
+        | dict.fromkeys(each("stuck_off", faults.stuck_off, segment), False),
+        tuple(each("bridged", faults.bridged, lambda pair: (pin(pair[0], "SEG")[1], pin(pair[1], "SEG")[1]))),
+        frozenset(each("dead_keys", faults.dead_keys, device.key)),
+        faults.leak_ua * 1e-6,
+        frozenset(number for kind, number in open_pins if kind == "COM"),
+        frozenset(number for kind, number in open_pins if kind == "SEG"),
+    )

@@ -1,0 +1,82 @@
+"""`segbench bench check`, `serve` and `flash`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+from segbench.cli.common import ClockError, DeviceName, Json, Report, Rom, Seed
+from segbench.cli.verdicts import Verdicts
+from segbench.errors import InputError
+
+GROUP = Typer(name="bench", help="Set up a bench.", no_args_is_help=True)
+
+
+@GROUP.command()
+def check(
+    bench: Annotated[str, Option(metavar="BENCH", help="A TOML file, virtual or simavr.")],
+    device_name: DeviceName = "ht113ra",
+    report: Report = None,
+    rom: Rom = None,
+    seed: Seed = 0,
+    clock_error: ClockError = None,
+    as_json: Json = False,
+) -> None:
+    """Test the connections, and name any pin, segment or key that does not work."""
+    from segbench.bench.wiring.check import check_wiring
+    from segbench.device import load_device
+    from segbench.emulation.target import EmulatorOptions
+    from segbench.session import Session
+
+    device = load_device(device_name)
+    session = Session.opened(device, EmulatorOptions(rom, seed, clock_error), bench)
+    Verdicts(device, report, as_json, [rom]).of_unit(session, lambda _: check_wiring(session, seed=seed))
+
+
+@GROUP.command()
+def serve(
+    device_name: DeviceName = "ht113ra",
+    bench: Annotated[
+        str, Option(metavar="BENCH", help="virtual, simavr, or a TOML file with a [virtual] table.")
+    ] = "virtual",
+    output: Annotated[
+        Path | None, Option("--output", "-o", metavar="FILE", help="Write the bench file for clients here.")
+    ] = None,
+    host: Annotated[
+        str, Option(metavar="ADDRESS", help="Listen here. Anyone who can reach it can use the bench.")
+    ] = "127.0.0.1",
+    port: Annotated[
+        int, Option(metavar="N", min=0, max=65532, help="The fixture's port; the instruments' follow it.")
+    ] = 0,
+    free_running: Annotated[
+        bool, Option("--free-running", help="Keep to the wall clock, as a real unit does.")
+    ] = False,
+    rom: Rom = None,
+    seed: Seed = 0,
+    clock_error: ClockError = None,
+) -> None:
+    """Serve a virtual bench until Ctrl-C."""
+    from segbench.bench.serving import serve_until_interrupted
+    from segbench.device import load_device
+    from segbench.emulation.target import EmulatorOptions
+
+    options = EmulatorOptions(rom, seed, clock_error)
+    serve_until_interrupted(bench, load_device(device_name), options, host, port, free_running, output)
+
+
+@GROUP.command()
+def flash(
+    port: Annotated[str | None, Argument(help="The Arduino's serial port, such as COM5.")] = None,
+    bench: Annotated[str | None, Option(metavar="FILE", help="Take the port from this bench file.")] = None,
+    output: Annotated[
+        Path | None, Option("--output", "-o", metavar="FILE", help="Only build, and write the image here.")
+    ] = None,
+) -> None:
+    """Build the fixture's firmware, and upload it to an Arduino Mega 2560."""
+    from segbench.bench.flashing import flash_fixture, save_image
+
+    if sum(each is not None for each in (port, bench, output)) != 1:
+        from segbench_fixtures.serial_fixture.port import ports_found
+
+        raise InputError(f"give one of a port, --bench and --output; {ports_found()}")
+    print(save_image(output) if output else flash_fixture(port, bench))

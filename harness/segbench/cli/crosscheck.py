@@ -1,0 +1,72 @@
+"""`segbench crosscheck`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from segbench.cli.common import BenchName, ClockError, DeviceName, FromTrace, Json, Report, Rom, Seed
+from segbench.cli.verdicts import Verdicts, refuse_live_options
+from segbench.errors import InputError
+
+if TYPE_CHECKING:
+    from segbench.progress import Progress
+    from segbench.validation.record import Record
+
+_HANDS = 200
+
+
+def crosscheck(
+    device_name: DeviceName,
+    bench: BenchName = None,
+    from_trace: FromTrace = None,
+    hands: Annotated[
+        int | None, Option(metavar="N", min=1, help=f"Play this many hands at random; {_HANDS} by default.")
+    ] = None,
+    scenario: Annotated[Path | None, Option(metavar="FILE", help="Play this, not hands at random.")] = None,
+    same_rom: Annotated[
+        bool,
+        Option("--same-rom", help="The unit runs the emulator's ROM: compare segments, tunes and times too."),
+    ] = False,
+    report: Report = None,
+    rom: Rom = None,
+    seed: Seed = 0,
+    clock_error: ClockError = None,
+    as_json: Json = False,
+) -> None:
+    """Press the same keys on a unit and on the emulator, and find where they part."""
+    from segbench.bench.wiring.contact import check_contact
+    from segbench.crosscheck.job import Crosscheck
+    from segbench.device import load_device
+    from segbench.emulation.target import EmulatorOptions
+    from segbench.scenario import load_scenario
+    from segbench.session import Session
+    from segbench.trace import read_trace
+    from segbench.validation.runner import Limits
+
+    device = load_device(device_name)
+    check = Crosscheck(device, same_rom)
+    verdicts = Verdicts(device, report, as_json, [from_trace, scenario, rom])
+    if from_trace:
+        refuse_live_options(bench=bench, hands=hands, scenario=scenario, rom=rom, clock_error=clock_error)
+        recording = read_trace(from_trace)
+        verdicts.of_recording(recording, lambda progress: check.of_trace(recording, progress=progress))
+    if not bench:
+        raise InputError("say which unit to compare with the emulator: --bench BENCH, or --from-trace FILE")
+    if scenario and hands:
+        raise InputError("give either --scenario or --hands")
+    if not scenario and not device.spec:
+        raise InputError("this device has no spec to play hands by, so give --scenario", device.path)
+    play = load_scenario(scenario, device) if scenario else Limits(hands=hands or _HANDS, seed=seed)
+    session = Session.opened(device, EmulatorOptions(rom, seed, clock_error), bench)
+
+    def judge(progress: "Progress") -> "Record":
+        session.check_steps([] if isinstance(play, Limits) else play)
+        check_contact(session)
+        session.restart()
+        return check.of_unit(session, play, progress=progress)
+
+    verdicts.of_unit(session, judge)
+
+
+COMMANDS = [crosscheck]

@@ -1,0 +1,67 @@
+"""The game's state, as a Reader gives it, at a moment when the unit has settled."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from segbench.cards import DECK
+from segbench.device import Device
+from segbench.events import Picture
+from segbench.fields import Cards
+
+RESTED_SECONDS = 8.0  # a unit that is not ready, yet stays as it is this long, is off or has hung
+_CARDS = frozenset(DECK)
+
+
+@dataclass(frozen=True)
+class State:
+    fields: Mapping[str, Any]
+    hands: Mapping[str, Sequence[str]]  # as last seen, if the table has since been cleared
+    picture: str
+    readable: bool
+
+    @property
+    def cards(self) -> frozenset[str]:
+        return _CARDS.intersection(card for hand in self.hands.values() for card in hand)
+
+    def differences(self, other: "State") -> list[str]:
+        return [name for name, value in self.fields.items() if other.fields[name] != value]
+
+    def places(self, other: "State") -> Iterator[tuple[str, str]]:
+        """What each has in each place that both have."""
+        for name, hand in self.hands.items():
+            yield from zip(hand, other.hands.get(name, ()), strict=False)
+
+
+class StateWatcher:
+    def __init__(self, device: Device, names: Sequence[str]) -> None:
+        assert device.glass
+        self._glass, self._names = device.glass, names
+        self._hand_names = [name for name in names if isinstance(device.reader.FIELDS[name], Cards)]
+        self.reader = device.reader()
+        self.picture = ""
+        self._changed_at = 0.0
+        self._readings = self.reader.read()
+        self._last_hands: Mapping[str, Sequence[str]] = {}
+
+    def see(self, picture: Picture) -> None:
+        self.picture = picture.lcd
+        self.reader.see(picture.t, self._glass.read(picture.lcd))
+        before, self._readings = self._readings, self.reader.read()
+        if self._readings != before:
+            self._changed_at = picture.t
+        self._last_hands = self._hands() or self._last_hands
+
+    def key_pressed(self, t: float) -> None:
+        self._changed_at, self._last_hands = t, {}
+
+    def settles_at(self) -> float:
+        return self._changed_at + (0 if self._readings.get("ready") else RESTED_SECONDS)
+
+    def state(self) -> State:
+        fields = {name: self._readings.get(name) for name in self._names}
+        readable = self._readings.get("ready") is not None
+        return State(fields, self._hands() or self._last_hands, self.picture, readable)
+
+    def _hands(self) -> dict[str, Any]:
+        return {name: self._readings[name] for name in self._hand_names if self._readings.get(name)}

@@ -1,0 +1,74 @@
+"""Cuts what a unit did into steps, each from one settled state to the next."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from segbench.crosscheck.state import State, StateWatcher
+from segbench.device import Device
+from segbench.events import Event, Key, Picture, Power, Stacked
+
+_SLOWEST_RESPONSE = 1.0
+_LONGEST_PRESS = 0.5
+_IDLE_SECONDS = 60.0  # after which the state is taken, lest the unit turn itself off first
+
+
+@dataclass(frozen=True)
+class Step:
+    inputs: Sequence[Key | Power]
+    pause: float  # since the input before them
+    t: float
+    state: State
+    key: str | None  # if it was one plain press on a unit that had settled, whose timing cannot matter
+    sure: bool  # the emulator must follow it; any other step depends on timing, and may be lost
+
+
+class _Cutter:
+    def __init__(self, device: Device, names: Sequence[str]) -> None:
+        self._watcher, self._press = StateWatcher(device, names), device.press_seconds
+        self._inputs: list[Key | Power] = []
+        self._down: set[str] = set()
+        self._last_input = self._pause = 0.0
+        self._before: State | None = None
+        self._undisturbed = False
+
+    def take(self, event: Event) -> Iterator[Step]:
+        if event.t - self._last_input > _IDLE_SECONDS:
+            yield from self.cut(event.t)
+        if type(event) is Picture:
+            self._watcher.see(event)
+        elif type(event) is Stacked and event.stacked == "bank":
+            self._before, self._undisturbed = None, False
+        elif type(event) is Key or type(event) is Power:
+            if type(event) is Power or (type(event) is Key and event.down):
+                yield from self.cut(event.t)
+                self._watcher.key_pressed(event.t)
+            if not self._inputs:
+                before = self._before
+                self._undisturbed = before is not None and not before.differences(self._watcher.state())
+                self._pause = event.t - self._last_input
+            if type(event) is Key:
+                (self._down.add if event.down else self._down.discard)(event.key)
+            self._inputs.append(event)
+            self._last_input = event.t
+
+    def cut(self, t: float) -> Iterator[Step]:
+        inputs, since_input = self._inputs, t - self._last_input
+        if not inputs or self._down or t < self._watcher.settles_at() or since_input < 0.75 * self._press:
+            return
+        state, key, last = self._watcher.state(), None, inputs[-1]
+        if len(inputs) == 2 and type(inputs[0]) is type(last) is Key and self._undisturbed:
+            key = last.key if 0.75 * self._press <= last.t - inputs[0].t <= _LONGEST_PRESS else None
+        answered = t - inputs[0].t >= _SLOWEST_RESPONSE or bool(
+            self._before and self._before.differences(state)
+        )
+        switched_on = type(last) is Power and last.power
+        self._inputs, self._before = [], state
+        yield Step(inputs, self._pause, t, state, key, switched_on or (key is not None and answered))
+
+
+def steps_of(events: Iterable[Event], device: Device, names: Sequence[str]) -> Iterator[Step]:
+    cutter, end = _Cutter(device, names), 0.0
+    for event in events:
+        yield from cutter.take(event)
+        end = event.t
+    yield from cutter.cut(end)
