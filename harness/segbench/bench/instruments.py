@@ -105,6 +105,10 @@ class UnitSupply:
         """Raises `BenchError` if the output has tripped or sagged."""
         self._driver.check()
 
+    def switch_off(self) -> None:
+        """For good: whatever is asked of it afterwards raises `BenchError`."""
+        self._driver.switch_off()
+
 
 @dataclass
 class Instruments:

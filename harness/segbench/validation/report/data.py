@@ -33,6 +33,7 @@ def result_json(record: Record, labels: Mapping[str, str]) -> str:
             asdict(each) | {"value": each.value if math.isfinite(each.value) else None}
             for each in record.measurements
         ],
+        "plots": [asdict(plot) for plot in record.plots],
     }
     return json.dumps(content, indent=2) + "\n"
 
@@ -42,14 +43,14 @@ def junit_xml(record: Record, labels: Mapping[str, str]) -> bytes:
     suite = ElementTree.Element("testsuite", name=printable(record.device))
     properties = ElementTree.SubElement(suite, "properties")
     readings = {f"reading.{reading.id}": wording.reading_text(reading) for reading in record.readings}
-    for name, value in {**labels, **record.origin, **readings}.items():
+    for name, value in (dict(wording.facts(record, labels)) | readings).items():
         ElementTree.SubElement(properties, "property", name=printable(name), value=printable(value))
     for result in record.clauses:
         _add_case(suite, printable(record.device), result)
-    if record.outcome == "inconclusive" and suite.find("testcase/error") is None:
+    if record.outcome == "inconclusive" and (record.inconclusive or suite.find("testcase/error") is None):
         case = ElementTree.SubElement(suite, "testcase", classname=printable(record.device), name="verdict")
         ElementTree.SubElement(
-            case, "error", message=printable(" ".join(wording.remarks(record)) or "no verdict")
+            case, "error", message=printable(" ".join(wording.reasons(record)) or "no verdict")
         )
 
     root = ElementTree.Element("testsuites")

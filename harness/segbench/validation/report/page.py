@@ -2,6 +2,7 @@
 
 import base64
 from collections.abc import Iterable, Mapping
+from functools import cache
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -9,9 +10,11 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from segbench.device import Device
 from segbench.events import Event
 from segbench.files import write_file
-from segbench.validation.record import Record
+from segbench.picture import differing
+from segbench.validation.record import Finding, Record
 from segbench.validation.report import wording
 from segbench.validation.report.data import junit_xml, result_json
+from segbench.validation.report.plots import plot_png
 from segbench.validation.report.timeline import Timeline, Window, window_png
 
 REPORT_FILES = ("report.html", "junit.xml", "result.json", "glass.png")
@@ -27,16 +30,32 @@ def write_report(
         (result for result in record.clauses if result.findings),
         key=lambda result: (result.verdict != "fail", result.findings[0].t),
     )
+    measured = {each.clause for each in record.measurements}
+    # The glass and the keys explain nothing about a current or a voltage.
+    moments = {
+        result.clause.id: first
+        for result in departures
+        if (first := result.findings[0]).picture or result.clause.id not in measured
+    }
     opening = Window(0, min(_OPENING_SECONDS, max(record.duration, 1)))
     windows = {
-        result.clause.id: Window(max(t - _BEFORE, 0), t + _AFTER, t)
-        for result in departures[:_MOST_TIMELINES]
-        for t in [result.findings[0].t]
+        clause: Window(max(finding.t - _BEFORE, 0), finding.t + _AFTER, finding.t)
+        for clause, finding in list(moments.items())[:_MOST_TIMELINES]
     }
     timeline = Timeline(device, events, [opening, *windows.values()])
     overview = timeline.overview_png()
     sections = [result.clause.section for result in record.clauses]
-    pictures = {result.findings[0].picture for result in departures}
+
+    @cache
+    def glass(picture: str, marked: int) -> str:
+        return _inline(device.face.png(picture, marked))
+
+    def glasses(finding: Finding) -> list[str]:
+        """The unit's, then the emulator's if there is one."""
+        if finding.reference is None:
+            return [glass(finding.picture, 0)]
+        marked = differing(finding.picture, finding.reference)
+        return [glass(finding.picture, marked), glass(finding.reference, marked)]
 
     pages = Environment(
         loader=FileSystemLoader(Path(__file__).parent),
@@ -51,7 +70,8 @@ def write_report(
         wording=wording,
         departures=departures,
         by_section=sorted(record.clauses, key=lambda result: sections.index(result.clause.section)),
-        glasses={picture: _inline(device.face.png(picture)) for picture in pictures},
+        glasses={clause: glasses(finding) for clause, finding in moments.items()},
+        plots=[(plot.title, _inline(plot_png(plot))) for plot in record.plots],
         timelines={clause: _inline(window_png(window)) for clause, window in windows.items()},
         opening=_inline(window_png(opening)),
         overview=overview and _inline(overview),

@@ -19,12 +19,13 @@ _COLOURS = {
 
 def print_summary(record: Record, console: Console) -> None:
     """Clauses that passed are only counted; the report lists them."""
-    target = record.origin.get("target", "a recording")
-    console.print(Text(printable(f"{record.device} ({target}): {wording.extent(record)}")))
+    console.print(Text(printable(f"{record.device} ({wording.place(record)}): {wording.extent(record)}")))
 
     clauses = _table("Verdict", "Clause", "Detail")
+    measured = {each.clause for each in record.measurements}
     for result in record.clauses:
-        if result.verdict != "pass":
+        only_reported = result.verdict == "not-applicable" and result.clause.id in measured
+        if result.verdict != "pass" and not only_reported:
             detail = result.clause.text
             for finding in result.findings[:1]:
                 detail += f"\nAt {finding.t:.2f} s: expected {finding.expected}; saw {finding.seen}"
@@ -33,16 +34,21 @@ def print_summary(record: Record, console: Console) -> None:
     readings = _table("Unclear passage", "The unit follows")
     for reading in record.readings:
         readings.add_row(Text(printable(reading.matter)), Text(printable(wording.reading_text(reading))))
-    measurements = _table("Measurement", "Value", "Limits")
+    measurements = _table("Measurement", "Value", "Limits", "Verdict")
     for each in record.measurements:
         cells = each.name, wording.value_text(each), wording.limits_text(each)
-        measurements.add_row(*(Text(printable(cell)) for cell in cells))
+        standing = wording.verdict_of(each, record)
+        measurements.add_row(
+            *(Text(printable(cell)) for cell in cells), Text(standing, _COLOURS.get(standing, ""))
+        )
 
     for table in (readings, measurements, clauses):
         if table.row_count:
             console.print()
             console.print(table)
     console.print()
+    if "bench" in record.origin and (disclaimer := wording.disclaimer(record)):
+        console.print(Text(disclaimer, "bold"))
     for remark in wording.remarks(record):
         console.print(Text(printable(remark)))
     outcome = Text(record.outcome.upper(), f"bold {_COLOURS[record.outcome]}")

@@ -78,7 +78,7 @@ class Timeline:
             axes.set_ylabel(name, parse_math=False)
             axes.grid(alpha=0.3)
         rows[-1].set_xlabel("minutes")
-        return _png(figure)
+        return figure_png(figure)
 
 
 def _keep_in(window: Window, event: Event, texts: dict[str, str]) -> None:
@@ -116,7 +116,7 @@ def window_png(window: Window) -> bytes:
     if window.mark is not None:
         for axes in (fields, keys, tones):
             axes.axvline(window.mark, color="#c62828", lw=1.2)
-    return _png(figure)
+    return figure_png(figure)
 
 
 def _draw_fields(axes: Axes, window: Window) -> None:
@@ -138,7 +138,7 @@ def _label_rows(axes: Axes, names: list[str]) -> None:
     axes.set_ylim(len(names) - 0.4, -0.6)
 
 
-def _png(figure: Figure) -> bytes:
+def figure_png(figure: Figure) -> bytes:
     image = io.BytesIO()
     figure.savefig(image, format="png", dpi=_DPI)
     return image.getvalue()

@@ -1,12 +1,21 @@
 """What every kind of report says in the same words."""
 
+import math
 import re
 from collections import Counter
+from collections.abc import Mapping
 
+from segbench.validation.ledger import within_limits
 from segbench.validation.record import InferredReading, Measurement, Record
 
 # Control characters are not allowed in XML and can drive a terminal; lone surrogates cannot be written.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_SIMULATED = {
+    "emulator": "This unit was emulated.",
+    "virtual": "This bench was virtual: the unit was emulated, and all the equipment was simulated.",
+    "simavr": "This bench was virtual: the unit was emulated, the fixture's firmware ran in simavr, "
+    "and any instruments were simulated.",
+}
 
 
 def printable(text: object) -> str:
@@ -22,16 +31,49 @@ def tally(record: Record) -> str:
 
 def extent(record: Record) -> str:
     minutes, seconds = divmod(round(record.duration), 60)
-    return f"{record.hands:,} hands in {minutes:,} min {seconds} s of the unit's time"
+    hands = f"{record.hands:,} hands in " if record.hands else ""
+    return f"{hands}{minutes:,} min {seconds} s of the unit's time"
 
 
-def remarks(record: Record) -> list[str]:
+def place(record: Record) -> str:
+    if "bench" in record.origin:
+        return f"{record.origin['bench']} bench"
+    return str(record.origin.get("target", "a recording"))
+
+
+def disclaimer(record: Record) -> str | None:
+    simulated = _SIMULATED.get(str(record.origin.get("bench", record.origin.get("target"))))
+    return simulated and f"{simulated} The report says nothing about any piece of hardware."
+
+
+def facts(record: Record, labels: Mapping[str, str]) -> list[tuple[str, object]]:
+    """What was tested, and with what. A table in the origin, such as the instruments, gives a row each."""
+    rows: list[tuple[str, object]] = list(labels.items())
+    for name, value in record.origin.items():
+        rows += value.items() if isinstance(value, Mapping) else [(name, value)]
+    return rows
+
+
+def verdict_of(measurement: Measurement, record: Record) -> str:
+    """Empty for one that judges nothing."""
+    if measurement.low is None and measurement.high is None:
+        return ""
+    if within_limits(measurement):
+        return "pass"
+    return next((each.verdict for each in record.clauses if each.clause.id == measurement.clause), "fail")
+
+
+def reasons(record: Record) -> list[str]:
     """Why the run ended as it did, where the clauses alone do not say."""
     found = [text for text in dict.fromkeys((record.stopped, record.inconclusive)) if text]
     missed = sum(result.required and result.verdict == "unexercised" for result in record.clauses)
     if missed and record.outcome == "inconclusive":
         found.append(f"{missed} required clause(s) were not exercised, so there is no verdict.")
     return found
+
+
+def remarks(record: Record) -> list[str]:
+    return [*record.remarks, *reasons(record)]
 
 
 def reading_text(reading: InferredReading) -> str:
@@ -50,4 +92,6 @@ def limits_text(measurement: Measurement) -> str:
 
 
 def value_text(measurement: Measurement) -> str:
+    if not math.isfinite(measurement.value):
+        return "not a number" if math.isnan(measurement.value) else "overload"
     return f"{measurement.value:.4g} {measurement.unit}".rstrip()

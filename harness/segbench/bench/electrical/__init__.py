@@ -1,0 +1,104 @@
+"""Electrical measurements of a unit on a bench. docs/instruments.md gives each method."""
+
+from dataclasses import replace
+
+from segbench.bench.electrical.clock import enter_clock, sweep_supply
+from segbench.bench.electrical.currents import Currents
+from segbench.bench.electrical.lcd import measure_lcd
+from segbench.bench.electrical.response import Watcher, play_tune
+from segbench.bench.electrical.sheet import (
+    BIAS,
+    CLOCK,
+    CLOCK_SLOPE,
+    DUTY,
+    EVERYTHING,
+    LOWEST,
+    OF_THE_LCD,
+    QUICK,
+    RUNNING,
+    STANDBY,
+    Sheet,
+)
+from segbench.bench.instruments import Instruments, InstrumentSettings, Limit
+from segbench.errors import NoVerdict
+from segbench.session import Session
+from segbench.validation.record import Record
+from segbench_fixtures.errors import BenchError
+
+_START_UP_SECONDS = 2.0
+_DATASHEET_CHIP = "ht1130"
+_DATASHEET_LIMITS = {BIAS: Limit(min=2.5, max=3.5), DUTY: Limit(min=3.5, max=4.5)}  # to the nearest whole one
+_WHOSE_LIMITS = "Every electrical limit is the user's, from the bench file"
+_BUT_FOR_THE_DATASHEET = (
+    ", except the LCD's bias and duty: the datasheet states only 3.0 V, 1/3 bias, 1/4 duty"
+)
+
+
+def measure_electrical(
+    session: Session, instruments: Instruments, settings: InstrumentSettings, quick: bool = False
+) -> Record:
+    """Leaves the unit just switched on. If the bench fails, there is no verdict and the supply is off."""
+    unit = session.device.unit
+    by_datasheet = bool(instruments.scope and not quick and unit and unit.model.name == _DATASHEET_CHIP)
+    datasheet = _DATASHEET_LIMITS if by_datasheet else {}
+    limits = {
+        each: getattr(settings.limits, each.setting) if each.setting else datasheet.get(each)
+        for each in (QUICK if quick else EVERYTHING)
+    }
+    sheet, watcher, failure = Sheet(session, limits), Watcher(), None
+    try:
+        with session.listening(watcher):
+            _measure(session, watcher, instruments, settings, sheet, quick)
+    except (BenchError, NoVerdict) as error:
+        failure = f"the electrical measurements stopped: {error}"
+        if instruments.supply:
+            try:
+                instruments.supply.switch_off()
+            except BenchError as worse:
+                failure += "" if str(worse) in failure else f"; {worse}"
+    record = sheet.record([f"{_WHOSE_LIMITS}{_BUT_FOR_THE_DATASHEET * by_datasheet}."], failure)
+    identities = {"instruments": instruments.identities} if instruments.identities else {}
+    return replace(record, origin={**record.origin, **identities})
+
+
+def _measure(
+    session: Session,
+    watcher: Watcher,
+    instruments: Instruments,
+    settings: InstrumentSettings,
+    sheet: Sheet,
+    quick: bool,
+) -> None:
+    supply, usual = instruments.supply, None
+    if supply:
+        session.supply(supply.nominal_volts)
+    if "tune" in session.device.steps:
+        usual = play_tune(session, watcher)
+        if supply:
+            supply.check()
+        enter_clock(sheet, usual)
+    else:
+        sheet.miss([CLOCK, CLOCK_SLOPE, LOWEST], "the device file has no tune step")
+        _start_up(session)
+
+    if instruments.meter and settings.meter:
+        Currents(session, watcher, instruments.meter, settings.meter, supply, sheet).measure()
+    else:
+        sheet.miss([RUNNING, STANDBY], "the bench has no meter")
+
+    if instruments.scope and not quick:
+        _start_up(session)
+        measure_lcd(session, instruments.scope, supply, sheet)
+    else:
+        sheet.miss(OF_THE_LCD, "the bench has no scope")
+
+    if usual and supply and not quick:
+        sweep_supply(session, watcher, supply, sheet, usual)
+    elif usual:
+        sheet.miss([CLOCK_SLOPE, LOWEST], "the bench has no supply")
+    session.restart()
+
+
+def _start_up(session: Session) -> None:
+    session.restart()
+    session.wait(_START_UP_SECONDS)

@@ -1,0 +1,90 @@
+"""The RC clock, and what becomes of it and of the unit as the supply falls."""
+
+from statistics import linear_regression
+
+from segbench.bench.electrical.response import Response, Watcher, play_tune
+from segbench.bench.electrical.sheet import CLOCK, CLOCK_SLOPE, LOWEST, Sheet
+from segbench.bench.instruments import UnitSupply
+from segbench.session import Session
+from segbench.validation.record import Plot, Series
+
+_STEP_VOLTS, _HALVINGS = 0.2, 3
+_FLOOR_VOLTS = 0.6  # no such chip runs on this
+_FRESH_CELLS = 1.1  # of the nominal supply
+_CEILING_MARGIN_VOLTS = 0.1
+
+
+def enter_clock(sheet: Sheet, usual: Response) -> None:
+    if usual.clock:
+        sheet.enter(CLOCK, _percent(usual.clock))
+    elif usual.sounded:
+        sheet.miss([CLOCK, CLOCK_SLOPE], "the unit played no tune that is in the device's sound map")
+    else:
+        sheet.miss([CLOCK, CLOCK_SLOPE], "the unit was silent in the device's tune step")
+
+
+def sweep_supply(
+    session: Session, watcher: Watcher, supply: UnitSupply, sheet: Sheet, usual: Response
+) -> None:
+    """The unit works at a voltage if it starts there and responds as it does at the nominal one."""
+    if usual.stopped_by or not usual.lit:
+        cause = usual.stopped_by or "its glass stayed dark"
+        sheet.miss([LOWEST], f"the unit did not work at {supply.nominal_volts:g} V: {cause}")
+        return
+    nominal = supply.nominal_volts
+    clocks = {nominal: usual.clock}
+
+    def works(volts: float) -> bool:
+        session.power(False)
+        session.supply(volts)
+        response = play_tune(session, watcher)
+        supply.check()
+        if response == usual:
+            clocks[volts] = response.clock
+        return response == usual
+
+    highest = round(min(nominal * _FRESH_CELLS, supply.ceiling_volts - _CEILING_MARGIN_VOLTS), 3)
+    if highest > nominal:
+        works(highest)
+    lowest, step = nominal, _STEP_VOLTS
+    while lowest > _FLOOR_VOLTS and works(lower := round(lowest - step, 3)):
+        lowest = lower
+    if lowest > _FLOOR_VOLTS:
+        for _ in range(_HALVINGS):
+            step /= 2
+            lowest = lower if works(lower := round(lowest - step, 3)) else lowest
+    session.power(False)
+    session.supply(nominal)
+
+    if lowest <= _FLOOR_VOLTS:
+        reason = f"the unit still ran at {lowest:g} V, so something other than the supply powers it"
+        sheet.miss([CLOCK_SLOPE, LOWEST], reason)
+        return
+    sheet.enter(LOWEST, lowest)
+    errors = {volts: _percent(clock) for volts, clock in sorted(clocks.items()) if clock}
+    if len(errors) > 1:
+        _enter_slope(sheet, list(errors), list(errors.values()))
+    elif errors:
+        sheet.miss([CLOCK_SLOPE], "the unit worked at only one voltage")
+
+
+def _enter_slope(sheet: Sheet, volts: list[float], errors: list[float]) -> None:
+    slope, intercept = linear_regression(volts, errors)
+    sheet.enter(CLOCK_SLOPE, slope)
+    ends = volts[0], volts[-1]
+    series = [
+        Series("from a tune's pitch", volts, [round(each, 3) for each in errors], "points"),
+        Series(f"{slope:.1f} %/V", ends, [round(intercept + slope * each, 3) for each in ends]),
+    ]
+    sheet.plot(
+        Plot(
+            f"RC clock against supply; the unit works down to {volts[0]:g} V",
+            "supply, V",
+            "clock error, %",
+            series,
+        )
+    )
+
+
+def _percent(clock: float) -> float:
+    return 100 * (clock - 1)
