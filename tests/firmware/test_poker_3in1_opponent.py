@@ -65,13 +65,15 @@ def test_an_opponent_that_peeks_is_caught():
     assert decisions(["PLAYER_ROW", "deck"], peeking) != decisions([], peeking)
 
 
-@pytest.mark.parametrize("policy", POLICIES)
-def test_a_short_match_fits_the_long_ones(policy):
-    """Too short to prove a gain; it shows that the campaign runs, and catches a heavy loser."""
-    found = gains("holdem", policy, seed=0, hands=60)
-    mean, margin = interval(found)
-    assert min(found) < 0 < max(found)
-    assert mean + margin > 50
+def test_it_beats_a_random_player():
+    mean, margin = interval(gains("holdem", "random", seed=0, hands=120))
+    assert mean > margin
+
+
+def test_it_wins_more_of_the_big_pots_against_a_caller():
+    """Its mean gain is too small to show in a short match, but this is where it comes from."""
+    big = [gain for gain in gains("holdem", "caller", seed=0, hands=120) if abs(gain) >= 200]
+    assert 0 < sum(gain < 0 for gain in big) < len(big) / 2
 
 
 def test_the_interval():
