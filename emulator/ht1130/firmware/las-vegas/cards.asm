@@ -53,11 +53,16 @@ routine write_one_card
 endroutine
 
 routine clear_row, nested
-    .local index
-    MOV [card_rank],0
-    for [index] = 0 below PLACES
-        write_card [index]
-    endfor
+    MOV R3,[seat]
+    MOV R4,0
+    upper
+        point_at_card
+        MOV R2,0
+        MOV R4,PLACES
+        CALL fill_digits
+    endupper
+    CALL find_seat_bit
+    add_seat stale_rows
 endroutine
 
 ; Deals into the first empty place of the seat in turn, scrolling a full row. R4 returns the rank.

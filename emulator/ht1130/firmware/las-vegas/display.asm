@@ -118,28 +118,40 @@ routine draw_stale_rows, nested
     MOV [stale_rows],0
 endroutine
 
+; Far quicker than drawing three empty rows. It takes some lamps too, so `show` must follow.
+routine wipe_rows
+    lamp_off DOLLARS_LAMP
+    MOV [stale_rows],0
+    MOV R1R0,CARDS_AT
+    loop
+        MOV [R1R0],0
+        INC R0
+        INC R1 if not R0
+    until not R1
+endroutine
+
 routine draw_row, nested
     .local whose
     .local index
+    .local all_up
     MOV [whose],R4
+    READ R4A,bit_of + [whose]
+    AND A,[turned_up]
+    MOV [all_up],A
     for [index] = 0 below PLACES
         read_card [whose], [index]
-        if [whose] == [seat]
+        if [card_rank] and [whose] == [seat]
             test_place discards, [index]
             MOV [card_rank],0 if A
         endif
-        READ R4A,bit_of + [whose]
-        AND A,[turned_up]
-        if A or not [card_rank]
-            MOV A,0
-        else
+        if [card_rank] and not [all_up]
             test_place down_places, [index]
+            if A
+                put_back
+                continue
+            endif
         endif
-        if A
-            put_back
-        else
-            put_card [card_rank], [card_suit]
-        endif
+        put_card [card_rank], [card_suit]
     endfor
 endroutine
 

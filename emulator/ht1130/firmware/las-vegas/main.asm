@@ -106,6 +106,7 @@ routine clear_table, nested
     for [seat] = P1 to DEALER
         CALL clear_row
     endfor
+    CALL wipe_rows
     CALL clear_bets
     clear pot
     clear outcome
