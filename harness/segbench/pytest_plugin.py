@@ -2,7 +2,9 @@
 
 import hashlib
 import re
+import sys
 from collections.abc import Callable, Generator, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,15 +13,19 @@ import pytest
 from segbench.errors import InputError, MissingCapability, NoVerdict, UnitFailure, unknown
 
 if TYPE_CHECKING:
+    from segbench.bench.bench import Bench
     from segbench.session import Session
 
 _MARKER_OPTIONS = ("device", "rom", "seed", "clock_error", "strict", "random_ram")
+_NO_VERDICT = 3
 _SESSION = pytest.StashKey["Session"]()
+_BENCH = pytest.StashKey[tuple[dict[str, Any], "Bench"]]()
 _FAILED = pytest.StashKey[bool]()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("segbench")
+    group.addoption("--bench", metavar="BENCH", help="run the dut on a bench: a TOML file, virtual or simavr")
     group.addoption("--segbench-device", metavar="DEVICE", help="the device behind the dut fixture")
     group.addoption(
         "--segbench-rom", metavar="FILE", help="run this ROM image or source in place of the device's"
@@ -34,6 +40,31 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", f"segbench({', '.join(_MARKER_OPTIONS)}): options for this test's dut")
+    if (bench := _bench_name(config)) and getattr(config.option, "numprocesses", None) not in (None, 0, 1):
+        from segbench.bench.settings import load_bench
+
+        with suppress(InputError):  # which the first test reports
+            if not load_bench(bench).settings.virtual:
+                raise pytest.UsageError("a bench has one unit, so it takes one worker; leave out -n")
+
+
+def pytest_unconfigure(config: pytest.Config) -> None:
+    _close_bench(config)
+
+
+def _bench_name(config: pytest.Config) -> str | None:
+    name = config.getoption("--bench")
+    return str(config.invocation_params.dir / name) if name and Path(name).suffix else name
+
+
+def _close_bench(config: pytest.Config) -> None:
+    if _BENCH in config.stash:
+        bench = config.stash[_BENCH][1]
+        del config.stash[_BENCH]
+        try:
+            bench.close()
+        except NoVerdict as error:  # such as a supply that could not be switched off
+            print(f"segbench: {error}", file=sys.stderr)
 
 
 def _file_name(text: str) -> str:
@@ -77,17 +108,36 @@ def _dut_options(item: pytest.Item) -> dict[str, Any]:
     return options
 
 
-@pytest.fixture
-def dut(request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory) -> Iterator["Session"]:
-    """A unit whose batteries have just been put in."""
+def _session(config: pytest.Config, options: dict[str, Any]) -> "Session":
+    """A bench stays connected from test to test, unless it fails or the options change."""
     from segbench.device import load_device
     from segbench.emulation.target import EmulatorOptions
     from segbench.session import Session
 
+    device = load_device(options["device"])
+    unit_options = EmulatorOptions(**{name: value for name, value in options.items() if name != "device"})
+    if not (name := _bench_name(config)):
+        return Session.emulated(device, unit_options)
+    from segbench.bench.bench import Bench
+
+    if _BENCH in config.stash and config.stash[_BENCH][0] == options:
+        with suppress(NoVerdict):
+            return Session.on_bench(config.stash[_BENCH][1])
+    _close_bench(config)
+    config.stash[_BENCH] = options, Bench.named(name, device, unit_options)
+    return Session.on_bench(config.stash[_BENCH][1])
+
+
+@pytest.fixture
+def dut(request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory) -> Iterator["Session"]:
+    """A unit whose batteries have just been put in."""
     item = request.node
     try:
-        options = _dut_options(item)
-        session = Session.emulated(load_device(options.pop("device")), EmulatorOptions(**options))
+        session = _session(item.config, _dut_options(item))
+    except MissingCapability as error:
+        pytest.skip(str(error))
+    except NoVerdict as error:
+        pytest.exit(f"no verdict: {error}", returncode=_NO_VERDICT)
     except InputError as error:
         raise pytest.fail.Exception(str(error), pytrace=False) from None
     session.record_to(tmp_path_factory.mktemp("segbench") / "trace.jsonl")

@@ -148,7 +148,7 @@ def open_dut(
     random_ram: bool = False,
     every_scan: bool = False,
 ) -> Dut:
-    """Power up a unit, emulated or on a bench. The options are those of `segbench run`; `clock_error` is in percent."""
+    """Power up a unit. The options are those of `segbench run`; `clock_error` is in percent."""
     options = EmulatorOptions(Path(rom) if rom else None, seed, clock_error, strict, random_ram, every_scan)
     session = Session.opened(load_device(device), options, bench)
     try:

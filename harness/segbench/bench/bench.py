@@ -8,7 +8,7 @@ from segbench.bench.instruments import open_instruments
 from segbench.bench.settings import NOT_WIRED, BenchFile, FixtureSettings, load_bench
 from segbench.device import Device
 from segbench.emulation.target import EmulatorOptions
-from segbench.errors import InputError, NoVerdict
+from segbench.errors import InputError, MissingCapability, NoVerdict
 from segbench_fixtures.errors import BenchError
 from segbench_fixtures.serial_fixture.driver import Fixture
 from segbench_fixtures.serial_fixture.port import Port, find_usb_port
@@ -35,18 +35,14 @@ class Bench:
         with ExitStack() as stack, bench_errors():
             self.virtual = None
             if file.settings.virtual:
-                from segbench.bench.virtual_setup import start_virtual_bench
+                from segbench.bench.virtual_setup import client_settings, start_virtual_bench
 
                 self.virtual = start_virtual_bench(file, device, options)
                 stack.callback(self.virtual.close)
-                instruments = {
-                    role: getattr(self.settings, role).model_copy(update={"resource": resource})
-                    for role, resource in self.virtual.resources.items()
-                }
-                self.settings = self.settings.model_copy(update=instruments)
-            port = Port(self.virtual.url if self.virtual else port_name(self.settings.fixture))
+                self.settings = client_settings(self.settings, self.virtual)
+            port = Port(port_name(self.settings.fixture))
             stack.callback(port.close)
-            self.fixture = Fixture(port, self.settings.fixture.timeout_s)
+            self.fixture = self._connected(port, stack)
             self._check_size()
             self.instruments = stack.enter_context(open_instruments(self.settings))
             self._cleanup = stack.pop_all()
@@ -78,6 +74,21 @@ class Bench:
             origin["instruments"] = self.instruments.identities
         return origin
 
+    def _connected(self, port: Port, stack: ExitStack) -> Fixture:
+        analyzer, timeout = self.settings.analyzer, self.settings.fixture.timeout_s
+        if analyzer is None:
+            return Fixture(port, timeout)
+        from segbench_fixtures.analyzer.fixture import FixtureWithAnalyzer
+        from segbench_fixtures.analyzer.glass import LiveGlass
+        from segbench_fixtures.analyzer.stream import AnalyzerStream
+
+        panel, rate = self.device.face.panel, analyzer.sample_rate_hz
+        channels = self.file.analyzer_channels(self.device)
+        stream = AnalyzerStream(analyzer.command, analyzer.driver, rate, channels, timeout)
+        stack.callback(stream.close)
+        glass = LiveGlass(panel.coms, panel.segs, self.file.analyzed_segs(self.device), rate)
+        return FixtureWithAnalyzer(port, timeout, stream, glass)
+
     def _check_size(self) -> None:
         has, panel, name = self.fixture.identity, self.device.face.panel, self.device.name
         if not self.settings.analyzer and (panel.segs > has.segs or panel.coms != has.coms):
@@ -96,8 +107,10 @@ class Bench:
 def _check_options(file: BenchFile, options: EmulatorOptions) -> None:
     for name in ("strict", "random_ram", "every_scan"):
         if getattr(options, name):
-            raise InputError(
+            raise MissingCapability(
                 f"--{name.replace('_', '-')} is for the emulator, so it does not go with a bench"
             )
     if not file.settings.virtual and (options.rom or options.clock_error is not None):
-        raise InputError("--rom and --clock-error can change a virtual unit, but not one on this bench")
+        raise MissingCapability(
+            "--rom and --clock-error can change a virtual unit, but not one on this bench"
+        )

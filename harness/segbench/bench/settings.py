@@ -31,7 +31,7 @@ class FixtureSettings(Section):
 
 class AnalyzerSettings(Section):
     driver: str = Field(min_length=1)
-    channels: list[str] = Field(min_length=3, max_length=64)
+    channels: dict[str, Annotated[str, Field(pattern=r"^[^,=]+$")]]
     sample_rate_hz: int = Field(50_000, ge=10_000, le=10_000_000)
     command: list[str] = Field(["sigrok-cli"], min_length=1)
 
@@ -92,6 +92,25 @@ class BenchFile:
             if line not in (*device.lines, NOT_WIRED):
                 raise self.source.error(["fixture", "lines"], unknown("line", line, device.lines))
         return self._once_each("lines", lines)
+
+    def analyzer_channels(self, device: Device) -> dict[str, str]:
+        """The analyzer's channel for each pin: the COMs, the SEGs that are probed, and SYNC."""
+        assert self.settings.analyzer
+        panel, where = device.face.panel, ["analyzer", "channels"]
+        named = {pin.upper(): channel for pin, channel in self.settings.analyzer.channels.items()}
+        coms, segs = [f"COM{n}" for n in range(panel.coms)], [f"SEG{n}" for n in range(panel.segs)]
+        for pin, channel in named.items():
+            if pin not in (*coms, *segs, "SYNC"):
+                raise self.source.error(where, f"{pin} is not SYNC, nor a COM or SEG of this glass")
+            if list(named.values()).count(channel) > 1:
+                raise self.source.error(where, f"the channel {channel} is given twice")
+        if not named.keys() > {*coms, "SYNC"}:
+            raise self.source.error(where, f"give a channel for {', '.join(coms)}, SYNC and a SEG at least")
+        return {pin: named[pin] for pin in (*coms, *segs, "SYNC") if pin in named}
+
+    def analyzed_segs(self, device: Device) -> list[int]:
+        pins = self.analyzer_channels(device) if self.settings.analyzer else ()
+        return [int(pin.removeprefix("SEG")) for pin in pins if pin.startswith("SEG")]
 
     def _once_each(self, setting: str, names: list[str]) -> list[str]:
         for name in names:

@@ -30,7 +30,7 @@ class BenchTarget(Target):
                     supply.set_volts(supply.nominal_volts)
                 self._fixture.run(0, DISCHARGE_SECONDS, 0)
             self._fixture.take_events()
-            self.translator = Translator(bench, sink, self._fixture.time)
+            self.translator = Translator(bench, sink, self._fixture.now)
             self.set_power(True)
         except BaseException:
             self.close()
@@ -45,10 +45,13 @@ class BenchTarget(Target):
         return self._time
 
     def wait(self, seconds: float, or_until_picture: bool = False) -> None:
-        end, pictures = self._time + seconds, self.translator.pictures
-        self._run(min(seconds, _LONGEST_RUN), self._keys, or_until_picture)
-        while end - self._time > 1e-6 and not (or_until_picture and self.translator.pictures > pictures):
-            self._run(min(end - self._time, _LONGEST_RUN), self._keys, or_until_picture)
+        fixture, pictures = self._fixture, self.translator.pictures
+        end = fixture.now + seconds
+        while True:
+            self._run(min(seconds, _LONGEST_RUN), self._keys, or_until_picture)
+            if end - fixture.time < 1e-6 or (or_until_picture and self.translator.pictures > pictures):
+                return
+            seconds = end - (fixture.now if end - fixture.now > 1e-6 else fixture.time)  # an analyzer lags
 
     def press(self, key: str, seconds: float) -> None:
         if seconds > _LONGEST_RUN:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import TypeVar
 
-from segbench.bench.settings import INSTRUMENT_ROLES, BenchFile, FaultSettings, VirtualSettings
+from segbench.bench.settings import INSTRUMENT_ROLES, BenchFile, BenchSettings, FaultSettings, VirtualSettings
 from segbench.device import Device, load_device_beside
 from segbench.emulation.firmware import load_firmware
 from segbench.emulation.target import EmulatorOptions, check_clock_error
@@ -39,8 +39,18 @@ def start_virtual_bench(
         Slowness(faults.slow_instrument_every, faults.slow_instrument_s)
         if faults.slow_instrument_s
         else None,
+        file.analyzed_segs(device),
     )
     return VirtualBench(_unit(file, virtual, device, replace(options, seed=seed)), equipment, host, port)
+
+
+def client_settings(settings: BenchSettings, bench: VirtualBench) -> BenchSettings:
+    """The settings as they would be for a real bench at those addresses."""
+    addresses: dict[str, dict[str, object]] = {"fixture": {"port": bench.url}}
+    addresses |= {role: {"resource": resource} for role, resource in bench.resources.items()}
+    addresses |= {"analyzer": {"command": bench.analyzer_command}} if settings.analyzer else {}
+    tables = {name: getattr(settings, name).model_copy(update=update) for name, update in addresses.items()}
+    return settings.model_copy(update={**tables, "virtual": None})
 
 
 def _unit(file: BenchFile, virtual: VirtualSettings, device: Device, options: EmulatorOptions) -> VirtualUnit:
@@ -55,7 +65,7 @@ def _unit(file: BenchFile, virtual: VirtualSettings, device: Device, options: Em
         seed=options.seed,
         clock_error=virtual.clock_error if options.clock_error is None else options.clock_error,
         drive_type=virtual.drive.upper(),
-        every_scan=virtual.fixture == "simavr",
+        every_scan=virtual.fixture == "simavr" or file.settings.analyzer is not None,
     )
 
 

@@ -46,7 +46,7 @@ def serve(
         str, Option(metavar="ADDRESS", help="Listen here. Anyone who can reach it can use the bench.")
     ] = "127.0.0.1",
     port: Annotated[
-        int, Option(metavar="N", min=0, max=65532, help="The fixture's port; the instruments' follow it.")
+        int, Option(metavar="N", min=0, max=65531, help="The fixture's port; the instruments' follow it.")
     ] = 0,
     free_running: Annotated[
         bool, Option("--free-running", help="Keep to the wall clock, as a real unit does.")

@@ -89,9 +89,9 @@ def _as_text(session: "Session", status: int, failure: str | None, written: dict
     from segbench.field_text import describe_fields
 
     observer, met = session.observer, session.expectations_met
-    lines = [
-        f"{session.device.name} on the {session.target.origin['target']}: {session.time:.1f} s, {observer.pictures_seen} pictures"
-    ]
+    origin = session.target.origin
+    place = f"the bench {origin['bench']}" if "bench" in origin else "the emulator"
+    lines = [f"{session.device.name} on {place}: {session.time:.1f} s, {observer.pictures_seen} pictures"]
     lines.append(failure or describe_fields(session.fields))
     if observer.pictures_unreadable:
         lines.append(

@@ -33,7 +33,7 @@ STATE = Clause(
 EXACT = Clause(
     "crosscheck.exact",
     "Cross-check",
-    "The unit, declared to run the same ROM, shows the same segments and plays the same notes at the same times.",
+    "The unit, declared to run the same ROM, shows the same segments and plays the same notes on time.",
 )
 
 
@@ -175,8 +175,8 @@ def _follow(
     remarks = [f"The unit and the emulator agreed at {followed:,} settled states."]
     if followed < len(steps):
         lost = (
-            f"{len(steps) - followed:,} of {len(steps):,} states were not compared: the emulator can join in only at a "
-            "restart, and loses step after keys that were pressed together or while the unit was busy"
+            f"{len(steps) - followed:,} of {len(steps):,} states were not compared: the emulator can join "
+            "in only at a restart, and may lose step after keys pressed together or while the unit is busy"
         )
         remarks.append(f"{lost}.")
         if followed < len(steps) / 2:

@@ -1,4 +1,4 @@
-"""Whether the fixture touches every pin of the glass. If not, that is the bench's fault and not the unit's."""
+"""Whether the fixture touches every pin of the glass. If not, the bench is to blame and not the unit."""
 
 from segbench.bench.target import BenchTarget
 from segbench.errors import NoVerdict
@@ -13,7 +13,8 @@ def check_contact(session: Session) -> None:
     target, panel = session.target, session.device.face.panel
     assert isinstance(target, BenchTarget)
     if target.bench.settings.analyzer:
-        return  # finding the drive among its channels was the same check
+        session.wait(_MOST_LOOKS * _LOOK_SECONDS)  # finding the drive among its channels is the same check
+        return
     target.translator.bears_garbling = True
     target.pin_activity()
     for _ in range(_MOST_LOOKS):

@@ -1,0 +1,33 @@
+"""Builds the fixture's firmware, and saves or uploads it."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from segbench.bench.bench import bench_errors, port_name
+from segbench.bench.settings import load_bench
+from segbench.errors import InputError
+from segbench.files import check_outputs, write_file
+from segbench_fixtures.serial_fixture.flashing import build_image, upload
+from segbench_fixtures.serial_fixture.port import Port, is_remote
+
+
+def save_image(output: Path) -> str:
+    check_outputs([output], [])
+    with bench_errors(), TemporaryDirectory() as folder:
+        write_file(output, build_image(Path(folder)).read_bytes())
+    return f"Wrote {output}"
+
+
+def flash_fixture(port: str | None, bench: str | None) -> str:
+    with bench_errors(), TemporaryDirectory() as folder:
+        if port is None:
+            file = load_bench(bench or "")
+            if file.settings.virtual:
+                raise InputError("a virtual bench has nothing to flash", file.source.path)
+            port = port_name(file.settings.fixture)
+        if is_remote(port):
+            raise InputError(f"{port} is on another machine; flash the fixture where it is plugged in")
+        image = build_image(Path(folder))
+        Port(port).close()  # avrdude ignores our lock, and would break into a run
+        upload(image, port)
+    return f"Programmed the fixture on {port}. Next: segbench bench check"
