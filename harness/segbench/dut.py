@@ -166,6 +166,7 @@ class Dut:
             f"At {self.time:.3f} s the unit showed:",
             describe_fields(readings),
         ]
+        self._target.check_equipment()
         if unreadable := self._observer.unreadable:
             lines.append(f"The glass cannot be read: {'; '.join(unreadable)}.")
         return (NoVerdict if unreadable else UnitFailure)("\n".join(lines))

@@ -36,6 +36,9 @@ class Target(ABC):
     @abstractmethod
     def set_power(self, on: bool) -> None: ...
 
+    def check_equipment(self) -> None:  # noqa: B027
+        """Raises `NoVerdict` if something other than the unit could be why it failed."""
+
     def close(self) -> None:  # noqa: B027
         """Leaves the unit safe: no key held, and switched off."""
 

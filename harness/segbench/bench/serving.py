@@ -34,7 +34,7 @@ def serve_until_interrupted(
         file = replace(file, settings=file.settings.model_copy(update={"virtual": virtual}))
     with bench_errors(), closing(start_virtual_bench(file, device, options, host, port)) as bench:
         settings = client_settings(file.settings, bench).model_dump(exclude_defaults=True)
-        text = f"# A virtual {json.dumps(device.name)}, for as long as `segbench bench serve` runs.\nversion = 1\n"
+        text = "# A virtual bench, for as long as `segbench bench serve` runs.\nversion = 1\n"
         text += "".join(_table(table, values) for table, values in settings.items())
         if output:
             write_file(output, text)

@@ -85,6 +85,11 @@ class BenchTarget(Target):
         if not self.bench.instruments.supply:
             raise MissingCapability("the supply cannot be set: the bench file has no [supply]")
 
+    def check_equipment(self) -> None:
+        if supply := self.bench.instruments.supply:
+            with bench_errors():
+                supply.check()
+
     def pin_activity(self) -> PinActivity:
         with bench_errors():
             return self._fixture.pins()

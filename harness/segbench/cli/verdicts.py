@@ -44,12 +44,13 @@ class Verdicts:
 
     def of_unit(self, session: "Session", judge: Callable[["Progress"], "Record"]) -> NoReturn:
         from segbench.progress import showing_progress
+        from segbench.validation.stage import trusted
 
         with session, showing_progress() as progress:
             if self.report:
                 self._prepare(self.report / "trace.jsonl")
                 session.record_to(self.report / "trace.jsonl")
-            record = judge(progress)
+            record = trusted(judge(progress), session.target)
         self._give(record, None)
 
     def _prepare(self, trace: Path | None) -> None:

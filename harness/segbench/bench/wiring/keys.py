@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 
 from segbench.device import Device
-from segbench.events import Event, Key, Picture, Power, Tone
+from segbench.events import Event, Key, Line, Picture, Power, Tone
 
 RESPONSE_SECONDS = 0.35
 _SILENCE_BEFORE = 0.4  # longer than a rest within a tune
@@ -45,6 +45,8 @@ class KeyWatch:
             self._sounding, self.last_sound = event.tone > 0, event.t
             if self._press and self._was_silent and (self._before["ready"] or self._was_still):
                 self.proven.add(self._press.key)
+        elif type(event) is Line and self._press and self._was_silent and self._before["ready"]:
+            self.proven.add(self._press.key)
         elif type(event) is Picture:
             self._see(event)
 

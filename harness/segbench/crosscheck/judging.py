@@ -1,0 +1,92 @@
+"""The cross-check's two clauses."""
+
+from collections.abc import Sequence
+
+from segbench.crosscheck.exact import Replay
+from segbench.crosscheck.follower import Follower
+from segbench.crosscheck.reference import Reference
+from segbench.crosscheck.script import Script
+from segbench.crosscheck.state import State
+from segbench.crosscheck.steps import Step
+from segbench.errors import NoVerdict
+from segbench.events import Key, Power
+from segbench.fields import shown
+from segbench.progress import Progress
+from segbench.trace import Trace
+from segbench.validation.ledger import Ledger
+from segbench.validation.record import Clause, Finding
+
+STATE = Clause(
+    "crosscheck.state",
+    "Cross-check",
+    "Given the same keys and cards, the unit settles in the same state of the game as the emulator.",
+)
+EXACT = Clause(
+    "crosscheck.exact",
+    "Cross-check",
+    "The unit, declared to run the same ROM, shows the same segments and plays the same notes on time.",
+)
+
+
+def judge_exactly(trace: Trace, replay: Replay, clock: float | None, ledger: Ledger) -> float | None:
+    """Returns the unit's clock."""
+    if not trace.panel or not any(type(event) is Power and event.power for event in trace.events):
+        ledger.cannot_tell("the recording must show the unit being switched on, and its glass")
+        return clock
+    comparison, clock = replay.compared_with(trace, clock)
+    if difference := comparison.difference:
+        late = f", but {difference.late_by:+.3f} s later" if difference.late_by else ""
+        ours, theirs = difference.pictures
+        expected, seen = (f"{difference.channel} {value}" for value in (difference.a, difference.b))
+        ledger.violated(EXACT.id, Finding(difference.t_b, expected, seen + late, theirs, ours))
+    else:
+        ledger.passes[EXACT.id] = comparison.pictures
+    return clock
+
+
+def follow_steps(
+    steps: Sequence[Step], reference: Reference, script: Script, ledger: Ledger, progress: Progress
+) -> list[str]:
+    """Stops at the first divergence. Returns remarks."""
+    follower, in_step, followed = Follower(reference, script), False, 0
+    for number, step in enumerate(steps):
+        progress("following with the emulator", number / len(steps))
+        last = step.inputs[-1]
+        if not step.state.readable:
+            ledger.cannot_tell(f"the glass could not be read at {step.t:.2f} s; try `segbench bench check`")
+            return []
+        if not in_step and not (last.power if isinstance(last, Power) else last.key in reference.reset_keys):
+            continue
+        try:
+            nearest = follower.follow(step)
+        except NoVerdict as trouble:
+            ledger.cannot_tell(str(trouble))
+            return []
+        if nearest and step.sure and (in_step or not followed):
+            ledger.violated(STATE.id, _finding(step, nearest))
+            return [f"The unit and the emulator agreed at {followed:,} settled states before they parted."]
+        in_step = nearest is None
+        if nearest:
+            follower.start_over()
+        else:
+            followed += 1
+            ledger.passes[STATE.id] += isinstance(last, Key)
+    remarks = [f"The unit and the emulator agreed at {followed:,} settled states."]
+    if followed < len(steps):
+        lost = (
+            f"{len(steps) - followed:,} of {len(steps):,} states were not compared: the emulator can join "
+            "in only at a restart, and may lose step after keys pressed together or while the unit is busy"
+        )
+        remarks.append(f"{lost}.")
+        if followed < len(steps) / 2:
+            ledger.cannot_tell(lost)
+    return remarks
+
+
+def _finding(step: Step, ours: State) -> Finding:
+    names = step.state.differences(ours)
+    expected, seen = (
+        ", ".join(f"{name} {shown(state.fields[name])}" for name in names) for state in (ours, step.state)
+    )
+    cause = f"after {step.key or 'switching on'}, as on the emulator, "
+    return Finding(step.t, cause + expected, seen, step.state.picture, ours.picture)
