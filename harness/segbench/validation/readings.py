@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from segbench.errors import InputError, unknown
+from segbench.target import Capability
 from segbench.validation.record import InferredReading
 
 Option = TypeVar("Option")
@@ -17,6 +18,7 @@ class Reading:
     matter: str
     default: str
     other: str
+    needs: Capability | None = None  # without it, play is not steered towards this reading
 
 
 class Choices:

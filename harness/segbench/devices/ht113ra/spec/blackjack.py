@@ -3,12 +3,13 @@
 from dataclasses import dataclass, field
 
 from segbench.cards import COVERED, EMPTY
-from segbench.devices.ht113ra.spec.hands import ACE, JACK, RANK, hard_total, has_ace, is_natural, total
+from segbench.devices.ht113ra.spec.hands import ACE, JACK, RANK
 from segbench.devices.ht113ra.spec.money import Purse
 from segbench.devices.ht113ra.spec.script import Clauses, Script
 from segbench.devices.ht113ra.spec.showdown import Hand, Showdown
 from segbench.devices.ht113ra.spec.side_bets import SIDE_BET_KEYS, Offer, check_offers, offers_on
 from segbench.fields import shown
+from segbench.validation.blackjack import hard_total, has_ace, is_natural, total
 
 _MOVES = {"DEAL": "hit", "KEY4": "stand"}
 _POKER_LEGENDS = frozenset(f"hold{place}" for place in "12345")

@@ -1,4 +1,4 @@
-"""What cards are worth, by the datasheet."""
+"""What poker hands are worth, by the datasheet."""
 
 from collections.abc import Sequence
 
@@ -6,7 +6,6 @@ from segbench.cards import DECK, RANKS
 from segbench.validation import poker
 
 RANK = {card: RANKS.index(card[:-1]) + 1 for card in DECK}  # an ace is 1
-POINTS = {card: min(rank, 10) for card, rank in RANK.items()}
 ACE, JACK = 1, 11
 
 POKER_RATES = {
@@ -22,23 +21,6 @@ POKER_RATES = {
     "straight-flush": 500,
     "royal-flush": 1000,
 }
-
-
-def hard_total(cards: Sequence[str]) -> int:
-    return sum(POINTS[card] for card in cards)
-
-
-def total(cards: Sequence[str]) -> int:
-    hard = hard_total(cards)
-    return hard + 10 if hard <= 11 and has_ace(cards) else hard
-
-
-def has_ace(cards: Sequence[str]) -> bool:
-    return any(RANK[card] == ACE for card in cards)
-
-
-def is_natural(cards: Sequence[str]) -> bool:
-    return len(cards) == 2 and total(cards) == 21
 
 
 def poker_class(cards: Sequence[str]) -> str:

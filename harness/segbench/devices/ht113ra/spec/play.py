@@ -1,10 +1,10 @@
 """Hands played with whatever cards come: at random, or to suit the clauses that are still wanted."""
 
-from segbench.devices.ht113ra.spec.hands import hard_total, total
 from segbench.devices.ht113ra.spec.money import MOST_BET
 from segbench.devices.ht113ra.spec.seat import Seat, best_holds
 from segbench.devices.ht113ra.spec.side_bets import SIDE_BET_KEYS
 from segbench.devices.ht113ra.spec.turn import BETWEEN_ROUNDS, GAME_KEYS
+from segbench.validation.blackjack import hard_total, total
 
 # How the ids of the clauses and readings that each game can reach begin.
 _REACHED_BY = {

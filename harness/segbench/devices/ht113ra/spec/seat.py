@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from random import Random
 
-from segbench.devices.ht113ra.spec.hands import ACE, POINTS, RANK, total
+from segbench.devices.ht113ra.spec.hands import ACE, RANK
 from segbench.devices.ht113ra.spec.money import MOST_BET
 from segbench.devices.ht113ra.spec.monitor import Ht113raMonitor
 from segbench.devices.ht113ra.spec.power import SLOWEST_START
 from segbench.devices.ht113ra.spec.turn import BETWEEN_ROUNDS, SLOWEST_FLASH_PHASE
+from segbench.validation.blackjack import POINTS, total
 from segbench.validation.controls import Controls, Stuck
 from segbench.validation.turns import seat as turns
 

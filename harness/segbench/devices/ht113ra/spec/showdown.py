@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from segbench.devices.ht113ra.spec.hands import is_natural, total
 from segbench.devices.ht113ra.spec.money import Purse
 from segbench.devices.ht113ra.spec.script import Script
+from segbench.validation.blackjack import is_natural, total
 
 
 @dataclass

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from segbench.devices.ht113ra.spec.hands import ACE, POINTS, RANK, is_natural, total
+from segbench.devices.ht113ra.spec.hands import ACE, RANK
 from segbench.devices.ht113ra.spec.money import Purse
 from segbench.devices.ht113ra.spec.script import Script
 from segbench.devices.ht113ra.spec.turn import SLOWEST_FLASH_PHASE
+from segbench.validation.blackjack import POINTS, is_natural, total
 
 SIDE_BET_KEYS = {"KEY1": "insurance", "KEY2": "split", "KEY3": "double"}
 
