@@ -35,6 +35,10 @@ NOISE_ROW = 7                           ; of work bank 1
 
 .macro stash upper_variable, variable
     MOV R3R2,upper_variable
+    stash_at_r3r2 variable
+.endmacro
+
+.macro stash_at_r3r2 variable
     for [repeats] = 0 to size(variable) - 1
         MOV R4,[variable + [repeats]]
         CALL stash_digit
@@ -43,6 +47,10 @@ NOISE_ROW = 7                           ; of work bank 1
 
 .macro fetch variable, upper_variable
     MOV R3R2,upper_variable
+    fetch_from_r3r2 variable
+.endmacro
+
+.macro fetch_from_r3r2 variable
     for [repeats] = 0 to size(variable) - 1
         CALL fetch_digit
         MOV [variable + [repeats]],R4

@@ -1,0 +1,1 @@
+"""Multi-hand 3 Card Poker."""
