@@ -49,6 +49,12 @@ class TurnMonitor(Monitor):
             follower.lose_place()
             follower.rounds.judge_fairness(follower.view)
 
+    def unit_stopped(self, t: float) -> None:
+        """RESET went down or the batteries came out. For a subclass to extend."""
+
+    def unit_started(self, t: float, *, sure: bool) -> None:
+        """It runs again; `sure` if it must have been restarted, with no key down."""
+
     def _see(self, sight: Sight) -> None:
         view = View(sight, self.state_fields)
         if view.screen == "unreadable":
@@ -78,6 +84,7 @@ class TurnMonitor(Monitor):
         if stop:
             if not self._stopped_by:
                 self._stopped_at, self._before_stop = t, self.follower.stop(t)
+                self.unit_stopped(t)
             self._stopped_by.add(cause)
             return
         if cause not in self._stopped_by and self._started_at > float("-inf"):
@@ -88,6 +95,7 @@ class TurnMonitor(Monitor):
             sure = hands_off and t - self._stopped_at >= self.setup.firm_seconds
             self._started_at = t
             self.follower.start(t, cause if sure else None, self._before_stop)
+            self.unit_started(t, sure=sure)
 
 
 def _check_fit(rules: Rules[Any], fields: Mapping[str, Kind]) -> None:
