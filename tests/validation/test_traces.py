@@ -202,7 +202,7 @@ def test_with_no_sound_map_only_silence_fails(ht113ra, trace_of):
 
 def test_speech_does_not_apply_to_a_unit_without_the_chip(ht113ra, trace_of):
     trace = tampered_trace(trace_of(WIN_BY_ONE), lambda event: None if type(event) is Line else event)
-    record = judge(replace(ht113ra, unit=None), trace)
+    record = judge(replace(ht113ra, lines=()), trace)
     assert with_verdict(record, "not-applicable") == {name for name in verdicts(record) if "speech" in name}
 
 
