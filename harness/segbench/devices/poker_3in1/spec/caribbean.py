@@ -1,0 +1,77 @@
+"""A hand of Caribbean Stud."""
+
+from segbench.devices.poker_3in1.spec.clauses import NO_QUALIFY_PAYS_150
+from segbench.devices.poker_3in1.spec.settlement import paid_out, settle
+from segbench.devices.poker_3in1.spec.table import Table, faces, low_ace
+from segbench.devices.poker_3in1.spec.terms import ANTE, CALL, DEALER, FOLD, PLAYER, TIE
+from segbench.validation.poker import ACE, KING, Strength
+
+CALL_BET = 2 * ANTE
+ODDS = {
+    "high-card": 1,
+    "pair": 1,
+    "two-pairs": 2,
+    "three-of-a-kind": 3,
+    "straight": 4,
+    "flush": 5,
+    "full-house": 7,
+    "four-of-a-kind": 20,
+    "straight-flush": 50,
+    "royal-flush": 100,
+}
+_UNQUALIFIED_PAYS = CALL_BET + 2 * ANTE
+
+
+def follow_caribbean(table: Table) -> None:
+    script = table.script
+    table.ante_and_deal()
+    deal = script.after
+    table.require_row("caribbean.deal", deal, "player", up=5)
+    script.require("caribbean.deal", "cards for the dealer:", 5, len(deal["dealer"]))
+    table.require_row("caribbean.up-card", deal, "dealer", up=1, down=4)
+    if glimpse := next((view for view in table.views if len(faces(view["dealer"])) > 1), None):
+        script.depart("caribbean.up-card", "no more than one of the dealer's cards shown", at=glimpse)
+    table.player_is_dealt_first("caribbean.deal", "dealer")
+    table.dealt(deal, sample=deal["player"] + deal["dealer"])
+    table.offers("call", "fold")
+
+    while (key := table.next_key(CALL, FOLD)) == CALL and table.bank < CALL_BET:
+        table.require_refusal("bank.short")
+    if key == FOLD:
+        settle(table, ["caribbean.fold"], DEALER, 0)
+        return
+    table.stake("caribbean.call", CALL_BET)
+    table.require_cards_stay()
+    table.require_row("caribbean.showdown", table.decided, "dealer", up=5)
+    table.dealt(table.decided, sample=())
+    _showdown(table, table.shown_hand(PLAYER), table.shown_hand(DEALER))
+
+
+def _showdown(table: Table, player: Strength, dealer: Strength) -> None:
+    script = table.script
+    qualifies = dealer.name != "high-card" or dealer.values[:2] == (ACE, KING)
+    clause, winner, due = _contest(player, dealer)
+    assumed, paid, announced = low_ace(player, dealer), paid_out(table), table.decided["no_qualify"]
+    if qualifies:
+        if paid != due and (announced or (paid == _UNQUALIFIED_PAYS and not player.level + dealer.level)):
+            script.derail(["caribbean.qualify", *assumed], "the dealer to qualify", at=table.decided)
+        settle(table, [clause, *assumed], winner, due)
+        if announced:
+            script.depart("caribbean.no-qualify-shown", "no NO QUALIFY", at=table.decided)
+        if dealer.name == "high-card":
+            script.credit("caribbean.qualify")
+        return
+    if paid == due and not announced:
+        script.derail("caribbean.qualify", "the dealer not to qualify", at=table.decided)
+    due = _UNQUALIFIED_PAYS - (ANTE if script.other_reading(NO_QUALIFY_PAYS_150) else 0)
+    settle(table, ["caribbean.no-qualify"], PLAYER, due, shown_by="caribbean.no-qualify-shown")
+    script.observe("caribbean.no-qualify-shown", "NO QUALIFY:", True, announced)
+
+
+def _contest(player: Strength, dealer: Strength) -> tuple[str, str, int]:
+    """The clause, the winner and what comes back, given that the dealer qualifies."""
+    if player < dealer:
+        return "caribbean.lose", DEALER, 0
+    if player == dealer:
+        return "caribbean.push", TIE, ANTE + CALL_BET
+    return f"caribbean.{player.name}", PLAYER, 2 * ANTE + CALL_BET * (1 + ODDS[player.name])

@@ -1,0 +1,75 @@
+"""Adds the power, the sound and the backlight to the monitor of the games."""
+
+from typing import Any
+
+from segbench.devices.poker_3in1.spec.light import LINE, LightWatch
+from segbench.devices.poker_3in1.spec.power import PowerWatch
+from segbench.devices.poker_3in1.spec.sound import SoundWatch
+from segbench.devices.poker_3in1.spec.terms import LIGHT, SOUND, START
+from segbench.events import Event, Key, Line
+from segbench.validation.ledger import Ledger
+from segbench.validation.spec import is_under
+from segbench.validation.timeline import Press, Setup, Sight, Sound
+from segbench.validation.turns.monitor import TurnMonitor
+from segbench.validation.turns.rules import Rules
+
+
+class Poker3in1Monitor(TurnMonitor):
+    def __init__(self, setup: Setup, ledger: Ledger, rules: Rules[Any]) -> None:
+        super().__init__(setup, ledger, rules)
+        lacking = [
+            *(() if setup.has_keys else ("sleep", "sound")),
+            *(() if setup.has_tones else ("sound", "menu.music")),
+            *(() if setup.has_lines and LINE in setup.lines else ("light",)),
+        ]
+        ledger.unobservable = frozenset(
+            name for name in ledger.clauses if any(is_under(name, prefix) for prefix in lacking)
+        )
+        self._sound, self._light = SoundWatch(ledger), LightWatch(ledger)
+        self._power = PowerWatch(setup, ledger, self._sound)
+        self._knows_effects = self.follower.audible
+
+    def judge(self, fact: Event) -> None:
+        power, sound, light = self._power, self._sound, self._light
+        light.pass_time(fact.t, self.follower.view)
+        sound.pass_time(fact.t)
+        power.pass_time(fact.t)
+        self.follower.audible = self._knows_effects and sound.was_heard
+        super().judge(fact)
+        if type(fact) is Sight:
+            power.see(self.follower.view)
+            sound.see(self.follower.view)
+        elif type(fact) is Sound:
+            sound.hear(fact)
+        elif type(fact) is Press:
+            self._press(fact)
+        elif type(fact) is Key:
+            self._feel(fact)
+        elif type(fact) is Line and fact.line == LINE:
+            light.line(fact.on)
+        light.power(fact.t, None if power.mode is None else power.mode == "on")
+
+    def unit_stopped(self, t: float) -> None:
+        self._power.stop(t)
+
+    def unit_started(self, t: float, *, sure: bool) -> None:
+        self._power.start(t, sure=sure)
+
+    def _press(self, press: Press) -> None:
+        sure, running = self._power.is_sure(press), self._power.mode == "on"
+        starts_game = sure and running and START in press.keys and self.follower.view.screen == "menu"
+        self._sound.expect_music(press.t if starts_game else None)
+        if SOUND in press.keys and not sure:
+            self._sound.forget(press.t)
+        elif SOUND in press.keys and running:
+            self._sound.toggle(press.t)
+        self._power.press(press)
+
+    def _feel(self, key: Key) -> None:
+        self._power.touch(key.t)
+        if key.key == LIGHT:
+            self._light.slide(key.t, key.down)
+            return
+        self._power.key(key)
+        if key.key == SOUND:
+            self._sound.key(key.t, key.down)

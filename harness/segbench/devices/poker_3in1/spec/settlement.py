@@ -1,0 +1,82 @@
+"""The end of a hand: the money, the result, the count into the bank, and the next prompt."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from segbench.devices.poker_3in1.spec.table import Memory, Table
+from segbench.devices.poker_3in1.spec.terms import ANTE, DEALER, PLAYER, TAKE, TIE, Game
+from segbench.validation.turns.script import Script
+from segbench.validation.turns.turn import SLOWEST_RESPONSE, View
+
+_RESULTS = {
+    PLAYER: ("result.player-win", "player_wins"),
+    DEALER: ("result.dealer-win", "dealer_wins"),
+    TIE: ("result.tie", "tie"),
+}
+
+
+def paid_out(table: Table) -> int:
+    """What the unit did add to the bank."""
+    banks = [view["bank"] for view in table.views if view["bank"] is not None]
+    return int(banks[-1]) - table.bank if banks else 0
+
+
+def settle(table: Table, clauses: Sequence[str], winner: str, due: int, shown_by: str | None = None) -> None:
+    """`due` is all that comes back. `shown_by` is the clause about the result's legend, if not the usual."""
+    script, bank = table.script, min(table.bank + due, table.house.largest_bank)
+    capped = bank < table.bank + due
+    if bank < table.game.stake and script.turn.busy_presses:
+        script.give_up()  # one of them may have met the menu, and started another game
+    script.require_that(clauses, script.after.screen != "turn", "the end of the hand")
+    script.require([*clauses, "bank.cap"] if capped else clauses, "bank", bank, table.bank + paid_out(table))
+
+    legend, effect = _RESULTS[winner]
+    results = frozenset(view["result"] for view in table.views if view["result"])
+    script.require(shown_by or legend, "result", frozenset({winner}), results)
+    table.sounds(effect)
+    if due and not capped:
+        assumed = [legend] if winner == TIE else [shown_by] if shown_by else []
+        _follow_count(table, bank, assumed)
+
+    # A maker might as well end a game whose bank could not see a hand through.
+    if bank < table.game.stake or (script.after.screen == "menu" and bank < 4 * ANTE):
+        script.require("bank.game-over", "game over:", bank < table.game.stake, script.after.screen == "menu")
+        script.observe("bank.game-over", "GAME OVER shown:", True, bool(script.turn.on("game_over")))
+        table.sounds("game_over")
+    else:
+        require_prompt(script, table.game)
+
+
+def require_prompt(script: Script[Memory], game: Game) -> None:
+    clause = f"{game.group}.prompt"
+    if (script.after.screen, script.after["game"], script.after["pot"]) != (game.prompt, game.name, 0):
+        script.derail(clause, f"the {game.prompt} screen of {game.name}, with an empty pot")
+    script.observe_flashing(clause, game.prompt)
+
+
+def _follow_count(table: Table, final_bank: int, assumed: Sequence[str]) -> None:
+    script, views = table.script, table.views[len(table.undecided) :]
+    takes = [press for press in script.turn.busy_presses if TAKE in press.keys]
+    counts, take = ["result.counts", *assumed], ["result.take", *assumed]
+    for press in takes:
+        sure = press.firm and not press.crowded and len(press.keys) == 1
+        if sure and _pot_at(views, press.t) and (left := _pot_at(views, press.t + SLOWEST_RESPONSE)):
+            script.depart(take, "an empty pot after TAKE", f"pot {left}", views[0])
+            return
+    banks = [table.bank, *(view["bank"] for view in views)]
+    for view, (old, new) in zip(views, pairwise(banks), strict=True):
+        if new == old:
+            continue
+        taken = any(press.t < view.t for press in takes)
+        if new != old + 1 and not (taken and new == final_bank):
+            script.derail(take if taken else counts, f"bank {old + 1}", f"bank {new}", view)
+        if abs(new + view["pot"] - final_bank) > 1:  # the two need not be redrawn together
+            script.derail(counts, f"pot {final_bank - new} beside bank {new}", f"pot {view['pot']}", view)
+        if new > old + 1:
+            script.credit("result.take")
+    if not takes:
+        script.credit("result.counts")
+
+
+def _pot_at(views: Sequence[View], t: float) -> int:
+    return next((view["pot"] for view in reversed(views) if view.t <= t), 0)

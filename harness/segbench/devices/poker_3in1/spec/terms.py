@@ -1,0 +1,39 @@
+"""The keys, the three games, and the figures that the manual leaves to the maker."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+NEW_GAME, SOUND, ONOFF, LIGHT = "NEW_GAME", "SOUND", "ONOFF", "LIGHT"
+START = TAKE = "START"
+BET = CHECK = "BET"
+DEAL = CALL = "DEAL"
+RAISE = PULL = "RAISE"
+FOLD = RIDE = "FOLD"
+GAME_KEYS = (START, BET, DEAL, RAISE, FOLD)
+
+PLAYER, DEALER, TIE = "player", "dealer", "tie"
+ANTE = 50
+
+
+class Game(NamedTuple):
+    name: str  # as the Reader has it
+    group: str  # of its clauses
+    prompt: str  # the screen, and the word that flashes, between hands
+    stake: int  # what a hand costs to begin
+
+
+HOLDEM = Game("holdem", "holdem", "deal", ANTE)
+CARIBBEAN = Game("caribbean", "caribbean", "bet", ANTE)
+LET_IT_RIDE = Game("let_it_ride", "ride", "bet", 3 * ANTE)
+MENU = (HOLDEM, CARIBBEAN, LET_IT_RIDE)
+GAMES = {game.name: game for game in MENU}
+
+
+@dataclass(frozen=True)
+class House:
+    """A unit with other figures is noted, and judged by its own."""
+
+    starting_bank: int = 1000
+    raise_size: int = 50
+    raises_a_round: int = 3
+    largest_bank: int = 999_999
