@@ -27,6 +27,8 @@ def print_summary(record: Record, console: Console) -> None:
         only_reported = result.verdict == "not-applicable" and result.clause.id in measured
         if result.verdict != "pass" and not only_reported:
             detail = result.clause.text
+            if result.verdict == "unexercised" and result.clause.needs:
+                detail += f" Needs {result.clause.needs}."
             for finding in result.findings[:1]:
                 detail += f"\nAt {finding.t:.2f} s: expected {finding.expected}; saw {finding.seen}"
             verdict = Text(result.verdict, _COLOURS.get(result.verdict, ""))
