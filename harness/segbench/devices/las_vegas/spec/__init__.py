@@ -1,0 +1,42 @@
+"""The manual of Las Vegas Poker & Blackjack as an executable spec. docs/las-vegas-spec.md says how it judges."""
+
+from collections.abc import Sequence
+
+from segbench.devices.las_vegas.spec.clauses import CLAUSES, READINGS
+from segbench.devices.las_vegas.spec.lobby import Lobby
+from segbench.devices.las_vegas.spec.monitor import LasVegasMonitor
+from segbench.devices.las_vegas.spec.play import play_a_hand
+from segbench.devices.las_vegas.spec.players import Players
+from segbench.devices.las_vegas.spec.procedures import Procedures
+from segbench.devices.las_vegas.spec.stacked import Stacked
+from segbench.validation.ledger import Ledger
+from segbench.validation.spec import Monitor, Procedure
+from segbench.validation.timeline import Setup
+from segbench.validation.turns.script import Script
+from segbench.validation.turns.seat import Seat
+from segbench.validation.turns.spec import TurnSpec
+from segbench.validation.turns.turn import RESET
+
+
+class LasVegasSpec(TurnSpec[None]):
+    CLAUSES = CLAUSES
+    READINGS = READINGS
+    PLAY_KEYS = tuple(f"{player}_{key}" for key in ("ENTER", "VIEW", *"123479") for player in ("P1", "P2"))
+    BETWEEN_ROUNDS = ("title", "wallet", "choosing")
+    HAND_SCREENS = ("betting",)
+
+    def follow(self, script: Script[None]) -> None:
+        Lobby(script).follow()
+
+    def follow_restart(self, script: Script[None]) -> None:
+        script.require_after("reset.title" if script.turn.key == RESET else "reset.batteries", screen="title")
+
+    def monitor(self, setup: Setup, ledger: Ledger) -> Monitor:
+        return LasVegasMonitor(setup, ledger, self)
+
+    def procedures(self, seat: Seat) -> Sequence[Procedure]:
+        players = Players(seat)
+        return [*Procedures(players).all(), *Stacked(players).all()]
+
+    def play(self, seat: Seat, wanted: frozenset[str]) -> None:
+        play_a_hand(Players(seat), wanted)

@@ -1,0 +1,70 @@
+"""Adds to the judging of rounds what spans them: half-drawn pictures, and that each shuffle is of all 52."""
+
+import math
+from typing import Any
+
+from segbench.cards import COVERED, DECK, EMPTY
+from segbench.devices.las_vegas.spec.reel import SEATS
+from segbench.events import Event, Stacked
+from segbench.validation.fairness import LIMIT
+from segbench.validation.ledger import Ledger
+from segbench.validation.record import Finding
+from segbench.validation.timeline import Setup, Sight
+from segbench.validation.turns.monitor import TurnMonitor
+from segbench.validation.turns.rules import Rules
+from segbench.validation.turns.turn import SLOWEST_RESPONSE
+
+# With this many repeats due, a deck that is dealt out before it is gathered up falls short by over LIMIT.
+_REPEATS_TO_JUDGE = 120
+
+
+class FullDeck:
+    """Counts the cards that show in two hands running, against what chance would give."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+        self._last: set[str] = set()
+        self._shown: set[str] = set()
+        self._repeats, self._due = 0, 0.0
+        self.stacked = False
+
+    def see(self, sight: Sight) -> None:
+        if sight.fields["message"] == "shuffle":
+            if self._shown:
+                self._count(sight)
+        else:
+            self._shown.update(*(sight.fields[seat] or () for seat in SEATS))
+
+    def _count(self, sight: Sight) -> None:
+        shown = set() if self.stacked else self._shown - {COVERED, EMPTY}
+        self._repeats += len(shown & self._last)
+        self._due += len(shown) * len(self._last) / len(DECK)
+        self._last, self._shown, self.stacked = shown, set(), False
+        if self._due < _REPEATS_TO_JUDGE:
+            return
+        if abs(self._repeats - self._due) <= LIMIT * math.sqrt(self._due):
+            self._ledger.passed("deck.full")
+        else:
+            expected = f"about {self._due:.0f} cards to have come in two hands running"
+            self._ledger.violated("deck.full", Finding(sight.t, expected, str(self._repeats), sight.picture))
+        self._repeats, self._due = 0, 0.0
+
+
+class LasVegasMonitor(TurnMonitor):
+    def __init__(self, setup: Setup, ledger: Ledger, rules: Rules[Any]) -> None:
+        super().__init__(setup, ledger, rules)
+        self._deck = FullDeck(ledger)
+        self._half_drawn: Sight | None = None
+
+    def judge(self, fact: Event) -> None:
+        if self._half_drawn and fact.t > self._half_drawn.t + SLOWEST_RESPONSE:
+            super().judge(self._half_drawn)  # it has lasted, so it is no passing redraw
+            self._half_drawn = None
+        if type(fact) is Sight:
+            self._half_drawn = fact if fact.fields["screen"] == "redrawing" else None
+            if self._half_drawn:
+                return
+            self._deck.see(fact)
+        elif type(fact) is Stacked:
+            self._deck.stacked |= fact.stacked == "card"
+        super().judge(fact)

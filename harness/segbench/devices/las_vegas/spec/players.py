@@ -1,0 +1,119 @@
+"""The two players' hands on their keypads. They judge nothing."""
+
+from collections.abc import Callable, Iterator
+
+from segbench.devices.las_vegas.spec.reel import PLAYERS
+from segbench.validation.controls import Stuck
+from segbench.validation.turns.seat import Seat
+
+IN_A_HAND = ("betting", "hitting", "discarding")
+KEY_NAMED = {"stud5": "1", "stud7": "2", "draw": "3", "blackjack": "4", "choice": "5", "same": "6"}
+KEY_NAMED |= {"hit": "7", "double": "8", "stand": "9"}
+_MOST_MOVES = 300
+
+
+class Players:
+    def __init__(self, seat: Seat) -> None:
+        self.seat = seat
+
+    @property
+    def solvent(self) -> list[str]:
+        return [player for player in PLAYERS if (self.seat[f"{player}_wallet"] or 0) > 0]
+
+    @property
+    def asked(self) -> str:
+        """The player whose turn it is, or else the first who may choose a game."""
+        self.seat.settle()
+        return str(self.seat["turn"]) if self.seat["turn"] in PLAYERS else [*self.solvent, "p1"][0]
+
+    @property
+    def other(self) -> str:
+        return PLAYERS[self.asked == "p1"]
+
+    @property
+    def wallet(self) -> int:
+        return int(self.seat[f"{self.asked}_wallet"] or 0)
+
+    def key(self, name: str, player: str | None = None) -> str:
+        return f"{player or self.asked}_{KEY_NAMED.get(name, name)}".upper()
+
+    def press(self, *names: str, player: str | None = None) -> None:
+        player = player or self.asked
+        self.seat.press(*(self.key(name, player) for name in names))
+
+    def enter(self, amount: int, player: str | None = None) -> None:
+        self.press(*str(amount), "ENTER", player=player)
+
+    def sit_down(self, *wallets: int) -> None:
+        """Starts afresh with these wallets."""
+        seat = self.seat
+        if seat.settle() != "title" and (seat["turn"], seat["p1_wallet"], seat["p2_wallet"]) != (
+            "both",
+            0,
+            0,
+        ):
+            seat.reset()
+        if seat.screen == "title":
+            self.press("VIEW", player=seat.random.choice(PLAYERS))
+        for player, wallet in seat.random.sample(list(zip(PLAYERS, wallets, strict=True)), 2):
+            self.enter(wallet, player)
+        if seat.screen != "choosing":
+            raise Stuck("it does not take the wallets")
+
+    def be_ready(self, least: int, *wallets: int) -> None:
+        """Sits down with these wallets, unless the same players are in and have at least `least`."""
+        ready = self.seat.settle() == "choosing"
+        have = (self.seat[f"{player}_wallet"] or 0 for player in PLAYERS)
+        if not ready or any(
+            has < least if wants else has > 0 for has, wants in zip(have, wallets, strict=True)
+        ):
+            self.sit_down(*wallets)
+
+    def start(self, game: str, player: str | None = None) -> None:
+        self.seat.begin_hand()
+        self.press(game, player=player)
+
+    def questions(self) -> Iterator[str]:
+        """The screen of each question until the hand is over."""
+        for _ in range(_MOST_MOVES):
+            if (screen := self.seat.settle()) not in IN_A_HAND:
+                return
+            yield screen
+        raise Stuck("the hand does not end")
+
+    def finish(self) -> None:
+        """Plays the hand out with no more risk than it takes to stay in."""
+        for _ in self.questions():
+            self.stay_in()
+
+    def stay_in(self) -> None:
+        if self.seat.screen == "hitting":
+            self.press("stand")
+        elif self.seat["game"] == "blackjack":
+            self.press("CLEAR", "1", "ENTER")
+        else:
+            self.press("ENTER")
+
+    def stay_in_until(self, condition: Callable[[], object]) -> bool:
+        for _ in self.questions():
+            if condition():
+                return True
+            self.stay_in()
+        return False
+
+    def do(self, steps: str) -> None:
+        """Each word is a key of the player who is asked; `~KEY` is the other's, `$25` enters 25, `.` looks."""
+        for step in steps.split():
+            if step == ".":
+                self.seat.look()
+            elif step[0] == "$":
+                self.enter(int(step[1:]))
+            else:
+                self.press(step.lstrip("~"), player=self.other if step[0] == "~" else None)
+
+    def play(self, game: str, steps: str = "") -> None:
+        self.start(game)
+        for step in steps.split():
+            if self.seat.settle() in IN_A_HAND:
+                self.do(step)
+        self.finish()

@@ -1,0 +1,74 @@
+"""Picks out of a turn the moments that the rules speak of, whatever the pace of the animation."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from segbench.cards import COVERED, EMPTY
+from segbench.validation.turns.turn import Turn, View
+
+PLAYERS = ("p1", "p2")
+DEALER = "dealer"
+SEATS = (*PLAYERS, DEALER)
+
+
+def has_result(view: View) -> bool:
+    return any(view[f"{seat}_result"] for seat in SEATS)
+
+
+def card_count(view: View, seat: str) -> int:
+    return len(view[seat]) - view[seat].count(EMPTY)
+
+
+class Reel:
+    """The moments are each thing that the dealer announces, and last the question that ends the turn."""
+
+    def __init__(self, turn: Turn) -> None:
+        self._views = views = [turn.before, *(turn.views or [turn.after])]
+        said = [(view["message"], view["turn"]) for view in views]
+        self._moments = [
+            place
+            for place, view in enumerate(views)
+            if place and not view.ready and view["message"] and said[place] != said[place - 1]
+        ]
+        self._moments.append(len(views) - 1)
+        self._place = 0
+
+    @property
+    def coming(self) -> View:
+        return self._views[self._moments[0]]
+
+    @property
+    def stretch(self) -> Sequence[View]:
+        """From the last view that was taken to the coming moment, both included."""
+        return self._views[self._place : self._moments[0] + 1]
+
+    def take(self) -> Sequence[View]:
+        stretch, self._place = self.stretch, self._moments[0]
+        if len(self._moments) > 1:
+            del self._moments[0]
+        return stretch
+
+    def take_outcome(self) -> Sequence[View]:
+        """Up to the last view of a hand's result, before the dealer says anything more."""
+        stretch = self.stretch
+        shown = [place for place, view in enumerate(stretch) if has_result(view) and not view["message"]]
+        length = shown[-1] if shown else len(stretch) - 1
+        self._place += length
+        return stretch[: length + 1]
+
+    def face_at(self, seat: str, place: int) -> str | None:
+        """The card that comes to lie face up there before the coming moment, if one does."""
+        for view in reversed(self.stretch):
+            if place < len(row := view[seat]) and row[place] not in (COVERED, EMPTY):
+                return str(row[place])
+        return None
+
+    def first_result(self, seat: str) -> View | None:
+        return next((view for view in self.stretch if view[f"{seat}_result"]), None)
+
+    def arrivals(self) -> Iterator[str]:
+        """The seat that each card of the whole turn went to."""
+        for earlier, view in pairwise(self._views):
+            for seat in SEATS:
+                if view[seat] != earlier[seat]:
+                    yield from [seat] * (card_count(view, seat) - card_count(earlier, seat))
