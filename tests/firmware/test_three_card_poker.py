@@ -1,0 +1,132 @@
+"""The firmware of Multi-hand 3 Card Poker: its odds, its limits, resets and strict mode."""
+
+from random import Random
+
+import pytest
+
+from campaigns.three_card_odds import EXACT, Table, single_hand_figures
+from segbench import open_dut
+from segbench.device import load_device
+from segbench.emulation.target import EmulatorOptions
+from segbench.events import Picture
+from segbench.session import Session
+
+DEVICE = load_device("three-card-poker")
+
+
+@pytest.fixture(scope="module")
+def table():
+    return Table()
+
+
+def powered(**options):
+    unit = Session.emulated(DEVICE, EmulatorOptions(strict=True, random_ram=True, **options))
+    unit.expect(screen="betting", bank=1000)
+    return unit
+
+
+def press(unit, keys):
+    for key in keys.split():
+        unit.press(key)
+        unit.expect(ready=True)
+
+
+def test_the_counts_and_the_edge_of_pair_plus_are_exact(table):
+    assert single_hand_figures(table) == EXACT
+
+
+def test_hands_rank_in_order(table):
+    hands = """
+        5S 3H 2D, JS 10H 8D, QS 3H 2D, QS 6H 4D, KS AH 2D, AS KH JD, 2S 2H 3D, AS 2H 2D, 3S 2H 3D, AS AH KD,
+        5S 3S 2S, AS KS JS, 2S AH 3D, 2S 3H 4D, AS QH KD, 2S 2H 2D, AS AH AD, AS 2S 3S, 2S 3S 4S, QS KS AS
+    """
+    strengths = [table.turn_dealer(hand.split())[0] for hand in hands.split(",")]
+    assert strengths == sorted(set(strengths))
+
+
+@pytest.mark.parametrize(
+    ("hand", "dealer", "antes_back"),
+    [
+        ("5S 3H 2D", "JC 10C 8H", 3),
+        ("5S 3H 2D", "QC 3C 2H", 0),
+        ("QS 4H 2D", "QC 3C 2H", 4),
+        ("QS 3H 2D", "QC 3C 2H", 2),
+        ("4S 3H 2D", "9C 9S 9H", 1),
+        ("4S 4H 4D", "JC 10C 8H", 7),
+        ("4S 3S 2S", "4C 3C 2C", 7),
+    ],
+)
+def test_the_ante_and_its_bonus(table, hand, dealer, antes_back):
+    table.turn_dealer(dealer.split())
+    assert table.payout(hand.split(), ante=7) == 7 * antes_back
+
+
+@pytest.mark.parametrize("clock_error", [-20, 20])
+def test_the_tour_passes_at_any_clock_from_any_ram(clock_error):
+    with open_dut(DEVICE.name, clock_error=clock_error, strict=True, random_ram=True) as dut:
+        dut.play(DEVICE.tour)
+        assert dut.fields["bank"] == 2154
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_any_keys_from_any_ram_are_clean_in_strict_mode_and_readable(seed):
+    random, reader, screens = Random(seed), DEVICE.reader(), set()
+
+    def read(event):
+        if type(event) is Picture:
+            reader.see(event.t, DEVICE.glass.read(event.lcd))
+            screens.add(reader.read()["screen"])
+
+    unit = powered(seed=seed, clock_error=random.uniform(-20, 20))
+    unit.listen(read)
+    for _ in range(600):
+        unit.press(random.choice([*DEVICE.keys, "ANTE_UP", "PAIR_UP", "DEAL", "PLAY", "PLAY", "FOLD"]))
+        unit.wait(random.random() / 2)
+    assert screens - {"game_over", "off"} == {"betting", "busy", "deciding", "paying", "result"}
+
+
+def test_the_largest_round_fits_the_glass_and_the_bank_stops_at_its_ceiling():
+    unit = powered()
+    unit.stack_bank(950_000)
+    press(unit, "CHIP_UP " * 3)
+    for hand in range(1, 6):
+        press(unit, f"HAND{hand} " + "ANTE_UP PAIR_UP " * 6)
+    unit.expect(bet=5000, ante5=500, sound="refused")
+    unit.stack_deck([rank + suit for suit in "SHDC" for rank in "234"] + "5S 6S 7S QH 9D 8D".split())
+    press(unit, "DEAL" + " PLAY" * 5)
+    unit.expect(bet=7500, paid3=25_000, win=125_000, bank=999_999)
+
+
+def test_the_bank_must_cover_the_play_bet_and_an_empty_one_ends_the_game():
+    unit = powered()
+    unit.stack_bank(3)
+    unit.expect(bank=3)
+    press(unit, "ANTE_UP ANTE_UP PAIR_UP PAIR_UP")
+    unit.expect(ante1=1, pair_plus1=1)
+    unit.stack_deck("2S 4H 9D KS 5H 6D 2S 4H 9D KS 5H 6D".split())
+    press(unit, "DEAL FOLD DEAL")
+    unit.expect(screen="result", bank=1, sound="refused")
+    press(unit, "CLEAR PAIR_UP DEAL")
+    unit.expect(screen="game_over", bank=0)
+    press(unit, "DEAL")
+    unit.expect(screen="betting", bank=1000, bet=0)
+
+
+def test_a_reset_at_any_moment_leaves_the_bank_from_before_the_round_or_after_it(table):
+    unit = powered()
+    unit.stack_bank(1999)
+    press(unit, "PAIR_UP")
+    unit.stack_deck("2S 3S 4S KS 5H 6D".split())
+    unit.press("DEAL")
+    unit.expect(screen="paying")
+    board, banks = unit.target.board, []
+    chip, bank_at = board.chip, table.symbols["bank"]
+    for _ in range(3000):  # until well after the new bank has been kept
+        chip.run_until(chip.clock + 150)
+        moment = chip.snapshot()
+        chip.reset()
+        chip.run_until(chip.clock + 20_000)
+        banks.append(int("".join(map(str, reversed(chip.ram[bank_at : bank_at + 6])))))
+        chip.restore(moment)
+    assert banks == sorted(banks)
+    assert set(banks) == {1999, 2039}
