@@ -179,7 +179,7 @@ class Follower:
                 self.rounds.bank_stacked()
             else:
                 self.lose_place(keep_turn=False)
-            self._calm_at = t + self._response
+            self._calm_at = t + SLOWEST_RESPONSE  # nothing prompts the unit to redraw it
 
     def stop(self, t: float) -> View:
         """The unit stops. Returns what it showed, or a dark glass if that may be out of date."""

@@ -129,10 +129,8 @@ class Seat:
         self.unit.wait(self.random.uniform(0, 0.25))
 
     def set_bank(self, amount: int) -> None:
-        before, start = self.state, self.unit.time
         self.unit.stack_bank(amount)
-        self.look(3 * self.press_seconds)
-        self._await_change(before, start)
+        self.look(SLOWEST_RESPONSE + 3 * self.press_seconds)
 
     def stack(self, cards: str | Iterable[str]) -> None:
         """The next cards that the unit draws will be these."""
