@@ -5,6 +5,7 @@ from segbench.validation.record import Finding
 from segbench.validation.turns.turn import SLOWEST_RESPONSE, View
 
 LINE = "light"
+_LEAD_ON_THE_GLASS = 0.2  # a unit going to sleep may put out its light first
 
 
 class LightWatch:
@@ -20,8 +21,9 @@ class LightWatch:
         self._switch = on
         self._unsettle(t)
 
-    def line(self, lit: bool) -> None:
+    def line(self, t: float, lit: bool) -> None:
         self._lit, self._judged = lit, False
+        self._settled_at = max(self._settled_at, t + _LEAD_ON_THE_GLASS)
 
     def power(self, t: float, unit_on: bool | None) -> None:
         if unit_on != self._unit_on:

@@ -46,7 +46,7 @@ class Poker3in1Monitor(TurnMonitor):
         elif type(fact) is Key:
             self._feel(fact)
         elif type(fact) is Line and fact.line == LINE:
-            light.line(fact.on)
+            light.line(fact.t, fact.on)
         light.power(fact.t, None if power.mode is None else power.mode == "on")
 
     def unit_stopped(self, t: float) -> None:

@@ -27,7 +27,8 @@ def settle(table: Table, clauses: Sequence[str], winner: str, due: int, shown_by
     capped = bank < table.bank + due
     if bank < table.game.stake and script.turn.busy_presses:
         script.give_up()  # one of them may have met the menu, and started another game
-    script.require_that(clauses, script.after.screen != "turn", "the end of the hand")
+    if script.after.screen == "turn":
+        script.derail(clauses, "the end of the hand")
     script.require([*clauses, "bank.cap"] if capped else clauses, "bank", bank, table.bank + paid_out(table))
 
     legend, effect = _RESULTS[winner]

@@ -125,7 +125,10 @@ class Table:
         self.script.credit("display.cards")
 
     def dealt(self, view: View, sample: Sequence[str]) -> None:
-        self.script.dealt([card for row in _ROWS for card in view[row]], sample)
+        cards = [card for row in _ROWS for card in faces(view[row])]
+        self.script.dealt(cards, sample)
+        if len(set(cards)) < len(cards):  # as stacking may cause; no rule ranks such hands
+            self.script.give_up()
 
     def shown_hand(self, side: str) -> Strength:
         view = self.decided
