@@ -142,7 +142,7 @@ routine count_card, nested
     .local tens
     if R4 == ACE
         MOV R4,1
-        MOV [has_ace],A
+        MOV [has_ace],1
     endif
     if R4 >= 10
         STC
