@@ -44,6 +44,8 @@ class Follower:
                 turn.watched += elapsed
             elif view.ready and t >= self._calm_at:
                 self._turn = Turn(t, NO_KEY, view, view, murky=bool(self.keys_down))
+        elif self.keys_down and view.screen in self._rules.HELD_SCREENS:
+            self._busy_since = t
         elif t - self._busy_since > (limit := self._patience):
             if view.screen != "unreadable" and (view.screen != "off" or self._rules.STARTS_BY_ITSELF):
                 self._violated(

@@ -85,6 +85,8 @@ class TurnMonitor(Monitor):
             if not self._stopped_by:
                 self._stopped_at, self._before_stop = t, self.follower.stop(t)
                 self.unit_stopped(t)
+            else:  # it is not clear which of the two restarts it
+                self._stopped_at = float("inf")
             self._stopped_by.add(cause)
             return
         if cause not in self._stopped_by and self._started_at > float("-inf"):

@@ -19,6 +19,7 @@ class Rules(ABC, Generic[Memory]):
     BUSY_KEYS: ClassVar[Collection[str]] = ()  # game keys that have a job in mid-animation
     LONGEST_ANIMATION: ClassVar[float] = LONGEST_ANIMATION
     ENDLESS_SCREENS: ClassVar[Collection[str]] = ()  # may last any time, while the state keeps changing
+    HELD_SCREENS: ClassVar[Collection[str]] = ()  # may last for as long as a key is down
     STARTS_BY_ITSELF: ClassVar[bool] = True  # False if it may stay dark after a restart
 
     @abstractmethod
