@@ -1,4 +1,4 @@
-"""The manual of Las Vegas Poker & Blackjack as an executable spec. docs/las-vegas-spec.md says how it judges."""
+"""The manual of Las Vegas Poker & Blackjack as an executable spec. See docs/las-vegas-spec.md."""
 
 from collections.abc import Sequence
 
@@ -24,6 +24,7 @@ class LasVegasSpec(TurnSpec[None]):
     PLAY_KEYS = tuple(f"{player}_{key}" for key in ("ENTER", "VIEW", *"123479") for player in ("P1", "P2"))
     BETWEEN_ROUNDS = ("title", "wallet", "choosing")
     HAND_SCREENS = ("betting",)
+    HELD_SCREENS = ("viewing",)
 
     def follow(self, script: Script[None]) -> None:
         Lobby(script).follow()
@@ -33,6 +34,9 @@ class LasVegasSpec(TurnSpec[None]):
 
     def monitor(self, setup: Setup, ledger: Ledger) -> Monitor:
         return LasVegasMonitor(setup, ledger, self)
+
+    def not_applicable(self, setup: Setup) -> frozenset[str]:
+        return frozenset(() if setup.sounds else ("blackjack.buzz", "sound.pattern"))
 
     def procedures(self, seat: Seat) -> Sequence[Procedure]:
         players = Players(seat)

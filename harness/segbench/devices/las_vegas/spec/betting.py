@@ -75,7 +75,7 @@ class BettingRound:
         view = table.reel.coming
         if view["message"] in ("ask_bet", "get_lost") and view["turn"] == player:
             self._script.derail(clauses, f"the {move} of {player} to be taken, at a cost of {cost}", at=view)
-        # A limit that is merely met has not been shown to hold.
+        # These two are credited only for a refusal.
         earned = [name for name in clauses if name not in ("betting.maximum", "betting.get-lost")]
         if view["message"] in _DEALERS_CLAUSES or view["message"] == "check":
             self._script.require(earned, "message", move, view["message"])

@@ -5,14 +5,13 @@ from collections.abc import Sequence
 from segbench.devices.las_vegas.spec.clauses import DEALER_HITS_SOFT_17, NATURAL_PAYS_3_TO_2
 from segbench.devices.las_vegas.spec.keypads import Keypads
 from segbench.devices.las_vegas.spec.reel import DEALER, PLAYERS
-from segbench.devices.las_vegas.spec.table import Table
+from segbench.devices.las_vegas.spec.table import FACE_AT, Table
 from segbench.fields import shown
 from segbench.validation.blackjack import hard_total, has_ace, is_natural, total
 from segbench.validation.turns.script import Clauses
 
 HIT, DOUBLE, STAND = "7", "8", "9"
 MOST_BET, DOUBLING_TOTALS = 999, (9, 10, 11)
-FACE_AT = {"win": ("face.frown", "frown"), "lose": ("face.smile", "smile"), "push": ("face.level", "level")}
 _PLACES = 7
 
 
@@ -37,7 +36,8 @@ class Blackjack:
             table.turn_up("blackjack.peek", [DEALER])
             standing = table.players
         else:
-            standing = [player for player in table.players if self._play(player)]
+            paid_early = [player for player in table.players if self._wins_early(player)]
+            standing = [player for player in table.players if player not in paid_early and self._play(player)]
             self._play_dealer(standing)
         for player in standing:
             self._compare(player)
@@ -69,11 +69,18 @@ class Blackjack:
         still = tuple(lamp for lamp in lamps if len({lamp in view.lit for view in script.turn.views}) < 2)
         script.observe("blackjack.dealing", "not moving:", (), still)
 
+    def _wins_early(self, player: str) -> bool:
+        """A natural may be paid before its turn."""
+        early = is_natural(self._table.rows.faces(player)) and self._table.reel.first_result(player)
+        if early:
+            self._pay_natural(player)
+        return bool(early)
+
     def _play(self, player: str) -> bool:
         """True if the hand is left standing."""
         table, keypads = self._table, self._keypads
         if is_natural(table.rows.faces(player)):
-            self._settle("blackjack.natural", player, "win", self._natural_pays(player))
+            self._pay_natural(player)
             return False
         table.says(self._moves_on, "ask_hit", player)
         while (key := keypads.answer(player, (HIT, DOUBLE, STAND))) != STAND:
@@ -167,9 +174,13 @@ class Blackjack:
             result = "push" if total(mine) == total(his) else "win" if total(mine) > total(his) else "lose"
             self._settle(f"blackjack.{result}", player, result, counted=[*mine, *his])
 
-    def _natural_pays(self, player: str) -> int:
-        stake = self._stakes[player]
-        return stake * 3 // 2 if stake > 1 and self._script.other_reading(NATURAL_PAYS_3_TO_2.id) else stake
+    def _pay_natural(self, player: str) -> None:
+        script, stake = self._script, self._stakes[player]
+        if script.after["turn"] in PLAYERS and script.after["turn"] != player:
+            paid = self._table.reel.first_result(player) is not None
+            script.require_that("blackjack.peek", paid, f"the natural of {player} to be paid at once")
+        generous = stake > 1 and script.other_reading(NATURAL_PAYS_3_TO_2.id)
+        self._settle("blackjack.natural", player, "win", stake * 3 // 2 if generous else stake)
 
     def _settle(
         self, clause: str, player: str, result: str, sum_: int = 0, counted: Sequence[str] = ()
@@ -188,12 +199,6 @@ class Blackjack:
         table.sounds.append(result)
 
     def _require(self, clause: str, counted: Sequence[str], right: bool, expected: str) -> None:
-        """A wrong move or result may as well come of miscounting, so it is held against both."""
         values = ["blackjack.ace"] * has_ace(counted)
         values += ["blackjack.pictures"] * any(card[0] in "JQK" for card in counted)
-        if not right:
-            view = self._table.reel.stretch[-1]
-            for value in values * (not self._script.turn.ignored_keys):
-                self._script.depart(value, expected, at=view)
-            self._script.derail(clause, expected, at=view)
-        self._script.credit([clause, *values])
+        self._table.require_all([clause, *values], right, expected)

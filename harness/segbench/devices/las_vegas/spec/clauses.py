@@ -78,7 +78,7 @@ _SECTIONS = {
         ("blackjack.push", "Equal totals are a push, and no money moves."),
         ("blackjack.natural", "21 in two cards wins by itself, always at the same rate."),
         ("blackjack.dealer-natural", "The dealer's 21 in two cards beats any other hand."),
-        ("blackjack.peek A", "The dealer's natural ends the hand before anyone is asked."),
+        ("blackjack.peek A", "The dealer's natural ends the hand at once; a player's is paid by his turn."),
         ("blackjack.two-naturals AS", "Two naturals push."),
         ("blackjack.long-hand S", "A hand can run to more than seven cards."),
         ("double.offer", "DOUBLE DOWN is allowed on a total of 9, 10 or 11, and on no other."),

@@ -2,14 +2,13 @@
 
 from dataclasses import dataclass, replace
 
-from segbench.devices.las_vegas.spec.keypads import KEYS
-from segbench.devices.las_vegas.spec.players import Players
+from segbench.devices.las_vegas.spec.keypads import DIGITS, KEYS
+from segbench.devices.las_vegas.spec.players import AMPLE, Players
 from segbench.devices.las_vegas.spec.reel import PLAYERS
 from segbench.validation.blackjack import hard_total, total
 
 _POKER = ("stud5", "stud7", "draw")
 _WALLETS = (0, 0, 1, 2, 7, 30, 100, 150, 500, 1000, 2500, 9999, 99_900, 99_999)
-_AMPLE, _ENOUGH = 5000, 1000
 
 
 @dataclass(frozen=True)
@@ -25,7 +24,7 @@ class Style:
     mischief: float = 0.12
 
 
-_PLAIN = Style(wallets=(_AMPLE, _AMPLE), raises=0, drops=0, stakes_most=0, mischief=0)
+_PLAIN = Style(wallets=(AMPLE, AMPLE), raises=0, drops=0, stakes_most=0, mischief=0)
 _BLACKJACK = replace(_PLAIN, games=("blackjack",), doubles=0.7)
 _SHOWDOWN = replace(_PLAIN, games=("stud7",))
 _STYLES = {
@@ -77,15 +76,15 @@ class _Gamblers:
 
     def _find_money(self) -> None:
         players, wallets = self._players, self._style.wallets
-        if wallets and max(wallets) >= _AMPLE:
-            players.be_ready(_ENOUGH, *wallets)
+        if wallets == (AMPLE, AMPLE):
+            players.be_flush()
         elif wallets:
             players.sit_down(*wallets)
         elif self._seat.screen != "choosing" or self._chance(0.08):
             some = self._random.choice(_WALLETS[2:]), self._random.choice(_WALLETS)
             players.sit_down(*self._random.sample(some, 2))
         if not players.solvent:
-            players.sit_down(_AMPLE, _AMPLE)
+            players.be_flush()
 
     def _misbehave(self) -> None:
         players, seat, random = self._players, self._seat, self._random
@@ -101,6 +100,8 @@ class _Gamblers:
             seat.begin(players.key("ENTER"))
             seat.look(random.uniform(0.01, 0.5))
             seat.begin(stray)
+        elif trick < 0.55:
+            players.press(*random.choices(DIGITS, k=random.randint(1, 5)), "CLEAR")
         else:
             seat.press(stray)
 

@@ -1,11 +1,12 @@
 """The two players' hands on their keypads. They judge nothing."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from segbench.devices.las_vegas.spec.reel import PLAYERS
 from segbench.validation.controls import Stuck
 from segbench.validation.turns.seat import Seat
 
+AMPLE, ENOUGH = 5000, 1000  # a wallet to sit down with, and one that is good for another hand
 IN_A_HAND = ("betting", "hitting", "discarding")
 KEY_NAMED = {"stud5": "1", "stud7": "2", "draw": "3", "blackjack": "4", "choice": "5", "same": "6"}
 KEY_NAMED |= {"hit": "7", "double": "8", "stand": "9"}
@@ -60,14 +61,12 @@ class Players:
         if seat.screen != "choosing":
             raise Stuck("it does not take the wallets")
 
-    def be_ready(self, least: int, *wallets: int) -> None:
-        """Sits down with these wallets, unless the same players are in and have at least `least`."""
-        ready = self.seat.settle() == "choosing"
-        have = (self.seat[f"{player}_wallet"] or 0 for player in PLAYERS)
-        if not ready or any(
-            has < least if wants else has > 0 for has, wants in zip(have, wallets, strict=True)
-        ):
-            self.sit_down(*wallets)
+    def be_flush(self, *players: str) -> None:
+        """Sees that just these players are in, by default both, with money to spare."""
+        seat, wanted = self.seat, list(players or PLAYERS)
+        ready = seat.settle() == "choosing" and self.solvent == wanted
+        if not ready or any(seat[f"{player}_wallet"] < ENOUGH for player in wanted):
+            self.sit_down(*(AMPLE * (player in wanted) for player in PLAYERS))
 
     def start(self, game: str, player: str | None = None) -> None:
         self.seat.begin_hand()
@@ -94,15 +93,16 @@ class Players:
         else:
             self.press("ENTER")
 
-    def stay_in_until(self, condition: Callable[[], object]) -> bool:
+    def stay_in_until(self, **fields: str) -> bool:
+        """False if the hand ends first."""
         for _ in self.questions():
-            if condition():
+            if all(self.seat[name] == value for name, value in fields.items()):
                 return True
             self.stay_in()
         return False
 
     def do(self, steps: str) -> None:
-        """Each word is a key of the player who is asked; `~KEY` is the other's, `$25` enters 25, `.` looks."""
+        """A word is a key of the player who is asked, `~KEY` the other's, `$25` a sum, `.` a pause."""
         for step in steps.split():
             if step == ".":
                 self.seat.look()

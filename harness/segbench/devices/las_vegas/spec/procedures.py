@@ -5,7 +5,6 @@ from segbench.devices.las_vegas.spec.players import Players
 from segbench.devices.las_vegas.spec.reel import PLAYERS
 from segbench.validation.spec import Procedure
 
-_AMPLE, _ENOUGH = 5000, 1000
 _MOST_TRIES = 12
 _RAISES = 20  # more than a nibble counts
 _DISCARDS = (
@@ -42,9 +41,6 @@ class Procedures:
             Procedure("keys that should do nothing", ("keys", "turn", "game", "wallet"), self._misuse),
         ]
 
-    def _both_in(self) -> None:
-        self._players.be_ready(_ENOUGH, _AMPLE, _AMPLE)
-
     def _start(self) -> None:
         players, seat = self._players, self._seat
         seat.change_batteries()
@@ -80,7 +76,7 @@ class Procedures:
             )
 
     def _poker_bets(self) -> None:
-        self._both_in()
+        self._players.be_flush()
         for steps in (
             ". $100 $1000 ~5 ~ENTER 4 2 CLEAR $99 . $100 $99",
             "$1 7 CLEAR ENTER",
@@ -90,7 +86,7 @@ class Procedures:
             self._players.play("draw", steps)
 
     def _raise_on(self) -> None:
-        self._both_in()
+        self._players.be_flush()
         self._players.play("draw", "$1 " * (1 + _RAISES))
 
     def _whole_wallet(self) -> None:
@@ -104,21 +100,18 @@ class Procedures:
             self._players.sit_down(*wallets)
             self._players.play("draw", steps)
 
-    def _at_discard(self) -> bool:
-        return self._players.stay_in_until(lambda: self._seat.screen == "discarding")
-
     def _discard(self) -> None:
         players = self._players
         for first, second in zip(_DISCARDS, (*_DISCARDS[1:], _DISCARDS[0]), strict=True):
-            self._both_in()
+            self._players.be_flush()
             players.start("draw")
             players.do("VIEW ~VIEW")
-            if self._at_discard():
+            if players.stay_in_until(screen="discarding"):
                 players.do(f"6 0 ~1 {first} {second}")
             players.finish()
-        self._both_in()
+        self._players.be_flush()
         players.start("draw")
-        if self._at_discard():
+        if players.stay_in_until(screen="discarding"):
             players.do(". 2 VIEW ~VIEW ENTER")
         players.finish()
 
@@ -126,19 +119,19 @@ class Procedures:
         players = self._players
         for game in ("stud5", "stud7", "draw"):
             for steps in ("DROP", "DROP DROP", "~DROP $5 3 DROP", "$99 DROP $99 $99 $99 $99"):
-                self._both_in()
+                self._players.be_flush()
                 players.play(game, steps)
         for steps in ("1 DROP", "ENTER DROP", "DROP DROP"):
-            self._both_in()
+            self._players.be_flush()
             players.start("draw")
-            if self._at_discard():
+            if players.stay_in_until(screen="discarding"):
                 players.do(steps)
             players.finish()
 
     def _view(self) -> None:
         players = self._players
         for game in ("stud5", "stud7"):
-            self._both_in()
+            self._players.be_flush()
             players.start(game)
             players.do("1 VIEW ~VIEW CLEAR")
             for _ in players.questions():
@@ -156,7 +149,7 @@ class Procedures:
             players.sit_down(*wallets)
             players.start("draw")
             players.do("$20 ENTER" if loser == "p2" else "ENTER $20")
-            if self._at_discard():
+            if players.stay_in_until(screen="discarding"):
                 players.do("ENTER DROP" if loser == "p2" else "DROP")
             players.finish()
             players.press("blackjack", player=loser)
@@ -179,7 +172,7 @@ class Procedures:
 
     def _misuse(self) -> None:
         players, seat = self._players, self._seat
-        self._both_in()
+        self._players.be_flush()
         players.do("0 hit double stand CLEAR ENTER DROP VIEW .")
         seat.begin_hand()
         seat.begin(players.key("blackjack"))
@@ -194,6 +187,6 @@ class Procedures:
         players.finish()
         players.start("stud5")
         for player in PLAYERS:
-            if players.stay_in_until(lambda: seat["turn"] != player):
-                players.press(*KEYS, player=player)
+            if players.stay_in_until(turn=player):
+                players.press(*KEYS, player=players.other)
         players.finish()

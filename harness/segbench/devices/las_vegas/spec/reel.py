@@ -16,7 +16,8 @@ def has_result(view: View) -> bool:
 
 
 def card_count(view: View, seat: str) -> int:
-    return len(view[seat]) - view[seat].count(EMPTY)
+    row: tuple[str, ...] = view[seat]
+    return len(row) - row.count(EMPTY)
 
 
 class Reel:
@@ -48,13 +49,17 @@ class Reel:
             del self._moments[0]
         return stretch
 
-    def take_outcome(self) -> Sequence[View]:
+    @property
+    def to_outcome(self) -> Sequence[View]:
         """Up to the last view of a hand's result, before the dealer says anything more."""
         stretch = self.stretch
         shown = [place for place, view in enumerate(stretch) if has_result(view) and not view["message"]]
-        length = shown[-1] if shown else len(stretch) - 1
-        self._place += length
-        return stretch[: length + 1]
+        return stretch[: shown[-1] + 1] if shown else stretch
+
+    def take_outcome(self) -> Sequence[View]:
+        stretch = self.to_outcome
+        self._place += len(stretch) - 1
+        return stretch
 
     def face_at(self, seat: str, place: int) -> str | None:
         """The card that comes to lie face up there before the coming moment, if one does."""

@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 
-from segbench.devices.las_vegas.spec.blackjack import FACE_AT
 from segbench.devices.las_vegas.spec.clauses import ONE_WINNER_TAKES_TIE
 from segbench.devices.las_vegas.spec.reel import DEALER, PLAYERS, SEATS
-from segbench.devices.las_vegas.spec.table import Table
+from segbench.devices.las_vegas.spec.table import FACE_AT, Table
 from segbench.validation.poker import ACE, VALUE, Strength, strength
 
 _MANUALS_NAMES = {"pair": "one-pair", "two-pairs": "two-pair"}
@@ -57,11 +56,9 @@ class Showdown:
         script.require_that("showdown.marks", bool(marked), "a W for the winner")
         for seat, hand in hands.items():
             if hand != best:
-                clauses = [deciding_clause(best, hand), *self._special_cases(winners[0], seat)]
-                if seat in marked and "stud7.best-five" in clauses:
-                    script.depart(clauses[::-1], f"{winners[0]} to beat {seat}")
-                script.require_that(clauses, seat not in marked, f"{winners[0]} to beat {seat}")
-        naming = ["showdown.named", *self._special_cases(winners[0])]
+                clauses = self._clauses_for(deciding_clause(best, hand), winners[0], seat)
+                table.require_all(clauses, seat not in marked, f"{winners[0]} to beat {seat}")
+        naming = self._clauses_for("showdown.named", winners[0])
         if best.name == "royal-flush":
             naming.insert(0, "rank.royal-flush")
         table.expect(naming, hand=name_of(best).replace("-", "_"))
@@ -78,15 +75,12 @@ class Showdown:
         view = self._table.reel.first_result(seat)
         return view is not None and view[f"{seat}_result"] == "win"
 
-    def _special_cases(self, *seats: str) -> list[str]:
-        clauses = []
-        for cards in map(self._table.rows.faces, seats):
-            values = {VALUE[card] for card in cards}
-            if any(run <= values for run in _RUNS_THROUGH_THE_ACE):
-                clauses.append("rank.low-ace")
-            if len(cards) > 5 and strength(cards[:5]).level != strength(cards).level:
-                clauses.append("stud7.best-five")
-        return clauses
+    def _clauses_for(self, rule: str, *seats: str) -> list[str]:
+        hands = [self._table.rows.faces(seat) for seat in seats]
+        if any(run <= {VALUE[card] for card in cards} for cards in hands for run in _RUNS_THROUGH_THE_ACE):
+            return ["rank.low-ace"]
+        late = any(len(cards) > 5 and strength(cards[:5]).level != strength(cards).level for cards in hands)
+        return [rule, "stud7.best-five"] if late else [rule]
 
     def _award(self, winners: Sequence[str], marking: str, paying: str) -> None:
         table = self._table
@@ -108,11 +102,7 @@ class Showdown:
         share, odd = divmod(table.due["pot"], len(winners))
         shares = {player: share * (player in winners) for player in PLAYERS}
         if odd:
-            end = next(
-                view
-                for view in reversed(table.reel.stretch)
-                if view[f"{winners[0]}_result"] or view is table.reel.stretch[0]
-            )
+            end = table.reel.to_outcome[-1]
             over = {player: end[f"{player}_wallet"] - table.wallet(player) - share for player in PLAYERS}
             lucky = [player for player in PLAYERS if player in winners and over[player] == odd]
             taker = lucky[0] if lucky else DEALER if DEALER in winners else winners[0]

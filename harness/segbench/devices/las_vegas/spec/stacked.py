@@ -7,9 +7,9 @@ from itertools import cycle
 from segbench.cards import SUITS
 from segbench.devices.las_vegas.spec import cases
 from segbench.devices.las_vegas.spec.players import Players
+from segbench.devices.las_vegas.spec.reel import PLAYERS
 from segbench.validation.spec import Procedure
 
-_AMPLE, _ENOUGH = 5000, 1000
 _MOVES = {"H": "hit", "S": "stand", "D": "double"}
 _BETS = (7, 10, 25, 3, 99, 101)
 _SHOWDOWNS = ("rank", "equal", "showdown", "face", "deck.as-drawn")
@@ -52,7 +52,7 @@ class Stacked:
 
     def _spare_hand(self) -> None:
         if self._seat.settle() != "choosing":
-            self._players.sit_down(_AMPLE, 0)
+            self._players.be_flush()
         self._players.play("blackjack")
 
     def _blackjack(self, case: str, *bets: int) -> None:
@@ -65,10 +65,10 @@ class Stacked:
     def _blackjack_hands(self) -> None:
         for number, (case, bet) in enumerate(zip(cases.BLACKJACK, cycle(_BETS))):
             first_half = number < len(cases.BLACKJACK) // 2
-            self._players.be_ready(_ENOUGH, *((_AMPLE, 0) if first_half else (0, _AMPLE)))
+            self._players.be_flush("p1" if first_half else "p2")
             self._blackjack(case, bet)
         for case, bet in zip(cases.TWO_AT_BLACKJACK, cycle(_BETS)):
-            self._players.be_ready(_ENOUGH, _AMPLE, _AMPLE)
+            self._players.be_flush()
             self._blackjack(case, bet, bet + 4)
 
     def _double_on_little(self) -> None:
@@ -86,24 +86,24 @@ class Stacked:
         for number, case in enumerate(showdowns):
             hands = _hands(case)
             for turn in range(number, number + times):
-                self._players.be_ready(_ENOUGH, _AMPLE, _AMPLE * (len(hands) - 2))
+                self._players.be_flush(*PLAYERS[: len(hands) - 1])
                 shift = turn % len(hands)
                 self._deal(game, _in_rounds(hands[shift:] + hands[:shift]))
 
     def _ties(self) -> None:
         self._showdowns("stud5", cases.TIES, 3)
         for steps in ("", "$1", "$1 ENTER ENTER $2 DROP", "DROP"):
-            self._players.be_ready(_ENOUGH, _AMPLE, _AMPLE)
+            self._players.be_flush()
             self._deal("draw", _in_rounds(_hands(cases.TIES[3])), steps)
 
     def _draws(self) -> None:
-        """P1 draws to a flush or away from one. The dealer's full house or two pair is the mark."""
+        """P1 draws to a flush or away from one. The dealer holds a straight."""
         players = self._players
         for discards, new in (("5 ENTER", "9H"), ("1 2 ENTER", "3S 3D"), ("1 3 5", "5S 5D 5C")):
-            players.be_ready(_ENOUGH, _AMPLE, 0)
+            players.be_flush("p1")
             self._seat.stack([*_in_rounds(_hands("2H 5H 8H JH KS / 6S 7D 8C 9S 10D")), *new.split()])
             players.start("draw")
-            if players.stay_in_until(lambda: self._seat.screen == "discarding"):
+            if players.stay_in_until(screen="discarding"):
                 players.do(f"VIEW {discards} VIEW")
             players.finish()
             self._seat.use_up_stacked_cards(self._spare_hand)

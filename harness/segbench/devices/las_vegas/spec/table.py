@@ -31,6 +31,7 @@ _OTHERS = {
 _STEADY = _VITAL | _OTHERS
 _STEADY_CLAUSES = ("wallet.steady", "cards.steady", "result.only-at-end", "display.balloon")
 _ONE_STEP = [name for name in _STEADY if name not in ("amount", "face", "p1_bet", "p2_bet")]
+FACE_AT = {"win": ("face.frown", "frown"), "lose": ("face.smile", "smile"), "push": ("face.level", "level")}
 BARE = {"pot": 0, "hand": None, "face": "level", "p1_bet": 0, "p2_bet": 0}
 BARE |= dict.fromkeys(f"{seat}_result" for seat in SEATS)
 
@@ -77,10 +78,10 @@ class Table:
         return card
 
     def face_at(self, clauses: Clauses, seat: str, place: int) -> str:
-        if face := self.reel.face_at(seat, place):
-            return face
-        view = self.reel.coming
-        self.script.derail(clauses, f"card {place + 1} of {seat} face up", shown(view[seat]), view)
+        if not (face := self.reel.face_at(seat, place)):
+            view = self.reel.coming
+            self.script.derail(clauses, f"card {place + 1} of {seat} face up", shown(view[seat]), view)
+        return face
 
     def turn_up(self, clauses: Clauses, seats: Collection[str]) -> None:
         self.rows.open = seats
@@ -100,6 +101,15 @@ class Table:
         if (view["message"], view["turn"]) != (message, turn):
             self.script.derail(clauses, f"message {message}, turn {shown(turn)}", at=view)
         self.script.credit(clauses)
+
+    def require_all(self, clauses: Sequence[str], right: bool, expected: str) -> None:
+        """A wrong result may come of breaking any of these, so it is held against each."""
+        script, view = self.script, self.reel.to_outcome[-1]
+        if not right:
+            for clause in () if script.turn.ignored_keys else clauses[:-1]:
+                script.depart(clause, expected, at=view)
+            script.derail(clauses[-1], expected, at=view)
+        script.credit(clauses)
 
     def shows_outcome(self) -> None:
         self._judge(self.reel.take_outcome())
