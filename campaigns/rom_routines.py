@@ -5,28 +5,29 @@ from segbench.cards import DECK, RANKS, SUITS
 from segbench.device import load_device
 from segbench.emulation.firmware import assemble_file
 
-CALL, HALT, UNUSED = 0xF000, b"\x37\x3e", b"\x3e"
+JMP, CALL, UNUSED = 0xE000, 0xF000, b"\x3e"
 BANK_SIZE = 0x1000
-MOST_CLOCKS = 100_000
+SLICE_CLOCKS, MOST_SLICES = 4_000, 25
 
 
 class RomRoutines:
     """The routines are the shipped code. All that changes is how they are entered and left.
 
-    Each of `calls` gets a CALL and a HALT in unused ROM. A nested routine cannot be called from outside,
-    so `spans` gives its name with a label at its end, where a HALT is put.
+    Each of `calls` gets a CALL in unused ROM. A nested routine cannot be called from outside, so `spans`
+    gives its name with a label at its end. Both end in a jump to itself: a HALT would need a reset,
+    which costs more than most routines do.
     """
 
     def __init__(self, device_name, edited=None, calls=(), spans=None):
         device = load_device(device_name)
         program, _ = assemble_file(device.firmware_source(), edited=edited)
         rom, self.symbols = bytearray(program.rom), program.symbols
-        self._entries = {name: _add_call(rom, self.symbols[name]) for name in calls}
-        for name, end in (spans or {}).items():
-            self._entries[name] = self.symbols[name]
-            rom[self.symbols[end] : self.symbols[end] + len(HALT)] = HALT
+        self._spans = {name: (self.symbols[name], self.symbols[end]) for name, end in (spans or {}).items()}
+        self._spans |= {name: _add_call(rom, self.symbols[name]) for name in calls}
+        for _, end in self._spans.values():
+            _put(rom, end, JMP, end)
         self.chip = Chip(rom, program.model.name)
-        self._ram = self.chip.ram
+        self._ram, self._clock = self.chip.ram, 0
         codes = device.unit.stacking
         self.rank_of = {card: codes.rank_codes[RANKS.index(card[:-1])] for card in DECK}
         self.suit_of = {card: codes.suit_codes[SUITS.index(card[-1])] for card in DECK}
@@ -41,16 +42,23 @@ class RomRoutines:
 
     def run(self, routine):
         chip = self.chip
-        chip.reset()
-        chip.pc = self._entries[routine]
-        chip.run_until(chip.clock + MOST_CLOCKS)
-        assert chip.halted, f"{routine} did not end"
+        chip.pc, end = self._spans[routine]
+        for _ in range(MOST_SLICES):
+            self._clock += SLICE_CLOCKS
+            chip.run_until(self._clock)
+            if chip.pc == end:
+                return
+        raise AssertionError(f"{routine} did not end")
 
 
-def _add_call(rom, address):
-    bank, offset = divmod(address, BANK_SIZE)
-    stub = (CALL | offset).to_bytes(2) + HALT
-    # Well inside a gap, so that it cannot take the last byte of a HALT or a table.
-    place = rom.rindex(UNUSED * 3 * len(stub), bank * BANK_SIZE, (bank + 1) * BANK_SIZE) + len(stub)
-    rom[place : place + len(stub)] = stub
-    return place
+def _put(rom, address, opcode, target):
+    rom[address : address + 2] = (opcode | target % BANK_SIZE).to_bytes(2)
+
+
+def _add_call(rom, routine):
+    """Returns where the CALL is, and where it comes back to."""
+    bank_start = routine - routine % BANK_SIZE
+    # Well inside a gap, clear of other code and of other calls.
+    start = rom.rindex(UNUSED * 12, bank_start, bank_start + BANK_SIZE) + 4
+    _put(rom, start, CALL, routine)
+    return start, start + 2
