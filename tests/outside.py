@@ -3,6 +3,7 @@
 import gzip
 import json
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -24,6 +25,12 @@ needs_vectors = pytest.mark.skipif(
     not VECTORS.is_dir(), reason="the CPU vectors are not in ../shared/vectors"
 )
 needs_peer = pytest.mark.skipif(PEER is None, reason="set SEGBENCH_PEER to a checkout of azya52/BrickEmuPy")
+
+
+def needs_program(name):
+    """In CI, which installs it, its absence is a failure."""
+    absent = not shutil.which(name) and not os.environ.get("CI")
+    return pytest.mark.skipif(absent, reason=f"install {name} (on Debian: apt install {name})")
 
 
 def vectors(name):

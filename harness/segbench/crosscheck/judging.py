@@ -51,11 +51,10 @@ def follow_steps(
     follower, in_step, followed = Follower(reference, script), False, 0
     for number, step in enumerate(steps):
         progress("following with the emulator", number / len(steps))
-        last = step.inputs[-1]
         if not step.state.readable:
             ledger.cannot_tell(f"the glass could not be read at {step.t:.2f} s; try `segbench bench check`")
             return []
-        if not in_step and not (last.power if isinstance(last, Power) else last.key in reference.reset_keys):
+        if not in_step and not step.restarts(reference.reset_keys):
             continue
         try:
             nearest = follower.follow(step)
@@ -70,16 +69,17 @@ def follow_steps(
             follower.start_over()
         else:
             followed += 1
-            ledger.passes[STATE.id] += isinstance(last, Key)
+            ledger.passes[STATE.id] += isinstance(step.inputs[-1], Key)
     remarks = [f"The unit and the emulator agreed at {followed:,} settled states."]
     if followed < len(steps):
         lost = (
             f"{len(steps) - followed:,} of {len(steps):,} states were not compared: the emulator can join "
             "in only at a restart, and may lose step after keys pressed together or while the unit is busy"
         )
-        remarks.append(f"{lost}.")
         if followed < len(steps) / 2:
             ledger.cannot_tell(lost)
+        else:
+            remarks.append(f"{lost}.")
     return remarks
 
 

@@ -58,6 +58,7 @@ class DictatedEmulator:
             if isinstance(event, Key):
                 self.target.set_key(event.key, event.down)
             else:
+                self.target.set_power(False)  # in case it missed being switched off
                 self.target.set_power(event.power)
 
     def _card_drawn(self) -> None:

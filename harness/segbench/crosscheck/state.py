@@ -40,12 +40,12 @@ class StateWatcher:
         self._hand_names = [name for name in names if isinstance(device.reader.FIELDS[name], Cards)]
         self.reader = device.reader()
         self.picture = ""
-        self._changed_at = 0.0
+        self._changed_at, self._switched = 0.0, False
         self._readings = self.reader.read()
         self._last_hands: Mapping[str, Sequence[str]] = {}
 
     def see(self, picture: Picture) -> None:
-        self.picture = picture.lcd
+        self.picture, self._switched = picture.lcd, False
         self.reader.see(picture.t, self._glass.read(picture.lcd))
         before, self._readings = self._readings, self.reader.read()
         if self._readings != before:
@@ -55,8 +55,14 @@ class StateWatcher:
     def key_pressed(self, t: float) -> None:
         self._changed_at, self._last_hands = t, {}
 
+    def power_switched(self) -> None:
+        """What the glass still shows is no sign that the unit is ready."""
+        self._switched = True
+
     def settles_at(self) -> float:
-        return self._changed_at + (0 if self._readings.get("ready") else RESTED_SECONDS)
+        return self._changed_at + (
+            0 if self._readings.get("ready") and not self._switched else RESTED_SECONDS
+        )
 
     def state(self) -> State:
         fields = {name: self._readings.get(name) for name in self._names}

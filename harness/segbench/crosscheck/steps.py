@@ -1,6 +1,6 @@
 """Cuts what a unit did into steps, each from one settled state to the next."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from segbench.crosscheck.state import State, StateWatcher
@@ -21,6 +21,9 @@ class Step:
     key: str | None  # if it was one plain press on a unit that had settled, whose timing cannot matter
     sure: bool  # the emulator must follow it; any other step depends on timing, and may be lost
 
+    def restarts(self, reset_keys: Collection[str]) -> bool:
+        return any(each.power if isinstance(each, Power) else each.key in reset_keys for each in self.inputs)
+
 
 class _Cutter:
     def __init__(self, device: Device, names: Sequence[str]) -> None:
@@ -38,22 +41,26 @@ class _Cutter:
             self._watcher.see(event)
         elif type(event) is Stacked and event.stacked == "bank":
             self._before, self._undisturbed = None, False
-        elif type(event) is Key or type(event) is Power:
-            if type(event) is Power or (type(event) is Key and event.down):
+        elif isinstance(event, Key | Power):
+            if isinstance(event, Power) or event.down:
                 yield from self.cut(event.t)
                 self._watcher.key_pressed(event.t)
             if not self._inputs:
                 before = self._before
                 self._undisturbed = before is not None and not before.differences(self._watcher.state())
                 self._pause = event.t - self._last_input
-            if type(event) is Key:
+            if isinstance(event, Power):
+                self._watcher.power_switched()
+            else:
                 (self._down.add if event.down else self._down.discard)(event.key)
             self._inputs.append(event)
             self._last_input = event.t
 
     def cut(self, t: float) -> Iterator[Step]:
-        inputs, since_input = self._inputs, t - self._last_input
-        if not inputs or self._down or t < self._watcher.settles_at() or since_input < 0.75 * self._press:
+        inputs = self._inputs
+        if not inputs or self._down or t < self._watcher.settles_at():
+            return
+        if type(inputs[-1]) is Key and t - self._last_input < 0.75 * self._press:
             return
         state, key, last = self._watcher.state(), None, inputs[-1]
         if len(inputs) == 2 and type(inputs[0]) is type(last) is Key and self._undisturbed:

@@ -160,7 +160,8 @@ class _Run:
         required = [
             clause.id for clause in judging.clauses if judging.is_required(clause, self._capabilities)
         ]
-        readings = () if self._limits.clauses else tuple(ledger.readings.by_id)
+        open_readings = {} if self._limits.clauses else ledger.readings.by_id
+        readings = [name for name, each in open_readings.items() if each.needs in (None, *self._capabilities)]
         for played in range(MOST_STEERED_HANDS):
             wanted = {name for name in required if not ledger.checks(name)}
             wanted.update(name for name in readings if name not in ledger.readings.settled)

@@ -44,6 +44,7 @@ def measure_electrical(
     limits = {
         each: getattr(settings.limits, each.setting) if each.setting else datasheet.get(each)
         for each in (QUICK if quick else EVERYTHING)
+        if each is not STANDBY or session.device.steps.get("standby") != ""  # which says that it has none
     }
     sheet, watcher, failure = Sheet(session, limits), Watcher(), None
     try:

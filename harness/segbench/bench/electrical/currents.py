@@ -43,7 +43,7 @@ class Currents:
             self._sheet.miss([RUNNING, STANDBY], reason)
             return
         self._enter(RUNNING, readings, "range_ma")
-        if "standby" in self._session.device.steps:
+        if self._session.device.steps.get("standby"):
             self._measure_standby()
         else:
             self._sheet.miss([STANDBY], "the device file has no standby step")

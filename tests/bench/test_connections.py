@@ -1,0 +1,235 @@
+import os
+import select
+import socket
+import subprocess
+import sys
+import threading
+import time
+from contextlib import closing, contextmanager
+from types import SimpleNamespace
+
+import pytest
+import serial
+from serial.rfc2217 import PortManager
+
+from campaigns.link_faults import KINDS, trial
+from segbench import NoVerdict, open_dut
+from segbench.bench.settings import load_bench
+from segbench.bench.virtual_setup import start_virtual_bench
+from segbench.device import load_device
+from segbench.emulation.target import EmulatorOptions
+from segbench.events import Key
+from segbench.trace import read_trace
+from segbench_fixtures.serial_fixture import port
+from segbench_fixtures.serial_fixture.protocol import LineReader, framed
+from segbench_fixtures.virtual.server import Server
+
+BETS = "wait 0.3s\npress DEAL\npress KEY5 x3\nexpect bet 3"
+
+
+@pytest.fixture
+def served(bench_file):
+    file = load_bench(str(bench_file("[virtual]", "served.toml")))
+    with closing(start_virtual_bench(file, load_device("ht113ra"), EmulatorOptions())) as bench:
+        yield bench
+
+
+@pytest.fixture
+def run_on(cli, bench_file):
+    def run(settings, steps=BETS):
+        return cli(
+            "run", "ht113ra", bench_file(steps, "steps"), "--bench", bench_file(f"[fixture]\n{settings}")
+        )
+
+    return run
+
+
+@pytest.mark.parametrize("seed", range(2 * len(KINDS)))
+def test_a_link_fault_is_recovered_or_gives_no_verdict(seed):
+    kind, status, problem = trial(seed)
+    assert problem is None
+    assert status != 3 or kind not in ("lose", "repeat", "corrupt")
+
+
+@pytest.mark.parametrize(("fault", "said"), [("reboot", "restarted"), ("disconnect", "lost socket://")])
+def test_a_broken_link_leaves_a_report_and_a_trace(judged, bench_file, tmp_path, fault, said):
+    bench = bench_file(f"[virtual.faults]\n{fault}_after = 400")
+    outcome = judged("validate", "ht113ra", "--bench", bench, "--clause", "spec", "--report", tmp_path)
+    assert (outcome.status, said in outcome.remarks) == (3, True)
+    assert len(read_trace(tmp_path / "trace.jsonl").events) > 50
+
+
+def test_a_free_running_fixture_lets_go_of_a_key_when_the_host_goes_quiet(bench_file, tmp_path):
+    with open_dut(bench=bench_file("[virtual]\nfree_running = true"), trace=tmp_path / "t") as dut:
+        dut.press("DEAL")
+        dut.press("KEY5", times=3)
+        dut.expect(bet=3)
+        dut.hold("KEY5")
+        dut.wait(0.05)
+        time.sleep(2.5)
+        with pytest.raises(NoVerdict, match="the fixture let it go"):
+            dut.wait(0.1)
+    keys = [event for event in read_trace(tmp_path / "t").events if type(event) is Key]
+    lengths = [up.t - down.t for down, up in zip(keys[:8:2], keys[1:8:2], strict=True)]
+    assert lengths == pytest.approx([0.08] * 4, abs=1e-4)
+
+
+@contextmanager
+def pumping(url, read, write):
+    """Carries bytes between the virtual fixture and another kind of port."""
+    stop = threading.Event()
+
+    def pump():
+        with socket.create_connection(("127.0.0.1", int(url.rpartition(":")[2]))) as fixture:
+            while not stop.is_set():
+                fixture.sendall(read())
+                if select.select([fixture], [], [], 0.002)[0]:
+                    write(fixture.recv(65536))
+
+    thread = threading.Thread(target=pump)
+    thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        thread.join()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
+def test_a_local_port_with_stale_bytes_works_and_is_exclusive(served, run_on):
+    import tty
+
+    master, slave = os.openpty()
+    tty.setraw(slave)
+    name = os.ttyname(slave)
+
+    def write(data):
+        os.write(
+            master, framed("done", 1, 0, 0, 5, 1, "mega2560", 32, 4, 10, 6) * ("virtual" in str(data)) + data
+        )
+
+    with pumping(
+        served.url, lambda: os.read(master, 999) if select.select([master], [], [], 0)[0] else b"", write
+    ):
+        assert run_on(f"port = '{name}'").status == 0
+        with serial.Serial(name, exclusive=True):
+            busy = run_on(f"port = '{name}'")
+    assert (busy.status, "in use by another program" in busy.err) == (3, True)
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_a_bench_behind_an_rfc2217_server(served, run_on):
+    def converse(client):
+        manager = PortManager(serial.serial_for_url("loop://"), SimpleNamespace(write=client.sendall))
+        gone = threading.Event()
+
+        def read():
+            if gone.is_set() or not select.select([client], [], [], 0)[0]:
+                return b""
+            if not (data := client.recv(999)):
+                gone.set()
+            return b"".join(manager.filter(data))
+
+        with pumping(served.url, read, lambda data: client.sendall(b"".join(manager.escape(data)))):
+            gone.wait()
+
+    with closing(Server(converse)) as server:
+        assert run_on(f"port = 'rfc2217://127.0.0.1:{server.port}'").status == 0
+
+
+def other_version(client):
+    reader = LineReader(80)
+    while data := client.recv(999):
+        for words in reader.feed(data):
+            client.sendall(framed("done", words[0], 0, 0, words[3], 2, "mega2560"))
+
+
+def gps(client):
+    while client.recv(999):
+        client.sendall(b"$GPGGA,123519,4807.038,N*47\r\n")
+
+
+def silent(client):
+    while client.recv(999):
+        pass
+
+
+@pytest.mark.parametrize(
+    ("device", "said"),
+    [(gps, "sent '$GPGGA"), (silent, "did not answer"), (other_version, "speaks protocol 1")],
+)
+def test_the_wrong_port_says_what_is_there(run_on, device, said):
+    with closing(Server(device)) as server:
+        outcome = run_on(f"port = 'socket://127.0.0.1:{server.port}'\ntimeout_s = 1")
+    assert (outcome.status, said in outcome.err, "bench flash" in outcome.err) == (3, True, True)
+
+
+def test_ports_are_found_by_usb_and_ambiguity_is_refused(run_on, served, monkeypatch):
+    class Usb(SimpleNamespace):
+        def __lt__(self, other):
+            return self.device < other.device
+
+    clone = {"vid": 1, "description": "Mega", "serial_number": "A1"}
+    ports = [
+        Usb(device=served.url, location="1-2:1.0", **clone),
+        Usb(device="absent", location="1-3", **clone),
+    ]
+    monkeypatch.setattr(port, "comports", lambda: ports)
+    assert run_on("usb_serial = 'a1'\nusb_location = '1-2'").status == 0
+    assert "2 ports have USB serial number A1" in run_on("usb_serial = 'A1'").err
+    assert "location 1-3" in run_on("usb_serial = 'B2'").err
+    assert "absent does not exist" in run_on("usb_location = '1-3'").err
+
+
+def test_a_killed_run_leaves_a_readable_trace_and_no_lock(cli, bench_file, tmp_path):
+    def segbench(*arguments):
+        return subprocess.Popen(
+            [sys.executable, "-m", "segbench", *map(str, arguments)], stdout=subprocess.PIPE
+        )
+
+    lab, trace = tmp_path / "served.toml", tmp_path / "trace.jsonl"
+    with segbench("bench", "serve", "-o", lab) as server:
+        try:
+            assert b"socket://127.0.0.1:" in server.stdout.readline()
+            with segbench(
+                "run", "ht113ra", bench_file("press GAME x99999", "long"), "--bench", lab, "--trace", trace
+            ) as run:
+                while not trace.exists() or trace.stat().st_size < 5000:
+                    assert run.poll() is None
+                    time.sleep(0.05)
+                second = cli("run", "ht113ra", bench_file(BETS, "steps"), "--bench", lab)
+                run.kill()
+            assert (second.status, "in use by another program" in second.err) == (3, True)
+            assert len(read_trace(trace).events) > 50
+            assert cli("validate", "ht113ra", "--bench", lab, "--clause", "electrical").status == 0
+        finally:
+            server.kill()
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "give its port"),
+        ("[fixture]\nprot = 'COM5'", "did you mean port"),
+        ("[fixture]\nport = 'COM5'\nusb_serial = 'A'", "either"),
+        ("[fixture]\nport = 'COM5'\n[virtual]", "its own fixture"),
+        ("[fixture]\nport = 'COM5'\n[meter]\nmodel = '34461A'", "meter.resource: this setting is missing"),
+        ("[virtual]\n[fixture]\nkeys = ['DEAL', 'START']", "lab.toml:3: fixture.keys: DEAL is wired twice"),
+        ("[virtual]\n[fixture]\nlines = ['speech_wn']", "did you mean speech_win"),
+        ("[virtual.faults]\nstuck_on = ['s40c0']", "not on a glass of 32 SEGs"),
+        ("[virtual.faults]\nbridged = [['COM1', 'SEG2']]", "'COM1' is not a SEG pin"),
+        (
+            "[virtual]\n[analyzer]\ndriver = 'demo'\nchannels = { COM0 = 'D0' }",
+            "give a channel for COM0, COM1",
+        ),
+        ("version = 2", "upgrade segbench"),
+    ],
+)
+def test_a_bad_bench_file(cli, bench_file, text, cause):
+    outcome = cli("bench", "check", "--bench", bench_file(text))
+    assert (outcome.status, cause in outcome.err) == (2, True), outcome.err
+
+
+def test_a_real_unit_cannot_be_given_a_rom(cli, bench_file):
+    outcome = cli("run", "ht113ra", "--bench", bench_file("[fixture]\nport = 'COM5'"), "--clock-error", 3)
+    assert (outcome.status, "not one on this bench" in outcome.err) == (2, True)

@@ -1,0 +1,102 @@
+import pytest
+
+from campaigns.unit_faults import Injection, is_found_and_named
+from tests.bench.avr_tools import needs_simavr
+
+USERS_TESTS = """
+def test_bet_stops_at_100(dut):
+    dut.press("DEAL")
+    dut.press("KEY5", times=120)
+    dut.expect(bet=100, within=1.0)
+
+def test_each_test_gets_fresh_batteries(dut):
+    dut.expect(screen="demo", game="blackjack")
+    dut.press("START")
+    dut.expect(bank=2000, sound="start")
+
+def test_keys_held_together_are_one_wrong_key(dut):
+    dut.press("START")
+    dut.wait(2)
+    dut.hold("KEY4")
+    dut.hold("KEY5")
+    dut.expect(sound="wrong_key", figure="bank")
+
+def test_a_stacked_deck(dut):
+    dut.stack_deck("AS")
+"""
+
+
+def test_the_whole_job_passes_with_only_stacked_clauses_left_out(judged, tmp_path):
+    outcome = judged("validate", "ht113ra", "--bench", "virtual", "--report", tmp_path)
+    left_out = [clause for clause in outcome.clauses.values() if clause["verdict"] != "pass"]
+    assert outcome.status == 0
+    assert {(clause["verdict"], clause["needs"]) for clause in left_out} == {("unexercised", "stacking")}
+    assert len(left_out) < len(outcome.clauses) / 10
+    assert {"wiring", "poker", "crosscheck", "electrical"} <= {
+        name.partition(".")[0] for name in outcome.clauses
+    }
+    assert set(outcome.result["origin"]["instruments"]) == {"supply", "meter", "scope"}
+    assert "virtual" in (tmp_path / "report.html").read_text("utf-8")
+
+
+def test_a_faulty_rom_fails_its_clause(judged, faulty_rom):
+    rom = faulty_rom("dealer-hits-17")
+    outcome = judged(
+        "validate", "ht113ra", "--bench", "virtual", "--rom", rom, "--clause", "spec", "--hands", 60
+    )
+    assert (outcome.status, outcome.clauses["blackjack.dealer-stands"]["verdict"]) == (1, "fail")
+
+
+@pytest.mark.parametrize(
+    ("setting", "named", "stage"),
+    [
+        ("faults.stuck_on = ['s3c1']", "s3c1 (", "wiring"),
+        ("faults.stuck_off = ['s26c3']", "s26c3 (win) stuck off", "wiring"),
+        ("faults.bridged = [['SEG10', 'seg 11']]", "SEG10 and SEG11 bridged", "wiring"),
+        ("faults.dead_keys = ['double']", "KEY3 with no effect", "wiring"),
+        ("faults.dead_keys = ['MUTE']", "MUTE with no effect", "wiring"),
+        ("clock_error = -19", "electrical.clock", "electrical"),
+        ("faults.leak_ua = 20", "electrical.standby", "electrical"),
+    ],
+)
+def test_a_unit_fault_is_found_and_named(setting, named, stage):
+    assert is_found_and_named(Injection("", setting, named, ("--clause", stage)))
+
+
+@pytest.mark.parametrize("fixture", ["model", pytest.param("simavr", marks=needs_simavr)])
+@pytest.mark.parametrize(("pin", "named"), [("COM2", "COM2 is dead"), ("SEG7", "SEG7 is stuck")])
+def test_bad_contact_is_the_benchs_fault(judged, bench_file, fixture, pin, named):
+    bench = bench_file(f"[virtual]\nfixture = '{fixture}'\nfaults.open_pins = ['{pin}']")
+    for command in (("bench", "check"), ("validate", "ht113ra")):
+        outcome = judged(*command, "--bench", bench)
+        assert (outcome.status, named in outcome.remarks) == (3, True)
+        assert "fail" not in {clause["verdict"] for clause in outcome.clauses.values()}
+
+
+def test_keys_that_are_not_wired_are_not_blamed(judged, cli, bench_file):
+    bench = bench_file("[virtual]\n[fixture]\nkeys = ['start', '-', 'Bet U', 'GAME', 'KEY4']")
+    outcome = judged("bench", "check", "--bench", bench)
+    assert (outcome.status, outcome.clauses["wiring.keys"]["checks"]) == (0, 4)
+    refused = cli("run", "ht113ra", bench_file("press MUTE", "steps"), "--bench", bench)
+    assert (refused.status, "MUTE is not among the keys that are wired" in refused.err) == (2, True)
+
+
+def test_a_failure_on_a_supply_in_its_current_limit_is_no_verdict(cli, bench_file):
+    bench = bench_file("[virtual.faults]\nleak_ua = 90000\ndead_keys = ['DEAL']\n[supply]\nmodel = 'dp832'")
+    steps = bench_file("press DEAL\nexpect bank 2000 within 1s", "steps")
+    assert cli("run", "ht113ra", steps, "--bench", bench).status == 3
+
+
+@pytest.mark.parametrize("bench", [None, "virtual", pytest.param("simavr", marks=needs_simavr)])
+def test_one_pytest_file_passes_on_every_target(pytester, bench):
+    pytester.makepyfile(USERS_TESTS)
+    result = pytester.runpytest(*(["--bench", bench] if bench else []))
+    result.assert_outcomes(passed=4 - bool(bench), skipped=bool(bench))
+
+
+def test_pytest_stops_with_no_verdict_if_the_bench_is_absent(pytester):
+    pytester.makepyfile(USERS_TESTS)
+    pytester.makefile(".toml", lab="[fixture]\nport = 'no-such-port'")
+    result = pytester.runpytest("--bench", "lab.toml")
+    assert result.ret == 3
+    result.stdout.fnmatch_lines(["*no-such-port*"])
