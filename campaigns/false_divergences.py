@@ -1,7 +1,7 @@
 """Cross-checks good units on the virtual bench, and expects every settled state to agree.
 
 Run it from the checkout: python -m campaigns.false_divergences [DEVICE] [--hands N]
-The clocks are spread evenly from 15% slow to 15% fast. Every other unit follows other readings, picked at random.
+The clocks run from 15% slow to 15% fast. Every other unit follows other readings, picked at random.
 """
 
 import argparse

@@ -35,7 +35,8 @@ def _faults(kind: str, random: Random) -> str:
     if kind in ("reboot", "disconnect"):
         return f"{kind}_after = {random.randrange(30)}"
     if kind == "slow instrument":
-        return f"slow_instrument_s = {random.choice((0.05, 0.3, 1))}\nslow_instrument_every = {random.randint(1, 9)}"
+        seconds, every = random.choice((0.05, 0.3, 1)), random.randint(1, 9)
+        return f"slow_instrument_s = {seconds}\nslow_instrument_every = {every}"
     chance = random.choice((0.1, 0.2, 0.4))
     return "\n".join(f"{name} = {chance}" for name in (KINDS[:3] if kind == "mixed" else [kind]))
 

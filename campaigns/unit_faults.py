@@ -1,4 +1,4 @@
-"""Injects faults into the virtual HT113RA one at a time, and expects `validate` to fail it and name the cause.
+"""Injects faults into the virtual HT113RA, one a run, and expects `validate` to fail it and name the cause.
 
 Run it from the checkout: python -m campaigns.unit_faults [KIND ...]
 """

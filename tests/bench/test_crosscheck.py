@@ -77,7 +77,8 @@ def test_presentation_counts_only_for_the_same_rom(judged, tmp_path):
 
 def test_keys_pressed_while_busy_and_a_long_sleep_raise_no_alarm(judged, tmp_path):
     steps = "press START; wait 1s; press DEAL x4; wait 9s; press RESET; wait 150s; press ONOFF; wait 2s; "
-    steps += "press START; wait 2s; hold KEY5; hold KEY4; wait 1s; release KEY4; release KEY5; wait 2s; press KEY5; wait 2s"
+    steps += "press START; wait 2s; hold KEY5; hold KEY4; wait 1s; release KEY4; release KEY5; "
+    steps += "wait 2s; press KEY5; wait 2s"
     outcome = judged("crosscheck", "ht113ra", "--from-trace", recording(tmp_path / "unit.jsonl", steps))
     assert outcome.status == 0
 
@@ -99,7 +100,8 @@ def test_an_unreadable_glass_is_no_divergence(judged, bench_file):
 def test_whole_hands_of_both_games_cross_check_through_the_avr_image(judged, tmp_path):
     scenario = tmp_path / "both.scenario"
     hand = (
-        "press DEAL\nwait 1s\nexpect ready\npress {}\nwait 1s\nexpect ready within 20s\npress KEY5\nwait 2s\n"
+        "press DEAL\nwait 1s\nexpect ready\npress {}\nwait 1s\nexpect ready within 20s\n"
+    hand += "press KEY5\nwait 2s\n"
     )
     scenario.write_text(
         f"wait 1s\npress START\nwait 1s\n{hand.format('STAND') * 2}press GAME\nwait 1s\n{hand.format('DEAL') * 2}"

@@ -39,12 +39,12 @@ def test_the_whole_job_passes_with_only_stacked_clauses_left_out(judged, tmp_pat
     assert "virtual" in (tmp_path / "report.html").read_text("utf-8")
 
 
-def test_a_faulty_rom_fails_its_clause(judged, faulty_rom):
-    rom = faulty_rom("dealer-hits-17")
-    outcome = judged(
-        "validate", "ht113ra", "--bench", "virtual", "--rom", rom, "--clause", "spec", "--hands", 60
-    )
-    assert (outcome.status, outcome.clauses["blackjack.dealer-stands"]["verdict"]) == (1, "fail")
+def test_a_faulty_rom_fails_both_its_clause_and_the_cross_check(judged, faulty_rom):
+    rom = faulty_rom("start-bank-3000")
+    outcome = judged("validate", "ht113ra", "--bench", "virtual", "--rom", rom, "--hands", 3)
+    failed = {name for name, clause in outcome.clauses.items() if clause["verdict"] == "fail"}
+    assert outcome.status == 1
+    assert failed >= {"game.start", "crosscheck.state"}
 
 
 @pytest.mark.parametrize(
