@@ -99,13 +99,9 @@ def test_an_unreadable_glass_is_no_divergence(judged, bench_file):
 @needs_simavr
 def test_whole_hands_of_both_games_cross_check_through_the_avr_image(judged, tmp_path):
     scenario = tmp_path / "both.scenario"
-    hand = (
-        "press DEAL\nwait 1s\nexpect ready\npress {}\nwait 1s\nexpect ready within 20s\n"
-    hand += "press KEY5\nwait 2s\n"
-    )
-    scenario.write_text(
-        f"wait 1s\npress START\nwait 1s\n{hand.format('STAND') * 2}press GAME\nwait 1s\n{hand.format('DEAL') * 2}"
-    )
+    hand = "press DEAL; wait 1s; expect ready; press {}; wait 1s; expect ready; press KEY5; wait 2s; "
+    games = f"{hand.format('STAND') * 2}press GAME; wait 1s; {hand.format('DEAL') * 2}"
+    scenario.write_text(f"wait 1s; press START; wait 1s; {games}".replace("; ", "\n"))
     outcome = judged("crosscheck", "ht113ra", "--bench", "simavr", "--scenario", scenario, "--same-rom")
     assert (outcome.status, outcome.result["hands"], outcome.result["origin"]["fixture"]) == (
         0,
