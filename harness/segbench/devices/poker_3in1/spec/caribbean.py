@@ -53,7 +53,7 @@ def _showdown(table: Table, player: Strength, dealer: Strength) -> None:
     clause, winner, due = _contest(player, dealer)
     assumed, paid, announced = low_ace(player, dealer), paid_out(table), table.decided["no_qualify"]
     if qualifies:
-        if paid != due and (announced or (paid == _UNQUALIFIED_PAYS and not player.level + dealer.level)):
+        if paid != due and announced:
             script.derail(["caribbean.qualify", *assumed], "the dealer to qualify", at=table.decided)
         settle(table, [clause, *assumed], winner, due)
         if announced:

@@ -37,8 +37,10 @@ class Poker3in1Monitor(TurnMonitor):
         self.follower.audible = self._knows_effects and sound.was_heard
         super().judge(fact)
         if type(fact) is Sight:
-            power.see(self.follower.view)
-            sound.see(self.follower.view)
+            view = self.follower.view
+            if view.picture:  # or else it was caught half drawn in a restart
+                power.see(view)
+                sound.see(view)
         elif type(fact) is Sound:
             sound.hear(fact)
         elif type(fact) is Press:

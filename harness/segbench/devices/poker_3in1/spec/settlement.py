@@ -36,8 +36,7 @@ def settle(table: Table, clauses: Sequence[str], winner: str, due: int, shown_by
     script.require(shown_by or legend, "result", frozenset({winner}), results)
     table.sounds(effect)
     if due and not capped:
-        assumed = [legend] if winner == TIE else [shown_by] if shown_by else []
-        _follow_count(table, bank, assumed)
+        _follow_count(table, bank, assumed=[legend] if winner == TIE else [])
 
     # A maker might as well end a game whose bank could not see a hand through.
     if bank < table.game.stake or (script.after.screen == "menu" and bank < 4 * ANTE):

@@ -20,7 +20,7 @@ from segbench.devices.poker_3in1.spec.terms import (
 )
 from segbench.validation.spec import Procedure
 from segbench.validation.turns.seat import Seat
-from segbench.validation.turns.turn import SLOWEST_RESPONSE
+from segbench.validation.turns.turn import SLOWEST_RESPONSE, SLOWEST_START
 
 _A_MOMENT = 1.5 * SLOWEST_RESPONSE
 
@@ -138,6 +138,7 @@ def let_it_sleep(gambler: Gambler) -> None:
         _press_every_other_key(seat)
     if seat.screen == "off":
         seat.begin(ONOFF)
+        seat.wait_until(lambda: seat.screen != "off", SLOWEST_START)
         seat.look(_A_MOMENT)
 
 
