@@ -3,7 +3,6 @@
 import json
 import time
 from contextlib import closing, suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -30,8 +29,7 @@ def serve_until_interrupted(
         raise InputError("only a bench with a [virtual] table can be served", file.source.path)
     check_outputs([output], [file.source.path, options.rom])
     if free_running:
-        virtual = file.settings.virtual.model_copy(update={"free_running": True})
-        file = replace(file, settings=file.settings.model_copy(update={"virtual": virtual}))
+        file = file.with_virtual(free_running=True)
     with bench_errors(), closing(start_virtual_bench(file, device, options, host, port)) as bench:
         settings = client_settings(file.settings, bench).model_dump(exclude_defaults=True)
         text = "# A virtual bench, for as long as `segbench bench serve` runs.\nversion = 1\n"

@@ -1,6 +1,6 @@
 """The bench file. docs/bench.md describes it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -41,6 +41,7 @@ class FaultSettings(Section):
     stuck_off: list[str] = []
     bridged: list[tuple[str, str]] = []
     dead_keys: list[str] = []
+    dead_buzzer: bool = False
     leak_ua: float = Field(0, ge=0, le=1e6)
     open_pins: list[str] = []
     lose: _Chance = 0
@@ -52,15 +53,23 @@ class FaultSettings(Section):
     slow_instrument_every: int = Field(5, ge=1)
 
 
-class VirtualSettings(Section):
+class _VirtualUnit(Section):
+    rom: str | None = None
+    clock_error: float | None = Field(None, ge=-MAX_CLOCK_ERROR, le=MAX_CLOCK_ERROR)
+    faults: FaultSettings = Field(default_factory=FaultSettings)
+
+
+class _UnitOfLot(_VirtualUnit):
+    serial: str
+
+
+class VirtualSettings(_VirtualUnit):
     fixture: Annotated[Literal["model", "simavr"], _LOWER] = "model"
     device: str | None = None
-    rom: str | None = None
     seed: int = 0
-    clock_error: float | None = Field(None, ge=-MAX_CLOCK_ERROR, le=MAX_CLOCK_ERROR)
     drive: Annotated[Literal["a", "b"], _LOWER] = "a"
     free_running: bool = False
-    faults: FaultSettings = Field(default_factory=FaultSettings)
+    units: list[_UnitOfLot] = []
 
 
 class BenchSettings(InstrumentSettings):
@@ -72,9 +81,24 @@ class BenchSettings(InstrumentSettings):
 
 @dataclass(frozen=True)
 class BenchFile:
-    name: str
     source: SettingsFile
     settings: BenchSettings
+
+    def with_virtual(self, **changes: object) -> "BenchFile":
+        assert self.settings.virtual
+        virtual = self.settings.virtual.model_copy(update=changes)
+        return replace(self, settings=self.settings.model_copy(update={"virtual": virtual}))
+
+    def holding(self, serial: str, seed: int, seated_before: bool) -> "BenchFile":
+        """The virtual bench with that unit of a lot in it. Seating a unit again cures its bad contact."""
+        if (virtual := self.settings.virtual) is None:
+            return self
+        changes: dict[str, object] = {"seed": virtual.seed + seed}
+        for unit in (unit for unit in virtual.units if unit.serial.lower() == serial.lower()):
+            changes |= {name: getattr(unit, name) for name in unit.model_fields_set - {"serial"}}
+            if seated_before:
+                changes["faults"] = unit.faults.model_copy(update={"open_pins": []})
+        return self.with_virtual(**changes)
 
     def wired_keys(self, device: Device) -> list[str]:
         """The key on each of the fixture's switches."""
@@ -140,4 +164,4 @@ def load_bench(name: str) -> BenchFile:
                 "a virtual bench has its own instruments" if settings.virtual else "this setting is missing"
             )
             raise file.error([role, "resource"], cause)
-    return BenchFile(path.stem, file, settings)
+    return BenchFile(file, settings)

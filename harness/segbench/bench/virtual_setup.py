@@ -91,6 +91,7 @@ def _faults(file: BenchFile, faults: FaultSettings, device: Device, panel: Panel
         | dict.fromkeys(each("stuck_off", faults.stuck_off, segment), False),
         tuple(each("bridged", faults.bridged, lambda pair: (pin(pair[0], "SEG")[1], pin(pair[1], "SEG")[1]))),
         frozenset(each("dead_keys", faults.dead_keys, device.key)),
+        faults.dead_buzzer,
         faults.leak_ua * 1e-6,
         frozenset(number for kind, number in open_pins if kind == "COM"),
         frozenset(number for kind, number in open_pins if kind == "SEG"),

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from segbench.cli.common import ClockError, DeviceName, Json, Report, Rom, Seed
+from segbench.cli.common import ClockError, DeviceName, Json, Report, RequiredBench, Rom, Seed
 from segbench.cli.verdicts import Verdicts
 from segbench.errors import InputError
 
@@ -14,7 +14,7 @@ GROUP = Typer(name="bench", help="Set up a bench.", no_args_is_help=True)
 
 @GROUP.command()
 def check(
-    bench: Annotated[str, Option(metavar="BENCH", help="A TOML file, virtual or simavr.")],
+    bench: RequiredBench,
     device_name: DeviceName = "ht113ra",
     report: Report = None,
     rom: Rom = None,

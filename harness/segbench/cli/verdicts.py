@@ -28,7 +28,7 @@ def refuse_live_options(**options: object) -> None:
 
 @dataclass(frozen=True)
 class Verdicts:
-    device: "Device"
+    device: "Device | None"  # needed for a report
     report: Path | None
     as_json: bool
     inputs: Sequence[Path | None] = ()
@@ -37,10 +37,10 @@ class Verdicts:
     def of_recording(self, trace: "Trace", judge: Callable[["Progress"], "Record"]) -> NoReturn:
         from segbench.progress import showing_progress
 
-        self._prepare(None)
+        self.prepare(None)
         with showing_progress() as progress:
             record = judge(progress)
-        self._give(record, trace)
+        self.give(record, trace)
 
     def of_unit(self, session: "Session", judge: Callable[["Progress"], "Record"]) -> NoReturn:
         from segbench.progress import showing_progress
@@ -48,13 +48,13 @@ class Verdicts:
 
         with session, showing_progress() as progress:
             if self.report:
-                self._prepare(self.report / "trace.jsonl")
+                self.prepare(self.report / "trace.jsonl")
                 session.record_to(self.report / "trace.jsonl")
             record = trusted(judge(progress), session.target)
-        self._give(record, None)
+        self.give(record)
 
-    def _prepare(self, trace: Path | None) -> None:
-        if self.report:
+    def prepare(self, trace: Path | None) -> None:
+        if self.report and self.device:
             from segbench.files import check_outputs, make_folder
             from segbench.validation.report.page import REPORT_FILES
 
@@ -62,7 +62,7 @@ class Verdicts:
             make_folder(self.report)
             check_outputs([trace, *(self.report / name for name in REPORT_FILES)], list(self.inputs))
 
-    def _give(self, record: "Record", recording: "Trace | None") -> NoReturn:
+    def give(self, record: "Record", recording: "Trace | None" = None) -> NoReturn:
         from rich.console import Console
 
         from segbench.validation.report.data import result_json
@@ -72,7 +72,7 @@ class Verdicts:
             print(result_json(record, self.labels), end="")
         else:
             print_summary(record, Console(highlight=False))
-        if self.report:
+        if self.report and self.device:
             from segbench.trace import own_events
             from segbench.validation.report.page import REPORT_FILES, write_report
 

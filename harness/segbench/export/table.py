@@ -1,7 +1,6 @@
 """Exports the fields over time as CSV."""
 
 import csv
-import re
 from collections.abc import Iterator
 from itertools import groupby
 
@@ -11,12 +10,7 @@ from segbench.fields import shown
 from segbench.files import replacing
 from segbench.observer import Observer, Vocabulary
 from segbench.reader import Reader
-
-
-def spreadsheet_text(text: str) -> str:
-    """An apostrophe stops a spreadsheet from running the cell as a formula. A plain number needs none."""
-    is_formula = text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r", "\n"))
-    return f"'{text}" if is_formula and not re.fullmatch(r"-[0-9]+(\.[0-9]+)?", text) else text
+from segbench.spreadsheet import spreadsheet_text
 
 
 def export_table(job: Job) -> None:

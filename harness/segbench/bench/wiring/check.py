@@ -1,36 +1,31 @@
-"""Exercises a unit until every key and segment has shown that it works, or the time is up."""
+"""The wiring check: its clauses, and their verdicts."""
 
-from contextlib import suppress
 from dataclasses import replace
-from random import Random
 
-from segbench.bench.settings import NOT_WIRED
-from segbench.bench.target import BenchTarget
 from segbench.bench.wiring.contact import check_contact
-from segbench.bench.wiring.keys import RESPONSE_SECONDS, KeyWatch
+from segbench.bench.wiring.exercise import Exercise
 from segbench.bench.wiring.segments import SegmentWatch
-from segbench.errors import MissingCapability, NoVerdict
+from segbench.errors import NoVerdict
+from segbench.scenario import device_steps
 from segbench.session import Session
 from segbench.validation.ledger import Ledger
 from segbench.validation.record import Clause, Finding, Record
 from segbench.validation.stage import stage_record
 
-CONTACT, KEYS, STUCK, BRIDGED, STEADY = CLAUSES = (
+CONTACT, KEYS, BUZZER, STUCK, BRIDGED, STEADY = CLAUSES = (
     Clause("wiring.contact", "Wiring", "The fixture touches every COM and SEG pin."),
     Clause("wiring.keys", "Wiring", "Every key has an effect."),
+    Clause("wiring.buzzer", "Wiring", "The buzzer's pin is driven."),
     Clause("wiring.stuck-segments", "Wiring", "No segment is stuck on or off."),
     Clause("wiring.bridged-segments", "Wiring", "No two SEGs are joined."),
     Clause("wiring.steady-segments", "Wiring", "Every segment is dark at some time.", assumption=True),
 )
 EXERCISE_SECONDS = 600.0
-_LONGEST_WAIT_FOR_CALM = 6.0
-_PRESSES_BEFORE_DOUBT = 3
 _PRESSES_TO_BE_SURE = 8
-_TUNE_SECONDS = 1.0
 
 
 def check_wiring(session: Session, seconds: float = EXERCISE_SECONDS, seed: int = 0) -> Record:
-    ledger, exercise = Ledger(CLAUSES, ()), _Exercise(session, seed)
+    ledger, exercise = Ledger(CLAUSES, ()), Exercise(session, seed)
     remarks = []
     try:
         with session.listening(exercise.segments), session.listening(exercise.keys):
@@ -38,74 +33,15 @@ def check_wiring(session: Session, seconds: float = EXERCISE_SECONDS, seed: int 
             ledger.passed(CONTACT.id)
             exercise.run(session.time + seconds)
         _judge_segments(exercise.segments, ledger, session.time)
+        _judge_buzzer(exercise, ledger, session)
         remarks = _judge_keys(exercise, ledger, session)
     except NoVerdict as trouble:
         ledger.cannot_tell(str(trouble))
     optional = {STEADY.id} if exercise.segments.has_map else {STEADY.id, STUCK.id}
     optional |= set() if exercise.wired else {KEYS.id}
+    optional |= set() if exercise.wired and "tune" in session.device.steps else {BUZZER.id}
     record = stage_record(ledger, session.device.name, session.target.origin, session.time, optional)
     return replace(record, remarks=remarks)
-
-
-class _Exercise:
-    def __init__(self, session: Session, seed: int) -> None:
-        assert isinstance(session.target, BenchTarget)
-        self._session, self._random = session, Random(seed)
-        self.wired = [key for key in session.target.bench.keys if key != NOT_WIRED]
-        self.segments, self.keys = SegmentWatch(session.device), KeyWatch(session.device)
-        self._tried_as_mute: set[str] = set()
-
-    @property
-    def unproven(self) -> list[str]:
-        return [key for key in self.wired if key not in self.keys.proven]
-
-    def run(self, deadline: float) -> None:
-        session = self._session
-        if "all_segments" in session.device.steps:
-            with suppress(MissingCapability):  # it may need a key that is not wired
-                session.perform("all_segments")
-            session.restart()
-        while self.wired and session.time < deadline and (self.unproven or self.segments.never_dark()):
-            doubted = [key for key in self.unproven if self.keys.presses[key] >= _PRESSES_BEFORE_DOUBT]
-            if doubted == self.unproven and (untried := set(doubted) - self._tried_as_mute):
-                self._try_as_mute(min(untried))
-                continue
-            harmless = [key for key in self.wired if key not in self.keys.blanking] or self.wired
-            key = self._random.choice(
-                self.unproven if self.unproven and self._random.random() < 0.4 else harmless
-            )
-            self._press(key)
-            if self.keys.blank:
-                self._press(key)
-            if self.keys.blank:
-                session.restart()
-
-    def _press(self, key: str) -> None:
-        session = self._session
-        deadline = session.time + _LONGEST_WAIT_FOR_CALM * (not self.keys.blank)
-        while not self.keys.is_calm(session.time) and session.time < deadline:
-            session.wait(0.1)
-        session.press(key)
-        session.wait(RESPONSE_SECONDS)
-
-    def _try_as_mute(self, key: str) -> None:
-        """A key that only turns the sound off shows nothing when it is pressed."""
-        self._tried_as_mute.add(key)
-        if "tune" in self._session.device.steps and self._plays_tune(None) and not self._plays_tune(key):
-            self.keys.proven.add(key)
-            self._session.restart()
-
-    def _plays_tune(self, after: str | None) -> bool:
-        session = self._session
-        session.restart()
-        if after:
-            session.wait(_TUNE_SECONDS)
-            self._press(after)
-        start = session.time
-        with suppress(MissingCapability):
-            session.perform("tune", restart=False)
-        session.wait(_TUNE_SECONDS)
-        return self.keys.last_sound > start
 
 
 def _judge_segments(segments: SegmentWatch, ledger: Ledger, t: float) -> None:
@@ -128,13 +64,27 @@ def _judge_segments(segments: SegmentWatch, ledger: Ledger, t: float) -> None:
         ledger.passed(BRIDGED.id, *((STUCK.id, STEADY.id) if segments.has_map else ()))
 
 
-def _judge_keys(exercise: _Exercise, ledger: Ledger, session: Session) -> list[str]:
+def _judge_buzzer(exercise: Exercise, ledger: Ledger, session: Session) -> None:
+    if exercise.keys.last_sound >= 0:
+        ledger.passed(BUZZER.id)
+    elif "tune" in session.device.steps and set(_tune_keys(session)) <= exercise.keys.proven:
+        seen = "no sound at all: the buzzer's pin is dead, or its probe is off"
+        ledger.violated(BUZZER.id, Finding(session.time, "a tune", seen, session.observer.picture))
+
+
+def _tune_keys(session: Session) -> list[object]:
+    steps = device_steps(session.device, "tune") if "tune" in session.device.steps else []
+    return [step.arguments[0] for step in steps if step.method in ("press", "hold")]
+
+
+def _judge_keys(exercise: Exercise, ledger: Ledger, session: Session) -> list[str]:
     ledger.passes[KEYS.id] = len(exercise.wired) - len(exercise.unproven)
-    for key in exercise.unproven:
+    # While the key that starts a game is dead, the others have no chance to show what they do.
+    for key in [key for key in exercise.unproven if key in _tune_keys(session)] or exercise.unproven:
         presses = exercise.keys.presses[key]
         seen = f"{key} with no effect in {presses} presses: it is dead, or its switch is not wired to it"
-        if ledger.violations[STUCK.id] or ledger.violations[BRIDGED.id]:
-            return ["Not every key was shown to work, since the glass is faulty."]
+        if any(ledger.violations[clause.id] for clause in (STUCK, BRIDGED, BUZZER)):
+            return ["Not every key was shown to work, since the glass or the buzzer is faulty."]
         if presses < _PRESSES_TO_BE_SURE:
             ledger.cannot_tell(f"there was no time to show that {key} works")
         else:

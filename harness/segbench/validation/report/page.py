@@ -1,11 +1,8 @@
 """Writes a report folder, whose page needs no other file."""
 
-import base64
 from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
-
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from segbench.device import Device
 from segbench.events import Event
@@ -14,6 +11,7 @@ from segbench.picture import differing
 from segbench.validation.record import Finding, Record
 from segbench.validation.report import wording
 from segbench.validation.report.data import junit_xml, result_json
+from segbench.validation.report.pages import inline_png, render_page
 from segbench.validation.report.plots import plot_png
 from segbench.validation.report.timeline import Timeline, Window, window_png
 
@@ -48,7 +46,7 @@ def write_report(
 
     @cache
     def glass(picture: str, marked: int) -> str:
-        return _inline(device.face.png(picture, marked))
+        return inline_png(device.face.png(picture, marked))
 
     def glasses(finding: Finding) -> list[str]:
         """The unit's, then the emulator's if there is one."""
@@ -57,34 +55,24 @@ def write_report(
         marked = differing(finding.picture, finding.reference)
         return [glass(finding.picture, marked), glass(finding.reference, marked)]
 
-    pages = Environment(
-        loader=FileSystemLoader(Path(__file__).parent),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    page = pages.get_template("report.html.jinja").render(
+    page = render_page(
+        Path(__file__).with_name("report.html.jinja"),
         record=record,
         labels=labels,
         wording=wording,
         departures=departures,
         by_section=sorted(record.clauses, key=lambda result: sections.index(result.clause.section)),
         glasses={clause: glasses(finding) for clause, finding in moments.items()},
-        plots=[(plot.title, _inline(plot_png(plot))) for plot in record.plots],
-        timelines={clause: _inline(window_png(window)) for clause, window in windows.items()},
-        opening=_inline(window_png(opening)),
-        overview=overview and _inline(overview),
+        plots=[(plot.title, inline_png(plot_png(plot))) for plot in record.plots],
+        timelines={clause: inline_png(window_png(window)) for clause, window in windows.items()},
+        opening=inline_png(window_png(opening)),
+        overview=overview and inline_png(overview),
     )
     contents: tuple[str | bytes, ...] = (
-        wording.printable(page),
+        page,
         junit_xml(record, labels),
         result_json(record, labels),
         device.face.png(timeline.last_picture),
     )
     for name, content in zip(REPORT_FILES, contents, strict=True):
         write_file(folder / name, content)
-
-
-def _inline(png: bytes) -> str:
-    return f"data:image/png;base64,{base64.b64encode(png).decode()}"

@@ -1,0 +1,80 @@
+"""Exercises a unit until every key and segment has shown that it works, or the time is up."""
+
+from contextlib import suppress
+from random import Random
+
+from segbench.bench.settings import NOT_WIRED
+from segbench.bench.target import BenchTarget
+from segbench.bench.wiring.keys import RESPONSE_SECONDS, KeyWatch
+from segbench.bench.wiring.segments import SegmentWatch
+from segbench.errors import MissingCapability
+from segbench.session import Session
+
+_LONGEST_WAIT_FOR_CALM = 6.0
+_PRESSES_BEFORE_DOUBT = 3
+_TUNE_SECONDS = 1.0
+
+
+class Exercise:
+    def __init__(self, session: Session, seed: int) -> None:
+        assert isinstance(session.target, BenchTarget)
+        self._session, self._random = session, Random(seed)
+        self.wired = [key for key in session.target.bench.keys if key != NOT_WIRED]
+        self.segments, self.keys = SegmentWatch(session.device), KeyWatch(session.device)
+        self._tried_as_mute: set[str] = set()
+        self._mutes: set[str] = set()
+
+    @property
+    def unproven(self) -> list[str]:
+        return [key for key in self.wired if key not in self.keys.proven]
+
+    def run(self, deadline: float) -> None:
+        session = self._session
+        if "all_segments" in session.device.steps:
+            with suppress(MissingCapability):  # it may need a key that is not wired
+                session.perform("all_segments")
+            session.restart()
+        while self.wired and session.time < deadline and (self.unproven or self.segments.never_dark()):
+            doubted = [key for key in self.unproven if self.keys.presses[key] >= _PRESSES_BEFORE_DOUBT]
+            if untried := set(doubted) - self._tried_as_mute:
+                self._try_as_mute(min(untried))
+                continue
+            harmless = [
+                key for key in self.wired if key not in self.keys.blanking | self._mutes
+            ] or self.wired
+            key = self._random.choice(
+                self.unproven if self.unproven and self._random.random() < 0.6 else harmless
+            )
+            self._press(key)
+            if self.keys.blank:
+                self._press(key)
+            if self.keys.blank:
+                session.restart()
+
+    def _press(self, key: str) -> None:
+        session = self._session
+        deadline = session.time + _LONGEST_WAIT_FOR_CALM * (not self.keys.blank)
+        while not self.keys.is_calm(session.time) and session.time < deadline:
+            session.wait(0.1)
+        session.press(key)
+        session.wait(RESPONSE_SECONDS)
+
+    def _try_as_mute(self, key: str) -> None:
+        """A key that only turns the sound off shows nothing when it is pressed."""
+        self._tried_as_mute.add(key)
+        if "tune" in self._session.device.steps and self._plays_tune(None) and not self._plays_tune(key):
+            self.keys.proven.add(key)
+            self._mutes.add(key)
+            self._session.restart()
+
+    def _plays_tune(self, after: str | None) -> bool:
+        session = self._session
+        session.restart()
+        if after:
+            session.wait(_TUNE_SECONDS)
+            self._press(after)
+        start = session.time
+        with suppress(MissingCapability):
+            session.perform("tune", restart=False)
+        session.wait(_TUNE_SECONDS)
+        return self.keys.last_sound > start

@@ -1,0 +1,82 @@
+"""The few minutes that each unit of a lot spends on the bench."""
+
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from dataclasses import replace
+
+from segbench.bench.electrical import measure_electrical
+from segbench.bench.target import BenchTarget
+from segbench.bench.wiring.check import check_wiring
+from segbench.errors import MissingCapability, NoVerdict
+from segbench.lot.standing import with_waivers
+from segbench.session import Session
+from segbench.validation.ledger import Ledger
+from segbench.validation.record import Clause, Finding, Record, joined
+from segbench.validation.runner import Limits, soak_unit
+from segbench.validation.stage import stage_record, trusted
+
+Ask = Callable[[str], bool | None]  # None for a question that is skipped
+
+HANDS = 3
+_WIRING_SECONDS, _PLAY_SECONDS = 90.0, 45.0
+_PLAY = Clause("screening.hands", "Screening", "The unit plays a few hands, with the spec watching.")
+_QUESTIONS = {
+    Clause("operator.sound", "Operator", "The buzzer can be heard."): "Did you hear the tune clearly?",
+    Clause(
+        "operator.glass", "Operator", "The glass is even and unmarked."
+    ): "Is the glass even and unmarked?",
+    Clause("operator.keys", "Operator", "Every key feels right."): "Press each key. Do they all feel right?",
+}
+
+
+def screen_unit(session: Session, ask: Ask | None, waived: Collection[str], seed: int) -> Record:
+    """Ends at the first stage that does not pass, so that one fault is not reported as several."""
+    assert isinstance(session.target, BenchTarget)
+    bench = session.target.bench
+    stages: dict[str, Callable[[], Record]] = {
+        "wiring": lambda: check_wiring(session, _WIRING_SECONDS, seed),
+        "currents and clock": lambda: measure_electrical(
+            session, bench.instruments, bench.settings, quick=True
+        ),
+        "hands": lambda: _play(session, seed),
+        "the operator's checks": lambda: _ask(session, ask),
+    }
+    if session.device.spec is None:
+        del stages["hands"]
+    records: list[Record] = []
+    for name, stage in stages.items():
+        if records and with_waivers(joined(records), waived).outcome != "pass":
+            record = joined(records)
+            return replace(record, inconclusive=record.inconclusive or f"screening stopped before {name}")
+        try:
+            records.append(trusted(stage(), session.target))
+        except NoVerdict as trouble:
+            return replace(joined(records), inconclusive=str(trouble))
+    return joined(records)
+
+
+def _play(session: Session, seed: int) -> Record:
+    """Of the spec's clauses, only those that came up are kept: qualification has seen to the rest."""
+    session.restart()
+    played = soak_unit(session, Limits(hands=HANDS, seconds=_PLAY_SECONDS, seed=seed))
+    ledger = Ledger([_PLAY], ())
+    ledger.passes[_PLAY.id] = played.hands
+    exercised = [result for result in played.clauses if result.checks]
+    hands = replace(played, clauses=exercised, readings=(), measurements=(), stopped=None)
+    return joined([stage_record(ledger, played.device, played.origin, session.time), hands])
+
+
+def _ask(session: Session, ask: Ask | None) -> Record:
+    ledger, steps = Ledger(list(_QUESTIONS), ()), session.device.steps
+    if ask:
+        with suppress(MissingCapability):
+            for purpose in ("tune", "all_segments"):
+                if purpose in steps:
+                    session.perform(purpose)
+                    session.wait(1.0)
+        for clause, question in _QUESTIONS.items():
+            if answer := ask(question):
+                ledger.passed(clause.id)
+            elif answer is not None:
+                ledger.violated(clause.id, Finding(session.time, "yes", "the operator said no", ""))
+    return stage_record(ledger, session.device.name, session.target.origin, session.time, ledger.clauses)

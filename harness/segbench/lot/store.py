@@ -1,0 +1,148 @@
+"""A lot's records, in an SQLite file that several benches can write to. Nothing in it is ever replaced."""
+
+import gzip
+import json
+import sqlite3
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
+from dataclasses import asdict, dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Literal
+
+from pydantic import TypeAdapter
+
+from segbench.errors import InputError
+from segbench.settings import is_file
+from segbench.validation.record import Record
+
+Kind = Literal["qualification", "screening"]
+
+VERSION = 1
+_APPLICATION_ID = int.from_bytes(b"SGBL")
+_PATIENCE = 60  # seconds, while another bench writes
+_RECORD = TypeAdapter(Record)
+
+
+@dataclass(frozen=True)
+class Attempt:
+    id: int
+    kind: Kind
+    serial: str
+    number: int
+    operator: str
+    bench: str
+    started: str
+    record: Record | None  # None if it never finished
+
+
+@dataclass(frozen=True)
+class Waiver:
+    serial: str
+    clause: str
+    name: str
+    reason: str
+    given: str
+
+
+def _now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+class LotFile:
+    """Give `device` to add to a lot, which creates it if need be."""
+
+    def __init__(self, path: Path, device: str | None = None) -> None:
+        self.path = path
+        if device is None and not is_file(path):
+            raise InputError("there is no such lot; `segbench lot screen` starts one", path)
+        with self._transaction(writing=device is not None) as database:
+            if device and not database.execute("SELECT 1 FROM sqlite_master").fetchone():
+                _create(database, device)
+            if database.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
+                raise InputError("this is not a segbench lot", path)
+            if (version := database.execute("PRAGMA user_version").fetchone()[0]) > VERSION:
+                raise InputError(
+                    f"version {version} is newer than this segbench reads; upgrade segbench", path
+                )
+            self.device: str = database.execute("SELECT device FROM lot").fetchone()[0]
+        if device not in (None, self.device):
+            raise InputError(f"this is a lot of {self.device}, not of {device}", path)
+
+    def begin(self, kind: Kind, serial: str, operator: str, bench: str) -> int:
+        with self._transaction(writing=True) as database:
+            query = "SELECT min(serial), count(*) FROM attempts WHERE kind = ? AND serial = ?"
+            spelling, earlier = database.execute(query, (kind, serial)).fetchone()
+            cursor = database.execute(
+                "INSERT INTO attempts (kind, serial, number, operator, bench, started) VALUES (?, ?, ?, ?, ?, ?)",
+                (kind, spelling or serial, earlier + 1, operator, bench, _now()),
+            )
+        assert cursor.lastrowid
+        return cursor.lastrowid
+
+    def finish(self, attempt: int, record: Record, trace: bytes) -> None:
+        instruments, packed = record.origin.get("instruments"), gzip.compress(trace, 6)
+        rows = {
+            "traces": [(packed,)],
+            "instruments": list(instruments.items()) if isinstance(instruments, Mapping) else [],
+            "clauses": [(result.clause.id, result.verdict) for result in record.clauses],
+            "measurements": [(m.name, m.value, m.unit, m.low, m.high) for m in record.measurements],
+        }
+        with self._transaction(writing=True) as database:
+            query = "UPDATE attempts SET verdict = ?, record = ? WHERE id = ?"
+            database.execute(query, (record.outcome, json.dumps(asdict(record)), attempt))
+            for table, entries in rows.items():
+                for entry in entries:
+                    database.execute(f"INSERT INTO {table} VALUES (?{', ?' * len(entry)})", (attempt, *entry))
+
+    def waive(self, serial: str, clause: str, name: str, reason: str) -> None:
+        with self._transaction(writing=True) as database:
+            database.execute(
+                "INSERT INTO waivers VALUES (?, ?, ?, ?, ?)", (serial, clause, name, reason, _now())
+            )
+
+    def attempts(self, serial: str | None = None) -> list[Attempt]:
+        query = "SELECT id, kind, serial, number, operator, bench, started, record FROM attempts"
+        with self._transaction() as database:
+            rows = database.execute(
+                f"{query} WHERE serial = coalesce(?, serial) ORDER BY id", (serial,)
+            ).fetchall()
+            return [
+                Attempt(*facts, record=_RECORD.validate_python(json.loads(text)) if text else None)  # type: ignore[misc]
+                for *facts, text in rows
+            ]
+
+    def waivers(self, serial: str | None = None) -> list[Waiver]:
+        with self._transaction() as database:
+            query = "SELECT * FROM waivers WHERE serial = coalesce(?, serial) ORDER BY rowid"
+            return [Waiver(*row) for row in database.execute(query, (serial,))]
+
+    def trace(self, attempt: int) -> bytes:
+        with self._transaction() as database:
+            [packed] = database.execute("SELECT gzip FROM traces WHERE attempt = ?", (attempt,)).fetchone()
+            return gzip.decompress(packed)
+
+    @contextmanager
+    def _transaction(self, writing: bool = False) -> Iterator[sqlite3.Connection]:
+        """Short, so that no bench holds the file while it tests. WAL is not used: it fails on a share."""
+        try:
+            with closing(sqlite3.connect(self.path, _PATIENCE, isolation_level=None)) as database:
+                database.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
+                yield database
+                database.execute("COMMIT")
+        except sqlite3.Error as error:
+            raise InputError(f"cannot use it as a lot: {error}", self.path) from None
+        except InputError:
+            raise
+        except (ValueError, TypeError, OSError, EOFError, zlib.error):
+            raise InputError("a record in this lot is damaged", self.path) from None
+
+
+def _create(database: sqlite3.Connection, device: str) -> None:
+    # `executescript` would commit first, and so let another bench in half way.
+    for statement in Path(__file__).with_name("schema.sql").read_text("utf-8").split(";\n"):
+        database.execute(statement)
+    database.execute("INSERT INTO lot VALUES (?)", (device,))
+    database.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
+    database.execute(f"PRAGMA user_version = {VERSION}")

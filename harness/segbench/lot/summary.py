@@ -1,0 +1,140 @@
+"""The figures of a lot. Its page, its tables and its exit status all come from these."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import median
+
+from segbench.lot.standing import WORDS, Unit, failed_clauses, units_of, worst
+from segbench.lot.store import LotFile
+from segbench.validation.ledger import within_limits
+from segbench.validation.record import Measurement, Outcome
+
+OUTLIER_SIGMAS = 3.5
+_FEWEST_FOR_OUTLIERS = 8
+_SIGMAS_A_MAD = 1.4826  # for a normal distribution
+
+
+@dataclass(frozen=True)
+class Distribution:
+    name: str
+    values: Sequence[tuple[str, Measurement]]  # by serial
+
+    @property
+    def unit(self) -> str:
+        return self.values[0][1].unit
+
+    @property
+    def finite(self) -> list[float]:
+        return [each.value for _, each in self.values if math.isfinite(each.value)]
+
+    @property
+    def limits(self) -> list[float]:
+        """More than two, if the benches' files differ."""
+        return sorted({end for _, each in self.values for end in (each.low, each.high) if end is not None})
+
+    @property
+    def median(self) -> float:
+        return median(self.finite) if self.finite else math.nan
+
+    def outliers(self) -> list[tuple[str, Measurement, float]]:
+        """By the median absolute deviation, which the outliers themselves hardly move."""
+        middle = self.median
+        if len(self.finite) < _FEWEST_FOR_OUTLIERS:
+            return []
+        deviations = [abs(value - middle) for value in self.finite]
+        sigma = _SIGMAS_A_MAD * median(deviations) or 1.2533 * sum(deviations) / len(deviations)
+        scored = (
+            [(serial, each, (each.value - middle) / sigma) for serial, each in self.values] if sigma else []
+        )
+        return [entry for entry in scored if abs(entry[2]) > OUTLIER_SIGMAS]
+
+
+class Summary:
+    def __init__(self, lot: LotFile) -> None:
+        self.device, self.name = lot.device, lot.path.stem
+        self.units, self.qualifications = units_of(lot), units_of(lot, "qualification")
+        self.waivers = lot.waivers()
+        self.judged = [unit for unit in self.units if unit.first]
+        self.passed_first = sum(
+            unit.first is not None and unit.first.outcome == "pass" for unit in self.units
+        )
+        self.final = Counter(unit.outcome for unit in self.units)
+
+    @property
+    def qualification(self) -> Unit | None:
+        """The latest that has a verdict, if any has."""
+        return max(
+            self.qualifications, key=lambda unit: (bool(unit.first), unit.attempts[-1].id), default=None
+        )
+
+    @property
+    def outcome(self) -> Outcome:
+        qualified = self.qualification.outcome if self.qualification else "inconclusive"
+        return worst([qualified, *self.final] if self.units else [qualified, "inconclusive"])
+
+    def share(self, count: int) -> float | None:
+        return count / len(self.judged) if self.judged else None
+
+    @cached_property
+    def failures(self) -> list[tuple[str, int, list[str]]]:
+        """For each clause, how many units failed it at first, and those that still do."""
+        first = Counter(clause for unit in self.units if unit.first for clause in failed_clauses(unit.first))
+        still: dict[str, list[str]] = {clause: [] for clause, _ in first.most_common()}
+        for unit in self.units:
+            for clause in failed_clauses(unit.last) if unit.last else ():
+                still.setdefault(clause, []).append(unit.serial)
+        return [(clause, first[clause], serials) for clause, serials in still.items()]
+
+    @cached_property
+    def distributions(self) -> list[Distribution]:
+        values: dict[str, list[tuple[str, Measurement]]] = {}
+        for unit in self.units:
+            for measurement in unit.last.measurements if unit.last else ():
+                values.setdefault(measurement.name, []).append((unit.serial, measurement))
+        return [Distribution(name, each) for name, each in values.items()]
+
+    def as_text(self) -> str:
+        counts = ", ".join(f"{count} {WORDS[outcome]}" for outcome, count in self.final.most_common())
+        lines = [f"{self.name}: {len(self.units)} units of {self.device}{counts and ': '}{counts}"]
+        if self.judged:
+            first, final = self.share(self.passed_first), self.share(self.final["pass"])
+            lines.append(f"Yield: {first:.1%} at the first pass, {final:.1%} in the end")
+        qualified = (
+            WORDS[self.qualification.outcome] if self.qualification else "none; run `segbench lot qualify`"
+        )
+        lines.append(f"Qualification of the design: {qualified}")
+        lines += [
+            f"{u.serial}: {WORDS[u.outcome].upper()}  {u.cause}" for u in self.units if u.outcome != "pass"
+        ]
+        return "\n".join(lines)
+
+    def as_json(self) -> dict[str, object]:
+        return {
+            "format": "segbench-lot",
+            "version": 1,
+            "verdict": self.outcome,
+            "device": self.device,
+            "qualification": self.qualification and self.qualification.outcome,
+            "first_pass_yield": self.share(self.passed_first),
+            "final_yield": self.share(self.final["pass"]),
+            "units": [
+                {
+                    "serial": unit.serial,
+                    "verdict": unit.outcome,
+                    "attempts": len(unit.attempts),
+                    "cause": unit.cause,
+                }
+                for unit in self.units
+            ],
+            "failures": [
+                {"clause": name, "at_first": first, "still": still} for name, first, still in self.failures
+            ],
+            "outliers": [
+                {"serial": serial, "measurement": each.name, "within_limits": within_limits(each)}
+                for distribution in self.distributions
+                for serial, each, _ in distribution.outliers()
+            ],
+        }
