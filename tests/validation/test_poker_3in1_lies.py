@@ -7,7 +7,7 @@ import pytest
 
 from segbench.device import load_device
 from segbench.emulation.target import EmulatorOptions
-from segbench.events import End, Event, Key, Line, Stacked
+from segbench.events import End, Event, Line
 from segbench.session import Session
 from segbench.validation.judging import Judging
 from segbench.validation.runner import Limits, validate_unit

@@ -7,6 +7,7 @@ from typing import NoReturn
 from segbench.devices.poker_3in1.spec.settlement import settle
 from segbench.devices.poker_3in1.spec.table import Memory, Table, faces, low_ace
 from segbench.devices.poker_3in1.spec.terms import ANTE, CALL, CHECK, DEAL, DEALER, FOLD, PLAYER, RAISE, TIE
+from segbench.fields import shown
 from segbench.validation.turns.script import Stop
 from segbench.validation.turns.turn import View
 
@@ -88,9 +89,9 @@ class _Hand:
 
     def _require_round(self, opener: str, board: int) -> None:
         script, point = self._script, self._next_point()
-        mover, shown = self._mover_at(point), len(faces(point["board"]))
-        if shown != board or not mover:
-            blamed = self._cause if board and mover and shown == self._board else "holdem.rounds"
+        mover, face_up = self._mover_at(point), len(faces(point["board"]))
+        if face_up != board or not mover:
+            blamed = self._cause if board and mover and face_up == self._board else "holdem.rounds"
             script.derail(blamed, f"a round of betting with {board} cards on the board", at=point)
         script.credit(self._cause)
         self._board = board
@@ -109,6 +110,8 @@ class _Hand:
         table, owed = self._table, self._owed
         self._require_hidden(self._script.after)
         table.require_choice(self._cause)
+        if (icon := self._script.after["button"]) != (dealer := self._script.memory.last_dealer):
+            self._script.derail("holdem.alternates", f"the icon still by {dealer}", f"it by {shown(icon)}")
         may_raise = self._raises < table.house.raises_a_round
         table.offers("call" if owed else "check", "fold", *(["raise"] if may_raise else []))
         key = self._accepted_key()

@@ -23,6 +23,7 @@ def follow_let_it_ride(table: Table) -> None:
     table.ante_and_deal()
     table.require_row("ride.deal", script.after, "player", up=3)
     table.require_row("ride.deal", script.after, "board", up=0, down=2)
+    table.require_row("ride.deal", script.after, "dealer", up=0)
     if glimpse := next((view for view in table.views if faces(view["board"])), None):
         script.depart("ride.deal", "both community cards face down", at=glimpse)
     table.player_is_dealt_first("ride.deal", "board")

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from segbench.devices.poker_3in1.spec.gambler import Gambler
+from segbench.devices.poker_3in1.spec.gambler import Gambler, Style
+from segbench.devices.poker_3in1.spec.holdem import BOARD_BY_ROUND
 from segbench.devices.poker_3in1.spec.terms import (
     ANTE,
     BET,
@@ -108,11 +109,13 @@ def _holdem_betting(gambler: Gambler) -> None:
     def fold_at(board: int) -> Sequence[str]:
         return [FOLD] if len(gambler.seat["board"]) >= board else gambler.stay_in()
 
-    styles = [
-        *[gambler.stay_in, lambda: [RAISE, CHECK, CALL, FOLD], lambda: [CHECK, RAISE, CALL, FOLD]]
-        * _HANDS_OF_EACH_STYLE,
-        *(partial(fold_at, board) for board in (0, 0, 3, 3, 4, 4, 5, 5)),
+    styles: list[Style] = [
+        gambler.stay_in,
+        lambda: [RAISE, CHECK, CALL, FOLD],
+        lambda: [CHECK, RAISE, CALL, FOLD],
     ]
+    styles *= _HANDS_OF_EACH_STYLE
+    styles += [partial(fold_at, board) for board in BOARD_BY_ROUND for _ in ("dealing", "not dealing")]
     gambler.start(HOLDEM)
     for style in styles:
         gambler.sit_at(HOLDEM)

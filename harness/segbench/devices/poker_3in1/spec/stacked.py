@@ -1,6 +1,6 @@
 """Directed play that chooses the cards and the bank. It holds no expected results."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import cycle
 
@@ -32,7 +32,7 @@ _NUTS_FOR_THE_COMPUTER, _NUTS_FOR_THE_PLAYER = "7C 2D AS AH AD AC KS 9H 4D", "AS
 
 
 def stacked_procedures(gambler: Gambler, house: House) -> list[Procedure]:
-    listed = [
+    listed: list[tuple[str, list[str], Callable[[Gambler], None]]] = [
         ("Hold'em showdowns", ["holdem", "hands", "result.tie", "display.classes"], _holdem_showdowns),
         ("raising wars", ["holdem"], _raising_wars),
         ("the Caribbean pay table", ["caribbean"], _caribbean_odds),

@@ -34,8 +34,7 @@ def play_towards(gambler: Gambler, wanted: frozenset[str]) -> None:
         return
     seat = gambler.seat
     games = [game for game in MENU if _serves(game, wanted)] or MENU
-    current = GAMES.get(seat["game"])
-    game = current if current in games else seat.random.choice(games)
+    game = next((each for each in games if each.name == seat["game"]), seat.random.choice(games))
     gambler.sit_at(game)
 
     def style() -> Sequence[str]:
