@@ -36,7 +36,7 @@ class Host:
 
     def __init__(self, fixture, clock):
         self.fixture, self.clock, self.reader = fixture, clock, LineReader(200)
-        self.sequence, self.received = 0, b""
+        self.sequence, self.received = 0, bytearray()
         self.events, self.lines = [], []
 
     def listen(self, seconds=None):
