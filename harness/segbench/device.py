@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -109,6 +109,10 @@ class Device:
         if key is None:
             raise InputError(unknown("key", str(name), self._keys))
         return key
+
+    def unmapped(self) -> "Device":
+        """Another maker's unit of the same kind: the same keys, but nothing known of its glass or tunes."""
+        return replace(self, face=Face(self.face.panel), glass=None, sounds={}, reader=Reader, spec=None)
 
     def observer(self) -> Observer:
         return Observer(self.glass, self.sounds, self.reader)

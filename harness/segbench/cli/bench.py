@@ -16,6 +16,10 @@ GROUP = Typer(name="bench", help="Set up a bench.", no_args_is_help=True)
 def check(
     bench: RequiredBench,
     device_name: DeviceName = "ht113ra",
+    unmapped: Annotated[
+        bool,
+        Option("--unmapped", help="The unit's glass and tunes are not yet known: use only its keys' names."),
+    ] = False,
     report: Report = None,
     rom: Rom = None,
     seed: Seed = 0,
@@ -28,7 +32,7 @@ def check(
     from segbench.emulation.target import EmulatorOptions
     from segbench.session import Session
 
-    device = load_device(device_name)
+    device = load_device(device_name).unmapped() if unmapped else load_device(device_name)
     session = Session.opened(device, EmulatorOptions(rom, seed, clock_error), bench)
     Verdicts(device, report, as_json, [rom]).of_unit(session, lambda _: check_wiring(session, seed=seed))
 

@@ -75,7 +75,7 @@ class LotFile:
             query = "SELECT min(serial), count(*) FROM attempts WHERE kind = ? AND serial = ?"
             spelling, earlier = database.execute(query, (kind, serial)).fetchone()
             cursor = database.execute(
-                "INSERT INTO attempts (kind, serial, number, operator, bench, started) VALUES (?, ?, ?, ?, ?, ?)",
+                "INSERT INTO attempts VALUES (NULL, ?, ?, ?, ?, ?, ?, NULL, NULL)",
                 (kind, spelling or serial, earlier + 1, operator, bench, _now()),
             )
         assert cursor.lastrowid

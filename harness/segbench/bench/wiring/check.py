@@ -32,9 +32,17 @@ def check_wiring(session: Session, seconds: float = EXERCISE_SECONDS, seed: int 
             check_contact(session)
             ledger.passed(CONTACT.id)
             exercise.run(session.time + seconds)
+        if not exercise.segments.fits_map():
+            raise NoVerdict(
+                f"the glass does not fit the map of {session.device.name}. If this is another product, "
+                "check it with `bench check --unmapped`, and then map it with `segbench learn`"
+            )
         _judge_segments(exercise.segments, ledger, session.time)
         _judge_buzzer(exercise, ledger, session)
         remarks = _judge_keys(exercise, ledger, session)
+        if not ledger.first_failure and (untold := exercise.segments.untold_neighbours()):
+            pairs = ", ".join(f"SEG{seg} and SEG{seg + 1}" for seg in untold)
+            remarks.append(f"No picture told these apart, so a bridge would not have shown: {pairs}.")
     except NoVerdict as trouble:
         ledger.cannot_tell(str(trouble))
     optional = {STEADY.id} if exercise.segments.has_map else {STEADY.id, STUCK.id}
@@ -59,6 +67,10 @@ def _judge_segments(segments: SegmentWatch, ledger: Ledger, t: float) -> None:
         seen = f"{segments.name(segment)} {'stuck on' if spoilt else 'lit all the time'}"
         ledger.violated(
             (STUCK if spoilt else STEADY).id, Finding(t, "it to go dark", seen, spoilt or segments.fullest)
+        )
+    if segments.garbled and not ledger.first_failure:
+        ledger.cannot_tell(
+            f"{len(segments.garbled)} pictures could not be read, such as {segments.garbled[0]}"
         )
     if segments.fullest:
         ledger.passed(BRIDGED.id, *((STUCK.id, STEADY.id) if segments.has_map else ()))

@@ -11,7 +11,7 @@ from segbench.errors import MissingCapability
 from segbench.session import Session
 
 _LONGEST_WAIT_FOR_CALM = 6.0
-_PRESSES_BEFORE_DOUBT = 3
+_PRESSES_BEFORE_DOUBT = 4
 _TUNE_SECONDS = 1.0
 
 
@@ -34,7 +34,7 @@ class Exercise:
             with suppress(MissingCapability):  # it may need a key that is not wired
                 session.perform("all_segments")
             session.restart()
-        while self.wired and session.time < deadline and (self.unproven or self.segments.never_dark()):
+        while self.wired and session.time < deadline and not self._is_complete():
             doubted = [key for key in self.unproven if self.keys.presses[key] >= _PRESSES_BEFORE_DOUBT]
             if untried := set(doubted) - self._tried_as_mute:
                 self._try_as_mute(min(untried))
@@ -46,10 +46,13 @@ class Exercise:
                 self.unproven if self.unproven and self._random.random() < 0.6 else harmless
             )
             self._press(key)
-            if self.keys.blank:
+            if self.keys.blank or key not in self.keys.proven:  # which undoes ON/OFF, or MUTE
                 self._press(key)
             if self.keys.blank:
                 session.restart()
+
+    def _is_complete(self) -> bool:
+        return not (self.unproven or self.segments.never_dark() or self.segments.untold_neighbours())
 
     def _press(self, key: str) -> None:
         session = self._session

@@ -1,13 +1,14 @@
 """Finds stuck and bridged segments in the pictures that a unit has shown."""
 
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, product
 
 from segbench.device import Device
-from segbench.events import Event, Picture
+from segbench.events import Event, Picture, Power
 from segbench.picture import bits, each_segment
 
-_MOST_PICTURES = 5000
+_MOST_PICTURES, _MOST_TRIED = 5000, 10
+_STARTING_SECONDS = 0.25  # until the firmware has cleared the display's RAM
 _VALUES_TO_BE_SURE = 6  # that two SEGs share, where no glass map says that a picture is wrong
 
 
@@ -20,10 +21,21 @@ class SegmentWatch:
         self._pictures: set[str] = set()
         self.garbled: list[str] = []
         self.fullest = ""
+        self._started = 0.0
+        segs = {self._panel.pins(segment)[0] for segment in self._labels}
+        self._like_next = {seg for seg in segs if seg + 1 in segs}
 
     def __call__(self, event: Event) -> None:
+        if type(event) is Power:
+            self._started = event.t + _STARTING_SECONDS
         if type(event) is not Picture or event.lcd in self._pictures or not event.lcd.strip("0?"):
             return
+        if event.t < self._started and not self._is_readable(event.lcd):
+            return
+        segs = self._by_seg(event.lcd)
+        self._like_next = {
+            seg for seg in self._like_next if segs[seg] == segs[seg + 1] and "?" not in segs[seg]
+        }
         lit, unprobed = bits(event.lcd)
         self._probed |= ~unprobed
         self._ever_lit |= lit
@@ -59,34 +71,46 @@ class SegmentWatch:
                 return picture
         return None
 
+    def untold_neighbours(self) -> list[int]:
+        """The SEGs that no picture has yet told from the next one."""
+        return sorted(self._like_next) if self.has_map else []
+
     def bridged(self) -> Iterator[tuple[int, int]]:
         """Pairs of SEGs that changed alike throughout, and spoilt pictures by it."""
-        width = self._panel.digits // self._panel.segs
-        pictures = sorted(self._pictures)
+        pictures = [self._by_seg(picture) for picture in self._pictures]
         alike: dict[tuple[str, ...], list[int]] = {}
-        for seg in range(self._panel.segs):
-            alike.setdefault(tuple(each[seg * width : (seg + 1) * width] for each in pictures), []).append(
-                seg
-            )
+        for seg, values in enumerate(zip(*pictures, strict=True)):
+            alike.setdefault(values, []).append(seg)
         for values, segs in alike.items():
             shown = {value for value in values if value.strip("0?")}
             for pair in combinations(segs, 2) if shown else ():
-                if self._spoils(pair) if self.has_map else len(shown) >= _VALUES_TO_BE_SURE:
+                if self._spoils(*pair) if self.has_map else len(shown) >= _VALUES_TO_BE_SURE:
                     yield pair
+
+    def fits_map(self) -> bool:
+        """False for another product's glass, which no fault of one segment or pair explains."""
+        suspects = (*self.never_lit(), *self.never_dark())
+        mostly_read = len(self.garbled) < 0.8 * len(self._pictures) or not self.garbled
+        return mostly_read or any(map(self.spoilt_by, suspects)) or any(self.bridged())
 
     def name(self, segment: int) -> str:
         return f"{self._panel.name(segment)} ({self._labels[segment]})"
 
-    def _spoils(self, segs: tuple[int, int]) -> bool:
+    def _by_seg(self, picture: str) -> list[str]:
         width = self._panel.digits // self._panel.segs
-        values = [f"{value:0{width}x}" for value in range(16**width)]
-        return any(
-            self._is_readable(picture[: seg * width] + value + picture[(seg + 1) * width :])
-            for picture in self.garbled[:40]
-            for seg in segs
-            for value in values
-            if picture[seg * width : (seg + 1) * width].strip("0") and picture != self.fullest
-        )
+        return [picture[start : start + width] for start in range(0, len(picture), width)]
+
+    def _spoils(self, first: int, second: int) -> bool:
+        """Whether a garbled picture reads once what the two share is dealt out between them."""
+        lit = [segs for segs in map(self._by_seg, self.garbled) if segs[first].strip("0")]
+        for segs in lit[:_MOST_TRIED]:
+            both, width = int(segs[first], 16), len(segs[first])
+            parts = [part for part in range(both + 1) if part | both == both]
+            for ours, theirs in product(parts, repeat=2):
+                segs[first], segs[second] = f"{ours:0{width}x}", f"{theirs:0{width}x}"
+                if ours | theirs == both and self._is_readable("".join(segs)):
+                    return True
+        return False
 
     def _is_readable(self, picture: str) -> bool:
         if self._device.glass is None:
