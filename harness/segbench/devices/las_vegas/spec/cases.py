@@ -98,6 +98,14 @@ SEVEN_CARDS = (
     "3S 3H 3D 3C 5S 5H 5D / 2S 2H 2D 2C AS AH KD / 6S 7H 8D 9C 10S JH QD",
     "4S 5H 6D 7C 8S 9H 10D / 5S 6H 7D 8C 9S KH KD / 2S 2H 2D AC QS JH 3D",
 )
+# Five-card draw: P1 / the dealer / the cards that come next, and P1's discards.
+DRAWS = (
+    ("2H 5H 8H JH KS / 6S 7D 8C 9S 10D / 9H", "5 ENTER"),
+    ("2H 5H 8H JH KH / 6S 7D 8C 9S 10D / 3S 3D", "1 2 ENTER"),
+    ("2H 5H 8H JH KS / 6S 7D 8C 9S 10D / 5S 5D 5C", "1 3 5"),
+    ("KH KS 8H 8S 2D / AS 3D AC 9S 6D / AH 4C 4D", "ENTER"),
+    ("KH KS 8H 8S 2D / 3D QS 9S 6D QC / 5C 7H JD 10C", "5 ENTER"),
+)
 # Five-card stud in which the lead in cards showing changes hands, or is shared.
 OPENERS = (
     "2S AH 3D 4C 9S / AS KH KD 5C 6S / 3S QH 7D QC QS",

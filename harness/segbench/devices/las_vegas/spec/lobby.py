@@ -110,4 +110,4 @@ class Lobby:
         table.sounds.append("bankrupt")
         table.require_saying(clause, "ask_wallet", "both")
         script.require_after(clause, p1_wallet=0, p2_wallet=0)
-        script.require_after("display.stays", game=None, **BARE, **_NO_CARDS)
+        script.require_after("display.stays", game=None, amount=None, **BARE, **_NO_CARDS)

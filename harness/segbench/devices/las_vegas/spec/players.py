@@ -23,9 +23,10 @@ class Players:
 
     @property
     def asked(self) -> str:
-        """The player whose turn it is, or else the first who may choose a game."""
-        self.seat.settle()
-        return str(self.seat["turn"]) if self.seat["turn"] in PLAYERS else [*self.solvent, "p1"][0]
+        """The player whose turn it is, or else the first who may answer."""
+        if self.seat.settle() == "choosing":
+            return next(iter(self.solvent), "p1")
+        return "p2" if self.seat["turn"] == "p2" else "p1"
 
     @property
     def other(self) -> str:

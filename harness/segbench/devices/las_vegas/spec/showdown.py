@@ -49,6 +49,9 @@ class Showdown:
 
     def _show_hands(self) -> None:
         table, script = self._table, self._script
+        if any(len(set(cards)) < len(cards) for cards in map(table.rows.faces, self._seats)):
+            table.rows.judge_deck(script)  # unless it was stacked, the deck is at fault
+            script.give_up()  # a hand with a card twice has no rank
         hands = {seat: strength(table.rows.faces(seat)) for seat in self._seats}
         best = max(hands.values())
         winners = [seat for seat in self._seats if hands[seat] == best]

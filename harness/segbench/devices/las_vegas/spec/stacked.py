@@ -12,7 +12,7 @@ from segbench.validation.spec import Procedure
 
 _MOVES = {"H": "hit", "S": "stand", "D": "double"}
 _BETS = (7, 10, 25, 3, 99, 101)
-_SHOWDOWNS = ("rank", "equal", "showdown", "face", "deck.as-drawn")
+_SHOWDOWNS = ("rank", "equal", "face", "deck.as-drawn", "showdown.named", "showdown.marks", "showdown.pot")
 
 
 def _hands(case: str) -> list[list[str]]:
@@ -36,7 +36,7 @@ class Stacked:
             ("the order of hands", _SHOWDOWNS, partial(poker, cases.LADDER, 3)),
             ("close hands", _SHOWDOWNS, partial(poker, cases.CLOSE_CALLS, 2)),
             ("every rank", _SHOWDOWNS, partial(poker, list(cases.every_card_in_play()), 1)),
-            ("ties", _SHOWDOWNS, self._ties),
+            ("ties", ("showdown",), self._ties),
             ("seven cards", (*_SHOWDOWNS, "stud7"), partial(self._showdowns, "stud7", cases.SEVEN_CARDS, 2)),
             ("hands at draw", _SHOWDOWNS, self._draws),
             ("who bets first", ("stud",), partial(poker, cases.OPENERS, 3)),
@@ -97,14 +97,14 @@ class Stacked:
             self._deal("draw", _in_rounds(_hands(cases.TIES[3])), steps)
 
     def _draws(self) -> None:
-        """P1 draws to a flush or away from one. The dealer holds a straight."""
         players = self._players
-        for discards, new in (("5 ENTER", "9H"), ("1 2 ENTER", "3S 3D"), ("1 3 5", "5S 5D 5C")):
+        for case, steps in cases.DRAWS:
             players.be_flush("p1")
-            self._seat.stack([*_in_rounds(_hands("2H 5H 8H JH KS / 6S 7D 8C 9S 10D")), *new.split()])
+            *hands, later = _hands(case)
+            self._seat.stack([*_in_rounds(hands), *later])
             players.start("draw")
             if players.stay_in_until(screen="discarding"):
-                players.do(f"VIEW {discards} VIEW")
+                players.do(f"VIEW {steps} VIEW")
             players.finish()
             self._seat.use_up_stacked_cards(self._spare_hand)
 
