@@ -56,6 +56,7 @@ routine betting_round, nested
         MOV [opened],1
     endloop
     MOV [MOVE_LAMPS],0
+    pause 1
 endroutine
 
 routine player_moves, nested
