@@ -18,7 +18,7 @@ from segbench.validation.stage import stage_record, trusted
 Ask = Callable[[str], bool | None]  # None for a question that is skipped
 
 HANDS = 3
-_WIRING_SECONDS, _PLAY_SECONDS = 90.0, 45.0
+_WIRING_SECONDS, _PLAY_SECONDS = 105.0, 40.0
 _PLAY = Clause("screening.hands", "Screening", "The unit plays a few hands, with the spec watching.")
 _QUESTIONS = {
     Clause("operator.sound", "Operator", "The buzzer can be heard."): "Did you hear the tune clearly?",

@@ -64,7 +64,7 @@ def _judge_segments(segments: SegmentWatch, ledger: Ledger, t: float) -> None:
             )
     for segment in segments.never_dark():
         spoilt = segments.spoilt_by(segment)
-        seen = f"{segments.name(segment)} {'stuck on' if spoilt else 'lit all the time'}"
+        seen = f"{segments.name(segment)} {'stuck on' if spoilt else 'lit throughout the check'}"
         ledger.violated(
             (STUCK if spoilt else STEADY).id, Finding(t, "it to go dark", seen, spoilt or segments.fullest)
         )
