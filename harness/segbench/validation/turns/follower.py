@@ -133,6 +133,8 @@ class Follower:
         if turn and view.ready and t > self._calm_at:
             overtaken = self._may_yet_answer(turn, t)
             turn.murky |= overtaken
+            # A unit that is only just starting may take the key for one that was already down.
+            sure &= turn.key not in (RESET, BATTERIES) or t - turn.t > self._response
             self._begin(Turn(t, min(press.keys), view, view, murky=overtaken or not sure))
         elif turn and not view.ready:
             self._press_in_mid_animation(turn, press)

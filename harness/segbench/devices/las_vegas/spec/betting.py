@@ -60,13 +60,12 @@ class BettingRound:
 
     def _follow_player(self, player: str, owed: int) -> None:
         table = self._table
-        table.expect(("betting.big-call", "betting.to-call")[owed <= MOST_BET :], amount=owed)
+        table.expect("betting.big-call" if owed > MOST_BET else "betting.to-call", amount=owed)
         table.expect_of(player, "display.bets", bet=0)
         table.says("betting.order", "ask_bet", player)
-        while (extra := self._keypads.amount(player, may_drop=True)) and self._is_refused(
-            player, owed, extra
-        ):
-            pass
+        extra = self._keypads.amount(player, may_drop=True)
+        while extra and self._is_refused(player, owed, extra):
+            extra = self._keypads.amount(player, may_drop=True)
         if extra is None:
             drop(table, self._seats, player, "drop.announced")
             return

@@ -121,9 +121,6 @@ class Blackjack:
     def _double(self, player: str) -> bool:
         table, script, keypads = self._table, self._script, self._keypads
         cards, stake = table.rows.faces(player), 2 * self._stakes[player]
-        offer = ["double.offer"]
-        if has_ace(cards) and hard_total(cards) in DOUBLING_TOTALS:
-            offer.append("double.soft")
         if hard_total(cards) not in DOUBLING_TOTALS:
             keypads.refused("double.offer" if len(cards) == 2 else ("double.offer", "double.first-two"))
         elif len(cards) > 2:
@@ -132,8 +129,9 @@ class Blackjack:
             keypads.refused("double.wallet")
             script.observe_sound("double.wallet", "buzz")
         else:
-            if not script.turn.moved:
-                offer[:0] = ["double.wallet"] * (stake == table.wallet(player))
+            offer = ["double.offer", "double.soft"] if has_ace(cards) else ["double.offer"]
+            if not script.turn.moved and stake == table.wallet(player):
+                offer.insert(0, "double.wallet")
             script.require_that(offer, script.turn.moved, f"a double on {shown(tuple(cards))}")
             self._stakes[player] = stake
             self._doubled.add(player)
@@ -183,7 +181,7 @@ class Blackjack:
         self._settle("blackjack.natural", player, "win", stake * 3 // 2 if generous else stake)
 
     def _settle(
-        self, clause: str, player: str, result: str, sum_: int = 0, counted: Sequence[str] = ()
+        self, clause: str, player: str, result: str, prize: int = 0, counted: Sequence[str] = ()
     ) -> None:
         table, field = self._table, f"{player}_result"
         view = table.reel.first_result(player)
@@ -191,7 +189,7 @@ class Blackjack:
         assert view
         table.expect_of(player, clause, result=result)
         paying = ("double.stake", clause) if player in self._doubled else clause
-        table.pay(paying, player, (sum_ or self._stakes[player]) * {"win": 1, "push": 0, "lose": -1}[result])
+        table.pay(paying, player, (prize or self._stakes[player]) * {"win": 1, "push": 0, "lose": -1}[result])
         face_clause, face = FACE_AT[result]
         if not any(table.reel.first_result(other) is view for other in PLAYERS if other != player):
             self._script.observe(face_clause, f"at the result of {player}, face", face, view["face"])

@@ -56,6 +56,7 @@ class Players:
         ):
             seat.reset()
         if seat.screen == "title":
+            seat.look(2 * seat.press_seconds)  # a key that comes as the unit starts may not count
             self.press("VIEW", player=seat.random.choice(PLAYERS))
         for player, wallet in seat.random.sample(list(zip(PLAYERS, wallets, strict=True)), 2):
             self.enter(wallet, player)
