@@ -7,7 +7,7 @@ from segbench.emulation.firmware import assemble_file
 
 JMP, CALL, UNUSED = 0xE000, 0xF000, b"\x3e"
 BANK_SIZE = 0x1000
-SLICE_CLOCKS, MOST_SLICES = 4_000, 25
+SLICE_CLOCKS, MOST_SLICES = 8_000, 12
 
 
 class RomRoutines:

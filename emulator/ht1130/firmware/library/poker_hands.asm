@@ -222,9 +222,7 @@ routine keep_as_best
         loop
             MOV A,[R3R2]
             MOV [R1R0],A
-            INC R0
-            INC R2
-            DEC R4
+            next_digits
         until not R4
     endupper
 endroutine
@@ -239,9 +237,7 @@ routine compare_with_best
             MOV A,[R3R2]
             SUB A,[R1R0]
             break if A
-            INC R0
-            INC R2
-            DEC R4
+            next_digits
         until not R4
         if not R4
             MOV R4,EQUAL
