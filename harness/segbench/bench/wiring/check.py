@@ -58,9 +58,9 @@ def _judge_segments(segments: SegmentWatch, ledger: Ledger, t: float) -> None:
         picture = (segments.garbled or [segments.fullest])[-1]
         ledger.violated(BRIDGED.id, Finding(t, "each SEG to go its own way", seen, picture))
     for segment in segments.never_lit():
-        if picture := segments.fullest if segments.lit_nearly_all else segments.spoilt_by(segment):
+        if spoilt := segments.fullest if segments.lit_nearly_all else segments.spoilt_by(segment):
             ledger.violated(
-                STUCK.id, Finding(t, "it to light", f"{segments.name(segment)} stuck off", picture)
+                STUCK.id, Finding(t, "it to light", f"{segments.name(segment)} stuck off", spoilt)
             )
     for segment in segments.never_dark():
         spoilt = segments.spoilt_by(segment)
