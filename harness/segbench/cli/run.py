@@ -57,7 +57,7 @@ def run(
     steps = load_scenario(scenario, device) if scenario else [Step("wait", (_SECONDS_WITHOUT_A_TOUR,))]
     check_outputs(
         [trace, png, wav],
-        [scenario, rom, device.path, device.unit and device.unit.firmware, Path(bench or "")],
+        [scenario, rom, device.path, device.unit.firmware if device.unit else None, Path(bench or "")],
     )
     if png:
         device.face.check()

@@ -38,7 +38,9 @@ def write_lot_report(folder: Path, summary: Summary) -> None:
         equipment=[(name, value) for name, value in facts if name in ("fixture", "supply", "meter", "scope")],
         plots=[(each, inline_png(_histogram(each))) for each in summary.distributions if each.finite],
     )
-    for name, content in zip(LOT_FILES, (page, _csv(_units(summary)), _csv(_attempts(summary))), strict=True):
+    for name, content in zip(
+        LOT_FILES, (page.encode(), _csv(_units(summary)), _csv(_attempts(summary))), strict=True
+    ):
         write_file(folder / name, content)
 
 

@@ -4,7 +4,7 @@ import gzip
 import json
 import sqlite3
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
@@ -83,7 +83,7 @@ class LotFile:
 
     def finish(self, attempt: int, record: Record, trace: bytes) -> None:
         instruments, packed = record.origin.get("instruments"), gzip.compress(trace, 6)
-        rows = {
+        rows: dict[str, Sequence[tuple[object, ...]]] = {
             "traces": [(packed,)],
             "instruments": list(instruments.items()) if isinstance(instruments, Mapping) else [],
             "clauses": [(result.clause.id, result.verdict) for result in record.clauses],
