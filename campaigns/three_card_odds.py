@@ -1,4 +1,4 @@
-"""Multi-hand 3 Card Poker's counts and house edges, exactly, through the ROM's own evaluator and pay routines.
+"""Multi-hand 3 Card Poker's counts and house edges, through the ROM's own evaluator and pay routines.
 
 Run as `python -m campaigns.three_card_odds`. The ROM rates every hand in every order, and settles an ante for
 every pair of strengths. All that Python adds is how many of the 407,170,400 deals each pair stands for.

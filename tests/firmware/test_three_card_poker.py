@@ -1,5 +1,6 @@
 """The firmware of Multi-hand 3 Card Poker: its odds, its limits, resets and strict mode."""
 
+import tomllib
 from random import Random
 
 import pytest
@@ -23,6 +24,10 @@ def powered(**options):
     unit = Session.emulated(DEVICE, EmulatorOptions(strict=True, random_ram=True, **options))
     unit.expect(screen="betting", bank=1000)
     return unit
+
+
+def stack(unit, cards):
+    unit.stack_deck(cards.split())
 
 
 def press(unit, keys):
@@ -92,7 +97,7 @@ def test_the_largest_round_fits_the_glass_and_the_bank_stops_at_its_ceiling():
     for hand in range(1, 6):
         press(unit, f"HAND{hand} " + "ANTE_UP PAIR_UP " * 6)
     unit.expect(bet=5000, ante5=500, sound="refused")
-    unit.stack_deck([rank + suit for suit in "SHDC" for rank in "234"] + "5S 6S 7S QH 9D 8D".split())
+    stack(unit, "2S 3S 4S  2H 3H 4H  2D 3D 4D  2C 3C 4C  5S 6S 7S  QH 9D 8D")
     press(unit, "DEAL" + " PLAY" * 5)
     unit.expect(bet=7500, paid3=25_000, win=125_000, bank=999_999)
 
@@ -103,7 +108,7 @@ def test_the_bank_must_cover_the_play_bet_and_an_empty_one_ends_the_game():
     unit.expect(bank=3)
     press(unit, "ANTE_UP ANTE_UP PAIR_UP PAIR_UP")
     unit.expect(ante1=1, pair_plus1=1)
-    unit.stack_deck("2S 4H 9D KS 5H 6D 2S 4H 9D KS 5H 6D".split())
+    stack(unit, "2S 4H 9D KS 5H 6D 2S 4H 9D KS 5H 6D")
     press(unit, "DEAL FOLD DEAL")
     unit.expect(screen="result", bank=1, sound="refused")
     press(unit, "CLEAR PAIR_UP DEAL")
@@ -116,7 +121,7 @@ def test_a_reset_at_any_moment_leaves_the_bank_from_before_the_round_or_after_it
     unit = powered()
     unit.stack_bank(1999)
     press(unit, "PAIR_UP")
-    unit.stack_deck("2S 3S 4S KS 5H 6D".split())
+    stack(unit, "2S 3S 4S KS 5H 6D")
     unit.press("DEAL")
     unit.expect(screen="paying")
     board, banks = unit.target.board, []
@@ -130,3 +135,12 @@ def test_a_reset_at_any_moment_leaves_the_bank_from_before_the_round_or_after_it
         chip.restore(moment)
     assert banks == sorted(banks)
     assert set(banks) == {1999, 2039}
+
+
+def test_every_named_fault_still_finds_its_text():
+    folder = DEVICE.firmware_source().parent
+    faults = tomllib.loads((folder / "faults.toml").read_text())["faults"]
+    assert len(faults) >= 15
+    assert [
+        each["name"] for each in faults if (folder / each["file"]).read_text().count(each["find"]) != 1
+    ] == []

@@ -72,7 +72,7 @@ class Board:
         model = MODELS[config.model]
         self._slot_hz = config.lcd.frame_hz * model.coms
         self._keypad = Keypad(config)
-        self._hooks: Mapping[int, Callable[[], None]] = {}
+        self._hooks: dict[object, Mapping[int, Callable[[], None]]] = {}
         self.oscillator = RcOscillator(config.clock, seed, clock_error_percent)
         self._state = _State(Rate(self.oscillator.hz(0, 0)), config.supply.volts)
         wake = {str(port): mask for port, mask in config.mask.wake.items()}
@@ -138,10 +138,10 @@ class Board:
         self._retune()
         self._apply_supply()
 
-    def set_hooks(self, hooks: Mapping[int, Callable[[], None]]) -> None:
-        """Call each function just before the instruction at its address runs."""
-        self._hooks = hooks
-        self.chip.set_breakpoints(hooks)
+    def set_hooks(self, hooks: Mapping[int, Callable[[], None]], owner: object = None) -> None:
+        """Call each function just before the instruction at its address runs. Each owner has one set."""
+        self._hooks[owner] = hooks
+        self.chip.set_breakpoints(address for each in self._hooks.values() for address in each)
 
     def snapshot(self) -> BoardSnapshot:
         return BoardSnapshot(self.chip.snapshot(), replace(self._state))
@@ -207,4 +207,5 @@ class Board:
                 self._probe.line(t, name, bool(active >> bit & 1))
 
     def breakpoint(self, pc: int) -> None:
-        self._hooks[pc]()
+        for hook in [each[pc] for each in self._hooks.values() if pc in each]:
+            hook()

@@ -62,15 +62,19 @@ def run_baseline(device: Device, program: Program, seed: int) -> Baseline:
     with rom_file(program) as rom:
         new_session = partial(Session.emulated, device, EmulatorOptions(rom, seed))
         session = new_session()
-        recorder = ScriptRecorder(session)
+        cards = emulator_of(session).log_cards()
+        # A busy screen that lasts a scan or two shows in some runs only; if so, the second recording serves.
+        recorders = [ScriptRecorder(session, cards, only_ready) for only_ready in (False, True)]
         emulator_of(session).board.chip.start_coverage()
         record = validate_unit(session, Limits(seed=seed))
-        script = recorder.script()
+        session.close()
         if record.outcome != "pass":
             raise NoVerdict("the firmware does not pass validation, so its mutants would prove nothing")
-        if changes_behaviour(new_session(), script, recorder.behaviour):
-            raise NoVerdict("the good firmware does not repeat itself when given the same keys and cards")
-        return Baseline(emulator_of(session).board.chip.coverage(), script, recorder.behaviour)
+        for recorder in recorders:
+            script = recorder.script()
+            if not changes_behaviour(new_session(), script, recorder.behaviour):
+                return Baseline(emulator_of(session).board.chip.coverage(), script, recorder.behaviour)
+        raise NoVerdict("the good firmware does not repeat itself when given the same keys and cards")
 
 
 def try_mutant(device: Device, baseline: Baseline, seed: int, mutant: Mutant) -> Trial:

@@ -1,14 +1,16 @@
-"""Tells whether a mutant behaves differently at all, by giving it the keys and cards of a good run.
+"""Tells whether a mutant behaves differently at all, by giving it the keys, cards and choices of a good run.
 
 Each key is timed from the change on the glass that came before it. At fixed times, a mutant that was merely
 slower would miss its keys, and so seem to play a different game.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 from segbench.device import Device
+from segbench.emulation.stacking import ChoiceSettings, Variables
 from segbench.emulation.target import EmulatorTarget
 from segbench.events import End, Event, Key, Line, Picture, Power, Stacked, Tone
 from segbench.session import Session
@@ -30,6 +32,8 @@ class Input(NamedTuple):
 class Script:
     inputs: Sequence[Input]
     cards: Sequence[str]
+    choices: Sequence[int]
+    only_ready: bool  # whether screens on which the unit is busy are left out, as cues and as behaviour
 
 
 class Behaviour(NamedTuple):
@@ -45,10 +49,19 @@ def emulator_of(session: Session) -> EmulatorTarget:
     return session.target
 
 
+def _at_each_choice(session: Session, act: Callable[[Variables, ChoiceSettings], None]) -> None:
+    stacking = session.device.unit and session.device.unit.stacking
+    if stacking and stacking.choices:
+        variables = emulator_of(session).variables()
+        hooks = {variables.symbols[choice.at]: partial(act, variables, choice) for choice in stacking.choices}
+        variables.board.set_hooks(hooks, owner=act)
+
+
 class _Watcher:
-    def __init__(self, device: Device) -> None:
+    def __init__(self, device: Device, only_ready: bool) -> None:
         self.behaviour = Behaviour([], [], [])
         self.changed_at = 0.0
+        self._only_ready = only_ready
         self._glass, self._reader = device.glass, device.reader()
         self._listener = Listener(device.sounds, lambda heard: self.behaviour.sounds.append(heard.name))
 
@@ -56,8 +69,9 @@ class _Watcher:
         fields = self.behaviour.fields
         if type(event) is Picture and self._glass:
             self._reader.see(event.t, self._glass.read(event.lcd))
-            reading = tuple(self._reader.read().values())
-            if not fields or reading != fields[-1]:
+            read = self._reader.read()
+            reading = tuple(read.values())
+            if (not fields or reading != fields[-1]) and (read.get("ready") or not self._only_ready):
                 fields.append(reading)
                 self.changed_at = event.t
         elif type(event) is Tone:
@@ -67,14 +81,20 @@ class _Watcher:
 
 
 class ScriptRecorder:
-    """Notes every input to a session, and every card that it draws, stacked or not."""
+    """Notes every input to a session, and each choice of its opponent. `cards` is its log of those drawn."""
 
-    def __init__(self, session: Session) -> None:
-        self._session = session
+    def __init__(self, session: Session, cards: Sequence[str], only_ready: bool) -> None:
         self._inputs: list[Input] = []
-        self._cards = emulator_of(session).log_cards()
-        self._watcher = _Watcher(session.device)
+        self._cards = cards
+        self._watcher = _Watcher(session.device, only_ready)
+        self._only_ready = only_ready
+        self._choices: list[int] = []
+        _at_each_choice(session, self._note_choice)
         session.listen(self._note)
+
+    def _note_choice(self, variables: Variables, choice: ChoiceSettings) -> None:
+        nibbles = variables.board.chip.ram[variables.symbols[choice.variable] :][: choice.nibbles]
+        self._choices.append(sum(nibble << 4 * place for place, nibble in enumerate(nibbles)))
 
     def _note(self, event: Event) -> None:
         self._watcher(event)
@@ -88,13 +108,14 @@ class ScriptRecorder:
         return self._watcher.behaviour
 
     def script(self) -> Script:
-        self._session.close()
-        return Script(self._inputs, self._cards)
+        return Script(self._inputs, self._cards, self._choices, self._only_ready)
 
 
 def _replaying(session: Session, script: Script) -> Iterator[Behaviour]:
-    watcher, last = _Watcher(session.device), 0.0
+    watcher, last = _Watcher(session.device, script.only_ready), 0.0
     session.listen(watcher)
+    choices = iter(script.choices)
+    _at_each_choice(session, lambda variables, choice: variables.set_choice(choice, next(choices, 0)))
     if script.cards:
         session.stack_deck(script.cards)
     for count, (event, after_changes, cue_took, delay) in enumerate(script.inputs, 1):
@@ -105,7 +126,8 @@ def _replaying(session: Session, script: Script) -> Iterator[Behaviour]:
                 return
             session.wait_for_picture(_PATIENCE)
         last = max(last, watcher.changed_at) + delay
-        session.wait(max(last - _ASKED_EARLY * isinstance(event, Stacked) - session.time, 0))
+        for _ in range(2):  # a wait that starts just after a picture can end part of an instruction early
+            session.wait(max(last - _ASKED_EARLY * isinstance(event, Stacked) - session.time, 0))
         if isinstance(event, Key):
             session.target.set_key(event.key, event.down)
         elif isinstance(event, Power):
