@@ -2,20 +2,16 @@
 
 import re
 import shlex
-from collections import Counter
 
 import pytest
-from hypothesis import settings
-from hypothesis.stateful import run_state_machine_as_test
 
 import segbench
 from segbench.device import load_device
 from segbench.emulation.target import EmulatorOptions
 from segbench.session import Session
-from segbench.validation.machine import machine_for
 from segbench.validation.runner import Limits, validate_unit
+from tests.validation.any_key import clauses_passed_under_any_key
 from tests.validation.matches import PAGE, save_matches
-from tests.validation.test_any_key import SEEDED
 
 KEY_LOOP = "        IN A,PS\n        MOV R4,A\n"
 MORE_CLAUSES = ("spec.py", '"keys.respond"', '"keys.respond", "keys.held", "keys.busy"')
@@ -133,13 +129,5 @@ def test_a_slip_in_a_spec_is_named(cli, tmp_path, old, new, cause):
 
 
 def test_any_key_at_any_moment_breaks_no_clause(tmp_path):
-    checks = Counter()
-    machine = machine_for(
-        load_device(save_matches(tmp_path, MORE_CLAUSES)),
-        EmulatorOptions(),
-        tmp_path / "failure.scenario",
-        assumptions_too=True,
-        on_pass=lambda judging: checks.update(judging.ledger.passes),
-    )
-    run_state_machine_as_test(machine, settings=settings(SEEDED, max_examples=15, stateful_step_count=30))
-    assert {"pile.start", "take.two", "win.new-pile"} <= set(checks)
+    passed = clauses_passed_under_any_key(load_device(save_matches(tmp_path, MORE_CLAUSES)), tmp_path)
+    assert {"pile.start", "take.two", "win.new-pile"} <= passed

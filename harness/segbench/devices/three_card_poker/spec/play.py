@@ -8,6 +8,9 @@ from segbench.validation.turns.seat import Seat
 
 Bets = Mapping[int, tuple[int, int]]  # by hand: the ante and Pair Plus
 _LOW_BANK = 100
+_ANY_STAKES = ((1, 1), (1, 2), (2, 1), (1, 0), (0, 1))
+_STAKES_FOR = {"example.three": (1, 0), "example.eight": (2, 0)}
+_FOLDS_FOR = {"fold.bonus": "straight", "fold.pair-plus": "pair", "fold.ante": "high_card"}
 
 
 def finish_game(seat: Seat, folds: Callable[[int], bool] = lambda hand: False) -> None:
@@ -55,24 +58,20 @@ def can_deal(seat: Seat) -> bool:
 
 def play_towards(seat: Seat, wanted: frozenset[str]) -> None:
     """Five hands on the same bets see the most cards for the fewest keys."""
+    random = seat.random
     finish_game(seat)
     if (seat["bank"] or 0) < _LOW_BANK:
         seat.change_batteries()
-    random = seat.random
-    if not can_deal(seat) or random.random() < 0.15 or _is_left_out(seat, wanted):
-        ante_alone = [(2, 0)] * ("example.eight" in wanted) + [(1, 0)] * ("example.three" in wanted)
-        stakes = ante_alone or [(1, 1), (1, 2), (2, 1), (1, 0), (0, 1)]
-        place_bets(seat, {hand: random.choice(stakes) for hand in HANDS})
+    table_is_full = all(seat[f"ante{hand}"] or seat[f"pair_plus{hand}"] for hand in HANDS)
+    if not (table_is_full and can_deal(seat)) or random.random() < 0.1:
+        suited = [stakes for clause, stakes in _STAKES_FOR.items() if clause in wanted]
+        place_bets(seat, {hand: random.choice([*_ANY_STAKES, *suited * 8]) for hand in HANDS})
     deal(seat)
-    folding = {"fold.bonus": ["straight"], "fold.pair-plus": ["pair"], "fold.ante": ["high_card"]}
-    names = [name for clause in wanted & folding.keys() for name in folding[clause]]
-    finish_game(seat, lambda _: seat["combination"] in names)
+    # Only half the time, since another clause may want the same hand played.
+    folded = [name for clause, name in _FOLDS_FOR.items() if clause in wanted and random.random() < 0.5]
+    finish_game(seat, lambda _: seat["combination"] in folded)
     if "sound.result" in wanted:
         seat.look()
-
-
-def _is_left_out(seat: Seat, wanted: frozenset[str]) -> bool:
-    return bool(wanted) and not all(seat[f"ante{hand}"] or seat[f"pair_plus{hand}"] for hand in HANDS)
 
 
 def play_at_random(seat: Seat) -> None:
