@@ -1,4 +1,4 @@
-"""Adds to the judging of rounds what spans them: half-drawn pictures, and that each shuffle is of all 52."""
+"""Adds what spans rounds: half-drawn pictures, jumbled sounds, and that each shuffle is of all 52."""
 
 import math
 from typing import Any
@@ -9,7 +9,7 @@ from segbench.events import Event, Stacked
 from segbench.validation.fairness import LIMIT
 from segbench.validation.ledger import Ledger
 from segbench.validation.record import Finding
-from segbench.validation.timeline import Setup, Sight
+from segbench.validation.timeline import Press, Setup, Sight
 from segbench.validation.turns.monitor import TurnMonitor
 from segbench.validation.turns.rules import Rules
 from segbench.validation.turns.turn import SLOWEST_RESPONSE
@@ -55,6 +55,7 @@ class LasVegasMonitor(TurnMonitor):
         super().__init__(setup, ledger, rules)
         self._deck = FullDeck(ledger)
         self._half_drawn: Sight | None = None
+        self._can_hear, self._jumbled_until = self.follower.audible, float("-inf")
 
     def judge(self, fact: Event) -> None:
         if self._half_drawn and fact.t > self._half_drawn.t + SLOWEST_RESPONSE:
@@ -65,6 +66,11 @@ class LasVegasMonitor(TurnMonitor):
             if self._half_drawn:
                 return
             self._deck.see(fact)
+        elif type(fact) is Press:
+            # Keys close together can start a buzz twice over, and its tail then passes for a new sound.
+            self.follower.audible = self._can_hear and fact.t > self._jumbled_until
+            if fact.crowded or len(fact.keys) > 1:
+                self._jumbled_until = fact.t + SLOWEST_RESPONSE
         elif type(fact) is Stacked:
             self._deck.stacked |= fact.stacked == "card"
         super().judge(fact)
