@@ -7,21 +7,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from xml.etree import ElementTree
 
+from segbench.artwork import SVG, read_artwork
 from segbench.errors import InputError
-from segbench.files import MEGABYTE, read_bytes
-from segbench.picture import Panel, bits
+from segbench.picture import Panel, bits, each_segment
 
-MAX_FACE_BYTES = 16 * MEGABYTE
-MAX_FACE_DEPTH = 100
-_SVG = "http://www.w3.org/2000/svg"
 _DARK_OPACITY, _UNPROBED_OPACITY, _MARKED_DARK_OPACITY = 0.05, 0.3, 0.35
 _MARK_COLOUR = "#e01010"
 _FONT = "DejaVu Sans"
 _LONGER_SIDE = 1000
-
-
-def ids_in(path: Path) -> list[str]:
-    return re.findall(r"""\bid=["']([^"']*)""", read_bytes(path, MAX_FACE_BYTES).decode(errors="replace"))
 
 
 @dataclass(frozen=True)
@@ -34,8 +27,7 @@ class Face:
 
     def svg(self, picture: str, marked: int = 0) -> ElementTree.Element:
         """The segments in the mask `marked` are drawn in red: strongly if lit, faintly if dark."""
-        root = _parse(self.path) if self.path else _grid(self.panel)
-        segment_of_id = self.segment_of_id or {self.panel.name(each): each for each in self.panel.segments}
+        root, segment_of_id = self._artwork()
         lit, unprobed = bits(picture)
         for element in root.iter():
             segment = segment_of_id.get(element.get("id", ""))
@@ -52,15 +44,35 @@ class Face:
                     _add_style(part, f"fill:{_MARK_COLOUR};color:{_MARK_COLOUR}")
         return root
 
-    def _opacity_by_rule(self, element: ElementTree.Element, lit: int, unprobed: int) -> float:
-        """For a part that is not one known segment: it shows when those that it lists are lit, or dark."""
+    def for_page(self) -> dict[str, object]:
+        """What viewer/glass.js needs to draw the same as `svg` does."""
+        root, segment_of_id = self._artwork()
+        for element in root.iter():
+            if (segment := segment_of_id.get(element.get("id", ""))) is not None:
+                element.set("data-segment", str(segment))
+            elif "data-lit" in element.attrib:
+                for rule, numbered in (("data-lit", "data-on"), ("data-dark", "data-off")):
+                    if rule in element.attrib:
+                        element.set(numbered, " ".join(map(str, each_segment(self._listed(element, rule)))))
+        size = [re.match(r"[0-9.]+", root.get(side, "")) for side in ("width", "height")]
+        if "viewBox" not in root.attrib and size[0] and size[1]:  # or it would not scale
+            root.set("viewBox", f"0 0 {size[0][0]} {size[1][0]}")
+        opacity = {"dark": _DARK_OPACITY, "unprobed": _UNPROBED_OPACITY, "markedDark": _MARKED_DARK_OPACITY}
+        return {"svg": _text(root), "opacity": opacity, "mark": _MARK_COLOUR}
+
+    def _artwork(self) -> tuple[ElementTree.Element, Mapping[str, int]]:
+        root = read_artwork(self.path) if self.path else _grid(self.panel)
+        return root, self.segment_of_id or {self.panel.name(each): each for each in self.panel.segments}
+
+    def _listed(self, element: ElementTree.Element, rule: str) -> int:
         try:
-            on, off = (
-                sum({1 << self.panel.segment(name) for name in element.get(rule, "").split()})
-                for rule in ("data-lit", "data-dark")
-            )
+            return sum({1 << self.panel.segment(name) for name in element.get(rule, "").split()})
         except ValueError as error:
             raise InputError(str(error), self.path) from None
+
+    def _opacity_by_rule(self, element: ElementTree.Element, lit: int, unprobed: int) -> float:
+        """For a part that is not one known segment: it shows when those that it lists are lit, or dark."""
+        on, off = (self._listed(element, rule) for rule in ("data-lit", "data-dark"))
         if lit & on == on and not (lit | unprobed) & off:
             return 1
         if "data-dark" in element.attrib:  # one of several whole characters that lie on top of each other
@@ -74,10 +86,9 @@ class Face:
     def png(self, picture: str, marked: int = 0, longer_side: int = _LONGER_SIDE) -> bytes:
         import resvg_py
 
-        ElementTree.register_namespace("", _SVG)
         try:
             image = resvg_py.svg_to_bytes(
-                svg_string=ElementTree.tostring(self.svg(picture, marked), encoding="unicode"),
+                svg_string=_text(self.svg(picture, marked)),
                 width=longer_side,
                 height=longer_side,
                 dpi=96,
@@ -93,6 +104,11 @@ class Face:
         return bytes(image)
 
 
+def _text(root: ElementTree.Element) -> str:
+    ElementTree.register_namespace("", SVG)
+    return ElementTree.tostring(root, encoding="unicode")
+
+
 def _font_files() -> list[str]:
     """matplotlib's fonts, so that legends look the same everywhere, even on a machine with no fonts."""
     spec = importlib.util.find_spec("matplotlib")
@@ -105,40 +121,14 @@ def _add_style(element: ElementTree.Element, style: str) -> None:
     element.set("style", f"{element.get('style', '').rstrip('; ')};{style}".lstrip(";"))
 
 
-def _parse(path: Path) -> ElementTree.Element:
-    from defusedxml import DefusedXmlException
-    from defusedxml.ElementTree import fromstring
-
-    try:
-        root = fromstring(read_bytes(path, MAX_FACE_BYTES))
-    except ElementTree.ParseError as error:
-        raise InputError(
-            f"this is not valid SVG: {str(error).split(':')[0]}", path, error.position[0]
-        ) from None
-    except DefusedXmlException:
-        raise InputError("a face cannot declare XML entities; save it as plain SVG", path) from None
-    except (LookupError, ValueError) as error:
-        raise InputError(f"this is not valid SVG: {error}", path) from None
-    level = [root]
-    for _ in range(MAX_FACE_DEPTH):
-        for element in level:  # a face must not pull in other files
-            for name, value in list(element.attrib.items()):
-                if name.endswith("href") and not value.startswith(("#", "data:")):
-                    del element.attrib[name]
-        level = [child for element in level for child in element]
-    if level:
-        raise InputError(f"elements nest over {MAX_FACE_DEPTH} deep", path)
-    return root
-
-
 def _grid(panel: Panel) -> ElementTree.Element:
     pitch, left, top = 30, 64, 34
     width, height = left + pitch * panel.segs + 10, top + pitch * panel.coms + 10
-    root = ElementTree.Element(f"{{{_SVG}}}svg", {"viewBox": f"0 0 {width} {height}", "font-size": "13"})
+    root = ElementTree.Element(f"{{{SVG}}}svg", {"viewBox": f"0 0 {width} {height}", "font-size": "13"})
 
     def add(tag: str, text: str = "", **attributes: object) -> None:
         values = {name.replace("_", "-"): str(value) for name, value in attributes.items()}
-        ElementTree.SubElement(root, f"{{{_SVG}}}{tag}", values).text = text
+        ElementTree.SubElement(root, f"{{{SVG}}}{tag}", values).text = text
 
     add("rect", width=width, height=height, fill="#c5cfb4")
     add("text", "SEG", x=8, y=top - 10)

@@ -10,7 +10,7 @@ def test_the_main_job_passes_every_clause_and_its_trace_can_be_judged_again(cli,
     assert {clause["verdict"] for clause in found["clauses"]} == {"pass"}
     assert found["unit"] == {"operator": "A & B"}
     assert {path.name for path in tmp_path.iterdir()} == {
-        *("report.html", "junit.xml", "result.json", "trace.jsonl", "glass.png")
+        *("report.html", "junit.xml", "result.json", "trace.jsonl", "trace.html", "glass.png")
     }
     again = cli("validate", "ht113ra", "--from-trace", tmp_path / "trace.jsonl", "--json")
     assert (again.status, json.loads(again.out)["hands"]) == (0, found["hands"])

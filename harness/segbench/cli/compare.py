@@ -21,6 +21,9 @@ def diff(
     png: Annotated[
         Path | None, Option(metavar="FILE", help="Draw the first difference, if there is one.")
     ] = None,
+    html: Annotated[
+        Path | None, Option(metavar="FILE", help="Write a page that shows both, side by side.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Compare two traces, allowing for the RC clock."""
@@ -30,7 +33,7 @@ def diff(
     from segbench.files import check_outputs
     from segbench.trace import read_trace
 
-    check_outputs([png], [a, b])
+    check_outputs([png, html], [a, b])
     traces = read_trace(a), read_trace(b)
     comparison = compare(*traces)
     explanation = Explanation(comparison, *traces, device_of_trace(traces[0], device_name))
@@ -39,6 +42,10 @@ def diff(
         explanation.save_png(png)
         if not as_json:
             print(f"Wrote {png}")
+    if html:
+        explanation.save_html(html)
+        if not as_json:
+            print(f"Wrote {html}")
     raise Exit(FAILED if comparison.difference else PASSED)
 
 

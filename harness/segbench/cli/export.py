@@ -13,7 +13,7 @@ from segbench.errors import InputError, quoted, unknown
 from segbench.quantities import parse_seconds, parse_volts
 
 _PIN_KINDS = (".vcd", ".sr")
-_KINDS = (*_PIN_KINDS, ".csv", ".gif", *PLOT_KINDS)
+_KINDS = (*_PIN_KINDS, ".csv", ".gif", ".html", *PLOT_KINDS)
 
 
 def _pin_option(metavar: str, text: str) -> object:
@@ -28,7 +28,8 @@ def export(
             "--output",
             "-o",
             metavar="FILE",
-            help="Pins as .vcd or .sr, fields as .csv, the face as .gif, or a plot as .png, .svg or .pdf.",
+            help="A viewer as .html, pins as .vcd or .sr, fields as .csv, the face as .gif, "
+            "or a plot as .png, .svg or .pdf.",
         ),
     ],
     device_name: Annotated[
@@ -47,7 +48,7 @@ def export(
     frame_rate: Annotated[str | None, _pin_option("HZ", "Scans a second; the trace's by default.")] = None,
     sample_rate: Annotated[str | None, _pin_option("HZ", "Such as 1MHz; 100kHz by default.")] = None,
 ) -> None:
-    """Write a trace as waveforms, a table, an animation or a plot."""
+    """Write a trace as a page to view it in, waveforms, a table, an animation or a plot."""
     from segbench.device import device_of_trace
     from segbench.export.job import Job
     from segbench.files import check_outputs
@@ -88,6 +89,10 @@ def export(
             from segbench.export.plot import export_plot
 
             export_plot(job)
+        elif kind == ".html":
+            from segbench.export.viewer import export_viewer
+
+            export_viewer(job)
         elif kind == ".gif":
             from segbench.export.animation import export_animation
 

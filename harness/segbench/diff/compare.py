@@ -38,7 +38,8 @@ class Comparison:
     pitch_ratio: float | None
     pictures: int
     difference: Difference | None
-    not_compared: tuple[str, ...] = ()
+    not_compared: tuple[str, ...]
+    marks: tuple[tuple[float, float], ...]  # the start and each input that both have, by each one's clock
 
 
 def compare(trace_a: Trace, trace_b: Trace, known_ratio: float | None = None) -> Comparison:
@@ -105,7 +106,8 @@ def compare(trace_a: Trace, trace_b: Trace, known_ratio: float | None = None) ->
         note("length", ends, [f"ends at {x.end:.3f} s" for x in (a, b)])
     # The glass says most, so it wins a near tie.
     first = min(differences, key=lambda each: each.t_a - 0.1 * (each.channel == "lcd"), default=None)
-    return Comparison(ratio, pitch, min(len(a.lcd.values), len(b.lcd.values)), first, tuple(unprobed))
+    pictures, in_common = min(len(a.lcd.values), len(b.lcd.values)), tuple(zip(*marks, strict=True))[:-1]
+    return Comparison(ratio, pitch, pictures, first, tuple(unprobed), in_common)
 
 
 def _lacks(trace: Trace, name: str) -> bool:

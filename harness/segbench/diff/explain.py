@@ -114,6 +114,34 @@ class Explanation:
         figure.savefig(image, format="png", dpi=110)
         write_file(path, image.getvalue())
 
+    def save_html(self, path: Path) -> None:
+        from segbench.viewer.page import Moment, viewer_html
+        from segbench.viewer.run import Run
+
+        comparison, difference = self._comparison, self._comparison.difference
+        runs = [
+            Run(f"{side}: {trace.path.name}", self._device)
+            for side, trace in zip("AB", self._traces, strict=True)
+        ]
+        for run, trace in zip(runs, self._traces, strict=True):
+            for event in trace.events:
+                run(event)
+        marks = [*comparison.marks]
+        moments = []
+        if difference:
+            moments = [
+                Moment(difference.t_a + 1e-6, f"The first real difference: {_HEADINGS[difference.channel]}")
+            ]
+            marks = sorted([*marks, (difference.t_a, difference.t_b)])
+        alignment = {
+            "first": [a for a, _ in marks],
+            "second": [b for _, b in marks],
+            "ratio": comparison.ratio,
+        }
+        verdict = "They differ." if difference else "They match; brief red marks are only timing."
+        about = f"{self.text().splitlines()[0]} {verdict}"
+        write_file(path, viewer_html(runs, self._face, self._device, about, moments, alignment))
+
     def _differing_fields(self, difference: Difference) -> dict[str, tuple[object, object]]:
         if not self._device:
             return {}

@@ -8,8 +8,9 @@ from pydantic import BaseModel, ConfigDict, Field
 from ht1130.board.config import BoardConfig
 from ht1130.models import MODELS, Model
 from ht1130.sound import SOUND_ROM_SIZE, SoundOptions
+from segbench.artwork import ids_in
 from segbench.emulation.unit import EmulatedUnit
-from segbench.face import Face, ids_in
+from segbench.face import Face
 from segbench.files import read_bytes
 from segbench.settings import Location, SettingsFile, is_file
 

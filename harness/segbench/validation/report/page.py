@@ -1,21 +1,23 @@
 """Writes a report folder, whose page needs no other file."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 
 from segbench.device import Device
-from segbench.events import Event
+from segbench.events import Event, Sink
 from segbench.files import write_file
 from segbench.picture import differing
-from segbench.validation.record import Finding, Record
+from segbench.validation.record import ClauseResult, Finding, Record
 from segbench.validation.report import wording
 from segbench.validation.report.data import junit_xml, result_json
 from segbench.validation.report.pages import inline_png, render_page
 from segbench.validation.report.plots import plot_png
 from segbench.validation.report.timeline import Timeline, Window, window_png
+from segbench.viewer.page import Moment, describe_origin, viewer_html
+from segbench.viewer.run import Run
 
-REPORT_FILES = ("report.html", "junit.xml", "result.json", "glass.png")
+REPORT_FILES = ("report.html", "junit.xml", "result.json", "glass.png", "trace.html")
 _OPENING_SECONDS = 30
 _BEFORE, _AFTER = 8, 2
 _MOST_TIMELINES = 10
@@ -40,7 +42,8 @@ def write_report(
         clause: Window(max(finding.t - _BEFORE, 0), finding.t + _AFTER, finding.t)
         for clause, finding in list(moments.items())[:_MOST_TIMELINES]
     }
-    timeline = Timeline(device, events, [opening, *windows.values()])
+    run = Run(f"{record.device}: {record.outcome}", device)
+    timeline = Timeline(device, _passing_through(run, events), [opening, *windows.values()])
     overview = timeline.overview_png()
     sections = [result.clause.section for result in record.clauses]
 
@@ -73,6 +76,20 @@ def write_report(
         junit_xml(record, labels),
         result_json(record, labels),
         device.face.png(timeline.last_picture),
+        viewer_html([run], device.face, device, describe_origin(record.origin), _moments(departures)),
     )
     for name, content in zip(REPORT_FILES, contents, strict=True):
         write_file(folder / name, content)
+
+
+def _passing_through(sink: Sink, events: Iterable[Event]) -> Iterator[Event]:
+    for event in events:
+        sink(event)
+        yield event
+
+
+def _moments(departures: Iterable[ClauseResult]) -> Iterator[Moment]:
+    for result in departures:
+        for each in result.findings:
+            text = f"{result.verdict}, {result.clause.id}: expected {each.expected}; saw {each.seen}"
+            yield Moment(round(each.t, 6), text)

@@ -1,0 +1,130 @@
+// Shows one trace, or two side by side, at the moment that the slider chooses.
+import { Glass, differingSegments } from "./glass.js";
+import { countUntil, valueAt } from "./series.js";
+import { Strip } from "./strip.js";
+
+const byId = (id) => document.getElementById(id);
+const add = (parent, tag, properties) => parent.appendChild(Object.assign(document.createElement(tag), properties));
+
+async function unpacked(base64) {
+  const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+}
+
+const data = await unpacked(byId("data").textContent);
+const [first, second] = data.runs;
+const slider = Object.assign(byId("slider"), { min: first.start, max: first.end });
+let now = first.start;
+let playingSince = null;
+
+// The second trace's time, counted from the last input that the two have in common.
+function timeInSecond(t) {
+  const { first: ours, second: theirs, ratio } = data.alignment;
+  const mark = Math.max(0, countUntil(ours, t) - 1);
+  const latest = mark + 1 < theirs.length ? theirs[mark + 1] - 1e-6 : second.end;
+  return Math.min(theirs[mark] + (t - ours[mark]) * ratio, latest);
+}
+
+const panes = data.runs.map((run) => {
+  const pane = add(byId("glasses"), "section");
+  const heading = add(pane, "h2", { textContent: run.name, hidden: !second });
+  const glass = new Glass(add(pane, "div", { className: "glass" }), data.face, (segment) => data.segments[segment]);
+  const canvas = add(byId("strips"), "canvas", { title: `${run.name}: click to go there` });
+  return { run, heading, glass, strip: new Strip(canvas, run, (offset) => seek(now + offset)) };
+});
+
+const rows = ["keys down", "tone", "lines on", ...Object.keys(first.fields)].map((name) => {
+  const row = add(byId("fields"), "tr");
+  row.dataset.field = name;
+  add(row, "th", { textContent: name });
+  return { name, row, cells: data.runs.map(() => add(row, "td")) };
+});
+
+function fieldAt(run, name, t) {
+  if (name === "keys down") return valueAt(run.keys, t);
+  if (name === "lines on") return valueAt(run.lines, t);
+  if (name !== "tone") return valueAt(run.fields[name], t);
+  const hz = valueAt(run.tones, t, 0);
+  return hz ? `${Math.abs(hz)} Hz${hz < 0 ? " noise" : ""}` : "";
+}
+
+function draw() {
+  const times = second ? [now, timeInSecond(now)] : [now];
+  const pictures = data.runs.map((run, index) => valueAt(run.lcd, times[index]));
+  const marked = second ? differingSegments(...pictures) : new Set();
+  const differs = (t) => differingSegments(valueAt(first.lcd, t), valueAt(second.lcd, timeInSecond(t))).size;
+  panes.forEach(({ run, heading, glass, strip }, index) => {
+    heading.textContent = `${run.name} at ${times[index].toFixed(3)} s`;
+    glass.show(pictures[index], marked);
+    strip.seconds = Number(byId("zoom").value);
+    strip.draw(times[index], second && !index ? differs : null);
+  });
+  for (const { name, row, cells } of rows) {
+    const values = data.runs.map((run, index) => fieldAt(run, name, times[index]));
+    cells.forEach((cell, index) => (cell.textContent = values[index]));
+    row.classList.toggle("differs", name in first.fields && new Set(values).size > 1);
+  }
+  slider.value = now;
+  byId("time").value = now.toFixed(3);
+  for (const link of byId("moments").querySelectorAll("a")) {
+    link.parentElement.classList.toggle("here", Math.abs(Number(link.dataset.t) - now) < 1e-3);
+  }
+}
+
+function seek(t) {
+  now = Math.min(Math.max(Number.isFinite(t) ? t : now, first.start), first.end);
+  draw();
+}
+
+function step(times, forwards) {
+  seek(forwards ? (times[countUntil(times, now)] ?? first.end) : (times[countUntil(times, now - 1e-7) - 1] ?? 0));
+}
+
+function play(on) {
+  playingSince = on ? performance.now() : null;
+  byId("play").textContent = on ? "Pause" : "Play";
+}
+
+function animate(clock) {
+  if (playingSince !== null) {
+    seek(now + (Math.max(0, clock - playingSince) / 1000) * byId("speed").value);
+    playingSince = clock;
+    if (now >= first.end) play(false);
+  }
+  requestAnimationFrame(animate);
+}
+
+const presses = first.keys.t.filter((_, index) => first.keys.v[index]);
+const actions = {
+  play: () => play(playingSince === null),
+  "last-picture": () => step(first.lcd.t, false),
+  "next-picture": () => step(first.lcd.t, true),
+  "last-key": () => step(presses, false),
+  "next-key": () => step(presses, true),
+};
+for (const [id, action] of Object.entries(actions)) byId(id).addEventListener("click", action);
+addEventListener("keydown", (event) => {
+  const unit = event.shiftKey ? "key" : "picture";
+  const action = actions[{ " ": "play", ArrowLeft: `last-${unit}`, ArrowRight: `next-${unit}` }[event.key]];
+  if (!action || event.altKey || event.metaKey || event.target.matches("#time, select")) return;
+  event.preventDefault();
+  action();
+});
+slider.addEventListener("input", () => seek(slider.valueAsNumber));
+byId("time").addEventListener("change", () => seek(byId("time").valueAsNumber));
+byId("zoom").addEventListener("change", draw);
+addEventListener("resize", draw);
+
+for (const { t, text } of data.moments) {
+  const item = add(byId("moments"), "li");
+  const link = add(item, "a", { href: `#t=${t}`, textContent: `${t.toFixed(2)} s` });
+  link.dataset.t = t;
+  link.addEventListener("click", () => seek(t));
+  item.append(` ${text}`);
+  add(byId("ticks"), "option", { value: t });
+}
+const asked = () => Number(location.hash.match(/^#t=([0-9.]+)$/)?.[1] ?? data.moments[0]?.t ?? first.lcd.t[0]);
+addEventListener("hashchange", () => seek(asked()));
+seek(asked());
+requestAnimationFrame(animate);
+document.body.dataset.ready = "";
