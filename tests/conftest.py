@@ -3,6 +3,10 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import settings
 
+from segbench.device import load_device
+from segbench.validation.judging import spec_of
+from segbench.validation.mutation.mutants import named_faults
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
 
@@ -25,3 +29,16 @@ def cli(capsys):
         return SimpleNamespace(status=status, **capsys.readouterr()._asdict())
 
     return run
+
+
+@pytest.fixture
+def faulty_rom(tmp_path):
+    def write(name):
+        device = load_device("ht113ra")
+        [mutant] = named_faults(
+            device.firmware_source(), [each.id for each in spec_of(device).CLAUSES], [name]
+        )
+        (tmp_path / "faulty.bin").write_bytes(mutant.program.rom)
+        return tmp_path / "faulty.bin"
+
+    return write

@@ -2,29 +2,12 @@ import json
 
 import pytest
 
-from segbench.device import load_device
-from segbench.validation.judging import spec_of
-from segbench.validation.mutation.mutants import named_faults
-
 
 @pytest.fixture
 def bench_file(tmp_path):
     def write(text, name="lab.toml"):
         (tmp_path / name).write_text(text)
         return tmp_path / name
-
-    return write
-
-
-@pytest.fixture
-def faulty_rom(tmp_path):
-    def write(name):
-        device = load_device("ht113ra")
-        [mutant] = named_faults(
-            device.firmware_source(), [each.id for each in spec_of(device).CLAUSES], [name]
-        )
-        (tmp_path / "faulty.bin").write_bytes(mutant.program.rom)
-        return tmp_path / "faulty.bin"
 
     return write
 

@@ -84,15 +84,9 @@ def test_two_traces_open_at_their_first_difference(cli, page, tmp_path):
     assert page.locator(".marked").count() == 2 * 3  # strokes a, b and d, on both glasses
 
 
-def test_a_click_on_a_failed_clause_goes_to_its_moment(cli, page, tmp_path):
-    cli("asm", "ht113ra", "-D", "DEALER_STANDS=18", "-o", tmp_path / "bad.bin")
-    clause = "blackjack.dealer-stands"
-    assert (
-        cli(
-            "validate", "ht113ra", "--rom", tmp_path / "bad.bin", "--clause", clause, "--report", tmp_path
-        ).status
-        == 1
-    )
+def test_a_click_on_a_failed_clause_goes_to_its_moment(cli, page, faulty_rom, tmp_path):
+    rom, clause = faulty_rom("start-bank-3000"), "game.start"
+    assert cli("validate", "ht113ra", "--rom", rom, "--clause", clause, "--report", tmp_path).status == 1
     finding = json.loads((tmp_path / "result.json").read_text())["clauses"][0]["findings"][0]
     page.goto((tmp_path / "report.html").as_uri())
     page.get_by_role("link", name=clause).last.click()
