@@ -18,11 +18,13 @@ _BY_KEYS = (
     ("clumsy keys", procedures.clumsy_keys, "keys"),
     ("RESET", procedures.resets, "void"),
     ("losing everything", procedures.lose_everything, "game.over game.new sound.result"),
+    ("many deals", procedures.many_deals, "deck"),
 )
 _BY_STACKING = (
     ("the worked examples", stacked.worked_examples, "example"),
     ("the schedules", stacked.schedules, _SCHEDULES),
     ("the ranking", stacked.ranking, "rank ante regular dealer"),
+    ("voided winners", stacked.voided_winners, "void"),
     ("large sums", stacked.large_sums, "money display"),
 )
 

@@ -6,6 +6,7 @@ from segbench.validation.controls import Stuck
 from segbench.validation.turns.seat import Seat
 
 _MOST_GAMES_TO_LOSE = 60
+_GAMES_TO_MISS_A_RANK = 70  # of 18 cards: a deck that lacks a rank is then some 10 sigma out
 
 
 def chips_and_circles(seat: Seat) -> None:
@@ -64,22 +65,34 @@ def clumsy_keys(seat: Seat) -> None:
 
 
 def resets(seat: Seat) -> None:
-    bets = dict.fromkeys(HANDS, (2, 5))
     seat.change_batteries()
     place_bets(seat, {2: (7, 0)})
     deal(seat)
     finish_game(seat, lambda _: True)
     seat.reset()
     for choices in (0, 2, len(HANDS)):
-        place_bets(seat, bets)
-        deal(seat)
-        for _ in range(choices):
-            seat.settle()
-            seat.begin("PLAY")
-        seat.wait_until(lambda: seat["ready"] or (seat.screen == "paying" and seat["selected"] == 4), 30)
-        seat.reset()
+        reset_in_mid_game(seat, choices)
     place_bets(seat, {2: (5, 5)})
     seat.reset()
+
+
+def reset_in_mid_game(seat: Seat, choices: int) -> None:
+    """After that many hands are played; after all five, while the fourth is being paid."""
+    place_bets(seat, dict.fromkeys(HANDS, (2, 5)))
+    deal(seat)
+    for _ in range(choices):
+        seat.settle()
+        seat.begin("PLAY")
+    seat.wait_until(lambda: seat["ready"] or (seat.screen == "paying" and seat["selected"] == 4), 30)
+    seat.reset()
+
+
+def many_deals(seat: Seat) -> None:
+    seat.change_batteries()
+    place_bets(seat, dict.fromkeys(HANDS, (0, 1)))
+    for _ in range(_GAMES_TO_MISS_A_RANK):
+        deal(seat)
+        finish_game(seat)
 
 
 def lose_everything(seat: Seat) -> None:

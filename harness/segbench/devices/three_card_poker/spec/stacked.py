@@ -4,11 +4,13 @@ from collections.abc import Collection, Sequence
 from itertools import combinations
 
 from segbench.devices.three_card_poker.spec.play import Bets, deal, finish_game, place_bets
+from segbench.devices.three_card_poker.spec.procedures import reset_in_mid_game
 from segbench.devices.three_card_poker.spec.table import HANDS, LARGEST_BANK
 from segbench.validation.turns.seat import Seat
 
 _PAYING = ("9H 10H JH", "7S 7D 7C", "4D 5S 6C", "2C 9C KC", "8S 8H 3D")
 _PAYING_AT_THE_EDGES = ("QD AD KD", "AS AH AC", "3H 2S 4C", "2D 3D 5D", "2H 6S 2C")
+_STRAIGHT_FLUSHES = ("9H 10H JH", "2D 3D 4D", "QC KC AC", "5S 6S 7S", "4H 5H 6H")
 _NOT_PAYING = ("AH KS JD", "KH 2H AC", "QC 10S 5D", "JC 10C 8D", "2D 3H 5S")
 _DEALERS = ("AS KS QS", "QH 3S 2H", "JS 10D 8C")
 # The weakest and strongest of each combination, and neighbours that differ in one card, from low to high.
@@ -75,9 +77,17 @@ def _cards(rung: str, seat: Seat) -> str:
     return " ".join(seat.random.sample(cards, len(cards)))
 
 
+def voided_winners(seat: Seat) -> None:
+    """Any one of these hands wins more than all the stakes, so paying it cannot pass for a refund."""
+    for choices in (2, len(HANDS)):
+        _sit_down(seat, {})
+        seat.stack(" ".join([*_STRAIGHT_FLUSHES, "QH 3S 2H"]))
+        reset_in_mid_game(seat, choices)
+
+
 def large_sums(seat: Seat) -> None:
     _sit_down(seat, dict.fromkeys(HANDS, (500, 500)), 99_999)
-    _game(seat, ("9H 10H JH", "2D 3D 4D", "QC KC AC", "5S 6S 7S", "4H 5H 6H"), "QH 3S 2H")
+    _game(seat, _STRAIGHT_FLUSHES, "QH 3S 2H")
     _sit_down(seat, {1: (499, 0), 2: (0, 387), 3: (68, 159)}, 100_001)
     _game(seat, _PAYING[:3], "QH 3S 2H")
     for bank in (LARGEST_BANK - 41, LARGEST_BANK - 40, LARGEST_BANK - 39):
