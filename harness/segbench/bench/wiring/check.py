@@ -37,7 +37,7 @@ def check_wiring(session: Session, seconds: float = EXERCISE_SECONDS, seed: int 
                 f"the glass does not fit the map of {session.device.name}. If this is another product, "
                 "check it with `bench check --unmapped`, and then map it with `segbench learn`"
             )
-        _judge_segments(exercise.segments, ledger, session.time)
+        _judge_segments(exercise.segments, ledger)
         _judge_buzzer(exercise, ledger, session)
         remarks = _judge_keys(exercise, ledger, session)
         if not ledger.first_failure and (untold := exercise.segments.untold_neighbours()):
@@ -52,21 +52,22 @@ def check_wiring(session: Session, seconds: float = EXERCISE_SECONDS, seed: int 
     return replace(record, remarks=remarks)
 
 
-def _judge_segments(segments: SegmentWatch, ledger: Ledger, t: float) -> None:
+def _judge_segments(segments: SegmentWatch, ledger: Ledger) -> None:
     for first, second in segments.bridged():
         seen = f"SEG{first} and SEG{second} bridged: they always show the same"
         picture = (segments.garbled or [segments.fullest])[-1]
-        ledger.violated(BRIDGED.id, Finding(t, "each SEG to go its own way", seen, picture))
+        ledger.violated(BRIDGED.id, segments.finding("each SEG to go its own way", seen, picture))
     for segment in segments.never_lit():
         if spoilt := segments.fullest if segments.lit_nearly_all else segments.spoilt_by(segment):
             ledger.violated(
-                STUCK.id, Finding(t, "it to light", f"{segments.name(segment)} stuck off", spoilt)
+                STUCK.id, segments.finding("it to light", f"{segments.name(segment)} stuck off", spoilt)
             )
     for segment in segments.never_dark():
         spoilt = segments.spoilt_by(segment)
         seen = f"{segments.name(segment)} {'stuck on' if spoilt else 'lit throughout the check'}"
         ledger.violated(
-            (STUCK if spoilt else STEADY).id, Finding(t, "it to go dark", seen, spoilt or segments.fullest)
+            (STUCK if spoilt else STEADY).id,
+            segments.finding("it to go dark", seen, spoilt or segments.fullest),
         )
     if segments.garbled and not ledger.first_failure:
         ledger.cannot_tell(

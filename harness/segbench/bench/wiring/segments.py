@@ -6,6 +6,7 @@ from itertools import combinations, product
 from segbench.device import Device
 from segbench.events import Event, Picture, Power
 from segbench.picture import bits, each_segment
+from segbench.validation.record import Finding
 
 _MOST_PICTURES, _MOST_TRIED = 5000, 10
 _STARTING_SECONDS = 0.25  # until the firmware has cleared the display's RAM
@@ -18,7 +19,7 @@ class SegmentWatch:
         self._labels = device.glass.labels if device.glass else {}
         self._mapped = sum(1 << segment for segment in self._labels)
         self._ever_lit = self._ever_dark = self._probed = 0
-        self._pictures: set[str] = set()
+        self._pictures: dict[str, float] = {}
         self.garbled: list[str] = []
         self.fullest = ""
         self._started = 0.0
@@ -43,7 +44,7 @@ class SegmentWatch:
         if lit.bit_count() > bits(self.fullest)[0].bit_count():
             self.fullest = event.lcd
         if len(self._pictures) < _MOST_PICTURES:
-            self._pictures.add(event.lcd)
+            self._pictures[event.lcd] = event.t
             if not unprobed and not self._is_readable(event.lcd):
                 self.garbled.append(event.lcd)
 
@@ -92,6 +93,10 @@ class SegmentWatch:
         suspects = (*self.never_lit(), *self.never_dark())
         mostly_read = len(self.garbled) < 0.8 * len(self._pictures) or not self.garbled
         return mostly_read or any(map(self.spoilt_by, suspects)) or any(self.bridged())
+
+    def finding(self, expected: str, seen: str, picture: str) -> Finding:
+        """At the moment when that picture was first shown."""
+        return Finding(self._pictures.get(picture, 0.0), expected, seen, picture)
 
     def name(self, segment: int) -> str:
         return f"{self._panel.name(segment)} ({self._labels[segment]})"
