@@ -161,12 +161,14 @@ def test_decimal_operations(code, x_size, y_size):
 
 
 def test_the_deck_deals_each_card_once_and_evenly():
-    bare = Bare(".ram left", "TIMER ON | CALL deal_card | CALL count_deck | MOV [left],R4")
+    code = "TIMER ON | CALL deal_card | CALL count_deck | MOV [left],R4"
+    bare = Bare(".ram left | .upper neighbour, 3", code)
+    assert bare.symbols["neighbour"] == bare.symbols["deck"] + 13  # where a rank out of range would point
     places, decks = Counter(), 260
     for _ in range(decks):
         cards = []
         for dealt in range(1, 53):
-            bare.run()
+            bare.run(neighbour=[15] * 3)
             cards.append((*bare.nibbles("card_rank", 1), *bare.nibbles("card_suit", 1)))
             assert bare.nibbles("left", 1) == [min(52 - dealt, 15)]
         assert set(cards) == {(rank, suit) for rank in range(2, 15) for suit in (1, 2, 4, 8)}

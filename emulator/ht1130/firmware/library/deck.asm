@@ -36,7 +36,8 @@ routine deal_card, nested
             CALL stir
             READ R4A,one_hot            ; `stir` leaves R1R0 at its result
             MOV R4,A
-        until R4 & [deck - 2 + R3]
+            break if R4 & [deck - 2 + R3]
+        endloop
         XOR [R1R0],A
     endupper
     MOV [card_rank],R3
