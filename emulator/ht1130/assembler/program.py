@@ -31,6 +31,8 @@ class Program:
     rom_banks_used: tuple[int, ...]
     ram_banks_used: tuple[int, ...]
     instructions: dict[int, Line]  # by address, with the line that made each
+    labels: frozenset[str]  # those of the symbols that are addresses in ROM
+    variables: dict[str, int]  # those that are addresses in RAM, each with its size
 
     @property
     def rom_used(self) -> int:
@@ -83,7 +85,10 @@ def assemble(
     listing = _listing(parser.lines, rom, owners)
     banks = Counter(address // BANK_SIZE for address in owners)
     rom_used = tuple(banks[bank] for bank in range(model.rom_banks))
-    return Program(model, rom, values, listing, rom_used, ram_used, _instructions(rom, model, owners))
+    instructions = _instructions(rom, model, owners)
+    sizes = {each.name: each.size for each in variables if each.name in values}
+    named = frozenset(labels & values.keys())
+    return Program(model, rom, values, listing, rom_used, ram_used, instructions, named, sizes)
 
 
 def _instructions(rom: bytes, model: Model, owners: dict[int, Item]) -> dict[int, Line]:
