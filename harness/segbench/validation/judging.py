@@ -6,6 +6,7 @@ from dataclasses import replace
 from segbench.device import Device
 from segbench.errors import InputError, unknown
 from segbench.events import End, Event, Key, Line, Tone
+from segbench.sounds import fit_to_judge
 from segbench.validation.ledger import Ledger
 from segbench.validation.record import Clause, ClauseResult, Record
 from segbench.validation.spec import Spec, is_under
@@ -46,7 +47,7 @@ class Judging:
         if device.glass is None:
             raise InputError("a spec needs a glass to read", device.path)
         lines = frozenset(device.lines)
-        setup = Setup(device.glass, device.sounds, device.reader, device.press_seconds, lines)
+        setup = Setup(device.glass, fit_to_judge(device.sounds), device.reader, device.press_seconds, lines)
         if recorded is not None:
             kinds = {type(event) for event in recorded}
             setup = replace(setup, has_keys=Key in kinds, has_tones=Tone in kinds, has_lines=Line in kinds)
