@@ -24,6 +24,7 @@ class KeyWatch:
         self.blank = True
         self._hints: Counter[str] = Counter()
         self._seen: set[str] = set()
+        self._down: set[str] = set()
         self._sounding = False
         self._press: Key | None = None
         self._before: Mapping[str, object] = {}
@@ -37,11 +38,16 @@ class KeyWatch:
     def __call__(self, event: Event) -> None:
         if self._press and (event.t - self._press.t > RESPONSE_SECONDS or type(event) is Power):
             self._press = None
-        if type(event) is Key and event.down:
+        if type(event) is Key:
+            (self._down.add if event.down else self._down.discard)(event.key)
+        if len(self._down) > 1:  # whatever follows could be the doing of either
+            self._press = None
+        elif type(event) is Key and event.down:
             self.presses[event.key] += 1
+            self._reader.feel(event.t, event.key)
             self._press, self._before = event, self._state()
             self._was_silent, self._was_still = self._is_silent(event.t), self._is_still(event.t)
-        elif type(event) is Tone:
+        if type(event) is Tone:
             self._sounding, self.last_sound = event.tone > 0, event.t
             if self._press and self._was_silent and (self._before["ready"] or self._was_still):
                 self.proven.add(self._press.key)

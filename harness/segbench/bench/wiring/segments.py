@@ -10,6 +10,7 @@ from segbench.validation.record import Finding
 
 _MOST_PICTURES, _MOST_TRIED = 5000, 10
 _STARTING_SECONDS = 0.25  # until the firmware has cleared the display's RAM
+_PICTURES_TO_BE_SURE = 20
 _VALUES_TO_BE_SURE = 6  # that two SEGs share, where no glass map says that a picture is wrong
 
 
@@ -77,16 +78,22 @@ class SegmentWatch:
         return sorted(self._like_next) if self.has_map else []
 
     def bridged(self) -> Iterator[tuple[int, int]]:
-        """Pairs of SEGs that changed alike throughout, and spoilt pictures by it."""
+        """Pairs of SEGs that changed alike throughout, where that cannot be chance."""
         pictures = [self._by_seg(picture) for picture in self._pictures]
         alike: dict[tuple[str, ...], list[int]] = {}
         for seg, values in enumerate(zip(*pictures, strict=True)):
             alike.setdefault(values, []).append(seg)
         for values, segs in alike.items():
-            shown = {value for value in values if value.strip("0?")}
-            for pair in combinations(segs, 2) if shown else ():
-                if self._spoils(*pair) if self.has_map else len(shown) >= _VALUES_TO_BE_SURE:
-                    yield pair
+            lit = [value for value in values if value.strip("0?")]
+            # The exercise goes on for as long as neighbours are alike, so that is no chance.
+            is_busy = len(lit) >= _PICTURES_TO_BE_SURE and len(set(lit)) > 1
+            for first, second in combinations(segs, 2) if lit else ():
+                if self.has_map:
+                    is_sure = (is_busy and second == first + 1) or self._spoils(first, second)
+                else:
+                    is_sure = len(set(lit)) >= _VALUES_TO_BE_SURE
+                if is_sure:
+                    yield first, second
 
     def fits_map(self) -> bool:
         """False for another product's glass, which no fault of one segment or pair explains."""
