@@ -134,6 +134,7 @@ class Timeline:
             self._waiting.append(self._press)
         if key.down:
             self._down.add(key.key)
+            self._reader.feel(key.t, key.key)
         self._waiting.append(key)
 
     def _hear(self, tone: Tone) -> None:
