@@ -1,13 +1,14 @@
 """The device under test, as tests and scenarios drive it."""
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from segbench.cards import parse_card
 from segbench.device import Device
-from segbench.errors import InputError, NoVerdict, UnitFailure
+from segbench.errors import InputError, MissingCapability, NoVerdict, UnitFailure
 from segbench.events import End, Event, Sink
 from segbench.field_text import describe_fields
 from segbench.fields import shown, words_of
@@ -16,6 +17,9 @@ from segbench.quantities import checked_seconds, checked_volts
 from segbench.scenario import DEFAULT_WITHIN, Step, checked_times, load_scenario
 from segbench.target import Target
 from segbench.trace import TraceWriter
+
+if TYPE_CHECKING:
+    from segbench.debugger.debugger import Debugger
 
 _LOOK_EVERY = 1 / 64  # a picture lasts two scans at least, so none is missed
 _LONGEST_WAIT = 10.0  # between deliveries, which keeps memory flat
@@ -56,6 +60,16 @@ class Dut:
         self._deliver()
         readings = self._observer.fields(self.time)
         return {name: readings.get(name) for name in self._device.vocabulary.kinds}
+
+    @cached_property
+    def debugger(self) -> "Debugger":
+        """The firmware debugger. Its history begins when this is first used."""
+        from segbench.debugger.debugger import Debugger
+        from segbench.emulation.target import EmulatorTarget
+
+        if not isinstance(self._target, EmulatorTarget):
+            raise MissingCapability("there is no debugger on a bench, which sees only the unit's pins")
+        return Debugger(self._device, self._target, self.wait)
 
     def press(self, key: str, times: int = 1, *, seconds: float | None = None) -> None:
         """Press and release a key, then wait the device's usual press time before going on."""

@@ -87,9 +87,20 @@ class Board:
     def time(self) -> float:
         return max(self._state.time / SECOND, self._state.last_report)
 
+    @property
+    def nanoseconds(self) -> int:
+        """The sum of the waits so far. `time` can be a little ahead, to keep reports in order."""
+        return self._state.time
+
     def chip_time(self) -> float:
         """How far the chip has got; in a hook, this is ahead of `time`."""
         return self._in_order(self._state.rate.seconds_at(self.chip.clock))
+
+    def seconds_towards(self, clock: int) -> float:
+        """A wait that brings the chip to this clock, or as near as it gets at its present rate."""
+        state = self._state
+        time = round(state.rate.seconds_at(clock - 0.5) * SECOND)
+        return max(1, min(time, self.oscillator.next_wander(state.time) or time) - state.time) / SECOND
 
     def wait(self, seconds: float, or_until_picture: bool = False) -> None:
         state = self._state

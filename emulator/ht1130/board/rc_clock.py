@@ -28,7 +28,7 @@ class Rate:
     def clock_at(self, time: int) -> int:
         return math.ceil(self.exact_clock_at(time))
 
-    def seconds_at(self, clock: int) -> float:
+    def seconds_at(self, clock: float) -> float:
         return self.since / SECOND + (clock - self.clock_then) / self.hz
 
     def changed(self, time: int, hz: float) -> "Rate":

@@ -6,7 +6,8 @@ from typing import NamedTuple, Protocol
 
 from ht1130.board.config import OutputLine
 from ht1130.chip import Chip
-from ht1130.models import OUTPUT_PORTS
+from ht1130.isa import EXTERNAL_VECTOR, TIMER_VECTOR
+from ht1130.models import BANK_SIZE, OUTPUT_PORTS
 
 
 class ChipEvents(Protocol):
@@ -69,6 +70,25 @@ class WiredChip(Chip):
     @property
     def ram_size(self) -> int:
         return len(self._state["ram"])
+
+    @property
+    def stopped(self) -> bool:
+        """Halted, held in reset or without power."""
+        return self.halted or bool(self._state["in_reset"])
+
+    @property
+    def next_pc(self) -> int:
+        """As `pc`, but the vector if an interrupt is about to be taken."""
+        state = self._state
+        if state["interrupts_on"] and not state["in_call"] and not self.stopped:
+            for flag, vector in (("external_flag", EXTERNAL_VECTOR), ("timer_flag", TIMER_VECTOR)):
+                if state[flag]:
+                    return self.pc - self.pc % BANK_SIZE + vector
+        return self.pc
+
+    @property
+    def ram_bank(self) -> int:
+        return int(bool(self._state["low_ram_offset"]))
 
     def set_breakpoints(self, addresses: Iterable[int]) -> None:
         kernel, addresses = self._kernel, list(addresses)

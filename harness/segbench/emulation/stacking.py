@@ -12,6 +12,9 @@ from segbench.errors import InputError
 from segbench.events import Sink, Stacked
 from segbench.settings import Section
 
+Waiting = tuple[tuple[str, ...], int | None]  # the cards and the bank that are yet to be stacked
+NOTHING_WAITING: Waiting = ((), None)
+
 _Nibble = Annotated[int, Field(ge=0, le=15)]
 _ONE_OR_MORE = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
 
@@ -99,6 +102,14 @@ class Stacker:
         self._variables.settings.check_bank(amount)
         self._bank = amount
         self._arm()
+
+    def snapshot(self) -> Waiting:
+        return tuple(self._cards), self._bank
+
+    def restore(self, waiting: Waiting) -> None:
+        if waiting != self.snapshot():
+            self._cards, self._bank = deque(waiting[0]), waiting[1]
+            self._arm()
 
     def log_cards(self) -> list[str]:
         """A list that gains each card drawn from now on, stacked or not."""

@@ -1,13 +1,14 @@
 """The emulator as a target."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from ht1130 import StrictError
-from ht1130.board.board import Board
+from ht1130.board.board import Board, BoardSnapshot
 from segbench.emulation.firmware import Firmware, load_firmware
-from segbench.emulation.stacking import Stacker, Variables
+from segbench.emulation.stacking import NOTHING_WAITING, Stacker, Variables, Waiting
 from segbench.emulation.unit import EmulatedUnit
 from segbench.errors import InputError, MissingCapability, UnitFailure
 from segbench.events import Key, Line, Picture, Power, Sink, Supply, Tone
@@ -24,6 +25,13 @@ class EmulatorOptions:
     strict: bool = False
     random_ram: bool = False
     every_scan: bool = False
+
+
+class Checkpoint(NamedTuple):
+    clock: int
+    nanoseconds: int
+    board: BoardSnapshot
+    stacking: Waiting
 
 
 def check_clock_error(percent: float | None) -> None:
@@ -59,6 +67,8 @@ class EmulatorTarget(Target):
         self._unit, self._options, self._sink = unit, options, sink
         self._firmware = firmware or load_firmware(options.rom or unit.firmware, unit.model)
         self._stacker: Stacker | None = None
+        # For the debugger: called after each wait with False, and after each input with True.
+        self.on_change: Callable[[bool], None] = lambda is_input: None
         self.board = Board(
             unit.board,
             self._firmware.rom,
@@ -91,16 +101,21 @@ class EmulatorTarget(Target):
             self.board.wait(seconds, or_until_picture)
         except StrictError as error:
             raise UnitFailure(f"strict mode: {error}, after {self.time:.3f} s") from None
+        finally:
+            self.on_change(False)
 
     def set_key(self, key: str, down: bool) -> None:
         self.board.set_key(key, down)
+        self.on_change(True)
 
     def set_power(self, on: bool) -> None:
         self.board.set_power(on)
+        self.on_change(True)
 
     def set_supply(self, volts: float) -> None:
         self._sink(Supply(self.time, volts))
         self.board.set_supply(volts)
+        self.on_change(True)
 
     def require(self, capability: Capability) -> None:
         if capability == "stacking":
@@ -108,9 +123,11 @@ class EmulatorTarget(Target):
 
     def stack_cards(self, cards: Sequence[str]) -> None:
         self._stacking().add_cards(cards)
+        self.on_change(True)
 
     def stack_bank(self, amount: int) -> None:
         self._stacking().set_bank(amount)
+        self.on_change(True)
 
     def log_cards(self) -> list[str]:
         return self._stacking().log_cards() if self._unit.stacking else []
@@ -124,6 +141,23 @@ class EmulatorTarget(Target):
             )
         except InputError as error:
             raise MissingCapability(f"stacking is not possible: {error}") from None
+
+    @property
+    def firmware(self) -> Firmware:
+        return self._firmware
+
+    def twin(self, sink: Sink) -> "EmulatorTarget":
+        """Another of the same unit, which can take up this one's checkpoints."""
+        return EmulatorTarget(self._unit, self._options, sink, self._firmware)
+
+    def checkpoint(self) -> Checkpoint:
+        waiting = self._stacker.snapshot() if self._stacker else NOTHING_WAITING
+        return Checkpoint(self.board.chip.clock, self.board.nanoseconds, self.board.snapshot(), waiting)
+
+    def restore(self, checkpoint: Checkpoint) -> None:
+        self.board.restore(checkpoint.board)
+        if self._stacker or checkpoint.stacking != NOTHING_WAITING:
+            self._stacking().restore(checkpoint.stacking)
 
     def _stacking(self) -> Stacker:
         if self._stacker is None:

@@ -1,0 +1,1 @@
+"""The firmware debugger, which works on the emulator only."""
