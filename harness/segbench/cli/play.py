@@ -1,0 +1,62 @@
+"""`segbench play`."""
+
+import signal
+import threading
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from segbench.cli.common import BenchName, ClockError, DeviceName, Rom, Seed
+
+
+def play(
+    device_name: DeviceName,
+    bench: BenchName = None,
+    rom: Rom = None,
+    seed: Seed = 0,
+    clock_error: ClockError = None,
+    record: Annotated[
+        Path | None,
+        Option(
+            metavar="FILE", help="At the end, save what was played: a scenario, or a test if it is a .py."
+        ),
+    ] = None,
+    port: Annotated[
+        int, Option(metavar="N", min=0, max=65535, show_default=False, help="By default, any free port.")
+    ] = 0,
+    no_browser: Annotated[bool, Option("--no-browser", help="Only print the page's address.")] = False,
+) -> None:
+    """Play a unit by hand in the browser, record a test, and debug the firmware."""
+    import webbrowser
+
+    from segbench.device import load_device
+    from segbench.emulation.target import EmulatorOptions
+    from segbench.files import check_outputs, write_file
+    from segbench.player.player import Player
+    from segbench.player.scripts import Setup
+    from segbench.player.server import listen, server_for, url_of
+
+    device = load_device(device_name)
+    check_outputs(
+        [record], [rom, device.path, device.unit.firmware if device.unit else None, Path(bench or "")]
+    )
+    with listen(port) as listener:
+        player = Player(Setup(device, EmulatorOptions(rom, seed, clock_error), bench))
+        try:
+            with closing(player), suppress(KeyboardInterrupt):
+                signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it too ends tidily
+                print(f"{device.name} is at {url_of(listener)}  (Ctrl-C ends it)", flush=True)
+                if not no_browser:  # some browsers do not return until they are closed
+                    threading.Thread(target=webbrowser.open, args=[url_of(listener)], daemon=True).start()
+                server_for(player).run([listener])
+        finally:
+            if record and player.has_recording:
+                write_file(record, player.scripts().for_file(record))
+                print(f"Wrote {record}")
+            elif record:
+                print(f"No key was pressed, so {record} was not written.")
+
+
+COMMANDS = [play]

@@ -1,0 +1,49 @@
+"""The spec's monitor, listening to a person play."""
+
+from segbench.device import Device
+from segbench.errors import InputError
+from segbench.events import Event
+from segbench.user_code import blaming
+from segbench.validation.judging import Judging
+
+
+class LiveClauses:
+    """A sink for events. A spec that cannot be used, or that breaks, does not stop the game."""
+
+    def __init__(self, device: Device) -> None:
+        self._judging: Judging | None = None
+        self._trouble = "" if device.spec else "This device has no spec."
+        if device.spec:
+            try:
+                self._judging = Judging(device)
+            except InputError as error:
+                self._trouble = str(error)
+
+    def __call__(self, event: Event) -> None:
+        if self._judging and not self._trouble:
+            try:
+                with blaming(self._judging.spec):
+                    self._judging(event)
+            except InputError as error:
+                self._trouble = f"The spec has stopped: {error}"
+
+    @property
+    def switches(self) -> list[str]:
+        """The keys that stay where they are put."""
+        return list(getattr(self._judging.spec, "SWITCHES", ())) if self._judging else []
+
+    def texts(self) -> list[tuple[str, str]]:
+        return [(clause.id, clause.text) for clause in self._judging.clauses] if self._judging else []
+
+    def view(self) -> dict[str, object]:
+        """The clauses that have been checked, each with its verdict, its count and its first finding."""
+        if self._judging is None:
+            return {"remark": self._trouble, "checked": []}
+        ledger, checked = self._judging.ledger, []
+        for name in ledger.clauses:
+            if (checks := ledger.checks(name)) and name not in self._judging.not_applicable:
+                findings = ledger.findings.get(name, [])[:1]
+                said = "".join(f"At {f.t:.2f} s: expected {f.expected}, but saw {f.seen}." for f in findings)
+                checked.append((name, ledger.verdict(name), checks, said))
+        doubt = f"No pass can be given: {ledger.doubt}." if ledger.doubt else ""
+        return {"remark": self._trouble or doubt, "checked": checked}

@@ -1,0 +1,120 @@
+"""What was played, and what the unit showed each time that the player acted on it."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from typing import NamedTuple
+
+from segbench.device import Device
+from segbench.errors import InputError
+from segbench.fields import shown
+from segbench.player.inputs import GRID, SECOND, Input
+from segbench.scenario import parse_step
+
+_LONG_ENOUGH_TO_LOOK = SECOND // 2  # sooner than this, the same key again is part of one action
+_BENCH_SLACK = 3 * GRID  # the link's latency, which is not worth writing down
+
+Fields = Mapping[str, object]
+
+
+class Look(NamedTuple):
+    """The fields that have changed since the last look."""
+
+    fields: Fields
+
+
+class Press(NamedTuple):
+    key: str
+    length: int | None  # None for the device's usual
+
+
+class Wait(NamedTuple):
+    length: int
+
+
+Action = Look | Press | Wait | Input
+
+
+class _Entry(NamedTuple):
+    time: int
+    seen: Fields
+    done: Input | None
+
+
+class Recording:
+    def __init__(self, device: Device, exact: bool) -> None:
+        self._device, self._slack = device, 0 if exact else _BENCH_SLACK
+        glass = device.glass
+        self._names = list(device.reader.FIELDS or ([*glass.text, "lit"] if glass else ["lcd"]))
+        self._entries: list[_Entry] = []
+        self._known: dict[str, object] = {}
+        self._time = 0
+        self._fields: Fields = {}
+        self.presses = 0
+
+    def pass_time(self, time: int, fields: Fields) -> None:
+        self._time, self._fields = round(time / GRID) * GRID, fields
+
+    def add(self, done: Input) -> None:
+        seen = self._news() if self._is_worth_a_look(done) else {}
+        self._known |= seen
+        self._entries.append(_Entry(self._time, seen, done))
+        self.presses += done.verb == "hold"
+
+    def actions(self) -> list[Action]:
+        """Ends with a look at every field that has a value, or has lost one."""
+        last = self._expectable({name: self._fields.get(name) for name in self._names})
+        news = self._news()
+        last = {name: value for name, value in last.items() if name in news or shown(value) != "none"}
+        return list(self._actions([*self._entries, _Entry(self._time, last, None)]))
+
+    def _is_worth_a_look(self, done: Input) -> bool:
+        """Not before the first key, nor in mid-animation: nobody was acting on what those showed."""
+        if not self._entries or self._entries[-1].done is None:
+            return False
+        hasty = self._time - self._entries[-1].time < _LONG_ENOUGH_TO_LOOK
+        if done.verb == "release":
+            return not hasty
+        again = hasty and self._entries[-1].done.what == done.what
+        return not again and self._fields.get("ready") is not False
+
+    def _news(self) -> dict[str, object]:
+        now = {name: self._fields.get(name) for name in self._names if name != "ready"}
+        return self._expectable(
+            {name: value for name, value in now.items() if shown(value) != shown(self._known.get(name))}
+        )
+
+    def _expectable(self, fields: Fields) -> dict[str, object]:
+        """Those that a scenario can say: a reading with a `#` in it, for one, cannot be written."""
+        kept = {}
+        for name, value in fields.items():
+            with suppress(InputError):
+                step = parse_step(f"expect {name} {shown(value)}".partition("#")[0].split(), self._device)
+                if self._device.vocabulary.kinds[name].meets(value, step.keywords.get(name)):
+                    kept[name] = value
+        return kept
+
+    def _actions(self, entries: list[_Entry]) -> Iterator[Action]:
+        usual = round(self._device.press_seconds * SECOND)
+        now = index = 0
+        while index < len(entries):
+            time, seen, done = entries[index]
+            if time - now > self._slack:
+                yield Wait(time - now)
+            now = max(now, time)
+            if seen:
+                yield Look(seen)
+            if done and self._is_a_press(entries[index : index + 3], usual):
+                length = entries[index + 1].time - time
+                yield Press(done.what, length if abs(length - usual) > self._slack else None)
+                now, index = now + length + usual, index + 1
+            elif done:
+                yield done
+            index += 1
+
+    def _is_a_press(self, entries: list[_Entry], usual: int) -> bool:
+        """`press` also waits after the release, so nothing else may happen that soon."""
+        if len(entries) < 3:
+            return False
+        down, up, following = entries
+        paired = down.done and down.done.verb == "hold" and up.done == Input("release", down.done.what)
+        return bool(paired) and not up.seen and following.time - up.time >= usual - self._slack

@@ -1,0 +1,82 @@
+"""One unit being played, from the moment that its batteries go in. It knows nothing of the wall clock."""
+
+from collections.abc import Callable
+
+from segbench.bench.target import BenchTarget
+from segbench.emulation.target import EmulatorTarget
+from segbench.events import Event, Power, Tone
+from segbench.fields import shown
+from segbench.player.clauses import LiveClauses
+from segbench.player.debug_panel import DebugPanel
+from segbench.player.inputs import GRID, SECOND, InputQueue, on_grid
+from segbench.player.recording import Recording
+from segbench.player.scripts import Setup
+from segbench.session import Session
+
+_SHOWN_OTHERWISE = ("lcd", "sounding")
+
+
+class PlayedUnit:
+    def __init__(self, setup: Setup, hear: Callable[[Tone], None]) -> None:
+        device = setup.device
+        self.clauses, self.inputs = LiveClauses(device), InputQueue(device)
+        self.recording = Recording(device, exact=setup.bench is None)
+        self.session = session = Session.opened(device, setup.options, setup.bench)
+        target = session.target
+        self._board = target.board if isinstance(target, EmulatorTarget) else None
+        self.debugger = (
+            DebugPanel(device, target, session.wait) if isinstance(target, EmulatorTarget) else None
+        )
+        wired = target.bench.keys if isinstance(target, BenchTarget) else device.keys
+        self.keys = [key for key in device.keys if key in wired]
+        self.powered, self.tone, self._hear = True, Tone(0, 0), hear
+        session.listen(self.clauses)
+        session.listen(self._notice)
+
+    @property
+    def now(self) -> int:
+        return self._board.nanoseconds if self._board else round(self.session.time * SECOND)
+
+    def advance(self, length: int) -> bool:
+        """Lets about that much of the unit's time pass. False if the debugger stopped it."""
+        if self.debugger and self.debugger.is_in_the_past:
+            return self.debugger.run(length / SECOND)
+        end = on_grid(self.now + length)
+        while self.now < end:
+            due = self._give_inputs()
+            # Every stop is on the grid, wherever the debugger left off, so a recording has round times.
+            stop = min(end, end if due is None else on_grid(max(due, self.now + 1)))
+            seconds = (stop - self.now) / SECOND
+            if not self.debugger:
+                self.session.wait(max(seconds, GRID / SECOND / 10))
+            elif not self.debugger.run(seconds):
+                return False
+            self.recording.pass_time(self.now, self.session.fields)
+        return True
+
+    def fields(self) -> list[tuple[str, str]]:
+        return [
+            (name, "" if shown(value) == "none" else shown(value))
+            for name, value in self.session.fields.items()
+            if name not in _SHOWN_OTHERWISE
+        ]
+
+    def _give_inputs(self) -> int | None:
+        """Returns when the next is due."""
+        session, inputs = self.session, self.inputs
+        while (due := inputs.due()) is not None and due <= self.now and not (self._board and self.now % GRID):
+            self.recording.pass_time(self.now, session.fields)
+            done = inputs.take(self.now)
+            self.recording.add(done)
+            if done.verb == "power":
+                session.power(done.what == "on")
+            else:
+                (session.hold if done.verb == "hold" else session.release)(done.what)
+        return due
+
+    def _notice(self, event: Event) -> None:
+        if type(event) is Tone:
+            self.tone = event
+            self._hear(event)
+        elif type(event) is Power:
+            self.powered = event.power
