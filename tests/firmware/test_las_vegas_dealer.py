@@ -92,6 +92,27 @@ def test_he_bets_by_the_worth_of_his_hand(hand, bet, move):
     assert first_moves(hand, bet, 3) == {move: 3}
 
 
+@pytest.mark.parametrize(
+    ("hand", "bet", "move"),
+    [
+        ("2S 4H 6D 7C 10S", "1 0", "call"),
+        ("2S 4H 6D 7C 10S", "1 1", "drop"),
+        ("4S 4H 6D 7C 10S", "2 1", "call"),
+        ("4S 4H 6D 7C 10S", "2 2", "drop"),
+    ],
+)
+def test_he_weighs_a_doubtful_call_against_a_pot_of_42(hand, bet, move):
+    table, moves = Table(), Counter()
+    for _ in range(5):
+        table.deal("DRAW", interleaved("2C 3C 4D 8H 9S", hand), move=[CALL], discards=[0])
+        table.answer("2 0 RAISE")
+        table.answer("ENTER")
+        moves[table.answer(f"{bet} RAISE")["dealer_moves"].split(", ")[-1].split()[0]] += 1
+        table.call_down()
+    assert set(moves) <= {move, "raise"}
+    assert moves[move] > moves["raise"]
+
+
 def test_he_does_not_pay_to_see_cards_that_already_beat_him():
     table = Table()
     table.deal("STUD5", interleaved("2C AS AH 5D 6D", "KS KH 3C 8D 9D"), move=[CALL] * 3)

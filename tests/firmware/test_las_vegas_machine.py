@@ -55,6 +55,17 @@ def test_a_waiting_unit_stays_ready_in_every_picture():
     assert screens == {"choosing"}
 
 
+@pytest.mark.parametrize("player", ["P1", "P2"])
+def test_down_cards_stay_up_while_the_disc_is_held(player):
+    table = Table(500, 500)
+    table.deal("STUD5", "2C 3D 4H AS KS QS")
+    table.session.hold(f"{player}_VIEW")
+    table.session.wait(5)
+    assert table.session.fields[player.lower()] == {"P1": ("2C", "AS"), "P2": ("3D", "KS")}[player]
+    table.session.release(f"{player}_VIEW")
+    table.session.expect(screen="betting", turn="p1", p1="XX AS", p2="XX KS", within=0.2)
+
+
 def test_long_blackjack_hands_scroll_and_are_counted_whole():
     player, dealer = "AS AH AD AC 2S 2H 2D 2C 3S 3H 3D", "2S 2H 2D 2C 3S AH AD AC AS AH"
     table = Table(100)
