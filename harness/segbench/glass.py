@@ -91,6 +91,10 @@ class GlassMap:
         self._all = _union(masks) or sum(1 << segment for segment in panel.segments)
         self.read = lru_cache(maxsize=256)(self._read)
 
+    def mask_of(self, name: str) -> int:
+        """Every segment that is, or in a partial map may be, part of a lamp or a text field."""
+        return self._lamp_masks.get(name) or _union(cell.mask for cell in self.text[name])
+
     def _read(self, picture: str) -> Screen:
         lit, unprobed = bits(picture)
         unreadable = [

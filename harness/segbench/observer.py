@@ -64,6 +64,8 @@ class Observer:
         elif type(event) is Line and event.on:
             self._lines.append(event.line)
         elif (type(event) is Key and event.down) or type(event) is Power:
+            if type(event) is Key:
+                self._reader.feel(event.t, event.key)
             self._last_input = event.t
             self._sounds.clear()
             self._lines.clear()

@@ -15,6 +15,9 @@ class Reader:
     def see(self, t: float, screen: Screen) -> None:
         """Called with each new picture."""
 
+    def feel(self, t: float, key: str) -> None:
+        """Called as a key goes down, if keys are known. The unit may not take it, so it is only a hint."""
+
     def read(self) -> Mapping[str, object]:
         """A value for each of `FIELDS`; None for one that is not known."""
         return {}

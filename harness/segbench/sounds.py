@@ -13,6 +13,8 @@ from segbench.settings import Section, SettingsFile
 
 UNKNOWN = "unknown"
 SLOWEST, FASTEST = 0.78, 1.22  # ±20%, and room for jitter
+# The unit that a map was learned from may be at one end of that range, and the next unit at the other.
+LEARNED_CLOCKS = SLOWEST / FASTEST, FASTEST / SLOWEST
 PITCH_TOLERANCE = 0.02
 _LENGTH_TOLERANCE, _LENGTH_SLACK = 0.05, 0.004
 
@@ -24,6 +26,8 @@ class _EffectSettings(Section):
 
 class _SoundsFile(Section):
     version: Literal[1] = 1
+    learned: bool = False
+    partial: bool = False
     effects: dict[Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]*$")], _EffectSettings]
 
 
@@ -36,22 +40,35 @@ class Note(NamedTuple):
 class Effect:
     notes: Sequence[Note]
     noise: bool = False
+    clocks: tuple[float, float] = (SLOWEST, FASTEST)  # at which it is recognised
 
 
 SoundMap = Mapping[str, Effect]
 
 
+class _PartialMap(dict[str, Effect]):
+    """The unit has other effects too."""
+
+
+def fit_to_judge(effects: SoundMap) -> SoundMap:
+    """None of a partial map, since a piece of an effect that it lacks could pass for one that it has."""
+    return {} if isinstance(effects, _PartialMap) else effects
+
+
 def load_sounds(path: Path) -> SoundMap:
     file = SettingsFile(path)
-    effects = {}
-    for name, effect in file.load_toml(_SoundsFile).effects.items():
+    settings = file.load_toml(_SoundsFile)
+    effects: dict[str, Effect] = _PartialMap() if settings.partial else {}
+    for name, effect in settings.effects.items():
         notes: list[Note] = []
         for hz, ms in effect.notes:  # a buzzer cannot show where equal notes join
             held = notes.pop().seconds if notes and notes[-1].hz == hz else 0
             notes.append(Note(hz, held + ms / 1000))
         if not notes[0].hz or not notes[-1].hz:
             raise file.error(("effects", name, "notes"), "an effect cannot start or end with a rest")
-        effects[name] = Effect(notes, effect.noise)
+        effects[name] = Effect(
+            notes, effect.noise, LEARNED_CLOCKS if settings.learned else (SLOWEST, FASTEST)
+        )
     return effects
 
 
@@ -114,7 +131,7 @@ class Listener:
                 _Candidate(name, effect, clock)
                 for name, effect in self._effects.items()
                 if effect.noise == tone.noise
-                and SLOWEST <= (clock := tone.tone / effect.notes[0].hz) <= FASTEST
+                and effect.clocks[0] <= (clock := tone.tone / effect.notes[0].hz) <= effect.clocks[1]
             ]
         return bool(tone.tone)
 

@@ -128,6 +128,8 @@ class Reference:
     def _see(self, event: Event) -> None:
         if type(event) is Picture:
             self._watcher.see(event)
+        elif type(event) is Key and event.down:
+            self._watcher.reader.feel(event.t, event.key)
 
 
 def _copied(watcher: StateWatcher) -> StateWatcher:

@@ -45,6 +45,8 @@ class _Cutter:
             if isinstance(event, Power) or event.down:
                 yield from self.cut(event.t)
                 self._watcher.key_pressed(event.t)
+            if isinstance(event, Key) and event.down:
+                self._watcher.reader.feel(event.t, event.key)
             if not self._inputs:
                 before = self._before
                 self._undisturbed = before is not None and not before.differences(self._watcher.state())

@@ -3,38 +3,77 @@
 import hashlib
 import inspect
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 
-from segbench.device import BUILT_IN_DEVICES, Device
+from segbench.device import BUILT_IN_DEVICES, Device, built_in_devices
 from segbench.errors import InputError
 from segbench.files import explaining, make_folder, read_text, replacing
 from segbench.learn.glass_file import toml_text
 from segbench.reader import Reader
 
-GLASS, FACE, DEVICE = "glass.toml", "face.svg", "device.toml"
+GLASS, FACE, DEVICE, SOUNDS = "glass.toml", "face.svg", "device.toml", "sounds.toml"
+_SOUNDS_SETTING = f'sounds = "{SOUNDS}"'
 _LARGEST_FILE = 16 << 20
 
 
-def device_files(folder: Path, like: Device | None) -> dict[str, str]:
-    """device.toml, and a file for each class that it takes from a built-in device."""
+def device_files(
+    folder: Path, like: Device | None, words: Mapping[str, str] | None, has_lines: bool
+) -> dict[str, str]:
+    """device.toml, and a file for each class that it takes from a built-in device.
+
+    With no `words`, not even an empty mapping, the Reader keeps its own.
+    """
     name = folder.resolve().name.encode(errors="replace").decode() or "learned"
-    lines = ["version = 1", f"name = {toml_text(name)}", f'glass = "{GLASS}"', f'face = "{FACE}"']
+    lines = ["version = 1", f"name = {toml_text(name)}", f'glass = "{GLASS}"']
+    lines += [*[_SOUNDS_SETTING] * (folder / SOUNDS).is_file(), f'face = "{FACE}"']
     files = {}
     for setting, (path, class_name) in _classes_of(like).items():
         if path.is_relative_to(BUILT_IN_DEVICES.resolve()):  # which moves whenever segbench is installed anew
             parts = path.relative_to(BUILT_IN_DEVICES.resolve()).with_suffix("").parts
             module = ".".join(["segbench", "devices", *parts]).removesuffix(".__init__")
             files[reference := f"{setting}.py"] = f"from {module} import {class_name}  # noqa: F401\n"
+            if setting == "reader" and words is not None:
+                files[reference] = (
+                    f"from {module} import {class_name}\n\n\n"
+                    f"class LearnedReader({class_name}):\n    WORDS = {dict(words)!r}\n"
+                )
+                class_name = "LearnedReader"
         else:
             reference = _from(folder, path)
         lines.append(f"{setting} = {toml_text(f'{reference}:{class_name}')}")
     if like:
-        lines.append(f"press_ms = {like.press_seconds * 1000:g}")
-    if like and like.aliases:
-        lines += ["", "[aliases]", *(f"{toml_text(a)} = {toml_text(key)}" for a, key in like.aliases.items())]
+        lines += _settings_like(like, folder, words, has_lines)
     return {DEVICE: "\n".join(lines) + "\n", **files}
+
+
+def _settings_like(like: Device, folder: Path, words: Mapping[str, str] | None, has_lines: bool) -> list[str]:
+    def listed(names: Iterable[str]) -> str:
+        return f"[{', '.join(map(toml_text, names))}]"
+
+    lines = [f"press_ms = {like.press_seconds * 1000:g}"]
+    lines += [f"keys = {listed(like.keys)}"] * bool(like.keys)
+    lines += [f"lines = {listed(like.lines)}"] * has_lines
+    for title, table in (("aliases", like.aliases), ("steps", like.steps)):
+        settings = [f"{toml_text(name)} = {toml_text(value)}" for name, value in table.items()]
+        lines += ["", f"[{title}]", *settings] * bool(table)
+    if like.crosscheck.fields and like.unit:
+        built_in = {path: name for name, path in built_in_devices().items()}
+        reference = built_in.get(like.path) or _from(folder, like.path.resolve())
+        lines += ["", "[crosscheck]", f"reference = {toml_text(reference)}"]
+        tells_results = words is None or {"lose", "tie"} <= set(words.values())
+        fields = [name for name in like.crosscheck.fields if tells_results or name != "result"]
+        lines.append(f"fields = {listed(fields)}")
+    return lines
+
+
+def write_sounds(folder: Path, text: str) -> list[str]:
+    """Also names the map in device.toml. Gives the files that it left because they had been edited."""
+    files, device = {SOUNDS: text}, read_text(folder / DEVICE)
+    if _SOUNDS_SETTING not in device:
+        files[DEVICE] = device.partition("\n")[2].replace("\nface = ", f"\n{_SOUNDS_SETTING}\nface = ", 1)
+    return _write_unedited(folder, files)
 
 
 def _classes_of(like: Device | None) -> dict[str, tuple[Path, str]]:
@@ -67,6 +106,10 @@ def write_folder(folder: Path, files: Mapping[str, str]) -> list[str]:
     """Writes all the files or none. Gives the names of any that it left because they had been edited."""
     check_folder(folder)
     make_folder(folder)
+    return _write_unedited(folder, files)
+
+
+def _write_unedited(folder: Path, files: Mapping[str, str]) -> list[str]:
     kept = [name for name in files if _is_someone_elses(folder / name)]
     with ExitStack() as stack:
         for name, text in files.items():

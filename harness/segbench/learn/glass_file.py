@@ -4,7 +4,13 @@ import json
 
 from segbench.cards import COVERED
 from segbench.learn.layout import Layout, Place
-from segbench.learn.shapes import known_shapes, shown_patterns, strokes_of, unmapped_segments
+from segbench.learn.shapes import (
+    digits_by_elimination,
+    known_shapes,
+    shown_patterns,
+    strokes_of,
+    unmapped_segments,
+)
 from segbench.learn.typefaces import BLANK, DIGIT, LAMP, MARKS, RANK, SUIT, Typeface
 from segbench.learn.wiring import Wiring
 from segbench.picture import Panel, each_segment
@@ -71,10 +77,14 @@ class GlassFile:
         settings = [f'font = "{place.typeface.name}"', f'at = "{self._at(place)}"']
         if maybe := unmapped_segments(self._wiring, place):
             settings.append(f'maybe = "{self._named(maybe)}"')
+        patterns = list(self._beyond_the_font(place, maybe).items())
+        undecided = any(each.bit_count() > 1 for each in strokes_of(self._wiring, place).values())
+        if place.typeface is DIGIT and undecided and not self._layout.has_other_letters:
+            patterns += [(digit, lit) for lit, digit in digits_by_elimination(self._wiring, place).items()]
         seen = [
             f"{{ shows = {toml_text(self._reading(place.typeface, symbol))}, "
             f'lit = "{segment_names(self._panel, lit)}" }}'
-            for symbol, lit in self._beyond_the_font(place, maybe).items()
+            for symbol, lit in patterns
         ]
         return ", ".join(settings + [f"seen = [{', '.join(seen)}]"] * bool(seen))
 

@@ -10,7 +10,7 @@ from segbench.learn.typefaces import DIGIT, LAMP, MARKS, RANK, SUIT, Typeface
 
 MAX_PLACES = 512
 MAX_NAME_LENGTH = 40
-_KEYWORDS = ("all", "at", "cards", "digits", "flashing", "from", "lamps", "lit", "none", "unusual")
+_KEYWORDS = ("all", "at", "cards", "digits", "flashing", "from", "lamps", "lit", "none", "unusual", "without")
 _SIGNS = str.maketrans({"$": " dollar ", "%": " percent ", "°": " degrees ", "&": " and "})
 
 
@@ -39,6 +39,7 @@ class Layout:
     def __init__(self) -> None:
         self.fields: dict[str, list[Place]] = {}
         self.letters: dict[str, str] = {}  # how a Reader spells each letter, by its lower case
+        self.has_other_letters = True  # than those that are stated
         self._names: dict[str, str] = {}
         self._typefaces = {typeface.name: typeface for typeface in (DIGIT, RANK, SUIT)}
 
@@ -88,6 +89,12 @@ class Layout:
     def add_cards(self, count: int) -> None:
         for number in range(1, count + 1):
             self._add(f"card{number}", [RANK, SUIT])
+
+    def remove(self, text: str) -> None:
+        for name in filter(str.strip, text.split(",")):
+            if (field := self.find(name)) is None:
+                raise InputError(unknown("name", name.strip(), self.fields))
+            del self.fields[field], self._names[spelling(field)]
 
     def make_unusual(self, text: str) -> None:
         kinds = [f"{name}s" for name in self._typefaces]

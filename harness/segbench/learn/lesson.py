@@ -59,7 +59,9 @@ def learn_from(notebook: Notebook, folder: Path, like: Device | None) -> Lesson:
     layout, panel = notebook.layout, notebook.panel
     wiring = solve(layout, looks, panel, notebook.path)
     files = {GLASS: GlassFile(layout, wiring, panel).text(), FACE: PlainFace(layout, wiring, panel).text()}
-    kept = write_folder(folder, files | device_files(folder, like))
+    has_lines = any(recording.has_lines for recording in notebook.recordings)
+    words = notebook.words if notebook.words or not layout.has_other_letters else None
+    kept = write_folder(folder, files | device_files(folder, like, words, has_lines))
 
     glass = load_glass(folder / GLASS)
     first_seen: dict[str, str] = {}

@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from segbench.errors import InputError, NoVerdict, quoted
+from segbench.devices.ht113ra.readout import MEANINGS
+from segbench.errors import InputError, NoVerdict, quoted, unknown
 from segbench.files import read_text
 from segbench.learn.evidence import Look, Observation
 from segbench.learn.layout import Layout
@@ -21,6 +22,8 @@ MAX_STATEMENTS = 1000
 MAX_SEGS = 512
 MAX_CHARACTERS = 64
 _ROUNDING = 1e-6  # a trace rounds its times, and may so put a picture just after the moment that it was seen
+NO_OTHER_LETTERS = "no other letters"
+_DECLARATIONS = ("lamps", "digits", "unusual", "without")
 _STEPS = ("press", "hold", "release", "wait", "power", "supply", "deck", "stack", "expect")
 _TIME = re.compile(r"(?:at |@ ?)?([0-9.,]*[0-9]) ?(ms|s|secs?|seconds?|min|minutes?)?(?: ?[:;,] ?| |$)", re.I)
 # What word processors make of quotes, and of the two hyphens for a gap.
@@ -34,6 +37,7 @@ class Moment:
     statement: Statement
     line: int
     text: str = ""
+    until: float | None = None  # for a statement about all the pictures of a stretch of time
 
 
 class Notebook:
@@ -42,6 +46,7 @@ class Notebook:
     ) -> None:
         self.path, self.layout, self._live = path, layout, live
         self.recordings: list[Recording] = []
+        self.words: dict[str, str] = {}  # what each means to the Reader
         self._declarations: list[str] = []
         self.moments: list[Moment] = []
         self._same_moment = False  # whether a line with no time adds to the last statement
@@ -56,6 +61,11 @@ class Notebook:
     def panel(self) -> Panel:
         """Wide enough for every recording, since a capture ends at the last SEG that it probed."""
         return max((recording.panel for recording in self.recordings), key=lambda panel: panel.segs)
+
+    def turn_to(self, recording: Recording) -> None:
+        """As a `from` line does, for a recording that is still being made."""
+        self.recordings.append(recording)
+        self._source, self._same_moment = recording, False
 
     def read_file(self) -> None:
         for number, line in enumerate(read_text(self.path).split("\n"), 1):
@@ -86,8 +96,9 @@ class Notebook:
             if moment.recording is not recording or moment.t is None:
                 recording = moment.recording
                 lines.append(f"from {sources.get(id(recording), recording.name)}")
+            until = "" if moment.until is None else f" to {moment.until:.6f}s"
             lines.append(
-                moment.text if moment.t is None else f"at {moment.t + _ROUNDING:.6f}s: {moment.text}"
+                moment.text if moment.t is None else f"at {moment.t + _ROUNDING:.6f}s{until}: {moment.text}"
             )
         return "".join(f"{line}\n" for line in lines)
 
@@ -113,8 +124,16 @@ class Notebook:
         text = re.sub(r"""("[^"]*"|'[^']*')|\s+""", lambda found: found[1] or " ", text.translate(_PLAIN))
         word, _, rest = re.sub(r"^(\w+) ?: ?", r"\1 ", text).partition(" ")
         word = word.lower()
-        if word in ("lamps", "digits", "unusual") or (word == "cards" and re.fullmatch("[0-9]{1,3}", rest)):
+        if word in _DECLARATIONS or (word == "cards" and re.fullmatch("[0-9]{1,3}", rest)):
             self._declare(word, rest)
+            self._declarations.append(text)
+        elif meaning := re.fullmatch(r"word (.+) means (\w+)", text, re.I):
+            if meaning[2].lower() not in MEANINGS:
+                raise InputError(unknown("meaning", meaning[2], MEANINGS))
+            self.words[meaning[1]] = meaning[2].lower()
+            self._declarations.append(text)
+        elif text.lower() == NO_OTHER_LETTERS:
+            self.layout.has_other_letters = False
             self._declarations.append(text)
         elif word in _STEPS and not self._speaks_of_a_field(word, rest):
             self._step(word, rest)
@@ -139,9 +158,8 @@ class Notebook:
             self.layout.add_cards(int(rest))
         else:
             layout = self.layout
-            {"lamps": layout.add_lamps, "digits": layout.add_digits, "unusual": layout.make_unusual}[word](
-                rest
-            )
+            actions = layout.add_lamps, layout.add_digits, layout.make_unusual, layout.remove
+            actions[_DECLARATIONS.index(word)](rest)
 
     def _choose_recording(self, text: str) -> None:
         def beside(name: str) -> Path:
@@ -187,6 +205,8 @@ class Notebook:
         adding = self._same_moment and not time
         statement = self.moments[-1].statement.copy() if adding else Statement()
         text = text[time.end() :] if time else text
+        until = _TIME.match(text[3:]) if time and text.lower().startswith("to ") else None
+        text = text[3 + until.end() :] if until else text
         statement.extend(text, self.layout)
         if self._source is None:
             raise InputError("name the trace or capture first, as in `from hand.sr`, or give --live")
@@ -196,7 +216,8 @@ class Notebook:
         elif len(self.moments) == MAX_STATEMENTS:
             raise InputError(f"there are over {MAX_STATEMENTS:,} statements")
         elif time:
-            moment = Moment(self._source, parse_seconds(time[1] + (time[2] or "s")), statement, number, text)
+            end = _seconds(until) if until else None
+            moment = Moment(self._source, _seconds(time), statement, number, text, end)
         else:
             now = self._live.time if self._live and self._source is self._unit else None
             moment = Moment(self._source, now, statement, number, text)
@@ -224,6 +245,10 @@ class Notebook:
         flashing = bool(statement.flashing)
         index = recording.only_index(flashing) if moment.t is None else recording.index_at(moment.t)
         pictures = recording.flash_cycle(index) if flashing else [recording.pictures[index].lcd]
+        if moment.until is not None:
+            if moment.until < (moment.t or 0):
+                raise InputError("this stretch of time ends before it begins")
+            pictures = [each.lcd for each in recording.pictures[index : recording.index_at(moment.until) + 1]]
         if not pictures:
             raise InputError(
                 f"nothing flashes there: the picture of {recording.pictures[index].t:.2f} s "
@@ -234,7 +259,11 @@ class Notebook:
         for lit, unprobed in map(bits, pictures):
             ever, always, probed = ever | lit, always & lit, probed & ~unprobed
         bright = Observation(ever & probed, ~ever & probed, symbols, statement.all_on)
-        if not flashing:
+        if not flashing and moment.until is None:
             return (bright,)
         gone = {place: BLANK for name in statement.flashing for place in self.layout.fields[name]}
         return bright, Observation(always & probed, ~always & probed, symbols | gone)
+
+
+def _seconds(time: re.Match[str]) -> float:
+    return parse_seconds(time[1] + (time[2] or "s"))

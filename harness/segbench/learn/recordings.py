@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from segbench.errors import InputError
-from segbench.events import Event, Picture
+from segbench.events import Event, Line, Picture
 from segbench.files import explaining
 from segbench.picture import Panel, bits
 from segbench.trace import FORMAT, read_trace
@@ -24,10 +24,12 @@ class Recording:
     panel: Panel
     pictures: list[Picture] = field(default_factory=list)
     duration: float = 0.0
+    has_lines: bool = False
 
     def __call__(self, event: Event) -> None:
         if isinstance(event, Picture) and (not self.pictures or event.lcd != self.pictures[-1].lcd):
             self.pictures.append(event)
+        self.has_lines |= isinstance(event, Line) and event.on
         self.duration = event.t
 
     def where(self, picture: Picture) -> str:

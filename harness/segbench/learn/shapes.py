@@ -1,8 +1,11 @@
 """What a wiring settles about how each symbol looks."""
 
+from itertools import permutations
+
 from segbench.learn.layout import Place
 from segbench.learn.typefaces import Typeface
 from segbench.learn.wiring import Stroke, Wiring
+from segbench.picture import each_segment
 
 
 def strokes_of(wiring: Wiring, place: Place) -> dict[str, int]:
@@ -48,9 +51,29 @@ def known_shapes(wiring: Wiring, typeface: Typeface) -> dict[str, str]:
     return shapes
 
 
+def digits_by_elimination(wiring: Wiring, place: Place) -> dict[int, str]:
+    """The patterns that just one digit could make in this place, under any wiring that is still possible."""
+    strokes, shapes = strokes_of(wiring, place), known_shapes(wiring, place.typeface)
+    segments, digits = segments_of(wiring, place) & wiring.ever_lit, place.typeface.alphabet
+    if segments.bit_count() != len(strokes) or not all(digit in shapes for digit in digits):
+        return {}
+    makers: dict[int, set[str]] = {}
+    for order in permutations(1 << segment for segment in each_segment(segments)):
+        wired = dict(zip(strokes, order, strict=True))
+        if all(strokes[letter] & segment for letter, segment in wired.items()):
+            for digit in digits:
+                makers.setdefault(sum(wired[letter] for letter in shapes[digit]), set()).add(digit)
+    stated = shown_patterns(wiring, place).values()
+    return {lit: min(made) for lit, made in makers.items() if len(made) == 1 and lit not in stated}
+
+
 def unmapped_segments(wiring: Wiring, place: Place) -> int:
-    """Those that might be a stroke not yet found. None matters once the shape of every symbol is known."""
+    """Those that might be a stroke not yet found, in a symbol whose shape is not yet known."""
     further = wiring.further_strokes(place)
-    if further and set(wanted_symbols(wiring, place.typeface)) <= set(known_shapes(wiring, place.typeface)):
+    if not further:
         return 0
-    return further
+    segments, shapes = 0, known_shapes(wiring, place.typeface)
+    for symbol in set(wanted_symbols(wiring, place.typeface)) - set(shapes):
+        sighting = wiring.sightings[place].get(symbol)
+        segments |= further & ~sighting.dark if sighting else further
+    return segments

@@ -1,0 +1,45 @@
+"""Statements that need no operator, about pictures that pass too quickly to ask about."""
+
+from collections.abc import Iterator, Sequence
+
+from segbench.cards import DECK
+from segbench.devices.ht113ra.reader import PLACES
+from segbench.events import Picture
+from segbench.glass import Cell, GlassMap
+from segbench.picture import bits
+
+
+def marks_in_a_shuffle(glass: GlassMap, pictures: Sequence[Picture]) -> Iterator[tuple[Picture, str]]:
+    """A HOLD and its highlight may always come together, except that a shuffle lights only the second."""
+    for place in PLACES:
+        pair = glass.mask_of(f"highlight{place}")
+        if pair == glass.mask_of(f"hold{place}") and pair.bit_count() == 2:
+            alone = (each for each in pictures if bits(each.lcd)[0] & pair not in (0, pair))
+            if picture := next(alone, None):
+                yield picture, f"highlight {place} on; hold {place} off"
+
+
+def cards_by_their_strokes(glass: GlassMap, pictures: Sequence[Picture]) -> Iterator[tuple[Picture, str]]:
+    """A card that its placed strokes spell, in a place that is unreadable for a segment yet to be placed.
+
+    It takes a map that knows the shape of every card.
+    """
+    seen: set[tuple[str, int]] = set()
+    for picture in pictures:
+        lit, text, parts = bits(picture.lcd)[0], glass.read(picture.lcd).text, []
+        for name in (f"card{place}" for place in PLACES):
+            pattern = name, lit & glass.mask_of(name)
+            if text[name] is None and pattern not in seen:
+                seen.add(pattern)
+                card = "".join(_spelt(cell, lit) for cell in glass.text[name])
+                parts += [f"{name} {card}"] * (card in DECK)
+        if parts:
+            yield picture, "; ".join(parts)
+
+
+def _spelt(cell: Cell, lit: int) -> str:
+    placed = sum(1 << segment for segment in cell.strokes)
+    fitting = {glyph for pattern, glyph in cell.glyphs.items() if pattern & placed == lit & placed}
+    # A suit whose only stroke is yet to be placed looks like no suit, which a rank cannot go with.
+    faces = {glyph for glyph in fitting if glyph.strip() and not (glyph == "XX" and not lit & placed)}
+    return faces.pop() if len(faces) == 1 else "?"

@@ -1,0 +1,156 @@
+"""Provokes each of an HT113RA's effects, and writes its sound map. It asks nothing."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from pathlib import Path
+from random import Random
+
+from segbench.devices.ht113ra.spec.power import EARLIEST_AUTO_OFF, LATEST_AUTO_OFF
+from segbench.errors import NoVerdict
+from segbench.events import Event, Tone
+from segbench.learn.folder import DEVICE, SOUNDS, write_sounds
+from segbench.learn.guided.cues import Cue, Fields, cue_at
+from segbench.learn.guided.fingerprints import LONGEST_REST, are_alike, takes_of, usual_form
+from segbench.learn.guided.gambler import Gambler
+from segbench.learn.guided.table import Table
+from segbench.session import Session
+from segbench.sounds import Heard, Listener, SoundMap
+
+_OF_POKER = ("shuffle", "deal", "prompt", "good_hand", "poker_won", "poker_lost", "score")
+EFFECTS = ("start", "wrong_key", *_OF_POKER, "blackjack_won", "blackjack_lost", "natural", "game_over")
+_RARE = ("natural", "game_over")  # one take of these has to do
+_AUTO_OFF_SECONDS = 120.0
+_LONGEST_TUNE = 10.0
+_MOST_LOST_IN_A_ROW = 5
+
+
+@dataclass(frozen=True)
+class SoundLesson:
+    folder: Path
+    seconds: float
+    learned: list[str]
+    missing: list[str]
+    remarks: list[str]
+    kept: list[str]
+
+    def text(self) -> str:
+        minutes = f"{self.seconds / 60:.0f} minutes of the unit's time"
+        lines = [f"Learned {len(self.learned)} of {len(EFFECTS)} effects, in {minutes}.", *self.remarks]
+        if self.missing:
+            lines.append(f"Still to learn: {', '.join(self.missing)}.")
+            lines.append("Until then, validation judges only sound against silence.")
+        lines += [f"Kept {self.folder / name}, which has been edited." for name in self.kept]
+        lines += [f'Add sounds = "{SOUNDS}" to it.'] * (DEVICE in self.kept)
+        return "\n".join([*lines, f"{'PARTIAL' if self.missing else 'READY'}  wrote {self.folder}"])
+
+
+def learn_sounds(session: Session, folder: Path, most_hands: int, seed: int) -> SoundLesson:
+    recital = _Recital(session, most_hands, seed)
+    recital.provoke_all()
+    effects, clock = recital.effects(), recital.clock()
+    session.power(False)
+    if not effects:
+        raise NoVerdict("the unit made no sound; check the buzzer's probe with `segbench bench check`")
+    missing = [name for name in EFFECTS if name not in effects]
+    if not missing and (strays := _unrecognised(recital.tones, effects)):
+        missing = [f"{strays} sounds that are none of these"]
+    remarks = [
+        f"{one} and {other} sound the same, though the datasheet has {len(EFFECTS)} kinds."
+        for one, other in combinations(effects, 2)
+        if are_alike(effects[one], effects[other])
+    ]
+    if clock:
+        remarks.append(f"By its auto-off, this unit's clock is {100 * (clock - 1):+.1f}% from nominal.")
+    else:
+        remarks.append("It did not turn itself off in time, so this unit's clock is taken as nominal.")
+    kept = write_sounds(folder, _map_text(effects, clock or 1.0, partial=bool(missing)))
+    return SoundLesson(folder, session.time, list(effects), missing, remarks, kept)
+
+
+class _Recital:
+    def __init__(self, session: Session, most_hands: int, seed: int) -> None:
+        assert session.device.glass
+        self._session, self._most_hands = session, most_hands
+        self._table = Table(session, Random(seed))
+        self._table.read_with(session.device.glass, session.device.reader)
+        self._table.on_change = self._see
+        self._gambler = Gambler(self._table, self._let_it_finish)
+        self._before: Fields | None = None
+        self._cues: list[Cue] = []
+        self.tones: list[Tone] = []
+        session.listen(self._hear)
+
+    def provoke_all(self) -> None:
+        for _ in range(2):
+            self._table.restart()
+            self._table.press("DEAL")
+            self._let_it_finish()
+            self._cues.append(Cue(self._session.time + 0.1, "wrong_key"))
+            self._table.press("KEY1")
+            self._let_it_finish()
+        play = self._gambler.play
+        self._until(_OF_POKER, lambda: play("poker"))
+        self._until(["blackjack_won"], lambda: play("blackjack"))
+        self._until(["blackjack_lost", "game_over"], lambda: play("blackjack", high_stakes=True, stand_on=22))
+        self._until(["natural"], lambda: play("blackjack", stand_on=0))
+
+    def effects(self) -> SoundMap:
+        forms = {name: usual_form(takes) for name, takes in takes_of(self.tones, self._cues).items()}
+        return {
+            name: forms[name][0] for name in EFFECTS if name in forms and forms[name][1] > (name not in _RARE)
+        }
+
+    def clock(self) -> float | None:
+        """Against the one at which auto-off takes the datasheet's two minutes."""
+        session = self._session
+        self._table.restart()
+        start = session.time
+        self._table.press("DEAL")
+        while not self._table.is_dark and session.time < start + LATEST_AUTO_OFF:
+            session.wait_for_picture(1.0)
+        idle = session.time - start
+        return _AUTO_OFF_SECONDS / idle if self._table.is_dark and idle > EARLIEST_AUTO_OFF else None
+
+    def _until(self, wanted: Sequence[str], play_a_hand: Callable[[], bool]) -> None:
+        lost = 0
+        for _ in range(self._most_hands):
+            if not self.tones or set(wanted) <= self.effects().keys():
+                return
+            lost = 0 if play_a_hand() else lost + 1
+            if lost == _MOST_LOST_IN_A_ROW:
+                raise NoVerdict("the unit's glass cannot be read; finish learning it before its sounds")
+
+    def _let_it_finish(self) -> None:
+        session, deadline = self._session, self._session.time + _LONGEST_TUNE
+        while self.tones and session.time < deadline:
+            if not self.tones[-1].tone and session.time - self.tones[-1].t > LONGEST_REST:
+                return
+            session.wait(LONGEST_REST / 2)
+
+    def _see(self, t: float, fields: Fields) -> None:
+        if self._before and (cue := cue_at(t, self._before, fields)):
+            self._cues.append(cue)
+        self._before = fields
+
+    def _hear(self, event: Event) -> None:
+        if isinstance(event, Tone):
+            self.tones.append(event)
+
+
+def _unrecognised(tones: Sequence[Tone], effects: SoundMap) -> int:
+    heard: list[Heard] = []
+    listener = Listener(effects, heard.append)
+    for tone in tones:
+        listener.hear(tone)
+    return sum(not each.could_be for each in heard)
+
+
+def _map_text(effects: SoundMap, clock: float, partial: bool) -> str:
+    lines = ["version = 1", "learned = true", *["partial = true"] * partial]
+    for name, effect in effects.items():
+        notes = (
+            f"[{note.hz / clock:.1f}, {max(0.1, 1000 * note.seconds * clock):.1f}]" for note in effect.notes
+        )
+        lines += ["", f"[effects.{name}]", *["noise = true"] * effect.noise, f"notes = [{', '.join(notes)}]"]
+    return "\n".join(lines) + "\n"

@@ -1,0 +1,104 @@
+"""Stands in for the person whom `segbench learn --bench` questions. It has the prompts and its eyes."""
+
+import io
+import re
+from contextlib import contextmanager, redirect_stderr
+from unittest.mock import patch
+
+from segbench.device import load_device
+from segbench.events import Key, Picture
+from segbench.session import Session
+from tests.stranger.eyes import describe
+
+GLANCE_SECONDS = 2.4
+LOOK_SECONDS = 5.4
+OWN_GLASS = load_device("ht113ra").glass
+_open_session = Session.opened
+
+
+def own_sight(lcd):
+    """The built-in HT113RA, as its own glass map reads it."""
+    screen = OWN_GLASS.read(lcd)
+    digits = screen.text["readout"].rjust(6).replace("L05E", "LOSE").replace("t1E", "tIE")
+    cards = " ".join(screen.text[f"card{place}"] or "--" for place in range(1, 6))
+    return digits, cards, screen.lit
+
+
+def stranger_sight(lcd):
+    """The digits, the cards and the legends."""
+    seen = describe(lcd)
+    digits = seen.digits
+    for drawn, word in (("L055", "LOSS"), ("PU5H", "PUSH"), ("5P", "SP")):
+        digits = digits.replace(drawn, word)
+    marks = {
+        f"{mark} {number}"
+        for number, place in enumerate(seen.places, 1)
+        for mark in ("hold", "highlight")
+        if getattr(place, mark)
+    }
+    return digits, " ".join(place.card for place in seen.places), seen.legends | marks
+
+
+class OperatorByEye:
+    def __init__(self, sight=stranger_sight, second_hand="none", meddle=lambda number, answer: answer):
+        self.sight, self.second_hand, self.meddle = sight, second_hand, meddle
+        self.screen, self.answers = io.StringIO(), []
+
+    @contextmanager
+    def seated(self):
+        with (
+            patch("sys.stdin", self),
+            redirect_stderr(self.screen),
+            patch.object(Session, "opened", self._look_at),
+        ):
+            yield self
+
+    def readline(self):
+        question, _, label = self.screen.getvalue().rpartition("\n\n")[2].rpartition("\n")
+        self._now = self._unit.time
+        answer = self.meddle(len(self.answers), self._answer(question, label.strip("> ")))
+        self.answers.append(answer)
+        self.screen.write(f"{answer}\n")
+        return f"{answer}\n"
+
+    def _answer(self, question, label):
+        if label in ("Name", "Meaning"):
+            return self.second_hand if label == "Name" else "other"
+        if ago := re.search(r"([0-9.]+) s ago", question):
+            moment = self._now - float(ago[1])
+            sights = self._between(moment, moment)
+        else:
+            sights = self._between(max(self._now - LOOK_SECONDS, self._waiting_since()), self._now)
+        if label == "Legends":
+            ever = set().union(*(legends for _, _, legends in sights))
+            flashing = {name for name in ever if any(name not in legends for _, _, legends in sights)}
+            return ", ".join(name + "*" * (name in flashing) for name in sorted(ever))
+        if label == "Legend":
+            lit = next(legends for _, cards, legends in sights if cards.startswith("XX"))
+            return next(name for name in lit if name.lower() in ("player", "dealer"))
+        known = re.search("Leave out `(.*?)`", question)
+        shown = [sight[label == "Cards"] for sight in sights]
+        text = next(each for each in reversed(shown) if not known or each.strip() != known[1])
+        return (
+            text if label == "Cards" else text.strip() if text.strip().isdigit() else text.replace(" ", "_")
+        )
+
+    def _waiting_since(self):
+        """A person does not count what was still settling after the last key."""
+        long_ago = self._now - self._last_key > LOOK_SECONDS
+        return self._last_key if long_ago else max(self._last_key + 0.4, self._now - GLANCE_SECONDS)
+
+    def _between(self, start, end):
+        first = max(n for n, (t, _) in enumerate(self._pictures) if t <= start)
+        return [self.sight(lcd) for t, lcd in self._pictures[first:] if t <= end]
+
+    def _look_at(self, *arguments):
+        self._unit, self._pictures, self._last_key = _open_session(*arguments), [], 0.0
+        self._unit.listen(self._notice)
+        return self._unit
+
+    def _notice(self, event):
+        if isinstance(event, Picture):
+            self._pictures.append((event.t, event.lcd))
+        elif isinstance(event, Key):
+            self._last_key = event.t
