@@ -18,7 +18,7 @@ CONTACT, KEYS, BUZZER, STUCK, BRIDGED, STEADY = CLAUSES = (
     Clause("wiring.buzzer", "Wiring", "The buzzer's pin is driven."),
     Clause("wiring.stuck-segments", "Wiring", "No segment is stuck on or off."),
     Clause("wiring.bridged-segments", "Wiring", "No two SEGs are joined."),
-    Clause("wiring.steady-segments", "Wiring", "Every segment is dark at some time.", assumption=True),
+    Clause("wiring.steady-lamps", "Wiring", "Every lamp is dark at some time.", assumption=True),
 )
 EXERCISE_SECONDS = 600.0
 _PRESSES_TO_BE_SURE = 8
@@ -40,9 +40,7 @@ def check_wiring(session: Session, seconds: float = EXERCISE_SECONDS, seed: int 
         _judge_segments(exercise.segments, ledger)
         _judge_buzzer(exercise, ledger, session)
         remarks = _judge_keys(exercise, ledger, session)
-        if not ledger.first_failure and (untold := exercise.segments.untold_neighbours()):
-            pairs = ", ".join(f"SEG{seg} and SEG{seg + 1}" for seg in untold)
-            remarks.append(f"No picture told these apart, so a bridge would not have shown: {pairs}.")
+        remarks += [] if ledger.first_failure else _not_shown(exercise.segments)
     except NoVerdict as trouble:
         ledger.cannot_tell(str(trouble))
     optional = {STEADY.id} if exercise.segments.has_map else {STEADY.id, STUCK.id}
@@ -63,18 +61,25 @@ def _judge_segments(segments: SegmentWatch, ledger: Ledger) -> None:
                 STUCK.id, segments.finding("it to light", f"{segments.name(segment)} stuck off", spoilt)
             )
     for segment in segments.never_dark():
-        spoilt = segments.spoilt_by(segment)
-        seen = f"{segments.name(segment)} {'stuck on' if spoilt else 'lit throughout the check'}"
-        ledger.violated(
-            (STUCK if spoilt else STEADY).id,
-            segments.finding("it to go dark", seen, spoilt or segments.fullest),
-        )
+        name = segments.name(segment)
+        if spoilt := segments.spoilt_by(segment):
+            ledger.violated(STUCK.id, segments.finding("it to go dark", f"{name} stuck on", spoilt))
+        elif segments.is_lamp(segment):
+            seen = f"{name} lit throughout the check"
+            ledger.violated(STEADY.id, segments.finding("it to go dark", seen, segments.fullest))
     if segments.garbled and not ledger.first_failure:
         ledger.cannot_tell(
             f"{len(segments.garbled)} pictures could not be read, such as {segments.garbled[0]}"
         )
     if segments.fullest:
         ledger.passed(BRIDGED.id, *((STUCK.id, STEADY.id) if segments.has_map else ()))
+
+
+def _not_shown(segments: SegmentWatch) -> list[str]:
+    pairs = ", ".join(f"SEG{seg} and SEG{seg + 1}" for seg in segments.untold_neighbours())
+    strokes = ", ".join(segments.name(each) for each in segments.never_dark() if not segments.is_lamp(each))
+    remarks = [f"No picture told these apart, so a bridge would not have shown: {pairs}."] * bool(pairs)
+    return remarks + [f"Nothing that was shown needed these to be dark: {strokes}."] * bool(strokes)
 
 
 def _judge_buzzer(exercise: Exercise, ledger: Ledger, session: Session) -> None:

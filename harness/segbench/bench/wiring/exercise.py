@@ -30,10 +30,11 @@ class Exercise:
 
     def run(self, deadline: float) -> None:
         session = self._session
-        if "all_segments" in session.device.steps:
-            with suppress(MissingCapability):  # it may need a key that is not wired
-                session.perform("all_segments")
-            session.restart()
+        for purpose in ("all_segments", "rare_keys"):
+            if purpose in session.device.steps:
+                with suppress(MissingCapability):  # it may need a key that is not wired
+                    session.perform(purpose)
+                session.restart()
         while self.wired and session.time < deadline and not self._is_complete():
             doubted = [key for key in self.unproven if self.keys.presses[key] >= _PRESSES_BEFORE_DOUBT]
             if untried := set(doubted) - self._tried_as_mute:

@@ -105,6 +105,9 @@ class SegmentWatch:
         """At the moment when that picture was first shown."""
         return Finding(self._pictures.get(picture, 0.0), expected, seen, picture)
 
+    def is_lamp(self, segment: int) -> bool:
+        return bool(self._device.glass and segment in self._device.glass.lamps.values())
+
     def name(self, segment: int) -> str:
         return f"{self._panel.name(segment)} ({self._labels[segment]})"
 
