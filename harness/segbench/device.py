@@ -37,6 +37,7 @@ class _Steps(Section):
     standby: str | None = None
     tune: str | None = None
     all_segments: str | None = None
+    rare_keys: str | None = None
 
 
 class _DeviceFile(Section):

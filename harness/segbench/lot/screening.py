@@ -18,7 +18,7 @@ from segbench.validation.stage import stage_record, trusted
 Ask = Callable[[str], bool | None]  # None for a question that is skipped
 
 HANDS = 3
-_WIRING_SECONDS, _PLAY_SECONDS = 105.0, 40.0
+_WIRING_SECONDS_A_KEY, _FEWEST_KEYS, _PLAY_SECONDS = 10.5, 10, 40.0
 _PLAY = Clause("screening.hands", "Screening", "The unit plays a few hands, with the spec watching.")
 _QUESTIONS = {
     Clause("operator.sound", "Operator", "The buzzer can be heard."): "Did you hear the tune clearly?",
@@ -34,7 +34,9 @@ def screen_unit(session: Session, ask: Ask | None, waived: Collection[str], seed
     assert isinstance(session.target, BenchTarget)
     bench = session.target.bench
     stages: dict[str, Callable[[], Record]] = {
-        "wiring": lambda: check_wiring(session, _WIRING_SECONDS, seed),
+        "wiring": lambda: check_wiring(
+            session, _WIRING_SECONDS_A_KEY * max(_FEWEST_KEYS, len(bench.keys)), seed
+        ),
         "currents and clock": lambda: measure_electrical(
             session, bench.instruments, bench.settings, quick=True
         ),
