@@ -61,7 +61,7 @@ def test_a_player_may_look_at_his_cards_for_as_long_as_he_likes(vegas):
         session.wait(3)
         record = judging.record({}, session.time, frozenset())
     assert not with_verdict(record, "fail")
-    assert verdicts(record)["view.returns"] == "pass"
+    assert verdicts(record)["view.returns"] == verdicts(record)["view.held"] == "pass"
 
 
 def test_any_key_at_any_moment_breaks_no_clause(vegas, tmp_path):

@@ -203,6 +203,11 @@ def test_a_departure_from_our_assumptions_is_only_noted(vegas, hands):
     assert ledger.first_failure is None
 
 
+def test_cards_that_are_covered_while_the_disc_is_held_are_noted(vegas, hands):
+    never_let_go = [fact for fact in hands["stud5"] if type(fact) is not Key or fact.down]
+    assert judged(vegas, never_let_go).verdict("view.held") == "noted"
+
+
 def test_a_recording_with_no_keys_or_tones_is_not_failed(vegas, evening):
     trace = tampered_trace(evening[0], lambda event: None if type(event) in (Key, Tone) else event)
     record = validate_trace(vegas, trace, Limits())

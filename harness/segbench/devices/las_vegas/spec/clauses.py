@@ -122,6 +122,7 @@ _SECTIONS = {
         ("drop.at-discard A", "A player can also drop when asked to discard."),
         ("view.own", "The disc shows a player his own down cards, and nobody else's."),
         ("view.returns", "They are then covered again, and play is where it was."),
+        ("view.held A", "They stay up for as long as the disc is held."),
         ("view.any-turn A", "The disc also works in the other player's turn."),
     ),
     "Stud": (

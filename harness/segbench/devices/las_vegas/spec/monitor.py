@@ -1,18 +1,18 @@
-"""Adds what spans rounds: half-drawn pictures, jumbled sounds, and that each shuffle is of all 52."""
+"""Adds what rounds cannot show: half-drawn pictures, jumbled sounds, a held disc, and a full deck."""
 
 import math
 from typing import Any
 
 from segbench.cards import COVERED, DECK, EMPTY
 from segbench.devices.las_vegas.spec.reel import SEATS
-from segbench.events import Event, Stacked
+from segbench.events import Event, Key, Stacked
 from segbench.validation.fairness import LIMIT
 from segbench.validation.ledger import Ledger
 from segbench.validation.record import Finding
 from segbench.validation.timeline import Press, Setup, Sight
 from segbench.validation.turns.monitor import TurnMonitor
 from segbench.validation.turns.rules import Rules
-from segbench.validation.turns.turn import SLOWEST_RESPONSE
+from segbench.validation.turns.turn import LEAST_WATCH, SLOWEST_RESPONSE
 
 # With this many repeats due, a deck that is dealt out before it is gathered up falls short by over LIMIT.
 _REPEATS_TO_JUDGE = 120
@@ -55,6 +55,7 @@ class LasVegasMonitor(TurnMonitor):
         super().__init__(setup, ledger, rules)
         self._deck = FullDeck(ledger)
         self._half_drawn: Sight | None = None
+        self._down_since: dict[str, float] = {}
         self._can_hear, self._jumbled_until = self.follower.audible, float("-inf")
 
     def judge(self, fact: Event) -> None:
@@ -73,4 +74,19 @@ class LasVegasMonitor(TurnMonitor):
                 self._jumbled_until = fact.t + SLOWEST_RESPONSE
         elif type(fact) is Stacked:
             self._deck.stacked |= fact.stacked == "card"
+        self._judge_held_disc(fact)
         super().judge(fact)
+
+    def _judge_held_disc(self, fact: Event) -> None:
+        view = self.follower.view
+        disc = f"{view['turn']}_VIEW".upper()
+        held = view.screen == "viewing" and self._down_since.get(disc, math.inf) < view.t
+        if type(fact) is Key and fact.down:
+            self._down_since[fact.key] = fact.t
+        elif type(fact) is Key:
+            self._down_since.pop(fact.key, None)
+            if held and fact.key == disc and fact.t - view.t > LEAST_WATCH:
+                self.ledger.passed("view.held")
+        elif held and type(fact) is Sight and fact.fields["screen"] in ("betting", "discarding"):
+            finding = Finding(fact.t, f"the cards up while {disc} is held", "them covered", fact.picture)
+            self.ledger.violated("view.held", finding)

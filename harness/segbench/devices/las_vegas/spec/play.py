@@ -94,6 +94,8 @@ class _Gamblers:
             players.press("VIEW", player=random.choice(PLAYERS))
         elif trick < 0.35:
             seat.look()
+        elif trick < 0.38 and stray.endswith("VIEW"):
+            players.hold_disc()
         elif trick < 0.38:
             seat.keep_down(stray)
         elif trick < 0.45:

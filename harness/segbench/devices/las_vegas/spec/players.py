@@ -46,6 +46,15 @@ class Players:
     def enter(self, amount: int, player: str | None = None) -> None:
         self.press(*str(amount), "ENTER", player=player)
 
+    def hold_disc(self) -> None:
+        disc = self.key("VIEW")
+        self.seat.unit.hold(disc)
+        try:
+            self.seat.look()
+        finally:
+            self.seat.unit.release(disc)
+        self.seat.look(self.seat.press_seconds)
+
     def sit_down(self, *wallets: int) -> None:
         """Starts afresh with these wallets."""
         seat = self.seat

@@ -134,6 +134,7 @@ class Procedures:
             self._players.be_flush()
             players.start(game)
             players.do("1 VIEW ~VIEW CLEAR")
+            players.hold_disc()
             for _ in players.questions():
                 players.do("VIEW ENTER")
 
