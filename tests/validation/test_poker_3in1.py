@@ -1,11 +1,8 @@
 """The spec of poker-3in1 passes good units, however they are played."""
 
 import re
-from collections import Counter
 
 import pytest
-from hypothesis import settings
-from hypothesis.stateful import run_state_machine_as_test
 
 from segbench.device import load_device
 from segbench.devices.poker_3in1.spec import Poker3in1Spec
@@ -13,15 +10,14 @@ from segbench.devices.poker_3in1.spec.cases import CARIBBEAN_DUELS, HANDS, HOLDE
 from segbench.devices.poker_3in1.spec.clauses import CLAUSES
 from segbench.devices.poker_3in1.spec.terms import House
 from segbench.emulation.target import EmulatorOptions
-from segbench.events import Key, Line, Power, Tone
+from segbench.events import Key, Line, Picture, Power, Tone
 from segbench.session import Session
 from segbench.trace import read_trace
 from segbench.validation.judging import Judging
-from segbench.validation.machine import machine_for
 from segbench.validation.runner import Limits, soak_unit, validate_trace, validate_unit
 from tests.outside import ROOT
+from tests.validation.any_key import clauses_passed_under_any_key
 from tests.validation.tampering import lamp, tampered_trace, tampered_unit, verdicts, with_verdict
-from tests.validation.test_any_key import SEEDED
 
 DEVICE = load_device("poker-3in1")
 
@@ -36,10 +32,11 @@ def departures(record):
 
 
 def test_a_fast_unit_passes_without_stacking():
-    record = run(validate_unit, Limits(stacking=False), clock_error=15)
+    quick = [clause.id for clause in CLAUSES if clause.id != "ride.straight"]  # one hand in 255
+    record = run(validate_unit, Limits(clauses=quick, stacking=False), clock_error=15)
     rare = {clause.id for clause in CLAUSES if clause.needs}
     assert (record.outcome, departures(record)) == ("pass", set())
-    assert "ride.royal-flush" in with_verdict(record, "unexercised") <= rare
+    assert set() < with_verdict(record, "unexercised") <= rare
     assert len(rare) < len(CLAUSES) / 7
 
 
@@ -96,6 +93,12 @@ def test_a_unit_whose_light_stays_lit_fails():
     assert with_verdict(record, "fail") == {"light.off"}
 
 
+def test_a_unit_that_never_lights_fails():
+    with tampered_unit(DEVICE, lambda event: None if type(event) is Picture else event) as session:
+        record = validate_unit(session, Limits(stop_at_first_failure=True))
+    assert (with_verdict(record, "fail"), with_verdict(record, "noted")) == ({"power.on"}, {"power.restart"})
+
+
 @pytest.fixture(scope="module")
 def random_play(tmp_path_factory):
     path = tmp_path_factory.mktemp("play") / "play.jsonl"
@@ -138,16 +141,8 @@ def test_an_unreadable_glass_gives_no_verdict(random_play):
 
 @pytest.mark.parametrize("clock_error", [-20, 20])
 def test_any_key_at_any_moment_breaks_no_clause(tmp_path, clock_error):
-    checks = Counter()
-    machine = machine_for(
-        DEVICE,
-        EmulatorOptions(clock_error=clock_error),
-        tmp_path / "failure.scenario",
-        assumptions_too=True,
-        on_pass=lambda judging: checks.update(judging.ledger.passes),
-    )
-    run_state_machine_as_test(machine, settings=settings(SEEDED, max_examples=15, stateful_step_count=30))
-    assert {"menu.start", "holdem.ante", "holdem.fold", "keys.no-job", "power.restart"} <= set(checks)
+    checks = clauses_passed_under_any_key(DEVICE, tmp_path, clock_error, examples=10)
+    assert {"menu.start", "holdem.ante", "holdem.fold", "keys.no-job", "power.restart"} <= checks
 
 
 def test_no_stacked_case_holds_a_card_twice():

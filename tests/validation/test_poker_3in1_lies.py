@@ -184,6 +184,7 @@ LIES = [
     ),
     ("result.counts", COUNT, showing({"screen": "counting"}, pot=lambda pot: pot + -pot % 50)),
     ("result.counts", RIDE_ODDS, on_screen("counting", without(Press))),
+    ("result.counts", "sleep in mid-count", showing({"screen": "counting"}, pot=lambda pot: 200_000 - pot)),
     ("result.take", COUNT, unheeded_take),
     ("holdem.prompt", "prompts in holdem", steady("deal")),
     ("holdem.ante", BETTING, showing({"pot": 100}, pot=50)),

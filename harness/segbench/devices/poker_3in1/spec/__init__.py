@@ -60,7 +60,7 @@ class Poker3in1Spec(TurnSpec[Memory]):
         return Memory()
 
     def monitor(self, setup: Setup, ledger: Ledger) -> Monitor:
-        return Poker3in1Monitor(setup, ledger, self)
+        return Poker3in1Monitor(setup, ledger, self, self.HOUSE)
 
     def not_applicable(self, setup: Setup) -> frozenset[str]:
         missing = [

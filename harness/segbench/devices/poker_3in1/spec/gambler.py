@@ -1,7 +1,6 @@
 """Gets about the unit and plays hands. It judges nothing."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 
 from segbench.devices.poker_3in1.spec.terms import (
     ANTE,
@@ -22,7 +21,7 @@ from segbench.devices.poker_3in1.spec.terms import (
 )
 from segbench.validation.controls import Stuck
 from segbench.validation.turns.seat import Seat
-from segbench.validation.turns.turn import LONGEST_ANIMATION, SLOWEST_RESPONSE
+from segbench.validation.turns.turn import LONGEST_ANIMATION, SLOWEST_RESPONSE, SLOWEST_START
 
 # The keys to try at a choice, until one is accepted.
 Style = Callable[[], Sequence[str]]
@@ -45,8 +44,10 @@ class Gambler:
         return [CALL, FOLD]
 
     def change_batteries(self) -> None:
-        with suppress(Stuck):
+        try:
             self.seat.change_batteries()
+        except Stuck:  # it may be waiting for ON/OFF; let the monitor make sure that it is not just slow
+            self.seat.look(2 * SLOWEST_START)
         self.awake()
 
     def awake(self) -> str:

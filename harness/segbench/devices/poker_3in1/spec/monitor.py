@@ -1,12 +1,13 @@
-"""Adds the power, the sound and the backlight to the monitor of the games."""
+"""Adds the power, the sound, the backlight and the count to the monitor of the games."""
 
 from typing import Any
 
+from segbench.devices.poker_3in1.spec.count import CountWatch
 from segbench.devices.poker_3in1.spec.light import LINE, LightWatch
 from segbench.devices.poker_3in1.spec.power import PowerWatch
 from segbench.devices.poker_3in1.spec.sound import SoundWatch
-from segbench.devices.poker_3in1.spec.terms import LIGHT, SOUND, START
-from segbench.events import Event, Key, Line
+from segbench.devices.poker_3in1.spec.terms import LIGHT, SOUND, START, House
+from segbench.events import Event, Key, Line, Stacked
 from segbench.validation.ledger import Ledger
 from segbench.validation.spec import is_under
 from segbench.validation.timeline import Press, Setup, Sight, Sound
@@ -15,7 +16,7 @@ from segbench.validation.turns.rules import Rules
 
 
 class Poker3in1Monitor(TurnMonitor):
-    def __init__(self, setup: Setup, ledger: Ledger, rules: Rules[Any]) -> None:
+    def __init__(self, setup: Setup, ledger: Ledger, rules: Rules[Any], house: House) -> None:
         super().__init__(setup, ledger, rules)
         lacking = [
             *(() if setup.has_keys else ("sleep", "sound")),
@@ -27,6 +28,7 @@ class Poker3in1Monitor(TurnMonitor):
         )
         self._sound, self._light = SoundWatch(ledger), LightWatch(ledger)
         self._power = PowerWatch(setup, ledger, self._sound)
+        self._count = CountWatch(ledger, house.largest_bank)
         self._knows_effects = self.follower.audible
 
     def judge(self, fact: Event) -> None:
@@ -34,6 +36,7 @@ class Poker3in1Monitor(TurnMonitor):
         light.pass_time(fact.t, self.follower.view)
         sound.pass_time(fact.t)
         power.pass_time(fact.t)
+        self._count.pass_time(fact.t)
         self.follower.audible = self._knows_effects and sound.was_heard
         super().judge(fact)
         if type(fact) is Sight:
@@ -41,6 +44,7 @@ class Poker3in1Monitor(TurnMonitor):
             if view.picture:  # or else it was caught half drawn in a restart
                 power.see(view)
                 sound.see(view)
+                self._count.see(view)
         elif type(fact) is Sound:
             sound.hear(fact)
         elif type(fact) is Press:
@@ -49,18 +53,22 @@ class Poker3in1Monitor(TurnMonitor):
             self._feel(fact)
         elif type(fact) is Line and fact.line == LINE:
             light.line(fact.t, fact.on)
+        elif type(fact) is Stacked and fact.stacked == "bank":
+            self._count.give_up()
         light.power(fact.t, None if power.mode is None else power.mode == "on")
 
     def unit_stopped(self, t: float) -> None:
         self._power.stop(t)
+        self._count.give_up()
 
     def unit_started(self, t: float, *, sure: bool) -> None:
         self._power.start(t, sure=sure)
 
     def _press(self, press: Press) -> None:
         sure, running = self._power.is_sure(press), self._power.mode == "on"
-        starts_game = sure and running and START in press.keys and self.follower.view.screen == "menu"
-        self._sound.expect_music(press.t if starts_game else None)
+        start_or_take = press.t if sure and running and START in press.keys else None
+        self._sound.expect_music(start_or_take if self.follower.view.screen == "menu" else None)
+        self._count.expect_take(start_or_take)
         if SOUND in press.keys and not sure:
             self._sound.forget(press.t)
         elif SOUND in press.keys and running:

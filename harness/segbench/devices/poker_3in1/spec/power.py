@@ -16,7 +16,7 @@ EARLIEST_SLEEP, LATEST_SLEEP = 144.0, 229.5
 _NEVER = float("-inf")
 
 Mode = Literal["on", "off", "asleep", "dark"]  # dark is one of the two before it
-_WHAT_ONOFF_DOES = {"on": "power.off", "off": "power.on", "asleep": "sleep.wake"}
+_WHAT_ONOFF_DOES = {"on": "power.off", "off": "power.on", "asleep": "sleep.wake", "dark": "power.on"}
 _WHAT_KEEPS_IT_DARK = {"off": "power.stays-off", "asleep": "sleep.stays"}
 
 
@@ -24,6 +24,7 @@ _WHAT_KEEPS_IT_DARK = {"off": "power.stays-off", "asleep": "sleep.stays"}
 class _Awaited:
     clause: str
     by: float
+    any_screen: bool = False  # it is not known whether the unit was off or asleep
 
 
 class PowerWatch:
@@ -50,8 +51,9 @@ class PowerWatch:
             return
         if self._awaited and t > self._awaited.by:
             self._arrive(self._awaited.clause, t)
-        if not self.mode and not self._awaited and t > self._doubt_until:
-            self.mode = "dark" if self._view.screen == "off" else "on"
+        dark = self._view.screen == "off"  # perhaps only because it is starting
+        if not self.mode and not self._awaited and t > self._doubt_until + dark * SLOWEST_START:
+            self.mode = "dark" if dark else "on"
         idle = 0.0 if self._maybe_active is None or self._down else t - self._maybe_active
         if self.mode == "on" and idle > LATEST_SLEEP:
             self._violated("sleep.after", t, f"sleep within {LATEST_SLEEP:g} s", f"it on at {idle:.0f} s")
@@ -64,7 +66,9 @@ class PowerWatch:
         elif was_dark and not dark:
             self._surely_active = self._active_before = view.t - SLOWEST_RESPONSE
         self._view = view
-        if self._awaited:
+        if self._awaited and self._awaited.any_screen and not dark:
+            self._doubt(view.t)
+        elif self._awaited:
             if self._is_answer(self._awaited.clause, view):
                 self._arrive(self._awaited.clause, view.t)
         elif self.mode == "on" and dark:
@@ -83,16 +87,16 @@ class PowerWatch:
         t, mode = press.t, self.mode
         if self._stopped:
             return
-        if self._awaited or (ONOFF in press.keys and (mode == "dark" or not self.is_sure(press))):
+        if self._awaited or (ONOFF in press.keys and not self.is_sure(press)):
             self._doubt(t)
         elif ONOFF in press.keys and mode:
-            if mode != "on" and self._keys_while_dark:
+            if mode in _WHAT_KEEPS_IT_DARK and self._keys_while_dark:
                 self._ledger.passed(_WHAT_KEEPS_IT_DARK[mode])
             if mode == "off":
                 self._sound.start_afresh(t)
             elif mode == "asleep":
                 self._sound.wake(t)
-            self._await(_WHAT_ONOFF_DOES[mode], t)
+            self._await(_WHAT_ONOFF_DOES[mode], t, any_screen=mode == "dark")
         elif mode != "on":
             self._keys_while_dark = True
         elif press.firm and not press.crowded and len(press.keys) == 1:
@@ -104,7 +108,7 @@ class PowerWatch:
             return
         self._down.discard(key.key)
         if key.key == ONOFF and self._awaited:  # a unit may act on the release
-            self._await(self._awaited.clause, key.t)
+            self._await(self._awaited.clause, key.t, any_screen=self._awaited.any_screen)
         elif key.key == ONOFF and not self.mode:
             self._doubt(key.t)
 
@@ -123,9 +127,10 @@ class PowerWatch:
             self._sound.start_afresh(t)
             self._await("power.restart", t)
 
-    def _await(self, clause: str, t: float) -> None:
+    def _await(self, clause: str, t: float, *, any_screen: bool = False) -> None:
         self.mode, self._keys_while_dark = None, False
-        self._awaited = _Awaited(clause, t + (SLOWEST_RESPONSE if clause == "power.off" else SLOWEST_START))
+        within = SLOWEST_RESPONSE if clause == "power.off" else SLOWEST_START
+        self._awaited = _Awaited(clause, t + within, any_screen)
 
     def _doubt(self, t: float) -> None:
         self.mode, self._awaited, self._doubt_until = None, None, t + SLOWEST_RESPONSE

@@ -6,7 +6,6 @@ from itertools import pairwise
 from segbench.devices.poker_3in1.spec.table import Memory, Table
 from segbench.devices.poker_3in1.spec.terms import ANTE, DEALER, PLAYER, TAKE, TIE, Game
 from segbench.validation.turns.script import Script
-from segbench.validation.turns.turn import SLOWEST_RESPONSE, View
 
 _RESULTS = {
     PLAYER: ("result.player-win", "player_wins"),
@@ -55,28 +54,18 @@ def require_prompt(script: Script[Memory], game: Game) -> None:
 
 
 def _follow_count(table: Table, final_bank: int, assumed: Sequence[str]) -> None:
+    """The steps of the bank. `CountWatch` has the pot, and a TAKE that does nothing."""
     script, views = table.script, table.views[len(table.undecided) :]
+    views = [view for view in views if view["bank"] is not None]
     takes = [press for press in script.turn.busy_presses if TAKE in press.keys]
-    counts, take = ["result.counts", *assumed], ["result.take", *assumed]
-    for press in takes:
-        sure = press.firm and not press.crowded and len(press.keys) == 1
-        if sure and _pot_at(views, press.t) and (left := _pot_at(views, press.t + SLOWEST_RESPONSE)):
-            script.depart(take, "an empty pot after TAKE", f"pot {left}", views[0])
-            return
     banks = [table.bank, *(view["bank"] for view in views)]
     for view, (old, new) in zip(views, pairwise(banks), strict=True):
-        if new == old:
+        if new in (old, old + 1):
             continue
-        taken = any(press.t < view.t for press in takes)
-        if new != old + 1 and not (taken and new == final_bank):
-            script.derail(take if taken else counts, f"bank {old + 1}", f"bank {new}", view)
-        if abs(new + view["pot"] - final_bank) > 1:  # the two need not be redrawn together
-            script.derail(counts, f"pot {final_bank - new} beside bank {new}", f"pot {view['pot']}", view)
-        if new > old + 1:
-            script.credit("result.take")
+        if not any(press.t < view.t for press in takes):
+            script.derail(["result.counts", *assumed], f"bank {old + 1}", f"bank {new}", view)
+        if new != final_bank:
+            script.derail(["result.take", *assumed], f"bank {final_bank}", f"bank {new}", view)
+        script.credit("result.take")
     if not takes:
         script.credit("result.counts")
-
-
-def _pot_at(views: Sequence[View], t: float) -> int:
-    return next((view["pot"] for view in reversed(views) if view.t <= t), 0)
