@@ -45,6 +45,7 @@ class _Round:
     pair: tuple[str, ...] = ()  # the player's first two cards
     held: frozenset[str] = frozenset()
     held_by: str | None = None  # the mark of a kept card
+    offered: frozenset[str] = frozenset()
     doubling: bool = False
     captioned: bool = False  # a word has stood in for the bank
     verdict_over: str | None = None  # the hand over which the verdict now on show went up
@@ -81,7 +82,7 @@ class Ht113raReader(Reader):
         self._bet: int | None = None
         self._round = _Round()
         self._offers: frozenset[str] = frozenset()
-        self._labels: frozenset[str] = frozenset()  # side bets' legends that were lit before the wait
+        self._labels: frozenset[str] = frozenset()  # legends that stayed lit once their offer was taken
         self._last: _Picture | None = None
         self._may_have_bet = True  # and it stays so if keys are not known
         self._feels_keys = self._asked_for_the_bet = False
@@ -285,5 +286,6 @@ class Ht113raReader(Reader):
         if stage in ("move", "won"):
             self._offers |= lit - self._labels
             self._labels &= lit
+            self._round.offered |= self._offers if stage == "move" else frozenset()
         else:
-            self._offers, self._labels = frozenset(), frozenset() if picture.poker else lit
+            self._offers, self._labels = frozenset(), lit & self._round.offered

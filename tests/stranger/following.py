@@ -1,0 +1,48 @@
+"""Follows docs/onboarding.md on the stranger."""
+
+import io
+import json
+import re
+import shlex
+from contextlib import chdir, redirect_stdout
+from pathlib import Path
+
+from segbench.cli import run_command
+from segbench.emulation.firmware import assemble_file
+from tests.stranger.operator_by_eye import OperatorByEye
+from tests.stranger.player import FOLDER
+
+PAGE = Path(__file__).parents[2] / "docs" / "onboarding.md"
+BENCH = FOLDER / "bench.toml"
+OTHER_READINGS = {
+    "bet-wraps",
+    "split-equal-ranks",
+    "late-dealer-natural",
+    "double-up-on-key4",
+    "ace-high-in-guess",
+}
+_NAMES = ("check", "glass", "sounds", "validate", "crosscheck")
+COMMANDS = dict(zip(_NAMES, re.findall(r"^ *segbench (.*)$", PAGE.read_text("utf-8"), re.M), strict=True))
+
+
+def follow(step, workshop, *options, operator=None, bench=BENCH):
+    """Runs one of the page's commands in that folder, and gives its exit status and its JSON."""
+    arguments = [bench if word == "lab.toml" else word for word in shlex.split(COMMANDS[step])]
+    operator = operator or OperatorByEye()
+    with chdir(workshop), operator.seated(), redirect_stdout(io.StringIO()) as out:
+        status = run_command([*map(str, arguments), *map(str, options), "--json"])
+    return status, json.loads(out.getvalue()) if out.getvalue() else operator.screen.getvalue()
+
+
+def with_verdict(result, verdict):
+    return {clause["id"] for clause in result["clauses"] if clause["verdict"] == verdict}
+
+
+def other_readings(result):
+    return {reading["id"] for reading in result["readings"] if not reading["is_default"]}
+
+
+def planted_rom(workshop):
+    program, _ = assemble_file(FOLDER / "firmware" / "main.asm", {"PLANTED_FAULT": 1})
+    (path := workshop / "planted.bin").write_bytes(program.rom)
+    return path
