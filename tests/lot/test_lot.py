@@ -120,7 +120,7 @@ def test_outliers_stand_out_from_the_median():
         "007\r\n\r\n A 2 \r\n",
         "\ufeffSerial No.\n007\nA 2",
         'Delivery 4;;\n\nbox;S/N;note\n1;007;"x;y"\n1;A 2;\n;;\n',
-        "sep=,\nserial_number,box\n007,1\nA 2,1",
+        "sep=,\nserial_number,box\n007,1\nA 2,1\nTotal,2",
         '"007",\n"A 2",',
     ],
 )

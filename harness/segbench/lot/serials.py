@@ -10,6 +10,7 @@ from segbench.files import read_text
 
 MAX_LENGTH = 200
 _HEADING = re.compile(r"(unit )?(serials?( ?(numbers?|no|nr|#))?|s/?n)", re.I)
+_NOT_A_UNIT = re.compile(r"(grand )?totals?:?|```\w*", re.I)
 
 
 def checked_text(text: str, what: str, longest: int = MAX_LENGTH) -> str:
@@ -45,7 +46,7 @@ def _rows(text: str, delimiter: str, path: Path) -> list[tuple[int, list[str]]]:
 def _checked(rows: list[tuple[int, list[str]]], path: Path) -> list[str]:
     serials = []
     for line, cells in rows:
-        filled = [cell for cell in cells if cell.strip()]
+        filled = [cell for cell in cells if cell.strip() and not _NOT_A_UNIT.fullmatch(cell.strip())]
         try:
             if len(filled) > 1:
                 raise InputError("this line has several values; head the right column `serial`")
