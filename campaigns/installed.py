@@ -11,10 +11,18 @@ from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 JOBS = [
-    ["validate", "ht113ra", "--report", "report"],
-    ["run", "ht113ra", "--trace", "tour.jsonl", "--png", "tour.png"],
+    ["validate", "ht113ra", "--bench", "virtual", "--report", "report"],
+    ["run", "three-card-poker", "--trace", "tour.jsonl", "--png", "tour.png"],
+    ["lot", "screen", "lot.db", "ht113ra", "U1", "--bench", "virtual", "--unattended", "--operator", "CI"],
 ]
-OUTPUTS = ["report/report.html", "report/trace.jsonl", "report/glass.png", "tour.jsonl", "tour.png"]
+OUTPUTS = [
+    "report/report.html",
+    "report/trace.jsonl",
+    "report/trace.html",
+    "tour.jsonl",
+    "tour.png",
+    "lot.db",
+]
 
 
 def main():
