@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
+from contextlib import ExitStack
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -139,13 +140,12 @@ class Dut:
     def close(self) -> None:
         if not self._closed:
             self._closed = True
-            self._target.close()
             self._pending.append(End(self.time))
-            try:
-                self._deliver()
-            finally:
+            with ExitStack() as in_any_case:
+                in_any_case.callback(self._target.close)
                 if self._trace:
-                    self._trace.close()
+                    in_any_case.callback(self._trace.close)
+                self._deliver()
 
     def _deliver(self) -> None:
         if self._pending:
