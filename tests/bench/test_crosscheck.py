@@ -29,6 +29,13 @@ def test_a_good_unit_agrees_and_its_clock_is_measured(judged, clock_error):
     assert outcome.result["measurements"][0]["value"] == pytest.approx(1 + clock_error / 100, abs=0.005)
 
 
+@pytest.mark.parametrize("device", ["poker-3in1", "las-vegas", "three-card-poker"])
+def test_the_other_devices_agree_whatever_their_opponents_do(judged, device):
+    outcome = judged("crosscheck", device, "--bench", "virtual", "--hands", 8, "--clock-error", 12)
+    assert (outcome.status, "not compared" in outcome.remarks) == (0, False)
+    assert outcome.clauses["crosscheck.state"]["checks"] > 20
+
+
 def test_a_faulty_rule_diverges_with_both_glasses_in_the_report(judged, faulty_rom, tmp_path):
     outcome = judged(*LIVE, "--hands", 60, "--rom", faulty_rom("dealer-hits-17"), "--report", tmp_path / "r")
     [finding] = outcome.clauses["crosscheck.state"]["findings"]

@@ -81,6 +81,30 @@ def test_keys_that_are_not_wired_are_not_blamed(judged, cli, bench_file):
     assert (refused.status, "MUTE is not among the keys that are wired" in refused.err) == (2, True)
 
 
+def test_the_spec_needs_every_key_but_no_speech_line(judged, cli, bench_file):
+    command = ("validate", "ht113ra", "--clause", "speech", "--clause", "game.start", "--bench")
+    outcome = judged(*command, bench_file("[virtual]\n[fixture]\nlines = []"))
+    assert (outcome.status, outcome.clauses["speech.deal"]["verdict"]) == (0, "not-applicable")
+    refused = cli(*command, bench_file("[virtual]\n[fixture]\nkeys = ['DEAL']"))
+    assert (refused.status, "not wired: KEY1, KEY2" in refused.err) == (2, True)
+
+
+@needs_simavr
+def test_the_arduino_refuses_a_larger_glass(cli, bench_file):
+    assert "the Arduino fixture takes 4 COMs" in cli("bench", "check", "las-vegas", "--bench", "simavr").err
+    bench = bench_file("[virtual]\nfixture = 'simavr'\ndevice = 'ht113ra'\n[fixture]\nkeys = ['RESET']")
+    outcome = cli("bench", "check", "las-vegas", "--bench", bench)
+    assert (outcome.status, "32×4 glass only" in outcome.err) == (2, True), outcome.err
+
+
+@needs_simavr
+def test_flash_can_just_build_the_image(cli, tmp_path):
+    assert cli("bench", "flash", "-o", tmp_path / "fixture.hex").status == 0
+    assert (tmp_path / "fixture.hex").read_text().rstrip().endswith(":00000001FF")
+    assert "absent does not exist" in cli("bench", "flash", "absent").err
+    assert cli("bench", "flash").status == 2
+
+
 def test_a_failure_on_a_supply_in_its_current_limit_is_no_verdict(cli, bench_file):
     bench = bench_file("[virtual.faults]\nleak_ua = 90000\ndead_keys = ['DEAL']\n[supply]\nmodel = 'dp832'")
     steps = bench_file("press DEAL\nexpect bank 2000 within 1s", "steps")

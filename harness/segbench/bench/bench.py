@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from typing import Self
 
 from segbench.bench.instruments import open_instruments
@@ -30,8 +31,10 @@ def port_name(settings: FixtureSettings) -> str:
 class Bench:
     def __init__(self, file: BenchFile, device: Device, options: EmulatorOptions) -> None:
         _check_options(file, options)
-        self.file, self.device, self.settings = file, device, file.settings
+        self.file, self.settings = file, file.settings
         self.keys, self.lines = file.wired_keys(device), file.wired_lines(device)
+        # A line that is not wired must not be missed by the spec.
+        self.device = replace(device, lines=tuple(line for line in self.lines if line != NOT_WIRED))
         with ExitStack() as stack, bench_errors():
             self.virtual = None
             if file.settings.virtual:

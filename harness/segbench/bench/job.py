@@ -8,7 +8,7 @@ from segbench.bench.wiring.check import check_wiring
 from segbench.bench.wiring.contact import check_contact
 from segbench.crosscheck.job import Crosscheck
 from segbench.device import Device
-from segbench.errors import NoVerdict
+from segbench.errors import InputError, NoVerdict
 from segbench.progress import Progress
 from segbench.session import Session
 from segbench.validation.judging import Judging
@@ -35,6 +35,10 @@ class BenchJob:
         self._crosscheck = Crosscheck(device) if "crosscheck" in self._stages else None
 
     def run(self, session: Session, progress: Progress) -> Record:
+        assert isinstance(session.target, BenchTarget)
+        unwired = [key for key in session.device.keys if key not in session.target.bench.keys]
+        if unwired and {"spec", "crosscheck"}.intersection(self._stages):
+            raise InputError(f"the spec presses every key, but these are not wired: {', '.join(unwired)}")
         records: list[Record] = []
         if "wiring" not in self._stages:
             check_contact(session)
