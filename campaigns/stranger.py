@@ -1,17 +1,28 @@
 """Onboards the stranger as docs/onboarding.md says, and then judges other units of its kind in full.
 
 Run it from the checkout: python -m campaigns.stranger [--runs N] [--seed N]
-Each run learns from one unit, and tests one whose clock is off the other way.
+Each run learns from one unit, and tests one whose clock is off the other way. Two other designs follow.
 """
 
 import argparse
 import sys
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from segbench.cli import run_command
-from tests.stranger.following import BENCH, OTHER_READINGS, follow, other_readings, planted_rom, with_verdict
+from tests.stranger.following import (
+    BENCH,
+    OTHER_READINGS,
+    follow,
+    other_readings,
+    own_bench,
+    planted_rom,
+    with_verdict,
+    wordless_bench,
+)
+from tests.stranger.operator_by_eye import OperatorByEye, own_sight
 
 _CLOCKS = ((-7, -7), (-19, 19), (19, -19), (6, -12))  # of the unit learned and the unit tested, in percent
 
@@ -44,15 +55,31 @@ def problems_of_run(workshop: Path, seed: int) -> Iterator[str]:
         yield "lot screen did not pass every unit"
 
 
+def problems_of_other_designs(workshop: Path) -> Iterator[str]:
+    for name, make_bench, operator in (
+        ("the built-in unit", own_bench, OperatorByEye(own_sight, second_hand="2ND")),
+        ("a stranger with no words", wordless_bench, OperatorByEye()),
+    ):
+        (folder := workshop / name).mkdir()
+        bench = make_bench(folder)
+        for step in ("glass", "sounds", "validate"):
+            status, result = follow(step, folder, operator=operator, bench=bench)
+            if status:
+                yield f"{name}: {step} ended with {status}: {result.get('missing') or result['remarks']}"
+                break
+        print(f"{name}: {len(operator.answers)} questions", flush=True)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=len(_CLOCKS))
     parser.add_argument("--seed", type=int, default=0, help="of the first run")
     arguments = parser.parse_args()
+    seeds = range(arguments.seed, arguments.seed + arguments.runs)
     problems = 0
-    for seed in range(arguments.seed, arguments.seed + arguments.runs):
+    for run in (*(partial(problems_of_run, seed=seed) for seed in seeds), problems_of_other_designs):
         with TemporaryDirectory() as folder:
-            for problem in problems_of_run(Path(folder), seed):
+            for problem in run(Path(folder)):
                 problems += 1
                 print(f"  PROBLEM {problem}", flush=True)
     print(f"{problems} problems")

@@ -4,6 +4,7 @@ import io
 import json
 import re
 import shlex
+import shutil
 from contextlib import chdir, redirect_stdout
 from pathlib import Path
 
@@ -45,4 +46,25 @@ def other_readings(result):
 def planted_rom(workshop):
     program, _ = assemble_file(FOLDER / "firmware" / "main.asm", {"PLANTED_FAULT": 1})
     (path := workshop / "planted.bin").write_bytes(program.rom)
+    return path
+
+
+def wordless_bench(workshop):
+    """A bench with a copy of the stranger whose digits spell nothing, since the datasheet names no word."""
+    copy = shutil.copytree(FOLDER, workshop / "wordless")
+    for name, pattern, replacement in (
+        ("main.asm", r"\.\./\.\./\.\./emulator", (FOLDER.parents[1] / "emulator").as_posix()),
+        ("verdicts.asm", r"CALL show_(loss|push)", ""),
+        ("screens.asm", r"spell 5, LETTER_P.*?JMP show_amount", ""),
+        ("screens.asm", r"MOV \[R1R0\],LETTER_B.*?endloop", ""),
+    ):
+        source = copy / "firmware" / name
+        text, cuts = re.subn(pattern, replacement, source.read_text(), flags=re.S)
+        assert cuts, pattern
+        source.write_text(text)
+    return copy / "bench.toml"
+
+
+def own_bench(workshop):
+    (path := workshop / "own.toml").write_text('[virtual]\ndevice = "ht113ra"\n')
     return path

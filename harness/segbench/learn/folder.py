@@ -63,7 +63,7 @@ def _settings_like(like: Device, folder: Path, words: Mapping[str, str] | None, 
         reference = built_in.get(like.path) or _from(folder, like.path.resolve())
         lines += ["", "[crosscheck]", f"reference = {toml_text(reference)}"]
         tells_results = words is None or {"lose", "tie"} <= set(words.values())
-        fields = [name for name in like.crosscheck.fields if tells_results or name != "result"]
+        fields = [name for name in like.crosscheck.fields if tells_results or name not in ("result", "win")]
         lines.append(f"fields = {listed(fields)}")
     return lines
 

@@ -12,7 +12,7 @@ from segbench.sounds import PITCH_TOLERANCE, Effect, Note
 
 LONGEST_REST = 0.6
 _REACH = 0.2  # between a sound and the picture that goes with it
-_PICTURE_LAG = 0.04  # a picture is reported only once it has held for two scans
+PICTURE_LAG = 0.04  # a picture is reported only once it has held for two scans
 
 
 class Take(NamedTuple):
@@ -24,7 +24,7 @@ def takes_of(tones: Sequence[Tone], cues: Sequence[Cue]) -> dict[str, list[Take]
     times = [tone.t for tone in tones]
     starts: dict[int, str | None] = {}
     for cue in cues:
-        due = cue.t - _PICTURE_LAG
+        due = cue.t - PICTURE_LAG
         within_reach = range(bisect_left(times, due - _REACH), bisect_right(times, due + _REACH))
         near = [n for n in within_reach if tones[n].tone]
         from_silence = [n for n in near if n == 0 or not tones[n - 1].tone]

@@ -1,5 +1,6 @@
 """Provokes each of an HT113RA's effects, and writes its sound map. It asks nothing."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
@@ -8,10 +9,10 @@ from random import Random
 
 from segbench.devices.ht113ra.spec.power import EARLIEST_AUTO_OFF, LATEST_AUTO_OFF
 from segbench.errors import NoVerdict
-from segbench.events import Event, Tone
+from segbench.events import Event, Key, Tone
 from segbench.learn.folder import DEVICE, SOUNDS, write_sounds
 from segbench.learn.guided.cues import Cue, Fields, cue_at
-from segbench.learn.guided.fingerprints import LONGEST_REST, are_alike, takes_of, usual_form
+from segbench.learn.guided.fingerprints import LONGEST_REST, PICTURE_LAG, are_alike, takes_of, usual_form
 from segbench.learn.guided.gambler import Gambler
 from segbench.learn.guided.table import Table
 from segbench.session import Session
@@ -53,7 +54,7 @@ def learn_sounds(session: Session, folder: Path, most_hands: int, seed: int) -> 
     if not effects:
         raise NoVerdict("the unit made no sound; check the buzzer's probe with `segbench bench check`")
     missing = [name for name in EFFECTS if name not in effects]
-    if not missing and (strays := _unrecognised(recital.tones, effects)):
+    if not missing and (strays := sum(not each.could_be for each in _heard_in(recital.tones, effects))):
         missing = [f"{strays} sounds that are none of these"]
     remarks = [
         f"{one} and {other} sound the same, though the datasheet has {len(EFFECTS)} kinds."
@@ -79,6 +80,7 @@ class _Recital:
         self._before: Fields | None = None
         self._cues: list[Cue] = []
         self.tones: list[Tone] = []
+        self._last_key = 0.0
         session.listen(self._hear)
 
     def provoke_all(self) -> None:
@@ -89,7 +91,7 @@ class _Recital:
             self._cues.append(Cue(self._session.time + 0.1, "wrong_key"))
             self._table.press("KEY1")
             self._let_it_finish()
-        play = self._gambler.play
+        play = self._play
         self._until(_OF_POKER, lambda: play("poker"))
         self._until(["blackjack_won"], lambda: play("blackjack"))
         self._until(["blackjack_lost", "game_over"], lambda: play("blackjack", high_stakes=True, stand_on=22))
@@ -111,6 +113,21 @@ class _Recital:
             session.wait_for_picture(1.0)
         idle = session.time - start
         return _AUTO_OFF_SECONDS / idle if self._table.is_dark and idle > EARLIEST_AUTO_OFF else None
+
+    def _play(self, game: str, high_stakes: bool = False, stand_on: int = 17) -> bool:
+        table, bank = self._table, self._table.fields.get("bank") or 0
+        played = self._gambler.play(game, high_stakes=high_stakes, stand_on=stand_on)
+        if played and not table.fields["result"] and 0 < table.fields["bank"] < bank:
+            self._cue_a_loss_with_no_word(game)
+        return played
+
+    def _cue_a_loss_with_no_word(self, game: str) -> None:
+        """No picture marks it, so its sound is the first since the last key that is not yet known."""
+        effects = self.effects()
+        tones = self.tones[bisect_left(self.tones, self._last_key, key=lambda tone: tone.t) :]
+        unknown = [each for each in _heard_in(tones, effects) if not each.whole]
+        if unknown and "deal" in effects:
+            self._cues.append(Cue(unknown[0].t + PICTURE_LAG, f"{game}_lost"))
 
     def _until(self, wanted: Sequence[str], play_a_hand: Callable[[], bool]) -> None:
         lost = 0
@@ -136,14 +153,16 @@ class _Recital:
     def _hear(self, event: Event) -> None:
         if isinstance(event, Tone):
             self.tones.append(event)
+        elif isinstance(event, Key) and event.down:
+            self._last_key = event.t
 
 
-def _unrecognised(tones: Sequence[Tone], effects: SoundMap) -> int:
+def _heard_in(tones: Sequence[Tone], effects: SoundMap) -> list[Heard]:
     heard: list[Heard] = []
     listener = Listener(effects, heard.append)
     for tone in tones:
         listener.hear(tone)
-    return sum(not each.could_be for each in heard)
+    return heard
 
 
 def _map_text(effects: SoundMap, clock: float, partial: bool) -> str:

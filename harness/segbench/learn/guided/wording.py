@@ -28,7 +28,8 @@ def digits_statement(answer: str) -> str:
 
 
 def legends_statement(answer: str) -> str:
-    steady, flashing = [], []
+    steady: list[str] = []
+    flashing: list[str] = []
     for part in filter(None, map(str.strip, _plain(answer).split(","))):
         name = part.strip("* ")
         marks = re.fullmatch(r"(hold|highlight)s? *([1-5 ]+)", name, re.I)
