@@ -69,6 +69,7 @@ def main() -> int:
     trials = parser.parse_args().trials
     outcomes: Counter[tuple[str, bool]] = Counter()
     wrong = 0
+    trial(0)  # compiles the emulator once, so that compiling is not taken for a hang
     with ProcessPoolExecutor(8) as pool:  # they mostly wait for time-outs
         for future in [pool.submit(trial, seed) for seed in range(trials)]:
             kind, status, problem = future.result(_HANG_SECONDS)
