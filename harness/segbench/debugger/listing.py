@@ -127,7 +127,7 @@ def _from_source(path: Path, rom: bytes) -> Listing | None:
         program.model,
         {names[source]: text.split("\n") for source, text in sources.items()},
         {at: SourceLine(names[line.path], line.number) for at, line in program.instructions.items()},
-        {name: symbols[name] for name in sorted(program.labels)},
+        {name: symbols[name] for name in sorted(program.labels) if symbols[name] in program.instructions},
         {name: range(symbols[name], symbols[name] + size) for name, size in program.variables.items()},
     )
 

@@ -104,18 +104,20 @@ class DebugPanel(Debugger):
         registers |= {f"R{number}": f"{value:X}" for number, value in enumerate(now.r)}
         registers |= {"timer": f"{chip.timer:02X}"}
         registers |= {
-            port: f"{chip.get_port(port):X}" for port in listing.model.outputs + listing.model.inputs
+            f"port {port}": f"{chip.get_port(port):X}"
+            for port in listing.model.outputs + listing.model.inputs
         }
         if listing.model.banked:
             registers |= {"ROM bank": str(now.address >> 12), "RAM bank": str(chip.ram_bank)}
+        locals_last = sorted(listing.variables.items(), key=lambda each: "." in each[0])
         return {
             "reason": self.reason,
             "time": now.time,
-            "next": f"{now.text}  at {now.place}" + (" (the chip is not running)" * chip.stopped),
+            "next": f"{now.text}  ({now.place})" + (", once the chip runs again" * chip.stopped),
             "line": listing.line_at(now.address),
             "registers": list(registers.items()),
             "ram": hex_digits(ram),
-            "variables": [(name, at.start, len(at)) for name, at in listing.variables.items()],
+            "variables": [(name, at.start, len(at)) for name, at in locals_last],
             "log": [str(each) for each in self.log(_LOG_LENGTH)] if paused else [],
             "places": [(name, listing.line_at(listing.addresses_of(name)[0])) for name in self._places],
             "changes": [(name, watch_of(name, self._device, listing).name) for name in self._changes],

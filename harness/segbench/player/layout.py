@@ -21,7 +21,7 @@ _UNDER_THE_DIGITS = dict(zip("1234567890", "qwertyuiop", strict=True))  # for a 
 def shortcuts(keys: Sequence[str]) -> dict[str, str]:
     """For each key, one of the keyboard's, as a browser names it. A reset is too costly to hit by chance."""
     chosen: dict[str, str] = {}
-    names = {key: key.removeprefix("btn").lower() for key in keys if "reset" not in key.lower()}
+    names = {key: re.sub(r"^(btn|p\d_)", "", key.lower()) for key in keys if "reset" not in key.lower()}
 
     def offer(key: str, *candidates: str) -> None:
         free = [each for each in candidates if each and each not in chosen.values()]
@@ -31,8 +31,8 @@ def shortcuts(keys: Sequence[str]) -> dict[str, str]:
     for key, name in names.items():
         digit = name[-1:] if name[-1:] in _UNDER_THE_DIGITS else ""
         offer(key, _ARROWS.get(name, ""), digit, _UNDER_THE_DIGITS.get(digit, ""))
-    for key, name in names.items():
-        offer(key, *re.findall("[a-z]", name.rpartition("_")[2][:1] if re.match(r"p\d_", name) else name[:1]))
+    for key in sorted(names, key=lambda key: "_" in key):  # PLAY has a better claim to P than PAIR_UP has
+        offer(key, *re.findall("[a-z]", names[key])[:1])
     for key, name in names.items():
         offer(key, *re.findall("[a-z]", name), *string.ascii_lowercase)
     return chosen

@@ -40,6 +40,11 @@ class _Entry(NamedTuple):
     done: Input | None
 
 
+def _is_blank(value: object) -> bool:
+    """A table's worth of empty places would bury what happened."""
+    return shown(value) in ("none", "no", "0")
+
+
 class Recording:
     def __init__(self, device: Device, exact: bool) -> None:
         self._device, self._slack = device, 0 if exact else _BENCH_SLACK
@@ -61,10 +66,9 @@ class Recording:
         self.presses += done.verb == "hold"
 
     def actions(self) -> list[Action]:
-        """Ends with a look at every field that has a value, or has lost one."""
-        last = self._expectable({name: self._fields.get(name) for name in self._names})
-        news = self._news()
-        last = {name: value for name, value in last.items() if name in news or shown(value) != "none"}
+        """Ends with a look at every field that has a value, or has just lost one."""
+        with_values = {name: value for name in self._names if not _is_blank(value := self._fields.get(name))}
+        last = self._expectable(with_values) | self._news()
         return list(self._actions([*self._entries, _Entry(self._time, last, None)]))
 
     def _is_worth_a_look(self, done: Input) -> bool:
@@ -79,8 +83,13 @@ class Recording:
 
     def _news(self) -> dict[str, object]:
         now = {name: self._fields.get(name) for name in self._names if name != "ready"}
+        known = self._known
         return self._expectable(
-            {name: value for name, value in now.items() if shown(value) != shown(self._known.get(name))}
+            {
+                name: value
+                for name, value in now.items()
+                if (value != known[name] if name in known else not _is_blank(value))
+            }
         )
 
     def _expectable(self, fields: Fields) -> dict[str, object]:

@@ -55,10 +55,12 @@ class PlayedUnit:
         return True
 
     def fields(self) -> list[tuple[str, str]]:
+        fields = self.session.fields
+        hidden = _SHOWN_OTHERWISE if self.session.device.glass else ()
         return [
             (name, "" if shown(value) == "none" else shown(value))
-            for name, value in self.session.fields.items()
-            if name not in _SHOWN_OTHERWISE
+            for name, value in fields.items()
+            if name not in hidden
         ]
 
     def _give_inputs(self) -> int | None:

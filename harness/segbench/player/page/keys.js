@@ -13,7 +13,11 @@ export class Keys {
   constructor(keys, faceRoot, send) {
     Object.assign(this, { keys, send });
     add(faceRoot, "style", { textContent: FACE_STYLE });
-    for (const key of keys) this.#addButton(key);
+    const keypadOf = (key) => key.name.match(/^P\d_/)?.[0];
+    keys.forEach((key, index) => {
+      if (index && keypadOf(key) && keypadOf(key) !== keypadOf(keys[index - 1])) add(byId("keys"), "hr");
+      this.#addButton(key);
+    });
     for (const element of faceRoot.querySelectorAll("[data-key], [id]")) {
       const key = keys.find(({ name }) => name === (element.dataset.key ?? element.id));
       if (key) this.#onFace.set(element, key);

@@ -1,0 +1,179 @@
+"""Play by hand, with the unit's clock in place of the wall's."""
+
+import json
+from contextlib import closing
+from random import Random
+
+import pytest
+
+from segbench.device import built_in_devices, load_device
+from segbench.player.inputs import MOST_WAITING, SECOND
+from segbench.player.layout import shortcuts
+from segbench.player.scripts import Scripts
+from segbench.player.unit import PlayedUnit
+from segbench.validation.judging import spec_of
+from tests.player.serving import setup_of
+
+
+class Person:
+    def __init__(self, *arguments, **options):
+        self.setup = setup_of(*arguments, **options)
+        self.unit = PlayedUnit(self.setup, lambda tone: None)
+
+    def close(self):
+        self.unit.session.close()
+
+    def wait(self, seconds):
+        return self.unit.advance(round(seconds * SECOND))
+
+    def click(self, *keys, held=0.0, then=1.0):
+        for key in keys:
+            self.unit.inputs.set_key(self, key, True)
+        self.wait(held)
+        self.unit.inputs.let_go(self)
+        return self.wait(then)
+
+    def scripts(self):
+        return Scripts(self.setup, self.unit.recording.actions())
+
+    def steps(self):
+        return [line for line in self.scripts().scenario().splitlines() if line and not line.startswith("#")]
+
+
+def test_a_recording_reads_as_a_person_would_write_it():
+    person = Person()
+    person.wait(1)
+    person.click("DEAL", then=3)
+    for _ in range(4):
+        person.click("KEY5", then=0)
+    person.wait(2)
+    person.click("MUTE", held=0.2)
+    person.click("RESET", "ONOFF", held=0.1, then=0)
+    person.wait(0.05)
+    assert person.steps()[:17] == [
+        *("wait 1 s", "press DEAL", "wait 2.84 s"),
+        *("expect screen betting", "expect game blackjack", "expect bank 2000", "expect figure bank"),
+        *("press KEY5 x4", "wait 1.36 s", "expect bet 4", "expect figure bet"),
+        *("press MUTE for 0.2 s", "wait 0.92 s"),
+        *("hold RESET", "hold ONOFF", "wait 0.1 s", "release RESET"),
+    ]
+
+
+@pytest.mark.parametrize("name", built_in_devices())
+def test_honest_play_fails_no_clause_and_replays_to_the_same_trace(cli, tmp_path, name):
+    person, random = Person(name, seed=5, clock_error=-3.5), Random(1)
+    person.unit.session.record_to(tmp_path / "played.jsonl")
+    keys = spec_of(person.setup.device).PLAY_KEYS
+    person.wait(1)
+    for _ in range(70):
+        chord = random.sample(keys, 2 if random.random() < 0.05 else 1)
+        person.click(*chord, held=random.choice([0, 0.09, 0.14, 0.7]), then=random.uniform(0.02, 3))
+    person.unit.inputs.set_power(False)
+    person.wait(1)
+    person.unit.inputs.set_power(True)
+    person.wait(1)
+    person.close()
+
+    verdicts = [verdict for _, verdict, _, _ in person.unit.clauses.view()["checked"]]
+    assert verdicts.count("pass") >= 8
+    assert "fail" not in verdicts
+    (tmp_path / "s").write_text(person.scripts().scenario())
+    options = ["--seed", 5, "--clock-error", -3.5, "--trace", tmp_path / "replayed.jsonl", "--json"]
+    result = json.loads(cli("run", name, tmp_path / "s", *options).out)
+    assert (result["verdict"], result["expectations_met"] > 10) == ("pass", True)
+    assert (tmp_path / "replayed.jsonl").read_text() == (tmp_path / "played.jsonl").read_text()
+
+
+def test_a_faulty_unit_fails_its_clause_as_it_is_played(faulty_rom):
+    person = Person(rom=faulty_rom("start-bank-3000"))
+    person.wait(1)
+    for key in ("DEAL", "KEY5", "KEY5"):
+        person.click(key, then=3)
+    failed = {
+        name: said for name, verdict, _, said in person.unit.clauses.view()["checked"] if verdict == "fail"
+    }
+    assert "3000" in failed["game.start"]
+
+
+def test_the_debugger_does_not_spoil_a_recording_whose_cards_need_its_timing(cli, tmp_path, pytester):
+    person = Person(seed=2)
+    debugger = person.unit.debugger
+    debugger.set_stop("card_drawn", False, True)
+    person.wait(1)
+    person.click("GAME")
+    person.click("DEAL", then=3)
+    assert not person.click("DEAL", then=3)
+    for _ in range(4):
+        debugger.move(37)
+        debugger.move(-20)
+        assert not person.wait(3)
+    debugger.set_stop("card_drawn", False, False)
+    debugger.move(1234)
+    person.wait(4)
+    debugger.move(11)
+    person.click("KEY2")
+    person.click("DEAL", then=5)
+    debugger.move(-500)
+
+    scripts = person.scripts()
+    assert all(len(step.partition(".")[2]) <= len("25 s") for step in person.steps())
+    (tmp_path / "s").write_text(scripts.scenario())
+    assert cli("run", "ht113ra", tmp_path / "s", "--seed", 2).status == 0
+    assert cli("run", "ht113ra", tmp_path / "s", "--seed", 3).status == 1
+    pytester.makepyfile(test_played=scripts.test(), test_late=scripts.test().replace("wait(1)", "wait(1.1)"))
+    pytester.runpytest_subprocess().assert_outcomes(passed=1, failed=1)
+
+
+def test_a_recording_on_a_bench_expects_only_what_no_card_decides(cli, tmp_path):
+    with closing(Person(bench="virtual")) as person:
+        person.wait(1)
+        person.click("GAME")
+        person.click("DEAL", then=3)
+        person.click("DEAL", then=5)
+    text = person.scripts().scenario()
+    assert "\nexpect bank 2000\n" in text
+    assert "\n# expect cards " in text.rpartition("press DEAL")[2]
+    assert "\nexpect" not in text.rpartition("press DEAL")[2]
+    (tmp_path / "s").write_text(text)
+    assert cli("run", "ht113ra", tmp_path / "s", "--bench", "virtual", "--seed", 9).status == 0
+
+
+def test_a_recording_that_no_longer_replays_says_so(tmp_path):
+    source = tmp_path / "toy.asm"
+    source.write_text("MOV [0xE0],1\nloop\nendloop")
+    (tmp_path / "device.toml").write_text("name = 'toy'\nboard = 'ht113ra'")
+    person = Person(tmp_path, rom=source)
+    person.click("DEAL")
+    assert "it passed" in person.scripts().remark
+    source.write_text("MOV [0xE0],2\nloop\nendloop")
+    assert "it FAILED: expected lcd 1000" in person.scripts().remark
+
+
+def test_a_file_name_stays_text_in_both_kinds_of_file(tmp_path, pytester):
+    folder = tmp_path / "it's\nraise SystemExit #\""
+    folder.mkdir()
+    (folder / "device.toml").write_text("name = 'toy'\nboard = 'ht113ra'")
+    person = Person(folder)
+    person.click("DEAL")
+    assert person.steps()[0].startswith("press DEAL")
+    (pytester.path / "test_played.py").write_text(person.scripts().test())
+    pytester.runpytest_subprocess().assert_outcomes(passed=1)
+
+
+def test_a_flood_of_clicks_is_bounded_and_leaves_no_key_down():
+    person = Person()
+    for _ in range(1000):
+        person.click("MUTE", then=0)
+    assert len(person.unit.inputs.waiting) == MOST_WAITING
+    person.wait(10)
+    assert (person.unit.inputs.down_since, person.unit.recording.presses) == ({}, MOST_WAITING // 2)
+
+
+@pytest.mark.parametrize("name", built_in_devices())
+def test_every_key_is_on_the_face_and_all_but_reset_are_on_the_keyboard(name):
+    device = load_device(name)
+    on_face = [part.get("data-key") for part in device.face.svg("").iter() if "data-key" in part.attrib]
+    assert sorted(on_face) == sorted(device.keys)
+    keyboard = shortcuts(device.keys)
+    assert set(keyboard) == set(device.keys) - {"RESET"}
+    assert len(set(keyboard.values())) == len(keyboard)
