@@ -109,8 +109,8 @@ class Player:
         if unit.debugger:
             unit.debugger.reason = ""
         self._paused = self._shows_ram = not unit.advance(length)
-        # A real bench has taken this long already. A virtual one, like the emulator, has to be held back.
-        passed = length if self._setup.bench else max(length, unit.now - before)
+        # A real unit runs on while we pause, so a pause could never bring its clock back into step with ours.
+        passed = max(length, unit.now - before) if unit.is_simulated else length
         self._due = max(self._due, started - _MOST_CAUGHT_UP) + passed / SECOND / speed
 
     def _fail(self, error: Exception) -> None:

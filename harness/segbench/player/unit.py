@@ -28,6 +28,7 @@ class PlayedUnit:
             DebugPanel(device, target, session.wait) if isinstance(target, EmulatorTarget) else None
         )
         wired = target.bench.keys if isinstance(target, BenchTarget) else device.keys
+        self.is_simulated = not isinstance(target, BenchTarget) or target.bench.virtual is not None
         self.keys = [key for key in device.keys if key in wired]
         self.powered, self.tone, self._hear = True, Tone(0, 0), hear
         session.listen(self.clauses)
