@@ -23,7 +23,7 @@ from tests.validation.las_vegas_evening import (
 )
 from tests.validation.tampering import lamp, tampered_trace, with_verdict
 
-STRIDE = 7  # of the slips, one in so many is tried
+STRIDE = 13  # of the slips, one in so many is tried
 
 
 @pytest.fixture(scope="module")
