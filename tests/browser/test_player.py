@@ -54,7 +54,6 @@ def click_on_face(page, selector):
 def test_a_hand_is_played_by_clicking_then_saved_and_replayed(cli, page, tmp_path, monkeypatch):
     page.add_init_script(NOTE_TONES)
     with playing(page, seed=7):
-        page.select_option("#speed", "4")
         expect(field(page, "screen")).to_have_text("demo")
         for key, name, value in [
             ("GAME", "game", "poker"),
@@ -137,6 +136,8 @@ def test_no_key_stays_held_by_a_tab_that_loses_focus_or_closes(page):
         page.mouse.move(900, 600)
         page.mouse.up()
         expect(keys_down(page)).to_have_count(0)
+        page.select_option("#speed", "100")
+        expect(field(page, "screen")).to_have_text("off")  # minutes of the unit's time
         served.stop()
         expect(page.locator("#trouble")).to_contain_text("has ended")
 

@@ -120,6 +120,19 @@ def test_a_key_is_held_until_the_last_tab_that_holds_it_goes(served):
         watcher.until_status(down=[], tabs=1)
 
 
+def test_slow_motion_holds_the_unit_back(served):
+    with client(served.port) as tab:
+        tab.send("pause", on=True)
+        tab.until_status(paused=True)
+        began, start = time.monotonic(), tab.view["time"]
+        tab.send("speed", speed=0.1)
+        tab.send("pause", on=False)
+        tab.until(lambda view: view["time"] > start + 0.1)
+        tab.send("speed", speed=1)
+        tab.until_status(speed=1)
+    assert time.monotonic() - began > 0.8
+
+
 def test_a_virtual_bench_keeps_to_real_time_and_lets_go_of_a_closed_tabs_key():
     began, keys = time.monotonic(), []
     with serving(bench="virtual") as served, client(served.port) as watcher:
