@@ -177,3 +177,25 @@ def test_every_key_is_on_the_face_and_all_but_reset_are_on_the_keyboard(name):
     keyboard = shortcuts(device.keys)
     assert set(keyboard) == set(device.keys) - {"RESET"}
     assert len(set(keyboard.values())) == len(keyboard)
+
+
+def test_a_deal_just_as_a_result_ends_does_not_lend_the_round_the_next_covered_card():
+    def at_the_result():
+        person = Person()
+        person.wait(1)
+        person.click("DEAL", then=3)
+        person.unit.session.stack_deck("7C 9H QH 10H 4D 8S 6C 10C JD 5S")
+        person.click("DEAL", then=6)
+        person.click("KEY4", then=0.2)
+        person.unit.session.expect(screen="result")
+        return person
+
+    rehearsal, person = at_the_result().unit.session, at_the_result()
+    rehearsal.expect(screen="betting")
+    person.wait(rehearsal.time - person.unit.session.time - 0.04)
+    for key in ("DEAL", "KEY4", "KEY5"):
+        person.click(key, then=8)
+    verdicts = {name: verdict for name, verdict, _, _ in person.unit.clauses.view()["checked"]}
+    assert person.unit.session.fields["bank"] == 2001  # a tie and a win, so the early key was taken
+    assert verdicts["deck.as-drawn"] == "pass"
+    assert "fail" not in verdicts.values()

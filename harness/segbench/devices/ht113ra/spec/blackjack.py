@@ -31,8 +31,10 @@ class BlackjackRound:
         self._showdown = Showdown(script, self._purse)
         self._hands = [Hand("player", self._purse.bet)]
         # The whole round is at hand, so the covered card is known from the start.
-        final = script.turns[-1].hand("dealer")
-        self._dealer = _Dealer(final[0] if final and final[0] in RANK else None)
+        # It is the first to be turned up: a key pressed as a result ends can run two rounds together.
+        views = (view for turn in script.turns for view in turn.views if view.showing == "dealer")
+        firsts = (card for view in views for card in view.hands["dealer"][:1])
+        self._dealer = _Dealer(next((card for card in firsts if card in RANK), None))
         self._insurance = 0
         self._why = ["blackjack.deal"]  # the clauses that lead to what should happen next
         self._why_bank = self._purse.stake_clauses
