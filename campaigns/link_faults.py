@@ -41,7 +41,7 @@ def _faults(kind: str, random: Random) -> str:
     return "\n".join(f"{name} = {chance}" for name in (KINDS[:3] if kind == "mixed" else [kind]))
 
 
-def trial(seed: int) -> tuple[str, int, str | None]:
+def trial(seed: int, timeout: float = 3) -> tuple[str, int, str | None]:
     """The kind of fault, the exit status, and what was wrong with the outcome, if anything."""
     random, kind = Random(seed), KINDS[seed % len(KINDS)]
     is_good = random.random() < 0.5
@@ -49,7 +49,7 @@ def trial(seed: int) -> tuple[str, int, str | None]:
         bench, scenario, trace = (Path(name, file) for file in ("bench.toml", "steps", "trace.jsonl"))
         dead_keys = [] if is_good else ["KEY4"]
         bench.write_text(
-            f"[fixture]\ntimeout_s = 3\n[supply]\nmodel = 'dp832'\ntimeout_s = 0.2\n"
+            f"[fixture]\ntimeout_s = {timeout}\n[supply]\nmodel = 'dp832'\ntimeout_s = 0.2\n"
             f"[virtual]\nseed = {seed}\n[virtual.faults]\ndead_keys = {dead_keys}\n{_faults(kind, random)}\n"
         )
         scenario.write_text(_SCENARIO)

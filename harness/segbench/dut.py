@@ -1,8 +1,8 @@
 """The device under test, as tests and scenarios drive it."""
 
 from collections.abc import Callable, Iterable, Mapping
-from functools import cached_property
 from contextlib import ExitStack
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self

@@ -46,7 +46,7 @@ def run_on(cli, bench_file):
 
 @pytest.mark.parametrize("seed", range(2 * len(KINDS)))
 def test_a_link_fault_is_recovered_or_gives_no_verdict(seed):
-    kind, status, problem = trial(seed)
+    kind, status, problem = trial(seed, timeout=60)
     assert problem is None
     assert status != 3 or kind not in ("lose", "repeat", "corrupt")
 

@@ -91,7 +91,7 @@ def test_every_file_tells_the_same_story_and_text_stays_text(tmp_path):
     assert "script" not in page.tags
     for text in (HOSTILE[:40], "bank 2010", "12.50 s", "high (the other reading)", "96 to 144 s", "emulated"):
         assert text in page.text
-    assert all(address.startswith(("data:image/png", "#")) for address in page.addresses)
+    assert all(address.startswith(("data:image/png", "trace.html")) for address in page.addresses)
     assert sum(address.startswith("data:") for address in page.addresses) == 2 + 2 + 2
 
 
