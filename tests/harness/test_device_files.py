@@ -33,7 +33,7 @@ from tests.outside import DUMPS, PEER, needs_peer
         ("glass.toml", "s14c0 ", "", "6 segments given for 7 strokes"),
         ("glass.toml", 'bcfg = "4"', 'bcfz = "4"', "z is not among the strokes"),
         ("sounds.toml", "[[178, 80]", "[[0, 80]", "cannot start or end with a rest"),
-        ("reader.py", "import re", "import nothing_such", "ModuleNotFoundError"),
+        ("reader.py", "from typing", "from nothing_such", "ModuleNotFoundError"),
         ("face.svg", "</defs>", "</dfs>", "not valid SVG"),
         ("poker.asm", "CALL discard", "CALL discrad", "did you mean discard?"),
     ],

@@ -9,6 +9,7 @@ from typing import Any
 
 from segbench.cards import RANKS, SUITS
 from segbench.device import Device
+from segbench.devices.ht113ra.spec.betting import OPENING_BANK
 from segbench.devices.ht113ra.spec.money import MOST_MONEY
 from segbench.errors import NoVerdict
 from segbench.glass import GlassMap
@@ -48,7 +49,7 @@ class GlassLesson:
 
     def text(self) -> str:
         lines = [f"{self.questions} questions, in {self.seconds / 60:.0f} minutes of the unit's time."]
-        lines += [f"The map reads every sum below {self.reads_below:,}."] * bool(self.reads_below)
+        lines += [f"The map reads every sum below {self.reads_below:,}."] * (self.reads_below > OPENING_BANK)
         lines += [f"Kept {self.folder / name}, which has been edited." for name in self.kept]
         if self.missing:
             lines.append(f"Still to learn: {', '.join(self.missing)}. Run this again to go on.")
@@ -62,6 +63,7 @@ def learn_glass(session: Session, like: Device, folder: Path, most_hands: int, s
     try:
         missing = guide.run()
     except (Stopped, KeyboardInterrupt):
+        guide.operator.say("")
         missing = ["what comes after the last answer"]
     finally:
         answers.trace.close()
