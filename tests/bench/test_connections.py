@@ -6,6 +6,7 @@ import sys
 import threading
 import time
 from contextlib import closing, contextmanager
+from random import Random
 from types import SimpleNamespace
 
 import pytest
@@ -22,6 +23,7 @@ from segbench.events import Key
 from segbench.trace import read_trace
 from segbench_fixtures.serial_fixture import port
 from segbench_fixtures.serial_fixture.protocol import LineReader, framed
+from segbench_fixtures.virtual.link_faults import Damage, LinkFaults
 from segbench_fixtures.virtual.server import Server
 
 BETS = "wait 0.3s\npress DEAL\npress KEY5 x3\nexpect bet 3"
@@ -49,6 +51,14 @@ def test_a_link_fault_is_recovered_or_gives_no_verdict(seed):
     kind, status, problem = trial(seed, timeout=60)
     assert problem is None
     assert status != 3 or kind not in ("lose", "repeat", "corrupt")
+
+
+@pytest.mark.parametrize(
+    ("fault", "lengths"), [("lose", range(80)), ("repeat", range(81, 161)), ("corrupt", [80])]
+)
+def test_each_link_fault_damages_what_is_written(fault, lengths):
+    damage, line = Damage(LinkFaults(**{fault: 1}), Random(0)), bytes(range(80))
+    assert all((written := damage.done_to(line)) != line and len(written) in lengths for _ in range(100))
 
 
 @pytest.mark.parametrize(("fault", "said"), [("reboot", "restarted"), ("disconnect", "lost socket://")])

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import ht1130
+from ht1130.cache import cache_folder
 from ht1130.models import Model
 from segbench.errors import InputError
 from segbench.files import read_bytes, read_text, write_file
@@ -92,16 +92,11 @@ def _digest(text: str) -> str:
 
 
 def _cache_file(source: Path) -> Path:
-    folder = os.environ.get("SEGBENCH_CACHE")
-    if not folder:
-        import platformdirs
-
-        folder = platformdirs.user_cache_dir("segbench", appauthor=False)
     # The assembler's own files are part of the key, so that an upgrade rebuilds.
     toolchain = sorted(
         (str(file), file.stat().st_mtime_ns) for file in Path(ht1130.__file__).parent.rglob("*.py")
     )
-    return Path(folder) / f"{_digest(repr((source.resolve(), toolchain)))[:32]}.json"
+    return cache_folder() / f"{_digest(repr((source.resolve(), toolchain)))[:32]}.json"
 
 
 def _built(source: Path) -> Firmware:

@@ -19,6 +19,14 @@ class Clause:
     assumption: bool = False  # ours rather than the manual's, so a departure is noted and not failed
 
 
+def stated(name: str, section: str, text: str, *, rare: bool = False) -> Clause:
+    return Clause(name, section, text, "stacking" if rare else None)
+
+
+def assumed(name: str, section: str, text: str, *, rare: bool = False) -> Clause:
+    return Clause(name, section, text, "stacking" if rare else None, assumption=True)
+
+
 @dataclass(frozen=True)
 class Finding:
     t: float

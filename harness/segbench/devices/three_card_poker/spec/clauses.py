@@ -1,7 +1,7 @@
 """Every testable statement of the rules, and the assumptions that we add to them. Ids are stable."""
 
 from segbench.devices.three_card_poker.spec.payouts import BONUS_ODDS, PAIR_PLUS_ODDS, REGULAR_ROWS
-from segbench.validation.record import Clause
+from segbench.validation.record import Clause, assumed, stated
 from segbench.validation.turns import clauses as common
 
 _GAME, _BETTING, _ANTE, _TERMS = "Overview", "Placing bets", "The Ante game", "Terms"
@@ -10,94 +10,90 @@ _REGULAR, _OURS = "Regular Payout Schedule", "Our handheld"
 _RARE = ("straight-flush", "three-of-a-kind")
 
 
-def _stated(name: str, section: str, text: str, *, rare: bool = False) -> Clause:
-    return Clause(name, section, text, "stacking" if rare else None)
-
-
 def _assumed(name: str, text: str, *, rare: bool = False) -> Clause:
-    return Clause(name, _OURS, text, "stacking" if rare else None, assumption=True)
+    return assumed(name, _OURS, text, rare=rare)
 
 
 def _row(group: str, section: str, hand: str, text: str) -> Clause:
     words = hand.replace("-", " ")
     subject = words if hand.endswith(("kind", "high")) else f"a {words}"
-    return _stated(f"{group}.{hand}", section, text.format(subject), rare=hand in _RARE)
+    return stated(f"{group}.{hand}", section, text.format(subject), rare=hand in _RARE)
 
 
 CLAUSES = (
-    _stated("game.pair-plus-alone", _GAME, "Pair Plus can be played by itself."),
-    _stated("game.ante-alone", _GAME, "The Ante game can be played by itself."),
-    _stated("game.together", _GAME, "A hand with both bets is paid for each."),
-    _stated("game.five-hands", _GAME, "Five hands can be played at a time."),
+    stated("game.pair-plus-alone", _GAME, "Pair Plus can be played by itself."),
+    stated("game.ante-alone", _GAME, "The Ante game can be played by itself."),
+    stated("game.together", _GAME, "A hand with both bets is paid for each."),
+    stated("game.five-hands", _GAME, "Five hands can be played at a time."),
     *common.common_clauses(_GAME, common.WAITS, common.GOES_ON),
     _assumed("game.start", "New batteries give an empty table and a bank of 1,000."),
     _assumed("game.over", "The game is over when the bank is empty, and only then."),
     _assumed("game.new", "After that, DEAL or CLEAR starts a new game."),
     *common.common_clauses(_OURS, common.RESPONDS, common.NO_JOB, common.HELD, common.BUSY),
-    _stated("chip.increase", _BETTING, "CHIP_UP selects a larger chip."),
-    _stated("chip.decrease", _BETTING, "CHIP_DOWN selects a smaller chip."),
+    stated("chip.increase", _BETTING, "CHIP_UP selects a larger chip."),
+    stated("chip.decrease", _BETTING, "CHIP_DOWN selects a smaller chip."),
     _assumed("chip.sizes", "The chips are 1, 5, 25 and 100, and the selector stops at the ends."),
-    _stated("bet.position", _BETTING, "Any of the five hand positions can be chosen for a bet."),
-    _stated("bet.ante", _BETTING, "A click on an empty Ante circle places the chip there."),
-    _stated("bet.pair-plus", _BETTING, "A click on an empty Pair Plus circle places the chip there."),
-    _stated("bet.increase", _BETTING, "Another click adds one chip."),
-    _stated("bet.reduce", _BETTING, "A right click takes one chip off."),
-    _stated("bet.remove", _BETTING, "Taking the last chip off removes the bet."),
+    stated("bet.position", _BETTING, "Any of the five hand positions can be chosen for a bet."),
+    stated("bet.ante", _BETTING, "A click on an empty Ante circle places the chip there."),
+    stated("bet.pair-plus", _BETTING, "A click on an empty Pair Plus circle places the chip there."),
+    stated("bet.increase", _BETTING, "Another click adds one chip."),
+    stated("bet.reduce", _BETTING, "A right click takes one chip off."),
+    stated("bet.remove", _BETTING, "Taking the last chip off removes the bet."),
     _assumed("bet.remainder", "A right click on less than a chip takes off what there is."),
     _assumed("bet.limit", "A circle takes 500 and no more."),
     _assumed("bet.funds", "A chip or deal is refused unless the bank covers it all, and the Play bets."),
     _assumed("bet.clear", "CLEAR empties the table and selects hand 1."),
-    _stated("deal.hands", _BETTING, "DEAL gives three cards to each position with a bet, and to no other."),
-    _stated("deal.dealer", _BETTING, "The dealer gets three cards."),
-    _stated("deal.stays", _BETTING, "Cards and bets stay as they are until the game is over."),
+    stated("deal.hands", _BETTING, "DEAL gives three cards to each position with a bet, and to no other."),
+    stated("deal.dealer", _BETTING, "The dealer gets three cards."),
+    stated("deal.stays", _BETTING, "Cards and bets stay as they are until the game is over."),
     _assumed("deal.covered", "The dealer's cards are hidden until the last choice, and then always shown."),
     _assumed("deal.needs-bet", "There is no deal without a bet."),
     _assumed("deal.again", "After a game, DEAL plays the same bets again."),
     *common.common_clauses(_GAME, common.NO_REPEAT, common.FAIR),
-    _stated("deck.shuffled", _GAME, "The whole deck is shuffled before each game."),
-    _stated("choice.offered", _ANTE, "Each hand with an ante is played or folded, once."),
-    _stated("choice.play", _ANTE, "PLAY places a Play bet equal to the ante."),
-    _stated("choice.fold", _ANTE, "FOLD ends that hand, with no Play bet."),
+    stated("deck.shuffled", _GAME, "The whole deck is shuffled before each game."),
+    stated("choice.offered", _ANTE, "Each hand with an ante is played or folded, once."),
+    stated("choice.play", _ANTE, "PLAY places a Play bet equal to the ante."),
+    stated("choice.fold", _ANTE, "FOLD ends that hand, with no Play bet."),
     _assumed("choice.order", "The choices go from hand 1 up."),
     _assumed("choice.pair-plus", "A hand with only Pair Plus is settled without a choice."),
-    _stated("fold.ante", _ANTE, "A fold loses the ante."),
-    _stated("fold.bonus", _BONUS, "A fold loses the ante bonus."),
-    _stated("fold.pair-plus", _PAIR_PLUS, "A fold loses the Pair Plus bet and its payout."),
+    stated("fold.ante", _ANTE, "A fold loses the ante."),
+    stated("fold.bonus", _BONUS, "A fold loses the ante bonus."),
+    stated("fold.pair-plus", _PAIR_PLUS, "A fold loses the Pair Plus bet and its payout."),
     *(
         _row("pair-plus", _PAIR_PLUS, hand, f"Pair Plus pays {odds}:1 on {{}}.")
         for hand, odds in PAIR_PLUS_ODDS.items()
     ),
-    _stated("pair-plus.nothing", _PAIR_PLUS, "With less than a pair, the Pair Plus bet is lost."),
-    _stated("pair-plus.any-dealer", _PAIR_PLUS, "Pair Plus pays whatever the dealer holds."),
-    _stated("pair-plus.needs-bet", _PAIR_PLUS, "There is no Pair Plus payout without a Pair Plus bet."),
+    stated("pair-plus.nothing", _PAIR_PLUS, "With less than a pair, the Pair Plus bet is lost."),
+    stated("pair-plus.any-dealer", _PAIR_PLUS, "Pair Plus pays whatever the dealer holds."),
+    stated("pair-plus.needs-bet", _PAIR_PLUS, "There is no Pair Plus payout without a Pair Plus bet."),
     *(
         _row("bonus", _BONUS, hand, f"The ante bonus is {odds}:1 on {{}}.")
         for hand, odds in BONUS_ODDS.items()
     ),
-    _stated("bonus.nothing", _BONUS, "A flush or a pair has no ante bonus."),
-    _stated("bonus.any-dealer", _BONUS, "The ante bonus is paid whatever the dealer holds."),
-    _stated("dealer.qualifies", _REGULAR, "The dealer qualifies with queen high or better."),
-    _stated("dealer.too-low", _REGULAR, "The dealer does not qualify with less."),
-    _stated("ante.unqualified", _REGULAR, "Then the Play bet comes back, with double the ante."),
-    _stated("ante.any-hand", _REGULAR, "That is so even for a hand below the dealer's."),
-    _stated("ante.win", _REGULAR, "A hand above a qualified dealer's wins 1:1 on the ante and the Play bet."),
-    _stated("ante.lose", _REGULAR, "A hand below a qualified dealer's loses both."),
+    stated("bonus.nothing", _BONUS, "A flush or a pair has no ante bonus."),
+    stated("bonus.any-dealer", _BONUS, "The ante bonus is paid whatever the dealer holds."),
+    stated("dealer.qualifies", _REGULAR, "The dealer qualifies with queen high or better."),
+    stated("dealer.too-low", _REGULAR, "The dealer does not qualify with less."),
+    stated("ante.unqualified", _REGULAR, "Then the Play bet comes back, with double the ante."),
+    stated("ante.any-hand", _REGULAR, "That is so even for a hand below the dealer's."),
+    stated("ante.win", _REGULAR, "A hand above a qualified dealer's wins 1:1 on the ante and the Play bet."),
+    stated("ante.lose", _REGULAR, "A hand below a qualified dealer's loses both."),
     _assumed("ante.tie", "Equal hands push, whatever their suits.", rare=True),
     *(_row("regular", _REGULAR, hand, "A win with {} pays 1:1.") for hand in REGULAR_ROWS),
-    _stated("rank.names", _TERMS, "A hand is the combination that the terms make it."),
-    _stated("rank.combinations", _REGULAR, "Combinations rank in the order of the schedule."),
-    _stated("rank.cards", _ANTE, "Of two like combinations, that with the higher cards wins."),
+    stated("rank.names", _TERMS, "A hand is the combination that the terms make it."),
+    stated("rank.combinations", _REGULAR, "Combinations rank in the order of the schedule."),
+    stated("rank.cards", _ANTE, "Of two like combinations, that with the higher cards wins."),
     _assumed("rank.low-straight", "A-2-3 is the lowest straight.", rare=True),
-    _stated(
+    stated(
         "example.flush", _PAIR_PLUS, "1 on Pair Plus wins 4 with a flush against a straight flush.", rare=True
     ),
-    _stated("example.three", _REGULAR, "An ante of 1 returns 3 with a pair, if the dealer does not qualify."),
-    _stated("example.eight", _REGULAR, "An ante of 2 returns 8 with a flush against a pair."),
-    _stated("money.stakes", _BETTING, "Each bet leaves the bank once."),
-    _stated("money.payout", _REGULAR, "The bank gains the sum of the hands' payouts."),
+    stated("example.three", _REGULAR, "An ante of 1 returns 3 with a pair, if the dealer does not qualify."),
+    stated("example.eight", _REGULAR, "An ante of 2 returns 8 with a flush against a pair."),
+    stated("money.stakes", _BETTING, "Each bet leaves the bank once."),
+    stated("money.payout", _REGULAR, "The bank gains the sum of the hands' payouts."),
     _assumed("money.cap", "The bank stops at 999,999.", rare=True),
-    _stated("void.plays", _GAME, "A malfunction, here RESET, voids the hands in play."),
-    _stated("void.pays", _GAME, "Nothing is won on them."),
+    stated("void.plays", _GAME, "A malfunction, here RESET, voids the hands in play."),
+    stated("void.pays", _GAME, "Nothing is won on them."),
     _assumed("void.refund", "Their stakes go back to the bank."),
     _assumed("void.between", "Between games, RESET empties the table and keeps the bank."),
     _assumed("display.total-bet", "TOTAL BET is the sum of the stakes."),
