@@ -27,6 +27,8 @@ from segbench.validation.mutation.replay import (
 from segbench.validation.record import Outcome
 from segbench.validation.runner import Limits, validate_unit
 
+_MOST_BASELINES = 5
+
 
 @dataclass(frozen=True)
 class Baseline:
@@ -59,22 +61,30 @@ def rom_file(program: Program) -> Iterator[Path]:
 
 
 def run_baseline(device: Device, program: Program, seed: int) -> Baseline:
+    """A key that lands on the very frame of an animation's step may not repeat; other play then serves."""
     with rom_file(program) as rom:
         new_session = partial(Session.emulated, device, EmulatorOptions(rom, seed))
-        session = new_session()
-        cards = emulator_of(session).log_cards()
-        # A busy screen that lasts a scan or two shows in some runs only; if so, the second recording serves.
-        recorders = [ScriptRecorder(session, cards, only_ready) for only_ready in (False, True)]
-        emulator_of(session).board.chip.start_coverage()
-        record = validate_unit(session, Limits(seed=seed))
-        session.close()
-        if record.outcome != "pass":
-            raise NoVerdict("the firmware does not pass validation, so its mutants would prove nothing")
-        for recorder in recorders:
-            script = recorder.script()
-            if not changes_behaviour(new_session(), script, recorder.behaviour):
-                return Baseline(emulator_of(session).board.chip.coverage(), script, recorder.behaviour)
-        raise NoVerdict("the good firmware does not repeat itself when given the same keys and cards")
+        for play_seed in range(seed, seed + _MOST_BASELINES):
+            if baseline := _repeatable_run(new_session, play_seed):
+                return baseline
+    raise NoVerdict("the good firmware does not repeat itself when given the same keys and cards")
+
+
+def _repeatable_run(new_session: Callable[[], Session], play_seed: int) -> Baseline | None:
+    session = new_session()
+    cards = emulator_of(session).log_cards()
+    # A busy screen that lasts a scan or two shows in some runs only; if so, the second recording serves.
+    recorders = [ScriptRecorder(session, cards, only_ready) for only_ready in (False, True)]
+    emulator_of(session).board.chip.start_coverage()
+    record = validate_unit(session, Limits(seed=play_seed))
+    session.close()
+    if record.outcome != "pass":
+        raise NoVerdict("the firmware does not pass validation, so its mutants would prove nothing")
+    for recorder in recorders:
+        script = recorder.script()
+        if not changes_behaviour(new_session(), script, recorder.behaviour):
+            return Baseline(emulator_of(session).board.chip.coverage(), script, recorder.behaviour)
+    return None
 
 
 def try_mutant(device: Device, baseline: Baseline, seed: int, mutant: Mutant) -> Trial:

@@ -74,6 +74,8 @@ class _Watcher:
             if (not fields or reading != fields[-1]) and (read.get("ready") or not self._only_ready):
                 fields.append(reading)
                 self.changed_at = event.t
+        elif type(event) is Key and event.down:
+            self._reader.feel(event.t, event.key)
         elif type(event) is Tone:
             self._listener.hear(event)
         elif type(event) is Line and event.on:
