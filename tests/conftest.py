@@ -2,6 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
+from hypothesis.internal.conjecture import providers
 
 from segbench.device import load_device
 from segbench.validation.judging import spec_of
@@ -9,6 +10,9 @@ from segbench.validation.mutation.mutants import named_faults
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
+# Hypothesis also draws constants from the source of whichever modules are loaded, so that its examples would
+# depend on which tests a worker ran before. It has no setting to turn that off.
+providers._get_local_constants = lambda: providers._local_constants
 
 
 @pytest.fixture(autouse=True, scope="session")

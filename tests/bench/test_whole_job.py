@@ -55,6 +55,7 @@ def test_a_faulty_rom_fails_both_its_clause_and_the_cross_check(judged, faulty_r
         ("faults.bridged = [['SEG10', 'seg 11']]", "SEG10 and SEG11 bridged", "wiring"),
         ("faults.dead_keys = ['double']", "KEY3 with no effect", "wiring"),
         ("faults.dead_keys = ['MUTE']", "MUTE with no effect", "wiring"),
+        ("faults.dead_buzzer = true", "no sound at all", "wiring"),
         ("clock_error = -19", "electrical.clock", "electrical"),
         ("faults.leak_ua = 20", "electrical.standby", "electrical"),
     ],
