@@ -65,7 +65,7 @@ def test_a_player_may_look_at_his_cards_for_as_long_as_he_likes(vegas):
 
 
 def test_any_key_at_any_moment_breaks_no_clause(vegas, tmp_path):
-    passed = clauses_passed_under_any_key(vegas, tmp_path, clock_error=-20, examples=36, steps=60)
+    passed = clauses_passed_under_any_key(vegas, tmp_path, clock_error=-20, examples=30, steps=100)
     assert {"wallet.enter", "ready.choice", "ante.paid", "turn.only", "keys.busy"} <= passed
 
 
