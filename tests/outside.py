@@ -27,10 +27,13 @@ needs_vectors = pytest.mark.skipif(
 needs_peer = pytest.mark.skipif(PEER is None, reason="set SEGBENCH_PEER to a checkout of azya52/BrickEmuPy")
 
 
+def needs_tool(remedy):
+    """The remedy is None if nothing is missing. CI installs every tool, so there nothing is skipped."""
+    return pytest.mark.skipif(bool(remedy) and not os.environ.get("CI"), reason=remedy or "")
+
+
 def needs_program(name):
-    """In CI, which installs it, its absence is a failure."""
-    absent = not shutil.which(name) and not os.environ.get("CI")
-    return pytest.mark.skipif(absent, reason=f"install {name} (on Debian: apt install {name})")
+    return needs_tool(None if shutil.which(name) else f"install {name} (on Debian: apt install {name})")
 
 
 def vectors(name):

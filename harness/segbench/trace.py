@@ -79,6 +79,10 @@ class Trace:
     events: list[Event]
 
     @property
+    def origin(self) -> dict[str, Any]:
+        return {name: value for name, value in self.header.items() if name not in ("format", "version")}
+
+    @property
     def duration(self) -> float:
         return self.events[-1].t if self.events else 0.0
 

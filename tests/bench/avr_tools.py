@@ -1,19 +1,7 @@
 """Marks the tests that need the AVR tools. Without those they skip, except in CI, where they fail."""
 
-import os
-import shutil
-
-import pytest
-
 from segbench_fixtures.virtual.simavr import missing_tools
+from tests.outside import needs_program, needs_tool
 
-
-def _needs(remedy):
-    """The remedy is None if nothing is missing."""
-    return pytest.mark.skipif(bool(remedy) and not os.environ.get("CI"), reason=remedy or "")
-
-
-needs_simavr = _needs(missing_tools())
-needs_avrdude = _needs(
-    None if shutil.which("avrdude") else "install avrdude (on Debian: apt install avrdude)"
-)
+needs_simavr = needs_tool(missing_tools())
+needs_avrdude = needs_program("avrdude")

@@ -193,7 +193,7 @@ def show(
     if report:
         verdicts.prepare(report / "trace.jsonl")
         write_file(report / "trace.jsonl", lot.trace(chosen.id))
-    verdicts.give(with_waivers(chosen.record, {waiver.clause for waiver in unit.waivers}))
+    verdicts.give(with_waivers(chosen.record, unit.waived))
 
 
 @GROUP.command("report")

@@ -88,8 +88,7 @@ class Crosscheck:
             remarks.append(
                 "The clock ratio is not known, since the unit played none of the emulator's tunes."
             )
-        origin = {name: value for name, value in trace.header.items() if name not in ("format", "version")}
-        record = stage_record(ledger, device.name, origin, trace.duration)
+        record = stage_record(ledger, device.name, trace.origin, trace.duration)
         return replace(record, readings=readings, hands=hands, remarks=remarks)
 
     def _check(self, trace: Trace) -> None:

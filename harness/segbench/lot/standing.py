@@ -47,6 +47,10 @@ class Unit:
         return [attempt.record for attempt in self.attempts if attempt.record]
 
     @property
+    def waived(self) -> set[str]:
+        return {waiver.clause for waiver in self.waivers}
+
+    @property
     def first(self) -> Record | None:
         """An attempt with no verdict says nothing about the unit, so it counts neither way."""
         return next((record for record in self.records if record.outcome != "inconclusive"), None)
@@ -54,7 +58,7 @@ class Unit:
     @property
     def last(self) -> Record | None:
         judged = [record for record in self.records if record.outcome != "inconclusive"] or self.records
-        return with_waivers(judged[-1], {waiver.clause for waiver in self.waivers}) if judged else None
+        return with_waivers(judged[-1], self.waived) if judged else None
 
     @property
     def outcome(self) -> Outcome:

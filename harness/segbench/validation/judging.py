@@ -79,14 +79,7 @@ class Judging:
         results = [
             ClauseResult(clause, "not-applicable", False, 0, 0, ())
             if clause.id in self.not_applicable
-            else ClauseResult(
-                clause,
-                ledger.verdict(clause.id),
-                require_all or self.is_required(clause, capabilities),
-                ledger.checks(clause.id),
-                ledger.violations[clause.id],
-                tuple(ledger.findings.get(clause.id, ())),
-            )
+            else ledger.result(clause.id, require_all or self.is_required(clause, capabilities))
             for clause in self.clauses
         ]
         measurements = [each for each in ledger.measurements.values() if each.clause in ledger.chosen]

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from segbench.validation.readings import Reading, Readings
-from segbench.validation.record import Clause, Finding, Measurement, Verdict
+from segbench.validation.record import Clause, ClauseResult, Finding, Measurement, Verdict
 
 FINDINGS_KEPT = 3
 
@@ -58,6 +58,13 @@ class Ledger:
         if self.violations[clause]:
             return "noted" if self.clauses[clause].assumption else "fail"
         return "pass" if self.checks(clause) else "unexercised"
+
+    def result(self, clause: str, required: bool) -> ClauseResult:
+        counts, findings = (
+            (self.checks(clause), self.violations[clause]),
+            tuple(self.findings.get(clause, ())),
+        )
+        return ClauseResult(self.clauses[clause], self.verdict(clause), required, *counts, findings)
 
 
 def within_limits(measurement: Measurement) -> bool:

@@ -97,8 +97,7 @@ def validate_trace(device: Device, trace: Trace, limits: Limits) -> Record:
         judging(event)
         end = event.t
     stacked = limits.stacking and any(type(event) is Stacked for event in trace.events)
-    origin = {name: value for name, value in trace.header.items() if name not in ("format", "version")}
-    record = judging.record(origin, end, frozenset({"stacking"} if stacked else ()), limits.require_all)
+    record = judging.record(trace.origin, end, frozenset({"stacking"} if stacked else ()), limits.require_all)
     return replace(record, stopped=stopped)
 
 

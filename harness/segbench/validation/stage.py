@@ -6,23 +6,13 @@ from dataclasses import replace
 from segbench.errors import NoVerdict
 from segbench.target import Target
 from segbench.validation.ledger import Ledger
-from segbench.validation.record import ClauseResult, Record
+from segbench.validation.record import Record
 
 
 def stage_record(
     ledger: Ledger, device: str, origin: Mapping[str, object], end: float, optional: Collection[str] = ()
 ) -> Record:
-    results = [
-        ClauseResult(
-            clause,
-            ledger.verdict(name),
-            name not in optional,
-            ledger.checks(name),
-            ledger.violations[name],
-            tuple(ledger.findings.get(name, ())),
-        )
-        for name, clause in ledger.clauses.items()
-    ]
+    results = [ledger.result(name, name not in optional) for name in ledger.clauses]
     measurements = list(ledger.measurements.values())
     return Record(device, {"device": device, **origin}, results, [], measurements, 0, end, None, ledger.doubt)
 
