@@ -1,13 +1,51 @@
 """Exit statuses, and the arguments that several commands share."""
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, BadParameter, Option
+
+from segbench.errors import InputError
+from segbench.quantities import parse_seconds, parse_whole_number
 
 PASSED, FAILED, BAD_INPUT, NO_VERDICT = range(4)
 STATUS_OF_OUTCOME = {"pass": PASSED, "fail": FAILED, "inconclusive": NO_VERDICT}
 PLOT_KINDS = (".png", ".svg", ".pdf")
+
+
+def typed_option(name: str, metavar: str, parse: Callable[[str], object], help_text: str) -> Any:
+    """An option read by one of our own parsers, whose refusal then names the option."""
+
+    def parser(text: object) -> object:
+        try:
+            return parse(text.strip()) if isinstance(text, str) else text  # a default comes ready
+        except InputError as error:
+            raise BadParameter(error.cause) from None
+
+    return Option(name, metavar=metavar, parser=parser, help=help_text)
+
+
+def count_option(name: str, help_text: str, least: int = 1) -> Any:
+    """For an `int`, which may be typed as 1,000,000."""
+
+    def parse(text: str) -> int:
+        if (number := parse_whole_number(text)) < least:
+            raise InputError(f"it must be at least {least}, not {number}")
+        return number
+
+    return typed_option(name, "N", parse, help_text)
+
+
+def time_option(name: str, help_text: str) -> Any:
+    """For a `float` of seconds, which is typed with its unit."""
+    return typed_option(name, "TIME", parse_seconds, help_text)
+
+
+def say_written(*paths: Path) -> None:
+    for path in paths:
+        print(f"Wrote {path}")
+
 
 DeviceName = Annotated[
     str, Argument(metavar="DEVICE", help="A built-in name such as ht113ra, a device.toml or a .brick file.")

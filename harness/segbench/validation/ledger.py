@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from segbench.validation.readings import Reading, Readings
 from segbench.validation.record import Clause, ClauseResult, Finding, Measurement, Verdict
+from segbench.validation.tally import Tally
 
 FINDINGS_KEPT = 3
 
@@ -25,6 +26,7 @@ class Ledger:
         self.measurements: dict[str, Measurement] = {}
         self.unobservable: frozenset[str] = frozenset()  # their evidence is not in the stream
         self.hands = 0
+        self.tally = Tally()
         self.first_failure: str | None = None
         self.doubt: str | None = None  # why no pass can be given
 

@@ -60,6 +60,10 @@ class Rounds(Generic[Memory]):
             return
         best = self._referee.judge(lambda choices: self._attempt(turns, choices), may_learn=not self._murky)
         self.memory = self._rules.new_memory() if best.derailed else best.memory
+        for odds, kind in best.hands:
+            self._ledger.tally.count_hand(odds, kind)
+        for game, staked, returned in best.money:
+            self._ledger.tally.count_money(game, staked, returned)
         for sample in best.samples:
             for place, card in enumerate(sample):
                 self._fairness.count(card, place, sample[place - 1] if place else None)

@@ -7,6 +7,7 @@ from segbench.cards import COVERED, EMPTY
 from segbench.fields import shown
 from segbench.validation.readings import Choices
 from segbench.validation.record import Clause, Finding
+from segbench.validation.tally import Odds
 from segbench.validation.turns.clauses import BUSY, NO_JOB, NO_REPEAT
 from segbench.validation.turns.turn import Turn, View
 
@@ -31,6 +32,8 @@ class Script(Generic[Memory]):
         self.passed: list[str] = []
         self.departures: list[tuple[str, Finding]] = []
         self.samples: list[Sequence[str]] = []
+        self.hands: list[tuple[Odds, str]] = []
+        self.money: list[tuple[str, int, int]] = []
         self.derailed = self._murky = False
         self._passed_before_turn = 0
 
@@ -132,6 +135,14 @@ class Script(Generic[Memory]):
             self.observe(NO_REPEAT, "cards dealt twice:", (), twice)
         if sample and not self._murky:
             self.samples.append([card for card in sample if card not in (COVERED, EMPTY)])
+
+    def count_hand(self, odds: Odds, kind: str) -> None:
+        """For a soak's table of frequencies. Count only what would be seen whatever the cards were."""
+        self.hands.append((odds, kind))
+
+    def count_money(self, game: str, staked: int, returned: int) -> None:
+        """For a soak's return to the player. `returned` is all that came back, with any of the stake."""
+        self.money.append((game, staked, returned))
 
     def credit(self, clauses: Clauses) -> None:
         self.passed.extend(self._named(clauses))
