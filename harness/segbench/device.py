@@ -1,25 +1,26 @@
 """Devices: a glass, its sounds, its Reader and, if it can be emulated, its board."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import Literal
 
 from pydantic import Field
 
 from ht1130.board.config import Name
+from segbench import formats
 from segbench.emulation.firmware import SOURCE_SUFFIXES
 from segbench.emulation.stacking import StackingSettings
 from segbench.emulation.unit import BUILT_IN_BOARDS, EmulatedUnit, load_board
 from segbench.errors import InputError, unknown
 from segbench.face import Face
 from segbench.glass import GlassMap, load_glass
+from segbench.names import known_name
 from segbench.observer import Observer, Vocabulary
 from segbench.reader import Reader
-from segbench.settings import Section, SettingsFile, is_file
+from segbench.reader_feed import ReaderFeed
+from segbench.settings import FileSettings, Section, SettingsFile, is_file
 from segbench.sounds import SoundMap, load_sounds
 from segbench.trace import Trace
 from segbench.user_code import UserClass
@@ -40,8 +41,7 @@ class _Steps(Section):
     rare_keys: str | None = None
 
 
-class _DeviceFile(Section):
-    version: Literal[1] = 1
+class _DeviceFile(FileSettings):
     name: str = Field(min_length=1)
     board: str | None = None
     glass: str | None = None
@@ -57,10 +57,6 @@ class _DeviceFile(Section):
     stacking: StackingSettings | None = None
     steps: _Steps = Field(default_factory=_Steps)
     crosscheck: CrosscheckSettings = Field(default_factory=CrosscheckSettings)
-
-
-def _spelling(key: str) -> str:
-    return re.sub(r"[\s/_-]", "", key).lower() or key
 
 
 @dataclass(frozen=True)
@@ -100,20 +96,16 @@ class Device:
     def _keys(self) -> dict[str, str]:
         return {**self.aliases, **{key: key for key in self.keys}}
 
-    @cached_property
-    def _keys_by_spelling(self) -> dict[str, str]:
-        return {_spelling(name): key for name, key in self._keys.items()}
-
     def key(self, name: str) -> str:
         """The key's own name, from any spelling of it or of an alias."""
-        key = self._keys.get(name) or self._keys_by_spelling.get(_spelling(str(name)))
-        if key is None:
-            raise InputError(unknown("key", str(name), self._keys))
-        return key
+        return self._keys[known_name("key", str(name), self._keys)]
 
     def unmapped(self) -> "Device":
         """Another maker's unit of the same kind: the same keys, but nothing known of its glass or tunes."""
         return replace(self, face=Face(self.face.panel), glass=None, sounds={}, reader=Reader, spec=None)
+
+    def reader_feed(self) -> ReaderFeed:
+        return ReaderFeed(self.glass, self.reader)
 
     def observer(self) -> Observer:
         return Observer(self.glass, self.sounds, self.reader)
@@ -162,7 +154,7 @@ def device_of_trace(trace: Trace, name: str | None) -> Device | None:
 
 def _load_device_file(path: Path) -> Device:
     file = SettingsFile(path)
-    settings = file.load_toml(_DeviceFile)
+    settings = file.load_toml(_DeviceFile, formats.DEVICE)
 
     def part(setting: str) -> Path | None:
         name = getattr(settings, setting)

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from functools import lru_cache, reduce
 from operator import or_
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import Field
 
+from segbench import formats
 from segbench.errors import unknown
 from segbench.picture import Panel, bits
-from segbench.settings import Location, Section, SettingsFile
+from segbench.settings import FileSettings, Location, Section, SettingsFile
 
 FieldName = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]*$")]
 _UNDECIDED = "is not mapped well enough for this picture"
@@ -35,8 +36,7 @@ class _Cell(Section):
     seen: list[_Seen] = []
 
 
-class _GlassFile(Section):
-    version: Literal[1] = 1
+class _GlassFile(FileSettings):
     segs: int = Field(ge=1, le=512)
     coms: int = Field(ge=1, le=8)
     undecided: dict[Annotated[str, Field(pattern=r"^group[0-9]+$")], str] = {}
@@ -124,7 +124,7 @@ class GlassMap:
 
 def load_glass(path: Path) -> GlassMap:
     file = SettingsFile(path)
-    settings = file.load_toml(_GlassFile)
+    settings = file.load_toml(_GlassFile, formats.GLASS)
     panel = Panel(settings.segs, settings.coms)
     used: dict[int, Location] = {}
     groups: dict[str, int] = {}

@@ -3,12 +3,14 @@
 from collections import deque
 from collections.abc import Iterable
 
-from segbench.errors import InputError, unknown
+from segbench.errors import InputError
 from segbench.events import Event, Key, Line, Picture, Power, Tone
 from segbench.fields import Flag, Including, Kind
 from segbench.flashing import FlashWatcher
 from segbench.glass import GlassMap, Screen
+from segbench.names import known_name
 from segbench.reader import Reader
+from segbench.reader_feed import ReaderFeed
 from segbench.sounds import UNKNOWN, Heard, Listener, SoundMap
 
 _MOST_REMEMBERED = 64
@@ -32,9 +34,7 @@ class Vocabulary:
             self.kinds.setdefault(name, kind)
 
     def parse(self, name: str, value: object) -> tuple[str, object]:
-        field = name.lower()
-        if field not in self.kinds:
-            raise InputError(unknown("field", name, self.kinds))
+        field = known_name("field", name, self.kinds)
         try:
             return field, self.kinds[field].parse(value)
         except InputError as error:
@@ -43,15 +43,13 @@ class Vocabulary:
 
 class Observer:
     def __init__(self, glass: GlassMap | None, sounds: SoundMap, reader: type[Reader]) -> None:
-        self._glass, self._reader = glass, reader()
+        self._glass, self._feed = glass, ReaderFeed(glass, reader)
         self._flashes = FlashWatcher()
         self._listener = Listener(sounds, self._heard) if sounds else None
         self._last_input = 0.0
         self._sounds: deque[str] = deque(maxlen=_MOST_REMEMBERED)
         self._lines: deque[str] = deque(maxlen=_MOST_REMEMBERED)
         self._sounding = False
-        self.picture = ""
-        self.screen: Screen | None = None
         self.pictures_seen = self.pictures_unreadable = 0
 
     def __call__(self, event: Event) -> None:
@@ -64,12 +62,19 @@ class Observer:
         elif type(event) is Line and event.on:
             self._lines.append(event.line)
         elif (type(event) is Key and event.down) or type(event) is Power:
-            if type(event) is Key:
-                self._reader.feel(event.t, event.key)
+            self._feed.take(event)
             self._last_input = event.t
             self._sounds.clear()
             self._lines.clear()
             self._flashes.key_pressed()
+
+    @property
+    def picture(self) -> str:
+        return self._feed.picture
+
+    @property
+    def screen(self) -> Screen | None:
+        return self._feed.screen
 
     @property
     def unreadable(self) -> tuple[str, ...]:
@@ -87,17 +92,14 @@ class Observer:
             "line": tuple(self._lines),
             "sounding": self._sounding,
             "lcd": self.picture,
-            **self._reader.read(),
+            **self._feed.read(),
         }
 
     def _see(self, picture: Picture) -> None:
         self.pictures_seen += 1
-        if picture.lcd != self.picture and self._glass:
-            self.screen = self._glass.read(picture.lcd)
+        if screen := self._feed.take(picture):
             self.pictures_unreadable += bool(self.unreadable)
-            self._flashes.see(picture.t, self.screen)
-            self._reader.see(picture.t, self.screen)
-        self.picture = picture.lcd
+            self._flashes.see(picture.t, screen)
 
     def _heard(self, heard: Heard) -> None:
         if heard.t >= self._last_input:

@@ -11,9 +11,9 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from segbench.errors import InputError, quoted, unknown
 from segbench.files import read_text
+from segbench.formats import Format
 
 MAX_NESTING = 32
-FORMAT_VERSION = 1
 
 Model = TypeVar("Model", bound=BaseModel)
 Location = Sequence[str | int]
@@ -23,12 +23,18 @@ class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
 
 
+class FileSettings(Section):
+    """The top of a file. People type these files, so one that gives no version is of version 1."""
+
+    version: int = 1
+
+
 class SettingsFile:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._text = read_text(path)
 
-    def load_toml(self, model: type[Model]) -> Model:
+    def load_toml(self, model: type[Model], file_format: Format | None = None) -> Model:
         """Every name in the file is read as lower case."""
         try:
             data = tomllib.loads(self._text)
@@ -41,9 +47,8 @@ class SettingsFile:
         except (RecursionError, ValueError):
             raise self._too_deep() from None
         data = self._folded(data, ())
-        version = data.get("version")
-        if isinstance(version, int) and version > FORMAT_VERSION:
-            raise self.error(["version"], f"{version} is newer than this segbench reads; upgrade segbench")
+        file_format = file_format or Format("settings", 1)
+        file_format.check_version(data.get("version", 1), self.path, self._line_of(["version"]))
         return self.validate(model, data)
 
     def load_json(self) -> Any:

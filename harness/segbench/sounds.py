@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import median
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
+from segbench import formats
 from segbench.events import Tone
-from segbench.settings import Section, SettingsFile
+from segbench.settings import FileSettings, Section, SettingsFile
 
 UNKNOWN = "unknown"
 SLOWEST, FASTEST = 0.78, 1.22  # ±20%, and room for jitter
@@ -24,8 +25,7 @@ class _EffectSettings(Section):
     notes: list[tuple[Annotated[float, Field(ge=0)], Annotated[float, Field(gt=0)]]] = Field(min_length=1)
 
 
-class _SoundsFile(Section):
-    version: Literal[1] = 1
+class _SoundsFile(FileSettings):
     learned: bool = False
     partial: bool = False
     effects: dict[Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]*$")], _EffectSettings]
@@ -57,7 +57,7 @@ def fit_to_judge(effects: SoundMap) -> SoundMap:
 
 def load_sounds(path: Path) -> SoundMap:
     file = SettingsFile(path)
-    settings = file.load_toml(_SoundsFile)
+    settings = file.load_toml(_SoundsFile, formats.SOUNDS)
     effects: dict[str, Effect] = _PartialMap() if settings.partial else {}
     for name, effect in settings.effects.items():
         notes: list[Note] = []

@@ -7,6 +7,7 @@ import ht1130
 from ht1130.board.config import BoardConfig
 from ht1130.models import MODELS, Model
 from ht1130.sound import SoundOptions
+from segbench import formats
 from segbench.emulation.stacking import StackingSettings
 from segbench.picture import Panel
 from segbench.settings import SettingsFile
@@ -32,7 +33,7 @@ class EmulatedUnit:
 
 def load_board(path: Path, stacking: StackingSettings | None) -> EmulatedUnit:
     file = SettingsFile(path)
-    board = file.load_toml(BoardConfig)
+    board = file.load_toml(BoardConfig, formats.BOARD)
     if problem := board.problem():
         raise file.error(*problem)
     board = board.model_copy(update={"keys": {name.upper(): key for name, key in board.keys.items()}})
