@@ -11,14 +11,14 @@ from segbench_fixtures.serial_fixture.flashing import build_image, upload
 from segbench_fixtures.serial_fixture.port import Port, is_remote
 
 
-def save_image(output: Path) -> str:
+def save_image(output: Path) -> None:
     check_outputs([output], [])
     with bench_errors(), TemporaryDirectory() as folder:
         write_file(output, build_image(Path(folder)).read_bytes())
-    return f"Wrote {output}"
 
 
 def flash_fixture(port: str | None, bench: str | None) -> str:
+    """Returns the port, which that bench file may have given."""
     with bench_errors(), TemporaryDirectory() as folder:
         if port is None:
             file = load_bench(bench or "")
@@ -30,4 +30,4 @@ def flash_fixture(port: str | None, bench: str | None) -> str:
         image = build_image(Path(folder))
         Port(port).close()  # avrdude ignores our lock, and would break into a run
         upload(image, port)
-    return f"Programmed the fixture on {port}. Next: segbench bench check"
+    return port

@@ -1,11 +1,12 @@
 """`segbench bench check`, `serve` and `flash`."""
 
+import time
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from segbench.cli.common import ClockError, DeviceName, Json, Report, RequiredBench, Rom, Seed
+from segbench.cli.common import ClockError, DeviceName, Json, Report, RequiredBench, Rom, Seed, say_written
 from segbench.cli.verdicts import Verdicts
 from segbench.errors import InputError
 
@@ -41,16 +42,25 @@ def check(
 def serve(
     device_name: DeviceName = "ht113ra",
     bench: Annotated[
-        str, Option(metavar="BENCH", help="virtual, simavr, or a TOML file with a [virtual] table.")
+        str,
+        Option(
+            metavar="BENCH", help="A TOML file with a virtual table, virtual or simavr; virtual by default."
+        ),
     ] = "virtual",
     output: Annotated[
         Path | None, Option("--output", "-o", metavar="FILE", help="Write the bench file for clients here.")
     ] = None,
     host: Annotated[
-        str, Option(metavar="ADDRESS", help="Listen here. Anyone who can reach it can use the bench.")
+        str, Option(metavar="ADDRESS", help="Listen here, for anyone who can reach it; 127.0.0.1 by default.")
     ] = "127.0.0.1",
     port: Annotated[
-        int, Option(metavar="N", min=0, max=65531, help="The fixture's port; the instruments' follow it.")
+        int,
+        Option(
+            metavar="N",
+            min=0,
+            max=65531,
+            help="The fixture's port, which the instruments' follow; any free one by default.",
+        ),
     ] = 0,
     free_running: Annotated[
         bool, Option("--free-running", help="Keep to the wall clock, as a real unit does.")
@@ -60,18 +70,30 @@ def serve(
     clock_error: ClockError = None,
 ) -> None:
     """Serve a virtual bench until Ctrl-C."""
-    from segbench.bench.serving import serve_until_interrupted
+    from segbench.bench.serving import serving
+    from segbench.bench.settings import load_bench
     from segbench.device import load_device
     from segbench.emulation.target import EmulatorOptions
+    from segbench.files import check_outputs, write_file
 
+    device, file = load_device(device_name), load_bench(bench)
+    check_outputs([output], [file.source.path, rom])
     options = EmulatorOptions(rom, seed, clock_error)
-    serve_until_interrupted(bench, load_device(device_name), options, host, port, free_running, output)
+    with serving(file, device, options, host, port, free_running) as (url, client_file):
+        if output:
+            write_file(output, client_file)
+            say_written(output)
+        print(f"Serving at {url}; use --bench {output}" if output else client_file, flush=True)
+        while True:
+            time.sleep(1)  # which Ctrl-C interrupts on Windows too
 
 
 @GROUP.command()
 def flash(
-    port: Annotated[str | None, Argument(help="The Arduino's serial port, such as COM5.")] = None,
-    bench: Annotated[str | None, Option(metavar="FILE", help="Take the port from this bench file.")] = None,
+    port: Annotated[
+        str | None, Argument(metavar="PORT", help="The Arduino's serial port, such as COM5.")
+    ] = None,
+    bench: Annotated[str | None, Option(metavar="BENCH", help="Take the port from this bench file.")] = None,
     output: Annotated[
         Path | None, Option("--output", "-o", metavar="FILE", help="Only build, and write the image here.")
     ] = None,
@@ -82,5 +104,9 @@ def flash(
     if sum(each is not None for each in (port, bench, output)) != 1:
         from segbench_fixtures.serial_fixture.port import ports_found
 
-        raise InputError(f"give one of a port, --bench and --output; {ports_found()}")
-    print(save_image(output) if output else flash_fixture(port, bench))
+        raise InputError(f"give one of PORT, --bench and --output; {ports_found()}")
+    if output:
+        save_image(output)
+        say_written(output)
+    else:
+        print(f"Programmed the fixture on {flash_fixture(port, bench)}. Next: segbench bench check")

@@ -5,7 +5,17 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from segbench.cli.common import BenchName, ClockError, DeviceName, FromTrace, Json, Report, Rom, Seed
+from segbench.cli.common import (
+    BenchName,
+    ClockError,
+    DeviceName,
+    FromTrace,
+    Json,
+    Report,
+    Rom,
+    Seed,
+    count_option,
+)
 from segbench.cli.verdicts import Verdicts, refuse_live_options
 from segbench.errors import InputError
 
@@ -21,7 +31,7 @@ def crosscheck(
     bench: BenchName = None,
     from_trace: FromTrace = None,
     hands: Annotated[
-        int | None, Option(metavar="N", min=1, help=f"Play this many hands at random; {_HANDS} by default.")
+        int | None, count_option("--hands", f"Play this many hands at random; {_HANDS} by default.")
     ] = None,
     scenario: Annotated[Path | None, Option(metavar="FILE", help="Play this, not hands at random.")] = None,
     same_rom: Annotated[
@@ -52,11 +62,11 @@ def crosscheck(
         recording = read_trace(from_trace)
         verdicts.of_recording(recording, lambda progress: check.of_trace(recording, progress=progress))
     if not bench:
-        raise InputError("say which unit to compare with the emulator: --bench BENCH, or --from-trace FILE")
+        raise InputError("there is no unit to compare with the emulator; give --bench or --from-trace")
     if scenario and hands:
-        raise InputError("give either --scenario or --hands")
+        raise InputError("a scenario has no number of hands; give either --scenario or --hands")
     if not scenario and not device.spec:
-        raise InputError("this device has no spec to play hands by, so give --scenario", device.path)
+        raise InputError("this device has no spec to play hands by; give --scenario", device.path)
     play = load_scenario(scenario, device) if scenario else Limits(hands=hands or _HANDS, seed=seed)
     session = Session.opened(device, EmulatorOptions(rom, seed, clock_error), bench)
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from segbench.errors import InputError
-from segbench.lot.serials import checked_text
+from segbench.lot.serials import checked_serial
 from segbench.lot.standing import units_of
 from segbench.lot.store import LotFile
 
@@ -29,7 +29,7 @@ def as_they_are_typed(prompting: bool) -> Iterator[str]:
     prompt = "Seat a unit, then scan or type its serial number (or just Enter to stop): " * prompting
     while line := _line(prompt):
         try:
-            yield checked_text(line, "a serial number")
+            yield checked_serial(line)
         except InputError as error:
             print(f"segbench: {error}", file=sys.stderr)
 

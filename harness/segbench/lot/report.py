@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from segbench.files import write_file
-from segbench.lot.standing import WORDS, cause_of, failed_clauses
+from segbench.lot.standing import WORDS, cause_of
 from segbench.lot.summary import OUTLIER_SIGMAS, Distribution, Summary
 from segbench.spreadsheet import spreadsheet_text
 from segbench.validation.ledger import within_limits
@@ -57,7 +57,7 @@ def _units(summary: Summary) -> Iterator[Sequence[object]]:
                 WORDS[unit.first.outcome] if unit.first else "",
                 len(unit.attempts),
             ),
-            " ".join(failed_clauses(unit.last)) if unit.last else "",
+            " ".join(unit.failed),
             "; ".join(f"{each.clause} by {each.name}: {each.reason}" for each in unit.waivers),
             unit.cause,
             *(values.get(name, "") for name in names),

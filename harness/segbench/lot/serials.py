@@ -20,6 +20,10 @@ def checked_text(text: str, what: str, longest: int = MAX_LENGTH) -> str:
     return text
 
 
+def checked_serial(text: str) -> str:
+    return checked_text(text, "a serial number")
+
+
 def read_serials(path: Path) -> list[str]:
     """One a line, or the column of a CSV file that is headed `serial`."""
     text = read_text(path)
@@ -52,7 +56,7 @@ def _checked(rows: list[tuple[int, list[str]]], path: Path) -> list[str]:
                 raise InputError("this line has several values; head the right column `serial`")
             if any(re.fullmatch(r"[0-9][.,][0-9]+E\+[0-9]+", cell.strip()) for cell in filled):
                 raise InputError(f"a spreadsheet has rounded {filled[0]}; format that column as text")
-            serials += [checked_text(cell, "a serial number") for cell in filled]
+            serials += [checked_serial(cell) for cell in filled]
         except InputError as error:
             raise InputError(error.cause, path, line) from None
     if not serials:

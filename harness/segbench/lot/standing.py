@@ -2,11 +2,14 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
+from segbench.errors import InputError, unknown
 from segbench.lot.store import Attempt, Kind, LotFile, Waiver
 from segbench.validation.record import Outcome, Record
 
 WORDS: dict[Outcome, str] = {"pass": "pass", "fail": "fail", "inconclusive": "no verdict"}
+_MOST_SERIALS_LISTED = 20
 
 
 def with_waivers(record: Record, clauses: Collection[str]) -> Record:
@@ -34,6 +37,21 @@ def cause_of(record: Record) -> str:
         or record.inconclusive
         or (f"not exercised: {', '.join(missed)}" if missed else "")
     )
+
+
+class Result(NamedTuple):
+    """A unit's verdict in a line. The fields are keys of `--json`."""
+
+    serial: str
+    verdict: Outcome
+    cause: str
+
+    @classmethod
+    def of(cls, serial: str, record: Record) -> "Result":
+        return cls(serial, record.outcome, cause_of(record))
+
+    def __str__(self) -> str:
+        return f"{self.serial}: {WORDS[self.verdict].upper()}  {self.cause}".rstrip()
 
 
 @dataclass(frozen=True)
@@ -68,6 +86,14 @@ class Unit:
     def cause(self) -> str:
         return cause_of(self.last) if self.last else "the test was interrupted"
 
+    @property
+    def failed(self) -> list[str]:
+        return failed_clauses(self.last) if self.last else []
+
+    @property
+    def result(self) -> Result:
+        return Result(self.serial, self.outcome, self.cause)
+
 
 def units_of(lot: LotFile, kind: Kind = "screening", serial: str | None = None) -> list[Unit]:
     attempts: dict[str, list[Attempt]] = {}
@@ -79,6 +105,19 @@ def units_of(lot: LotFile, kind: Kind = "screening", serial: str | None = None) 
         Unit(name, tried, [waiver for waiver in waivers if waiver.serial.lower() == name.lower()])
         for name, tried in attempts.items()
     ]
+
+
+def unit_named(lot: LotFile, serial: str, qualification: bool) -> Unit:
+    kind: Kind = "qualification" if qualification else "screening"
+    if found := units_of(lot, kind, serial.strip()):
+        return found[0]
+    known = [unit.serial for unit in units_of(lot, kind)[:_MOST_SERIALS_LISTED]]
+    raise InputError(unknown("serial number", serial, known), lot.path)
+
+
+def standing_of(lot: LotFile, serial: str) -> Result:
+    found = units_of(lot, serial=serial)
+    return found[0].result if found else Result(serial, "inconclusive", "it has not been tested")
 
 
 def worst(outcomes: Iterable[Outcome]) -> Outcome:

@@ -36,6 +36,10 @@ class Attempt:
     started: str
     record: Record | None  # None if it never finished
 
+    @property
+    def labels(self) -> dict[str, str]:
+        return {"serial": self.serial, "attempt": str(self.number), "operator": self.operator}
+
 
 @dataclass(frozen=True)
 class Waiver:

@@ -84,7 +84,7 @@ class Summary:
         first = Counter(clause for unit in self.units if unit.first for clause in failed_clauses(unit.first))
         still: dict[str, list[str]] = {clause: [] for clause, _ in first.most_common()}
         for unit in self.units:
-            for clause in failed_clauses(unit.last) if unit.last else ():
+            for clause in unit.failed:
                 still.setdefault(clause, []).append(unit.serial)
         return [(clause, first[clause], serials) for clause, serials in still.items()]
 
@@ -106,9 +106,7 @@ class Summary:
             WORDS[self.qualification.outcome] if self.qualification else "none; run `segbench lot qualify`"
         )
         lines.append(f"Qualification of the design: {qualified}")
-        lines += [
-            f"{u.serial}: {WORDS[u.outcome].upper()}  {u.cause}" for u in self.units if u.outcome != "pass"
-        ]
+        lines += [str(unit.result) for unit in self.units if unit.outcome != "pass"]
         return "\n".join(lines)
 
     def as_json(self) -> dict[str, object]:
@@ -120,15 +118,7 @@ class Summary:
             "qualification": self.qualification and self.qualification.outcome,
             "first_pass_yield": self.share(self.passed_first),
             "final_yield": self.share(self.final["pass"]),
-            "units": [
-                {
-                    "serial": unit.serial,
-                    "verdict": unit.outcome,
-                    "attempts": len(unit.attempts),
-                    "cause": unit.cause,
-                }
-                for unit in self.units
-            ],
+            "units": [unit.result._asdict() | {"attempts": len(unit.attempts)} for unit in self.units],
             "failures": [
                 {"clause": name, "at_first": first, "still": still} for name, first, still in self.failures
             ],

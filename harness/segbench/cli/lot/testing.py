@@ -1,0 +1,108 @@
+"""The lot's commands that use a bench: `qualify` and `screen`."""
+
+import getpass
+import json
+import sys
+from contextlib import closing
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from segbench.cli.common import STATUS_OF_OUTCOME, DeviceName, Json, RequiredBench
+from segbench.cli.lot.arguments import Lot, Operator, Serial
+from segbench.cli.verdicts import Verdicts
+from segbench.errors import InputError
+
+
+def qualify(
+    path: Lot,
+    device_name: DeviceName,
+    serial: Serial,
+    bench: RequiredBench,
+    operator: Operator = None,
+    as_json: Json = False,
+) -> None:
+    """Give one unit the long validation, which stands for the design."""
+    from segbench.bench.job import BenchJob
+    from segbench.bench.settings import load_bench
+    from segbench.device import load_device
+    from segbench.lot.serials import checked_serial
+    from segbench.lot.station import Station
+    from segbench.lot.store import LotFile
+    from segbench.progress import showing_progress
+    from segbench.validation.runner import Limits
+
+    device, file = load_device(device_name), load_bench(bench)
+    serial, operator = checked_serial(serial), _operator(operator)
+    job = BenchJob(device, Limits())
+    station = Station(LotFile(path, device.name), file, device, operator)
+    with closing(station), showing_progress() as progress:
+        record = station.qualify(serial, job, progress)
+    Verdicts(None, None, as_json, labels={"serial": serial, "operator": operator}).give(record)
+
+
+def screen(
+    path: Lot,
+    device_name: DeviceName,
+    bench: RequiredBench,
+    serials: Annotated[
+        list[str] | None,
+        Argument(metavar="SERIAL", help="Test these; each is asked for by default."),
+    ] = None,
+    listing: Annotated[
+        Path | None,
+        Option("--serials", metavar="FILE", help="Test those in this list that have no verdict yet."),
+    ] = None,
+    unattended: Annotated[bool, Option("--unattended", help="Skip the questions for the operator.")] = False,
+    operator: Operator = None,
+    as_json: Json = False,
+) -> None:
+    """Test each unit for a few minutes. A serial number that comes again is a retest."""
+    from segbench.bench.settings import load_bench
+    from segbench.device import load_device
+    from segbench.lot import queue
+    from segbench.lot.serials import checked_serial, read_serials
+    from segbench.lot.standing import Result, standing_of, worst
+    from segbench.lot.station import Station
+    from segbench.lot.store import LotFile
+
+    device, file, operator = load_device(device_name), load_bench(bench), _operator(operator)
+    if serials and listing:
+        raise InputError("both serial numbers and --serials were given; give one or the other")
+    named = read_serials(listing) if listing else [checked_serial(each) for each in serials or ()]
+    needs_swapping = not file.settings.virtual and (len(named) > 1 or listing is not None)
+    if unattended and needs_swapping:
+        raise InputError(
+            "with --unattended no one would change the unit; give one serial number, "
+            "or send each to standard input once its unit is seated"
+        )
+    lot = LotFile(path, device.name)
+    if listing:
+        due = queue.still_due(lot, named)
+    else:
+        due = iter(named) if named else queue.as_they_are_typed(prompting=not unattended)
+
+    results = []
+    with closing(Station(lot, file, device, operator)) as station:
+        for serial in queue.once_seated(due) if needs_swapping else due:
+            record = station.screen(serial, None if unattended else queue.ask_operator)
+            results.append(Result.of(serial, record))
+            print(results[-1], file=sys.stderr if as_json else sys.stdout, flush=True)
+    # A list is judged whole, with the units that an earlier run tested.
+    judged = [standing_of(lot, serial) for serial in dict.fromkeys(named)] if listing else results
+    outcome = worst(each.verdict for each in judged)
+    if as_json:
+        print(json.dumps({"verdict": outcome, "units": [each._asdict() for each in judged]}, indent=2))
+    else:
+        print(f"Screened {len(results)}; `segbench lot report` sums up the lot.")
+    raise Exit(STATUS_OF_OUTCOME[outcome])
+
+
+def _operator(name: str | None) -> str:
+    from segbench.lot.serials import checked_text
+
+    try:
+        return checked_text(getpass.getuser() if name is None else name, "the operator's name")
+    except (OSError, KeyError, ImportError):
+        raise InputError("this system has no name for you; give --operator") from None
