@@ -10,6 +10,7 @@ from segbench.devices.ht113ra.spec.showdown import Hand, Showdown
 from segbench.devices.ht113ra.spec.side_bets import SIDE_BET_KEYS, Offer, check_offers, offers_on
 from segbench.fields import shown
 from segbench.validation.blackjack import hard_total, has_ace, is_natural, total
+from segbench.validation.odds import BLACKJACK_OPENINGS, blackjack_opening
 
 _MOVES = {"DEAL": "hit", "KEY4": "stand"}
 _POKER_LEGENDS = frozenset(f"hold{place}" for place in "12345")
@@ -27,7 +28,7 @@ class _Dealer:
 
 class BlackjackRound:
     def __init__(self, script: Script) -> None:
-        self._script, self._purse = script, Purse(script)
+        self._script, self._purse = script, Purse(script, "Black Jack")
         self._showdown = Showdown(script, self._purse)
         self._hands = [Hand("player", self._purse.bet)]
         # The whole round is at hand, so the covered card is known from the start.
@@ -46,6 +47,7 @@ class BlackjackRound:
         self._dealer.open_cards.append(self._next_card("dealer", 1, "blackjack.deal"))
         self._draw(hand, "blackjack.deal")
         self._draw(hand, "blackjack.deal")
+        self._purse.count_hand(BLACKJACK_OPENINGS, blackjack_opening(hand.cards))
         script.account.required.add("prompt")
         move = None
         if self._offers(hand)["insurance"].made:

@@ -259,6 +259,10 @@ class Follower:
         for account in best.accounts:
             self.deck.follow(account)
             self._cues.expect(account)
+        for odds, kind in best.hands:
+            self._ledger.tally.count_hand(odds, kind)
+        for game, staked, returned in best.money:
+            self._ledger.tally.count_money(game, staked, returned)
         self._table = best.table
         if best.derailed:
             self._forget()

@@ -1,6 +1,9 @@
 """The money of one round, in either game."""
 
+from dataclasses import dataclass
+
 from segbench.devices.ht113ra.spec.script import Script
+from segbench.validation.tally import Odds
 
 MOST_MONEY = 999_999
 MOST_BET = 100
@@ -10,10 +13,17 @@ NOT_WHILE_BETTING = frozenset(
 )
 
 
+@dataclass
+class _Wager:
+    game: str
+    staked: int
+    returned: int = 0
+
+
 class Purse:
     """Takes the stake for the DEAL that the script has just read."""
 
-    def __init__(self, script: Script) -> None:
+    def __init__(self, script: Script, game: str) -> None:
         table = script.table
         bet = table.bet or _stake_seen(script)
         if table.bank is None or bet is None or bet > table.bank:
@@ -22,9 +32,16 @@ class Purse:
         self._halves, self._capped, self._paid = 0, False, False
         self.bet, self.bank = bet, table.bank - bet
         self.stake_clauses = [table.bet_clause] if table.bet else ["money.running"]
+        self._wagers = [_Wager(game, bet)]
+        # A bet that we never saw placed can be worked out after some hands only, which would bias a tally.
+        self._is_sample = bool(table.bet) and not any(turn.stacked for turn in script.turns)
         table.bet, table.bet_clause = bet, "bet.previous"
         script.account.opens_round = True
         script.cue("speech_money_in")
+
+    def count_hand(self, odds: Odds, kind: str) -> None:
+        if self._is_sample:
+            self._script.count_hand(odds, kind)
 
     def half_of(self, amount: int) -> int:
         self._halves += amount % 2
@@ -32,12 +49,20 @@ class Purse:
 
     def stake(self, amount: int) -> None:
         self.bank -= amount
+        self._wagers[-1].staked += amount
         self._script.cue("speech_money_in", required=False)
 
+    def stake_winnings(self, game: str, winnings: int) -> None:
+        """They go straight from one wager into the next, and not through the bank."""
+        self._wagers[-1].returned += winnings
+        self._wagers.append(_Wager(game, winnings))
+
     def pay(self, amount: int) -> None:
+        paid = min(amount, MOST_MONEY - self.bank)
         self._paid = True
-        self._capped |= self.bank + amount > MOST_MONEY
-        self.bank = min(self.bank + amount, MOST_MONEY)
+        self._capped |= paid < amount
+        self.bank += paid
+        self._wagers[-1].returned += paid
 
     def check_in_round(self, clauses: list[str]) -> None:
         """The datasheet does not say when money moves, only how much."""
@@ -55,6 +80,7 @@ class Purse:
         script, table, turn = self._script, self._script.table, self._script.turn
         if self.bank == 0 and (turn.last.screen == "demo" or turn.last.bank == 0):
             script.credit(clauses)
+            self._count_money()
             script.cue("game_over")
             script.permit("speech_lose")
             script.require_screen("game.over", "demo")
@@ -67,11 +93,18 @@ class Purse:
         if "bet.within-bank" in self.stake_clauses or "game.over" in self.stake_clauses:
             clauses = clauses if view.bank == self.bank else [*clauses, *self.stake_clauses]
         self._require_bank(clauses, view.bank)
+        self._count_money()
         script.require_dark(NOT_WHILE_BETTING, [view])
         script.observe_flashing("display.dollar", "dollar")
         table.bank = self.bank
         if self.bet > self.bank:
             table.bet, table.bet_clause = self.bank, "bet.within-bank"
+
+    def _count_money(self) -> None:
+        """Only once the glass has borne the sums out."""
+        if self._is_sample:
+            for wager in self._wagers:
+                self._script.count_money(wager.game, wager.staked, wager.returned)
 
     def _require_bank(self, clauses: list[str], seen: int | None) -> None:
         if self._halves and seen is not None and abs(seen - self.bank) <= self._halves:

@@ -8,6 +8,8 @@ from segbench.devices.ht113ra.spec.money import MOST_MONEY, Purse
 from segbench.devices.ht113ra.spec.script import Script
 from segbench.devices.ht113ra.spec.turn import PLACE_KEYS
 from segbench.fields import shown
+from segbench.validation.odds import FIVE_CARDS
+from segbench.validation.poker import strength
 
 SMALL, BIG, TAKE = "KEY2", "KEY4", "KEY5"
 _BLACKJACK_LEGENDS = frozenset({"insurance", "split", "second_hand"})
@@ -15,7 +17,7 @@ _BLACKJACK_LEGENDS = frozenset({"insurance", "split", "second_hand"})
 
 class PokerRound:
     def __init__(self, script: Script) -> None:
-        self._script, self._purse = script, Purse(script)
+        self._script, self._purse = script, Purse(script, "Poker")
         self._dealt: list[str] = []
 
     def play(self) -> None:
@@ -33,6 +35,7 @@ class PokerRound:
         script.permit("good_hand", "score")
         guesses = 0
         while self._wants_to_double(winnings, why, guesses):
+            self._purse.stake_winnings("BIG/SMALL", winnings)
             right, why = self._guess()
             if not right:
                 self._lose([*why, "guess.loses"], required=False)
@@ -53,6 +56,7 @@ class PokerRound:
         script = self._script
         view = script.require_screen("poker.deal", "holding")
         cards = self._five_cards("poker.deal")
+        self._purse.count_hand(FIVE_CARDS, strength(cards).name)
         script.require("poker.deal", "held:", frozenset(), view.held, flow=True)
         self._purse.check_in_round(self._purse.stake_clauses)
         self._take_new(cards, [])

@@ -9,6 +9,7 @@ from segbench.devices.ht113ra.spec.turn import NO_KEY, TWO_KEYS, Turn, View
 from segbench.fields import shown
 from segbench.validation.readings import Choices
 from segbench.validation.record import Finding
+from segbench.validation.tally import Odds
 
 Clauses = str | Sequence[str]
 
@@ -48,6 +49,8 @@ class Script:
         self.passed: list[str] = []
         self.departures: list[tuple[str, Finding]] = []
         self.accounts: list[Account] = []  # of the turns that were followed to their end
+        self.hands: list[tuple[Odds, str]] = []
+        self.money: list[tuple[str, int, int]] = []
         self.derailed = False
         self.account = Account(turns[0])
         self._keys_known = keys_known
@@ -97,6 +100,12 @@ class Script:
             self.depart(clauses, f"{what} {shown(expected)}", f"{what} {shown(seen)}")
         elif credit:
             self.credit(clauses)
+
+    def count_hand(self, odds: Odds, kind: str) -> None:
+        self.hands.append((odds, kind))
+
+    def count_money(self, game: str, staked: int, returned: int) -> None:
+        self.money.append((game, staked, returned))
 
     def credit(self, clauses: Clauses) -> None:
         self.passed.extend((clauses,) if isinstance(clauses, str) else clauses)
