@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from segbench import strategies
+    from segbench.device import built_in_reader
     from segbench.dut import Dut
     from segbench.errors import InputError, MissingCapability, NoVerdict, UnitFailure
     from segbench.fields import Cards, Choice, Flag, Names, Number
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from segbench.validation.readings import Reading
     from segbench.validation.record import Clause
     from segbench.validation.spec import Procedure
+    from segbench.validation.tally import Odds
     from segbench.validation.turns.clauses import common_clauses
     from segbench.validation.turns.script import Script
     from segbench.validation.turns.seat import Seat
@@ -31,6 +33,7 @@ __all__ = [
     "Names",
     "NoVerdict",
     "Number",
+    "Odds",
     "Procedure",
     "Reader",
     "Reading",
@@ -40,24 +43,41 @@ __all__ = [
     "Stuck",
     "TurnSpec",
     "UnitFailure",
+    "built_in_reader",
     "common_clauses",
     "open_dut",
     "strategies",
 ]
 
-_HOMES = (
-    *("errors", "fields", "reader", "validation.controls", "validation.readings", "validation.record"),
-    *("validation.turns.clauses", "validation.turns.script", "validation.turns.spec", "session"),
-)
+# Every pytest run imports this package for its plugin, so it loads nothing until a name is used.
+_NAMES_BY_MODULE = {
+    "device": ("built_in_reader",),
+    "dut": ("Dut",),
+    "errors": ("InputError", "MissingCapability", "NoVerdict", "UnitFailure"),
+    "fields": ("Cards", "Choice", "Flag", "Names", "Number"),
+    "glass": ("Screen",),
+    "reader": ("Reader",),
+    "session": ("open_dut",),
+    "validation.controls": ("Stuck",),
+    "validation.readings": ("Reading",),
+    "validation.record": ("Clause",),
+    "validation.spec": ("Procedure",),
+    "validation.tally": ("Odds",),
+    "validation.turns.clauses": ("common_clauses",),
+    "validation.turns.script": ("Script",),
+    "validation.turns.seat": ("Seat",),
+    "validation.turns.spec": ("TurnSpec",),
+}
 
 
 def __getattr__(name: str) -> object:
-    # Every pytest run imports this package for its plugin, so it loads nothing until a name is used.
     if name == "strategies":
         return importlib.import_module("segbench.strategies")
-    if name in __all__:
-        for home in _HOMES:
-            module = importlib.import_module(f"segbench.{home}")
-            if hasattr(module, name):
-                return getattr(module, name)
+    for module, names in _NAMES_BY_MODULE.items():
+        if name in names:
+            return getattr(importlib.import_module(f"segbench.{module}"), name)
     raise AttributeError(f"module 'segbench' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -16,7 +16,7 @@ from segbench.emulation.unit import BUILT_IN_BOARDS, EmulatedUnit, load_board
 from segbench.errors import InputError, unknown
 from segbench.face import Face
 from segbench.glass import GlassMap, load_glass
-from segbench.names import known_name
+from segbench.names import find_name, known_name
 from segbench.observer import Observer, Vocabulary
 from segbench.reader import Reader
 from segbench.reader_feed import ReaderFeed
@@ -116,14 +116,27 @@ def built_in_devices() -> dict[str, Path]:
     return {path.parent.name.replace("_", "-"): path for path in paths}  # the folders are Python packages
 
 
+def _built_in_path(name: str) -> Path | None:
+    devices = built_in_devices()
+    return devices.get(find_name(name, devices) or "")
+
+
+def built_in_reader(name: str) -> type[Reader]:
+    """A built-in device's Reader, to subclass for a unit whose screens differ a little."""
+    devices = built_in_devices()
+    return _load_device_file(devices[known_name("device", name, devices)]).reader
+
+
 def load_device(name_or_path: str | PathLike[str]) -> Device:
     """Opens a built-in name, a device file or its folder, or a BrickEmuPy `.brick` file."""
-    name, built_in = str(name_or_path), built_in_devices()
-    path = built_in.get(name.lower().replace("_", "-"), Path(name))
+    name = str(name_or_path)
+    path = _built_in_path(name) or Path(name)
     if is_file(path / "device.toml"):
         path /= "device.toml"
     if not path.suffix and not is_file(path):
-        raise InputError(f"{unknown('device', name, built_in)} (or give a device.toml or .brick file)")
+        raise InputError(
+            f"{unknown('device', name, built_in_devices())} (or give a device.toml or .brick file)"
+        )
     if path.suffix.lower() != ".brick":
         return _load_device_file(path)
 
@@ -136,7 +149,7 @@ def load_device(name_or_path: str | PathLike[str]) -> Device:
 
 def load_device_beside(file: Path, name: str) -> Device:
     """The device that another file names."""
-    return load_device(name if name.lower() in built_in_devices() else file.parent / name.replace("\\", "/"))
+    return load_device(name if _built_in_path(name) else file.parent / name.replace("\\", "/"))
 
 
 def device_of_trace(trace: Trace, name: str | None) -> Device | None:
@@ -188,16 +201,24 @@ def _load_device_file(path: Path) -> Device:
         unit,
         glass,
         load_sounds(sounds_path) if (sounds_path := part("sounds")) else {},
-        UserClass.named_in(file, "reader", settings.reader).load(Reader) if settings.reader else Reader,
+        _class_named(file, "reader", settings.reader).load(Reader) if settings.reader else Reader,
         part("tour"),
         settings.press_ms / 1000,
         aliases,
-        UserClass.named_in(file, "spec", settings.spec) if settings.spec else None,
+        _class_named(file, "spec", settings.spec) if settings.spec else None,
         keys,
         lines,
         settings.steps.model_dump(exclude_none=True),
         settings.crosscheck,
     )
+
+
+def _class_named(file: SettingsFile, setting: str, reference: str) -> UserClass:
+    """The reference is a file and a class, or a built-in device whose class to take."""
+    if path := _built_in_path(reference):
+        file = SettingsFile(path)
+        reference = getattr(file.load_toml(_DeviceFile, formats.DEVICE), setting)
+    return UserClass.named_in(file, setting, reference)
 
 
 def _parts(

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from segbench.cards import COVERED, EMPTY, parse_card
-from segbench.errors import InputError, quoted, unknown
+from segbench.errors import InputError, quoted
+from segbench.names import known_name
 from segbench.quantities import parse_whole_number
 
 
@@ -63,10 +64,7 @@ class Choice(_Exact):
         return self._one_of("_".join(words_of(value))) if words_of(value) else None
 
     def _one_of(self, word: str) -> str:
-        for choice in self._choices:
-            if choice.lower().replace("_", "") == word.lower().replace("-", "").replace("_", ""):
-                return choice
-        raise InputError(unknown("value", word, self._choices))
+        return known_name("value", word, self._choices)
 
 
 class Names(Choice):

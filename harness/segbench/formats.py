@@ -1,5 +1,6 @@
 """Every file format that carries a version. tests/formats keeps a sample of each version for ever."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -35,6 +36,10 @@ class Format:
             return version
         raise InputError(cause, path, line)
 
+    def check_typed_version(self, text: str) -> int:
+        """For what follows `version` in a file of typed lines."""
+        return self.check_version(int(text) if re.fullmatch(r"[0-9]{1,9}", text) else text)
+
     def check_header(self, content: object, path: Path | None = None, line: int | None = None) -> int:
         """Refuses decoded JSON that is not of this format, or whose version cannot be read."""
         if not isinstance(content, dict) or content.get("format") != self.tag:
@@ -44,6 +49,7 @@ class Format:
 
 TRACE = Format("trace", 1)
 SYMBOLS = Format("symbols", 1)
+SCENARIO = Format("scenario", 1)
 DEVICE = Format("device", 1)
 GLASS = Format("glass", 1)
 SOUNDS = Format("sounds", 1)

@@ -87,39 +87,51 @@ class GlassMap:
             for index, cell in enumerate(cells)
             for segment, stroke in cell.strokes.items()
         }
-        masks = [*self._lamp_masks.values(), *(cell.mask for cells in text.values() for cell in cells)]
-        self._all = _union(masks) or sum(1 << segment for segment in panel.segments)
+        self._text_masks = {name: _union(cell.mask for cell in cells) for name, cells in text.items()}
+        self._all_lamps = _union(self._lamp_masks.values())
+        mapped = self._all_lamps | _union(self._text_masks.values())
+        self._all = mapped or sum(1 << segment for segment in panel.segments)
+        # Whole pictures seldom come again, but their parts do.
+        self._lamps_of = lru_cache(maxsize=1024)(self._read_lamps)
+        self._text_of = lru_cache(maxsize=4096)(self._read_text)
         self.read = lru_cache(maxsize=256)(self._read)
 
     def mask_of(self, name: str) -> int:
         """Every segment that is, or in a partial map may be, part of a lamp or a text field."""
-        return self._lamp_masks.get(name) or _union(cell.mask for cell in self.text[name])
+        return self._lamp_masks.get(name) or self._text_masks[name]
 
     def _read(self, picture: str) -> Screen:
         lit, unprobed = bits(picture)
-        unreadable = [
+        lamps, unreadable = self._lamps_of(lit & self._all_lamps, unprobed & self._all_lamps)
+        text: dict[str, str | None] = {}
+        for name, mask in self._text_masks.items():
+            text[name], causes = self._text_of(name, lit & mask, unprobed & mask)
+            unreadable += causes
+        return Screen(lamps, text, unreadable, not lit | unprobed, lit & self._all == self._all)
+
+    def _read_lamps(self, lit: int, unprobed: int) -> tuple[frozenset[str], tuple[str, ...]]:
+        """Those that are on, and why any cannot be read."""
+        unreadable = tuple(
             f"{name} was not probed" if unprobed & mask else f"{name} {_UNDECIDED}"
             for name, mask in self._lamp_masks.items()
             if unprobed & mask or lit & mask not in (0, mask)
-        ]
-        text: dict[str, str | None] = {}
-        for name, cells in self.text.items():
-            characters = []
-            for index, cell in enumerate(cells):
-                if unprobed & cell.mask:
-                    unreadable.append(f"{name}[{index}] was not probed")
-                elif (glyph := cell.glyphs.get(lit & cell.mask)) is None:
-                    pattern = "".join(
-                        stroke for segment, stroke in cell.strokes.items() if lit >> segment & 1
-                    )
-                    placed = len(cell.strokes) == cell.mask.bit_count()
-                    cause = f"shows the unknown pattern {pattern}" if placed else _UNDECIDED
-                    unreadable.append(f"{name}[{index}] {cause}")
-                else:
-                    characters.append(glyph)
-            text[name] = "".join(characters).lstrip() if len(characters) == len(cells) else None
-        lamps = frozenset(name for name, mask in self._lamp_masks.items() if lit & mask == mask)
-        return Screen(lamps, text, tuple(unreadable), not lit | unprobed, lit & self._all == self._all)
+        )
+        return frozenset(name for name, mask in self._lamp_masks.items() if lit & mask == mask), unreadable
+
+    def _read_text(self, name: str, lit: int, unprobed: int) -> tuple[str | None, tuple[str, ...]]:
+        """The field's text, or else why it cannot be read."""
+        characters, unreadable = [], []
+        for index, cell in enumerate(self.text[name]):
+            if unprobed & cell.mask:
+                unreadable.append(f"{name}[{index}] was not probed")
+            elif (glyph := cell.glyphs.get(lit & cell.mask)) is not None:
+                characters.append(glyph)
+            elif len(cell.strokes) == cell.mask.bit_count():
+                pattern = "".join(stroke for segment, stroke in cell.strokes.items() if lit >> segment & 1)
+                unreadable.append(f"{name}[{index}] shows the unknown pattern {pattern}")
+            else:
+                unreadable.append(f"{name}[{index}] {_UNDECIDED}")
+        return None if unreadable else "".join(characters).lstrip(), tuple(unreadable)
 
 
 def load_glass(path: Path) -> GlassMap:

@@ -45,6 +45,20 @@ def checked_seconds(seconds: float) -> float:
     return seconds
 
 
+def parse_percent(text: str) -> float:
+    """With or without its signs: -20, +5% or 2,5 %."""
+    match = re.fullmatch(r"([-+\N{MINUS SIGN}]?)([0-9]+[.,]?[0-9]*|[.,][0-9]+)\s*%?", text)
+    if not match:
+        raise InputError(f"cannot read {quoted(text)}; write it like -20 or 2.5%")
+    number = float(match[2].replace(",", "."))
+    return number if match[1] in ("", "+") else -number
+
+
+def counted(count: int, noun: str) -> str:
+    """For a noun whose plural ends in s: 1 hand, 2,000 hands."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def parse_volts(text: str) -> float:
     number, unit = _number_and_unit(text, "2.4 V")
     if unit not in ("", "v", "mv"):

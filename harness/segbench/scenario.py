@@ -1,4 +1,4 @@
-"""Scenarios: a step a line, checked in full before any of them runs. docs/scenarios.md has the steps."""
+"""Scenarios: a step a line, checked in full before any of them runs. See docs/reference/scenarios.md."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping
@@ -6,11 +6,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from segbench import formats
 from segbench.cards import parse_card
 from segbench.device import Device
-from segbench.errors import InputError, NoVerdict, UnitFailure, quoted, unknown
+from segbench.errors import InputError, NoVerdict, UnitFailure, quoted
 from segbench.fields import Flag, words_of
 from segbench.files import read_text
+from segbench.names import known_name
 from segbench.quantities import parse_seconds, parse_volts, parse_whole_number
 from segbench.target import Capability
 
@@ -67,7 +69,10 @@ def _parse_scenario(text: str, path: Path, device: Device) -> list[Step]:
         try:
             if len(line) > MAX_LINE_LENGTH:
                 raise InputError(f"the line is over {MAX_LINE_LENGTH:,} characters")
-            if words := line.partition("#")[0].split():
+            words = line.partition("#")[0].split()
+            if version := re.fullmatch(r"version[ =:]*(.*)", " ".join(words), re.I):
+                formats.SCENARIO.check_typed_version(version[1])
+            elif words:
                 steps.append(replace(parse_step(words, device), path=path, line=number))
         except InputError as error:
             raise InputError(error.cause, path, number) from None
@@ -77,9 +82,7 @@ def _parse_scenario(text: str, path: Path, device: Device) -> list[Step]:
 
 
 def parse_step(words: list[str], device: Device) -> Step:
-    verb = words[0].lower()
-    if verb not in _STEPS:
-        raise InputError(unknown("step", words[0], _STEPS))
+    verb = known_name("step", words[0], _STEPS)
     parse, example = _STEPS[verb]
     if len(words) == 1:
         raise InputError(f"{verb} needs more, as in `{verb} {example}`")
@@ -106,8 +109,8 @@ def _press(text: str, device: Device) -> Step:
 def _expect(text: str, device: Device) -> Step:
     text, within = _cut(text, r" within[ =]+(.+)")
     name, *value = re.split(r" ?(?:==?|:) ?| ", text, maxsplit=1)
-    kind = device.vocabulary.kinds.get(name.lower())
-    if kind and not any(value) and not isinstance(kind, Flag):
+    kind = device.vocabulary.kinds[known_name("field", name, device.vocabulary.kinds)]
+    if not any(value) and not isinstance(kind, Flag):
         raise InputError(f"expect {name} needs a value")
     name, expected = device.vocabulary.parse(name, "".join(value).strip("\"'“”") or "yes")
     return Step("expect", (), {name: expected, "within": parse_seconds(within) if within else DEFAULT_WITHIN})

@@ -30,9 +30,8 @@ class UserClass:
     def named_in(cls, file: SettingsFile, setting: str, reference: str) -> "UserClass":
         file_name, _, name = reference.rpartition(":")
         if not file_name.endswith(".py"):
-            raise file.error(
-                [setting], f"write a Python file and a class, such as {setting}.py:My{setting.title()}"
-            )
+            example = f"{setting}.py:My{setting.title()}"
+            raise file.error([setting], f"write a built-in device, or a Python file and a class: {example}")
         return cls(file, setting, file.beside([setting], file_name).resolve(), name)
 
     def load(self, base: type[Base]) -> type[Base]:

@@ -2,16 +2,33 @@
 
 import gc
 import importlib
-import io
 import pkgutil
 import sys
+from typing import Any
 
 import typer
+from typer.core import TyperGroup
 
-from segbench.cli.common import BAD_INPUT, NO_VERDICT
+from segbench.cli.common import BAD_INPUT, INTERRUPTED, NO_VERDICT
+from segbench.cli.streams import harden_streams
 from segbench.errors import InputError, NoVerdict
 
+_COMMANDS_BY_JOB = {
+    "Test a unit": ("run", "play", "validate", "soak"),
+    "Work on a bench": ("bench", "crosscheck", "learn", "lot"),
+    "Captures and traces": ("capture", "inspect", "decode", "export", "diff"),
+    "Firmware": ("asm", "disasm", "mutate"),
+}
+_JOB_OF = {command: job for job, commands in _COMMANDS_BY_JOB.items() for command in commands}
+
+
+class _InOrderOfJob(TyperGroup):
+    def list_commands(self, ctx: Any) -> list[str]:
+        return [name for name in {**_JOB_OF, **self.commands} if name in self.commands]
+
+
 app = typer.Typer(
+    cls=_InOrderOfJob,
     help="Test LCD games built on Holtek's HT1130 family.",
     epilog="Exit status: 0 pass, 1 the unit failed, 2 bad usage or input, 3 no verdict.",
     no_args_is_help=True,
@@ -19,12 +36,19 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for _module in pkgutil.iter_modules(__path__):
-    _commands = importlib.import_module(f"{__name__}.{_module.name}")
-    for _command in getattr(_commands, "COMMANDS", ()):
-        app.command()(_command)
-    if hasattr(_commands, "GROUP"):
-        app.add_typer(_commands.GROUP)
+
+
+def _add_commands() -> None:
+    """Each module of this package offers a list `COMMANDS`, a `GROUP` of subcommands, or neither."""
+    for found in pkgutil.iter_modules(__path__):
+        module = importlib.import_module(f"{__name__}.{found.name}")
+        for command in getattr(module, "COMMANDS", ()):
+            app.command(rich_help_panel=_JOB_OF.get(command.__name__))(command)
+        if group := getattr(module, "GROUP", None):
+            app.add_typer(group, rich_help_panel=_JOB_OF.get(group.info.name))
+
+
+_add_commands()
 
 
 def _print_version(wanted: bool) -> None:
@@ -53,13 +77,22 @@ def run_command(arguments: list[str]) -> int:
         return NO_VERDICT
     except SystemExit as end:
         return int(end.code or 0)
+    except (KeyboardInterrupt, Exception) as error:
+        if not _comes_of_ctrl_c(error):
+            raise
+        return INTERRUPTED
     return 0
 
 
+def _comes_of_ctrl_c(error: BaseException | None) -> bool:
+    """Compiled code that is interrupted reports it as an error of its own, such as SystemError."""
+    while error is not None and not isinstance(error, KeyboardInterrupt):
+        error = error.__cause__ or error.__context__
+    return error is not None
+
+
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):  # a Windows pipe cannot take every character of a file name
-            stream.reconfigure(errors="backslashreplace")
+    harden_streams()
     # Importing Numba makes a great many objects that live to the end; collecting among them is wasted time.
     gc.set_threshold(200_000)
     status = run_command(sys.argv[1:])

@@ -1,21 +1,25 @@
 """Exit statuses, and the arguments that several commands share."""
 
-from collections.abc import Callable
+import json
+import sys
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, BadParameter, Option
 
 from segbench.errors import InputError
-from segbench.quantities import parse_seconds, parse_whole_number
+from segbench.names import known_name
+from segbench.quantities import parse_percent, parse_seconds, parse_whole_number
 
 PASSED, FAILED, BAD_INPUT, NO_VERDICT = range(4)
+INTERRUPTED = 130
 STATUS_OF_OUTCOME = {"pass": PASSED, "fail": FAILED, "inconclusive": NO_VERDICT}
 PLOT_KINDS = (".png", ".svg", ".pdf")
 
 
 def typed_option(name: str, metavar: str, parse: Callable[[str], object], help_text: str) -> Any:
-    """An option read by one of our own parsers, whose refusal then names the option."""
+    """An option read by one of our own parsers, whose refusal names the option. Its help says the default."""
 
     def parser(text: object) -> object:
         try:
@@ -23,7 +27,7 @@ def typed_option(name: str, metavar: str, parse: Callable[[str], object], help_t
         except InputError as error:
             raise BadParameter(error.cause) from None
 
-    return Option(name, metavar=metavar, parser=parser, help=help_text)
+    return Option(name, metavar=metavar, parser=parser, help=help_text, show_default=False)
 
 
 def count_option(name: str, help_text: str, least: int = 1) -> Any:
@@ -42,6 +46,19 @@ def time_option(name: str, help_text: str) -> Any:
     return typed_option(name, "TIME", parse_seconds, help_text)
 
 
+def choice_option(name: str, choices: Collection[str], help_text: str) -> Any:
+    """For a `str` that is one of `choices`, however it is spelt."""
+    return typed_option(name, "|".join(choices), lambda text: known_name("choice", text, choices), help_text)
+
+
+def print_json(result: object) -> None:
+    print(json.dumps(result, indent=2, default=str))
+
+
+def warn(text: str) -> None:
+    print(f"segbench: {text}", file=sys.stderr)
+
+
 def say_written(*paths: Path) -> None:
     for path in paths:
         print(f"Wrote {path}")
@@ -54,13 +71,25 @@ Rom = Annotated[
     Path | None,
     Option("--rom", metavar="FILE", help="Run this ROM image or .asm source in place of the device's."),
 ]
+TraceDevice = Annotated[
+    str | None,
+    Option(
+        "--device",
+        metavar="DEVICE",
+        help="For fields and artwork; the one recorded, if built in, by default.",
+    ),
+]
 Seed = Annotated[
-    int, Option("--seed", metavar="N", help="Picks the emulated unit: its RC clock and key bounce.")
+    int,
+    count_option(
+        "--seed", "Pick the emulated unit, with its RC clock and key bounce; 0 by default.", least=0
+    ),
 ]
 ClockError = Annotated[
     float | None,
-    Option("--clock-error", metavar="PERCENT", help="Set the RC clock's error; -20 is 20% slow."),
+    typed_option("--clock-error", "PERCENT", parse_percent, "Set the RC clock's error; -20 is 20% slow."),
 ]
+EveryScan = Annotated[bool, Option("--every-scan", help="Trace every scan, torn ones too.")]
 BenchName = Annotated[
     str | None,
     Option("--bench", metavar="BENCH", help="Use a unit on this bench: a TOML file, virtual or simavr."),
