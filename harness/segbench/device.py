@@ -88,6 +88,11 @@ class Device:
             raise InputError(f"its firmware, {firmware.name}, is a ROM image and has no source", self.path)
         return firmware
 
+    @property
+    def labels(self) -> Mapping[int, str]:
+        """What each mapped segment is part of."""
+        return self.glass.labels if self.glass else {}
+
     @cached_property
     def vocabulary(self) -> Vocabulary:
         return Vocabulary(self.glass, self.sounds, self.lines, self.reader)
@@ -134,9 +139,8 @@ def load_device(name_or_path: str | PathLike[str]) -> Device:
     if is_file(path / "device.toml"):
         path /= "device.toml"
     if not path.suffix and not is_file(path):
-        raise InputError(
-            f"{unknown('device', name, built_in_devices())} (or give a device.toml or .brick file)"
-        )
+        cause = unknown("device", name, built_in_devices())
+        raise InputError(f"{cause} (or give a device.toml or .brick file)")
     if path.suffix.lower() != ".brick":
         return _load_device_file(path)
 

@@ -6,7 +6,7 @@ from typing import Any
 from segbench.cards import COVERED, EMPTY, parse_card
 from segbench.errors import InputError, quoted
 from segbench.names import known_name
-from segbench.quantities import parse_whole_number
+from segbench.quantities import parse_integer
 
 
 def words_of(value: object) -> list[str]:
@@ -42,10 +42,7 @@ class _Exact(Kind):
 
 class Number(_Exact):
     def parse(self, value: object) -> int | None:
-        if not words_of(value):
-            return None
-        text = str(value).replace("\N{MINUS SIGN}", "-")
-        return -parse_whole_number(text[1:]) if text.startswith("-") else parse_whole_number(text)
+        return parse_integer(str(value)) if words_of(value) else None
 
 
 class Flag(_Exact):

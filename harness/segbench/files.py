@@ -90,3 +90,11 @@ def write_file(path: Path, content: str | bytes) -> None:
 def make_folder(path: Path) -> None:
     with explaining("create", path):
         path.mkdir(parents=True, exist_ok=True)
+
+
+def path_from(folder: Path, path: Path) -> str:
+    """How a file in `folder` should name `path`, on any system."""
+    try:
+        return Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix()
+    except ValueError:  # it is on another drive
+        return path.resolve().as_posix()

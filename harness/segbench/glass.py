@@ -1,9 +1,8 @@
 """The glass map: turns a picture into lamps and text, and says so when it cannot."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache, reduce
-from operator import or_
+from functools import lru_cache
 from pathlib import Path
 from typing import Annotated
 
@@ -11,7 +10,7 @@ from pydantic import Field
 
 from segbench import formats
 from segbench.errors import unknown
-from segbench.picture import Panel, bits
+from segbench.picture import Panel, bits, union
 from segbench.settings import FileSettings, Location, Section, SettingsFile
 
 FieldName = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]*$")]
@@ -87,10 +86,9 @@ class GlassMap:
             for index, cell in enumerate(cells)
             for segment, stroke in cell.strokes.items()
         }
-        self._text_masks = {name: _union(cell.mask for cell in cells) for name, cells in text.items()}
-        self._all_lamps = _union(self._lamp_masks.values())
-        mapped = self._all_lamps | _union(self._text_masks.values())
-        self._all = mapped or sum(1 << segment for segment in panel.segments)
+        self._text_masks = {name: union(cell.mask for cell in cells) for name, cells in text.items()}
+        self._all_lamps = union(self._lamp_masks.values())
+        self._all = self._all_lamps | union(self._text_masks.values()) or panel.mask
         # Whole pictures seldom come again, but their parts do.
         self._lamps_of = lru_cache(maxsize=1024)(self._read_lamps)
         self._text_of = lru_cache(maxsize=4096)(self._read_text)
@@ -148,7 +146,7 @@ def load_glass(path: Path) -> GlassMap:
             raise file.error(location, str(error)) from None
 
     def masks_of(location: Location, names: str) -> int:
-        return _union(mask_of(location, name) for name in names.replace(",", " ").split())
+        return union(mask_of(location, name) for name in names.replace(",", " ").split())
 
     def claim(location: Location, name: str) -> int:
         """The mask of a segment, or of a group that the segment is somewhere in."""
@@ -168,11 +166,11 @@ def load_glass(path: Path) -> GlassMap:
             raise file.error(location, f"{len(claimed)} segments given for {len(font.strokes)} strokes")
         masks = dict(zip(font.strokes.lower(), claimed, strict=True))
         maybe = masks_of(location, cell.maybe)
-        whole = _union([*claimed, maybe])
+        whole = union([*claimed, maybe])
         glyphs = {0: " "} | {masks_of(location, each.lit) & whole: each.shows for each in cell.seen}
         for pattern, glyph in font.glyphs.items():
-            lit = _union(masks[stroke] for stroke in pattern)
-            dark = _union(mask for stroke, mask in masks.items() if stroke not in pattern)
+            lit = union(masks[stroke] for stroke in pattern)
+            dark = union(mask for stroke, mask in masks.items() if stroke not in pattern)
             if not lit & (dark | maybe):  # or else the map cannot yet tell this glyph's strokes from others
                 glyphs[lit] = glyph
         placed = {mask.bit_length() - 1: stroke for stroke, mask in masks.items() if mask.bit_count() == 1}
@@ -189,10 +187,6 @@ def load_glass(path: Path) -> GlassMap:
         for name, cells in settings.text.items()
     }
     return GlassMap(panel, lamps, text, undecided)
-
-
-def _union(masks: Iterable[int]) -> int:
-    return reduce(or_, masks, 0)
 
 
 def _check_font(file: SettingsFile, name: str, font: _Font) -> None:

@@ -1,8 +1,10 @@
 """Pictures as traces write them: a hex digit for each four segments, in pin order, or `?` if not probed."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import reduce
+from operator import or_
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,10 @@ class Panel:
     @property
     def segments(self) -> list[int]:
         return [seg * self._stride + com for seg in range(self.segs) for com in range(self.coms)]
+
+    @property
+    def mask(self) -> int:
+        return union(1 << segment for segment in self.segments)
 
     def pins(self, segment: int) -> tuple[int, int]:
         """Its SEG and its COM."""
@@ -54,6 +60,10 @@ def differing(first: str, second: str) -> int:
     """The segments that are known in both pictures and differ."""
     (first_lit, first_unprobed), (second_lit, second_unprobed) = bits(first), bits(second)
     return (first_lit ^ second_lit) & ~(first_unprobed | second_unprobed)
+
+
+def union(masks: Iterable[int]) -> int:
+    return reduce(or_, masks, 0)
 
 
 def each_segment(mask: int) -> Iterator[int]:

@@ -8,6 +8,7 @@ from segbench.errors import InputError, quoted
 MAX_SECONDS = 7 * 24 * 3600
 MAX_VOLTS = 6
 
+_MINUS_SIGNS = ("-", "\N{MINUS SIGN}")
 _SECONDS_IN = {
     **dict.fromkeys(("ms", "msec", "millisecond", "milliseconds"), 0.001),
     **dict.fromkeys(("s", "sec", "secs", "second", "seconds"), 1),
@@ -20,6 +21,10 @@ def parse_whole_number(text: str) -> int:
     if not re.fullmatch(r"[0-9]{1,18}|[0-9]{1,3}([,_ ][0-9]{3}){1,5}", text):
         raise InputError(f"{quoted(text)} is not a whole number")
     return int(re.sub(r"\D", "", text))
+
+
+def parse_integer(text: str) -> int:
+    return -parse_whole_number(text[1:]) if text.startswith(_MINUS_SIGNS) else parse_whole_number(text)
 
 
 def _number_and_unit(text: str, example: str) -> tuple[float, str]:
@@ -47,11 +52,10 @@ def checked_seconds(seconds: float) -> float:
 
 def parse_percent(text: str) -> float:
     """With or without its signs: -20, +5% or 2,5 %."""
-    match = re.fullmatch(r"([-+\N{MINUS SIGN}]?)([0-9]+[.,]?[0-9]*|[.,][0-9]+)\s*%?", text)
-    if not match:
-        raise InputError(f"cannot read {quoted(text)}; write it like -20 or 2.5%")
-    number = float(match[2].replace(",", "."))
-    return number if match[1] in ("", "+") else -number
+    try:
+        return float(text.replace("\N{MINUS SIGN}", "-").replace(",", ".").removesuffix("%"))
+    except ValueError:
+        raise InputError(f"cannot read {quoted(text)}; write it like -20 or 2.5%") from None
 
 
 def counted(count: int, noun: str) -> str:

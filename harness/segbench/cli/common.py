@@ -10,7 +10,7 @@ from typer import Argument, BadParameter, Option
 
 from segbench.errors import InputError
 from segbench.names import known_name
-from segbench.quantities import parse_percent, parse_seconds, parse_whole_number
+from segbench.quantities import parse_integer, parse_percent, parse_seconds, parse_whole_number
 
 PASSED, FAILED, BAD_INPUT, NO_VERDICT = range(4)
 INTERRUPTED = 130
@@ -81,8 +81,11 @@ TraceDevice = Annotated[
 ]
 Seed = Annotated[
     int,
-    count_option(
-        "--seed", "Pick the emulated unit, with its RC clock and key bounce; 0 by default.", least=0
+    typed_option(
+        "--seed",
+        "N",
+        parse_integer,
+        "Pick the emulated unit, with its RC clock and key bounce; 0 by default.",
     ),
 ]
 ClockError = Annotated[
