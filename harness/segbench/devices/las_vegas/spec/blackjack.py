@@ -6,8 +6,10 @@ from segbench.devices.las_vegas.spec.clauses import DEALER_HITS_SOFT_17, NATURAL
 from segbench.devices.las_vegas.spec.keypads import Keypads
 from segbench.devices.las_vegas.spec.reel import DEALER, PLAYERS
 from segbench.devices.las_vegas.spec.table import FACE_AT, Table
+from segbench.devices.las_vegas.spec.tallies import FIRST_TWO_CARDS
 from segbench.fields import shown
 from segbench.validation.blackjack import hard_total, has_ace, is_natural, total
+from segbench.validation.odds import blackjack_opening
 from segbench.validation.turns.script import Clauses
 
 HIT, DOUBLE, STAND = "7", "8", "9"
@@ -24,7 +26,8 @@ class Blackjack:
         self._doubled: set[str] = set()
         self._moves_on: Clauses = "blackjack.turns"  # why whoever had the turn has it no longer
 
-    def follow(self) -> None:
+    def follow(self) -> int:
+        """Returns all that the players staked."""
         table = self._table
         for player in table.players:
             table.says("blackjack.bets", "ask_bet", player)
@@ -42,6 +45,7 @@ class Blackjack:
         for player in standing:
             self._compare(player)
         table.shows_outcome()
+        return sum(self._stakes.values())
 
     def _take_bet(self, player: str) -> None:
         table, keypads, wallet = self._table, self._keypads, self._table.wallet(player)
@@ -65,6 +69,7 @@ class Blackjack:
             for seat in (*table.players, DEALER):
                 down = seat == DEALER and not second
                 table.deal("blackjack.deal", seat, down=down).is_sample = not down
+        script.count_hand(FIRST_TWO_CARDS, blackjack_opening(table.rows.faces(table.players[0])))
         lamps = ("dealing_hand", "eyes_left", "eyes_right")
         still = tuple(lamp for lamp in lamps if len({lamp in view.lit for view in script.turn.views}) < 2)
         script.observe("blackjack.dealing", "not moving:", (), still)

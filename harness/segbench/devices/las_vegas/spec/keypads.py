@@ -4,7 +4,9 @@ from collections.abc import Collection
 
 from segbench.devices.las_vegas.spec.reel import PLAYERS, Reel
 from segbench.devices.las_vegas.spec.table import Table
+from segbench.devices.las_vegas.spec.tallies import FIRST_LOOK
 from segbench.fields import shown
+from segbench.validation.poker import strength
 from segbench.validation.turns.script import Clauses
 
 DIGITS = tuple("0123456789")
@@ -84,6 +86,8 @@ class Keypads:
         table.says(clauses, "look_away", viewer)
         for card in row[:2]:
             card.is_sample |= card.turn is self._script.turns[0]
+        if table.due["game"] == "draw" and self._script.turn is self._script.turns[1]:
+            self._script.count_hand(FIRST_LOOK, strength(table.rows.faces(viewer)).name)
         table.rows.open = ()
         table.expect_cards("view.returns", viewer)
         self.asks_again("view.returns")

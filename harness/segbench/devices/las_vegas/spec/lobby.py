@@ -5,6 +5,7 @@ from segbench.devices.las_vegas.spec.keypads import DIGITS, Keypads
 from segbench.devices.las_vegas.spec.poker import Poker
 from segbench.devices.las_vegas.spec.reel import PLAYERS, SEATS
 from segbench.devices.las_vegas.spec.table import BARE, MOST_IN_A_WALLET, Table
+from segbench.devices.las_vegas.spec.tallies import TITLES
 from segbench.validation.turns.script import Clauses, Script
 
 GAME_OF_KEY = {"1": "stud5", "2": "stud7", "3": "draw", "4": "blackjack"}
@@ -73,7 +74,9 @@ class Lobby:
         self._shuffle(choice, game)
         self._judge_who_plays()
         hand = Blackjack(table, self._keypads) if game == "blackjack" else Poker(table, self._keypads)
-        hand.follow()
+        before_the_hand = table.in_wallets
+        staked = hand.follow()
+        script.count_money(TITLES[table.due["game"]], staked, staked + table.in_wallets - before_the_hand)
         table.rows.judge_deck(script)
         table.expect("display.stays", **{name: table.due[name] for name in BARE})
         table.expect_cards("display.stays", *SEATS)

@@ -60,6 +60,8 @@ class _Gamblers:
         players.start(
             "choice" if game == "same" and not seat["game"] else game, self._random.choice(players.solvent)
         )
+        if (seat["game"], seat.screen) == ("draw", "betting"):
+            players.press("VIEW")  # or else a soak would have no hand of this game to count
         for screen in players.questions():
             if self._chance(self._style.mischief):
                 self._misbehave()

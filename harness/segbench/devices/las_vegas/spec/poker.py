@@ -6,8 +6,10 @@ from segbench.devices.las_vegas.spec.keypads import Keypads
 from segbench.devices.las_vegas.spec.reel import DEALER
 from segbench.devices.las_vegas.spec.showdown import Showdown
 from segbench.devices.las_vegas.spec.table import Table
+from segbench.devices.las_vegas.spec.tallies import FIRST_UP_CARDS
 from segbench.validation.poker import strength
 from segbench.validation.turns.script import Clauses
+from segbench.validation.two_cards import two_card_kind
 
 DOWN, UP = True, False
 STREETS = {
@@ -24,8 +26,10 @@ class Poker:
         self._order = self._seats.copy()  # of the latest round of betting
         self.reasons_to_go_on: Clauses = "ready.again"
 
-    def follow(self) -> None:
+    def follow(self) -> int:
+        """Returns all that the players staked."""
         table, game = self._table, self._table.due["game"]
+        before_the_ante = table.in_wallets
         for player in table.players:
             table.pay("ante.paid", player, -1)
         table.expect("ante.pot", pot=len(self._seats))
@@ -36,11 +40,13 @@ class Poker:
             self._play_draw()
         else:
             self._play_stud(game)
+        staked = before_the_ante - table.in_wallets
         in_the_hole = [player for player in table.players if table.wallet(player) < 0]
         Showdown(table, [seat for seat in self._order if seat in self._seats]).follow()
         solvent = {player for player in table.players if table.wallet(player) > 0}
         if solvent and solvent <= set(in_the_hole):
             self.reasons_to_go_on = ("ready.again", "hole.rescued")
+        return staked
 
     def _play_stud(self, game: str) -> None:
         table = self._table
@@ -49,6 +55,9 @@ class Poker:
                 for seat in self._seats:
                     card = table.deal(f"{game}.streets" if street else f"{game}.deal", seat, down=down)
                     card.is_sample = not street and not down
+            if not street:
+                first_two = [table.rows.up_cards(seat)[0] for seat in self._seats[:2]]
+                self._script.count_hand(FIRST_UP_CARDS[game], two_card_kind(first_two))
             self._require_betting(f"{game}.streets" if street else f"{game}.deal")
             showing = {seat: strength(table.rows.up_cards(seat)) for seat in self._seats}
             best = [seat for seat in self._seats if showing[seat] == max(showing.values())]

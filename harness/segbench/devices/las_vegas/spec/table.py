@@ -52,6 +52,10 @@ class Table:
         wallet: int = self.due[f"{player}_wallet"]
         return wallet
 
+    @property
+    def in_wallets(self) -> int:
+        return sum(map(self.wallet, PLAYERS))
+
     def expect(self, clauses: Clauses, **fields: object) -> None:
         self.due |= fields
         self._reasons |= dict.fromkeys(fields, names(clauses))

@@ -1,10 +1,13 @@
 """A hand of Caribbean Stud."""
 
+from dataclasses import replace
+
 from segbench.devices.poker_3in1.spec.clauses import NO_QUALIFY_PAYS_150
 from segbench.devices.poker_3in1.spec.settlement import paid_out, settle
 from segbench.devices.poker_3in1.spec.table import Table, faces, low_ace
 from segbench.devices.poker_3in1.spec.terms import ANTE, CALL, DEALER, FOLD, PLAYER, TIE
-from segbench.validation.poker import ACE, KING, Strength
+from segbench.validation.odds import FIVE_CARDS
+from segbench.validation.poker import ACE, KING, Strength, strength
 
 CALL_BET = 2 * ANTE
 ODDS = {
@@ -20,6 +23,7 @@ ODDS = {
     "royal-flush": 100,
 }
 _UNQUALIFIED_PAYS = CALL_BET + 2 * ANTE
+_PLAYERS_CARDS = replace(FIVE_CARDS, title="Caribbean Stud: the player's five cards")
 
 
 def follow_caribbean(table: Table) -> None:
@@ -33,6 +37,7 @@ def follow_caribbean(table: Table) -> None:
         script.depart("caribbean.up-card", "no more than one of the dealer's cards shown", at=glimpse)
     table.player_is_dealt_first("caribbean.deal", "dealer")
     table.dealt(deal, sample=deal["player"] + deal["dealer"])
+    script.count_hand(_PLAYERS_CARDS, strength(faces(deal["player"])).name)
     table.offers("call", "fold")
 
     while (key := table.next_key(CALL, FOLD)) == CALL and table.bank < CALL_BET:

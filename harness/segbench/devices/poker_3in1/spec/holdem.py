@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NoReturn
 
 from segbench.devices.poker_3in1.spec.settlement import settle
@@ -10,8 +11,10 @@ from segbench.devices.poker_3in1.spec.terms import ANTE, CALL, CHECK, DEAL, DEAL
 from segbench.fields import shown
 from segbench.validation.turns.script import Stop
 from segbench.validation.turns.turn import View
+from segbench.validation.two_cards import TWO_CARDS, two_card_kind
 
 BOARD_BY_ROUND = (0, 3, 4, 5)
+_HOLE_CARDS = replace(TWO_CARDS, title="Texas Hold'em: the player's two cards")
 _RAISES_IN_THE_MANUAL = 2  # a raise and a reraise
 _ENOUGH_FOR_ANY_RAISE = 10 * ANTE
 _OTHER = {PLAYER: DEALER, DEALER: PLAYER}
@@ -36,6 +39,7 @@ class _Hand:
         self._table.require_row("holdem.hole-cards", start, "player", up=2)
         self._table.require_row("holdem.hole-cards", start, "dealer", up=0, down=2)
         self._table.dealt(start, sample=start["player"])
+        self._script.count_hand(_HOLE_CARDS, two_card_kind(faces(start["player"])))
         self._table.sounds("deal")
         opener = _OTHER[self._dealer(start)]
         for board in BOARD_BY_ROUND:

@@ -1,8 +1,12 @@
 """A hand of Let It Ride."""
 
+from dataclasses import replace
+
 from segbench.devices.poker_3in1.spec.settlement import paid_out, settle
 from segbench.devices.poker_3in1.spec.table import Table, faces, low_ace
 from segbench.devices.poker_3in1.spec.terms import ANTE, DEALER, PLAYER, PULL, RIDE
+from segbench.validation.odds import THREE_CARDS
+from segbench.validation.poker import three_card_strength
 
 LOWEST_PAIR = 10
 ODDS = {
@@ -16,6 +20,7 @@ ODDS = {
     "straight-flush": 200,
     "royal-flush": 1000,
 }
+_PLAYERS_CARDS = replace(THREE_CARDS, title="Let It Ride: the player's three cards")
 
 
 def follow_let_it_ride(table: Table) -> None:
@@ -27,6 +32,7 @@ def follow_let_it_ride(table: Table) -> None:
     if glimpse := next((view for view in table.views if faces(view["board"])), None):
         script.depart("ride.deal", "both community cards face down", at=glimpse)
     table.player_is_dealt_first("ride.deal", "board")
+    script.count_hand(_PLAYERS_CARDS, three_card_strength(faces(script.after["player"])).name)
 
     _choose(table)
     table.require_choice("ride.first-card")

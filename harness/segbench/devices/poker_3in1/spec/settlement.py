@@ -28,7 +28,10 @@ def settle(table: Table, clauses: Sequence[str], winner: str, due: int, shown_by
         script.give_up()  # one of them may have met the menu, and started another game
     if script.after.screen == "turn":
         script.derail(clauses, "the end of the hand")
-    script.require([*clauses, "bank.cap"] if capped else clauses, "bank", bank, table.bank + paid_out(table))
+    paid = paid_out(table)
+    if table.bank + paid == bank or not script.turn.murky:  # a doubtful key may explain a surprise
+        script.count_money(table.game.title, table.staked, paid)
+    script.require([*clauses, "bank.cap"] if capped else clauses, "bank", bank, table.bank + paid)
 
     legend, effect = _RESULTS[winner]
     results = frozenset(view["result"] for view in table.views if view["result"])

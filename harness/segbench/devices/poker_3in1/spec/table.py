@@ -36,7 +36,7 @@ class Table:
     def __init__(self, script: Script[Memory], game: Game, house: House) -> None:
         self.script, self.game, self.house = script, game, house
         self.bank: int = script.before["bank"]
-        self.pot = 0
+        self.pot = self.staked = 0
         self.views: list[View] = []  # of this turn, from the key's first effect
         self.undecided: list[View] = []  # those before any result
 
@@ -72,6 +72,7 @@ class Table:
     def stake(self, clauses: Clauses, amount: int, matched: int = 0) -> None:
         """The amount goes from the bank to the pot, or back if it is negative, before any result."""
         self.bank -= amount
+        self.staked += amount
         self.pot += amount + matched
         if self.views and not self.undecided:
             return  # the result came at once, so only the final bank can tell

@@ -16,15 +16,16 @@ ANTE = 50
 
 
 class Game(NamedTuple):
+    title: str
     name: str  # as the Reader has it
     group: str  # of its clauses
     prompt: str  # the screen, and the word that flashes, between hands
     stake: int  # what a hand costs to begin
 
 
-HOLDEM = Game("holdem", "holdem", "deal", ANTE)
-CARIBBEAN = Game("caribbean", "caribbean", "bet", ANTE)
-LET_IT_RIDE = Game("let_it_ride", "ride", "bet", 3 * ANTE)
+HOLDEM = Game("Texas Hold'em", "holdem", "holdem", "deal", ANTE)
+CARIBBEAN = Game("Caribbean Stud", "caribbean", "caribbean", "bet", ANTE)
+LET_IT_RIDE = Game("Let It Ride", "let_it_ride", "ride", "bet", 3 * ANTE)
 MENU = (HOLDEM, CARIBBEAN, LET_IT_RIDE)
 GAMES = {game.name: game for game in MENU}
 

@@ -8,6 +8,11 @@ from segbench.devices.three_card_poker.spec.settlement import observe_name, sett
 from segbench.devices.three_card_poker.spec.shuffling import Round
 from segbench.devices.three_card_poker.spec.table import HANDS, STAKES, Hand, unchanged
 from segbench.fields import shown
+from segbench.validation.odds import THREE_CARDS
+from segbench.validation.poker import three_card_strength
+
+# One hand a deal, since the hands of a deal share a deck and so are not independent.
+_FIRST_HAND = replace(THREE_CARDS, title="The first hand of each deal")
 
 
 def follow_deal(script: Round) -> None:
@@ -17,6 +22,7 @@ def follow_deal(script: Round) -> None:
         betting.refused(script, "bet.funds" if needed else "deal.needs-bet")
         return
     hands = _dealt_hands(script)
+    script.count_hand(_FIRST_HAND, three_card_strength(hands[min(hands)].cards).name)
     betting.taken(script, "deal")
     bank = before["bank"] - sum(hand.ante + hand.pair_plus for hand in hands.values())
     undecided = [number for number, hand in hands.items() if hand.ante]

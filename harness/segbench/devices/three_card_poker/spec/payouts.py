@@ -55,6 +55,10 @@ def parts_of(hand: Hand, dealer: Strength | None) -> list[Part]:
     return parts
 
 
+def owed_on_pair_plus(hand: Hand) -> int:
+    return sum(part.amount for part in parts_of(hand, dealer=None))
+
+
 def _pair_plus(stake: int, own: Strength, outdone: bool) -> Part:
     if own.name not in PAIR_PLUS_ODDS:
         return Part("Pair Plus", stake, 0, ["pair-plus.nothing"])

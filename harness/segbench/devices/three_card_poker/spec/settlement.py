@@ -36,9 +36,25 @@ def settle(script: Round, hands: Sequence[Hand], bank: int) -> None:
     else:
         script.observe("game.over", "the screen", "result" if after["bank"] else "game_over", after.screen)
         script.observe_sound("sound.result", "game_over")
+    _count_money(script, hands)
     judge_shuffle(
         script, [*(card for hand in hands for card in hand.cards), *(after["dealer"] if dealer else ())]
     )
+
+
+def _count_money(script: Round, hands: Sequence[Hand]) -> None:
+    """The glass has one sum a hand. Of a hand with both bets, what Pair Plus is not owed is the ante's."""
+    after = script.after
+    on_pair_plus = on_ante = 0
+    for hand in hands:
+        paid = after[f"paid{hand.number}"] or 0
+        share = min(paid, payouts.owed_on_pair_plus(hand)) if hand.ante else paid
+        on_pair_plus += share
+        on_ante += paid - share
+    if staked := sum(hand.pair_plus for hand in hands):
+        script.count_money("Pair Plus", staked, on_pair_plus)
+    if staked := sum(hand.ante + after[f"play{hand.number}"] for hand in hands):
+        script.count_money("Ante and Play", staked, on_ante)
 
 
 def observe_name(script: Round, hand: Hand, view: View) -> None:
