@@ -11,7 +11,7 @@ from segbench import open_dut
 from segbench.device import load_device
 from segbench.trace import read_trace
 from segbench.validation.record import Clause, ClauseResult, Finding, InferredReading, Measurement, Record
-from segbench.validation.report.data import junit_xml
+from segbench.validation.report.junit import junit_xml
 from segbench.validation.report.page import write_report
 from segbench.validation.report.terminal import print_summary
 

@@ -65,7 +65,7 @@ class Verdicts:
     def give(self, record: "Record", recording: "Trace | None" = None) -> NoReturn:
         from rich.console import Console
 
-        from segbench.validation.report.data import result_json
+        from segbench.validation.report.result import result_json
         from segbench.validation.report.terminal import print_summary
 
         if self.as_json:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from segbench.target import Capability
+from segbench.validation.soak_figures import SoakFigures
 
 Verdict = Literal["pass", "fail", "unexercised", "noted", "not-applicable", "waived"]
 Outcome = Literal["pass", "fail", "inconclusive"]
@@ -96,6 +97,7 @@ class Record:
     inconclusive: str | None = None  # why no pass can be given, whatever the clauses say
     remarks: Sequence[str] = ()  # sentences for the reader, which change no verdict
     plots: Sequence[Plot] = ()
+    soak: SoakFigures | None = None
 
     @property
     def outcome(self) -> Outcome:

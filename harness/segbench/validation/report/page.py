@@ -10,9 +10,10 @@ from segbench.files import write_file
 from segbench.picture import differing
 from segbench.validation.record import ClauseResult, Finding, Record
 from segbench.validation.report import wording
-from segbench.validation.report.data import junit_xml, result_json
+from segbench.validation.report.junit import junit_xml
 from segbench.validation.report.pages import inline_png, render_page
 from segbench.validation.report.plots import plot_png
+from segbench.validation.report.result import result_json
 from segbench.validation.report.timeline import Timeline, Window, window_png
 from segbench.viewer.page import Moment, describe_origin, viewer_html
 from segbench.viewer.run import Run

@@ -1,41 +1,11 @@
-"""The reports that programs read: result.json and junit.xml."""
+"""junit.xml, which CI servers read."""
 
-import json
-import math
 from collections.abc import Mapping
-from dataclasses import asdict
 from xml.etree import ElementTree
 
 from segbench.validation.record import ClauseResult, Record
 from segbench.validation.report import wording
 from segbench.validation.report.wording import printable
-
-
-def result_json(record: Record, labels: Mapping[str, str]) -> str:
-    content = {
-        "format": "segbench-result",
-        "version": 1,
-        "verdict": record.outcome,
-        "device": record.device,
-        "unit": dict(labels),
-        "origin": dict(record.origin),
-        "hands": record.hands,
-        "duration": round(record.duration, 3),
-        "remarks": wording.remarks(record),
-        "clauses": [
-            asdict(result.clause)
-            | {name: getattr(result, name) for name in ("verdict", "required", "checks", "violations")}
-            | {"findings": [asdict(finding) for finding in result.findings]}
-            for result in record.clauses
-        ],
-        "readings": [asdict(reading) for reading in record.readings],
-        "measurements": [
-            asdict(each) | {"value": each.value if math.isfinite(each.value) else None}
-            for each in record.measurements
-        ],
-        "plots": [asdict(plot) for plot in record.plots],
-    }
-    return json.dumps(content, indent=2) + "\n"
 
 
 def junit_xml(record: Record, labels: Mapping[str, str]) -> bytes:
