@@ -110,7 +110,7 @@ def sampled(rig, pictures, random, scans=(9, 13)):
 
 
 def random_rig(random):
-    """Anything within the range that docs/captures.md states."""
+    """Anything within the range that docs/limits.md states."""
     view = str(random.choice(["middle", "high", "low", "analog"]))
     samples = float(np.exp(random.uniform(np.log(5), np.log(60))))
 

@@ -1,5 +1,6 @@
 """`inspect` and its plot, progress, and `capture`."""
 
+import json
 import subprocess
 import sys
 
@@ -54,7 +55,9 @@ def test_the_plot_draws_coms_and_keeps_names_as_text(cli, simulate, tmp_path):
     ("options", "message"),
     [
         (["--plot", "p.bmp"], "must end in"),
-        (["--to", "1s"], "need --plot"),
+        (["--from", "0s"], "give --plot too"),
+        (["--plot", "p.png", "--to", "0s"], "before --to"),
+        (["--to", "1s"], "give --plot too"),
         (["--plot", "p.png", "--from", "9s"], "before the end"),
     ],
 )
@@ -83,7 +86,15 @@ def test_help_loads_no_heavy_library():
 
 def test_capture_from_the_demo_driver(cli, inspect, sigrok_cli, tmp_path):
     options = ["--driver", "demo", "--time", "100ms", "--sample-rate", "50kHz", "--channels", "D0=COM0,D1,A0"]
-    assert cli("capture", "-o", tmp_path / "c.sr", *options).status == 0
+    done = cli("capture", "-o", tmp_path / "c.sr", *options, "--json")
+    assert done.status == 0
+    assert json.loads(done.out) == {
+        "duration": pytest.approx(0.1),
+        "sample_rate": 50_000,
+        "channels": ["COM0", "D1", "A0"],
+        "complete": True,
+        "written": {"output": str(tmp_path / "c.sr")},
+    }
     found = inspect(tmp_path / "c.sr")
     assert [channel["name"] for channel in found["channels"]] == ["COM0", "D1", "A0"]
     assert (found["duration"], found["sample_rate"]) == (pytest.approx(0.1), 50_000)

@@ -55,13 +55,15 @@ def test_spellings_of_names(decode, simulate, style):
         (["--seg", "D4,…"], "cannot read the list"),
         (["--seg", "D0-D99999"], "over the limit"),
         (["--segs", "3"], "list the SEGs with --seg"),
-        (["--segs", "0"], "from 1 to 512"),
+        (["--segs", "0"], "at least 1"),
+        (["--segs", "1,000"], "from 1 to 512"),
+        (["--polarity", "lo-first"], "did you mean low-first"),
         (["--key", "DEAL"], "NAME=CHANNEL"),
         (["--key", "DEEL=D15", "--device", "ht113ra"], "did you mean DEAL"),
         (["--com", "D0-D3", "--buzzer", "D0"], "two jobs"),
         (["--com", "D0-D2", "--device", "ht113ra"], "the glass of ht113ra has 4"),
         (["--com", "D0-D3", "--drive", "b"], "found no LCD drive"),
-        (["--sample-rate", "fast"], "cannot read the sample rate"),
+        (["--sample-rate", "fast"], "cannot read the rate"),
     ],
 )
 def test_bad_options(refusal, simulate, tmp_path, options, message):

@@ -1,5 +1,6 @@
 """Waveforms, read back by sigrok-cli, GTKWave and our own decoder."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -92,7 +93,7 @@ def test_sigrok_reads_keys_lines_and_the_buzzer(name, cli, trace, sigrok, tmp_pa
         (0.4, END),
     )
     result = cli("export", path, "-o", tmp_path / name, "--sample-rate", "10kHz")
-    assert "Left out 1 SEG" in result.out
+    assert "Left out 1 SEG," in result.err
     bits = sigrok(tmp_path / name)
     assert list(bits) == [
         "COM0",
@@ -111,7 +112,7 @@ def test_sigrok_reads_keys_lines_and_the_buzzer(name, cli, trace, sigrok, tmp_pa
 
 
 def test_a_window_is_that_part_of_the_whole_in_both_formats(cli, tour, sigrok, tmp_path):
-    cli("export", tour, "-o", tmp_path / "whole.sr", "--to", "4.3", "--sample-rate", "10k")
+    cli("export", tour, "-o", tmp_path / "whole.sr", "--to", "4.3s", "--sample-rate", "10k")
     whole = sigrok(tmp_path / "whole.sr")
     for name in ("part.sr", "part.vcd"):
         cli("export", tour, "-o", tmp_path / name, "--from", "3700ms", "--to", "4.3s", "--sample-rate", "10k")
@@ -196,9 +197,14 @@ def test_rounding_to_the_scans_never_shortens_a_picture_below_two():
 
 def test_what_cannot_be_carried_is_said(cli, trace, tmp_path):
     path = trace((0.1, "1"), (0.11, "2"), (0.2, "3"), (0.2, {"tone": 3000}))
-    said = cli("export", path, "-o", tmp_path / "a.sr", "--sample-rate", "4k").out
-    assert "1 picture(s) of the trace last under two scans" in said
+    said = cli("export", path, "-o", tmp_path / "a.sr", "--sample-rate", "4k").err
+    assert "1 picture that lasted under two scans" in said
     assert "Left out BUZZER" in said
+    done = cli("export", path, "-o", tmp_path / "a.sr", "--sample-rate", "4k", "--json")
+    assert json.loads(done.out) == {
+        "warnings": [line.removeprefix("segbench: ") for line in said.splitlines()],
+        "written": {"output": str(tmp_path / "a.sr")},
+    }
 
 
 def test_ten_times_the_length_takes_no_more_memory(cli, trace, tmp_path):

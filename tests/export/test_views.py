@@ -112,6 +112,8 @@ def test_names_in_a_plot_stay_text(name, cli, trace, tmp_path):
         ([], "a.sr --sample-rate fast", "fast"),
         ([], "a.vcd --frame-rate 1", "frame rate must be"),
         ([], "a.csv --from 2s --to 1s", "must be later"),
+        ([], "a.csv --to 0s", "must be later"),
+        ([], "a.csv --from 2", "needs a unit"),
         ([], "a.png --from 9s", "ends at 1 s"),
         ([], "a.png --device ht113ra", "do not fit"),
         ([], "nowhere/a.sr", "there is no folder"),

@@ -141,7 +141,9 @@ def test_traces_with_only_pictures(cli, tmp_path, other, status):
         plain_trace(tmp_path / "a", ["10", "21", "32", "43"]),
         plain_trace(tmp_path / "b", other.split(), 1.2),
     )
-    assert cli("diff", a, b, "--png", tmp_path / "d.png").status == status
+    done = cli("diff", a, b, "--png", tmp_path / "d.png", "--json")
+    assert done.status == status
+    assert json.loads(done.out)["written"] == ({"png": str(tmp_path / "d.png")} if status else {})
     assert (tmp_path / "d.png").exists() == bool(status)
 
 

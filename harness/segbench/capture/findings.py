@@ -1,11 +1,12 @@
 """What the decoder found and what it assumed, for people and as JSON."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
 from segbench.capture.one_pass import Pass
-from segbench_fixtures.captures.model import Channel
+from segbench.capture.wording import names
+from segbench.quantities import counted
 from segbench_fixtures.lcd.electrical import Electrical
 from segbench_fixtures.lcd.locking import Lock
 
@@ -15,13 +16,7 @@ _VIEWS = {
     "low": "one bit, threshold near the bottom rail",
     "analog": "analog",
 }
-_MOST_NAMED = 8
 _MANY_DROPPED = 0.2
-
-
-def names(channels: Iterable[Channel]) -> str:
-    every = [channel.name for channel in channels]
-    return ", ".join(every if len(every) <= _MOST_NAMED else [*every[:2], "…", every[-1]])
 
 
 def drive_json(lock: Lock) -> dict[str, Any]:
@@ -52,7 +47,7 @@ def _electrical_lines(measured: Electrical) -> Iterator[str]:
     def volts(value: float | None) -> str:
         return "not seen" if value is None else f"{value:.2f} V"
 
-    levels = ", ".join(f"{round(level, 2) + 0:.2f}" for level in measured.levels)
+    levels = ", ".join(f"{level:z.2f}" for level in measured.levels)
     yield f"Levels: 1/{measured.bias} bias at {levels} V"
     if measured.dc_offset is not None:
         yield (
@@ -90,13 +85,13 @@ def warnings(one: Pass) -> Iterator[str]:
     drive, tally = one.lock.fit.drive, one.decoder.tally
     if loose := [channel for seg, channel in one.segs.items() if seg not in one.known]:
         yield f"Unknown, because they do not follow the drive: {names(loose)}. Check their probes."
-    if unused := [
-        x for x in one.roles.spare(one.capture.channels) if x not in (*one.lock.coms, *one.segs.values())
-    ]:
+    of_the_glass = {*one.lock.coms, *one.segs.values()}
+    if unused := [each for each in one.roles.spare(one.capture.channels) if each not in of_the_glass]:
         yield f"Not used: {names(unused)}."
     slots = drive.dead / drive.slot
     if slots > 0.85 and abs(slots - round(slots)) < 0.15:
-        yield f"The dead interval is as long as {round(slots)} more COM(s) would take; is every COM probed?"
+        more = counted(round(slots), "more COM")
+        yield f"The dead interval is as long as {more} would take; is every COM probed?"
     if tally.dropped > _MANY_DROPPED * (tally.scans + tally.dropped):
         yield "Many scans were dropped, so pictures may be missing. Check the probes and the threshold."
 
@@ -105,7 +100,7 @@ def pass_lines(one: Pass) -> list[str]:
     tally, roles = one.decoder.tally, one.roles
     signals = [f"key {name}" for name in roles.keys] + [f"line {name}" for name in roles.lines]
     signals += ["buzzer"] * bool(roles.buzzer) + ["power"] * bool(roles.power)
-    off = f"; the glass was off {tally.power_offs} time(s)" if tally.power_offs else ""
+    off = f"; the glass was off {counted(tally.power_offs, 'time')}" if tally.power_offs else ""
     details = [
         *drive_lines(one.lock),
         f"COMs: {names(one.lock.coms)}",
@@ -113,7 +108,6 @@ def pass_lines(one: Pass) -> list[str]:
         *([f"Also: {', '.join(signals)}"] if signals else []),
         f"Scans: {tally.scans:,} read, {tally.dropped:,} dropped{off}",
         *assumptions(one),
-        *warnings(one),
     ]
     return [f"{one.capture.path}: {one.capture.format}, {one.duration:.6g} s", *(f"  {x}" for x in details)]
 

@@ -4,12 +4,14 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
-from segbench.capture.findings import drive_json, drive_lines, names
+from segbench.capture.findings import drive_json, drive_lines
 from segbench.capture.one_pass import lock_on_roles
 from segbench.capture.options import DecodeOptions
 from segbench.capture.roles import Roles, assign_roles
+from segbench.capture.wording import names, with_prefix
 from segbench.errors import InputError
 from segbench.progress import Progress
+from segbench.quantities import counted
 from segbench_fixtures.captures.model import Capture, Channel
 from segbench_fixtures.captures.survey import ChannelSurvey, Survey, survey
 from segbench_fixtures.errors import CaptureError
@@ -69,10 +71,9 @@ class Inspection:
             return "" if (share := self._share_high(each)) is None else f"high {share:.0%}"
         if math.isnan(each.lowest):
             return "no data"
-        resting = (
-            f", resting at {' '.join(f'{round(x, 2) + 0:.3g}' for x in each.levels)}" if each.levels else ""
-        )
-        return f"{each.lowest:.3g} to {each.highest:.3g} V{resting}"
+        extremes = f"{each.lowest:.3g} to {each.highest:.3g} V"
+        resting = " ".join(f"{round(level, 2):z.3g}" for level in each.levels)
+        return f"{extremes}, resting at {resting}" if resting else extremes
 
     def text(self) -> str:
         capture = self.capture
@@ -94,7 +95,9 @@ class Inspection:
             for each in self.survey.channels
         ]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        lines = [f"{capture.path}: {capture.format}, {len(capture.channels)} channel(s), {extent}{rate}"]
+        lines = [
+            f"{capture.path}: {capture.format}, {counted(len(capture.channels), 'channel')}, {extent}{rate}"
+        ]
         for row in rows:
             cells = (f"{cell:{side}{width}}" for cell, side, width in zip(row, "<<>><<", widths, strict=True))
             lines.append(f"  {'  '.join(cells)}".rstrip())
@@ -103,14 +106,8 @@ class Inspection:
         return "\n".join([*lines, f"No channels look like COMs: {self.why_no_lock}"])
 
 
-def with_prefix(value: float, unit: str, digits: int = 4) -> str:
-    value = float(f"{value:.{digits}g}")
-    power = min(3, max(-4, math.floor(math.log10(value) / 3))) if value > 0 else 0
-    return f"{value / 1000**power:.{digits}g} {'pnµm kMG'[power + 4].strip()}{unit}"
-
-
 def inspect_capture(capture: Capture, progress: Progress) -> Inspection:
-    counted = survey(capture, lambda done: progress("Reading", done))
+    surveyed = survey(capture, lambda done: progress("Reading", done))
     options = DecodeOptions()
     try:
         named = assign_roles(capture.channels, options, None, None)
@@ -120,7 +117,7 @@ def inspect_capture(capture: Capture, progress: Progress) -> Inspection:
     # Names may mislead, and this is where people come to find that out.
     for roles in (named, Roles()) if named.coms else (named,):
         try:
-            return Inspection(capture, counted, lock_on_roles(capture, roles, options, progress), "")
+            return Inspection(capture, surveyed, lock_on_roles(capture, roles, options, progress), "")
         except CaptureError as error:
             why = why or error.cause.removeprefix("found no LCD drive: ")
-    return Inspection(capture, counted, None, why)
+    return Inspection(capture, surveyed, None, why)

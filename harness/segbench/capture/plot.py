@@ -1,22 +1,20 @@
 """Draws a capture's channels: the whole of it, and beside that a few scans or a chosen span."""
 
-import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-from matplotlib import rc_context
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
 from segbench.capture.findings import drive_lines
 from segbench.capture.inspection import Inspection
-from segbench.files import replacing
+from segbench.errors import InputError
+from segbench.export.figures import saved_figure
 from segbench.progress import Progress
 from segbench_fixtures.captures.model import Block, Channel
 from segbench_fixtures.captures.survey import ChannelSurvey
 
-MOST_LANES = 72
+_MOST_LANES = 72
 _COLUMNS = 1200
 _CLOSE_UP_CYCLES, _CLOSE_UP_EDGES = 3, 60
 _COLOURS = {"COM": "#c2410c", "SEG": "#1d4ed8", None: "#374151"}
@@ -76,12 +74,14 @@ def _close_up(found: Inspection) -> tuple[float, float] | None:
 def plot_capture(
     found: Inspection, output: Path, span: tuple[float, float] | None, progress: Progress
 ) -> None:
-    """`span` is in seconds from the start."""
+    """`span` is in seconds from the start, and may go on past the end."""
+    if span and span[0] >= min(span[1], found.length):
+        raise InputError(f"--from must be before --to and before the end, at {found.length:.6g} s")
     every = found.survey.channels
-    busiest = {each.channel for each in sorted(every, key=lambda each: -each.edges)[:MOST_LANES]}
+    busiest = {each.channel for each in sorted(every, key=lambda each: -each.edges)[:_MOST_LANES]}
     lanes = [each for each in every if each.channel in busiest]
     start = found.survey.start
-    close_up = (start + span[0], start + span[1]) if span else _close_up(found)
+    close_up = (start + span[0], start + min(span[1], found.length)) if span else _close_up(found)
     spans = [(start, start + (found.length or 1e-6)), *([close_up] if close_up else [])]
     envelopes = [_Envelope(*each, [lane.channel for lane in lanes]) for each in spans]
     for block in found.capture.blocks():
@@ -89,17 +89,10 @@ def plot_capture(
             envelope.add(block)
         progress("Drawing", block.progress)
 
-    # Names come from users' files: a $ in one starts no formula, and a missing glyph is no error.
-    with (
-        rc_context({"text.parse_math": False, "text.usetex": False, "font.size": 8}),
-        warnings.catch_warnings(),
-    ):
-        warnings.filterwarnings("ignore", "Glyph .* missing")
-        height = sum(0.7 if lane.channel.analog else 0.24 for lane in lanes)
-        figure = Figure(figsize=(14, min(24, max(2.0, height)) + 1), layout="constrained")
-        axes = figure.subplots(1, len(spans), sharey=True, squeeze=False, width_ratios=[1, 2][: len(spans)])[
-            0
-        ]
+    height = sum(0.7 if lane.channel.analog else 0.24 for lane in lanes)
+    with saved_figure(output, (14, min(24, max(2.0, height)) + 1), dpi=120) as figure:
+        widths = [1, 2] if close_up else [1]
+        [axes] = figure.subplots(1, len(spans), sharey=True, squeeze=False, width_ratios=widths)
         for axis, envelope in zip(axes, envelopes, strict=True):
             _draw(axis, envelope, lanes, found)
         if close_up:
@@ -107,8 +100,6 @@ def plot_capture(
         title = [found.capture.path.name[:80], *(list(drive_lines(found.lock))[:1] if found.lock else [])]
         title += [f"the {len(lanes)} busiest of {len(every)} channels"] * (len(lanes) < len(every))
         figure.suptitle("   ".join(title), fontsize=10)
-        with replacing(output) as scratch:
-            figure.savefig(scratch, format=output.suffix[1:].lower(), dpi=120)
 
 
 def _draw(axis: Axes, envelope: _Envelope, lanes: list[ChannelSurvey], found: Inspection) -> None:

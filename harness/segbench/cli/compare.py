@@ -1,28 +1,22 @@
 """`segbench diff`."""
 
-import json
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from segbench.cli.common import FAILED, PASSED, Json
+from segbench.cli.common import FAILED, PASSED, Json, TraceDevice, print_json, say_written
 
 
 def diff(
-    a: Annotated[Path, Argument(help="The reference trace.")],
-    b: Annotated[Path, Argument(help="The trace to compare with it.")],
-    device_name: Annotated[
-        str | None,
-        Option(
-            "--device", metavar="DEVICE", help="For fields and artwork, if A is not of a built-in device."
-        ),
-    ] = None,
+    a: Annotated[Path, Argument(metavar="A", help="The reference trace.")],
+    b: Annotated[Path, Argument(metavar="B", help="The trace to compare with it.")],
+    device_name: TraceDevice = None,
     png: Annotated[
         Path | None, Option(metavar="FILE", help="Draw the first difference, if there is one.")
     ] = None,
     html: Annotated[
-        Path | None, Option(metavar="FILE", help="Write a page that shows both, side by side.")
+        Path | None, Option(metavar="FILE", help="Write a page that shows both traces, side by side.")
     ] = None,
     as_json: Json = False,
 ) -> None:
@@ -33,19 +27,23 @@ def diff(
     from segbench.files import check_outputs
     from segbench.trace import read_trace
 
-    check_outputs([png, html], [a, b])
     traces = read_trace(a), read_trace(b)
+    device = device_of_trace(traces[0], device_name)
+    check_outputs([png, html], [a, b, device.face.path if device else None])
     comparison = compare(*traces)
-    explanation = Explanation(comparison, *traces, device_of_trace(traces[0], device_name))
-    print(json.dumps(explanation.json(), indent=2, default=str) if as_json else explanation.text())
+    explanation = Explanation(comparison, *traces, device)
+    written = {}
     if png and comparison.difference:
         explanation.save_png(png)
-        if not as_json:
-            print(f"Wrote {png}")
+        written["png"] = png
     if html:
         explanation.save_html(html)
-        if not as_json:
-            print(f"Wrote {html}")
+        written["html"] = html
+    if as_json:
+        print_json({**explanation.json(), "written": written})
+    else:
+        print(explanation.text())
+        say_written(*written.values())
     raise Exit(FAILED if comparison.difference else PASSED)
 
 

@@ -1,1 +1,1 @@
-"""Compares two traces of units whose RC clocks differ. docs/traces.md says what counts as a difference."""
+"""Compares traces of units whose RC clocks differ. docs/reference/traces.md says what is a difference."""

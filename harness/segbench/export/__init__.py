@@ -1,1 +1,1 @@
-"""Writes a trace in forms that other programs show. docs/export.md describes them."""
+"""Writes a trace in forms that other programs show. docs/reference/export.md describes them."""

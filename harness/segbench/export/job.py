@@ -22,7 +22,7 @@ class Job:
     start: float = 0.0
     stop: float = math.inf
     progress: Callable[[float], None] = lambda fraction: None
-    notes: list[str] = field(default_factory=list)  # what the user should know of the result
+    warnings: list[str] = field(default_factory=list)  # what the output could not carry
 
     def __post_init__(self) -> None:
         if self.stop <= self.start:

@@ -10,6 +10,7 @@ from segbench.export.job import Job
 from segbench.export.schedule import Schedule, schedule
 from segbench.files import replacing
 from segbench.picture import Panel
+from segbench.quantities import counted
 from segbench_fixtures.waveforms.lcd_drive import Drive, LcdPins
 from segbench_fixtures.waveforms.signals import Buzzer, Note, Source, Switch, Waveform
 from segbench_fixtures.waveforms.sigrok_file import unpacked_bytes, write_sr
@@ -33,8 +34,8 @@ def recorded_frame_hz(job: Job) -> float:
     return job.device.unit.board.lcd.frame_hz if job.device and job.device.unit else Drive.frame_hz
 
 
-def export_pins(job: Job, drive: Drive, sample_rate: int = DEFAULT_SAMPLE_RATE) -> None:
-    waveform = waveform_of(job, drive, sample_rate)
+def export_pins(job: Job, drive: Drive, sample_rate: int) -> None:
+    waveform = _waveform(job, drive, sample_rate)
     is_sigrok = job.output.suffix.lower() == ".sr"
     if is_sigrok and (size := unpacked_bytes(waveform) / 2**30) > MAX_UNPACKED_GIB:
         raise InputError(
@@ -45,7 +46,7 @@ def export_pins(job: Job, drive: Drive, sample_rate: int = DEFAULT_SAMPLE_RATE) 
         (write_sr if is_sigrok else write_vcd)(scratch, waveform, job.progress)
 
 
-def waveform_of(job: Job, drive: Drive, sample_rate: int) -> Waveform:
+def _waveform(job: Job, drive: Drive, sample_rate: int) -> Waveform:
     panel = job.panel
     _check_rates(drive.frame_hz, sample_rate, panel)
     segs = _probed_segs(job, panel)
@@ -79,7 +80,7 @@ def _probed_segs(job: Job, panel: Panel) -> list[int]:
     if len(unprobed) == panel.segs:
         raise job.error("no SEG is known in every picture, so there is no waveform to write")
     if unprobed:
-        job.notes.append(f"Left out {len(unprobed)} SEG(s) that were not probed in every picture.")
+        job.warnings.append(f"Left out {counted(len(unprobed), 'SEG')}, not probed in every picture.")
     return [seg for seg in range(panel.segs) if seg not in unprobed]
 
 
@@ -93,9 +94,9 @@ def _scheduled(job: Job, panel: Panel, segs: list[int], frame_hz: float) -> Sche
     cuts = [event.t for event in job.trace.events if isinstance(event, Power) and not event.power]
     plan = schedule(pictures, cuts, job.trace.duration, frame_hz)
     if plan.too_brief:
-        job.notes.append(
-            f"{plan.too_brief} picture(s) of the trace last under two scans at {frame_hz:g} Hz, "
-            "so decoding will not give them back."
+        job.warnings.append(
+            f"Decoding will not give back {counted(plan.too_brief, 'picture')} "
+            f"that lasted under two scans at {frame_hz:g} Hz."
         )
     return plan
 
@@ -106,7 +107,7 @@ def _buzzer(job: Job, sample_rate: int) -> list[Source]:
     if highest > MAX_TONE_HZ:
         raise job.error(f"a tone of {highest:,.0f} Hz is over the limit of {MAX_TONE_HZ:,} Hz")
     if 2 * highest > sample_rate:
-        job.notes.append(f"Left out BUZZER, which needs a sample rate of {math.ceil(2 * highest):,} Hz.")
+        job.warnings.append(f"Left out BUZZER, which needs a sample rate of {math.ceil(2 * highest):,} Hz.")
         return []
     return [Buzzer("BUZZER", notes)]
 
@@ -121,7 +122,7 @@ def _switches(job: Job) -> Iterator[Source]:
                 channel += "_"
             taken.add(channel)
             if channel != prefix + name:
-                job.notes.append(
+                job.warnings.append(
                     f"The {kind.__name__.lower()} {name[:_LONGEST_NAME]!r} is channel {channel}."
                 )
             yield Switch(channel, not active_level, [(t, active == active_level) for t, active in changes])

@@ -1,21 +1,18 @@
 """Exports a chart of the segments, keys, output lines and tones against time."""
 
 import math
-import warnings
 from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
-from matplotlib import rc_context
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 from numpy.typing import NDArray
 
 from segbench.events import Key, Line, Tone
+from segbench.export.figures import saved_figure
 from segbench.export.job import Job
-from segbench.files import replacing
 from segbench.picture import bits, each_segment
 
 MAX_ROWS = 1024
@@ -51,13 +48,7 @@ def export_plot(job: Job) -> None:
     tones = [event for event in job.trace.events if isinstance(event, Tone)]
     heights = [_ROW_INCHES * max(2, len(labels)) for labels, _, _ in panels] + [_TONE_INCHES] * bool(tones)
 
-    # Names come from users' files: a $ in one starts no formula, and a missing glyph is no error.
-    with (
-        rc_context({"text.parse_math": False, "text.usetex": False, "svg.fonttype": "none", "font.size": 8}),
-        warnings.catch_warnings(),
-    ):
-        warnings.filterwarnings("ignore", "Glyph .* missing")
-        figure = Figure(figsize=(_WIDTH_INCHES, sum(heights) + 1.2), layout="constrained")
+    with saved_figure(job.output, (_WIDTH_INCHES, sum(heights) + 1.2), _DPI) as figure:
         axes = figure.subplots(len(heights), sharex=True, squeeze=False, height_ratios=heights)[:, 0]
         for each, (labels, chart, colour) in zip(axes, panels, strict=False):
             _draw_rows(each, labels, chart, colour, time)
@@ -67,8 +58,6 @@ def export_plot(job: Job) -> None:
         axes[0].set_title(f"{_label(job.trace.path.name)}: lit segments{unprobed}", fontsize=11)
         axes[0].tick_params(top=True, labeltop=True)
         axes[-1].set(xlabel="time (s)", xlim=(time.start, time.end))
-        with replacing(job.output) as scratch:
-            figure.savefig(scratch, format=job.output.suffix[1:].lower(), dpi=_DPI)
 
 
 def _label(text: str) -> str:
