@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any, Self
 
 from segbench.cards import parse_card
 from segbench.device import Device
-from segbench.errors import InputError, MissingCapability, NoVerdict, UnitFailure
+from segbench.errors import InputError, MissingCapability, NoVerdict, UnitFailure, quoted
 from segbench.events import End, Event, Sink
-from segbench.field_text import describe_fields
-from segbench.fields import shown, words_of
+from segbench.field_text import describe_moment
+from segbench.fields import meets, shown, words_of
 from segbench.files import write_file
 from segbench.quantities import checked_seconds, checked_volts
 from segbench.scenario import DEFAULT_WITHIN, Step, checked_times, load_scenario
@@ -77,40 +77,43 @@ class Dut:
         key, gap = self._device.key(key), self._device.press_seconds
         seconds = gap if seconds is None else checked_seconds(seconds)
         for _ in range(checked_times(times)):
-            self._target.press(key, seconds)
+            self._open_target.press(key, seconds)
             self.wait(gap)
 
     def hold(self, key: str) -> None:
-        self._target.set_key(self._device.key(key), True)
+        """Put a key down and leave it there. This takes no time."""
+        self._open_target.set_key(self._device.key(key), True)
 
     def release(self, key: str) -> None:
-        self._target.set_key(self._device.key(key), False)
+        self._open_target.set_key(self._device.key(key), False)
 
     def wait(self, seconds: float) -> None:
+        """Let time pass on the target's clock."""
         whole, rest = divmod(checked_seconds(seconds), _LONGEST_WAIT)
-        if self._closed:
-            raise InputError("this Dut is closed")
+        target = self._open_target
         try:
             for _ in range(int(whole)):
-                self._target.wait(_LONGEST_WAIT)
+                target.wait(_LONGEST_WAIT)
                 self._deliver()
-            self._target.wait(rest)
+            target.wait(rest)
         finally:
             self._deliver()
 
     def power(self, on: bool) -> None:
         """Put the batteries in or take them out. RAM is lost."""
-        self._target.set_power(bool(on))
+        if on not in (True, False):  # or "off" would switch it on
+            raise InputError(f"power takes True or False, not {quoted(on)}")
+        self._open_target.set_power(bool(on))
 
     def supply(self, volts: float) -> None:
-        self._target.set_supply(checked_volts(volts))
+        self._open_target.set_supply(checked_volts(volts))
 
     def stack_deck(self, cards: str | Iterable[str]) -> None:
         """Choose the next cards that the unit draws, after any that are already chosen."""
-        self._target.stack_cards([parse_card(word) for word in words_of(cards)])
+        self._open_target.stack_cards([parse_card(word) for word in words_of(cards)])
 
     def stack_bank(self, amount: int) -> None:
-        self._target.stack_bank(amount)
+        self._open_target.stack_bank(amount)
 
     def expect(self, *, within: float = DEFAULT_WITHIN, **fields: object) -> None:
         """Wait until the fields all read as given; raise `UnitFailure` if `within` seconds pass first."""
@@ -121,7 +124,7 @@ class Dut:
         deadline = self.time + checked_seconds(within)
         while True:
             readings = self.fields
-            if all(vocabulary.kinds[name].meets(readings[name], value) for name, value in expected.items()):
+            if all(meets(vocabulary.kinds[name], readings[name], value) for name, value in expected.items()):
                 self._expectations_met += 1
                 return
             if deadline - self.time < 1e-6:
@@ -138,6 +141,7 @@ class Dut:
         write_file(Path(path), self._device.face.png(self._observer.picture))
 
     def close(self) -> None:
+        """Finish the trace and let go of the target. Its fields and glass can still be read."""
         if not self._closed:
             self._closed = True
             self._pending.append(End(self.time))
@@ -146,6 +150,12 @@ class Dut:
                 if self._trace:
                     in_any_case.callback(self._trace.close)
                 self._deliver()
+
+    @property
+    def _open_target(self) -> Target:
+        if self._closed:
+            raise InputError("this Dut is closed")
+        return self._target
 
     def _deliver(self) -> None:
         if self._pending:
@@ -177,8 +187,7 @@ class Dut:
         seen = ", ".join(f"{name} {shown(readings[name])}" for name in expected)
         lines = [
             f"expected {wanted} within {within:g} s, but saw {seen}",
-            f"At {self.time:.3f} s the unit showed:",
-            describe_fields(readings),
+            describe_moment(self.time, readings),
         ]
         self._target.check_equipment()
         if unreadable := self._observer.unreadable:

@@ -24,5 +24,9 @@ def describe_fields(fields: Mapping[str, object]) -> str:
     return text.replace("\0", " ")
 
 
+def describe_moment(t: float, fields: Mapping[str, object]) -> str:
+    return f"At {t:.3f} s the unit showed:\n{describe_fields(fields)}"
+
+
 def json_fields(fields: Mapping[str, object]) -> dict[str, object]:
     return {name: sorted(value) if isinstance(value, frozenset) else value for name, value in fields.items()}

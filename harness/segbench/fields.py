@@ -28,25 +28,44 @@ def shown(value: object) -> str:
 class Kind:
     """Text, compared without regard to letter case or spacing. `none` stands for nothing."""
 
-    def parse(self, value: object) -> Any:
+    def _parse(self, value: object) -> Any:
         return " ".join(words_of(value))
 
-    def meets(self, reading: Any, expected: Any) -> bool:
+    def _meets(self, reading: Any, expected: Any) -> bool:
         return reading is not None and str(reading).lower().split() == expected.lower().split()
+
+    def parse(self, value: object) -> Any:
+        return self._parse(value)
+
+    def meets(self, reading: Any, expected: Any) -> bool:
+        return self._meets(reading, expected)
+
+
+def parse_value(kind: Kind, value: object) -> Any:
+    """A value as a test wrote it, in the form that a reading has."""
+    return kind._parse(value)
+
+
+def meets(kind: Kind, reading: object, expected: object) -> bool:
+    return kind._meets(reading, expected)
 
 
 class _Exact(Kind):
-    def meets(self, reading: Any, expected: Any) -> bool:
+    def _meets(self, reading: Any, expected: Any) -> bool:
         return bool(reading == expected)
 
 
 class Number(_Exact):
-    def parse(self, value: object) -> int | None:
+    """A whole number."""
+
+    def _parse(self, value: object) -> int | None:
         return parse_integer(str(value)) if words_of(value) else None
 
 
 class Flag(_Exact):
-    def parse(self, value: object) -> bool:
+    """Yes or no."""
+
+    def _parse(self, value: object) -> bool:
         word = str(value).lower()
         if word not in ("yes", "on", "true", "1", "no", "off", "false", "0"):
             raise InputError(f"write yes or no, not {quoted(value)}")
@@ -54,10 +73,12 @@ class Flag(_Exact):
 
 
 class Choice(_Exact):
+    """One of these words."""
+
     def __init__(self, *choices: str) -> None:
         self._choices = choices
 
-    def parse(self, value: object) -> Any:
+    def _parse(self, value: object) -> Any:
         return self._one_of("_".join(words_of(value))) if words_of(value) else None
 
     def _one_of(self, word: str) -> str:
@@ -67,20 +88,20 @@ class Choice(_Exact):
 class Names(Choice):
     """A set that must be just as written, in any order."""
 
-    def parse(self, value: object) -> frozenset[str]:
+    def _parse(self, value: object) -> frozenset[str]:
         return frozenset(map(self._one_of, words_of(value)))
 
 
 class Including(Names):
     """A collection that must hold at least the names written; `none` means that it is empty."""
 
-    def meets(self, reading: Any, expected: Any) -> bool:
+    def _meets(self, reading: Any, expected: Any) -> bool:
         return bool(expected <= set(reading)) if expected else not reading
 
 
 class Cards(_Exact):
     """Cards from left to right, with XX for a covered one and -- for a gap."""
 
-    def parse(self, value: object) -> tuple[str, ...]:
+    def _parse(self, value: object) -> tuple[str, ...]:
         words = [word.upper() for word in words_of(value)]
         return tuple(word if word in (COVERED, EMPTY) else parse_card(word) for word in words)

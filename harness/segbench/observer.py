@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from segbench.errors import InputError
 from segbench.events import Event, Key, Line, Picture, Power, Tone
-from segbench.fields import Flag, Including, Kind
+from segbench.fields import Flag, Including, Kind, parse_value
 from segbench.flashing import FlashWatcher
 from segbench.glass import GlassMap, Screen
 from segbench.names import known_name
@@ -36,7 +36,7 @@ class Vocabulary:
     def parse(self, name: str, value: object) -> tuple[str, object]:
         field = known_name("field", name, self.kinds)
         try:
-            return field, self.kinds[field].parse(value)
+            return field, parse_value(self.kinds[field], value)
         except InputError as error:
             raise InputError(f"{field}: {error.cause}") from None
 

@@ -13,6 +13,8 @@ import pytest
 from segbench.errors import InputError, MissingCapability, NoVerdict, UnitFailure, unknown
 
 if TYPE_CHECKING:
+    from _pytest.terminal import TerminalReporter
+
     from segbench.bench.bench import Bench
     from segbench.session import Session
 
@@ -21,6 +23,7 @@ _NO_VERDICT = 3
 _SESSION = pytest.StashKey["Session"]()
 _BENCH = pytest.StashKey[tuple[dict[str, Any], "Bench"]]()
 _FAILED = pytest.StashKey[bool]()
+_WORKERS_DROPPED = pytest.StashKey[bool]()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -40,12 +43,22 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", f"segbench({', '.join(_MARKER_OPTIONS)}): options for this test's dut")
-    if (bench := _bench_name(config)) and getattr(config.option, "numprocesses", None) not in (None, 0, 1):
-        from segbench.bench.settings import load_bench
 
-        with suppress(InputError):  # which the first test reports
-            if not load_bench(bench).settings.virtual:
-                raise pytest.UsageError("a bench has one unit, so it takes one worker; leave out -n")
+
+@pytest.hookimpl(wrapper=True)
+def pytest_cmdline_main(config: pytest.Config) -> Generator[None, object, object]:
+    """Before pytest-xdist reads its options, since two workers must never drive one unit."""
+    wants_workers = config.getoption("numprocesses", None) or config.getoption("tx", None)
+    if wants_workers and _bench_is_real(config):
+        config.option.numprocesses, config.option.dist, config.option.distload = 0, "no", False
+        config.option.tx = []
+        config.stash[_WORKERS_DROPPED] = True
+    return (yield)
+
+
+def pytest_terminal_summary(terminalreporter: "TerminalReporter", config: pytest.Config) -> None:
+    if _WORKERS_DROPPED in config.stash:
+        terminalreporter.line("segbench: this bench has one unit, so the tests ran in one process")
 
 
 def pytest_unconfigure(config: pytest.Config) -> None:
@@ -55,6 +68,15 @@ def pytest_unconfigure(config: pytest.Config) -> None:
 def _bench_name(config: pytest.Config) -> str | None:
     name = config.getoption("--bench")
     return str(config.invocation_params.dir / name) if name and Path(name).suffix else name
+
+
+def _bench_is_real(config: pytest.Config) -> bool:
+    if name := _bench_name(config):
+        from segbench.bench.settings import load_bench
+
+        with suppress(InputError):  # which the first test reports
+            return not load_bench(name).settings.virtual
+    return False
 
 
 def _close_bench(config: pytest.Config) -> None:
@@ -172,6 +194,12 @@ def golden(request: pytest.FixtureRequest, dut: "Session") -> Iterator[Callable[
 
 
 @pytest.hookimpl(wrapper=True)
+def pytest_runtest_setup(item: pytest.Item) -> Generator[None, None, None]:
+    __tracebackhide__ = True
+    yield from pytest_runtest_call(item)  # a user's fixture may drive the dut too
+
+
+@pytest.hookimpl(wrapper=True)
 def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
     __tracebackhide__ = True
     try:
@@ -204,20 +232,23 @@ def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, pytest.TestR
     if session and report.when != "teardown" and (report.failed or (report.passed and report.when == "call")):
         item.stash[_FAILED] = report.failed
         if report.failed:
-            report.sections.append(("segbench", _evidence(item, session)))
+            report.sections.append(("segbench", _evidence(item, session, report.longreprtext)))
     return report
 
 
-def _evidence(item: pytest.Item, session: "Session") -> str:
-    from segbench.field_text import describe_fields
+def _evidence(item: pytest.Item, session: "Session", failure: str) -> str:
+    from segbench.field_text import describe_moment
 
-    lines = [f"At {session.time:.3f} s the unit showed:", describe_fields(session.fields)]
+    lines = []
     trace, picture = _result_path(item, ".jsonl"), _result_path(item, ".png")
     try:
         session.save_trace(trace)
         lines.append(f"Trace: {trace}")
         session.save_png(picture)
         lines.append(f"Glass: {picture}")
+        moment = describe_moment(session.time, session.fields)
+        if moment.partition("\n")[0] not in failure:
+            lines.insert(0, moment)
     except InputError as error:
         lines.append(f"Not saved: {error}")
     return "\n".join(lines)

@@ -1,6 +1,5 @@
 """Numbers, times and voltages as people type them."""
 
-import math
 import re
 
 from segbench.errors import InputError, quoted
@@ -45,7 +44,7 @@ def parse_seconds(text: str) -> float:
 
 
 def checked_seconds(seconds: float) -> float:
-    if not isinstance(seconds, int | float) or math.isnan(seconds) or not 0 <= seconds <= MAX_SECONDS:
+    if not isinstance(seconds, int | float) or not 0 <= seconds <= MAX_SECONDS:
         raise InputError(f"a time must be from 0 to {MAX_SECONDS:,} seconds (a week), not {quoted(seconds)}")
     return seconds
 
@@ -71,6 +70,6 @@ def parse_volts(text: str) -> float:
 
 
 def checked_volts(volts: float) -> float:
-    if not 0 <= volts <= MAX_VOLTS:
-        raise InputError(f"the supply must be from 0 to {MAX_VOLTS} V, not {volts}")
-    return volts
+    if not isinstance(volts, int | float) or not 0 <= volts <= MAX_VOLTS:
+        raise InputError(f"the supply must be from 0 to {MAX_VOLTS} V, not {quoted(volts)}")
+    return float(volts)

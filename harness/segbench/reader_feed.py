@@ -1,12 +1,15 @@
 """The one way in which events reach a Reader."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from copy import copy, deepcopy
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from segbench.events import Event, Key, Picture
 from segbench.glass import GlassMap, Screen
 from segbench.reader import Reader
+from segbench.user_code import raise_blaming
+
+Result = TypeVar("Result")
 
 
 class ReaderFeed:
@@ -23,17 +26,23 @@ class ReaderFeed:
             self.picture = event.lcd
             if self._glass:
                 self.screen = self._glass.read(event.lcd)
-                self._reader.see(event.t, self.screen)
+                self._call(self._reader.see, event.t, self.screen)
                 return self.screen
         elif type(event) is Key and event.down:
-            self._reader.feel(event.t, event.key)
+            self._call(self._reader.feel, event.t, event.key)
         return None
 
     def read(self) -> Mapping[str, Any]:
-        return self._reader.read()
+        return self._call(self._reader.read)
 
     def fork(self) -> Self:
         """A feed that goes on from here without changing this one."""
         twin = copy(self)
         twin._reader = deepcopy(self._reader)
         return twin
+
+    def _call(self, method: Callable[..., Result], *arguments: object) -> Result:
+        try:
+            return method(*arguments)
+        except Exception as error:
+            raise_blaming(self._reader, error)

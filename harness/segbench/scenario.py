@@ -51,19 +51,19 @@ def checked_times(times: int) -> int:
 
 
 def load_scenario(path: Path, device: Device) -> list[Step]:
-    return _parse_scenario(read_text(path), path, device)
+    return parse_scenario(read_text(path), path, device)
 
 
 def device_steps(device: Device, purpose: str) -> list[Step]:
     """One of the short scenarios under the device file's `[steps]`."""
     try:
-        steps = _parse_scenario(device.steps[purpose], device.path, device)
+        steps = parse_scenario(device.steps[purpose], device.path, device)
     except InputError as error:
         raise InputError(f"steps.{purpose}: {error.cause}", device.path) from None
     return [replace(step, path=None, line=None) for step in steps]
 
 
-def _parse_scenario(text: str, path: Path, device: Device) -> list[Step]:
+def parse_scenario(text: str, path: Path, device: Device) -> list[Step]:
     steps = []
     for number, line in enumerate(text.split("\n"), 1):
         try:

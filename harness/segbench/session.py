@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from segbench.device import Device, load_device
 from segbench.dut import Dut, StrPath
+from segbench.emulation.firmware import Firmware
 from segbench.emulation.target import EmulatorOptions, EmulatorTarget
 from segbench.events import End, Event, Picture, Sink
 from segbench.files import make_folder, write_file
@@ -23,8 +24,10 @@ class Session(Dut):
     """A `Dut` with the handles that segbench's own commands need, which are not promised to users."""
 
     @classmethod
-    def emulated(cls, device: Device, options: EmulatorOptions) -> "Session":
-        return cls(device, lambda sink: EmulatorTarget(device.emulated(), options, sink))
+    def emulated(
+        cls, device: Device, options: EmulatorOptions, firmware: Firmware | None = None
+    ) -> "Session":
+        return cls(device, lambda sink: EmulatorTarget(device.emulated(), options, sink, firmware))
 
     @classmethod
     def on_bench(cls, bench: "Bench", closing_it: bool = False) -> "Session":

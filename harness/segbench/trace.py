@@ -1,7 +1,6 @@
-"""Trace files: JSON Lines, a header and then an event a line. docs/traces.md has the format."""
+"""Trace files: JSON Lines, a header and then an event a line. See docs/reference/traces.md."""
 
 import json
-import math
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -10,13 +9,13 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from segbench import formats
 from segbench.errors import InputError, quoted
 from segbench.events import End, Event, Key, Line, Picture, Power, Stacked, Supply, Tone
 from segbench.files import MEGABYTE, explaining, read_text
 from segbench.picture import Panel
 
-FORMAT = "segbench-trace"
-VERSION = 1
+FORMAT = formats.TRACE.tag
 MAX_TRACE_BYTES = 256 * MEGABYTE
 MAX_LINE_LENGTH = 65536
 
@@ -25,7 +24,7 @@ _KINDS: dict[str, type[Event]] = {
     fields(kind)[1].name: kind for kind in (Picture, Tone, Key, Line, Power, Supply, Stacked, End)
 }
 _FIELDS = {kind: fields(kind) for kind in _KINDS.values()}
-_TYPE_NAMES = {float: "a number from 0 to 1e12", bool: "true or false", str: "text"}
+_TYPE_NAMES: dict[object, str] = {float: "a number from 0 to 1e12", bool: "true or false", str: "text"}
 
 
 def json_line(event: Event) -> str:
@@ -47,7 +46,7 @@ def _json_members(members: tuple[tuple[str, object], ...]) -> str:
 class TraceWriter:
     def __init__(self, path: Path, origin: Mapping[str, object]) -> None:
         self.path = path
-        self._lines = [json.dumps({"format": FORMAT, "version": VERSION, **origin}) + "\n"]
+        self._lines = [json.dumps({**formats.TRACE.header, **origin}) + "\n"]
         with explaining("write", path):
             self._file = path.open("w", encoding="utf-8", newline="\n")
         self.flush()
@@ -80,7 +79,7 @@ class Trace:
 
     @property
     def origin(self) -> dict[str, Any]:
-        return {name: value for name, value in self.header.items() if name not in ("format", "version")}
+        return {name: value for name, value in self.header.items() if name not in formats.TRACE.header}
 
     @property
     def duration(self) -> float:
@@ -107,7 +106,8 @@ def read_trace(path: Path) -> Trace:
             continue
         try:
             if header is None:
-                header = _header(line)
+                header = _record(line) or {}
+                formats.TRACE.check_header(header)
                 continue
             record = _record(line)
             if record is None and number == len(lines):
@@ -145,31 +145,19 @@ def _record(line: str) -> dict[str, Any] | None:
     return record if isinstance(record, dict) else None
 
 
-def _header(line: str) -> dict[str, Any]:
-    header = _record(line) or {}
-    if header.get("format") != FORMAT:
-        raise ValueError(f'this is not a trace, whose first line has "format": "{FORMAT}"')
-    if header.get("version") != VERSION:
-        version = quoted(header.get("version"))
-        raise ValueError(
-            f"the trace has version {version}, but this segbench reads {VERSION}; upgrade segbench"
-        )
-    return header
-
-
 def _event(record: dict[str, Any]) -> Event | None:
-    """None for a kind of event that a later release added."""
+    """None for a kind of event that a later release added. Members that it added are passed over too."""
     kind = next((_KINDS[key] for key in record if key in _KINDS), Event)
     values = []
     for field in _FIELDS.get(kind) or fields(Event):
         value = record.get(field.name, field.default)
         if field.type is float:
-            valid = type(value) in (int, float) and 0 <= value <= 1e12 and math.isfinite(value)
+            valid = type(value) in (int, float) and 0 <= value <= 1e12
         else:
             valid = type(value) is field.type
         if not valid:
             found = quoted(value) if field.name in record else "missing"
-            raise ValueError(f'"{field.name}" must be {_TYPE_NAMES[field.type]}, but is {found}')  # type: ignore[index]
+            raise ValueError(f'"{field.name}" must be {_TYPE_NAMES[field.type]}, but is {found}')
         values.append(value)
     return None if kind is Event else kind(*values)
 

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
-from typing import TypeVar
+from typing import NoReturn, TypeVar
 
 from segbench.errors import InputError, NoVerdict, UnitFailure
 from segbench.settings import SettingsFile
@@ -65,13 +65,19 @@ def blaming(users_object: object, *allowed: type[Exception]) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        if isinstance(error, (InputError, NoVerdict, UnitFailure, *allowed)):
+        if isinstance(error, allowed):
             raise
+        raise_blaming(users_object, error)
+
+
+def raise_blaming(users_object: object, error: Exception) -> NoReturn:
+    """As `blaming`, for code that runs too often to enter a context."""
+    if not isinstance(error, InputError | NoVerdict | UnitFailure):
         path = Path(inspect.getfile(type(users_object)))
         located = _located(error, path)
-        if path.is_relative_to(_PACKAGE) or located.line is None:
-            raise
-        raise located from None
+        if located.line is not None and not path.is_relative_to(_PACKAGE):
+            raise located from None
+    raise error
 
 
 def _located(error: Exception, path: Path) -> InputError:

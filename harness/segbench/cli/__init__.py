@@ -14,7 +14,7 @@ from segbench.cli.streams import harden_streams
 from segbench.errors import InputError, NoVerdict
 
 _COMMANDS_BY_JOB = {
-    "Test a unit": ("run", "play", "validate", "soak"),
+    "Test a unit": ("run", "play", "validate", "soak", "show"),
     "Work on a bench": ("bench", "crosscheck", "learn", "lot"),
     "Captures and traces": ("capture", "inspect", "decode", "export", "diff"),
     "Firmware": ("asm", "disasm", "mutate"),

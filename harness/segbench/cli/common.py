@@ -15,7 +15,6 @@ from segbench.quantities import parse_integer, parse_percent, parse_seconds, par
 PASSED, FAILED, BAD_INPUT, NO_VERDICT = range(4)
 INTERRUPTED = 130
 STATUS_OF_OUTCOME = {"pass": PASSED, "fail": FAILED, "inconclusive": NO_VERDICT}
-PLOT_KINDS = (".png", ".svg", ".pdf")
 
 
 def typed_option(name: str, metavar: str, parse: Callable[[str], object], help_text: str) -> Any:
@@ -85,7 +84,7 @@ Seed = Annotated[
         "--seed",
         "N",
         parse_integer,
-        "Pick the emulated unit, with its RC clock and key bounce; 0 by default.",
+        "Seed the emulated unit and any random play; 0 by default.",
     ),
 ]
 ClockError = Annotated[

@@ -1,6 +1,5 @@
 """`segbench run`."""
 
-import json
 from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -15,23 +14,30 @@ from segbench.cli.common import (
     BenchName,
     ClockError,
     DeviceName,
+    EveryScan,
     Json,
     Rom,
     Seed,
+    print_json,
 )
-from segbench.errors import NoVerdict, UnitFailure
+from segbench.errors import MissingCapability, NoVerdict, UnitFailure
+from segbench.quantities import counted
 
 if TYPE_CHECKING:
     from segbench.session import Session
 
 _SECONDS_WITHOUT_A_TOUR = 5.0
+_INSTEAD_OF_THE_TOUR = (
+    "the tour is for the emulator, so give a SCENARIO with no `deck` or `bank` step, "
+    "or use `segbench validate` or `segbench bench check`"
+)
 _VERDICTS = {status: outcome for outcome, status in STATUS_OF_OUTCOME.items()}
 
 
 def run(
     device_name: DeviceName,
     scenario: Annotated[
-        Path | None, Argument(help="The steps to play; by default, the device's tour.")
+        Path | None, Argument(metavar="SCENARIO", help="The steps to play; the device's tour by default.")
     ] = None,
     trace: Annotated[Path | None, Option(metavar="FILE", help="Write the LCD, keys and tones here.")] = None,
     png: Annotated[Path | None, Option(metavar="FILE", help="Draw the glass as it is at the end.")] = None,
@@ -42,7 +48,7 @@ def run(
     clock_error: ClockError = None,
     strict: Annotated[bool, Option("--strict", help="Fail on anything that emulators disagree on.")] = False,
     random_ram: Annotated[bool, Option("--random-ram", help="Power up with random RAM, not zeros.")] = False,
-    every_scan: Annotated[bool, Option("--every-scan", help="Trace every scan, torn ones too.")] = False,
+    every_scan: EveryScan = False,
     as_json: Json = False,
 ) -> None:
     """Play a scenario on the emulator or a bench, and check what it expects."""
@@ -65,7 +71,13 @@ def run(
 
     status, failure = PASSED, None
     with Session.opened(device, options, bench) as session, ExitStack() as outputs:
-        session.check_steps(steps)
+        try:
+            session.check_steps(steps)
+        except MissingCapability as error:
+            if not bench:
+                raise
+            remedy = _INSTEAD_OF_THE_TOUR if scenario == device.tour else "leave out that step, or --bench"
+            raise MissingCapability(f"{error.cause}; {remedy}", error.path, error.line) from None
         if wav:
             from segbench.wav import recording_wav
 
@@ -81,7 +93,10 @@ def run(
         session.save_png(png)
 
     written = {kind: str(path) for kind, path in (("trace", trace), ("png", png), ("wav", wav)) if path}
-    print((_as_json if as_json else _as_text)(session, status, failure, written))
+    if as_json:
+        print_json(_as_json(session, status, failure, written))
+    else:
+        print(_as_text(session, status, failure, written))
     raise Exit(status)
 
 
@@ -91,25 +106,32 @@ def _as_text(session: "Session", status: int, failure: str | None, written: dict
     observer, met = session.observer, session.expectations_met
     origin = session.target.origin
     place = f"the bench {origin['bench']}" if "bench" in origin else "the emulator"
-    lines = [f"{session.device.name} on {place}: {session.time:.1f} s, {observer.pictures_seen} pictures"]
+    lines = [
+        f"{session.device.name} on {place}: {session.time:.1f} s, {counted(observer.pictures_seen, 'picture')}"
+    ]
     lines.append(failure or describe_fields(session.fields))
     if observer.pictures_unreadable:
         lines.append(
             f"{observer.pictures_unreadable} of the pictures had a pattern that the glass map does not know."
         )
-    if written:
-        lines.append(f"Wrote {', '.join(written.values())}")
+    lines += [f"Wrote {path}" for path in written.values()]
     if failure:
-        lines.append(f"{_VERDICTS[status].upper()}  after {met} expectation(s) met")
+        lines.append(f"{_VERDICTS[status].upper()}  after {counted(met, 'expectation')} met")
+    elif met:
+        lines.append(f"PASS  {counted(met, 'expectation')} met")
     else:
-        lines.append(f"PASS  {met} expectation(s) met" if met else "DONE  the scenario expects nothing")
+        lines.append(
+            "DONE  nothing was checked; add `expect` steps, or judge it with `segbench validate --scenario`"
+        )
     return "\n".join(lines)
 
 
-def _as_json(session: "Session", status: int, failure: str | None, written: dict[str, str]) -> str:
+def _as_json(
+    session: "Session", status: int, failure: str | None, written: dict[str, str]
+) -> dict[str, object]:
     from segbench.field_text import json_fields
 
-    result = {
+    return {
         "verdict": _VERDICTS[status],
         "failure": failure,
         "expectations_met": session.expectations_met,
@@ -121,7 +143,6 @@ def _as_json(session: "Session", status: int, failure: str | None, written: dict
         "fields": json_fields(session.fields),
         "written": written,
     }
-    return json.dumps(result, indent=2, default=str)
 
 
 COMMANDS = [run]

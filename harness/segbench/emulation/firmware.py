@@ -11,14 +11,15 @@ from typing import TYPE_CHECKING
 import ht1130
 from ht1130.cache import cache_folder
 from ht1130.models import Model
-from segbench.errors import InputError
+from segbench import formats
+from segbench.errors import InputError, MissingCapability
 from segbench.files import read_bytes, read_text, write_file
+from segbench.settings import SettingsFile
 
 if TYPE_CHECKING:
     from ht1130.assembler.program import Program
 
 SOURCE_SUFFIXES = (".asm", ".s")
-_SYMBOLS_FORMAT = "segbench-symbols"
 
 
 @dataclass(frozen=True)
@@ -36,14 +37,21 @@ class Firmware:
             return self.built_symbols
         path = symbols_beside(self.path)
         if not path.is_file():
-            raise InputError(f"there is no symbol file {path}; `segbench asm` writes one beside its ROM")
-        try:
-            content = json.loads(read_text(path))
-            if (content["format"], content["version"]) == (_SYMBOLS_FORMAT, 1):
-                return {name: int(value) for name, value in content["symbols"].items()}
-        except (ValueError, TypeError, KeyError, AttributeError, RecursionError, OverflowError):
-            pass
-        raise InputError(f"{path} is not a version 1 symbol file; write it again with `segbench asm`")
+            raise MissingCapability(
+                f"there is no symbol file {path}; `segbench asm` writes one beside its ROM"
+            )
+        return _read_symbols(path)
+
+
+def _read_symbols(path: Path) -> Mapping[str, int]:
+    content = SettingsFile(path).load_json()
+    formats.SYMBOLS.check_header(content, path)
+    symbols = content.get("symbols")
+    if not isinstance(symbols, dict) or any(type(value) is not int for value in symbols.values()):
+        raise InputError(
+            "its symbols are not whole numbers by name; write it again with `segbench asm`", path
+        )
+    return symbols
 
 
 def symbols_beside(rom_path: Path) -> Path:
@@ -51,12 +59,7 @@ def symbols_beside(rom_path: Path) -> Path:
 
 
 def symbols_text(program: "Program") -> str:
-    content = {
-        "format": _SYMBOLS_FORMAT,
-        "version": 1,
-        "model": program.model.name,
-        "symbols": program.symbols,
-    }
+    content = {**formats.SYMBOLS.header, "model": program.model.name, "symbols": program.symbols}
     return json.dumps(content, indent=1) + "\n"
 
 

@@ -139,7 +139,7 @@ class EmulatorTarget(Target):
             return Variables(
                 self.board, self._unit.stacking, self._firmware.symbols(), len(self._firmware.rom)
             )
-        except InputError as error:
+        except MissingCapability as error:
             raise MissingCapability(f"stacking is not possible: {error}") from None
 
     @property
