@@ -7,6 +7,7 @@ from hypothesis.internal.conjecture import providers
 from segbench.device import load_device
 from segbench.validation.judging import spec_of
 from segbench.validation.mutation.mutants import named_faults
+from tests.skips import pytest_terminal_summary  # noqa: F401 (pytest finds the hook by its name)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")

@@ -1,6 +1,10 @@
-"""Files that are not ours: the reference folder beside the checkout, and BrickEmuPy."""
+"""What the tests need that is not ours: programs, the reference folder beside the checkout, and BrickEmuPy.
+
+Every test that lacks the same thing skips with the same remedy, so that the run's summary has one line for it.
+"""
 
 import gzip
+import importlib.util
 import json
 import os
 import shutil
@@ -10,6 +14,7 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 VECTORS = ROOT.parent / "shared" / "vectors"
+CAPTURES = ROOT.parent / "shared" / "captures"
 PEER = Path(os.environ["SEGBENCH_PEER"]) if os.environ.get("SEGBENCH_PEER") else None
 DUMPS = [
     "GA888",
@@ -21,19 +26,46 @@ DUMPS = [
     "MickeyVGS",
 ]
 
+# The project's own CI installs every tool and sets this, so that there a missing one fails its tests.
+TOOLS_REQUIRED = bool(os.environ.get("SEGBENCH_REQUIRE_TOOLS"))
+_DEBIAN_PACKAGES = {"vcd2fst": "gtkwave", "fst2vcd": "gtkwave", "avr-gcc": "gcc-avr avr-libc"}
+
+NO_CAPTURES = "put the reference captures, which are not distributed with segbench, in ../shared/captures"
+needs_captures = pytest.mark.skipif(not CAPTURES.is_dir(), reason=NO_CAPTURES)
 needs_vectors = pytest.mark.skipif(
-    not VECTORS.is_dir(), reason="the CPU vectors are not in ../shared/vectors"
+    not VECTORS.is_dir(),
+    reason="put the CPU vectors, which are not distributed with segbench, in ../shared/vectors",
 )
-needs_peer = pytest.mark.skipif(PEER is None, reason="set SEGBENCH_PEER to a checkout of azya52/BrickEmuPy")
+needs_peer = pytest.mark.skipif(
+    PEER is None, reason="set SEGBENCH_PEER to a clone of https://github.com/azya52/BrickEmuPy"
+)
 
 
 def needs_tool(remedy):
-    """The remedy is None if nothing is missing. CI installs every tool, so there nothing is skipped."""
-    return pytest.mark.skipif(bool(remedy) and not os.environ.get("CI"), reason=remedy or "")
+    """A mark for a test. The remedy is None if nothing is missing."""
+    return pytest.mark.skipif(bool(remedy) and not TOOLS_REQUIRED, reason=remedy or "")
 
 
 def needs_program(name):
-    return needs_tool(None if shutil.which(name) else f"install {name} (on Debian: apt install {name})")
+    return needs_tool(None if shutil.which(name) else _how_to_install(name))
+
+
+def require_program(name, *other_names):
+    """For a fixture or a helper: the program's path, or else the test ends here."""
+    path = next(filter(None, map(shutil.which, (name, *other_names))), None)
+    if path is None:
+        (pytest.fail if TOOLS_REQUIRED else pytest.skip)(_how_to_install(name))
+    return path
+
+
+def _how_to_install(name):
+    package = _DEBIAN_PACKAGES.get(name, name)
+    return f"install {package.split()[0]} (on Debian: apt install {package})"
+
+
+needs_dask = needs_tool(
+    None if importlib.util.find_spec("distributed") else "install Dask (pip install -e '.[cluster]')"
+)
 
 
 def vectors(name):

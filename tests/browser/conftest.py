@@ -1,8 +1,7 @@
-import os
-import shutil
-
 import pytest
 from playwright.sync_api import expect, sync_playwright
+
+from tests.outside import require_program
 
 PATIENCE_MS = 60_000  # for a loaded machine; nothing here is a test of speed
 expect.set_options(timeout=PATIENCE_MS)
@@ -10,11 +9,7 @@ expect.set_options(timeout=PATIENCE_MS)
 
 @pytest.fixture(scope="package")
 def browser():
-    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    if program is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(
-            "install Chromium (on Debian: apt install chromium)"
-        )
+    program = require_program("chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program)
 
