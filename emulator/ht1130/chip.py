@@ -8,13 +8,16 @@ RES --->|           |
         +-----------+
 """
 
+import hashlib
+import math
 import operator
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import Any
 
 from ht1130 import isa
 from ht1130.models import INPUT_PORTS, OUTPUT_PORTS, model_named
+from ht1130.named_state import read_state, write_state
+from ht1130.snapshot import Snapshot, digest
 from ht1130.sound import CHANNEL_LENGTHS, COUNT_OF_STATE, SoundOptions
 
 _CLEARED_BY_RESET = (
@@ -34,18 +37,10 @@ class StrictError(Exception):
         return f"{self.cause} at {self.pc:#05x}"
 
 
-@dataclass(frozen=True)
-class Snapshot:
-    """A chip's whole state, for `Chip.restore`. It is opaque, and not a storage format."""
-
-    _build: object = field(repr=False)
-    _state: bytes = field(repr=False)
-
-
 def _checked(name: str, value: int, largest: int) -> int:
     if not 0 <= operator.index(value) <= largest:
         raise ValueError(f"{name} must be from 0 to {largest}, not {value}")
-    return value
+    return int(value)
 
 
 class _Register:
@@ -112,8 +107,17 @@ class Chip:
             self._input_index(port): _checked(f"the wake mask of {port}", mask, 0xF)
             for port, mask in (wake or {}).items()
         }
-        self._sound = sound or SoundOptions()
-        self._build = (bytes(rom), self._model.name, timer_divider, self._wake, self._sound, strict)
+        self._sound = sound = sound or SoundOptions()
+        self._has_crystal = rtc_period is not None
+        # A snapshot fits any chip that agrees on all of these.
+        self._identity = {
+            "model": self._model.name,
+            "rom_sha256": hashlib.sha256(bytes(rom)).hexdigest(),
+            "timer_divider": int(timer_divider),
+            "wake": {INPUT_PORTS[port]: mask for port, mask in sorted(self._wake.items()) if mask},
+            "rtc_period": rtc_period and int(rtc_period),
+            "sound_sha256": digest([*map(int, (*sound.rom, sound.divider, *sound.speeds, *sound.effects))]),
+        }
 
         # Imported here because Numba takes longer to load than most commands take to run.
         import numpy as np
@@ -131,10 +135,10 @@ class Chip:
         state["rtc_period"] = state["rtc_due"] = rtc_period or kernel.NEVER
         state["note_due"] = state["slot_due"] = kernel.NEVER
         state["strict"] = strict
-        state["broke_at"] = state["reported_at"] = state["last_pc"] = -1
+        state["note"] = state["broke_at"] = state["reported_at"] = state["last_pc"] = -1
         state["inputs"] = 0xF
         self._map_memory()
-        self._load_sound(self._sound)
+        self._load_sound(sound)
 
     def _map_memory(self) -> None:
         state, model = self._state, self._model
@@ -149,7 +153,7 @@ class Chip:
         for channel, length in enumerate(CHANNEL_LENGTHS):
             noise = self._kernel.NOISE * (sound.effects[channel] & 1)
             counts = [COUNT_OF_STATE[note & 0x7F] for note in sound.rom[start : start + length]]
-            self._state["notes"][channel, :length] = [count and count | noise for count in counts]
+            self._state["notes"][channel, :length] = [count | noise if count else 0 for count in counts]
             self._state["note_clocks"][channel] = 16 * sound.divider * COUNT_OF_STATE[sound.speeds[channel]]
             start += length
         self._state["channel_length"] = CHANNEL_LENGTHS
@@ -203,15 +207,15 @@ class Chip:
         return (tone & ~self._kernel.NOISE) * self._sound.divider / 2
 
     def _input_index(self, port: str) -> int:
-        if port not in self._model.inputs:
+        if port.upper() not in self._model.inputs:
             inputs = ", ".join(self._model.inputs)
             raise ValueError(f"an {self._model.name} has no input port {port!r}; it has {inputs}")
-        return INPUT_PORTS.index(port)
+        return INPUT_PORTS.index(port.upper())
 
     def get_port(self, port: str) -> int:
         """The levels on an input or output port's four pins."""
-        if port in self._model.outputs:
-            return int(self._state["outputs"][OUTPUT_PORTS.index(port)])
+        if port.upper() in self._model.outputs:
+            return int(self._state["outputs"][OUTPUT_PORTS.index(port.upper())])
         return int(self._state["inputs"][self._input_index(port), self._state["outputs"][0]])
 
     def set_port(self, port: str, levels: int) -> None:
@@ -242,7 +246,7 @@ class Chip:
 
     def run_until(self, clock: int) -> None:
         """Run whole instructions while `self.clock < clock`. A halted chip stops exactly on it."""
-        until = int(min(-(-clock // 1), self._kernel.NEVER - 1))
+        until = math.ceil(min(clock, self._kernel.NEVER - 1))
         # In slices, because Ctrl-C cannot interrupt compiled code.
         while self.clock < until:
             self._run(min(until, self.clock + (1 << 26)))
@@ -271,10 +275,8 @@ class Chip:
             raise StrictError(cause, self.pc)
 
     def snapshot(self) -> Snapshot:
-        return Snapshot(self._build, self._machine.tobytes())
+        return Snapshot(self._identity, read_state(self._state, self._model, self._has_crystal))
 
     def restore(self, snapshot: Snapshot) -> None:
-        """Go back to a snapshot of this chip, or of another with the same ROM and options."""
-        if snapshot._build != self._build:
-            raise ValueError("the snapshot is of a chip with another ROM or other options")
-        self._machine.view("u1").data[:] = snapshot._state
+        """Go back to a snapshot of this chip, or of another with the same ROM and mask options."""
+        write_state(self._state, self._model, self._has_crystal, snapshot._state_for(self._identity))

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ht1130 import Chip, SoundOptions, StrictError
+from ht1130 import Chip, Snapshot, SoundOptions, StrictError
 from ht1130.sound import STATE_OF_COUNT
 from tests.emulator.programs import chip_with, run_to_halt
 
@@ -208,14 +208,39 @@ def test_neither_stepping_nor_a_snapshot_changes_the_outcome(seed, model, pause)
     stopped.run_until(pause)
     for _ in range(200):
         stopped.step()
-    restored.restore(stopped.snapshot())
+    restored.run_until(seed % 30_000)  # so that it has a past to forget
+    restored.restore(Snapshot.from_json(stopped.snapshot().to_json()))
+    assert visible(restored) == visible(stopped)
     restored.run_until(30_000)
     assert visible(restored) == visible(straight)
+    assert restored.snapshot() == straight.snapshot()
 
 
-def test_a_snapshot_fits_only_its_own_rom():
-    with pytest.raises(ValueError, match="another ROM"):
-        Chip(bytes(4096)).restore(chip_with("NOP").snapshot())
+def test_a_snapshot_keeps_a_halt_and_the_levels_of_the_wake_pins():
+    asleep, restored = (chip_with("HALT | INC R0 | HALT", wake={"PS": 1}) for _ in range(2))
+    asleep.set_port("PS", 0)
+    asleep.run_until(1000)
+    restored.restore(asleep.snapshot())
+    for levels, wakings in ((0, 0), (1, 0), (0, 1)):
+        restored.set_port("PS", levels)
+        restored.run_until(restored.clock + 100)
+        assert restored.r[0] == wakings
+
+
+def test_a_strict_chip_can_go_through_a_snapshot_again_and_again():
+    source = f".unchecked | NOP | RET | {FOREVER}"
+    start, chip = chip_with(source).snapshot(), chip_with(source, strict=True)
+    for _ in range(2):
+        chip.restore(start)
+        with pytest.raises(StrictError):
+            chip.run_until(8)
+
+
+def test_ports_are_named_in_any_letter_case():
+    chip = chip_with("IN A,PS | OUT PA,A | HALT", wake={"ps": 1})
+    chip.set_port("ps", 9)
+    chip.run_until(100)
+    assert (chip.get_port("pa"), chip.get_port("Ps")) == (9, 9)
 
 
 def test_a_register_can_be_written_through_the_list():

@@ -11,7 +11,7 @@ from ht1130 import Chip
 from ht1130.assembler.program import assemble
 from ht1130.board.board import Board
 from ht1130.board.config import BoardConfig
-from tests.test_docs import examples
+from tests.docs.pages import examples
 
 MAIN = Path(ht1130.__file__).parent / "firmware" / "library" / "example.asm"
 SETTINGS = "KEY_ROWS = 4 | IDLE_SECONDS = 0 | CARDS_AT = 0x8E | TENS_AT = 0xEE"
@@ -91,7 +91,7 @@ def digits(value, count):
 
 
 def test_the_example_pays_for_an_ace_then_sleeps_and_wakes():
-    unit = Unit(assembled(examples("docs/library.md", "asm")[0]))
+    unit = Unit(assembled(examples("docs/reference/library.md", "asm")[0]))
     assert unit.lcd.startswith("00f6f6f3")  # " 990"
     ram = unit.board.chip.ram
 

@@ -128,11 +128,11 @@ def test_a_reset_at_any_moment_leaves_the_bank_from_before_the_round_or_after_it
     chip, bank_at = board.chip, table.symbols["bank"]
     for _ in range(3000):  # until well after the new bank has been kept
         chip.run_until(chip.clock + 150)
-        moment = chip.snapshot()
+        moment = board.snapshot()
         chip.reset()
         chip.run_until(chip.clock + 20_000)
         banks.append(int("".join(map(str, reversed(chip.ram[bank_at : bank_at + 6])))))
-        chip.restore(moment)
+        board.restore(moment)
     assert banks == sorted(banks)
     assert set(banks) == {1999, 2039}
 

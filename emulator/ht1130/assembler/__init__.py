@@ -1,1 +1,1 @@
-"""The assembler. docs/assembler.md describes its language."""
+"""The assembler. docs/reference/assembler.md describes its language."""

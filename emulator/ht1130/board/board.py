@@ -3,14 +3,13 @@
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from random import Random
+from operator import itemgetter
 from typing import Protocol
 
 from ht1130.board.config import BoardConfig
 from ht1130.board.keypad import Keypad
-from ht1130.board.rc_clock import SECOND, Rate, RcOscillator
+from ht1130.board.rc_clock import SECOND, Rate, RcOscillator, random_from
 from ht1130.board.wired_chip import WiredChip
-from ht1130.chip import Snapshot
 from ht1130.models import MODELS
 from ht1130.sound import SoundOptions
 
@@ -48,7 +47,7 @@ class _State:
 
 @dataclass(frozen=True)
 class BoardSnapshot:
-    chip: Snapshot
+    chip: bytes
     state: _State
 
 
@@ -107,9 +106,8 @@ class Board:
         end = state.time + round(seconds * SECOND)
         while state.time < end:
             wander = self.oscillator.next_wander(state.time)
-            stop = min(
-                end, wander or state.time + _LONGEST_RUN, state.bounces[0][0] if state.bounces else end
-            )
+            next_bounce = state.bounces[0][0] if state.bounces else end
+            stop = min(end, next_bounce, wander or state.time + _LONGEST_RUN)
             finished = False
             try:
                 finished = self.chip.run_reporting(state.rate.clock_at(stop), self, or_until_picture)
@@ -132,13 +130,8 @@ class Board:
         state.held ^= {name}
         self._probe.key(self.time, name, down)
         self._set_contact(name, down)
-        if window := self._config.contacts.bounce_ms * SECOND / 1000:
-            random = Random(repr((self._seed, state.time, name))).random
-            count = 2 * (1 + int(random() * _MOST_BOUNCES))
-            times = sorted(state.time + 1 + int(random() * window) for _ in range(count))
-            bounces = [(time, name, down == bool(index % 2)) for index, time in enumerate(times)]
-            others = [bounce for bounce in state.bounces if bounce[1] != name]
-            state.bounces = tuple(sorted(others + bounces, key=lambda bounce: bounce[0]))
+        if self._config.contacts.bounce_ms:
+            self._plan_bounces(name, down)
 
     def set_power(self, on: bool) -> None:
         self._state.switched_on = on
@@ -155,10 +148,10 @@ class Board:
         self.chip.set_breakpoints(address for each in self._hooks.values() for address in each)
 
     def snapshot(self) -> BoardSnapshot:
-        return BoardSnapshot(self.chip.snapshot(), replace(self._state))
+        return BoardSnapshot(self.chip.dump(), replace(self._state))
 
     def restore(self, snapshot: BoardSnapshot) -> None:
-        self.chip.restore(snapshot.chip)
+        self.chip.load(snapshot.chip)
         self._state = replace(snapshot.state)
 
     def _rtc_period(self) -> int | None:
@@ -177,9 +170,21 @@ class Board:
         if powered != state.powered:
             state.powered = powered
             self._probe.power(self.time, powered)
-            random = Random(repr((self._seed, state.time, "ram"))).random
-            self.chip.fill_ram(int(random() * 16) * self._random_ram for _ in range(self.chip.ram_size))
+            random = random_from(self._seed, state.time, "ram")
+            self.chip.fill_ram(lambda: int(random() * 16) if self._random_ram else 0)
         self._apply_contacts()
+
+    def _plan_bounces(self, name: str, closed: bool) -> None:
+        """The contact goes back and forth a few times, and ends as it is now."""
+        state = self._state
+        window = self._config.contacts.bounce_ms * SECOND / 1000
+        random = random_from(self._seed, state.time, name)
+        count = 2 * (1 + int(random() * _MOST_BOUNCES))
+        bounces = [bounce for bounce in state.bounces if bounce[1] != name]
+        for time in sorted([state.time + 1 + int(random() * window) for _ in range(count)]):
+            closed = not closed
+            bounces.append((time, name, closed))
+        state.bounces = tuple(sorted(bounces, key=itemgetter(0)))
 
     def _set_contact(self, name: str, closed: bool) -> None:
         state = self._state
@@ -188,8 +193,9 @@ class Board:
 
     def _apply_contacts(self) -> None:
         state = self._state
-        self.chip.drive_inputs(self._keypad.levels(state.closed))
-        in_reset = not state.powered or self._keypad.resets(state.closed)
+        levels, res_is_low = self._keypad.pins(state.closed)
+        self.chip.drive_inputs(levels)
+        in_reset = res_is_low or not state.powered
         if in_reset != state.in_reset:
             state.in_reset = in_reset
             self.chip.hold_in_reset(in_reset)

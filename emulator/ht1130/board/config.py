@@ -1,4 +1,4 @@
-"""What a board file holds. docs/devices.md describes it."""
+"""What a board file holds. docs/reference/device-files.md describes it."""
 
 from typing import Annotated, Literal, Self
 

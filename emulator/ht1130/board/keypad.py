@@ -1,5 +1,7 @@
 """The levels that closed keys put on the input ports."""
 
+from functools import lru_cache
+
 from ht1130.board.config import BoardConfig, Key
 from ht1130.models import INPUT_PORTS
 
@@ -10,28 +12,21 @@ class Keypad:
     def __init__(self, config: BoardConfig) -> None:
         self._keys = config.keys
         self._diodes = config.contacts.diodes
-        self._reset_keys = {name for name, key in config.keys.items() if key.pin == "RES"}
         self._idle = dict.fromkeys(INPUT_PORTS, 0xF)
         self._idle.update((port, mask) for port, mask in config.mask.pull_ups.items())
-        self._remembered: dict[frozenset[str], bytes] = {}
+        self.pins = lru_cache(_MAX_REMEMBERED)(self._pins)
 
-    def resets(self, closed: frozenset[str]) -> bool:
-        return not self._reset_keys.isdisjoint(closed)
-
-    def levels(self, closed: frozenset[str]) -> bytes:
-        """For each input port, its levels at each of the sixteen values of PA."""
-        if closed not in self._remembered:
-            if len(self._remembered) >= _MAX_REMEMBERED:
-                self._remembered.clear()
-            keys = [self._keys[name] for name in closed]
-            lows = [self._low_pins(keys, pa) for pa in range(16)]
-            highs = {key.pin for key in keys if key.level}
-            self._remembered[closed] = bytes(
-                (idle | _bits(port, highs)) & ~_bits(port, low)
-                for port, idle in self._idle.items()
-                for low in lows
-            )
-        return self._remembered[closed]
+    def _pins(self, closed: frozenset[str]) -> tuple[bytes, bool]:
+        """Each input port's levels at each of the sixteen values of PA, and whether RES is held."""
+        keys = [self._keys[name] for name in closed]
+        lows = [self._low_pins(keys, pa) for pa in range(16)]
+        highs = {key.pin for key in keys if key.level}
+        levels = bytes(
+            (idle | _bits(port, highs)) & ~_bits(port, low)
+            for port, idle in self._idle.items()
+            for low in lows
+        )
+        return levels, any(key.pin == "RES" for key in keys)
 
     def _low_pins(self, keys: list[Key], pa: int) -> set[str]:
         # Rows are open-drain: one that is not driven low floats.

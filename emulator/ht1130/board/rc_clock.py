@@ -1,6 +1,7 @@
 """The RC oscillator: how many clocks have passed at each moment."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from random import Random
 
@@ -9,9 +10,14 @@ from ht1130.board.config import Oscillator
 SECOND = 1_000_000_000  # the board keeps time in whole nanoseconds, so that waits add up exactly
 
 
+def random_from(*seed: object) -> Callable[[], float]:
+    """A source of numbers from 0 to 1 that depend only on the arguments."""
+    return Random(repr(seed)).random
+
+
 def spread(*seed: object) -> float:
     """A number from -1 to 1 that depends only on the arguments."""
-    return 2 * Random(repr(seed)).random() - 1
+    return 2 * random_from(*seed)() - 1
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,9 @@
 """The parts of a chip that only a board uses: the LCD scan, RES, events, breakpoints and coverage."""
 
 import math
-from collections.abc import Iterable
-from typing import NamedTuple, Protocol
+from collections.abc import Callable, Iterable
+from functools import cache
+from typing import Any, NamedTuple, Protocol
 
 from ht1130.board.config import OutputLine
 from ht1130.chip import Chip
@@ -25,10 +26,18 @@ class Coverage(NamedTuple):
     jumped: frozenset[int]
 
 
+@cache
+def _as_c_struct(dtype: Any) -> Any:
+    import numpy as np
+
+    return np.ctypeslib.as_ctypes_type(dtype)
+
+
 class WiredChip(Chip):
     def connect(self, lines: Iterable[OutputLine], every_scan: bool) -> None:
         state, model = self._state, self._model
         # Plain views of the same memory, which Python handles far faster than NumPy's records.
+        self._numbers = _as_c_struct(self._machine.dtype).from_buffer(self._machine)
         self._inputs = state["inputs"].reshape(-1).data
         self._event_tuples = self._events.view("i8,i8,i8,S128")
         state["recording"], state["every_scan"], state["coms"] = 1, every_scan, model.coms
@@ -46,15 +55,15 @@ class WiredChip(Chip):
 
     def time_peripherals(self, clock_at_zero: float, clocks_per_slot: float, rtc_period: int | None) -> None:
         """The LCD and the crystal have clocks of their own, so this follows each change of the RC clock."""
-        state = self._state
-        state["slot_origin"], state["slot_clocks"] = clock_at_zero, clocks_per_slot
-        state["slot_due"] = math.ceil(clock_at_zero + (state["slot"] + 1) * clocks_per_slot)
+        numbers = self._numbers
+        numbers.slot_origin, numbers.slot_clocks = clock_at_zero, clocks_per_slot
+        numbers.slot_due = math.ceil(clock_at_zero + (numbers.slot + 1) * clocks_per_slot)
         if rtc_period:
-            state["rtc_period"] = rtc_period
+            numbers.rtc_period = rtc_period
 
     def drive_inputs(self, levels: bytes) -> None:
         """For each input port in turn, its levels at each of the sixteen values of PA."""
-        if self._state["halted"]:
+        if self._numbers.halted:
             for port in self._wake:
                 self._drive(port, memoryview(levels)[16 * port : 16 * port + 16])
         self._inputs[:] = levels
@@ -64,12 +73,15 @@ class WiredChip(Chip):
             self._clear()
         self._state["in_reset"] = held
 
-    def fill_ram(self, nibbles: Iterable[int]) -> None:
-        self._state["ram"] = list(nibbles)
+    def fill_ram(self, next_nibble: Callable[[], int]) -> None:
+        self._state["ram"] = [next_nibble() for _ in self._state["ram"]]
 
-    @property
-    def ram_size(self) -> int:
-        return len(self._state["ram"])
+    def dump(self) -> bytes:
+        """Unlike a `Snapshot`, this takes in the scan and the wiring, and is only for this process."""
+        return self._machine.tobytes()
+
+    def load(self, dump: bytes) -> None:
+        self._machine.view("u1").data[:] = dump
 
     @property
     def stopped(self) -> bool:
@@ -107,13 +119,13 @@ class WiredChip(Chip):
 
     def run_reporting(self, until: int, listener: ChipEvents, stop_at_picture: bool) -> bool:
         """False if it stopped at a picture."""
-        kernel, state = self._kernel, self._state
-        state["stop_at_picture"] = stop_at_picture
+        kernel, numbers = self._kernel, self._numbers
+        numbers.stop_at_picture = stop_at_picture
         while True:
             finished = kernel.run(
                 self._machine, self._program, self._trapped, self._marks, self._events, until
             )
-            if count := state["event_count"]:
+            if count := numbers.event_count:
                 for kind, when, value, picture in self._event_tuples[:count].tolist():
                     if kind == kernel.PICTURE:
                         listener.picture(when, picture.decode())
@@ -123,9 +135,9 @@ class WiredChip(Chip):
                         listener.lines(when, value)
             if finished:
                 return True
-            if state["stop"] == kernel.NEW_PICTURE:
+            if numbers.stop == kernel.NEW_PICTURE:
                 return False
-            if state["stop"] == kernel.BREAKPOINT:
-                listener.breakpoint(self.pc)
+            if numbers.stop == kernel.BREAKPOINT:
+                listener.breakpoint(numbers.pc)
             else:
                 self._raise_violation()

@@ -1,4 +1,4 @@
-; Where the datasheet can be read two ways, 1 builds the other reading. docs/ht113ra.md explains each.
+; Where the datasheet can be read two ways, 1 builds the other reading. docs/devices/ht113ra.md explains each.
 
 BET_WRAPS = 0
 THREE_SEVENS = 0

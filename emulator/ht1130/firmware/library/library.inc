@@ -1,4 +1,4 @@
-; What every card game on an htg12n0 needs. docs/library.md describes it.
+; What every card game on an htg12n0 needs. docs/reference/library.md describes it.
 
 .include "memory.asm"
 .include "frame.asm"
