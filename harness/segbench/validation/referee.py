@@ -1,31 +1,45 @@
 """Tries a round under every reading that is still open, and enters the best fit in the ledger."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
-from typing import Protocol, TypeVar
+from dataclasses import dataclass, field, replace
+from typing import Any, Generic, TypeVar
 
 from segbench.validation.ledger import Ledger
 from segbench.validation.readings import Choices
 from segbench.validation.record import Finding
+from segbench.validation.tally import Odds
+
+Memory = TypeVar("Memory")
 
 
-class Tried(Protocol):
-    """One way of explaining a round."""
+@dataclass
+class Attempt(Generic[Memory]):
+    """One way of explaining a round. None of it counts unless it turns out to be the best."""
 
     choices: Choices
-    passed: list[str]
-    departures: list[tuple[str, Finding]]
-    derailed: bool
+    memory: Memory
+    turns_begun: int = 0
+    derailed: bool = False
+    passed: list[str] = field(default_factory=list)
+    departures: list[tuple[str, Finding]] = field(default_factory=list)
+    failures: int = 0  # how many departures were from the manual itself
+    samples: list[Sequence[str]] = field(default_factory=list)  # for the test of fairness
+    hands: list[tuple[Odds, str]] = field(default_factory=list)
+    money: list[tuple[str, int, int]] = field(default_factory=list)
 
     @property
-    def failures(self) -> int:
-        """The departures from the manual itself."""
+    def fits(self) -> bool:
+        return not self.derailed and not self.failures
 
     @property
-    def turns_followed(self) -> int: ...
+    def misfit(self) -> tuple[int, ...]:
+        """Least for those that follow the round furthest with least fault."""
+        if self.derailed:
+            return 1, -self.turns_begun, -len(self.passed), self.failures
+        return 0, self.failures, len(self.departures)
 
 
-Attempt = TypeVar("Attempt", bound=Tried)
+_Attempt = TypeVar("_Attempt", bound=Attempt[Any])
 
 
 class Referee:
@@ -34,53 +48,50 @@ class Referee:
         # For each other reading that the unit was taken to follow: what would otherwise have been a fault.
         self._excused: dict[str, list[tuple[str, Finding]]] = {}
 
-    def judge(self, attempt: Callable[[Choices], Attempt], *, may_learn: bool) -> Attempt:
-        ledger = self._ledger
-        scripts = ledger.readings.explore(attempt)
-        best = min(scripts, key=_misfit)
+    def judge(self, try_with: Callable[[Choices], _Attempt], *, may_learn: bool) -> _Attempt:
+        attempts = self._ledger.readings.explore(try_with)
+        best = min(attempts, key=lambda attempt: attempt.misfit)
         if may_learn:
-            self._learn(scripts)
-        ledger.passed(*best.passed)
-        for clause, finding in best.departures:
-            ledger.violated(clause, self._with_readings(finding, best))
+            self._learn(attempts)
+        self._enter(best)
         if best.failures:
-            self._withdraw_excuses(attempt)
+            self._withdraw_excuses(try_with)
         return best
 
-    def _learn(self, scripts: Sequence[Tried]) -> None:
-        readings = self._ledger.readings
-        readings.learn([each.choices for each in scripts if _fits(each)])
-        for script in scripts:
-            for name, other in script.choices.supposed.items():
-                if not other and readings.settled.get(name):
-                    self._excused.setdefault(name, script.departures)
+    def _enter(self, attempt: Attempt[Any]) -> None:
+        ledger = self._ledger
+        ledger.passed(*attempt.passed)
+        for clause, finding in attempt.departures:
+            ledger.violated(clause, self._with_readings(finding, attempt.choices))
+        for odds, kind in attempt.hands:
+            ledger.tally.count_hand(odds, kind)
+        for game, staked, returned in attempt.money:
+            ledger.tally.count_money(game, staked, returned)
 
-    def _withdraw_excuses(self, attempt: Callable[[Choices], Tried]) -> None:
+    def _learn(self, attempts: Sequence[Attempt[Any]]) -> None:
+        readings = self._ledger.readings
+        readings.learn([attempt.choices for attempt in attempts if attempt.fits])
+        for attempt in attempts:
+            for name, other in attempt.choices.supposed.items():
+                if not other and readings.settled.get(name):
+                    self._excused.setdefault(name, attempt.departures)
+
+    def _withdraw_excuses(self, try_with: Callable[[Choices], Attempt[Any]]) -> None:
         """One wrong rate can pass for another reading, until the unit follows the default elsewhere."""
+        readings = self._ledger.readings
         for name, departures in self._excused.items():
-            if departures and any(map(_fits, self._ledger.readings.explore(attempt, reopened=name))):
+            if departures and any(attempt.fits for attempt in readings.explore(try_with, reopened=name)):
                 self._excused[name] = []
                 for clause, finding in departures:
                     self._ledger.violated(clause, finding)
 
-    def _with_readings(self, finding: Finding, script: Tried) -> Finding:
+    def _with_readings(self, finding: Finding, choices: Choices) -> Finding:
         readings = self._ledger.readings
         held_to = [
             f"{readings.by_id[name].matter}: {readings.wording(name, other)}"
-            for name, other in script.choices.supposed.items()
+            for name, other in choices.supposed.items()
             if name in readings.settled
         ]
         if not held_to:
             return finding
         return replace(finding, expected=f"{finding.expected} (by the unit's reading. {'. '.join(held_to)})")
-
-
-def _misfit(script: Tried) -> tuple[int, ...]:
-    """Orders the ways of explaining a round: those that follow it furthest with least fault come first."""
-    if script.derailed:
-        return 1, -script.turns_followed, -len(script.passed), script.failures
-    return 0, script.failures, len(script.departures)
-
-
-def _fits(script: Tried) -> bool:
-    return not script.derailed and not script.failures

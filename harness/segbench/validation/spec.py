@@ -1,18 +1,19 @@
 """What a device provides to be validated: clauses, a monitor that judges, and a player that exercises."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import ClassVar
 
+from segbench.errors import InputError
 from segbench.events import Event
 from segbench.target import Capability
 from segbench.validation.controls import Controls
 from segbench.validation.ledger import Ledger
 from segbench.validation.readings import Reading
 from segbench.validation.record import Clause
-from segbench.validation.timeline import Setup, Timeline
+from segbench.validation.timeline import Setup, Sight, Timeline
 
 
 class Monitor(ABC):
@@ -25,6 +26,14 @@ class Monitor(ABC):
     @abstractmethod
     def judge(self, fact: Event) -> None:
         """Called with each of the timeline's facts, in order."""
+
+    def _require_fields(self, names: Iterable[str]) -> None:
+        if missing := [name for name in names if name not in self.setup.reader.FIELDS]:
+            raise InputError(f"the spec needs a Reader with the fields {', '.join(missing)}")
+
+    def _cannot_read(self, sight: Sight) -> None:
+        why = "; ".join(sight.screen.unreadable) or "it is none of the screens that the Reader knows"
+        self.ledger.cannot_tell(f"the glass could not be read at {sight.t:.2f} s: {why}")
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Follows an HT113RA's screens, whatever their order and pace. docs/ht113ra.md says how each is told."""
+"""Follows an HT113RA's screens, whatever their order and pace, as docs/devices/ht113ra.md describes."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field

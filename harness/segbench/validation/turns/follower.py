@@ -2,11 +2,12 @@
 
 from typing import Any
 
-from segbench.events import Line, Stacked
+from segbench.events import Stacked
 from segbench.validation.ledger import Ledger
 from segbench.validation.record import Finding
-from segbench.validation.timeline import Press, Setup, Sound
+from segbench.validation.timeline import Press, Setup
 from segbench.validation.turns.clauses import BUSY, GOES_ON, HELD, RESPONDS, WAITS
+from segbench.validation.turns.cutter import TurnCutter, never_waited
 from segbench.validation.turns.rounds import Rounds
 from segbench.validation.turns.rules import Rules
 from segbench.validation.turns.turn import (
@@ -19,20 +20,15 @@ from segbench.validation.turns.turn import (
     View,
 )
 
-_MOST_IN_A_TURN = 20_000  # so that no unit can make memory grow
 
-
-class Follower:
+class Follower(TurnCutter[Turn]):
     def __init__(self, rules: Rules[Any], setup: Setup, ledger: Ledger) -> None:
-        self._rules, self._setup, self._ledger = rules, setup, ledger
-        self._response = setup.response_seconds
+        super().__init__(setup, ledger)
+        self._rules = rules
         self.rounds = Rounds(rules, ledger)
         self.view = View()
         self.keys_down: set[str] = set()
         self.audible = setup.has_tones and bool(setup.sounds)
-        self._turn: Turn | None = None  # None while we are lost
-        self._now = self._busy_since = 0.0
-        self._calm_at = 0.0  # when the last game key has had time to show its effect
         self._side_key_until = 0.0
         self._stray: Press | None = None  # the last that came when the unit was not waiting
 
@@ -48,9 +44,7 @@ class Follower:
             self._busy_since = t
         elif t - self._busy_since > (limit := self._patience):
             if view.screen != "unreadable" and (view.screen != "off" or self._rules.STARTS_BY_ITSELF):
-                self._violated(
-                    GOES_ON, Finding(t, f"a wait for a key within {limit:g} s", str(view), view.picture)
-                )
+                self._violated(GOES_ON, never_waited(view, t, limit))
             self._busy_since = t
             self.lose_place()
 
@@ -69,7 +63,7 @@ class Follower:
             self._busy_since = view.t
         if turn is None or (view.screen == "off" and self._is_starting):
             return
-        if view.screen == "unreadable" or len(turn.views) > _MOST_IN_A_TURN:
+        if self._cannot_follow(view):
             self.lose_place(keep_turn=False)
         elif view.screen == "off":
             if not self._is_at_rest(turn, view.t):
@@ -84,8 +78,7 @@ class Follower:
             self._see_in_play(turn, view, previous)
 
     def _is_at_rest(self, turn: Turn, t: float) -> bool:
-        answered = turn.key == NO_KEY or turn.moved or t > turn.t + SLOWEST_RESPONSE
-        return turn.after.ready and t > self._calm_at and answered
+        return turn.after.ready and t > self._calm_at and self._is_answered(turn, t)
 
     def _see_in_play(self, turn: Turn, view: View, previous: View) -> None:
         if not turn.moved and (not view.ready or view.state != turn.before.state):
@@ -144,7 +137,7 @@ class Follower:
 
     def _press_in_mid_animation(self, turn: Turn, press: Press) -> None:
         self._stray = press
-        if self.view.screen == "off" or len(turn.busy_presses) > _MOST_IN_A_TURN:
+        if self.view.screen == "off" or len(turn.busy_presses) > self.MOST_IN_A_TURN:
             turn.murky |= press.picture_changed
             return
         turn.busy_presses.append(press)
@@ -153,29 +146,16 @@ class Follower:
             # The unit may have been waiting for too short a time to show it, and have taken the key.
             turn.murky |= press.picture_changed or press.crowded or BUSY not in self._ledger.clauses
 
-    def _may_yet_answer(self, turn: Turn, t: float) -> bool:
-        if turn.key == NO_KEY or turn.moved or t > turn.t + SLOWEST_RESPONSE:
-            return False
-        return not turn.sounds or turn.sounds[0].t > turn.t + self._setup.press_seconds
-
     def release(self, key: str) -> None:
         self.keys_down.discard(key)
         turn = self._turn
         if turn and turn.key == key and turn.moved and not turn.murky and turn.watched > SLOWEST_RESPONSE:
             self._ledger.passed(HELD)
 
-    def note(self, fact: Sound | Line) -> None:
-        if (turn := self._turn) and len(turn.sounds) + len(turn.lines) < _MOST_IN_A_TURN:
-            if isinstance(fact, Sound):
-                turn.sounds.append(fact)
-            else:
-                turn.lines.append(fact)
-
     def stack(self, stacked: Stacked) -> None:
         turn, t = self._turn, stacked.t
         if stacked.stacked == "card":
-            if turn and len(turn.stacked) < _MOST_IN_A_TURN:
-                turn.stacked.append(stacked.value)
+            self._note_stacked(stacked.value)
         elif stacked.stacked == "bank":
             if turn and self.view.ready and self._is_at_rest(turn, t):
                 self._close(turn)

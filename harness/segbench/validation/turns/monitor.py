@@ -1,6 +1,5 @@
 """The monitor of a turn-based game: hands each fact to the follower, and minds restarts."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from segbench.errors import InputError
@@ -20,7 +19,8 @@ class TurnMonitor(Monitor):
     def __init__(self, setup: Setup, ledger: Ledger, rules: Rules[Any]) -> None:
         super().__init__(setup, ledger, rules.SWITCHES)
         fields = setup.reader.FIELDS
-        _check_fit(rules, fields)
+        self._require_fields(("screen", "ready", *rules.STATE))
+        _check_screens(rules, fields["screen"])
         self.rules, self.follower = rules, Follower(rules, setup, ledger)
         self.state_fields = [name for name in ("screen", *(rules.STATE or fields)) if name != "ready"]
         self._stopped_by: set[str] = set()
@@ -61,8 +61,7 @@ class TurnMonitor(Monitor):
             if self._stopped_by or sight.t - self._started_at < self.setup.response_seconds:
                 view = View()  # a restart may catch the glass half drawn
             else:
-                why = "; ".join(sight.screen.unreadable) or "it is none of the screens that the Reader knows"
-                self.ledger.cannot_tell(f"the glass could not be read at {view.t:.2f} s: {why}")
+                self._cannot_read(sight)
         self._in_hand |= view.screen in self.rules.HAND_SCREENS
         if self._in_hand and view.ready and self.rules.is_between_rounds(view):
             self.ledger.hands += 1
@@ -100,10 +99,8 @@ class TurnMonitor(Monitor):
             self.unit_started(t, sure=sure)
 
 
-def _check_fit(rules: Rules[Any], fields: Mapping[str, Kind]) -> None:
-    if missing := [name for name in ("screen", "ready", *rules.STATE) if name not in fields]:
-        raise InputError(f"the spec needs a Reader with the fields {', '.join(missing)}")
+def _check_screens(rules: Rules[Any], screens: Kind) -> None:
     if isinstance(rules.BETWEEN_ROUNDS, str) or not rules.BETWEEN_ROUNDS:
         raise InputError("the spec's BETWEEN_ROUNDS must be a list of one or more screens")
     for screen in (*rules.BETWEEN_ROUNDS, *rules.HAND_SCREENS):
-        fields["screen"].parse(screen)
+        screens.parse(screen)

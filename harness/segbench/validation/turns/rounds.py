@@ -1,6 +1,5 @@
 """Gathers turns into rounds, and has each judged by the rules."""
 
-from contextlib import suppress
 from copy import deepcopy
 from typing import Generic
 
@@ -8,10 +7,10 @@ from segbench.user_code import blaming
 from segbench.validation.fairness import Fairness
 from segbench.validation.ledger import Ledger
 from segbench.validation.readings import Choices
-from segbench.validation.referee import Referee
+from segbench.validation.referee import Attempt, Referee
 from segbench.validation.turns.clauses import FAIR
 from segbench.validation.turns.rules import Rules
-from segbench.validation.turns.script import Memory, Script, Stop
+from segbench.validation.turns.script import Memory, Script, walk
 from segbench.validation.turns.turn import BATTERIES, NO_KEY, RESET, Turn, View
 
 _MOST_TURNS = 1000  # so that no unit can make memory grow
@@ -60,23 +59,21 @@ class Rounds(Generic[Memory]):
             return
         best = self._referee.judge(lambda choices: self._attempt(turns, choices), may_learn=not self._murky)
         self.memory = self._rules.new_memory() if best.derailed else best.memory
-        for odds, kind in best.hands:
-            self._ledger.tally.count_hand(odds, kind)
-        for game, staked, returned in best.money:
-            self._ledger.tally.count_money(game, staked, returned)
         for sample in best.samples:
             for place, card in enumerate(sample):
                 self._fairness.count(card, place, sample[place - 1] if place else None)
         if best.samples and not self._ledger.checks(FAIR):
             self.judge_fairness(turns[-1].after)
 
-    def _attempt(self, turns: list[Turn], choices: Choices) -> Script[Memory]:
-        script = Script(turns, deepcopy(self.memory), choices, self._ledger.clauses)
-        with blaming(self._rules), suppress(Stop):
-            if turns[0].key in (RESET, BATTERIES):
-                script.next_key()
-                self._rules.follow_restart(script)
-            else:
-                self._rules.follow(script)
-            script.close_turn()
-        return script
+    def _attempt(self, turns: list[Turn], choices: Choices) -> Attempt[Memory]:
+        attempt = Attempt(choices, deepcopy(self.memory))
+        with blaming(self._rules):
+            walk(Script(turns, attempt, self._ledger.clauses), self._follow)
+        return attempt
+
+    def _follow(self, script: Script[Memory]) -> None:
+        if script.turn.key in (RESET, BATTERIES):
+            script.next_key()
+            self._rules.follow_restart(script)
+        else:
+            self._rules.follow(script)

@@ -1,12 +1,13 @@
 """The means of writing rules as straight-line code that walks through the turns of a round."""
 
-from collections.abc import Mapping, Sequence
-from typing import Generic, NoReturn, TypeVar
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from typing import Any, Generic, NoReturn, TypeVar
 
 from segbench.cards import COVERED, EMPTY
 from segbench.fields import shown
-from segbench.validation.readings import Choices
-from segbench.validation.record import Clause, Finding
+from segbench.validation.record import Clause
+from segbench.validation.referee import Attempt
 from segbench.validation.tally import Odds
 from segbench.validation.turns.clauses import BUSY, NO_JOB, NO_REPEAT
 from segbench.validation.turns.turn import Turn, View
@@ -24,18 +25,28 @@ class Script(Generic[Memory]):
     among them, and if there is none, the first."""
 
     def __init__(
-        self, turns: Sequence[Turn], memory: Memory, choices: Choices, clauses: Mapping[str, Clause]
+        self, turns: Sequence[Turn], attempt: Attempt[Memory], clauses: Mapping[str, Clause], *old: object
     ) -> None:
-        self.turns, self.memory, self.choices, self._clauses = turns, memory, choices, clauses
-        self.turn = turns[0]
-        self.turns_followed = 0
-        self.passed: list[str] = []
-        self.departures: list[tuple[str, Finding]] = []
-        self.samples: list[Sequence[str]] = []
-        self.hands: list[tuple[Odds, str]] = []
-        self.money: list[tuple[str, int, int]] = []
-        self.derailed = self._murky = False
+        if old:  # SHIM
+            attempt, clauses = Attempt(clauses, attempt), old[0]  # type: ignore
+        self.turns, self.turn = turns, turns[0]
+        self._attempt, self._clauses = attempt, clauses
         self._passed_before_turn = 0
+        self._in_turn = False
+
+    passed = property(lambda self: self._attempt.passed)  # SHIM
+    turns_followed = property(lambda self: self._attempt.turns_begun)  # SHIM
+
+    def close_turn(self) -> None:  # SHIM
+        self._close_turn()
+
+    @property
+    def memory(self) -> Memory:
+        return self._attempt.memory
+
+    @memory.setter
+    def memory(self, memory: Memory) -> None:
+        self._attempt.memory = memory
 
     @property
     def before(self) -> View:
@@ -45,23 +56,19 @@ class Script(Generic[Memory]):
     def after(self) -> View:
         return self.turn.after
 
-    @property
-    def failures(self) -> int:
-        return sum(not self._clauses[clause].assumption for clause, _ in self.departures)
-
     def next_key(self, *jobs: str) -> str:
         """Moves to the next turn. Given `jobs`, it passes over other keys, which must change nothing.
 
         If the round has no more turns, the rules end here.
         """
+        attempt = self._attempt
         while True:
-            self.close_turn()
-            if self.turns_followed == len(self.turns):
+            self._close_turn()
+            if attempt.turns_begun == len(self.turns):
                 raise Stop
-            self.turn = self.turns[self.turns_followed]
-            self.turns_followed += 1
-            self._passed_before_turn = len(self.passed)
-            self._murky |= self.turn.murky
+            self.turn, self._in_turn = self.turns[attempt.turns_begun], True
+            attempt.turns_begun += 1
+            self._passed_before_turn = len(attempt.passed)
             if not jobs or self.turn.key in jobs:
                 return self.turn.key
             if NO_JOB in self._clauses:
@@ -69,21 +76,24 @@ class Script(Generic[Memory]):
             elif self.turn.moved:
                 self.give_up()
 
-    def close_turn(self) -> None:
-        if self.turns_followed and self._had_busy_keys and not self._murky:
+    def _close_turn(self) -> None:
+        if self._in_turn and self._had_busy_keys and not self.turn.murky:
             self.credit(BUSY)
+        self._in_turn = False
 
     @property
     def _had_busy_keys(self) -> bool:
-        return BUSY in self._clauses and self.turn.ignored_keys
+        return self.turn.ignored_keys and BUSY in self._clauses
 
     def other_reading(self, reading: str) -> bool:
         """Ask only where the two differ. The round is tried both ways until the unit has shown its own."""
-        return self.choices.other_reading(reading)
+        return self._attempt.choices.other_reading(reading)
 
     def require(self, clauses: Clauses, what: str, expected: object, seen: object) -> None:
         """A check that the rest of the round depends on."""
-        self.require_that(clauses, expected == seen, f"{what} {shown(expected)}", f"{what} {shown(seen)}")
+        if expected != seen:
+            self.derail(clauses, f"{what} {shown(expected)}", f"{what} {shown(seen)}")
+        self.credit(clauses)
 
     def require_that(self, clauses: Clauses, right: bool, expected: str, seen: str | None = None) -> None:
         if not right:
@@ -133,40 +143,44 @@ class Script(Generic[Memory]):
         if NO_REPEAT in self._clauses and len(faces) > 1:
             twice = tuple(card for place, card in enumerate(faces) if card in faces[:place])
             self.observe(NO_REPEAT, "cards dealt twice:", (), twice)
-        if sample and not self._murky:
-            self.samples.append([card for card in sample if card not in (COVERED, EMPTY)])
+        if sample and not self.turn.murky:
+            self._attempt.samples.append([card for card in sample if card not in (COVERED, EMPTY)])
 
     def count_hand(self, odds: Odds, kind: str) -> None:
         """For a soak's table of frequencies. Count only what would be seen whatever the cards were."""
-        self.hands.append((odds, kind))
+        self._attempt.hands.append((odds, kind))
 
     def count_money(self, game: str, staked: int, returned: int) -> None:
         """For a soak's return to the player. `returned` is all that came back, with any of the stake."""
-        self.money.append((game, staked, returned))
+        self._attempt.money.append((game, staked, returned))
 
     def credit(self, clauses: Clauses) -> None:
-        self.passed.extend(self._named(clauses))
+        """A check of the rules' own has passed."""
+        self._attempt.passed.extend(self._named(clauses))
 
     def depart(
         self, clauses: Clauses, expected: str, seen: str | None = None, at: View | None = None
     ) -> None:
-        if self._murky:
+        """A check of the rules' own has failed. `at` is the picture to show, by default `after`."""
+        if self.turn.murky:
             self.give_up()
         names = self._named(clauses)
         blamed = next((name for name in names if self._clauses[name].assumption), names[0])
-        self.departures.append((blamed, (at or self.after).finding(expected, seen)))
+        self._attempt.departures.append((blamed, (at or self.after).finding(expected, seen)))
+        self._attempt.failures += not self._clauses[blamed].assumption
 
     def derail(
         self, clauses: Clauses, expected: str, seen: str | None = None, at: View | None = None
     ) -> NoReturn:
+        """As `depart`, and the rest of the round cannot be followed."""
         self.depart(BUSY if self._had_busy_keys else clauses, expected, seen, at)
-        self.derailed = True
+        self._attempt.derailed = True
         raise Stop
 
     def give_up(self) -> NoReturn:
         """Stops with no verdict on this turn."""
-        del self.passed[self._passed_before_turn :]
-        self.derailed = True
+        del self._attempt.passed[self._passed_before_turn :]
+        self._attempt.derailed = True
         raise Stop
 
     def _named(self, clauses: Clauses) -> Sequence[str]:
@@ -175,3 +189,14 @@ class Script(Generic[Memory]):
             if name not in self._clauses:
                 raise ValueError(f"{name} is not among the spec's CLAUSES")
         return names
+
+
+_Script = TypeVar("_Script", bound=Script[Any])
+
+
+def walk(script: _Script, rules: Callable[[_Script], object]) -> None:
+    """Runs the rules until they end or stop. What they find is in the script's attempt."""
+    with suppress(Stop):
+        rules(script)
+    if not script._attempt.derailed:
+        script._close_turn()

@@ -86,10 +86,11 @@ class Seat:
         """Presses a key now, and returns as soon as its effect shows, or is overdue."""
         before, start = self.state, self.unit.time
         self.controls.press(key)
-        self._await_change(before, start)
-
-    def _await_change(self, before: list[Any], start: float) -> None:
         self.wait_until(lambda: self.state != before, start + 1.05 * SLOWEST_RESPONSE - self.unit.time)
+
+    def tap(self, key: str) -> None:
+        """Presses a key now, and waits for nothing."""
+        self.controls.press(key)
 
     def keep_down(self, key: str) -> str:
         """Holds a key until the unit has been waiting again for a while."""

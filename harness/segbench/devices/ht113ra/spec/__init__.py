@@ -1,4 +1,4 @@
-"""The HT113RA's datasheet as an executable spec. docs/spec.md says how it judges."""
+"""The HT113RA's datasheet as an executable spec. docs/devices/ht113ra-spec.md says how it judges."""
 
 from random import Random
 

@@ -1,30 +1,24 @@
 """The rules between rounds: the demo, choosing a game and placing a bet."""
 
-from contextlib import suppress
-
 from segbench.devices.ht113ra.spec.blackjack import BlackjackRound
 from segbench.devices.ht113ra.spec.money import MOST_BET, NOT_WHILE_BETTING
 from segbench.devices.ht113ra.spec.poker import PokerRound
-from segbench.devices.ht113ra.spec.script import Script, Stop
+from segbench.devices.ht113ra.spec.script import Script
 from segbench.devices.ht113ra.spec.turn import GAME_KEYS
 
 OPENING_BANK = 2000
 BET_DOWN, BET_UP = "KEY4", "KEY5"
 
 
-def follow(script: Script) -> Script:
+def follow(script: Script) -> None:
     """Walks through turns that lead from the demo or the betting screen back to one of them."""
-    with suppress(Stop):
-        key = script.next_key()
-        before = script.turn.before
-        if before.screen == "demo":
-            _in_demo(script, key)
-        elif key == "DEAL":
-            (PokerRound if before.game == "poker" else BlackjackRound)(script).play()
-        else:
-            _while_betting(script, key)
-        script.close_turn()
-    return script
+    key = script.next_key()
+    if script.before.screen == "demo":
+        _in_demo(script, key)
+    elif key == "DEAL":
+        (PokerRound if script.before.game == "poker" else BlackjackRound)(script).play()
+    else:
+        _while_betting(script, key)
 
 
 def _in_demo(script: Script, key: str) -> None:
@@ -32,20 +26,20 @@ def _in_demo(script: Script, key: str) -> None:
         _switch_game(script)
     elif key == "DEAL":
         view = script.require_screen("game.start", "betting")
-        script.require("game.start", "the game", script.turn.before.game, view.game, flow=True)
+        script.require("game.start", "the game", script.before.game, view.game, flow=True)
         script.require("display.bank", "the readout showing the", "bank", view.figure, flow=True)
         script.require("game.start", "a bank of", OPENING_BANK, view.bank)
         script.require_dark(NOT_WHILE_BETTING, [view])
         script.observe_flashing("display.dollar", "dollar")
         script.cue("start")
         script.permit("speech_money_in", "speech_money_drop")
-        script.table.bank = OPENING_BANK
+        script.memory.bank = OPENING_BANK
     else:
         script.require_no_effect(key, "keys.no-job")
 
 
 def _while_betting(script: Script, key: str) -> None:
-    turn, table = script.turn, script.table
+    turn, table = script.turn, script.memory
     if dealt := next((view for view in turn.views if view.showing and view.cards), None):
         clause = {"GAME": "game.select", BET_DOWN: "bet.show", BET_UP: "bet.show"}.get(
             key, "keys.void-betting"
@@ -61,26 +55,26 @@ def _while_betting(script: Script, key: str) -> None:
         return
     if key == "GAME":
         _switch_game(script)
-        if turn.last.figure == "bank" and table.bank is not None:
-            script.require("game.keeps-bank", "a bank of", table.bank, turn.last.bank)
+        if turn.after.figure == "bank" and table.bank is not None:
+            script.require("game.keeps-bank", "a bank of", table.bank, turn.after.bank)
     elif key in (BET_DOWN, BET_UP):
         _change_bet(script, key)
     else:
         script.require_no_effect(key, "keys.void-betting")
-    script.require_dark(NOT_WHILE_BETTING, [turn.last])
-    if turn.last.figure == "bank":
+    script.require_dark(NOT_WHILE_BETTING, [turn.after])
+    if turn.after.figure == "bank":
         script.observe_flashing("display.dollar", "dollar")
 
 
 def _switch_game(script: Script) -> None:
-    before = script.turn.before
+    before = script.before
     view = script.require_screen("game.select", before.screen)
     other = "poker" if before.game == "blackjack" else "blackjack"
     script.require("game.select", "the game", other, view.game, flow=True)
 
 
 def _change_bet(script: Script, key: str) -> None:
-    before, table = script.turn.before, script.table
+    before, table = script.before, script.memory
     view = script.require_screen("bet.show", "betting")
     script.require("bet.show", "the readout showing the", "bet", view.figure, flow=True)
     script.require("game.select", "the game", before.game, view.game, flow=True)
@@ -101,7 +95,7 @@ def _stepped(script: Script, bet: int, key: str, bank: int) -> tuple[int, list[s
         return bet + 1, ["bet.up"]
     if key == BET_DOWN and bet > 1:
         return bet - 1, ["bet.down"]
-    wraps = script.choices.other_reading("bet-wraps")
+    wraps = script.other_reading("bet-wraps")
     if key == BET_UP:
         return 1 if wraps else top, ["bet.maximum" if top == MOST_BET else "bet.within-bank"]
     if wraps:

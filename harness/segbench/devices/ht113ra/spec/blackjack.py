@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 from segbench.cards import COVERED, EMPTY
 from segbench.devices.ht113ra.spec.hands import ACE, JACK, RANK
 from segbench.devices.ht113ra.spec.money import Purse
-from segbench.devices.ht113ra.spec.script import Clauses, Script
+from segbench.devices.ht113ra.spec.script import Script
 from segbench.devices.ht113ra.spec.showdown import Hand, Showdown
 from segbench.devices.ht113ra.spec.side_bets import SIDE_BET_KEYS, Offer, check_offers, offers_on
 from segbench.fields import shown
 from segbench.validation.blackjack import hard_total, has_ace, is_natural, total
 from segbench.validation.odds import BLACKJACK_OPENINGS, blackjack_opening
+from segbench.validation.turns.script import Clauses
 
 _MOVES = {"DEAL": "hit", "KEY4": "stand"}
 _POKER_LEGENDS = frozenset(f"hold{place}" for place in "12345")
@@ -34,7 +35,7 @@ class BlackjackRound:
         # The whole round is at hand, so the covered card is known from the start.
         # It is the first to be turned up: a key pressed as a result ends can run two rounds together.
         views = (view for turn in script.turns for view in turn.views if view.showing == "dealer")
-        firsts = (card for view in views for card in view.hands["dealer"][:1])
+        firsts = (card for view in views for card in view.hand("dealer")[:1])
         self._dealer = _Dealer(next((card for card in firsts if card in RANK), None))
         self._insurance = 0
         self._why = ["blackjack.deal"]  # the clauses that lead to what should happen next
@@ -59,7 +60,7 @@ class BlackjackRound:
                 self._why = self._why_bank = ["insurance.lost"]
                 move = None
         ends_at_once = is_natural(hand.cards) or (
-            is_natural(self._dealer.cards) and not script.choices.other_reading("late-dealer-natural")
+            is_natural(self._dealer.cards) and not script.other_reading("late-dealer-natural")
         )
         if ends_at_once:
             self._why = ["blackjack.natural" if is_natural(hand.cards) else "blackjack.dealer-natural"]
@@ -106,7 +107,7 @@ class BlackjackRound:
             hand.clauses.append("split.aces")
 
     def _ends_by_itself(self, hand: Hand) -> bool:
-        cards, other_reading = hand.cards, self._script.choices.other_reading
+        cards, other_reading = hand.cards, self._script.other_reading
         self._why = ["blackjack.hit"]
         if has_ace(cards):
             self._why.append("blackjack.ace")
@@ -137,7 +138,7 @@ class BlackjackRound:
         view = script.require_screen(self._why, "move")
         script.require(self._why, "the hand", tuple(hand.cards), script.turn.hand(hand.name), flow=True)
         dealer = (COVERED, *self._dealer.open_cards)
-        script.require("blackjack.covered", "the dealer's hand", dealer, view.hands["dealer"])
+        script.require("blackjack.covered", "the dealer's hand", dealer, view.hand("dealer"))
         if len(self._hands) == 2 and view.showing != "dealer":
             script.require("split.hands", "on show:", hand.name, view.showing, flow=True)
         self._purse.check_in_round(self._why_bank)
@@ -167,7 +168,7 @@ class BlackjackRound:
     def _finish(self) -> None:
         script, dealer = self._script, self._dealer
         script.account.required.discard("prompt")
-        if script.turn.last.screen == "move":
+        if script.after.screen == "move":
             script.require_screen(self._why, "betting")
         for hand in self._hands:
             script.require(self._why, "the hand", tuple(hand.cards), script.turn.hand(hand.name), flow=True)

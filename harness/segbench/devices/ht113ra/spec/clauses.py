@@ -172,5 +172,3 @@ CLAUSES = (
     assumed("speech.pattern", _SPEECH, "Each card, stake, result and payment triggers its voice once."),
     assumed("speech.muted", _SPEECH, "MUTE silences the voices too."),
 )
-
-ASSUMED = frozenset(clause.id for clause in CLAUSES if clause.assumption)

@@ -82,12 +82,12 @@ class Cues:
 
     def expect(self, account: Account) -> None:
         turn = account.turn
-        if turn.murky or (turn.muted is None and not turn.sounds and not turn.speech):
+        if turn.murky or (turn.muted is None and not turn.sounds and not turn.lines):
             return
-        if turn.muted and not turn.interrupted:
+        if turn.muted and turn.audible:
             if account.required - SPEECH and not turn.sounds and len(turn.keys) == 1:
                 self._ledger.passed("mute.silences")
-            if account.required & self._lines and not turn.speech and len(turn.keys) == 1:
+            if account.required & self._lines and not turn.lines and len(turn.keys) == 1:
                 self._ledger.passed("speech.muted")
             return
         self._unfinished.append(account)
@@ -127,22 +127,27 @@ class Cues:
     def _judge(self, account: Account) -> None:
         turn = account.turn
         sure_of_key = len(turn.keys) == 1 and self._setup.has_keys
-        complete = sure_of_key and turn.muted is False and not turn.interrupted
+        complete = sure_of_key and turn.muted is False and turn.audible
         if complete and turn.sound_owed_to and account.required - SPEECH and self._setup.has_tones:
             if not turn.sounds:
-                self._ledger.violated(turn.sound_owed_to, turn.last.finding("the sound on", "silence"))
+                self._ledger.violated(turn.sound_owed_to, turn.after.finding("the sound on", "silence"))
                 self.muted = None
                 return
             self._ledger.passed(turn.sound_owed_to)
             if self.sound_owed_to == turn.sound_owed_to:
                 self.sound_owed_to = None
-        allowed = {*account.cues, *account.permitted, *_ANY_TIME, *(["wrong_key"] if turn.busy_keys else [])}
+        allowed = {
+            *account.cues,
+            *account.permitted,
+            *_ANY_TIME,
+            *(["wrong_key"] if turn.ignored_keys else []),
+        }
         if self._setup.has_tones:
             heard = [(sound.t, sound.could_be) for sound in turn.sounds]
             cues = [cue for cue in account.cues if cue not in SPEECH]
             self._compare(account, "sound", cues, heard, allowed if sure_of_key else None, complete)
         if self._lines:
-            heard = [(turn.last.t, frozenset({line})) for line in turn.speech if line in SPEECH]
+            heard = [(turn.after.t, frozenset({line.line})) for line in turn.lines if line.line in SPEECH]
             cues = [cue for cue in account.cues if cue in self._lines]
             self._compare(account, "speech", cues, heard, allowed if sure_of_key else None, complete)
 
@@ -163,7 +168,7 @@ class Cues:
             elif complete:
                 faults += 1
                 ledger.violated(
-                    clause_of(cue), turn.last.finding(f"{cue} after {turn.keys[0]}", _told(heard))
+                    clause_of(cue), turn.after.finding(f"{cue} after {turn.keys[0]}", _told(heard))
                 )
         for t, names in heard:
             if names is None:
@@ -181,14 +186,14 @@ class Cues:
             if _can_pair(cues, [names for _, names in heard if names]):
                 ledger.passed(f"{group}.pattern")
             else:
-                ledger.violated(f"{group}.pattern", turn.last.finding(shown(tuple(cues)), _told(heard)))
+                ledger.violated(f"{group}.pattern", turn.after.finding(shown(tuple(cues)), _told(heard)))
 
     def _violated(self, clause: str, t: float, expected: str, seen: str, view: View | None = None) -> None:
         self._ledger.violated(clause, Finding(t, expected, seen, view.picture if view else self.picture))
 
 
 def _view_at(turn: Turn, t: float) -> View:
-    return next((view for view in turn.views if view.t >= t), turn.last)
+    return next((view for view in turn.views if view.t >= t), turn.after)
 
 
 def _told(heard: Sequence[tuple[float, frozenset[str] | None]]) -> str:

@@ -43,11 +43,8 @@ class Deck:
         if shuffles:
             self._shuffled_elsewhere(turn, shuffles[-1])
 
-    def judge_fairness(self, t: float, picture: str) -> None:
-        self.fairness.judge(self._ledger, t, picture)
-
     def _open_round(self, turn: Turn, shuffle: View | None) -> None:
-        view, left = shuffle or turn.last, self.left
+        view, left = shuffle or turn.after, self.left
         seen = f"{'a' if shuffle else 'no'} shuffle with {left} cards left"
         if self._restarted:
             self._check("deck.first-shuffle", bool(shuffle), view, "a shuffle", "none")
@@ -70,7 +67,7 @@ class Deck:
             self._check(clause, False, spell[0], "no shuffle", seen)
             if left < LEAST_CARDS:
                 self._ledger.passed("deck.shuffle-due")
-        if turn.last.screen == "betting" and not any(
+        if turn.after.screen == "betting" and not any(
             view.cards for view in turn.views if view.t > spell[-1].t
         ):
             self._fill()
@@ -81,7 +78,7 @@ class Deck:
     def _refill(self, turn: Turn, shuffled: bool, table: tuple[str | None, ...]) -> None:
         self.forget()
         if not shuffled:
-            self._check("deck.no-repeat", False, turn.last, "a shuffle after 52 cards", "one more card")
+            self._check("deck.no-repeat", False, turn.after, "a shuffle after 52 cards", "one more card")
             return
         self.left, self._refilled = len(DECK) - len(table), True
         self._on_table_at_refill = {card for card in table if card}
@@ -93,9 +90,9 @@ class Deck:
         if card in self._seen and card in turn.stacked:
             return  # it had left the deck already
         if card and not turn.stacked and card in self._on_table_at_refill:
-            self._check("deck.refill", False, turn.last, "a card that was not on the table", card)
+            self._check("deck.refill", False, turn.after, "a card that was not on the table", card)
         if card and not self._stacked and not may_repeat:
-            self._check("deck.no-repeat", card not in self._seen, turn.last, "a new card", f"{card} again")
+            self._check("deck.no-repeat", card not in self._seen, turn.after, "a new card", f"{card} again")
             if self._whole and self.left is not None:
                 self.fairness.count(card, len(DECK) - self.left, self._previous)
         if card:
@@ -111,7 +108,7 @@ class Deck:
             cards = tuple(card for card, _ in account.draws)
             if None not in cards:
                 right = all(cards.count(card) >= turn.stacked.count(card) for card in turn.stacked)
-                self._check("deck.as-drawn", right, turn.last, shown(tuple(turn.stacked)), shown(cards))
+                self._check("deck.as-drawn", right, turn.after, shown(tuple(turn.stacked)), shown(cards))
 
     def _check_display(self, spell: list[View]) -> None:
         steps = [view.highlighted - view.held for view in spell]

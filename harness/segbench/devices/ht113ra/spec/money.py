@@ -24,7 +24,7 @@ class Purse:
     """Takes the stake for the DEAL that the script has just read."""
 
     def __init__(self, script: Script, game: str) -> None:
-        table = script.table
+        table = script.memory
         bet = table.bet or _stake_seen(script)
         if table.bank is None or bet is None or bet > table.bank:
             script.give_up()
@@ -66,7 +66,7 @@ class Purse:
 
     def check_in_round(self, clauses: list[str]) -> None:
         """The datasheet does not say when money moves, only how much."""
-        script, view = self._script, self._script.turn.last
+        script, view = self._script, self._script.after
         if view.figure != "bank":
             return
         if view.bank != self.bank and (self._paid or view.bank == self._opening):
@@ -77,14 +77,14 @@ class Purse:
 
     def close(self, clauses: list[str]) -> None:
         """The round is over, and `clauses` say why the bank should be what it is."""
-        script, table, turn = self._script, self._script.table, self._script.turn
-        if self.bank == 0 and (turn.last.screen == "demo" or turn.last.bank == 0):
+        script, table, turn = self._script, self._script.memory, self._script.turn
+        if self.bank == 0 and (turn.after.screen == "demo" or turn.after.bank == 0):
             script.credit(clauses)
             self._count_money()
             script.cue("game_over")
             script.permit("speech_lose")
             script.require_screen("game.over", "demo")
-            script.observe("game.over", "the game", "blackjack", turn.last.game)
+            script.observe("game.over", "the game", "blackjack", turn.after.game)
             table.bank, table.bet, table.bet_clause = None, 1, "game.over"
             return
         view = script.require_screen(clauses, "betting")
@@ -117,7 +117,7 @@ class Purse:
 
 def _stake_seen(script: Script) -> int | None:
     """For a bet that we never saw placed: how far the bank had fallen once the cards were out."""
-    bank, view = script.table.bank, script.turn.last
+    bank, view = script.memory.bank, script.after
     if bank is None or view.bank is None or view.screen not in ("move", "holding"):
         return None
     return bank - view.bank if 1 <= bank - view.bank <= MOST_BET else None

@@ -3,17 +3,13 @@
 from segbench.devices.ht113ra.spec.cues import Cues
 from segbench.devices.ht113ra.spec.follower import Follower
 from segbench.devices.ht113ra.spec.power import PowerWatch
-from segbench.devices.ht113ra.spec.turn import View
-from segbench.errors import InputError
+from segbench.devices.ht113ra.spec.rounds import Rounds
+from segbench.devices.ht113ra.spec.turn import FIELDS, View
 from segbench.events import End, Event, Key, Line, Power, Stacked
 from segbench.validation.ledger import Ledger
 from segbench.validation.spec import Monitor, is_under
 from segbench.validation.timeline import Press, Setup, Sight, Sound
 
-_FIELDS = (
-    *("screen", "ready", "game", "figure", "bank", "bet", "win", "result", "showing"),
-    *("cards", "held", "offers", "player", "second_hand", "dealer"),
-)
 _NEED_KEYS = (
     *("keys", "mute", "reset", "lcd-test", "game.waits", "sound.wrong-key", "speech.muted"),
     *("power.off", "power.on", "power.stays-off", "power.resume", "power.auto-off"),
@@ -27,8 +23,7 @@ _NEED_TONES = ("sound", "mute", "reset.sound")
 class Ht113raMonitor(Monitor):
     def __init__(self, setup: Setup, ledger: Ledger) -> None:
         super().__init__(setup, ledger)
-        if missing := [name for name in _FIELDS if name not in setup.reader.FIELDS]:
-            raise InputError(f"the HT113RA's spec needs a Reader with the fields {', '.join(missing)}")
+        self._require_fields(FIELDS)
         lacking = [
             *(() if setup.has_keys else _NEED_KEYS),
             *(() if setup.has_tones else _NEED_TONES),
@@ -38,7 +33,8 @@ class Ht113raMonitor(Monitor):
             name for name in ledger.clauses if any(is_under(name, prefix) for prefix in lacking)
         )
         self._cues = Cues(setup, ledger)
-        self._follower = Follower(setup, ledger, self._cues)
+        self._rounds = Rounds(setup, ledger, self._cues)
+        self._follower = Follower(setup, ledger, self._rounds, self._cues)
         self._power = PowerWatch(setup, ledger, self._follower, self._cues)
         self._screen = "off"
         self._deaf_until: float | None = None
@@ -46,7 +42,7 @@ class Ht113raMonitor(Monitor):
     @property
     def cards_left(self) -> int | None:
         """In the deck, as of the last round that a key has followed."""
-        return self._follower.deck.left
+        return self._rounds.deck.left
 
     def judge(self, fact: Event) -> None:
         if type(fact) is Line and not fact.on:
@@ -61,10 +57,10 @@ class Ht113raMonitor(Monitor):
             self._see(fact)
         elif type(fact) is Sound:
             self._cues.hear(fact)
-            self._follower.hear(fact)
+            self._follower.note(fact)
         elif type(fact) is Line:
             self._cues.trigger(fact)
-            self._follower.trigger(fact.line)
+            self._follower.note(fact)
         elif type(fact) is Key:
             self._power.key(fact)
         elif type(fact) is Press:
@@ -77,15 +73,14 @@ class Ht113raMonitor(Monitor):
             self._power.power(fact)
         elif type(fact) is End:
             self._follower.stop()
-            self._follower.deck.judge_fairness(fact.t, self._cues.picture)
+            self._rounds.deck.fairness.judge(self.ledger, fact.t, self._cues.picture)
             self._cues.finish(fact.t, self.timeline.silent_since)
 
     def _see(self, sight: Sight) -> None:
         view = View(sight)
         self._cues.picture = view.picture
         if view.screen == "unreadable" and not self._power.is_restarting(view.t):
-            why = "; ".join(sight.screen.unreadable) or "it is none of the screens that the Reader knows"
-            self.ledger.cannot_tell(f"the glass could not be read at {view.t:.2f} s: {why}")
+            self._cannot_read(sight)
         elif view.screen == "demo" and self._screen == "game_over":
             self._cues.restart_after_game(view.t)
         if view.screen != "off":

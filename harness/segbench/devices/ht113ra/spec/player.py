@@ -69,7 +69,7 @@ class Ht113raPlayer(Player):
         play_towards(self._seat, wanted)
 
     def recover(self) -> None:
-        self._seat.controls.press("ONOFF")  # so that a frozen glass fails, even if it cannot be read
+        self._seat.tap("ONOFF")  # so that a frozen glass fails, even if it cannot be read
         self._seat.look(1.5)
         self._seat.change_batteries()
         self._seat.to_betting()

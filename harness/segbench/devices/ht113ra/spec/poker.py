@@ -29,7 +29,7 @@ class PokerRound:
         if not winnings:
             self._lose(why, required=True)
             return
-        if script.choices.other_reading("poker-returns-stake"):
+        if script.other_reading("poker-returns-stake"):
             winnings += self._purse.bet
         script.cue("poker_won", "speech_win")
         script.permit("good_hand", "score")
@@ -44,7 +44,7 @@ class PokerRound:
             script.cue("poker_won", "speech_win", required=False)
             script.permit("score")
             guesses += 1
-            twice_bet = script.choices.other_reading("guess-pays-twice-bet")
+            twice_bet = script.other_reading("guess-pays-twice-bet")
             winnings += 2 * self._purse.bet if twice_bet else winnings
             why = ["money.cap" if winnings > MOST_MONEY else "guess.pays"]
             winnings = min(winnings, MOST_MONEY)
@@ -70,10 +70,9 @@ class PokerRound:
     def _choose_holds(self, cards: tuple[str, ...]) -> tuple[tuple[str, ...], frozenset[str]]:
         script, held = self._script, frozenset[str]()
         while True:
-            script.observe(
-                "poker.highlight", "highlighted:", held, script.turn.last.highlighted, credit=bool(held)
-            )
-            script.require_dark({"double", "win"}, [script.turn.last])
+            if held or script.after.highlighted:
+                script.observe("poker.highlight", "highlighted:", held, script.after.highlighted)
+            script.require_dark({"double", "win"}, [script.after])
             key = script.next_key()
             if key == "DEAL":
                 return cards, held
@@ -84,14 +83,14 @@ class PokerRound:
             held ^= {key[-1]}
             view = script.require_screen(clause, "holding")
             script.require(clause, "held:", held, view.held, flow=True)
-            script.require("display.cards", "the hand", cards, view.hands["player"])
+            script.require("display.cards", "the hand", cards, view.hand("player"))
             self._purse.check_in_round([clause])
             self._check_glass(cards)
 
     def _draw(self, first: tuple[str, ...], held: frozenset[str]) -> tuple[str, ...]:
         script = self._script
-        if script.turn.last.screen == "holding":
-            script.derail("poker.draw", "the hand drawn and settled", str(script.turn.last), flow=True)
+        if script.after.screen == "holding":
+            script.derail("poker.draw", "the hand drawn and settled", str(script.after), flow=True)
         cards = self._five_cards("poker.draw")
         kept = [card for place, card in zip("12345", first, strict=True) if place in held]
         may_repeat = script.turn.stacked or script.turn.spells_of("shuffling")
@@ -118,21 +117,21 @@ class PokerRound:
                 return False
             if key not in ("KEY3", "KEY4"):
                 script.require_no_effect(key, "keys.void-poker" if key in PLACE_KEYS else "keys.no-job")
-            elif (key == "KEY4") == script.choices.other_reading("double-up-on-key4"):
+            elif (key == "KEY4") == script.other_reading("double-up-on-key4"):
                 script.require_screen("guess.again" if guesses else "guess.start", "guessing")
-                script.require("guess.start", "winnings at stake of", winnings, script.turn.last.win)
+                script.require("guess.start", "winnings at stake of", winnings, script.after.win)
                 return True
             else:
                 script.require_no_effect(key, "keys.void-poker")
 
     def _guess(self) -> tuple[bool, list[str]]:
         script = self._script
-        row = script.turn.last.cards
+        row = script.after.cards
         script.require("guess.start", "the fifth card", (COVERED,), row[4:])
         script.require(
             "guess.four-cards", "the cards", tuple(sorted(self._dealt[-4:])), tuple(sorted(row[:4]))
         )
-        script.require_dark(_BLACKJACK_LEGENDS | {f"hold{place}" for place in "12345"}, [script.turn.last])
+        script.require_dark(_BLACKJACK_LEGENDS | {f"hold{place}" for place in "12345"}, [script.after])
         script.cue("prompt", required=False)
         script.drew(None, row[:4])
         script.account.required -= {"deal", "speech_deal"}  # it may count as dealt only when turned up
@@ -143,7 +142,7 @@ class PokerRound:
         why = ["guess.big" if key == BIG else "guess.small"]
         turned = [view.cards for view in script.turn.views if view.cards[4:] and view.cards[4] in RANK]
         if not turned:
-            script.derail(why, "the fifth card turned up", str(script.turn.last), flow=True)
+            script.derail(why, "the fifth card turned up", str(script.after), flow=True)
         card = turned[0][4]
         script.require("display.cards", "the cards", (*row[:4], card), turned[-1], flow=True)
         drawing.draws[-1] = (card, row[:4])
@@ -151,7 +150,7 @@ class PokerRound:
         if RANK[card] == 7:
             return True, ["guess.seven"]
         if RANK[card] == ACE:
-            return script.choices.other_reading("ace-high-in-guess") == (key == BIG), ["guess.ace"]
+            return script.other_reading("ace-high-in-guess") == (key == BIG), ["guess.ace"]
         return (RANK[card] > 7) == (key == BIG), why
 
     def _lose(self, why: list[str], *, required: bool) -> None:
@@ -176,7 +175,7 @@ class PokerRound:
         order = cards
         if not self._script.turn.stacked:  # a stacked card may be one that is on show already
             order = sorted(
-                cards, key=lambda card: next(view.t for view in views if card in view.hands["player"])
+                cards, key=lambda card: next(view.t for view in views if card in view.hand("player"))
             )
         for card in order:
             self._script.drew(card, table)

@@ -10,10 +10,10 @@ from segbench.events import Key, Power
 from segbench.validation.ledger import Ledger
 from segbench.validation.record import Finding, Measurement
 from segbench.validation.timeline import Press, Setup
+from segbench.validation.turns.turn import SLOWEST_RESPONSE, SLOWEST_START
 
 # Two minutes less 20%; and two minutes on a clock that is 20% slow, with 2% for its drift.
 EARLIEST_AUTO_OFF, LATEST_AUTO_OFF = 96.0, 153.0
-SLOWEST_START, SLOWEST_SWITCH = 5.0, 1.0
 
 
 @dataclass(frozen=True)
@@ -123,7 +123,7 @@ class PowerWatch:
             if not on:  # a sound can come before the glass does
                 self._cues.switch(t, off=False)
             if sure:
-                self._await("off" if on else "on", "power.off" if on else "power.on", t, SLOWEST_SWITCH)
+                self._await("off" if on else "on", "power.off" if on else "power.on", t, SLOWEST_RESPONSE)
             else:
                 self._doubt_until = t + self._response
                 self._cues.switch(t, off=False)
@@ -179,7 +179,7 @@ class PowerWatch:
             and list(self._down) == ["ONOFF"]
             and t - self._down["ONOFF"] >= firm
         ):
-            self._await("lcd_test", "lcd-test.all-segments", t, SLOWEST_SWITCH)
+            self._await("lcd_test", "lcd-test.all-segments", t, SLOWEST_RESPONSE)
         else:
             self._lose_mode(t)
 

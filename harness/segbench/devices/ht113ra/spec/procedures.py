@@ -3,11 +3,12 @@
 from segbench.devices.ht113ra.spec.deck import LEAST_CARDS
 from segbench.devices.ht113ra.spec.money import MOST_BET
 from segbench.devices.ht113ra.spec.play import play_on_a_low_bank
-from segbench.devices.ht113ra.spec.power import EARLIEST_AUTO_OFF, LATEST_AUTO_OFF, SLOWEST_START
+from segbench.devices.ht113ra.spec.power import EARLIEST_AUTO_OFF, LATEST_AUTO_OFF
 from segbench.devices.ht113ra.spec.seat import Seat
 from segbench.devices.ht113ra.spec.turn import GAME_KEYS, PLACE_KEYS
 from segbench.validation.controls import Stuck
 from segbench.validation.turns.seat import LONG_LOOK
+from segbench.validation.turns.turn import SLOWEST_START
 
 _KEYS_WITH_NO_JOB = {
     "demo": PLACE_KEYS,
@@ -44,9 +45,9 @@ def lcd_test(seat: Seat) -> None:
         unit.release("ONOFF")
         seat.look(1.5)
         for key in ("DEAL", "MUTE", "ONOFF", "KEY3"):
-            seat.controls.press(key)
+            seat.tap(key)
         seat.look()
-        seat.controls.press("RESET")
+        seat.tap("RESET")
 
 
 def restarts(seat: Seat) -> None:
@@ -60,7 +61,7 @@ def restarts(seat: Seat) -> None:
             if screen == "betting":
                 seat.to_betting()
             else:
-                seat.controls.press("ONOFF")
+                seat.tap("ONOFF")
             restart()
             seat.look(1.0)
             seat.press("DEAL")
@@ -146,7 +147,7 @@ def clumsy_keys(seat: Seat) -> None:
     _press_together(seat, "KEY1", "ONOFF")
     seat.look(1.1)
     if seat.screen == "off":
-        seat.controls.press("ONOFF")
+        seat.tap("ONOFF")
     seat.reset()
 
 
@@ -154,9 +155,9 @@ def keys_in_mid_animation(seat: Seat) -> None:
     for game in ("blackjack", "poker"):
         for key in GAME_KEYS:
             seat.to_betting(game)
-            seat.controls.begin_hand()
+            seat.begin_hand()
             for move in ("DEAL", "KEY4" if game == "blackjack" else "DEAL"):
-                seat.controls.press(move)
+                seat.tap(move)
                 _at_each_picture(seat, key)
                 if seat.settle() not in ("move", "holding"):
                     break
@@ -169,7 +170,7 @@ def _at_each_picture(seat: Seat, key: str) -> None:
         seat.controls.wait_for_picture(2.0)
         if seat["ready"]:
             return
-        seat.controls.press(key)
+        seat.tap(key)
 
 
 def off_and_on(seat: Seat) -> None:
@@ -177,29 +178,29 @@ def off_and_on(seat: Seat) -> None:
         seat.reach(screen)
         if screen in ("demo", "betting", "holding"):
             seat.press({"demo": "GAME", "betting": "KEY5", "holding": "KEY2"}[screen])
-        seat.controls.press("ONOFF")
+        seat.tap("ONOFF")
         for key in (*GAME_KEYS, "MUTE"):
-            seat.controls.press(key)
+            seat.tap(key)
         seat.look(1.0)
-        seat.controls.press("ONOFF")
+        seat.tap("ONOFF")
         seat.look()
     for game in ("blackjack", "poker"):
         seat.to_betting(game)
-        seat.controls.begin_hand()
+        seat.begin_hand()
         for move in ("DEAL", "KEY4" if game == "blackjack" else "DEAL"):
-            seat.controls.press(move)
+            seat.tap(move)
             seat.look(0.45)
-            seat.controls.press("ONOFF")
+            seat.tap("ONOFF")
             seat.look(2.0)
-            seat.controls.press("ONOFF")
+            seat.tap("ONOFF")
             if seat.settle() not in ("move", "holding"):
                 break
     for cut in ("ONOFF", "MUTE"):  # in the middle of a long tune
         seat.reset()
         seat.press("DEAL")
-        seat.controls.press(cut)
+        seat.tap(cut)
         seat.look(2.0)
-        seat.controls.press(cut)
+        seat.tap(cut)
         seat.press("KEY1")
 
 
@@ -208,14 +209,14 @@ def mute(seat: Seat) -> None:
     seat.press("MUTE", "KEY1", "DEAL", "KEY1")
     for screen in ("move", "guessing", "won"):
         seat.reach(screen)
-    seat.controls.press("ONOFF")
-    seat.controls.press("ONOFF")
+    seat.tap("ONOFF")
+    seat.tap("ONOFF")
     seat.press("KEY1", "MUTE", "KEY1")
     seat.to_betting("poker")
     for _ in range(2):
-        seat.controls.begin_hand()
-        seat.controls.press("DEAL")
-        seat.controls.press("MUTE")
+        seat.begin_hand()
+        seat.tap("DEAL")
+        seat.tap("MUTE")
         seat.to_betting()
         seat.press("KEY1")
 
@@ -230,9 +231,9 @@ def auto_off(seat: Seat) -> None:
         for _ in range(2 if screen == "move" else 1):
             seat.look(LATEST_AUTO_OFF + 2)
             if seat.screen == "off":
-                seat.controls.press("DEAL")
+                seat.tap("DEAL")
                 seat.look(1.0)
-            seat.controls.press("ONOFF" if seat.screen == "off" else "KEY1")
+            seat.tap("ONOFF" if seat.screen == "off" else "KEY1")
             seat.look()
 
 

@@ -6,11 +6,11 @@ from random import Random
 from segbench.devices.ht113ra.spec.hands import ACE, RANK
 from segbench.devices.ht113ra.spec.money import MOST_BET
 from segbench.devices.ht113ra.spec.monitor import Ht113raMonitor
-from segbench.devices.ht113ra.spec.power import SLOWEST_START
-from segbench.devices.ht113ra.spec.turn import BETWEEN_ROUNDS, SLOWEST_FLASH_PHASE
+from segbench.devices.ht113ra.spec.turn import BETWEEN_ROUNDS
 from segbench.validation.blackjack import POINTS, total
 from segbench.validation.controls import Controls, Stuck
 from segbench.validation.turns import seat as turns
+from segbench.validation.turns.turn import SLOWEST_FLASH_PHASE, SLOWEST_START
 
 _MOST_MOVES = 30
 _MOST_HANDS_TO_REACH = 200
@@ -27,7 +27,7 @@ class Seat(turns.Seat):
 
     def begin(self, key: str) -> None:
         if key == "MUTE":  # it shows nothing to wait for
-            self.controls.press(key)
+            self.tap(key)
         else:
             super().begin(key)
 
@@ -73,7 +73,7 @@ class Seat(turns.Seat):
         self.finish_round()
 
     def deal(self) -> str:
-        self.controls.begin_hand()
+        self.begin_hand()
         before = self.state
         screen = self.press("DEAL")
         if self.state == before:
@@ -127,7 +127,6 @@ class Seat(turns.Seat):
     def cards_left(self) -> int | None:
         self.to_betting()
         self.press("KEY1")  # a round is judged once a key has followed it
-
         return self.monitor.cards_left
 
 

@@ -65,7 +65,7 @@ class Showdown:
             self.win(hand, hand.stake, "blackjack.win")
         elif ours < theirs:
             self.lose(hand, "blackjack.lose")
-        elif self._script.choices.other_reading("dealer-wins-ties"):
+        elif self._script.other_reading("dealer-wins-ties"):
             self.lose(hand, "blackjack.tie")
         else:
             self._close(hand, "blackjack.tie", "tie")

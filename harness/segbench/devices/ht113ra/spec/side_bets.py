@@ -6,8 +6,8 @@ from typing import NamedTuple
 from segbench.devices.ht113ra.spec.hands import ACE, RANK
 from segbench.devices.ht113ra.spec.money import Purse
 from segbench.devices.ht113ra.spec.script import Script
-from segbench.devices.ht113ra.spec.turn import SLOWEST_FLASH_PHASE
 from segbench.validation.blackjack import POINTS, is_natural, total
+from segbench.validation.turns.turn import SLOWEST_FLASH_PHASE
 
 SIDE_BET_KEYS = {"KEY1": "insurance", "KEY2": "split", "KEY3": "double"}
 
@@ -39,7 +39,7 @@ def offers_on(
         "double": offer("double", total(cards) == 11, purse.bet, Offer(True, "split.double")),
     }
     mixed_tens = offers["split"].made and RANK[cards[0]] != RANK[cards[1]]
-    if mixed_tens and script.choices.other_reading("split-equal-ranks"):
+    if mixed_tens and script.other_reading("split-equal-ranks"):
         offers["split"] = Offer(False, "split.offer", telling=False)
     if is_natural(cards):  # the ace could be taken as 1, for a total of 11
         offers["double"] = Offer(False, "split.aces" if split else "insurance.natural")

@@ -1,31 +1,29 @@
-"""The evidence that the rules are judged on: views of the glass, gathered into turns."""
+"""What the HT113RA's rules need of views and turns, beyond what every game's do."""
 
 import re
-from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 
 from segbench.cards import COVERED, DECK
-from segbench.validation.record import Finding
-from segbench.validation.timeline import Sight, Sound
+from segbench.validation.timeline import Sight
+from segbench.validation.turns import turn as turns
 
 PLACE_KEYS = ("KEY1", "KEY2", "KEY3", "KEY4", "KEY5")
 GAME_KEYS = (*PLACE_KEYS, "DEAL", "GAME")
-NO_KEY, TWO_KEYS = "no key", "two keys"
+# What else may begin a turn.
+TWO_KEYS, UNSEEN_KEY, STACKED_BANK = "two keys", "a key that was not recorded", "a stacked bank"
 BETWEEN_ROUNDS = ("demo", "betting")
-
 FLASHING_LEGENDS = frozenset({"dollar", "insurance", "split", "double"})
-SLOWEST_FLASH_PHASE = 1.0
-_LEAST_WATCH = 3 * SLOWEST_FLASH_PHASE
+
+# All that must stay put while the unit waits. A demo is free to show what it likes.
+_DEMO_STATE = ("screen", "game")
+_STATE = (*_DEMO_STATE, "bank", "bet", "win", "held", "player", "second_hand", "dealer")
+FIELDS = (*_STATE, "ready", "figure", "result", "showing", "cards", "offers")
 
 
-class View:
-    """What the Reader made of one picture."""
-
+class View(turns.View):
     def __init__(self, sight: Sight) -> None:
         fields, self._glass = sight.fields, sight.screen
-        self.t, self.picture, self.lit = sight.t, sight.picture, sight.screen.lit
-        self.screen: str = fields["screen"]
-        self.ready = bool(fields["ready"])
+        super().__init__(sight, _DEMO_STATE if fields["screen"] == "demo" else _STATE)
         self.game: str | None = fields["game"]
         self.figure: str | None = fields["figure"]
         self.bank: int | None = fields["bank"]
@@ -36,13 +34,9 @@ class View:
         self.cards: tuple[str, ...] = fields["cards"] or ()
         self.held: frozenset[str] = fields["held"] or frozenset()
         self.offers: frozenset[str] = fields["offers"] or frozenset()
-        self.hands: dict[str, tuple[str, ...]] = {
-            name: fields[name] or () for name in ("player", "second_hand", "dealer")
-        }
-        # All that must stay put while the unit waits. A demo is free to show what it likes.
-        self.state: tuple[object, ...] = (self.screen, self.game)
-        if self.screen != "demo":
-            self.state += (self.bank, self.bet, self.win, self.held, self.hands)
+
+    def hand(self, name: str) -> tuple[str, ...]:
+        return self[name] or ()
 
     @property
     def nonsense(self) -> str | None:
@@ -68,59 +62,33 @@ class View:
         if self.game:
             parts[0] += f" of {self.game}"
         if self.figure:
-            parts.append(f"{self.figure} {getattr(self, self.figure)}")
+            parts.append(f"{self.figure} {self[self.figure]}")
         if self.cards:
             parts.append(" ".join(self.cards))
         if self.held:
             parts.append(f"holding {' '.join(sorted(self.held))}")
         return ", ".join(parts)
 
-    def finding(self, expected: str, seen: str | None = None) -> Finding:
-        return Finding(self.t, expected, seen or str(self), self.picture)
-
 
 @dataclass(eq=False)
-class Turn:
-    """Everything from one key that the unit was waiting for until the next."""
-
-    t: float
-    keys: tuple[str, ...]  # what may have begun it; just one, after a clean press
+class Turn(turns.Turn):
     before: View
+    after: View
+    views: list[View] = field(default_factory=list)  # type: ignore[assignment]
+    _: KW_ONLY
+    keys: tuple[str, ...]  # what the rules may take it for; just one, after a clean press
     calm_at: float  # when the last key has had time to show its effect
     muted: bool | None
-    end: View | None  # the unit waiting again
-    latest: View  # the same state later on, perhaps with other legends lit
-    views: list[View] = field(default_factory=list)
-    sounds: list[Sound] = field(default_factory=list)
-    speech: list[str] = field(default_factory=list)
-    stacked: list[str] = field(default_factory=list)
+    sound_owed_to: str | None  # the clause at stake if the turn is wholly silent
+    latest: View  # the same state as `after`, perhaps later on and with other legends lit
     stacked_bank: int | None = None
-    murky: bool = False  # some key may or may not have counted, so a surprise proves nothing
-    busy_keys: bool = False  # keys came in mid-animation
-    interrupted: bool = False  # by MUTE or ON/OFF, which may have swallowed sounds
-    sound_owed_to: str | None = None  # the clause at stake if the turn is wholly silent
-    watched: float = 0.0  # seconds at rest with the glass on
-    flashes: Counter[str] = field(default_factory=Counter)
-
-    @property
-    def is_idle(self) -> bool:
-        return self.keys == (NO_KEY,) and self.stacked_bank is None
-
-    @property
-    def moved(self) -> bool:
-        before = self.before
-        return any(view.state != before.state or view.figure != before.figure for view in self.views)
-
-    @property
-    def last(self) -> View:
-        return self.end or self.latest
 
     def hand(self, name: str) -> tuple[str, ...]:
         """As it last lay on the table."""
         for view in reversed(self.views):
             if view.showing and view.screen != "game_over":
-                return view.hands[name]
-        return self.before.hands[name] if self.before.showing else ()
+                return view.hand(name)
+        return self.before.hand(name) if self.before.showing else ()
 
     def spells_of(self, screen: str) -> list[list[View]]:
         """Each unbroken run of views of that screen."""
@@ -133,9 +101,3 @@ class Turn:
                 spells[-1].append(view)
             previous = view.screen
         return spells
-
-    def is_flashing(self, legend: str) -> bool | None:
-        """None if the unit was not left alone long enough to tell."""
-        if self.watched < _LEAST_WATCH:
-            return None
-        return self.flashes[legend] >= self.watched / SLOWEST_FLASH_PHASE - 1
