@@ -11,9 +11,10 @@ from typing import Any
 from segbench.events import End, Event, Key, Line, Picture, Power, Stacked, Tone
 from segbench.glass import GlassMap, Screen
 from segbench.reader import Reader
+from segbench.reader_feed import ReaderFeed
 from segbench.sounds import Heard, Listener, SoundMap
 
-_TOGETHER = 0.004
+_TOGETHER = 0.004  # keys that go down within this many seconds are one press
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,11 @@ class Press(Event):
     crowded: bool = False  # so close to another that their effects cannot be told apart
     picture_changed: bool = False  # within the response time
 
+    @property
+    def is_sure(self) -> bool:
+        """One key that must have counted."""
+        return self.firm and not self.crowded and len(self.keys) == 1
+
 
 @dataclass(slots=True)
 class Sound(Event):
@@ -71,9 +77,9 @@ class Timeline:
     """
 
     def __init__(self, setup: Setup, judge: Callable[[Event], None], switches: Collection[str] = ()) -> None:
-        self._setup, self._judge, self._switches = setup, judge, switches
+        self._judge, self._switches = judge, switches
         self._firm, self._response = setup.firm_seconds, setup.response_seconds
-        self._reader = setup.reader()
+        self._feed = ReaderFeed(setup.glass, setup.reader)
         self._listener = Listener(setup.sounds, self._heard) if setup.sounds else None
         self._waiting: deque[Event] = deque()
         self._down: set[str] = set()
@@ -107,11 +113,9 @@ class Timeline:
             waiting.append(event)
 
     def _see(self, picture: Picture) -> None:
-        if self.sight and self.sight.picture == picture.lcd:
+        if (screen := self._feed.take(picture)) is None:
             return
-        screen = self._setup.glass.read(picture.lcd)
-        self._reader.see(picture.t, screen)
-        self.sight = Sight(picture.t, picture.lcd, screen, self._reader.read())
+        self.sight = Sight(picture.t, picture.lcd, screen, self._feed.read())
         self._waiting.append(self.sight)
         if self._press and picture.t - self._press.t < self._response:
             self._press.picture_changed = True
@@ -134,7 +138,7 @@ class Timeline:
             self._waiting.append(self._press)
         if key.down:
             self._down.add(key.key)
-            self._reader.feel(key.t, key.key)
+            self._feed.take(key)
         self._waiting.append(key)
 
     def _hear(self, tone: Tone) -> None:

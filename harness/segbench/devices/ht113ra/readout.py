@@ -7,6 +7,7 @@ from typing import NamedTuple
 MEANINGS = ("bet", "lose", "tie", "other")
 
 _NUMBER = "0|[1-9][0-9]*"
+_PLAIN_NUMBER = re.compile(_NUMBER)
 _LOOKALIKES = str.maketrans("SOI", "501")
 
 
@@ -21,7 +22,7 @@ def as_drawn(word: str) -> str:
 
 
 def parse_readout(text: str, words: Mapping[str, str]) -> Readout | None:
-    if re.fullmatch(_NUMBER, text):
+    if _PLAIN_NUMBER.fullmatch(text):
         return Readout(None, int(text))
     for word, meaning in words.items():
         found = re.fullmatch(f"{re.escape(as_drawn(word))} *({_NUMBER})? *", as_drawn(text))

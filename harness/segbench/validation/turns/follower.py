@@ -113,7 +113,6 @@ class Follower(TurnCutter[Turn]):
 
     def press(self, press: Press) -> None:
         turn, view, t = self._turn, self.view, press.t
-        sure = press.firm and not press.crowded and len(press.keys) == 1
         if not press.keys.isdisjoint(self._rules.SIDE_KEYS):
             self._side_key_until = t + SLOWEST_RESPONSE
             if turn and not self._is_at_rest(turn, t):
@@ -127,7 +126,7 @@ class Follower(TurnCutter[Turn]):
             overtaken = self._may_yet_answer(turn, t)
             turn.murky |= overtaken
             # A unit that is only just starting may take the key for one that was already down.
-            sure &= turn.key not in (RESET, BATTERIES) or t - turn.t > self._response
+            sure = press.is_sure and (turn.key not in (RESET, BATTERIES) or t - turn.t > self._response)
             self._begin(Turn(t, min(press.keys), view, view, murky=overtaken or not sure))
         elif turn and not view.ready:
             self._press_in_mid_animation(turn, press)

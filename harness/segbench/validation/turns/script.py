@@ -56,25 +56,34 @@ class Script(Generic[Memory]):
     def after(self) -> View:
         return self.turn.after
 
+    @property
+    def is_stacked(self) -> bool:
+        """A test chose some of this round's cards."""
+        return any(turn.stacked for turn in self.turns)
+
     def next_key(self, *jobs: str) -> str:
         """Moves to the next turn. Given `jobs`, it passes over other keys, which must change nothing.
 
         If the round has no more turns, the rules end here.
         """
-        attempt = self._attempt
         while True:
             self._close_turn()
-            if attempt.turns_begun == len(self.turns):
+            if self._attempt.turns_begun == len(self.turns):
                 raise Stop
-            self.turn, self._in_turn = self.turns[attempt.turns_begun], True
-            attempt.turns_begun += 1
-            self._passed_before_turn = len(attempt.passed)
-            if not jobs or self.turn.key in jobs:
-                return self.turn.key
+            key = self._begin_turn()
+            if not jobs or key in jobs:
+                return key
             if NO_JOB in self._clauses:
                 self.require_no_change(NO_JOB)
             elif self.turn.moved:
                 self.give_up()
+
+    def _begin_turn(self) -> str:
+        attempt = self._attempt
+        self.turn, self._in_turn = self.turns[attempt.turns_begun], True
+        attempt.turns_begun += 1
+        self._passed_before_turn = len(attempt.passed)
+        return self.turn.key
 
     def _close_turn(self) -> None:
         if self._in_turn and self._had_busy_keys and not self.turn.murky:
@@ -137,7 +146,7 @@ class Script(Generic[Memory]):
     def dealt(self, cards: Sequence[str], sample: Sequence[str] = ()) -> None:
         """`cards` came from one shuffle. `sample` is for the test of fairness, once for each shuffle:
         those that would have been shown whatever they were. A stacked round is not judged."""
-        if any(turn.stacked for turn in self.turns):
+        if self.is_stacked:
             return
         faces = [card for card in cards if card not in (COVERED, EMPTY)]
         if NO_REPEAT in self._clauses and len(faces) > 1:
@@ -148,11 +157,13 @@ class Script(Generic[Memory]):
 
     def count_hand(self, odds: Odds, kind: str) -> None:
         """For a soak's table of frequencies. Count only what would be seen whatever the cards were."""
-        self._attempt.hands.append((odds, kind))
+        if not self.is_stacked:
+            self._attempt.hands.append((odds, kind))
 
     def count_money(self, game: str, staked: int, returned: int) -> None:
         """For a soak's return to the player. `returned` is all that came back, with any of the stake."""
-        self._attempt.money.append((game, staked, returned))
+        if not self.is_stacked:
+            self._attempt.money.append((game, staked, returned))
 
     def credit(self, clauses: Clauses) -> None:
         """A check of the rules' own has passed."""

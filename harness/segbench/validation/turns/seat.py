@@ -48,7 +48,8 @@ class Seat:
     @property
     def state(self) -> list[Any]:
         """Compare two of these to learn whether anything has happened."""
-        return [self[name] for name in self._watched]
+        sight = self._timeline.sight
+        return list(map(sight.fields.get, self._watched)) if sight else []
 
     @property
     def _patience(self) -> float:

@@ -34,7 +34,7 @@ class Purse:
         self.stake_clauses = [table.bet_clause] if table.bet else ["money.running"]
         self._wagers = [_Wager(game, bet)]
         # A bet that we never saw placed can be worked out after some hands only, which would bias a tally.
-        self._is_sample = bool(table.bet) and not any(turn.stacked for turn in script.turns)
+        self._is_sample = bool(table.bet)
         table.bet, table.bet_clause = bet, "bet.previous"
         script.account.opens_round = True
         script.cue("speech_money_in")

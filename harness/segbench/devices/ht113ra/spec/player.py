@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from random import Random
 
-from segbench.devices.ht113ra.spec import procedures, stacked
+from segbench.devices.ht113ra.spec import misuse, procedures, stacked, switches
 from segbench.devices.ht113ra.spec.monitor import Ht113raMonitor
 from segbench.devices.ht113ra.spec.play import play_towards
 from segbench.devices.ht113ra.spec.seat import Seat
@@ -14,20 +14,20 @@ from segbench.validation.spec import Player, Procedure
 
 _BY_KEYS = (
     ("a first game", procedures.first_game, "power.batteries game display bet.preset deck sound speech"),
-    ("the LCD test", procedures.lcd_test, "lcd-test"),
+    ("the LCD test", switches.lcd_test, "lcd-test"),
     ("the bet keys", procedures.bet_keys, "bet game.keeps-bank"),
     (
         "wrong keys",
-        procedures.every_key_on_every_screen,
+        misuse.every_key_on_every_screen,
         "keys display poker.release sound.wrong-key game.waits",
     ),
-    ("MUTE", procedures.mute, "mute speech.muted"),
-    ("ON/OFF", procedures.off_and_on, "power mute"),
-    ("RESET and new batteries", procedures.restarts, "reset power.batteries bet.preset deck.first-shuffle"),
-    ("auto-off", procedures.auto_off, "power.auto-off power.resume"),
-    ("keys kept down", procedures.keys_kept_down, "keys.held"),
-    ("clumsy keys", procedures.clumsy_keys, "keys"),
-    ("keys in mid-animation", procedures.keys_in_mid_animation, "keys.busy"),
+    ("MUTE", switches.mute, "mute speech.muted"),
+    ("ON/OFF", switches.off_and_on, "power mute"),
+    ("RESET and new batteries", switches.restarts, "reset power.batteries bet.preset deck.first-shuffle"),
+    ("auto-off", switches.auto_off, "power.auto-off power.resume"),
+    ("keys kept down", misuse.keys_kept_down, "keys.held"),
+    ("clumsy keys", misuse.clumsy_keys, "keys"),
+    ("keys in mid-animation", misuse.keys_in_mid_animation, "keys.busy"),
     ("the shuffle", procedures.shuffle_threshold, "deck"),
     ("side bets", procedures.side_bets, "double insurance split display.offers"),
     ("losing everything", procedures.lose_everything, "game.over sound.game-over bet.within-bank"),

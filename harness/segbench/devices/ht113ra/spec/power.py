@@ -1,19 +1,17 @@
-"""Judges the batteries, RESET, the LCD test, ON/OFF and auto-off, and keeps the game layer out of them."""
+"""Judges the batteries, RESET, the LCD test and ON/OFF, and keeps the game layer out of them."""
 
 from dataclasses import dataclass
 
+from segbench.devices.ht113ra.spec.auto_off import IdleWatch
 from segbench.devices.ht113ra.spec.betting import OPENING_BANK
 from segbench.devices.ht113ra.spec.cues import Cues
 from segbench.devices.ht113ra.spec.follower import Follower
 from segbench.devices.ht113ra.spec.turn import GAME_KEYS, View
 from segbench.events import Key, Power
 from segbench.validation.ledger import Ledger
-from segbench.validation.record import Finding, Measurement
+from segbench.validation.record import Finding
 from segbench.validation.timeline import Press, Setup
 from segbench.validation.turns.turn import SLOWEST_RESPONSE, SLOWEST_START
-
-# Two minutes less 20%; and two minutes on a clock that is 20% slow, with 2% for its drift.
-EARLIEST_AUTO_OFF, LATEST_AUTO_OFF = 96.0, 153.0
 
 
 @dataclass(frozen=True)
@@ -38,9 +36,7 @@ class PowerWatch:
         self._down: dict[str, float] = {}
         self._powered = True
         self._stopped_at = self._started_at = self._doubt_until = self._last_release = float("-inf")
-        self._surely_active: float | None = None  # the last key that must have restarted the idle time
-        self._active_before: float | None = None
-        self._maybe_active: float | None = None
+        self._idle = IdleWatch(setup, ledger)
         self._keys_while_dark = False
 
     def pass_time(self, t: float) -> None:
@@ -50,18 +46,8 @@ class PowerWatch:
             self._mode = _mode_of(self._view)
             if self._mode == "on":
                 self._follower.restart(self._view, sure=False)
-        idle_since = self._maybe_active
-        if (
-            self._mode == "on"
-            and idle_since is not None
-            and t - idle_since > LATEST_AUTO_OFF
-            and not self._down
-        ):
-            if not (self._view and self._view.screen == "off"):
-                self._violated(
-                    "power.auto-off", t, f"off within {LATEST_AUTO_OFF:g} s", f"on at {t - idle_since:.0f} s"
-                )
-            self._maybe_active = None
+        if self._mode == "on" and self._view and self._view.screen != "off" and not self._down:
+            self._idle.judge_still_on(t, self._view.picture)
 
     def is_restarting(self, t: float) -> bool:
         """The glass may then be caught half drawn."""
@@ -86,10 +72,8 @@ class PowerWatch:
         if self._awaited:
             self._hurried(self._awaited, t)
         sure = press.firm and not press.crowded and t > self._doubt_until
-        if self._mode == "on" and (
-            self._surely_active is None or t - self._surely_active > EARLIEST_AUTO_OFF
-        ):
-            sure = sure and self._maybe_active is None  # it may be turning itself off at this very moment
+        if self._mode == "on" and self._idle.may_be_turning_off(t):
+            sure = False
         if self._mode == "unknown":
             self._doubt_until = t + self._response
             self._cues.may_cut()
@@ -107,8 +91,8 @@ class PowerWatch:
         if self._mode == "off":
             self._keys_while_dark = True
             return
-        if press.firm and not press.crowded and self._follower.is_waiting and len(press.keys) == 1:
-            self._active_before, self._surely_active = self._surely_active, press.t
+        if press.is_sure and self._follower.is_waiting:
+            self._idle.surely_counted(press.t)
         self._follower.press(press, sure)
 
     def _press_other_key(self, press: Press, sure: bool) -> None:
@@ -129,7 +113,7 @@ class PowerWatch:
                 self._cues.switch(t, off=False)
 
     def key(self, key: Key) -> None:
-        self._maybe_active = key.t
+        self._idle.may_have_counted(key.t)
         if key.down:
             self._down[key.key] = key.t
         else:
@@ -141,11 +125,8 @@ class PowerWatch:
             self._start(key.t, "reset.restart")
         elif not key.down:
             self._last_release = key.t
-            if (
-                self._awaited
-                and self._awaited.state == "lcd_test"
-                and key.t - self._awaited.since < self._setup.firm_seconds
-            ):
+            awaited = self._awaited
+            if awaited and awaited.state == "lcd_test" and key.t - awaited.since < self._setup.firm_seconds:
                 self._lose_mode(key.t)
 
     def power(self, power: Power) -> None:
@@ -168,24 +149,21 @@ class PowerWatch:
         firm = self._setup.firm_seconds
         self._follower.stop()
         self._mode, self._started_at = "unknown", t
-        self._surely_active = self._active_before = self._maybe_active = t
+        self._idle.woke(t)
+        self._idle.may_have_counted(t)
         clean = t - self._stopped_at >= firm and t - self._last_release >= self._response / 10
+        only_onoff_is_held = list(self._down) == ["ONOFF"] and t - self._down["ONOFF"] >= firm
         if clean and not self._down:
             self._await("demo", clause, t, SLOWEST_START)
             self._cues.restart(t, "reset.sound")
-        elif (
-            clean
-            and clause == "reset.restart"
-            and list(self._down) == ["ONOFF"]
-            and t - self._down["ONOFF"] >= firm
-        ):
+        elif clean and clause == "reset.restart" and only_onoff_is_held:
             self._await("lcd_test", "lcd-test.all-segments", t, SLOWEST_RESPONSE)
         else:
             self._lose_mode(t)
 
     def _lose_mode(self, t: float) -> None:
         self._mode, self._awaited, self._doubt_until = "unknown", None, t + 2 * self._response
-        self._surely_active = None
+        self._idle.lose_track()
         self._follower.stop()
         self._cues.restart(t, None)
 
@@ -219,8 +197,9 @@ class PowerWatch:
             self._arrive(awaited, view)
             return
         self._awaited = None
-        unreadable = view and view.screen == "unreadable"
-        if not (view and unreadable and ("?" in view.picture or awaited.state == "demo")):
+        unreadable = view is not None and view.screen == "unreadable"
+        not_probed = view is not None and "?" in view.picture
+        if not (unreadable and (not_probed or awaited.state == "demo")):  # those two give no verdict
             wanted = {"demo": "the demo", "lcd_test": "every segment lit"}.get(awaited.state)
             seen = "some segments dark" if unreadable and awaited.state == "lcd_test" else None
             self._violated(awaited.clause, t, wanted or f"the unit {awaited.state}", seen)
@@ -236,30 +215,11 @@ class PowerWatch:
             elif mode == "on":
                 self._violated("power.stays-off", view.t, "the unit still off")
             else:
-                self._judge_auto_off(view.t)
+                self._idle.judge_turning_off(view.t, view.picture)
         if "lcd_test" in (mode, self._mode):
             self._lose_mode(view.t)
         else:
             self._enter(mode, view)
-
-    def _judge_auto_off(self, t: float) -> None:
-        active = self._surely_active
-        if active is not None and t - active < self._response:  # that key came too late
-            active = self._active_before
-        if active is None or self._maybe_active is None:
-            return
-        longest, shortest = t - active, t - self._maybe_active
-        idle = longest if longest <= LATEST_AUTO_OFF else shortest
-        if longest >= EARLIEST_AUTO_OFF > idle:  # it depends on which keys counted
-            return
-        limits = EARLIEST_AUTO_OFF, LATEST_AUTO_OFF
-        self._ledger.measured(Measurement("auto-off", round(idle, 2), "s", *limits, "power.auto-off"))
-        if idle < EARLIEST_AUTO_OFF:
-            self._violated(
-                "power.auto-off", t, f"on for {EARLIEST_AUTO_OFF:g} s at least", f"off at {idle:.1f} s"
-            )
-        elif idle <= LATEST_AUTO_OFF:
-            self._ledger.passed("power.auto-off")
 
     def _enter(self, mode: str, view: View) -> None:
         self._mode, self._keys_while_dark = mode, False
@@ -268,7 +228,7 @@ class PowerWatch:
         self._follower.switch(view.t, on=mode == "on")
         self._cues.switch(view.t, off=mode == "off" and self._setup.has_keys and view.t > self._doubt_until)
         if mode == "on":
-            self._surely_active = self._active_before = view.t
+            self._idle.woke(view.t)
             self._follower.see(view)
 
     def _violated(self, clause: str, t: float, expected: str, seen: str | None = None) -> None:

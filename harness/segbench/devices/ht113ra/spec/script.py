@@ -73,9 +73,9 @@ class Script(turns.Script[Table]):
     def account(self) -> Account:
         return self._attempt.accounts[-1]
 
-    def next_key(self, *jobs: str) -> str:
+    def _begin_turn(self) -> str:
         """Where the key is in doubt, the round is tried with each that it may have been."""
-        super().next_key(*jobs)
+        super()._begin_turn()
         self._attempt.accounts.append(Account(self.turn))
         return self._attempt.choices.one_of(self.turn.keys)
 

@@ -1,9 +1,8 @@
 """What the HT113RA's rules need of views and turns, beyond what every game's do."""
 
-import re
 from dataclasses import KW_ONLY, dataclass, field
 
-from segbench.cards import COVERED, DECK
+from segbench.devices.ht113ra.picture import highlighted_places, why_nonsense
 from segbench.validation.timeline import Sight
 from segbench.validation.turns import turn as turns
 
@@ -40,22 +39,11 @@ class View(turns.View):
 
     @property
     def nonsense(self) -> str | None:
-        """What is wrong with a picture whose every pattern was read, but which no game could mean."""
-        if self.screen != "unreadable" or self._glass.unreadable:
-            return None
-        for place in "12345":
-            if (text := self._glass.text.get(f"card{place}")) and text not in (*DECK, COVERED):
-                return f"only {text.strip()} in place {place}"
-        if re.fullmatch(r"[0-9]+ [0-9 ]*", readout := self._glass.text.get("readout") or ""):
-            return f"the number {readout!r}"
-        if not readout and not any(self._glass.text.get(f"card{place}") for place in "12345"):
-            return "neither money nor cards"
-        games = len(self.lit & {"black_jack", "poker"})
-        return {0: "neither game's legend", 2: "both games' legends"}.get(games)
+        return why_nonsense(self._glass) if self.screen == "unreadable" else None
 
     @property
     def highlighted(self) -> frozenset[str]:
-        return frozenset(place for place in "12345" if f"highlight{place}" in self.lit)
+        return highlighted_places(self.lit)
 
     def __str__(self) -> str:
         parts = [f"the {self.screen} screen"]

@@ -1,0 +1,74 @@
+"""Makes sense of one picture of the HT113RA's glass, with no memory of those before it."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from segbench.cards import COVERED, DECK, EMPTY
+from segbench.devices.ht113ra.readout import Readout, parse_readout
+from segbench.glass import Screen
+
+PLACES = ("1", "2", "3", "4", "5")
+ONLY_IN_A_ROUND = frozenset({"player", "dealer", "draw_or_hold"})
+
+_CARD_FIELDS = tuple(f"card{place}" for place in PLACES)
+_LEGAL_PLACES = {*DECK, COVERED, ""}
+_HOLDS, _HIGHLIGHTS = (frozenset(mark + place for place in PLACES) for mark in ("hold", "highlight"))
+
+
+@dataclass(slots=True)
+class Picture:
+    lit: frozenset[str]
+    poker: bool
+    cards: tuple[str, ...]
+    readout: Readout
+
+    @property
+    def holds(self) -> frozenset[str]:
+        return frozenset(lamp[-1] for lamp in self.lit & _HOLDS)
+
+    @property
+    def highlights(self) -> frozenset[str]:
+        return highlighted_places(self.lit)
+
+    @property
+    def says_lost_or_tied(self) -> bool:
+        return self.readout.meaning in ("lose", "tie")
+
+
+def highlighted_places(lit: frozenset[str]) -> frozenset[str]:
+    return frozenset(lamp[-1] for lamp in lit & _HIGHLIGHTS)
+
+
+def make_out(screen: Screen, words: Mapping[str, str]) -> Picture | None:
+    """None if no game could mean it."""
+    lit, places = screen.lit, [screen.text[name] or "" for name in _CARD_FIELDS]
+    # The datasheet asks for no figure in the demo, so dark digits there are as good as a zero.
+    may_be_demo = any(places) and lit.isdisjoint(ONLY_IN_A_ROUND)
+    readout = parse_readout(screen.text["readout"] or ("0" if may_be_demo else ""), words)
+    poker = "poker" in lit
+    one_game = poker != ("black_jack" in lit)
+    if screen.unreadable or not readout or not one_game or not _LEGAL_PLACES.issuperset(places):
+        return None
+    if places.count(COVERED) == len(PLACES):  # five backs are nobody's hand
+        places = []
+    while places and not places[-1]:
+        places.pop()
+    return Picture(lit, poker, tuple([place or EMPTY for place in places]), readout)
+
+
+def why_nonsense(screen: Screen) -> str | None:
+    """What is wrong with a picture whose every pattern was read, but which `make_out` refuses."""
+    if screen.unreadable:
+        return None
+    places = [screen.text.get(name) or "" for name in _CARD_FIELDS]
+    for place, text in zip(PLACES, places, strict=True):
+        if text not in _LEGAL_PLACES:
+            return f"only {text.strip()} in place {place}"
+    readout = screen.text.get("readout") or ""
+    if re.fullmatch(r"[0-9]+ [0-9 ]*", readout):
+        return f"the number {readout!r}"
+    if not readout and not any(places):
+        return "neither money nor cards"
+    games = len(screen.lit & {"black_jack", "poker"})
+    return {0: "neither game's legend", 2: "both games' legends"}.get(games)

@@ -1,0 +1,93 @@
+"""Directed procedures that press the wrong keys, or the right ones badly."""
+
+from segbench.devices.ht113ra.spec.seat import Seat
+from segbench.devices.ht113ra.spec.turn import GAME_KEYS, PLACE_KEYS
+
+_KEYS_WITH_NO_JOB = {
+    "demo": PLACE_KEYS,
+    "betting": ("KEY1", "KEY2", "KEY3"),
+    "move": ("KEY5", "GAME", "KEY3", "KEY2", "KEY1"),
+    "holding": ("GAME",),
+    "won": ("KEY1", "KEY2", "DEAL", "GAME", "KEY4"),
+    "guessing": ("KEY1", "KEY3", "KEY5", "DEAL", "GAME"),
+}
+
+
+def every_key_on_every_screen(seat: Seat) -> None:
+    for screen, keys in _KEYS_WITH_NO_JOB.items():
+        seat.reach(screen)
+        seat.look()
+        _press_together(seat, "KEY1", "KEY2")
+        _press_together(seat, "KEY5", "DEAL")
+        _press_together(seat, "KEY3", "GAME")
+        for key in keys:
+            if seat.screen == screen:
+                seat.press(key)
+                seat.look(0.5)
+    seat.reach("holding")
+    seat.press(*PLACE_KEYS, *PLACE_KEYS, "KEY2", "KEY4", "KEY2")
+    seat.look()
+
+
+def _press_together(seat: Seat, *keys: str) -> None:
+    seat.settle()
+    for act in (seat.unit.hold, seat.unit.release):
+        for key in keys:
+            act(key)
+        seat.unit.wait(2 * seat.press_seconds)
+
+
+def keys_kept_down(seat: Seat) -> None:
+    for screen, key in (("betting", "KEY5"), ("betting", "GAME"), ("move", "DEAL"), ("holding", "KEY3")):
+        seat.reach(screen)
+        if screen == "move" and seat["offers"]:
+            continue
+        seat.unit.press(key, seconds=3.0)
+    seat.reach("move", "split")
+    seat.unit.press("KEY5", seconds=3.0)
+
+
+def clumsy_keys(seat: Seat) -> None:
+    """These may or may not count, but must leave the game whole either way."""
+    unit = seat.unit
+    seat.reach("holding")
+    for seconds in (0.005, 0.012, 0.02, 0.03):
+        unit.press("KEY2", seconds=seconds)
+        seat.look(1.1)
+    for act, key in (
+        (unit.hold, "KEY1"),
+        (unit.hold, "KEY4"),
+        (unit.release, "KEY1"),
+        (unit.release, "KEY4"),
+    ):
+        act(key)
+        unit.wait(0.4)
+    seat.to_betting()
+    _press_together(seat, "KEY1", "MUTE")
+    _press_together(seat, "KEY1", "ONOFF")
+    seat.look(1.1)
+    if seat.screen == "off":
+        seat.tap("ONOFF")
+    seat.reset()
+
+
+def keys_in_mid_animation(seat: Seat) -> None:
+    for game in ("blackjack", "poker"):
+        for key in GAME_KEYS:
+            seat.to_betting(game)
+            seat.begin_hand()
+            for move in ("DEAL", "KEY4" if game == "blackjack" else "DEAL"):
+                seat.tap(move)
+                _at_each_picture(seat, key)
+                if seat.settle() not in ("move", "holding"):
+                    break
+                seat.look(0.5)
+
+
+def _at_each_picture(seat: Seat, key: str) -> None:
+    """Just after a picture changes, the unit is surely still busy."""
+    for _ in range(8):
+        seat.controls.wait_for_picture(2.0)
+        if seat["ready"]:
+            return
+        seat.tap(key)
