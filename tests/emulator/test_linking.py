@@ -183,6 +183,10 @@ def test_switch_and_for():
         (".linked | reset: CALL f | HALT | routine f | JMP reset | endroutine", "routine f, nested"),
         (".linked | reset: CALL f | JMP reset | f: JMP f", "f is not a routine"),
         (".linked | reset: CALL nowhere | HALT", "nowhere is not defined"),
+        (
+            ".linked | NEXT = last | reset: JMP NEXT | last: HALT",
+            "a constant cannot hold a label; write last",
+        ),
         (".upper x | INC [x]", "only inside an upper"),
         (".ram x | upper | INC [x] | endupper", "only outside an upper"),
         ("loop | upper | break | endupper | endloop", "left only at its end"),
@@ -191,6 +195,7 @@ def test_switch_and_for():
         (".local x", "outside a routine"),
         ("routine f | .local x | endroutine | INC [x]", "x is not defined"),
         ("MOV A,size(x) | x:", "has no size"),
+        (".ram x, 2 | MOV A,size(x + 1)", "takes only a name"),
         (".ram x | ADC A,[x + R4]", "index changes C"),
         (".ram x | ADD A,[x + R2]", "cannot use R2"),
         (".ram x | MOV [x + A],[x]", "would lose the index"),

@@ -32,13 +32,6 @@ def test_any_keys_from_any_ram_are_clean_in_strict_mode_and_readable(seed):
     assert session.observer.pictures_unreadable == 0
 
 
-@pytest.mark.parametrize("clock_error", [-20, 0, 20])
-def test_the_tour_passes_at_any_clock_from_any_ram(clock_error):
-    with open_dut(clock_error=clock_error, seed=clock_error, strict=True, random_ram=True) as dut:
-        dut.play(DEVICE.tour)
-        assert dut.fields["bank"] == 2715
-
-
 def first_hand(seed, delay=0.0):
     with open_dut(seed=seed) as dut:
         dut.press("GAME")

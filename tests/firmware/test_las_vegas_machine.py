@@ -5,7 +5,6 @@ from random import Random
 import pytest
 
 from campaigns.matches_las_vegas import next_question
-from segbench import open_dut
 from segbench.emulation.target import EmulatorOptions
 from segbench.session import Session
 from tests.firmware.las_vegas_table import CALL, DEVICE, Table, interleaved
@@ -24,15 +23,6 @@ def test_any_keys_from_any_ram_are_clean_in_strict_mode_and_readable(seed):
         screens.add(session.fields["screen"])
     assert screens >= {"wallet", "choosing", "betting", "viewing"}
     assert "unreadable" not in screens
-
-
-@pytest.mark.parametrize("clock_error", [-20, 0, 20])
-def test_the_tour_passes_at_any_clock_from_any_ram(clock_error):
-    with open_dut(
-        "las-vegas", clock_error=clock_error, seed=clock_error, strict=True, random_ram=True
-    ) as dut:
-        dut.play(DEVICE.tour)
-        assert dut.fields["p2_wallet"] > 0
 
 
 def test_the_slowest_keys_show_before_the_press_ends_on_a_slow_clock():

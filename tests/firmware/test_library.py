@@ -181,7 +181,7 @@ def test_the_deck_deals_each_card_once_and_evenly():
 def test_drawing_crosses_rows_and_spares_the_lamps():
     code = """
         CALL start_up | lamp_on 8 * 7 + 7 | set_number x, 40
-        draw_number 6, x | put_text word, 2 | put_shape SHAPE_DASH | put_blanks 1 | put_number zero
+        draw_number 6, x | draw_text 9, word, 2 | put_shape SHAPE_DASH | put_blanks 1 | put_number zero
     """
     bare = Bare(".ram x, 3 | .ram zero, 2 | .table word | .byte SHAPE_H, SHAPE_I | .endtable", code)
     bare.run()

@@ -4,10 +4,9 @@ from random import Random
 
 import pytest
 
-from segbench import open_dut
 from segbench.device import load_device
 from segbench.emulation.target import EmulatorOptions
-from segbench.events import Line, Picture, Tone
+from segbench.events import Line, Tone
 from segbench.session import Session
 from segbench.sounds import Listener
 
@@ -27,12 +26,11 @@ def state(fields):
 
 @pytest.mark.parametrize("seed", range(6))
 def test_any_keys_from_any_ram_are_clean_in_strict_mode_and_readable(seed):
-    random, reader, readings = Random(seed), DEVICE.reader(), []
+    random, feed, readings = Random(seed), DEVICE.reader_feed(), []
 
     def read(event):
-        if type(event) is Picture:
-            reader.see(event.t, DEVICE.glass.read(event.lcd))
-            readings.append(reader.read())
+        if feed.take(event) is not None:
+            readings.append(feed.read())
 
     unit = powered(seed=seed, random_ram=True, clock_error=random.uniform(-20, 20))
     unit.listen(read)
@@ -47,15 +45,6 @@ def test_any_keys_from_any_ram_are_clean_in_strict_mode_and_readable(seed):
         unit.wait(random.random())
     assert len(readings) > 300
     assert "unreadable" not in {fields["screen"] for fields in readings}
-
-
-@pytest.mark.parametrize("clock_error", [-20, 20])
-def test_the_tour_passes_at_any_clock_from_any_ram(clock_error):
-    with open_dut(
-        "poker-3in1", clock_error=clock_error, seed=clock_error, strict=True, random_ram=True
-    ) as dut:
-        dut.play(DEVICE.tour)
-        assert dut.fields["bank"] == 600
 
 
 def test_it_sleeps_after_three_minutes_and_only_on_off_resumes():

@@ -6,10 +6,8 @@ from random import Random
 import pytest
 
 from campaigns.three_card_odds import EXACT, Table, single_hand_figures
-from segbench import open_dut
 from segbench.device import load_device
 from segbench.emulation.target import EmulatorOptions
-from segbench.events import Picture
 from segbench.session import Session
 
 DEVICE = load_device("three-card-poker")
@@ -66,21 +64,13 @@ def test_the_ante_and_its_bonus(table, hand, dealer, antes_back):
     assert table.payout(hand.split(), ante=7) == 7 * antes_back
 
 
-@pytest.mark.parametrize("clock_error", [-20, 20])
-def test_the_tour_passes_at_any_clock_from_any_ram(clock_error):
-    with open_dut(DEVICE.name, clock_error=clock_error, strict=True, random_ram=True) as dut:
-        dut.play(DEVICE.tour)
-        assert dut.fields["bank"] == 2154
-
-
 @pytest.mark.parametrize("seed", range(4))
 def test_any_keys_from_any_ram_are_clean_in_strict_mode_and_readable(seed):
-    random, reader, screens = Random(seed), DEVICE.reader(), set()
+    random, feed, screens = Random(seed), DEVICE.reader_feed(), set()
 
     def read(event):
-        if type(event) is Picture:
-            reader.see(event.t, DEVICE.glass.read(event.lcd))
-            screens.add(reader.read()["screen"])
+        if feed.take(event) is not None:
+            screens.add(feed.read()["screen"])
 
     unit = powered(seed=seed, clock_error=random.uniform(-20, 20))
     unit.listen(read)

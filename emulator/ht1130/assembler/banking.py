@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ht1130.assembler.crossings import join_banks
 from ht1130.assembler.emitter import Emitter
 from ht1130.assembler.errors import Line, SourceError
-from ht1130.assembler.expressions import Symbols
+from ht1130.assembler.expressions import Expression, Symbols
 from ht1130.assembler.items import Item, Origin, Table, action_of, flattened
 from ht1130.assembler.layout import TABLE_PAGE, lay_out, room_for, size_of
 from ht1130.assembler.nesting import link_nested_routines
@@ -29,6 +29,7 @@ class Linked(NamedTuple):
 
 def link(source: Emitter, whole_file: Line) -> Linked:
     """What the stubs take depends on the sharing, so each attempt's real sizes guide the next."""
+    _refuse_labels_in_constants(source.symbols)
     units = units_in_use(source.items, whole_file)
     sizes = {unit: _estimate(unit) for unit in units}
     allowances = [_FIRST_ALLOWANCE] * source.model.rom_banks
@@ -48,6 +49,16 @@ def link(source: Emitter, whole_file: Line) -> Linked:
                 allowances[number] = sum(sizes[unit] for unit in bank) + spare
     shown = ", ".join(f"{need:,}" for need in needs)
     raise SourceError(whole_file, f"ROM is full: with their stubs, banks of {BANK_SIZE:,} bytes need {shown}")
+
+
+def _refuse_labels_in_constants(symbols: Symbols) -> None:
+    """What is kept, copied or reached through a gate is decided by the labels that the code itself names."""
+    labels = symbols.of_kind("label")
+    for constant in symbols.of_kind("constant").values():
+        for name in constant.value.names if isinstance(constant.value, Expression) else ():
+            if name in labels:
+                cause = f"in a .linked program a constant cannot hold a label; write {name} where it is used"
+                raise SourceError(constant.line, cause)
 
 
 def _tables_size(units: Sequence[Unit]) -> int:

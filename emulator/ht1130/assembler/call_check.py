@@ -2,7 +2,7 @@
 
 from ht1130.assembler.errors import SourceError
 from ht1130.assembler.expressions import Symbols
-from ht1130.assembler.items import Branch, Data, Item, Label, Op, Origin
+from ht1130.assembler.items import Data, Item, Label, Op, Origin, action_of, expressions_of
 from ht1130.models import Model
 from ht1130.reachability import Decoded, reach, vectors
 
@@ -31,7 +31,7 @@ def check_calls(
         body = reach(rom, model, [entry], code)
         for address, decoded in body.items():
             item = owners.get(address)
-            if item and (decoded.instruction.action == "CALL" or (isinstance(item, Op) and item.nested_call)):
+            if item and (decoded.instruction.action == "CALL" or _is_nested_call(item)):
                 raise SourceError(item.line, f"a call inside a call: the one stack level is in use by {what}")
         return body
 
@@ -46,16 +46,16 @@ def check_calls(
             check_body(vector, "an interrupt")
 
 
+def _is_nested_call(item: Item) -> bool:
+    return isinstance(item, Op) and item.nested_call
+
+
 def _check_ways_in(items: list[Item], owners: dict[int, Item], symbols: Symbols) -> None:
     """A nested routine that is entered without a token would return to the wrong caller."""
     for item in items:
-        if isinstance(item, Branch):
-            target = item.target
-        elif isinstance(item, Op) and item.instruction.action in ("JUMP", "CALL") and not item.nested_call:
-            assert item.operand
-            target = item.operand
-        else:
+        if action_of(item) not in ("JUMP", "CALL") or _is_nested_call(item):
             continue
+        (target,) = expressions_of(item)
         owner = owners.get(symbols.value(target))
         routine = owner.routine if owner else None
         made_by_assembler = "." in target.text

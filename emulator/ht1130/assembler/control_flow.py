@@ -9,23 +9,12 @@ from ht1130.assembler.errors import Line, SourceError
 from ht1130.assembler.expressions import NAME
 from ht1130.assembler.instructions import emit_instruction
 from ht1130.assembler.items import Entry, Exit, Routine
-from ht1130.assembler.preprocessor import split_arguments
+from ht1130.assembler.preprocessor import check_nothing_after, split_arguments
 
 MAX_BLOCK_DEPTH = 64
 _WITH_ARGUMENTS = ("if", "elif", "until", "routine", "switch", "case", "for")
-_ALONE = (
-    "else",
-    "endif",
-    "loop",
-    "endloop",
-    "endroutine",
-    "default",
-    "endswitch",
-    "endfor",
-    "upper",
-    "endupper",
-)
-KEYWORDS = frozenset(_WITH_ARGUMENTS + _ALONE)
+_ENDS = ("endif", "endloop", "endroutine", "endswitch", "endfor", "endupper")
+KEYWORDS = frozenset((*_WITH_ARGUMENTS, "else", "loop", "default", "upper", *_ENDS))
 _FOR = re.compile(r"(\[.*?\]|R[0-4])\s*=\s*(.+?)\s+(to|downto|below)\s+(.+)", re.I)
 _LCD_ON, _WORK_BANK_1 = 0b10, 0b01  # bits of port PC
 LEAVING_WORDS = frozenset(("break", "continue", "return"))
@@ -59,11 +48,11 @@ class ControlFlow:
             raise SourceError(self._out.line, "a switch starts with a case")
 
     def statement(self, keyword: str, rest: str) -> None:
+        """Each keyword has a method of its own name, as `_endif`."""
         if keyword in _WITH_ARGUMENTS:
             getattr(self, f"_{keyword}")(rest)
-        elif rest:
-            raise SourceError(self._out.line, f"{keyword} takes nothing after it")
         else:
+            check_nothing_after(keyword, rest, self._out.line)
             getattr(self, f"_{keyword}")()
 
     def leave(self, word: str, condition: str | None) -> None:

@@ -50,9 +50,8 @@ class _Joiner:
     def __init__(self, source: Emitter, banks: list[list[Unit]]) -> None:
         self.out = out = copy.copy(source)
         out.symbols = source.symbols.copy()
-        for symbol in out.symbols.by_name.values():
-            if symbol.kind == "label":
-                symbol.value = 0  # stays so if its unit was dropped
+        for label in out.symbols.of_kind("label").values():
+            label.value = 0  # stays so if its unit was dropped
         self.routines: dict[str, Routine] = {}
         self._homes: dict[str, int] = {}
         self._slots: list[dict[int, list[Item]]] = [{} for _ in banks]

@@ -16,27 +16,19 @@ def encode(placed: list[tuple[int, Item]], model: Model, symbols: Symbols) -> tu
     owners: dict[int, Item] = {}
     for bank, item in placed:
         for address in range(item.address, item.address + size_of(item)):
-            if address // BANK_SIZE != bank:
-                raise _rom_full(placed, bank, item)
-            if address in owners:
-                if sum(size_of(other) for its_bank, other in placed if its_bank == bank) > BANK_SIZE:
-                    raise _rom_full(placed, bank, item)
-                raise SourceError(
-                    item.line, f"ROM at {address:#05x} is already used by {owners[address].line}"
-                )
+            if address // BANK_SIZE != bank or address in owners:
+                needed = sum(size_of(other) for its_bank, other in placed if its_bank == bank)
+                if address // BANK_SIZE == bank and needed <= BANK_SIZE:
+                    cause = f"ROM at {address:#05x} is already used by {owners[address].line}"
+                else:
+                    take = f"its code and data take {needed:,} of {BANK_SIZE:,} bytes"
+                    cause = f"this does not fit in ROM bank {bank}: {take}"
+                raise SourceError(item.line, cause)
             owners[address] = item
     for _, item in placed:
         data = _bytes_of(item, model, symbols)
         rom[item.address : item.address + len(data)] = data
     return bytes(rom), owners
-
-
-def _rom_full(placed: list[tuple[int, Item]], bank: int, item: Item) -> SourceError:
-    needed = sum(size_of(other) for its_bank, other in placed if its_bank == bank)
-    return SourceError(
-        item.line,
-        f"this does not fit in ROM bank {bank}: its code and data take {needed:,} of {BANK_SIZE:,} bytes",
-    )
 
 
 def _bytes_of(item: Item, model: Model, symbols: Symbols) -> bytes:

@@ -48,10 +48,11 @@ class Expression:
     def parse(cls, text: str, line: Line, scope: str = "") -> "Expression":
         names: list[str] = []
 
-        def rename(word: re.Match[str]) -> str:
-            if word[0][0].isdigit():
-                return str(int(word[0])) if word[0].isdigit() else word[0]
-            names.append(scope + word[0] if word[0].startswith("@") else word[0])
+        def rename(match: re.Match[str]) -> str:
+            word = match[0]
+            if word[0].isdigit():
+                return str(int(word, 10 if word.isdigit() else 0))  # Python alone would refuse 010
+            names.append(scope + word if word.startswith("@") else word)
             return f"n{len(names) - 1}"
 
         text = text.strip()
@@ -59,7 +60,7 @@ class Expression:
             if not re.fullmatch(r"[\w\s@()+\-*/%&|^~<>=!]+", text, re.ASCII):
                 raise SyntaxError
             tree = ast.parse(re.sub(r"@?\w+", rename, text), mode="eval").body
-        except (SyntaxError, RecursionError, MemoryError):
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
             cause = f"cannot read the expression {text!r}" if text else "a value is missing"
             raise SourceError(line, cause) from None
         return cls(line, text, tree, tuple(names))
@@ -77,15 +78,21 @@ class Expression:
             return self
         return replace(self, names=tuple(new_names.get(name, name) for name in self.names))
 
+    def name_at(self, node: ast.Name) -> str:
+        return self.names[int(node.id.removeprefix("n"))]
+
     @property
     def name(self) -> str | None:
         """The symbol, if the expression is just one."""
         return self.names[0] if isinstance(self.tree, ast.Name) else None
 
 
+Kind = Literal["label", "ram", "constant"]
+
+
 @dataclass
 class Symbol:
-    kind: Literal["label", "ram", "constant"]
+    kind: Kind
     line: Line
     value: int | Expression | None = None
     # The rest describes a variable.
@@ -103,6 +110,9 @@ class Symbols:
         other = Symbols()
         other.by_name = {name: replace(symbol) for name, symbol in self.by_name.items()}
         return other
+
+    def of_kind(self, kind: Kind) -> dict[str, Symbol]:
+        return {name: symbol for name, symbol in self.by_name.items() if symbol.kind == kind}
 
     def variables_in(self, expression: Expression) -> dict[str, Symbol]:
         known = {name: self.by_name[name] for name in expression.names if name in self.by_name}
@@ -143,17 +153,15 @@ class Symbols:
             match node:
                 case ast.Constant(value=int(number)):
                     result = number
-                case ast.Name(id=index):
-                    result = self._look_up(expression.names[int(index[1:])], line, depth)
-                case ast.Call(func=ast.Name(id=index), args=[ast.Name(id=variable)], keywords=[]) if (
-                    expression.names[int(index[1:])].split(".")[-1].lower() == "size"
-                ):
-                    result = self._size_of(expression.names[int(variable[1:])], line)
-                case ast.Call(func=ast.Name(id=index), args=[argument], keywords=[]):
-                    function = expression.names[int(index[1:])].split(".")[-1].lower()
+                case ast.Name():
+                    result = self._look_up(expression.name_at(node), line, depth)
+                case ast.Call(func=ast.Name() as called, args=[argument], keywords=[]):
+                    # A local called `row` or `size` has had its routine's name put in front.
+                    function = expression.name_at(called).split(".")[-1].lower()
                     if function == "size":
-                        raise SourceError(line, "size() takes only a name; `.alias` names part of a variable")
-                    result = _FUNCTIONS[function](inner(argument))
+                        result = self._size_of(argument, expression)
+                    else:
+                        result = _FUNCTIONS[function](inner(argument))
                 case ast.UnaryOp(op=unary, operand=operand):
                     result = _OPERATORS[type(unary)](inner(operand))
                 case ast.BinOp(left=left, op=binary, right=right):
@@ -170,7 +178,11 @@ class Symbols:
             raise SourceError(line, f"{expression.text!r} does not fit in 64 bits")
         return result
 
-    def _size_of(self, name: str, line: Line) -> int:
+    def _size_of(self, argument: ast.expr, expression: Expression) -> int:
+        line = expression.line
+        if not isinstance(argument, ast.Name):
+            raise SourceError(line, "size() takes only a name; `.alias` names part of a variable")
+        name = expression.name_at(argument)
         symbol = self.by_name.get(name)
         if symbol is None or symbol.size is None:
             raise SourceError(line, f"{name} has no size: it is not a variable that is declared above")

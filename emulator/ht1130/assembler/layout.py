@@ -34,7 +34,7 @@ def size_of(item: Item) -> int:
 
 def lay_out(items: list[Item], symbols: Symbols) -> list[tuple[int, Item]]:
     """Each item with its bank, in source order and out of its group. Labels get their values."""
-    constants = {name: symbol.value for name, symbol in symbols.by_name.items() if symbol.kind == "constant"}
+    constants = {name: symbol.value for name, symbol in symbols.of_kind("constant").items()}
     while True:
         placed = _Pass(items).placed
         for name, value in constants.items():  # forget what was worked out from the last pass's addresses

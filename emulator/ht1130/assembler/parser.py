@@ -11,16 +11,22 @@ from ht1130.assembler.errors import Line, SourceError, hint
 from ht1130.assembler.expressions import NAME, RESERVED, Expression, Symbol, Symbols
 from ht1130.assembler.instructions import MNEMONICS, emit_instruction
 from ht1130.assembler.items import Data, Item, Label, Origin, Page, Routine, Table
-from ht1130.assembler.preprocessor import split_arguments, split_word
+from ht1130.assembler.preprocessor import check_nothing_after, split_arguments, split_word
 from ht1130.assembler.ram import ROW, Variable
 from ht1130.models import BANK_SIZE, model_named
 
-_DIRECTIVES = (
-    *(".model", ".unchecked", ".bank", ".org", ".byte", ".assert", ".linked"),
-    *(".ram", ".upper", ".local", ".alias"),
-    *(".table", ".endtable", ".page", ".endpage"),
+# Each has a method of its own name, as `_model`.
+_DIRECTIVES = (".model", ".bank", ".org", ".byte", ".assert", ".ram", ".upper", ".local", ".alias", ".table")
+_BARE_DIRECTIVES = (".unchecked", ".linked", ".endtable", ".page", ".endpage")
+_WORDS = (
+    *_DIRECTIVES,
+    *_BARE_DIRECTIVES,
+    ".include",
+    ".macro",
+    *KEYWORDS,
+    *LEAVING_WORDS,
+    *map(str.upper, MNEMONICS),
 )
-_WORDS = (*_DIRECTIVES, ".include", ".macro", *KEYWORDS, *LEAVING_WORDS, *map(str.upper, MNEMONICS))
 
 
 class Parser:
@@ -53,17 +59,15 @@ class Parser:
         word, rest = split_word(code)
         self.flow.check_expected(word)
         if label := re.fullmatch(rf"(@?{NAME}):", code):
-            if not code.startswith("@") and not out.routine:
-                out.scope = label[1]
-            if code.startswith("@"):
-                out.label(out.scope + label[1])
-            else:
-                out.label(label[1], self.flow.outermost)
+            self._place_label(label[1])
         elif constant := re.fullmatch(rf"({NAME})\s*=(.*)", code):
             value = self._overrides.get(constant[1], out.expression(constant[2]))
             out.symbols.define(constant[1], Symbol("constant", out.line, value))
         elif word in _DIRECTIVES:
             getattr(self, f"_{word[1:]}")(rest)
+        elif word in _BARE_DIRECTIVES:
+            check_nothing_after(word, rest, out.line)
+            getattr(self, f"_{word[1:]}")()
         elif word in KEYWORDS:
             self.flow.statement(word, rest)
         elif word in MNEMONICS or word in LEAVING_WORDS:
@@ -71,6 +75,15 @@ class Parser:
             self._perhaps_conditional(word, operands.strip(), condition[0] if condition else None)
         else:
             raise SourceError(out.line, f"unknown instruction {code.split()[0]!r}{hint(word, _WORDS)}")
+
+    def _place_label(self, name: str) -> None:
+        out = self.out
+        if name.startswith("@"):
+            out.label(out.scope + name)
+            return
+        if not out.routine:
+            out.scope = name
+        out.label(name, self.flow.outermost)
 
     def _perhaps_conditional(self, word: str, operands: str, condition: str | None) -> None:
         if condition == "":
@@ -99,10 +112,10 @@ class Parser:
         except ValueError as error:
             raise SourceError(self.out.line, str(error)) from None
 
-    def _unchecked(self, _: str) -> None:
+    def _unchecked(self) -> None:
         self.check_calls = False
 
-    def _linked(self, _: str) -> None:
+    def _linked(self) -> None:
         self.linked = True
 
     def _bank(self, number: str) -> None:
@@ -164,16 +177,16 @@ class Parser:
         self._open_group(Table(self.out.line, []))
         self.out.label(name)
 
-    def _endtable(self, _: str) -> None:
+    def _endtable(self) -> None:
         for item in self.out.items:
             if self._groups and isinstance(self._groups[-1][0], Table) and not isinstance(item, Label | Data):
                 raise SourceError(item.line, "a .table holds only labels and .byte")
         self._close_group(Table)
 
-    def _page(self, _: str) -> None:
+    def _page(self) -> None:
         self._open_group(Page(self.out.line, []))
 
-    def _endpage(self, _: str) -> None:
+    def _endpage(self) -> None:
         self._close_group(Page)
 
     def _open_group(self, group: Table | Page) -> None:

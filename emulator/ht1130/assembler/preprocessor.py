@@ -35,6 +35,11 @@ def split_arguments(text: str) -> list[str]:
     return [argument.strip() for argument in text.split(",")] if text.strip() else []
 
 
+def check_nothing_after(word: str, rest: str, line: Line) -> None:
+    if rest:
+        raise SourceError(line, f"{word} takes nothing after it")
+
+
 class Preprocessor:
     """Lazy, so that `.if` sees the constants that the parser has met so far."""
 
@@ -60,6 +65,7 @@ class Preprocessor:
                 taken = active and self._holds(rest, line)
                 conditions.append((line, taken, False))
             elif word in (".else", ".endif"):
+                check_nothing_after(word, rest, line)
                 if not conditions or (word == ".else" and conditions[-1][2]):
                     raise SourceError(line, f"{word} has no .if")
                 opening, taken, _ = conditions.pop()
@@ -92,6 +98,10 @@ class Preprocessor:
         word, rest = split_word(code)
         if word == ".macro":
             self._define_macro(line, rest, lines)
+        elif word == ".endmacro":
+            raise SourceError(line, ".endmacro has no .macro")
+        elif word in (".if", ".else", ".endif"):
+            raise SourceError(line, f"{word} cannot share a line with a label")
         elif word == ".include":
             path = line.path.parent / rest.strip('"').replace("\\", "/")
             try:
@@ -112,12 +122,16 @@ class Preprocessor:
         parameters = split_arguments(rest)
         if not all(re.fullmatch(NAME, word) for word in (name, *parameters)):
             raise SourceError(line, "write a macro's first line as `.macro name first, second`")
+        if len(set(parameters)) < len(parameters):
+            raise SourceError(line, f"the macro {name} has two parameters of the same name")
         if name in self._macros:
             raise SourceError(line, f"the macro {name} is already defined at {self._macros[name].line}")
         body: list[Line] = []
         for inner in lines:
             self._check_limits(inner, 0)
-            if split_word(code_of(inner))[0] == ".endmacro":
+            word, rest = split_word(code_of(inner))
+            if word == ".endmacro":
+                check_nothing_after(word, rest, inner)
                 self._macros[name] = _Macro(line, parameters, body)
                 return
             body.append(inner)

@@ -1,6 +1,6 @@
 """Runs the assembler's stages, and holds what they produce."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +12,7 @@ from ht1130.assembler.errors import Line, SourceError, hint
 from ht1130.assembler.expressions import Expression, Symbols
 from ht1130.assembler.items import Data, Item, Label
 from ht1130.assembler.layout import lay_out
+from ht1130.assembler.listing import listing_of
 from ht1130.assembler.nesting import link_nested_routines
 from ht1130.assembler.parser import Parser
 from ht1130.assembler.preprocessor import Preprocessor
@@ -51,7 +52,7 @@ def assemble(
     parser = Parser(symbols, overrides or {})
     parser.parse(Preprocessor(symbols, read).statements(path))
     whole_file, model = Line(path, 1, ""), parser.out.model
-    constants = [name for name, symbol in symbols.by_name.items() if symbol.kind == "constant"]
+    constants = symbols.of_kind("constant")
     for name in overrides or {}:
         if name not in constants:
             raise SourceError(whole_file, f"the source has no constant {name} to set{hint(name, constants)}")
@@ -82,7 +83,7 @@ def assemble(
         and symbol.value is not None
         and (symbol.kind != "label" or name in labels)
     }
-    listing = _listing(parser.lines, rom, owners)
+    listing = listing_of(parser.lines, rom, owners)
     banks = Counter(address // BANK_SIZE for address in owners)
     rom_used = tuple(banks[bank] for bank in range(model.rom_banks))
     instructions = _instructions(rom, model, owners)
@@ -98,30 +99,3 @@ def _instructions(rom: bytes, model: Model, owners: dict[int, Item]) -> dict[int
             instructions[address] = item.line.origin
             free = address + by_opcode(model)[rom[address]].size
     return instructions
-
-
-def _rows_of(addresses: list[int]) -> list[list[int]]:
-    """Runs of up to eight neighbours; a line's copies and stubs lie elsewhere."""
-    rows: list[list[int]] = [[]]
-    for address in addresses:
-        if rows[-1] and (len(rows[-1]) == 8 or address != rows[-1][-1] + 1):
-            rows.append([])
-        rows[-1].append(address)
-    return rows
-
-
-def _listing(lines: list[Line], rom: bytes, owners: dict[int, Item]) -> str:
-    addresses: dict[Line, list[int]] = defaultdict(list)
-    for address, item in owners.items():
-        addresses[item.line].append(address)
-    rows, path = [], None
-    for line in lines:
-        if line.origin.path != path:
-            path = line.origin.path
-            rows.append(f"{'':31}==== {path.name}")
-        text = f"{'+' if line.expanded_at else line.number:>5}  {line.text}"
-        for chunk in _rows_of(addresses[line]):
-            where = f"{chunk[0]:04X}" if chunk else ""
-            rows.append(f"{where:6}{bytes(rom[at] for at in chunk).hex(' ').upper():25}{text}".rstrip())
-            text = ""
-    return "\n".join(rows) + "\n"

@@ -1,24 +1,34 @@
 """`segbench asm` and `segbench disasm`."""
 
-import json
 import re
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from segbench.cli.common import Json
+from ht1130.models import MODELS
+from segbench.cli.common import Json, choice_option, print_json, say_written
 from segbench.errors import InputError, quoted
+
+if TYPE_CHECKING:
+    from ht1130.assembler.program import Program
+
+_DEFINITION = re.compile(r"(\w+)\s*=\s*(-?(?:([0-9]{1,18})|0x[0-9a-f]{1,16}|0b[01]{1,64}))", re.I)
 
 
 def asm(
-    source: Annotated[str, Argument(metavar="DEVICE_OR_SOURCE", help="A device, or a source file.")],
-    output: Annotated[
-        Path, Option("--output", "-o", metavar="ROM", help="The symbols go beside it, as .sym.")
+    source: Annotated[
+        str, Argument(metavar="DEVICE_OR_SOURCE", help="A built-in name, a device.toml or a source file.")
     ],
-    listing: Annotated[Path | None, Option(metavar="FILE", help="Write addresses, bytes and source.")] = None,
+    output: Annotated[
+        Path, Option("--output", "-o", metavar="ROM", help="Write the ROM here, and its symbols as .sym.")
+    ],
+    listing: Annotated[
+        Path | None, Option(metavar="FILE", help="Write addresses, bytes and source here.")
+    ] = None,
     define: Annotated[
-        list[str] | None, Option("--define", "-D", metavar="NAME=VALUE", help="Replace a constant's value.")
+        list[str] | None,
+        Option("--define", "-D", metavar="NAME=NUMBER", help="Replace a constant's value; may be repeated."),
     ] = None,
     as_json: Json = False,
 ) -> None:
@@ -29,23 +39,33 @@ def asm(
     program, sources = assemble_file(_source_of(source), dict(map(_definition, define or [])))
     symbols = symbols_beside(output)
     check_outputs([output, symbols, listing], [*sources])
-    write_file(output, program.rom)
-    write_file(symbols, symbols_text(program))
+    files: dict[Path, str | bytes] = {output: program.rom, symbols: symbols_text(program)}
     if listing:
-        write_file(listing, program.listing)
+        files[listing] = program.listing
+    for path, content in files.items():
+        write_file(path, content)
 
-    model = program.model
-    use = {"rom_used": program.rom_used, "rom_size": model.rom_size}
-    use |= {"ram_used": program.ram_used, "ram_size": model.work_ram_end * len(program.ram_banks_used)}
-    banks = {"rom_banks_used": program.rom_banks_used, "ram_banks_used": program.ram_banks_used}
+    use = _memory_use(program)
     if as_json:
-        print(json.dumps({"model": model.name, **use, **banks}, indent=2))
-    else:
-        print("ROM {rom_used:,} of {rom_size:,} bytes, RAM {ram_used} of {ram_size} nibbles".format(**use))
-        if model.banked:
-            for memory, used in zip(("ROM", "RAM"), banks.values(), strict=True):
-                print(f"{memory} by bank: {', '.join(f'{count:,}' for count in used)}")
-        print(f"Wrote {', '.join(str(path) for path in (output, symbols, listing) if path)}")
+        print_json(use)
+        return
+    print("ROM {rom_used:,} of {rom_size:,} bytes, RAM {ram_used} of {ram_size} nibbles".format(**use))
+    if program.model.banked:
+        for memory, used in (("ROM", program.rom_banks_used), ("RAM", program.ram_banks_used)):
+            print(f"{memory} by bank: {', '.join(f'{count:,}' for count in used)}")
+    say_written(*files)
+
+
+def _memory_use(program: "Program") -> dict[str, Any]:
+    return {
+        "model": program.model.name,
+        "rom_used": program.rom_used,
+        "rom_size": program.model.rom_size,
+        "ram_used": program.ram_used,
+        "ram_size": program.model.work_ram_end * len(program.ram_banks_used),
+        "rom_banks_used": program.rom_banks_used,
+        "ram_banks_used": program.ram_banks_used,
+    }
 
 
 def _source_of(name: str) -> Path:
@@ -59,42 +79,46 @@ def _source_of(name: str) -> Path:
 
 
 def _definition(text: str) -> tuple[str, int]:
-    match = re.fullmatch(
-        r"(\w+)\s*=\s*(-?(?:0[xX][0-9a-fA-F]{1,16}|0[bB][01]{1,64}|0|[1-9][0-9]{0,17}))", text
-    )
+    match = _DEFINITION.fullmatch(text.strip())
     if not match:
-        raise InputError(f"--define takes NAME=NUMBER, not {quoted(text)}")
-    return match[1], int(match[2], 0)
+        raise InputError(f"cannot read --define {quoted(text)}; write it like LIVES=5 or MASK=0x0F")
+    name, number, is_decimal = match.groups()
+    return name, int(number, 10 if is_decimal else 0)
 
 
 def disasm(
-    rom: Annotated[Path, Argument(help="A ROM image.")],
+    rom: Annotated[Path, Argument(metavar="ROM", help="A ROM image.")],
     output: Annotated[
-        Path | None, Option("--output", "-o", metavar="FILE", help="Write the source here.")
+        Path | None,
+        Option("--output", "-o", metavar="FILE", help="Write the source here; it is printed by default."),
     ] = None,
     model: Annotated[
-        str | None, Option(metavar="NAME", help="ht1130, ht1190 or htg12n0; by default, from the ROM's size.")
+        str | None, choice_option("--model", MODELS, "The chip; the first that fits the ROM by default.")
     ] = None,
 ) -> None:
     """Turn a ROM image into source that assembles to the same bytes."""
     from ht1130.disassembler import disassemble
-    from ht1130.models import MODELS, model_named
     from segbench.files import check_outputs, read_bytes, write_file
 
     check_outputs([output], [rom])
     image = read_bytes(rom)
-    fitting = [name for name, each in MODELS.items() if each.rom_size == len(image)]
-    if not model and not fitting:
-        sizes = " or ".join(f"{size:,}" for size in sorted({each.rom_size for each in MODELS.values()}))
-        raise InputError(f"the ROM is {len(image):,} bytes, but this family takes {sizes}", rom)
     try:
-        source = disassemble(image, model_named(model or fitting[0]))
+        source = disassemble(image, MODELS[model or _first_model_to_fit(image)])
     except ValueError as error:
         raise InputError(str(error), rom) from None
     if output:
         write_file(output, source)
+        say_written(output)
     else:
         print(source, end="")
+
+
+def _first_model_to_fit(rom: bytes) -> str:
+    for model in MODELS.values():
+        if model.rom_size == len(rom):
+            return model.name
+    sizes = " or ".join(f"{size:,}" for size in sorted({model.rom_size for model in MODELS.values()}))
+    raise ValueError(f"the ROM is {len(rom):,} bytes, but this family takes {sizes}")
 
 
 COMMANDS = [asm, disasm]
