@@ -7,12 +7,13 @@ comes from its clock and its contacts. The same test is then run on a biased shu
 import math
 import sys
 from collections import Counter
+from functools import cache, partial
 
+from campaigns.spreading import parser_with_workers, workers_of
 from segbench.cards import DECK
 from segbench.device import load_device
-from segbench.emulation.target import EmulatorOptions
-from segbench.session import Session
-from segbench.validation.mutation.campaign import rom_file
+from segbench.emulation.firmware import assemble_file
+from segbench.validation.mutation.campaign import unit_with
 from segbench.validation.mutation.mutants import named_faults
 from segbench.validation.runner import clauses_of
 
@@ -20,10 +21,18 @@ SEEDS, BIASED_SEEDS = 5200, 520
 POSITIONS = 50  # five poker hands with every card replaced; then the deck is shuffled
 # Standard deviations, either way. A fair deal fails one of the 51 tests about one time in 200.
 LIMIT = 4.5
+BIAS = "low-cards-come-early"
 
 
-def first_deck(device, seed, rom=None):
-    session = Session.emulated(device, EmulatorOptions(rom, seed))
+@cache
+def _device_and_program(fault):
+    device = load_device("ht113ra")
+    source, clause_ids = device.firmware_source(), [clause.id for clause in clauses_of(device)]
+    return device, named_faults(source, clause_ids, [fault])[0].program if fault else assemble_file(source)[0]
+
+
+def first_deck(seed, fault=None):
+    session = unit_with(*_device_and_program(fault), seed)
     session.press("GAME")
     session.press("START")
     cards = []
@@ -61,19 +70,12 @@ def is_uniform(decks):
     return max(abs(worst), abs(together)) < LIMIT and all(len(set(deck)) == len(deck) for deck in decks)
 
 
-def biased_decks(device, seeds):
-    clause_ids = [clause.id for clause in clauses_of(device)]
-    (biased,) = named_faults(device.firmware_source(), clause_ids, ["low-cards-come-early"])
-    with rom_file(biased.program) as rom:
-        return [first_deck(device, seed, rom) for seed in range(seeds)]
-
-
 def main():
-    device = load_device("ht113ra")
-    print("The shipped ROM:")
-    fair = is_uniform([first_deck(device, seed) for seed in range(SEEDS)])
-    print("A ROM that favours low cards:")
-    caught = not is_uniform(biased_decks(device, BIASED_SEEDS))
+    with workers_of(parser_with_workers(__doc__).parse_args()) as workers:
+        print("The shipped ROM:")
+        fair = is_uniform(list(workers.map(first_deck, range(SEEDS))))
+        print("A ROM that favours low cards:")
+        caught = not is_uniform(list(workers.map(partial(first_deck, fault=BIAS), range(BIASED_SEEDS))))
     print(f"The deal is {'' if fair else 'NOT '}uniform, and the bias was {'' if caught else 'NOT '}caught.")
     return int(not (fair and caught))
 

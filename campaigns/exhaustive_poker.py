@@ -5,11 +5,13 @@ Run as `tox -e exhaustive`.
 
 import sys
 from collections import Counter
+from functools import cache
 from itertools import combinations
 
 from treys import Card, Evaluator
 
 from campaigns.rom_routines import RomRoutines
+from campaigns.spreading import parser_with_workers, workers_of
 from segbench.cards import DECK
 
 EXACT_COUNTS = {
@@ -24,6 +26,7 @@ EXACT_COUNTS = {
     "JACKS_OR_BETTER": 337_920,
     "NOTHING": 1_302_540 + 1_098_240 - 337_920,
 }
+FIRST_CARDS = range(len(DECK) - 4)
 TREYS_CARDS = {card: Card.new(card[:-1].replace("10", "T") + card[-1].lower()) for card in DECK}
 
 
@@ -59,22 +62,41 @@ class TreysEvaluator:
         )
 
 
-def main():
-    ours, theirs, counts, disagreements = RomEvaluator(), TreysEvaluator(), Counter(), 0
-    for number, hand in enumerate(combinations(DECK, 5)):
+def hands_from(first):
+    """Every hand whose earliest card in the deck is this one. FIRST_CARDS splits all the hands among tasks."""
+    return ((DECK[first], *rest) for rest in combinations(DECK[first + 1 :], 4))
+
+
+@cache
+def _evaluators():
+    return RomEvaluator(), TreysEvaluator()
+
+
+def check_hands_from(first):
+    (ours, theirs), counts, disagreements = _evaluators(), Counter(), []
+    for number, hand in enumerate(hands_from(first)):
         hand = hand[number % 5 :] + hand[: number % 5]  # so that the cards are not always in order
         found = ours(hand)
         counts[found] += 1
         if found != theirs(hand):
-            disagreements += 1
-            if disagreements <= 10:
-                print(f"{' '.join(hand)}: the ROM says {found}, treys {theirs(hand)}")
+            disagreements.append(f"{' '.join(hand)}: the ROM says {found}, treys {theirs(hand)}")
+    return counts, disagreements
+
+
+def main():
+    counts, disagreements = Counter(), []
+    with workers_of(parser_with_workers(__doc__).parse_args()) as workers:
+        for some_counts, some_disagreements in workers.map(check_hands_from, FIRST_CARDS):
+            counts += some_counts
+            disagreements += some_disagreements
+    for disagreement in disagreements[:10]:
+        print(disagreement)
     for name, exact in EXACT_COUNTS.items():
         print(
             f"{name:16} {counts[name]:>9,}  {'exact' if counts[name] == exact else f'WRONG, not {exact:,}'}"
         )
-    print(f"{counts.total():,} hands, {disagreements:,} disagreements with treys")
-    return int(disagreements > 0 or counts != EXACT_COUNTS)
+    print(f"{counts.total():,} hands, {len(disagreements):,} disagreements with treys")
+    return int(bool(disagreements) or counts != EXACT_COUNTS)
 
 
 if __name__ == "__main__":

@@ -10,15 +10,23 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
-from campaigns.false_alarms import alarms_in
 from segbench.crosscheck.job import Crosscheck
 from segbench.crosscheck.reference import firmware_for
 from segbench.device import load_device
 from segbench.emulation.target import EmulatorOptions
 from segbench.session import Session
 from segbench.validation.judging import spec_of
-from segbench.validation.record import InferredReading
+from segbench.validation.record import InferredReading, Record
 from segbench.validation.runner import Limits
+
+
+def alarms_in(record: Record) -> list[str]:
+    alarms = [
+        f"{result.clause.id} at {finding.t:.2f} s: expected {finding.expected}, saw {finding.seen}"
+        for result in record.clauses
+        for finding in result.findings
+    ]
+    return [*alarms, record.inconclusive] if record.inconclusive else alarms
 
 
 def main() -> int:

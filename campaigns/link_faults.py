@@ -4,16 +4,14 @@ Run it from the checkout: python -m campaigns.link_faults [--trials N]
 """
 
 import argparse
-import io
 import sys
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
-from segbench.cli import run_command
+from campaigns.commands import quietly
 from segbench.events import Key
 from segbench.trace import read_trace
 
@@ -45,7 +43,7 @@ def trial(seed: int, timeout: float = 3) -> tuple[str, int, str | None]:
     """The kind of fault, the exit status, and what was wrong with the outcome, if anything."""
     random, kind = Random(seed), KINDS[seed % len(KINDS)]
     is_good = random.random() < 0.5
-    with TemporaryDirectory() as name, redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
+    with TemporaryDirectory() as name:
         bench, scenario, trace = (Path(name, file) for file in ("bench.toml", "steps", "trace.jsonl"))
         dead_keys = [] if is_good else ["KEY4"]
         bench.write_text(
@@ -53,7 +51,7 @@ def trial(seed: int, timeout: float = 3) -> tuple[str, int, str | None]:
             f"[virtual]\nseed = {seed}\n[virtual.faults]\ndead_keys = {dead_keys}\n{_faults(kind, random)}\n"
         )
         scenario.write_text(_SCENARIO)
-        status = run_command(["run", "ht113ra", str(scenario), "--bench", str(bench), "--trace", str(trace)])
+        status, _ = quietly("run", "ht113ra", scenario, "--bench", bench, "--trace", trace)
         events = read_trace(trace).events if trace.exists() else []
     presses = [event.key for event in events if type(event) is Key and event.down]
     if status not in (int(not is_good), 3):

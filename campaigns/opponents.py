@@ -6,11 +6,13 @@ An opponent passes if the whole confidence interval of its mean gain is above ze
 A device's `matches_NAME` module has GAMES, the HANDS in a match, and `gains(game, policy, seed, hands)`.
 """
 
-import argparse
 import math
 import sys
+from functools import partial
 from importlib import import_module
 from statistics import NormalDist, fmean, stdev
+
+from campaigns.spreading import parser_with_workers, workers_of
 
 DEVICES = ("poker-3in1", "las-vegas")
 POLICIES = ("caller", "random")
@@ -24,8 +26,18 @@ def interval(gains):
     return fmean(gains), deviations * stdev(gains) / math.sqrt(len(gains))
 
 
+def _matches_of(device):
+    return import_module(f"campaigns.matches_{device.replace('-', '_')}")
+
+
+def _play(seed, hands, match):
+    device, game, policy = match
+    matches = _matches_of(device)
+    return matches.gains(game, policy, seed, hands or matches.HANDS)
+
+
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = parser_with_workers(__doc__)
     parser.add_argument("devices", nargs="*", default=DEVICES, metavar="DEVICE")
     parser.add_argument("--hands", type=int, help="in each match; by default, the device's own number")
     parser.add_argument("--seed", type=int, default=0)
@@ -35,20 +47,24 @@ def main():
     if arguments.hands is not None and arguments.hands < FEWEST_HANDS:
         parser.error(f"--hands must be at least {FEWEST_HANDS}")
     print(f"The computer's mean gain a hand, with its {CONFIDENCE:.1%} confidence interval:")
+    matches = [
+        (device, game, policy)
+        for device in arguments.devices
+        for game in _matches_of(device).GAMES
+        for policy in POLICIES
+    ]
     failed = False
-    for device in arguments.devices:
-        matches = import_module(f"campaigns.matches_{device.replace('-', '_')}")
-        for game in matches.GAMES:
-            for policy in POLICIES:
-                gains = matches.gains(game, policy, arguments.seed, arguments.hands or matches.HANDS)
-                mean, margin = interval(gains)
-                verdict = "wins" if mean > margin else "NOT SHOWN TO WIN"
-                print(
-                    f"{device} {game} against {policy}: {mean:+.1f} +/- {margin:.1f} "
-                    f"over {len(gains):,} hands: {verdict}",
-                    flush=True,
-                )
-                failed |= mean <= margin
+    with workers_of(arguments) as workers:
+        played = workers.map(partial(_play, arguments.seed, arguments.hands), matches)
+        for (device, game, policy), gains in zip(matches, played, strict=True):
+            mean, margin = interval(gains)
+            verdict = "wins" if mean > margin else "NOT SHOWN TO WIN"
+            print(
+                f"{device} {game} against {policy}: {mean:+.1f} +/- {margin:.1f} "
+                f"over {len(gains):,} hands: {verdict}",
+                flush=True,
+            )
+            failed |= mean <= margin
     return int(failed)
 
 

@@ -5,21 +5,24 @@ classes, with 7,462 strengths. In sampled seven-card showdowns, each hand must t
 best five, and the ROM's own comparison must name the same winner.
 """
 
-import argparse
+import math
 import sys
 from collections import Counter
-from itertools import combinations, pairwise
+from functools import cache, partial
+from itertools import pairwise
 from random import Random
 
 from treys import Evaluator
 
-from campaigns.exhaustive_poker import TREYS_CARDS
+from campaigns.exhaustive_poker import FIRST_CARDS, TREYS_CARDS, hands_from
 from campaigns.rom_routines import RomRoutines
+from campaigns.spreading import parser_with_workers, workers_of
 from segbench.cards import DECK
 
 DEVICES = ("poker-3in1", "las-vegas")
 STRENGTHS = 7_462
 ROYAL_FLUSH = 9  # the ROM's classes count up to this one, and treys' count down to it
+SHOWDOWNS_A_TASK = 20_000
 TREYS = Evaluator()
 
 
@@ -72,6 +75,11 @@ class Agreement:
         if verdict != (places[0] > places[1]) - (places[0] < places[1]):
             self._wrong_winners.append(hands)
 
+    def absorb(self, other):
+        self.examples = other.examples | self.examples
+        self.verdicts += other.verdicts
+        self._wrong_winners += other._wrong_winners
+
     def problems(self):
         found = [
             f"the wrong winner of {_named(one)} and {_named(other)}" for one, other in self._wrong_winners
@@ -114,16 +122,37 @@ def check_showdowns(agreements, count, seed=0, deck=DECK):
             agreement.add_showdown(hands, places)
 
 
+_evaluator_in = cache(LibraryEvaluator)
+
+
+def _check_share(devices, showdowns, task):
+    """A task is the hands from one first card, or a seed's share of the showdowns."""
+    kind, number = task
+    agreements, hands = [Agreement(_evaluator_in(name)) for name in devices], 0
+    if kind == "hands":
+        hands = check_hands(agreements, hands_from(number))
+    else:
+        check_showdowns(agreements, min(SHOWDOWNS_A_TASK, showdowns - number * SHOWDOWNS_A_TASK), number)
+    for agreement in agreements:
+        agreement.evaluator = None  # it stays with the worker
+    return hands, agreements
+
+
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = parser_with_workers(__doc__)
     parser.add_argument("devices", nargs="*", default=DEVICES, metavar="DEVICE")
     parser.add_argument("--showdowns", type=int, default=1_000_000)
     arguments = parser.parse_args()
     if others := set(arguments.devices) - set(DEVICES):
         parser.error(f"the evaluator is in {' and '.join(DEVICES)}, not {min(others)}")
-    agreements = {name: Agreement(LibraryEvaluator(name)) for name in arguments.devices}
-    hands = check_hands(agreements.values(), combinations(DECK, 5))
-    check_showdowns(agreements.values(), arguments.showdowns)
+    agreements, hands = {name: Agreement(None) for name in arguments.devices}, 0
+    tasks = [("hands", first) for first in FIRST_CARDS]
+    tasks += [("showdowns", seed) for seed in range(math.ceil(arguments.showdowns / SHOWDOWNS_A_TASK))]
+    with workers_of(arguments) as workers:
+        for count, shares in workers.map(partial(_check_share, list(agreements), arguments.showdowns), tasks):
+            hands += count
+            for agreement, share in zip(agreements.values(), shares, strict=True):
+                agreement.absorb(share)
     failed = False
     for name, agreement in agreements.items():
         problems, strengths = agreement.problems(), len({strength for strength, _ in agreement.examples})
@@ -134,7 +163,7 @@ def main():
             *problems[:10],
             sep="\n  ",
         )
-        failed |= bool(problems) or strengths != STRENGTHS
+        failed |= bool(problems) or strengths != STRENGTHS or hands != math.comb(len(DECK), 5)
     return int(failed)
 
 

@@ -7,11 +7,13 @@ every pair of strengths. All that Python adds is how many of the 407,170,400 dea
 import sys
 from collections import Counter
 from fractions import Fraction
+from functools import cache, partial
 from itertools import combinations, permutations
 
 import numpy as np
 
 from campaigns.rom_routines import RomRoutines
+from campaigns.spreading import parser_with_workers, workers_of
 from segbench.cards import DECK
 
 HANDS = list(combinations(DECK, 3))
@@ -72,15 +74,22 @@ def single_hand_figures(table):
     }
 
 
-def ante_edge(table):
+_shipped_table = cache(Table)
+
+
+def _nets_against(hands, dealer):
+    table = _shipped_table()
+    table.turn_dealer(dealer)
+    return [table.payout(hand, ante=1) - 2 for hand in hands]
+
+
+def ante_edge(table, workers):
     """The loss for each credit of ante, playing Q-6-4 or better; and whether no other choice loses less."""
     strengths = [table.turn_dealer(hand)[0] for hand in HANDS]
     examples = dict(sorted(zip(strengths, HANDS, strict=True)))
     places = {strength: place for place, strength in enumerate(examples)}
-    nets = np.zeros((len(examples), len(examples)), np.int64)  # by the player's place, then the dealer's
-    for column, dealer in enumerate(examples.values()):
-        table.turn_dealer(dealer)
-        nets[:, column] = [table.payout(hand, ante=1) - 2 for hand in examples.values()]
+    columns = workers.map(partial(_nets_against, list(examples.values())), examples.values())
+    nets = np.array(list(columns), np.int64).T  # by the player's place, then the dealer's
 
     place_of = np.array([places[strength] for strength in strengths])
     masks = np.array([sum(1 << DECK.index(card) for card in hand) for hand in HANDS], np.uint64)
@@ -96,12 +105,13 @@ def ante_edge(table):
 
 
 def main():
-    table = Table()
+    arguments, table = parser_with_workers(__doc__).parse_args(), _shipped_table()
     found = single_hand_figures(table)
     found["hands whose order matters"] = sum(
         len({table.turn_dealer(order) for order in permutations(hand)}) > 1 for hand in HANDS
     )
-    edge, is_best = ante_edge(table)
+    with workers_of(arguments) as workers:
+        edge, is_best = ante_edge(table, workers)
     found |= {"edge of the ante": f"{float(edge):.4%}", "Q-6-4 is the best play": is_best}
     exact = EXACT | {
         "hands whose order matters": 0,

@@ -3,18 +3,16 @@
 Run it from the checkout: python -m campaigns.unit_faults [KIND ...]
 """
 
-import io
 import json
 import sys
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from campaigns.commands import quietly, write_rom
 from segbench.bench.settings import BUILT_IN_BENCHES
-from segbench.cli import run_command
 from segbench.device import load_device
 from segbench.emulation.target import EmulatorOptions
 from segbench.session import Session
@@ -59,8 +57,7 @@ def mutants_caught() -> Iterator[tuple[str, bool]]:
     for mutant in named_faults(device.firmware_source(), clauses):
         if mutant.aimed_at and not clauses[mutant.aimed_at].needs:
             with TemporaryDirectory() as folder:
-                rom = Path(folder, "unit.bin")
-                rom.write_bytes(mutant.program.rom)
+                rom = write_rom(Path(folder), mutant.program)
                 with Session.opened(device, EmulatorOptions(rom), "virtual") as session:
                     record = validate_unit(session, Limits(stop_at_failure_of=mutant.aimed_at))
             failed = {result.clause.id for result in record.clauses if result.verdict == "fail"}
@@ -69,15 +66,11 @@ def mutants_caught() -> Iterator[tuple[str, bool]]:
 
 def is_found_and_named(injection: Injection, seed: int = 0) -> bool:
     bench = BUILT_IN_BENCHES["virtual"].read_text().replace("[virtual]", f"[virtual]\n{injection.setting}")
-    with (
-        TemporaryDirectory() as folder,
-        redirect_stdout(io.StringIO()) as out,
-        redirect_stderr(io.StringIO()),
-    ):
+    with TemporaryDirectory() as folder:
         Path(folder, "bench.toml").write_text(bench)
         arguments = ["--bench", f"{folder}/bench.toml", "--json", "--seed", str(seed), *injection.arguments]
-        status = run_command(["validate", "ht113ra", *arguments])
-    clauses = json.loads(out.getvalue())["clauses"]
+        status, out = quietly("validate", "ht113ra", *arguments)
+    clauses = json.loads(out)["clauses"]
     said = [f"{clause['id']} {finding['seen']}" for clause in clauses for finding in clause["findings"]]
     return status == 1 and any(injection.named in each for each in said)
 

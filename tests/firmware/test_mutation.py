@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from campaigns import deal_uniformity
+from campaigns.deal_uniformity import BIAS, first_deck, is_uniform
 from campaigns.exhaustive_poker import RomEvaluator, TreysEvaluator
 from segbench.cards import DECK
 from segbench.device import BUILT_IN_DEVICES, load_device
@@ -104,8 +104,8 @@ def test_the_roms_evaluator_agrees_with_treys_on_a_sample_and_a_wrong_one_does_n
 
 
 def test_the_uniformity_test_passes_the_deal_and_catches_a_biased_one():
-    assert deal_uniformity.is_uniform([deal_uniformity.first_deck(DEVICE, seed) for seed in range(100)])
-    assert not deal_uniformity.is_uniform(deal_uniformity.biased_decks(DEVICE, 100))
+    assert is_uniform([first_deck(seed) for seed in range(100)])
+    assert not is_uniform([first_deck(seed, BIAS) for seed in range(100)])
 
 
 def test_mutating_firmware_that_already_fails_gives_no_verdict(cli, own_device):

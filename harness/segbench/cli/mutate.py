@@ -1,23 +1,26 @@
 """`segbench mutate`."""
 
-import json
-import os
 from typing import Annotated
 
 from typer import Exit, Option
 
-from segbench.cli.common import FAILED, PASSED, DeviceName, Json, Seed
+from segbench.cli.common import FAILED, PASSED, DeviceName, Json, Seed, count_option, print_json
+from segbench.cli.spreading import Jobs, Scheduler
+
+_FLIPS = 300
 
 
 def mutate(
     device_name: DeviceName,
     flips: Annotated[
-        int | None, Option(metavar="N", min=0, help="One-bit flips to try: 300, or none with --fault.")
+        int | None,
+        count_option(
+            "--flips", f"Try this many one-bit flips; {_FLIPS} by default, or none with --fault.", 0
+        ),
     ] = None,
     fault: Annotated[list[str] | None, Option(metavar="NAME", help="Try only this named fault.")] = None,
-    jobs: Annotated[
-        int | None, Option(metavar="N", min=1, max=61, help="Processes; by default one a core.")
-    ] = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
     seed: Seed = 0,
     as_json: Json = False,
 ) -> None:
@@ -29,25 +32,29 @@ def mutate(
     from segbench.validation.mutation.mutants import bit_flips, named_faults
     from segbench.validation.mutation.summary import Summary
     from segbench.validation.runner import clauses_of
+    from segbench.workers import open_workers
 
     device = load_device(device_name)
     clause_ids = [clause.id for clause in clauses_of(device)]
     source = device.firmware_source()
     program, _ = assemble_file(source)
     trials = []
-    with showing_progress() as show:
+    with open_workers(jobs, scheduler) as workers, showing_progress() as show:
         show("planting the named faults", 0)
         mutants = named_faults(source, clause_ids, fault or ())
         show("validating the good firmware", 0)
         baseline = run_baseline(device, program, seed)
-        count = flips if flips is not None else 0 if fault else 300
+        count = flips if flips is not None else 0 if fault else _FLIPS
         mutants += bit_flips(program, baseline.coverage.executed, count, seed)
-        for trial in try_mutants(device, baseline, mutants, seed, jobs or min(os.cpu_count() or 1, 61)):
+        for trial in try_mutants(device, baseline, mutants, seed, workers):
             trials.append(trial)
             show(trial.mutant.name, len(trials) / len(mutants))
 
     summary = Summary(program, baseline.coverage, trials)
-    print(json.dumps(summary.json(), indent=2) if as_json else summary.text())
+    if as_json:
+        print_json(summary.json())
+    else:
+        print(summary.text())
     raise Exit(PASSED if summary.every_named_fault_caught else FAILED)
 
 

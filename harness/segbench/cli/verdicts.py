@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NoReturn
 
 from typer import Exit
 
-from segbench.cli.common import STATUS_OF_OUTCOME
+from segbench.cli.common import STATUS_OF_OUTCOME, say_written
 from segbench.errors import InputError
 
 if TYPE_CHECKING:
@@ -24,6 +24,18 @@ def refuse_live_options(**options: object) -> None:
             raise InputError(
                 f"--{name.replace('_', '-')} is for a live unit, so it does not go with --from-trace"
             )
+
+
+def print_record(record: "Record", labels: Mapping[str, str], as_json: bool) -> None:
+    from rich.console import Console
+
+    from segbench.validation.report.result import result_json
+    from segbench.validation.report.terminal import print_summary
+
+    if as_json:
+        print(result_json(record, labels), end="")
+    else:
+        print_summary(record, Console(highlight=False))
 
 
 @dataclass(frozen=True)
@@ -63,15 +75,7 @@ class Verdicts:
             check_outputs([trace, *(self.report / name for name in REPORT_FILES)], list(self.inputs))
 
     def give(self, record: "Record", recording: "Trace | None" = None) -> NoReturn:
-        from rich.console import Console
-
-        from segbench.validation.report.result import result_json
-        from segbench.validation.report.terminal import print_summary
-
-        if self.as_json:
-            print(result_json(record, self.labels), end="")
-        else:
-            print_summary(record, Console(highlight=False))
+        print_record(record, self.labels, self.as_json)
         if self.report and self.device:
             from segbench.trace import own_events
             from segbench.validation.report.page import REPORT_FILES, write_report
@@ -79,5 +83,5 @@ class Verdicts:
             events = recording.events if recording else own_events(self.report / "trace.jsonl")
             write_report(self.report, record, self.labels, self.device, events)
             if not self.as_json:
-                print(f"Report: {self.report / REPORT_FILES[0]}")
+                say_written(self.report / REPORT_FILES[0])
         raise Exit(STATUS_OF_OUTCOME[record.outcome])

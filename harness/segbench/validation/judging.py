@@ -64,6 +64,9 @@ class Judging:
             self._ended = type(event) is End
             self.monitor.timeline(event)
 
+    def end(self, t: float) -> None:
+        self(End(t))
+
     def is_required(self, clause: Clause, capabilities: frozenset[str]) -> bool:
         return clause.id not in self.not_applicable and (clause.needs is None or clause.needs in capabilities)
 
@@ -74,7 +77,7 @@ class Judging:
         capabilities: frozenset[str],
         require_all: bool = False,
     ) -> Record:
-        self(End(end))
+        self.end(end)
         ledger = self.ledger
         results = [
             ClauseResult(clause, "not-applicable", False, 0, 0, ())

@@ -57,9 +57,7 @@ class Ledger:
         return 0 if clause in self.unobservable else self.passes[clause] + self.violations[clause]
 
     def verdict(self, clause: str) -> Verdict:
-        if self.violations[clause]:
-            return "noted" if self.clauses[clause].assumption else "fail"
-        return "pass" if self.checks(clause) else "unexercised"
+        return verdict_on(self.clauses[clause], self.checks(clause), self.violations[clause])
 
     def result(self, clause: str, required: bool) -> ClauseResult:
         counts, findings = (
@@ -67,6 +65,12 @@ class Ledger:
             tuple(self.findings.get(clause, ())),
         )
         return ClauseResult(self.clauses[clause], self.verdict(clause), required, *counts, findings)
+
+
+def verdict_on(clause: Clause, checks: int, violations: int) -> Verdict:
+    if violations:
+        return "noted" if clause.assumption else "fail"
+    return "pass" if checks else "unexercised"
 
 
 def within_limits(measurement: Measurement) -> bool:

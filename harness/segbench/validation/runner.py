@@ -21,6 +21,7 @@ from segbench.validation.spec import is_under
 MOST_STEERED_HANDS = 10_000
 MOST_STEERED_HANDS_WITHOUT_HOPE = 200  # once the unit can no longer pass
 MOST_TIMES_STUCK_IN_A_ROW = 8
+MOST_PLAYS_WITHOUT_A_HAND = 200
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,7 @@ def validate_unit(
     session: Session, limits: Limits, progress: Callable[[Progress], None] | None = None
 ) -> Record:
     """Runs the directed procedures, then steers play towards whatever is still unexercised."""
-    run = _Run(session, limits, progress)
+    run = Run(session, limits, progress)
     return run.to_record(run.directed, run.steered)
 
 
@@ -72,7 +73,7 @@ def soak_unit(session: Session, limits: Limits, progress: Callable[[Progress], N
     """Plays at random, with no stacking, until a limit is reached."""
     if limits.hands is None and limits.seconds is None:
         raise InputError("random play needs a limit on hands or on time")
-    run = _Run(session, replace(limits, stacking=False), progress)
+    run = Run(session, replace(limits, stacking=False), progress)
     return run.to_record(run.at_random)
 
 
@@ -101,7 +102,7 @@ def validate_trace(device: Device, trace: Trace, limits: Limits) -> Record:
     return replace(record, stopped=stopped)
 
 
-def _capabilities(session: Session, limits: Limits) -> frozenset[str]:
+def capabilities_of(session: Session, limits: Limits) -> frozenset[str]:
     found = set()
     for capability in get_args(Capability):
         try:
@@ -112,23 +113,27 @@ def _capabilities(session: Session, limits: Limits) -> frozenset[str]:
     return frozenset(found if limits.stacking else found - {"stacking"})
 
 
-class _Run:
-    def __init__(self, session: Session, limits: Limits, progress: Callable[[Progress], None] | None) -> None:
+class Run:
+    """A spec's player at a live unit, with its monitor listening."""
+
+    def __init__(
+        self, session: Session, limits: Limits, progress: Callable[[Progress], None] | None = None
+    ) -> None:
         self._session, self._limits, self._progress = session, limits, progress
         self._judging = judging = Judging(session.device, limits.clauses)
-        self._ledger = judging.ledger
-        self._capabilities = _capabilities(session, limits)
-        controls = Controls(
+        self.ledger = judging.ledger
+        self._capabilities = capabilities_of(session, limits)
+        self.controls = Controls(
             session,
-            self._ledger,
+            self.ledger,
             can_stack="stacking" in self._capabilities,
             hands=limits.hands,
             seconds=limits.seconds,
             stop_at_first_failure=limits.stop_at_first_failure,
             stop_at_failure_of=limits.stop_at_failure_of,
         )
-        self._player = judging.spec.player(controls, judging.monitor, Random(limits.seed))
-        self._times_stuck = 0
+        self._player = judging.spec.player(self.controls, judging.monitor, Random(limits.seed))
+        self._times_stuck = self._plays_without_a_hand = 0
 
     def to_record(self, *stages: Callable[[], None]) -> Record:
         session, stopped = self._session, None
@@ -140,7 +145,7 @@ class _Run:
             stopped = str(reason)
         except NoVerdict as reason:
             stopped = str(reason)
-            self._ledger.cannot_tell(stopped)
+            self.ledger.cannot_tell(stopped)
         origin = {"device": session.device.name, **session.target.origin}
         record = self._judging.record(origin, session.time, self._capabilities, self._limits.require_all)
         self._report("finished")
@@ -149,13 +154,11 @@ class _Run:
     def directed(self) -> None:
         for procedure in self._player.procedures():
             possible = procedure.needs is None or procedure.needs in self._capabilities
-            if possible and any(
-                is_under(name, aim) for name in self._ledger.chosen for aim in procedure.aims
-            ):
+            if possible and any(is_under(name, aim) for name in self.ledger.chosen for aim in procedure.aims):
                 self._attempt(procedure.name, procedure.run)
 
     def steered(self) -> None:
-        ledger, judging = self._ledger, self._judging
+        ledger, judging = self.ledger, self._judging
         required = [
             clause.id for clause in judging.clauses if judging.is_required(clause, self._capabilities)
         ]
@@ -172,7 +175,18 @@ class _Run:
 
     def at_random(self) -> None:
         while True:
-            self._attempt("playing at random", partial(self._player.play_towards, frozenset()))
+            self.play_a_hand()
+
+    def play_a_hand(self) -> None:
+        begun = self.controls.hands_begun
+        self._attempt("playing at random", partial(self._player.play_towards, frozenset()))
+        self._plays_without_a_hand = (
+            0 if self.controls.hands_begun > begun else self._plays_without_a_hand + 1
+        )
+        if self._plays_without_a_hand >= MOST_PLAYS_WITHOUT_A_HAND:
+            raise RunOver(
+                "the spec's player does not begin a hand; it must call `seat.begin_hand()` before each"
+            )
 
     def _attempt(self, doing: str, action: Callable[[], None]) -> None:
         self._report(doing)
@@ -190,6 +204,6 @@ class _Run:
 
     def _report(self, doing: str) -> None:
         if self._progress:
-            ledger = self._ledger
+            ledger = self.ledger
             exercised = sum(bool(ledger.checks(name)) for name in ledger.chosen)
             self._progress(Progress(exercised, len(ledger.chosen), ledger.hands, self._session.time, doing))

@@ -1,20 +1,16 @@
 """Validates the good firmware once, and then each mutant."""
 
-import multiprocessing
-import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
-from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 
 from ht1130.assembler.program import Program
 from ht1130.board.wired_chip import Coverage
-from segbench.device import Device, load_device
-from segbench.emulation.firmware import symbols_beside, symbols_text
-from segbench.emulation.target import EmulatorOptions
+from segbench.device import Device
+from segbench.emulation.firmware import Firmware
+from segbench.emulation.target import EmulatorOptions, EmulatorTarget
 from segbench.errors import NoVerdict
+from segbench.portable import PortableDevice
 from segbench.session import Session
 from segbench.validation.mutation.mutants import Mutant
 from segbench.validation.mutation.replay import (
@@ -26,6 +22,7 @@ from segbench.validation.mutation.replay import (
 )
 from segbench.validation.record import Outcome
 from segbench.validation.runner import Limits, validate_unit
+from segbench.workers import Workers
 
 _MOST_BASELINES = 5
 
@@ -51,22 +48,17 @@ class Trial:
         return aimed_at in self.failed if aimed_at else self.outcome != "pass"
 
 
-@contextmanager
-def rom_file(program: Program) -> Iterator[Path]:
-    with tempfile.TemporaryDirectory() as folder:
-        rom = Path(folder, "mutant.bin")
-        rom.write_bytes(program.rom)
-        symbols_beside(rom).write_text(symbols_text(program))
-        yield rom
+def unit_with(device: Device, program: Program, seed: int) -> Session:
+    firmware = Firmware(device.emulated().firmware, program.rom, program.symbols)
+    options = EmulatorOptions(seed=seed)
+    return Session(device, lambda sink: EmulatorTarget(device.emulated(), options, sink, firmware))
 
 
 def run_baseline(device: Device, program: Program, seed: int) -> Baseline:
     """A key that lands on the very frame of an animation's step may not repeat; other play then serves."""
-    with rom_file(program) as rom:
-        new_session = partial(Session.emulated, device, EmulatorOptions(rom, seed))
-        for play_seed in range(seed, seed + _MOST_BASELINES):
-            if baseline := _repeatable_run(new_session, play_seed):
-                return baseline
+    for play_seed in range(seed, seed + _MOST_BASELINES):
+        if baseline := _repeatable_run(partial(unit_with, device, program, seed), play_seed):
+            return baseline
     raise NoVerdict("the good firmware does not repeat itself when given the same keys and cards")
 
 
@@ -88,16 +80,13 @@ def _repeatable_run(new_session: Callable[[], Session], play_seed: int) -> Basel
 
 
 def try_mutant(device: Device, baseline: Baseline, seed: int, mutant: Mutant) -> Trial:
-    with rom_file(mutant.program) as rom:
-        new_session = partial(Session.emulated, device, EmulatorOptions(rom, seed))
-        # A named fault has to fail its own clause, which need not be the first to fail.
-        limits = Limits(
-            seed=seed, stop_at_first_failure=not mutant.aimed_at, stop_at_failure_of=mutant.aimed_at
-        )
-        record = validate_unit(new_session(), limits)
-        changes = None
-        if not mutant.aimed_at:
-            changes = changes_behaviour(new_session(), baseline.script, baseline.behaviour)
+    new_session = partial(unit_with, device, mutant.program, seed)
+    # A named fault has to fail its own clause, which need not be the first to fail.
+    limits = Limits(seed=seed, stop_at_first_failure=not mutant.aimed_at, stop_at_failure_of=mutant.aimed_at)
+    record = validate_unit(new_session(), limits)
+    changes = None
+    if not mutant.aimed_at:
+        changes = changes_behaviour(new_session(), baseline.script, baseline.behaviour)
     failed, noted = (
         tuple(result.clause.id for result in record.clauses if result.verdict == verdict)
         for verdict in ("fail", "noted")
@@ -105,30 +94,12 @@ def try_mutant(device: Device, baseline: Baseline, seed: int, mutant: Mutant) ->
     return Trial(mutant, record.outcome, failed, noted, changes)
 
 
-_try_in_worker: Callable[[Mutant], Trial]
-
-
-def _start_worker(device_path: Path, baseline: Baseline, seed: int) -> None:
-    global _try_in_worker
-    _try_in_worker = partial(try_mutant, load_device(device_path), baseline, seed)
-
-
-def _work(mutant: Mutant) -> Trial:
-    return _try_in_worker(mutant)
-
-
 def try_mutants(
-    device: Device, baseline: Baseline, mutants: Sequence[Mutant], seed: int, jobs: int
+    device: Device, baseline: Baseline, mutants: Sequence[Mutant], seed: int, workers: Workers
 ) -> Iterator[Trial]:
-    """In order, and the same however many processes share the work."""
-    if jobs == 1 or len(mutants) <= 1:
-        yield from map(partial(try_mutant, device, baseline, seed), mutants)
-        return
-    setting = device.path, baseline, seed
-    pool = ProcessPoolExecutor(
-        min(jobs, len(mutants)), multiprocessing.get_context("spawn"), _start_worker, setting
-    )
-    try:
-        yield from pool.map(_work, mutants)
-    finally:
-        pool.shutdown(cancel_futures=True)
+    """In order, and the same however many workers share them."""
+    return workers.map(partial(_try_in_worker, PortableDevice.of(device), baseline, seed), mutants)
+
+
+def _try_in_worker(device: PortableDevice, baseline: Baseline, seed: int, mutant: Mutant) -> Trial:
+    return try_mutant(device.open(), baseline, seed, mutant)

@@ -4,16 +4,17 @@ from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from random import Random
-from typing import Literal
 
 from pydantic import Field
 
 from ht1130.assembler.program import Program
 from ht1130.isa import by_opcode
+from segbench import formats
 from segbench.emulation.firmware import assemble_file
 from segbench.errors import InputError, unknown
 from segbench.files import read_text
-from segbench.settings import Section, SettingsFile, is_file
+from segbench.names import known_name
+from segbench.settings import FileSettings, Section, SettingsFile, is_file
 
 FAULTS_FILE = "faults.toml"
 
@@ -26,8 +27,7 @@ class _Fault(Section):
     replace: str
 
 
-class _FaultsFile(Section):
-    version: Literal[1] = 1
+class _FaultsFile(FileSettings):
     faults: list[_Fault]
 
 
@@ -43,15 +43,12 @@ def named_faults(source: Path, clause_ids: Collection[str], names: Collection[st
     """Those in the faults file beside the source; with `names`, only those."""
     path = source.parent / FAULTS_FILE
     file = SettingsFile(path) if is_file(path) else None
-    faults = file.load_toml(_FaultsFile).faults if file else []
-    known = [fault.name for fault in faults]
-    for name in names:
-        if name not in known:
-            raise InputError(unknown("fault", name, known))
+    faults = file.load_toml(_FaultsFile, formats.FAULTS).faults if file else []
+    chosen = {known_name("fault", name, [fault.name for fault in faults]) for name in names}
     return [
         _planted(file, index, fault, source, clause_ids)
         for index, fault in enumerate(faults)
-        if file and (not names or fault.name in names)
+        if file and (not chosen or fault.name in chosen)
     ]
 
 

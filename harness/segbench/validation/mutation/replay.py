@@ -12,7 +12,7 @@ from typing import NamedTuple
 from segbench.device import Device
 from segbench.emulation.stacking import ChoiceSettings, Variables
 from segbench.emulation.target import EmulatorTarget
-from segbench.events import End, Event, Key, Line, Picture, Power, Stacked, Tone
+from segbench.events import End, Event, Key, Line, Power, Stacked, Tone
 from segbench.session import Session
 from segbench.sounds import UNKNOWN, Listener
 
@@ -62,20 +62,17 @@ class _Watcher:
         self.behaviour = Behaviour([], [], [])
         self.changed_at = 0.0
         self._only_ready = only_ready
-        self._glass, self._reader = device.glass, device.reader()
+        self._feed = device.reader_feed()
         self._listener = Listener(device.sounds, lambda heard: self.behaviour.sounds.append(heard.name))
 
     def __call__(self, event: Event) -> None:
         fields = self.behaviour.fields
-        if type(event) is Picture and self._glass:
-            self._reader.see(event.t, self._glass.read(event.lcd))
-            read = self._reader.read()
+        if self._feed.take(event):
+            read = self._feed.read()
             reading = tuple(read.values())
             if (not fields or reading != fields[-1]) and (read.get("ready") or not self._only_ready):
                 fields.append(reading)
                 self.changed_at = event.t
-        elif type(event) is Key and event.down:
-            self._reader.feel(event.t, event.key)
         elif type(event) is Tone:
             self._listener.hear(event)
         elif type(event) is Line and event.on:

@@ -13,12 +13,12 @@ from segbench.validation.report import wording
 from segbench.validation.report.junit import junit_xml
 from segbench.validation.report.pages import inline_png, render_page
 from segbench.validation.report.plots import plot_png
-from segbench.validation.report.result import result_json
+from segbench.validation.report.result import RESULT_FILE, result_json
 from segbench.validation.report.timeline import Timeline, Window, window_png
 from segbench.viewer.page import Moment, describe_origin, viewer_html
 from segbench.viewer.run import Run
 
-REPORT_FILES = ("report.html", "junit.xml", "result.json", "glass.png", "trace.html")
+REPORT_FILES = ("report.html", "junit.xml", RESULT_FILE, "glass.png", "trace.html")
 _OPENING_SECONDS = 30
 _BEFORE, _AFTER = 8, 2
 _MOST_TIMELINES = 10
@@ -27,10 +27,7 @@ _MOST_TIMELINES = 10
 def write_report(
     folder: Path, record: Record, labels: Mapping[str, str], device: Device, events: Iterable[Event]
 ) -> None:
-    departures = sorted(
-        (result for result in record.clauses if result.findings),
-        key=lambda result: (result.verdict != "fail", result.findings[0].t),
-    )
+    departures = _departures(record)
     measured = {each.clause for each in record.measurements}
     # The glass and the keys explain nothing about a current or a voltage.
     moments = {
@@ -43,10 +40,9 @@ def write_report(
         clause: Window(max(finding.t - _BEFORE, 0), finding.t + _AFTER, finding.t)
         for clause, finding in list(moments.items())[:_MOST_TIMELINES]
     }
-    run = Run(f"{record.device}: {record.outcome}", device)
+    run = Run(f"{record.device}: {wording.outcome_text(record.outcome)}", device)
     timeline = Timeline(device, _passing_through(run, events), [opening, *windows.values()])
     overview = timeline.overview_png()
-    sections = [result.clause.section for result in record.clauses]
 
     @cache
     def glass(picture: str, marked: int) -> str:
@@ -61,13 +57,8 @@ def write_report(
 
     page = render_page(
         Path(__file__).with_name("report.html.jinja"),
-        record=record,
-        labels=labels,
-        wording=wording,
-        departures=departures,
-        by_section=sorted(record.clauses, key=lambda result: sections.index(result.clause.section)),
+        **record_values(record, labels),
         glasses={clause: glasses(finding) for clause, finding in moments.items()},
-        plots=[(plot.title, inline_png(plot_png(plot))) for plot in record.plots],
         timelines={clause: inline_png(window_png(window)) for clause, window in windows.items()},
         opening=inline_png(window_png(opening)),
         overview=overview and inline_png(overview),
@@ -81,6 +72,24 @@ def write_report(
     )
     for name, content in zip(REPORT_FILES, contents, strict=True):
         write_file(folder / name, content)
+
+
+def record_values(record: Record, labels: Mapping[str, str]) -> dict[str, object]:
+    """What report.html.jinja needs of the record itself."""
+    sections = [result.clause.section for result in record.clauses]
+    return {
+        "record": record,
+        "labels": labels,
+        "wording": wording,
+        "departures": _departures(record),
+        "by_section": sorted(record.clauses, key=lambda result: sections.index(result.clause.section)),
+        "plots": [(plot.title, inline_png(plot_png(plot))) for plot in record.plots],
+    }
+
+
+def _departures(record: Record) -> list[ClauseResult]:
+    found = (result for result in record.clauses if result.findings)
+    return sorted(found, key=lambda result: (result.verdict != "fail", result.findings[0].t))
 
 
 def _passing_through(sink: Sink, events: Iterable[Event]) -> Iterator[Event]:

@@ -1,4 +1,6 @@
-"""The summary that `validate` prints."""
+"""A record's summary, for the terminal."""
+
+from collections.abc import Iterator
 
 from rich.console import Console
 from rich.table import Table
@@ -6,7 +8,7 @@ from rich.text import Text
 
 from segbench.validation.record import Record
 from segbench.validation.report import wording
-from segbench.validation.report.wording import printable
+from segbench.validation.report.soak_tables import corner_table, frequency_tables, return_table
 
 _COLOURS = {
     "pass": "green",
@@ -19,46 +21,80 @@ _COLOURS = {
 
 def print_summary(record: Record, console: Console) -> None:
     """Clauses that passed are only counted; the report lists them."""
-    console.print(Text(printable(f"{record.device} ({wording.place(record)}): {wording.extent(record)}")))
-
-    clauses = _table("Verdict", "Clause", "Detail")
-    measured = {each.clause for each in record.measurements}
-    for result in record.clauses:
-        only_reported = result.verdict == "not-applicable" and result.clause.id in measured
-        if result.verdict != "pass" and not only_reported:
-            detail = result.clause.text
-            if result.verdict == "unexercised" and result.clause.needs:
-                detail += f" Needs {result.clause.needs}."
-            for finding in result.findings[:1]:
-                detail += f"\nAt {finding.t:.2f} s: expected {finding.expected}; saw {finding.seen}"
-            verdict = Text(result.verdict, _COLOURS.get(result.verdict, ""))
-            clauses.add_row(verdict, Text(printable(result.clause.id)), Text(printable(detail)))
-    readings = _table("Unclear passage", "The unit follows")
-    for reading in record.readings:
-        readings.add_row(Text(printable(reading.matter)), Text(printable(wording.reading_text(reading))))
-    measurements = _table("Measurement", "Value", "Limits", "Verdict")
-    for each in record.measurements:
-        cells = each.name, wording.value_text(each), wording.limits_text(each)
-        standing = wording.verdict_of(each, record)
-        measurements.add_row(
-            *(Text(printable(cell)) for cell in cells), Text(standing, _COLOURS.get(standing, ""))
-        )
-
-    for table in (readings, measurements, clauses):
+    console.print(_text(f"{record.device} ({wording.place(record)}): {wording.extent(record)}"))
+    for table in (_readings(record), _measurements(record), *_soak_tables(record), _clauses(record)):
         if table.row_count:
             console.print()
             console.print(table)
     console.print()
     if "bench" in record.origin and (disclaimer := wording.disclaimer(record)):
         console.print(Text(disclaimer, "bold"))
-    for remark in wording.remarks(record):
-        console.print(Text(printable(remark)))
-    outcome = Text(record.outcome.upper(), f"bold {_COLOURS[record.outcome]}")
+    for remark in filter(None, (wording.coverage(record), *wording.remarks(record))):
+        console.print(_text(remark))
+    outcome = Text(wording.outcome_text(record.outcome), f"bold {_COLOURS[record.outcome]}")
     console.print(outcome + Text(f"  {wording.tally(record)}", "not bold default"), soft_wrap=True)
+
+
+def _clauses(record: Record) -> Table:
+    table = _table("Verdict", "Clause", "Detail")
+    measured = {each.clause for each in record.measurements}
+    scenarios = {each.clause: each for each in record.soak.scenarios} if record.soak else {}
+    for result in record.clauses:
+        clause = result.clause
+        only_reported = result.verdict == "not-applicable" and clause.id in measured
+        excused = result.verdict == "unexercised" and not result.required
+        if result.verdict == "pass" or only_reported or excused:
+            continue
+        detail = clause.text
+        if result.verdict == "unexercised" and clause.needs:
+            detail += f" Needs {wording.need_text(clause.needs)}."
+        for finding in result.findings[:1]:
+            detail += f"\nAt {finding.t:.2f} s: expected {finding.expected}; saw {finding.seen}"
+        if scenario := scenarios.get(clause.id):
+            detail += f"\n{scenario.file} {wording.scenario_text(scenario)}"
+        table.add_row(_verdict(result.verdict), _text(clause.id), _text(detail))
+    if scenario := scenarios.get(None):
+        table.add_row("no verdict", "", _text(f"{scenario.file} {wording.scenario_text(scenario)}"))
+    return table
+
+
+def _readings(record: Record) -> Table:
+    table = _table("Unclear passage", "The unit follows")
+    for reading in record.readings:
+        table.add_row(_text(reading.matter), _text(wording.reading_text(reading)))
+    return table
+
+
+def _measurements(record: Record) -> Table:
+    table = _table("Measurement", "Value", "Limits", "Verdict")
+    for each in record.measurements:
+        cells = each.name, wording.value_text(each), wording.limits_text(each)
+        table.add_row(*map(_text, cells), _verdict(wording.verdict_of(each, record)))
+    return table
+
+
+def _soak_tables(record: Record) -> Iterator[Table]:
+    if figures := record.soak:
+        for headings, rows in (corner_table(figures), *frequency_tables(figures), return_table(figures)):
+            table = _table(*headings)
+            for column in table.columns[1:]:
+                column.justify = "right"
+            for row in rows:
+                table.add_row(*map(_text, row))
+            yield table
 
 
 def _table(*headings: str) -> Table:
     table = Table(box=None, pad_edge=False)
     for heading in headings:
-        table.add_column(heading, overflow="fold", no_wrap=heading in ("Verdict", "Clause"))
+        table.add_column(_text(heading), overflow="fold", no_wrap=heading in ("Verdict", "Clause"))
     return table
+
+
+def _text(text: str) -> Text:
+    """As it is, with no markup."""
+    return Text(wording.printable(text))
+
+
+def _verdict(verdict: str) -> Text:
+    return Text(verdict, _COLOURS.get(verdict, ""))

@@ -5,11 +5,14 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 
+from segbench.quantities import counted
 from segbench.validation.ledger import within_limits
 from segbench.validation.record import InferredReading, Measurement, Record
+from segbench.validation.soak_figures import KeptScenario
 
 # Control characters are not allowed in XML and can drive a terminal; lone surrogates cannot be written.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_NEEDS = {"stacking": "chosen cards or money (stacking), which only the emulator can give"}
 _SIMULATED = {
     "emulator": "This unit was emulated.",
     "virtual": "This bench was virtual: the unit was emulated, and all the equipment was simulated.",
@@ -22,6 +25,41 @@ def printable(text: object) -> str:
     return _UNPRINTABLE.sub("\ufffd", str(text))
 
 
+def outcome_text(outcome: str) -> str:
+    return "NO VERDICT" if outcome == "inconclusive" else outcome.upper()
+
+
+def need_text(capability: str) -> str:
+    return _NEEDS.get(capability, capability)
+
+
+def coverage(record: Record) -> str | None:
+    """Accounts for the clauses that were neither exercised nor required."""
+    applicable = [each for each in record.clauses if each.verdict != "not-applicable"]
+    left = [each.clause for each in applicable if each.verdict == "unexercised" and not each.required]
+    if not left:
+        return None
+    said = (
+        f"{len(applicable) - sum(each.verdict == 'unexercised' for each in applicable)} of {len(applicable)}"
+    )
+    if record.soak:
+        return f"Random play exercised {said} clauses; `segbench validate` sets up the rest."
+    needs = {clause.needs for clause in left}
+    if len(needs) == 1 and (need := needs.pop()):
+        names = ", ".join(clause.id for clause in left)
+        return f"Not exercised, and not required, for want of {need_text(need)}: {names}."
+    return f"{said} clauses were exercised; {len(left)} others were not required."
+
+
+def scenario_text(scenario: KeptScenario) -> str:
+    steps = counted(scenario.steps, "step")
+    return (
+        f"shows it in {steps}"
+        if scenario.reproduces
+        else f"has the {steps} played, but did not show it again"
+    )
+
+
 def tally(record: Record) -> str:
     counts = Counter(result.verdict for result in record.clauses)
     return f"{len(record.clauses)} clauses: " + ", ".join(
@@ -32,7 +70,8 @@ def tally(record: Record) -> str:
 def extent(record: Record) -> str:
     minutes, seconds = divmod(round(record.duration), 60)
     hands = f"{record.hands:,} hands in " if record.hands else ""
-    return f"{hands}{minutes:,} min {seconds} s of the unit's time"
+    length = f"{minutes} min {seconds} s" if minutes < 120 else f"{minutes // 60:,} h {minutes % 60} min"
+    return f"{hands}{length} of " + ("the units' time" if record.soak else "the unit's time")
 
 
 def place(record: Record) -> str:
@@ -68,7 +107,7 @@ def reasons(record: Record) -> list[str]:
     found = [text for text in dict.fromkeys((record.stopped, record.inconclusive)) if text]
     missed = sum(result.required and result.verdict == "unexercised" for result in record.clauses)
     if missed and record.outcome == "inconclusive":
-        found.append(f"{missed} required clause(s) were not exercised, so there is no verdict.")
+        found.append(f"There is no verdict, with {counted(missed, 'required clause')} not exercised.")
     return found
 
 

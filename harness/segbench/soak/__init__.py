@@ -1,0 +1,1 @@
+"""Monitored random play of many emulated units, whose result depends only on the seed."""

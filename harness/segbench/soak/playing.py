@@ -1,0 +1,74 @@
+"""Plays one unit of a soak. This is what a worker runs."""
+
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TypeVar
+
+from segbench.device import Device
+from segbench.emulation.firmware import Firmware, load_firmware
+from segbench.emulation.target import EmulatorOptions, EmulatorTarget
+from segbench.errors import InputError
+from segbench.portable import PortableDevice
+from segbench.session import Session
+from segbench.soak.plan import Plan, Unit
+from segbench.soak.totals import Doubt, Sighting, Totals
+from segbench.validation.runner import Limits, Run
+
+AnySession = TypeVar("AnySession", bound=Session)
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What is being soaked. The ROM travels with it, so a worker needs no copy."""
+
+    device: PortableDevice
+    firmware: Firmware
+
+    @classmethod
+    def of(cls, device: Device, rom: Path | None) -> "Subject":
+        unit = device.emulated()
+        firmware = load_firmware(rom or unit.firmware, unit.model)
+        with suppress(InputError):  # without symbols it can be played, but not stacked
+            firmware = replace(firmware, built_symbols=firmware.symbols())
+        return cls(PortableDevice.of(device), firmware)
+
+    def power_up(self, unit: Unit, kind: type[AnySession]) -> AnySession:
+        device = self.device.open()
+        options = EmulatorOptions(seed=unit.seed, clock_error=unit.corner.clock_error)
+        session = kind(device, lambda sink: EmulatorTarget(device.emulated(), options, sink, self.firmware))
+        session.supply(unit.corner.volts)
+        return session
+
+
+def random_play(session: Session, unit: Unit) -> Run:
+    return Run(session, Limits(hands=unit.hands, seed=unit.seed, stacking=False))
+
+
+def play_unit(subject: Subject, plan: Plan, unit: Unit) -> Totals:
+    with subject.power_up(unit, Session) as session:
+        run = random_play(session, unit)
+        record = run.to_record(run.at_random)
+    ledger, corner = run.ledger, plan.corners.index(unit.corner)
+    failed = record.outcome == "fail"
+    gave_up = run.controls.hands_begun < unit.hands and not failed
+    reason = record.inconclusive or (record.stopped if gave_up else None)
+    return Totals(
+        milliseconds=round(record.duration * 1000),
+        units=Counter({corner: 1}),
+        hands=Counter({corner: record.hands}),
+        failed_units=Counter({corner: int(failed)}),
+        checks=Counter({result.clause.id: result.checks for result in record.clauses}),
+        violations=Counter({result.clause.id: result.violations for result in record.clauses}),
+        first_sightings={
+            result.clause.id: Sighting(unit.number, result.findings[0])
+            for result in record.clauses
+            if result.findings
+        },
+        first_doubt=Doubt(unit.number, reason) if reason else None,
+        default_readings=Counter(name for name, other in ledger.readings.settled.items() if not other),
+        other_readings=Counter(name for name, other in ledger.readings.settled.items() if other),
+        worst_measurements={each.name: each for each in record.measurements},
+        tally=ledger.tally,
+    )

@@ -1,0 +1,143 @@
+"""Cuts a failure down to a short scenario, which stacks the cards that it needs.
+
+Whole hands are dropped, and then single steps, for as long as a new unit still fails the same clause.
+The effort is counted in the unit's time, so that the result is the same on any machine.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, groupby
+from typing import TypeVar
+
+from segbench.scenario import parse_step
+from segbench.session import Session
+from segbench.soak.plan import Unit
+from segbench.soak.playing import Subject
+from segbench.soak.retelling import NANOSECONDS, Stretch, finding_in, retell
+from segbench.validation.judging import Judging
+from segbench.validation.record import Finding
+
+Item = TypeVar("Item")
+
+MOST_SECONDS = 50_000  # of the unit's time, in dropping things: some 10,000 hands
+_TICK = NANOSECONDS // 10
+_MOST_TICKS_TO_SETTLE = 300
+_LAST_LOOK = "wait 3s"  # for a tune to end, and for flashing to show
+
+
+@dataclass(frozen=True)
+class Shrunk:
+    lines: Sequence[str]
+    finding: Finding | None  # what the lines lead to; None if it did not show again
+
+
+def shrink(subject: Subject, unit: Unit, clause: str | None) -> Shrunk:
+    stretches = retell(subject, unit, clause)
+    trials = _Trials(subject, unit, clause)
+    start = next((each for each in _candidates(stretches) if trials.fails(list(chain(*each)))), None)
+    if start is None:  # stacking hides it, as it does an unfair deal, or the ROM has no symbols
+        return trials.play(_exact_lines(stretches), settling=False)
+    trials.seconds = 0
+    lines = list(chain(*_fewest(start, lambda groups: trials.fails_within_budget(list(chain(*groups))))))
+    hurried = [line for line in lines if not line.startswith("wait")]
+    lines = _fewest(hurried if trials.fails(hurried) else lines, trials.fails_within_budget)
+    return trials.play(_tidied(trials.play(lines, settling=True).lines), settling=False)
+
+
+def _candidates(stretches: Sequence[Stretch]) -> Iterator[list[list[str]]]:
+    """Ways to start, the cheapest first: the last few stretches after what may set them up, and then all."""
+    for count, with_setups in ((2, False), (4, False), (2, True), (4, True), (16, False)):
+        earlier, last = stretches[:-count], stretches[-count:]
+        setups = [each for each in earlier if not each.is_hand] if with_setups else earlier[:1]
+        groups = [_loose_lines(each) for each in (*setups, *last)]
+        yield groups
+        if earlier and last[0].bank:
+            groups = groups.copy()
+            groups.insert(len(setups), [f"bank {last[0].bank}", "wait 1s"])
+            yield groups
+    yield [_loose_lines(each) for each in stretches]
+
+
+def _loose_lines(stretch: Stretch) -> list[str]:
+    lines = [f"deck {' '.join(stretch.cards)}"] if stretch.cards else []
+    for move in stretch.moves:
+        lines += [move.line, _wait(move.pause // _TICK * _TICK)]
+    return list(filter(None, lines))
+
+
+def _exact_lines(stretches: Sequence[Stretch]) -> list[str]:
+    moves = (move for stretch in stretches for move in stretch.moves)
+    return [line for move in moves for line in (move.line, _wait(move.pause)) if line]
+
+
+def _wait(nanoseconds: int) -> str:
+    return f"wait {nanoseconds / NANOSECONDS:.9f}".rstrip("0").rstrip(".") + "s" if nanoseconds else ""
+
+
+def _tidied(lines: Sequence[str]) -> list[str]:
+    """Joins waits that follow each other, and presses of one key. The timing stays as it is."""
+    tidy = []
+    for kind, group in groupby(lines, lambda line: "wait" if line.startswith("wait") else line):
+        same = list(group)
+        if kind == "wait":
+            tidy.append(_wait(sum(round(float(line[len("wait") : -1]) * NANOSECONDS) for line in same)))
+        elif kind.startswith("press") and " for " not in kind and len(same) > 1:
+            tidy.append(f"{kind} x{len(same)}")
+        else:
+            tidy += same
+    return tidy
+
+
+def _fewest(items: list[Item], fails: Callable[[list[Item]], bool]) -> list[Item]:
+    """Delta debugging: drops runs of items, of half the length each time round."""
+    size = len(items) // 2
+    while size:
+        before, end = len(items), len(items)
+        while end > 0:
+            rest = items[: max(end - size, 0)] + items[end:]
+            items = rest if rest and fails(rest) else items
+            end -= size
+        size = size // 2 if size > 1 or len(items) == before else 1
+    return items
+
+
+class _Trials:
+    def __init__(self, subject: Subject, unit: Unit, clause: str | None) -> None:
+        self._subject, self._unit, self._clause = subject, unit, clause
+        self.seconds = 0.0
+
+    def fails(self, lines: Sequence[str]) -> bool:
+        return self.play(lines, settling=True).finding is not None
+
+    def fails_within_budget(self, lines: Sequence[str]) -> bool:
+        return self.seconds < MOST_SECONDS and self.fails(lines)
+
+    def play(self, lines: Sequence[str], *, settling: bool) -> Shrunk:
+        """With `settling`, a key waits until the unit is ready, and the lines given back have those waits."""
+        with self._subject.power_up(self._unit, Session) as session:
+            judging = Judging(session.device)
+            played: list[str] = []
+
+            def perform(line: str) -> None:
+                session.play_steps([parse_step(line.split(), session.device)])
+                played.append(line)
+
+            def settle() -> None:
+                for _ in range(_MOST_TICKS_TO_SETTLE):
+                    if (sight := judging.monitor.timeline.sight) and sight.fields.get("ready", True):
+                        return
+                    perform(_wait(_TICK))
+
+            with session.unobserved(), session.listening(judging):
+                for line in lines:
+                    if settling and finding_in(judging.ledger, self._clause):
+                        break
+                    if settling and not line.startswith("wait"):
+                        settle()
+                    perform(line)
+                if settling:
+                    settle()
+                    perform(_LAST_LOOK)
+            judging.end(session.time)
+            self.seconds += session.time
+        return Shrunk(played, finding_in(judging.ledger, self._clause))

@@ -1,0 +1,39 @@
+"""Judges a unit against its spec while a scenario, and not the spec's player, presses the keys."""
+
+from dataclasses import replace
+
+from segbench.errors import NoVerdict, UnitFailure
+from segbench.scenario import Step
+from segbench.session import Session
+from segbench.validation.judging import Judging
+from segbench.validation.ledger import Ledger
+from segbench.validation.record import Finding, Record, joined, stated
+from segbench.validation.runner import Limits, capabilities_of
+from segbench.validation.stage import stage_record
+
+_EXPECTATIONS = stated("scenario.expectations", "Scenario", "The unit shows what the scenario expects.")
+
+
+def validate_scenario(session: Session, steps: list[Step], limits: Limits) -> Record:
+    """A scenario cannot reach every clause, so only those that were asked for are required."""
+    session.check_steps(steps)
+    judging, expectations = Judging(session.device, limits.clauses), Ledger([_EXPECTATIONS], ())
+    with session.listening(judging):
+        try:
+            session.play_steps(steps)
+        except UnitFailure as failure:
+            seen = str(failure).partition("\n")[0]
+            finding = Finding(session.time, "each `expect` to be met", seen, session.observer.picture)
+            expectations.violated(_EXPECTATIONS.id, finding)
+        except NoVerdict as reason:
+            judging.ledger.cannot_tell(str(reason))
+    expectations.passed(*[_EXPECTATIONS.id] * session.expectations_met)
+    name, origin = session.device.name, session.target.origin
+    record = judging.record(
+        {"device": name, **origin}, session.time, capabilities_of(session, limits), limits.require_all
+    )
+    if not (limits.clauses or limits.require_all):
+        record = replace(record, clauses=[replace(each, required=False) for each in record.clauses])
+    if not expectations.checks(_EXPECTATIONS.id):
+        return record
+    return joined([record, stage_record(expectations, name, origin, session.time)])
