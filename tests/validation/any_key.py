@@ -2,12 +2,20 @@
 
 from collections import Counter
 
-from hypothesis import settings
+from hypothesis import HealthCheck, Phase, settings
 from hypothesis.stateful import run_state_machine_as_test
 
 from segbench.emulation.target import EmulatorOptions
 from segbench.validation.machine import machine_for
-from tests.validation.test_any_key import SEEDED
+
+SEEDED = settings(
+    derandomize=True,
+    database=None,
+    deadline=None,
+    report_multiple_bugs=False,
+    phases=[Phase.generate, Phase.shrink],
+    suppress_health_check=[HealthCheck.too_slow],
+)
 
 
 def clauses_passed_under_any_key(device, folder, clock_error=None, examples=15, steps=30):

@@ -1,16 +1,17 @@
-"""One recorded evening at the Las Vegas table, and the means of telling lies about it."""
+"""One recorded evening at the Las Vegas table."""
 
 from dataclasses import replace
 from random import Random
 
 from segbench.devices.las_vegas.spec.players import Players
 from segbench.emulation.target import EmulatorOptions
-from segbench.events import End, Event, Stacked
+from segbench.events import Stacked
 from segbench.session import Session
 from segbench.validation.controls import Controls
 from segbench.validation.judging import Judging
-from segbench.validation.timeline import Press, Sight, Timeline
+from segbench.validation.timeline import Sight, Timeline
 from segbench.validation.turns.seat import Seat
+from tests.validation.tampering import showing
 
 # A name, the game, the cards in the order of the deal, and the keys.
 HANDS = (
@@ -45,9 +46,7 @@ def record_evening(device, path):
                 seat.stack(cards)
             players.start(game)
             players.do(steps)
-            if name == "draw" and players.stay_in_until(screen="discarding"):
-                players.do("VIEW 1 CLEAR 2 ENTER 1 3 5")
-            players.finish()
+            players.discard_and_finish("VIEW 1 CLEAR 2 ENTER 1 3 5")
             spans[name] = start, session.time
         seat.reset()
         players.do("VIEW $1 ENTER")
@@ -60,40 +59,11 @@ def record_evening(device, path):
 
 
 def facts_of(device, trace):
-    """Reading the glass is most of the cost of judging, so it is done once."""
     facts = []
     timeline = Timeline(Judging(device).monitor.setup, facts.append)
     for event in trace.events:
         timeline(event)
     return [fact for fact in facts if type(fact) is not Sight or fact.fields["screen"] != "redrawing"]
-
-
-def during(facts, start, end):
-    """One hand's facts, led in by the glass as it stood."""
-    earlier = [replace(fact, t=start - 0.4) for fact in facts if type(fact) is Sight and fact.t < start]
-    own = [fact for fact in facts if start <= fact.t <= end + 0.001]
-    return [*earlier[-1:], Event(start - 0.2), *own, Event(end + 0.4), End(end + 0.4)]
-
-
-def judged(device, facts):
-    judging = Judging(device)
-    for reading in judging.ledger.readings.by_id:
-        judging.ledger.readings.pin(reading, False)
-    for fact in facts:
-        judging.monitor.judge(fact)
-    return judging.ledger
-
-
-def showing(when, **lies):
-    """Wherever the fields are as in `when`, each lie gives a new value, or a function of the old."""
-
-    def alter(fact):
-        if type(fact) is not Sight or any(fact.fields[name] != value for name, value in when.items()):
-            return fact
-        told = {name: lie(fact.fields[name]) if callable(lie) else lie for name, lie in lies.items()}
-        return replace(fact, fields={**fact.fields, **told})
-
-    return alter
 
 
 def dealing(swaps):
@@ -108,10 +78,3 @@ def dealing(swaps):
         return showing({}, p1=swap, p2=swap, dealer=swap)(fact)
 
     return alter
-
-
-def pressing(old, new):
-    """The unit acts on `new` as it should on `old`."""
-    return lambda fact: (
-        replace(fact, keys=frozenset({new})) if type(fact) is Press and old in fact.keys else fact
-    )

@@ -2,10 +2,13 @@
 
 from dataclasses import replace
 
+from segbench.cards import COVERED
 from segbench.emulation.target import EmulatorOptions, EmulatorTarget
-from segbench.events import Picture
+from segbench.events import End, Event, Picture
 from segbench.picture import bits
 from segbench.session import Session
+from segbench.validation.judging import Judging
+from segbench.validation.timeline import Press, Sight, Sound
 
 
 def verdicts(record):
@@ -14,6 +17,15 @@ def verdicts(record):
 
 def with_verdict(record, verdict):
     return {name for name, given in verdicts(record).items() if given == verdict}
+
+
+def departures(record):
+    return with_verdict(record, "fail") | with_verdict(record, "noted")
+
+
+def on_emulator(device, judge, limits, **options):
+    with Session.emulated(device, EmulatorOptions(**options)) as session:
+        return judge(session, limits)
 
 
 def tampered_unit(device, alter, **options):
@@ -65,3 +77,68 @@ def text(device, old, new):
         return event
 
     return alter
+
+
+# A lie alters facts, not events. Reading the glass is most of the cost of judging, so it is done once.
+
+
+def during(facts, start, end):
+    """The facts of a stretch of play, led in by the glass as it stood."""
+    earlier = [fact for fact in facts if type(fact) is Sight and fact.t < start][-1:]
+    lead = [replace(fact, t=start - 2) for fact in earlier]
+    own = [fact for fact in facts if start <= fact.t < end]
+    return [*lead, Event(start - 1), *own, End(end + 0.2)]
+
+
+def judged(device, facts, *lies):
+    """The ledger, by the default readings. Each lie returns the fact to tell in place of each, or None."""
+    judging = Judging(device)
+    for reading in judging.ledger.readings.by_id:
+        judging.ledger.readings.pin(reading, False)
+    for lie in lies:
+        facts = [told for fact in facts if (told := lie(fact))]
+    for fact in facts:
+        judging.monitor.judge(fact)
+    return judging.ledger
+
+
+def showing(when, **lies):
+    """Wherever the fields are as in `when`, each lie gives a new value, or a function of the old."""
+
+    def alter(fact):
+        if type(fact) is not Sight or any(fact.fields[name] != value for name, value in when.items()):
+            return fact
+        told = {name: lie(fact.fields[name]) if callable(lie) else lie for name, lie in lies.items()}
+        return replace(fact, fields={**fact.fields, **told})
+
+    return alter
+
+
+def plus(amount):
+    return lambda value: value + amount
+
+
+def bared(row):
+    return tuple("2H" if card == COVERED else card for card in row)
+
+
+def pressing(old, new):
+    """The unit acts on `new` as it should on `old`."""
+    return lambda fact: (
+        replace(fact, keys=frozenset({new})) if type(fact) is Press and old in fact.keys else fact
+    )
+
+
+def silent(effect):
+    return lambda fact: None if type(fact) is Sound and fact.could_be == {effect} else fact
+
+
+def misreading(device, when, **lies):
+    """The device, with a Reader that tells these lies wherever the fields are as in `when`."""
+
+    class Misreading(device.reader):
+        def read(self):
+            fields = dict(super().read())
+            return fields | lies if when.items() <= fields.items() else fields
+
+    return replace(device, reader=Misreading)

@@ -1,7 +1,5 @@
-from collections import Counter
-
 import pytest
-from hypothesis import HealthCheck, Phase, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import run_state_machine_as_test
 
@@ -10,29 +8,13 @@ from segbench.emulation.target import EmulatorOptions
 from segbench.trace import read_trace
 from segbench.validation.judging import Judging
 from segbench.validation.machine import machine_for
-
-SEEDED = settings(
-    derandomize=True,
-    database=None,
-    deadline=None,
-    report_multiple_bugs=False,
-    phases=[Phase.generate, Phase.shrink],
-    suppress_health_check=[HealthCheck.too_slow],
-)
+from tests.validation.any_key import SEEDED, clauses_passed_under_any_key
 
 
 @pytest.mark.parametrize("clock_error", [-20, 20])
 def test_any_key_at_any_moment_breaks_no_clause(ht113ra, tmp_path, clock_error):
-    checks = Counter()
-    machine = machine_for(
-        ht113ra,
-        EmulatorOptions(clock_error=clock_error),
-        tmp_path / "failure.scenario",
-        assumptions_too=True,
-        on_pass=lambda judging: checks.update(judging.ledger.passes),
-    )
-    run_state_machine_as_test(machine, settings=settings(SEEDED, max_examples=40, stateful_step_count=40))
-    assert {"keys.busy", "blackjack.stand", "power.batteries", "power.resume"} <= set(checks)
+    passed = clauses_passed_under_any_key(ht113ra, tmp_path, clock_error, examples=40, steps=40)
+    assert {"keys.busy", "blackjack.stand", "power.batteries", "power.resume"} <= passed
 
 
 def test_a_failure_shrinks_to_a_short_scenario_that_run_replays(ht113ra, rom_with, cli, tmp_path):

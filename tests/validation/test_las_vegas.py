@@ -1,18 +1,15 @@
 """The spec of Las Vegas Poker & Blackjack, on live units."""
 
-import re
-
 import pytest
 
 from segbench.device import load_device
-from segbench.devices.las_vegas.spec.clauses import CLAUSES, READINGS
+from segbench.devices.las_vegas.spec.clauses import READINGS
 from segbench.emulation.target import EmulatorOptions
 from segbench.session import Session
 from segbench.validation.judging import Judging
 from segbench.validation.runner import Limits, validate_unit
-from tests.outside import ROOT
 from tests.validation.any_key import clauses_passed_under_any_key
-from tests.validation.tampering import verdicts, with_verdict
+from tests.validation.tampering import on_emulator, verdicts, with_verdict
 
 
 @pytest.fixture(scope="module")
@@ -20,19 +17,14 @@ def vegas():
     return load_device("las-vegas")
 
 
-def validated(device, limits, **options):
-    with Session.emulated(device, EmulatorOptions(**options)) as session:
-        return validate_unit(session, limits)
-
-
 def test_our_unit_passes_every_clause_on_a_fast_clock(vegas):
-    record = validated(vegas, Limits(), clock_error=15)
+    record = on_emulator(vegas, validate_unit, Limits(), clock_error=15)
     assert set(verdicts(record).values()) == {"pass"}
     assert [reading.chosen for reading in record.readings] == [reading.default for reading in READINGS]
 
 
 def test_without_stacking_only_rare_hands_are_left_on_a_slow_clock(vegas):
-    record = validated(vegas, Limits(stacking=False, hands=600), clock_error=-15)
+    record = on_emulator(vegas, validate_unit, Limits(stacking=False, hands=600), clock_error=-15)
     assert (record.outcome, record.stopped) == ("pass", None)
     assert not with_verdict(record, "noted")
 
@@ -42,7 +34,7 @@ def test_the_other_readings_pass_and_are_named(vegas, cli, tmp_path):
     defines = [f"-D{reading.id.upper().replace('-', '_')}=1" for reading in READINGS]
     assert cli("asm", "las-vegas", *defines, "-o", rom).status == 0
     clauses = ["blackjack.natural", "blackjack.soft-17", "showdown.tie", "showdown.odd-dollars"]
-    record = validated(vegas, Limits(clauses=clauses), rom=rom)
+    record = on_emulator(vegas, validate_unit, Limits(clauses=clauses), rom=rom)
     assert set(verdicts(record).values()) == {"pass"}
     assert [reading.chosen for reading in record.readings] == [reading.other for reading in READINGS]
 
@@ -67,11 +59,3 @@ def test_a_player_may_look_at_his_cards_for_as_long_as_he_likes(vegas):
 def test_any_key_at_any_moment_breaks_no_clause(vegas, tmp_path):
     passed = clauses_passed_under_any_key(vegas, tmp_path, clock_error=-20, examples=30, steps=100)
     assert {"wallet.enter", "ready.choice", "ante.paid", "turn.only", "keys.busy"} <= passed
-
-
-def test_the_page_lists_every_clause():
-    page = (ROOT / "docs/las-vegas-spec.md").read_text("utf-8")
-    listed = re.findall(r"^\| `([\w-]+\.[\w-]+)` \| (A?S?) \| (.*) \|$", page, re.MULTILINE)
-    assert listed == [
-        (clause.id, "A" * clause.assumption + "S" * bool(clause.needs), clause.text) for clause in CLAUSES
-    ]

@@ -11,17 +11,21 @@ from segbench.devices.las_vegas.spec.monitor import FullDeck
 from segbench.events import Key, Tone
 from segbench.validation.judging import Judging
 from segbench.validation.runner import Limits, validate_trace
-from segbench.validation.timeline import Sight, Sound
-from tests.validation.las_vegas_evening import (
-    dealing,
+from segbench.validation.timeline import Sight
+from tests.validation.las_vegas_evening import dealing, facts_of, record_evening
+from tests.validation.tampering import (
+    bared,
+    departures,
     during,
-    facts_of,
     judged,
+    lamp,
+    plus,
     pressing,
-    record_evening,
     showing,
+    silent,
+    tampered_trace,
+    with_verdict,
 )
-from tests.validation.tampering import lamp, tampered_trace, with_verdict
 
 STRIDE = 13  # of the slips, one in so many is tried
 
@@ -40,26 +44,14 @@ def evening(vegas, tmp_path_factory):
 def hands(vegas, evening):
     trace, spans = evening
     facts = facts_of(vegas, trace)
-    return {name: during(facts, *span) for name, span in spans.items()}
+    return {name: during(facts, start, end + 0.001) for name, (start, end) in spans.items()}
 
 
 def test_the_evening_as_it_was_breaks_no_clause(vegas, evening, hands):
     record = validate_trace(vegas, evening[0], Limits())
-    assert not with_verdict(record, "fail") | with_verdict(record, "noted")
+    assert not departures(record)
     assert len(with_verdict(record, "pass")) > 90
     assert not any(judged(vegas, facts).violations for facts in hands.values())
-
-
-def plus(amount):
-    return lambda value: value + amount
-
-
-def bared(row):
-    return tuple("2H" if card == COVERED else card for card in row)
-
-
-def silent(effect):
-    return lambda fact: None if type(fact) is Sound and fact.could_be == {effect} else fact
 
 
 LIES = [
@@ -133,7 +125,7 @@ LIES = [
 
 @pytest.mark.parametrize(("clause", "hand", "alter"), LIES, ids=[lie[0] for lie in LIES])
 def test_a_lie_fails_its_clause(vegas, hands, clause, hand, alter):
-    ledger = judged(vegas, [altered for fact in hands[hand] if (altered := alter(fact))])
+    ledger = judged(vegas, hands[hand], alter)
     assert ledger.verdict(clause) == "fail", str(
         {name: (found[0].expected, found[0].seen) for name, found in ledger.findings.items()}
     )
@@ -198,7 +190,7 @@ def test_a_stuck_lamp_fails_its_clause(vegas, evening, name, lit, clause):
 
 def test_a_departure_from_our_assumptions_is_only_noted(vegas, hands):
     alter = showing({"screen": "choosing", "p1_result": "win"}, pot=0)
-    ledger = judged(vegas, [altered for fact in hands["stud5"] if (altered := silent("deal")(alter(fact)))])
+    ledger = judged(vegas, hands["stud5"], alter, silent("deal"))
     assert set(ledger.violations) == {"display.stays", "sound.pattern"}
     assert ledger.first_failure is None
 

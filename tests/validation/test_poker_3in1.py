@@ -1,7 +1,5 @@
 """The spec of poker-3in1 passes good units, however they are played."""
 
-import re
-
 import pytest
 
 from segbench.device import load_device
@@ -15,25 +13,24 @@ from segbench.session import Session
 from segbench.trace import read_trace
 from segbench.validation.judging import Judging
 from segbench.validation.runner import Limits, soak_unit, validate_trace, validate_unit
-from tests.outside import ROOT
 from tests.validation.any_key import clauses_passed_under_any_key
-from tests.validation.tampering import lamp, tampered_trace, tampered_unit, verdicts, with_verdict
+from tests.validation.tampering import (
+    departures,
+    lamp,
+    misreading,
+    on_emulator,
+    tampered_trace,
+    tampered_unit,
+    verdicts,
+    with_verdict,
+)
 
 DEVICE = load_device("poker-3in1")
 
 
-def run(judge, limits, **options):
-    with Session.emulated(DEVICE, EmulatorOptions(**options)) as session:
-        return judge(session, limits)
-
-
-def departures(record):
-    return with_verdict(record, "fail") | with_verdict(record, "noted")
-
-
 def test_a_fast_unit_passes_without_stacking():
     quick = [clause.id for clause in CLAUSES if clause.id != "ride.straight"]  # one hand in 255
-    record = run(validate_unit, Limits(clauses=quick, stacking=False), clock_error=15)
+    record = on_emulator(DEVICE, validate_unit, Limits(clauses=quick, stacking=False), clock_error=15)
     rare = {clause.id for clause in CLAUSES if clause.needs}
     assert (record.outcome, departures(record)) == ("pass", set())
     assert set() < with_verdict(record, "unexercised") <= rare
@@ -43,7 +40,9 @@ def test_a_fast_unit_passes_without_stacking():
 def test_the_other_reading_passes_and_is_named(cli, tmp_path):
     rom = tmp_path / "other.bin"
     assert cli("asm", "poker-3in1", "-D", "NO_QUALIFY_PAYS_150=1", "-o", rom).status == 0
-    record = run(validate_unit, Limits(clauses=["caribbean.no-qualify"], stacking=False), rom=rom)
+    record = on_emulator(
+        DEVICE, validate_unit, Limits(clauses=["caribbean.no-qualify"], stacking=False), rom=rom
+    )
     assert record.outcome == "pass"
     assert [reading.chosen for reading in record.readings] == ["150 comes back in all"]
 
@@ -57,7 +56,7 @@ def test_the_other_reading_passes_and_is_named(cli, tmp_path):
 )
 def test_other_house_figures_are_noted_and_fail_nothing(monkeypatch, house, noted):
     monkeypatch.setattr(Poker3in1Spec, "HOUSE", house)
-    record = run(validate_unit, Limits(clauses=["holdem", "bank.start"], stacking=False))
+    record = on_emulator(DEVICE, validate_unit, Limits(clauses=["holdem", "bank.start"], stacking=False))
     assert record.outcome == "pass"
     assert with_verdict(record, "noted") == noted | {"holdem.raise-limit"}
 
@@ -97,6 +96,13 @@ def test_a_unit_that_never_lights_fails():
     with tampered_unit(DEVICE, lambda event: None if type(event) is Picture else event) as session:
         record = validate_unit(session, Limits(stop_at_first_failure=True))
     assert (with_verdict(record, "fail"), with_verdict(record, "noted")) == ({"power.on"}, {"power.restart"})
+
+
+def test_a_third_choice_in_let_it_ride_fails_the_unit():
+    pulled_twice = {"game": "let_it_ride", "screen": "bet", "player": ("2S", "3C", "4D")}
+    faulty = misreading(DEVICE, pulled_twice, screen="turn")
+    record = on_emulator(faulty, validate_unit, Limits(clauses=["ride.high-card"]))
+    assert with_verdict(record, "fail") == {"ride.high-card"}
 
 
 @pytest.fixture(scope="module")
@@ -148,9 +154,3 @@ def test_any_key_at_any_moment_breaks_no_clause(tmp_path, clock_error):
 def test_no_stacked_case_holds_a_card_twice():
     for case in (*HANDS, *map(" ".join, CARIBBEAN_DUELS + HOLDEM_DUELS)):
         assert len(set(case.split())) == len(case.split()), case
-
-
-def test_the_page_lists_every_clause():
-    page = (ROOT / "docs" / "poker-3in1-spec.md").read_text("utf-8")
-    rows = re.findall(r"^\| `([a-z-]+\.[a-z-]+)` \| (A?S?) \| (.*) \|$", page, re.MULTILINE)
-    assert rows == [(each.id, "A" * each.assumption + "S" * bool(each.needs), each.text) for each in CLAUSES]

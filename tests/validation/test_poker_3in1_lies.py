@@ -2,17 +2,18 @@
 
 from collections import defaultdict
 from dataclasses import replace
+from itertools import pairwise
 
 import pytest
 
 from segbench.device import load_device
 from segbench.emulation.target import EmulatorOptions
-from segbench.events import End, Event, Line
+from segbench.events import Line
 from segbench.session import Session
 from segbench.validation.judging import Judging
 from segbench.validation.runner import Limits, validate_unit
 from segbench.validation.timeline import Press, Sight, Sound, Timeline
-from tests.validation.las_vegas_evening import pressing, showing
+from tests.validation.tampering import bared, during, judged, plus, pressing, showing, silent
 
 DEVICE = load_device("poker-3in1")
 
@@ -27,22 +28,7 @@ def validation():
             session, Limits(require_all=True), lambda now: starts[now.doing].append(now.seconds)
         )
     times = [each[0] for each in starts.values()]
-    parts = {}
-    for name, start, end in zip(starts, times, times[1:], strict=False):
-        earlier = [fact for fact in facts if type(fact) is Sight and fact.t < start][-1:]
-        lead = [replace(fact, t=start - 2) for fact in earlier]
-        parts[name] = [*lead, Event(start - 1), *(f for f in facts if start <= f.t < end), End(end + 0.2)]
-    return record, parts
-
-
-def judged(facts, *lies):
-    judging = Judging(DEVICE)
-    judging.ledger.readings.pin("no-qualify-pays-150", False)
-    for lie in lies:
-        facts = [told for fact in facts if (told := lie(fact))]
-    for fact in facts:
-        judging.monitor.judge(fact)
-    return judging.ledger
+    return record, {name: during(facts, *span) for name, span in zip(starts, pairwise(times), strict=False)}
 
 
 def test_a_slow_unit_passes_every_clause(validation):
@@ -54,11 +40,7 @@ def test_a_slow_unit_passes_every_clause(validation):
         180 / 0.85, abs=3
     )
     for name in {procedure for _, procedure, *_ in LIES}:
-        assert judged(parts[name]).findings == {}, name
-
-
-def plus(amount):
-    return lambda value: value + amount
+        assert judged(DEVICE, parts[name]).findings == {}, name
 
 
 def without(kind):
@@ -119,10 +101,6 @@ def other_side(side):
     return {"player": "dealer", "dealer": "player", None: None}[side]
 
 
-def bared(row):
-    return tuple(card.replace("XX", "2C") for card in row)
-
-
 MENU, POWER, SOUND, SLEEP = "the menu", "ON/OFF at any time", "SOUND at any time", "sleep"
 BETTING, SHOWDOWNS = "betting in holdem", "Hold'em showdowns"
 CARIBBEAN_ODDS, DUELS, RIDE_ODDS = (
@@ -166,7 +144,7 @@ LIES = [
     ("light.off", "the backlight", lambda fact: None if type(fact) is Line and not fact.on else fact),
     ("menu.next", MENU, showing({"screen": "menu", "game": "caribbean"}, game="let_it_ride")),
     ("menu.start", MENU, showing({"screen": "bet", "game": "caribbean"}, game="let_it_ride")),
-    ("menu.music", MENU, lambda fact: None if type(fact) is Sound and fact.could_be == {"start"} else fact),
+    ("menu.music", MENU, silent("start")),
     ("bank.start", MENU, showing({"bank": 1000}, bank=2000)),
     ("keys.no-job", MENU, pressing("START", "BET")),
     ("game.waits", "prompts in caribbean", on_screen("bet", without(Press))),
@@ -192,14 +170,7 @@ LIES = [
     ("holdem.first-dealer", BETTING, showing({}, button=other_side)),
     ("holdem.alternates", BETTING, showing({"button": "player"}, button="dealer")),
     ("holdem.rounds", BETTING, showing({}, board=lambda row: row[:2] if len(row) == 3 else row)),
-    (
-        "holdem.no-check",
-        BETTING,
-        pressing(
-            "DEAL",
-            "BET",
-        ),
-    ),
+    ("holdem.no-check", BETTING, pressing("DEAL", "BET")),
     ("holdem.call", BETTING, showing({"screen": "dealing", "pot": 200}, pot=250)),
     ("holdem.fold", BETTING, overpaid(result="dealer", dealer_class=None)),
     ("holdem.computer-checks", BETTING, showing({"computer_move": "check"}, pot=plus(50))),
@@ -261,5 +232,19 @@ LIES = [
     ("clause", "procedure", "lies"), [(c, p, rest) for c, p, *rest in LIES], ids=[each[0] for each in LIES]
 )
 def test_a_fault_is_blamed_on_its_clause(validation, clause, procedure, lies):
-    ledger = judged(validation[1][procedure], *lies)
+    ledger = judged(DEVICE, validation[1][procedure], *lies)
     assert clause in ledger.findings, ledger.findings
+
+
+def test_a_check_that_comes_before_its_choice_can_show_is_not_blamed(validation):
+    """The unit takes it within a scan of the deal's end, and the next picture has the computer's move."""
+
+    def hurried(fact):
+        if type(fact) is Press and fact.keys == {"BET"}:
+            return replace(fact, picture_changed=False)
+        opening = type(fact) is Sight and fact.fields["screen"] == "turn" and not fact.fields["computer_move"]
+        return None if opening else fact
+
+    ledger = judged(DEVICE, validation[1][BETTING], hurried)
+    assert ledger.findings == {}
+    assert ledger.passes["holdem.ante"]

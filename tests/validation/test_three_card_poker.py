@@ -1,8 +1,5 @@
 """The spec of three-card-poker: it passes a good unit, and blames a misread glass on the right clause."""
 
-import re
-from collections import Counter
-from dataclasses import replace
 from itertools import combinations
 from random import Random
 
@@ -10,20 +7,15 @@ import pytest
 
 from segbench.cards import DECK
 from segbench.device import load_device
-from segbench.devices.three_card_poker.spec import payouts
-from segbench.devices.three_card_poker.spec.clauses import CLAUSES
-from segbench.devices.three_card_poker.spec.shuffling import Overlap, judge_shuffle
+from segbench.devices.three_card_poker.spec import ThreeCardPokerSpec, payouts
 from segbench.devices.three_card_poker.spec.table import Hand
 from segbench.emulation.target import EmulatorOptions
 from segbench.session import Session
 from segbench.trace import read_trace
 from segbench.validation.poker import three_card_strength
-from segbench.validation.readings import Choices
 from segbench.validation.runner import Limits, soak_unit, validate_trace, validate_unit
-from segbench.validation.turns.script import Script, Stop
-from segbench.validation.turns.turn import Turn, View
-from tests.outside import ROOT
 from tests.validation.any_key import clauses_passed_under_any_key
+from tests.validation.tampering import departures, misreading, on_emulator, verdicts, with_verdict
 
 DEVICE = load_device("three-card-poker")
 
@@ -49,28 +41,19 @@ wait 2s
 """
 
 
-def departures(record):
-    return {result.clause.id: result.verdict for result in record.clauses if result.violations}
-
-
-def run(judge, limits, **options):
-    with Session.emulated(DEVICE, EmulatorOptions(**options)) as session:
-        return judge(session, limits)
-
-
 def test_the_firmware_passes_every_clause():
-    record = run(validate_unit, Limits(), strict=True)
+    record = on_emulator(DEVICE, validate_unit, Limits(), strict=True)
     assert {result.verdict for result in record.clauses} == {"pass"}
 
 
 def test_it_passes_with_no_stacking_on_a_slow_clock():
-    record = run(validate_unit, Limits(stacking=False), clock_error=-15)
-    assert (record.outcome, departures(record)) == ("pass", {})
+    record = on_emulator(DEVICE, validate_unit, Limits(stacking=False), clock_error=-15)
+    assert (record.outcome, departures(record)) == ("pass", set())
 
 
 def test_random_play_raises_no_alarm():
-    record = run(soak_unit, Limits(hands=100), clock_error=20)
-    assert (record.hands, departures(record), record.inconclusive) == (100, {}, None)
+    record = on_emulator(DEVICE, soak_unit, Limits(hands=100), clock_error=20)
+    assert (record.hands, departures(record), record.inconclusive) == (100, set(), None)
 
 
 @pytest.mark.parametrize("clock_error", [-20, 20])
@@ -89,19 +72,10 @@ def game(tmp_path_factory):
     return read_trace(folder / "game.jsonl")
 
 
-def misread(field, right, wrong):
-    class Misreading(DEVICE.reader):
-        def read(self):
-            fields = dict(super().read())
-            return fields | {field: wrong} if fields[field] == right else fields
-
-    return Misreading
-
-
 def test_the_recorded_game_is_judged_and_sound(game):
     record = validate_trace(DEVICE, game, Limits())
-    passed = {result.clause.id for result in record.clauses if result.verdict == "pass"}
-    assert departures(record) == {}
+    passed = with_verdict(record, "pass")
+    assert departures(record) == set()
     assert {"bonus.straight", "pair-plus.flush", "fold.pair-plus", "void.refund"} <= passed
 
 
@@ -125,8 +99,8 @@ def test_the_recorded_game_is_judged_and_sound(game):
     ],
 )
 def test_a_wrong_figure_is_blamed_on_its_clause(game, field, right, wrong, clause, verdict):
-    record = validate_trace(replace(DEVICE, reader=misread(field, right, wrong)), game, Limits())
-    assert departures(record).get(clause) == verdict
+    record = validate_trace(misreading(DEVICE, {field: right}, **{field: wrong}), game, Limits())
+    assert verdicts(record)[clause] == verdict
 
 
 def test_the_schedule_gives_pair_plus_its_known_edge():
@@ -139,30 +113,18 @@ def test_the_known_number_of_hands_qualify():
 
 
 def shuffle_checks(games):
-    memory, clauses, found = Overlap(), {clause.id: clause for clause in CLAUSES}, Counter()
-    for cards in games:
-        script = Script([Turn(0, "DEAL", View(), View())], memory, Choices({}, []), clauses)
-        try:
-            judge_shuffle(script, cards)
-        except Stop:
-            found["fail"] += 1
-        found["pass"] += script.passed.count("deck.shuffled")
-        memory = script.memory
-    return +found
+    overlap = ThreeCardPokerSpec().new_memory()
+    return {comparison.fits for cards in games if (comparison := overlap.count(cards))}
 
 
 def test_a_deck_that_is_dealt_on_from_game_to_game_is_found_out():
     random = Random(0)
-    assert set(shuffle_checks(random.sample(DECK, 18) for _ in range(1000))) == {"pass"}
+    assert shuffle_checks(random.sample(DECK, 18) for _ in range(1000)) == {True}
     decks = [random.sample(DECK, 52) for _ in range(50)]
-    dealt_on = (deck[first : first + 6] for deck in decks for first in range(0, 48, 6))
-    assert set(shuffle_checks(dealt_on)) == {"fail"}
+    assert shuffle_checks(deck[first : first + 6] for deck in decks for first in range(0, 48, 6)) == {False}
 
 
-def test_the_page_lists_every_clause():
-    rows = [
-        f"| `{clause.id}` | {'A' * clause.assumption}{'S' * bool(clause.needs)} | {clause.text} |"
-        for clause in CLAUSES
-    ]
-    page = (ROOT / "docs" / "three-card-poker-spec.md").read_text("utf-8")
-    assert re.findall(r"(?m)^\| `.*", page.partition("## Clauses")[2]) == rows
+def test_a_unit_that_deals_the_same_cards_every_time_fails():
+    faulty = misreading(DEVICE, {"screen": "result"}, dealer=DECK[:3], hand1=DECK[3:6], hand2=DECK[6:9])
+    limits = Limits(clauses=["deck.shuffled"], stop_at_first_failure=True)
+    assert verdicts(on_emulator(faulty, validate_unit, limits)) == {"deck.shuffled": "fail"}

@@ -1,16 +1,16 @@
-"""Follows the screens of Las Vegas Poker & Blackjack, as docs/las-vegas.md describes them."""
+"""Follows the screens of Las Vegas Poker & Blackjack, as docs/devices/las-vegas.md describes them."""
 
-import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any, ClassVar
 
-from segbench.cards import COVERED, DECK, EMPTY
+from segbench.cards import EMPTY
 from segbench.fields import Cards, Choice, Flag, Kind, Number
 from segbench.glass import Screen
 from segbench.reader import Reader
+from segbench.validation.screen_parts import Unreadable, card_row, number, only_lit
 
-PLAYERS = ("p1", "p2")
-SEATS = (*PLAYERS, "dealer")
+PLAYERS, DEALER = ("p1", "p2"), "dealer"
+SEATS = (*PLAYERS, DEALER)
 PLACES = 7
 GAMES = ("stud5", "stud7", "draw", "blackjack")
 MOUTHS = ("smile", "frown")
@@ -30,12 +30,6 @@ MESSAGES = (*SCREEN_OF_QUESTION, *MOVES, "look_away", "shuffle", "ante", "double
 WAITING = ("title", *SCREEN_OF_QUESTION.values())
 
 _RESULT_OF_MARK = {"w": "win", "l": "lose", "push": "push"}
-_LEGAL_PLACES = {*DECK, COVERED, ""}
-_NUMBER = re.compile(r"0|[1-9][0-9]*")
-
-
-class _UnreadableError(Exception):
-    """The picture is none that the game can show."""
 
 
 class LasVegasReader(Reader):
@@ -65,7 +59,7 @@ class LasVegasReader(Reader):
     def see(self, t: float, screen: Screen) -> None:
         try:
             self._last, self._readable = self._fields_of(screen), True
-        except _UnreadableError:
+        except Unreadable:
             self._readable = False
 
     def _bare(self, screen: str) -> dict[str, Any]:
@@ -81,31 +75,32 @@ class LasVegasReader(Reader):
         if "dollars" not in lit:
             return self._last | {"screen": "redrawing", "ready": False}
         if screen.unreadable or "title" in lit or "table" not in lit:
-            raise _UnreadableError
-        message = _one_lit(lit, "say_", MESSAGES)
+            raise Unreadable
+        message = only_lit(screen, MESSAGES, "say_{}")
         name = SCREEN_OF_QUESTION.get(message or "", "viewing" if message == "look_away" else "busy")
-        game = _one_lit(lit, "", GAMES)
+        game = only_lit(screen, GAMES)
         now: dict[str, Any] = {
             "screen": name,
             "ready": name in WAITING,
             "message": message,
-            "amount": _number(screen, "amount_digits"),
+            "amount": number(screen, "amount_digits"),
             "turn": self._turn(lit, message),
             "game": game,
-            "pot": _number(screen, "pot_digits") or 0,
+            "pot": number(screen, "pot_digits") or 0,
             "hand": _hand(lit),
-            "face": _one_lit(lit, "", MOUTHS) or "level",
+            "face": only_lit(screen, MOUTHS) or "level",
         }
         for seat in SEATS:
-            row = _row(screen, seat)
+            row = card_row(screen, f"{seat}_card", PLACES)
             now[seat] = _with_scrolled(self._last[seat], row) if game == "blackjack" else row
-            now[f"{seat}_result"] = _RESULT_OF_MARK.get(_one_lit(lit, f"{seat}_", _RESULT_OF_MARK) or "")
+            mark = only_lit(screen, _RESULT_OF_MARK, seat + "_{}")
+            now[f"{seat}_result"] = mark and _RESULT_OF_MARK[mark]
         for player in PLAYERS:
-            wallet = _number(screen, f"{player}_wallet_digits")
+            wallet = number(screen, f"{player}_wallet_digits")
             if wallet is None:
-                raise _UnreadableError
+                raise Unreadable
             now[f"{player}_wallet"] = -wallet if f"{player}_minus" in lit else wallet
-            now[f"{player}_bet"] = _number(screen, f"{player}_bet_digits") or 0
+            now[f"{player}_bet"] = number(screen, f"{player}_bet_digits") or 0
         return now | {"dealer_moves": self._dealer_moves(now)}
 
     def _turn(self, lit: frozenset[str], message: str | None) -> str | None:
@@ -114,7 +109,7 @@ class LasVegasReader(Reader):
             in_dark_phase = message in SCREEN_OF_QUESTION and message == self._last["message"]
             return self._last["turn"] if in_dark_phase else None
         if len(arrows) > 1 and (arrows, message) != (PLAYERS, "ask_wallet"):
-            raise _UnreadableError
+            raise Unreadable
         return "both" if arrows == PLAYERS else arrows[0]
 
     def _dealer_moves(self, now: Mapping[str, Any]) -> str:
@@ -133,38 +128,16 @@ class LasVegasReader(Reader):
         return f"{before}, {move}" if before else move
 
 
-def _one_lit(lit: frozenset[str], prefix: str, names: Iterable[str]) -> str | None:
-    found = [name for name in names if prefix + name in lit]
-    if len(found) > 1:
-        raise _UnreadableError
-    return found[0] if found else None
-
-
 def _hand(lit: frozenset[str]) -> str | None:
     legends = [word for word in ("royal", *HANDS) if f"hand_{word}" in lit]
     name = "_".join(legends)
     if legends and name not in HANDS:
-        raise _UnreadableError
+        raise Unreadable
     return name or None
 
 
-def _number(screen: Screen, field: str) -> int | None:
-    text = screen.text[field]
-    if text and not _NUMBER.fullmatch(text):
-        raise _UnreadableError
-    return int(text) if text else None
-
-
-def _row(screen: Screen, seat: str) -> tuple[str, ...]:
-    places = [screen.text[f"{seat}_card{place}"] for place in range(1, PLACES + 1)]
-    if not _LEGAL_PLACES.issuperset(places):
-        raise _UnreadableError
-    while places and not places[-1]:
-        places.pop()
-    return tuple(place or EMPTY for place in places)
-
-
 def _with_scrolled(before: tuple[str, ...], row: tuple[str, ...]) -> tuple[str, ...]:
+    """A blackjack hand with more cards than places shows only its last."""
     if len(before) >= PLACES:
         if row == before[-PLACES:]:
             return before

@@ -1,13 +1,12 @@
-"""Reads the screens of 3 in 1 Poker, as docs/poker-3in1.md describes them."""
+"""Reads the screens of 3 in 1 Poker, as docs/devices/poker-3in1.md describes them."""
 
-import re
 from collections.abc import Mapping
 from typing import ClassVar
 
-from segbench.cards import COVERED, DECK, EMPTY
 from segbench.fields import Cards, Choice, Flag, Kind, Names, Number
 from segbench.glass import Screen
 from segbench.reader import Reader
+from segbench.validation.screen_parts import Unreadable, card_row, number, only_lit
 
 WAITING = ("menu", "bet", "deal", "turn")
 BUSY = ("off", "dealing", "computer", "showdown", "counting", "result", "game_over", "unreadable")
@@ -27,14 +26,7 @@ _LAMP_GROUPS = {
     "player_class": {f"player_{name}": name for name in CLASSES},
     "dealer_class": {f"dealer_{name}": name for name in CLASSES},
 }
-_NAMES = {game: game for game in GAMES}
-_FRAMES = {f"{game}_frame": game for game in GAMES}
-_NUMBER = re.compile("0|[1-9][0-9]*")
-_LEGAL_PLACES = {*DECK, COVERED, ""}
-
-
-class _Unreadable(Exception):
-    pass
+_PLACES = 5
 
 
 class Poker3in1Reader(Reader):
@@ -60,7 +52,7 @@ class Poker3in1Reader(Reader):
     def see(self, t: float, screen: Screen) -> None:
         try:
             self._fields = _OFF if screen.blank else _fields_of(screen)
-        except _Unreadable:
+        except Unreadable:
             self._fields = _UNKNOWN | {"screen": "unreadable"}
 
 
@@ -71,19 +63,20 @@ _OFF = _UNKNOWN | dict.fromkeys(ROWS, ()) | {"screen": "off", "ready": False, "o
 def _fields_of(screen: Screen) -> dict[str, object]:
     lit = screen.lit
     in_menu = lit.issuperset(GAMES)
-    game = _only_one(lit, _FRAMES if in_menu else _NAMES)
-    if screen.unreadable or not game or (not in_menu and not lit.isdisjoint(_FRAMES)):
-        raise _Unreadable
-    bank, pot = (_number(screen, name, in_menu) for name in ("bank", "pot"))
-    groups = {name: _only_one(lit, lamps) for name, lamps in _LAMP_GROUPS.items()}
-    name = "menu" if in_menu else _screen_of(lit, game, pot, groups)
+    framed = only_lit(screen, GAMES, "{}_frame")
+    game = framed if in_menu else only_lit(screen, GAMES)
+    bank, pot = number(screen, "bank_digits"), number(screen, "pot_digits")
+    if screen.unreadable or not game or (not in_menu and (framed or None in (bank, pot))):
+        raise Unreadable
+    groups = {name: lamps.get(only_lit(screen, lamps) or "") for name, lamps in _LAMP_GROUPS.items()}
+    name = "menu" if in_menu else _screen_of(screen, game, pot, groups)
     return {
         "screen": name,
         "ready": name in WAITING,
         "game": game,
         "bank": bank,
         "pot": pot,
-        **{row: _cards(screen, row) for row in ROWS},
+        **{row: card_row(screen, row, _PLACES) for row in ROWS},
         "offers": lit & OFFERS,
         **groups,
         "no_qualify": "no_qualify" in lit,
@@ -91,38 +84,14 @@ def _fields_of(screen: Screen) -> dict[str, object]:
     }
 
 
-def _only_one(lit: frozenset[str], lamps: Mapping[str, str]) -> str | None:
-    found = lit.intersection(lamps)
-    if len(found) > 1:
-        raise _Unreadable
-    return lamps[min(found)] if found else None
-
-
-def _number(screen: Screen, name: str, may_be_dark: bool) -> int | None:
-    digits = screen.text[f"{name}_digits"] or ""
-    if _NUMBER.fullmatch(digits):
-        return int(digits)
-    if digits or not may_be_dark:
-        raise _Unreadable
-    return None
-
-
-def _cards(screen: Screen, row: str) -> tuple[str, ...]:
-    places = [screen.text[f"{row}{place}"] for place in range(1, 6)]
-    if not _LEGAL_PLACES.issuperset(places):
-        raise _Unreadable
-    while places and not places[-1]:
-        places.pop()
-    return tuple(place or EMPTY for place in places)
-
-
-def _screen_of(lit: frozenset[str], game: str, pot: int | None, groups: Mapping[str, str | None]) -> str:
+def _screen_of(screen: Screen, game: str, pot: int | None, groups: Mapping[str, str | None]) -> str:
+    lit = screen.lit
     if "game_over" in lit:
         return "game_over"
     if "press" in lit:
         if lit & OFFERS:
             return "turn"
-        if prompt := _only_one(lit, {"deal": "deal", "bet": "bet"}):
+        if prompt := only_lit(screen, ("deal", "bet")):
             return prompt
         return "deal" if game == "holdem" or pot else "bet"  # the prompt is in its dark phase
     if groups["result"]:

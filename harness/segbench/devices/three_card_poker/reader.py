@@ -1,13 +1,13 @@
-"""Follows the screens of Multi-hand 3 Card Poker, as docs/three-card-poker.md describes them."""
+"""Follows the screens of Multi-hand 3 Card Poker, as docs/devices/three-card-poker.md describes them."""
 
-import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import ClassVar
 
-from segbench.cards import COVERED, DECK
+from segbench.cards import EMPTY
 from segbench.fields import Cards, Choice, Flag, Kind, Number
 from segbench.glass import Screen
 from segbench.reader import Reader
+from segbench.validation.screen_parts import Unreadable, card_row, number, only_lit
 
 HANDS = (1, 2, 3, 4, 5)
 CHIPS = (1, 5, 25, 100)
@@ -25,10 +25,6 @@ _OF_EACH_HAND = {
     "result": Choice(*RESULTS),
     "paid": Number(),
 }
-
-
-class _UnreadableError(Exception):
-    pass
 
 
 class ThreeCardPokerReader(Reader):
@@ -57,7 +53,7 @@ class ThreeCardPokerReader(Reader):
             try:
                 self._table = self._read_table(screen)
                 self._screen = str(self._table["screen"])
-            except _UnreadableError:
+            except Unreadable:
                 self._screen, self._table = "unreadable", {}
         elif any("was not probed" in cause for cause in screen.unreadable):
             self._screen, self._table = "unreadable", {}
@@ -65,66 +61,53 @@ class ThreeCardPokerReader(Reader):
             self._screen = "busy"
 
     def _read_table(self, screen: Screen) -> dict[str, object]:
-        lit = screen.lit
-        prompt = _one_lit(lit, _PROMPTS)
-        selected = _one_lit(lit, (f"selected{hand}" for hand in HANDS))
-        chip = _one_lit(lit, (f"chip{size}" for size in CHIPS))
-        verdict = _one_lit(lit, ("qualifies", "does_not_qualify"))
+        prompt = only_lit(screen, _PROMPTS)
+        selected = only_lit(screen, map(str, HANDS), "selected{}")
+        chip = only_lit(screen, map(str, CHIPS), "chip{}")
+        verdict = only_lit(screen, ("qualifies", "does_not_qualify"))
         if screen.unreadable or not (prompt and selected and chip):
-            raise _UnreadableError
+            raise Unreadable
         table: dict[str, object] = {
-            "screen": "game_over" if "game_over" in lit else _PROMPTS[prompt],
-            **{name: _number(screen, name) for name in ("bank", "bet", "win")},
-            "chip": int(chip.removeprefix("chip")),
-            "selected": int(selected[-1]),
-            "combination": _one_lit(lit, COMBINATIONS),
-            "dealer": _cards(screen, "dealer"),
+            "screen": "game_over" if "game_over" in screen.lit else _PROMPTS[prompt],
+            **{name: number(screen, f"{name}_digits") for name in ("bank", "bet", "win")},
+            "chip": int(chip),
+            "selected": int(selected),
+            "combination": only_lit(screen, COMBINATIONS),
+            "dealer": _three_cards(screen, "dealer"),
             "qualifies": verdict and verdict == "qualifies",
         }
         same_round = self._table.get("screen") == "paying" or prompt == "deal_again"
         for hand in HANDS:
-            table |= {f"{name}{hand}": value for name, value in self._read_hand(screen, hand, same_round)}
+            fields = self._read_hand(screen, hand, same_round)
+            table |= {f"{name}{hand}": value for name, value in fields.items()}
         return table
 
-    def _read_hand(self, screen: Screen, hand: int, same_round: bool) -> Iterable[tuple[str, object]]:
+    def _read_hand(self, screen: Screen, hand: int, same_round: bool) -> dict[str, object]:
         """Only the selected hand's figures are on the glass; the others' are remembered."""
         lit, selected = screen.lit, f"selected{hand}" in screen.lit
         stakes: dict[str, object] = {}
         for circle in ("ante", "pair_plus"):
             covered = f"{circle}{hand}" in lit
             if selected:
-                stakes[circle] = _number(screen, circle)
+                stakes[circle] = number(screen, f"{circle}_digits")
                 if bool(stakes[circle]) != covered:
-                    raise _UnreadableError
+                    raise Unreadable
             else:
                 stakes[circle] = (self._table.get(f"{circle}{hand}") or None) if covered else 0
-        result = _one_lit(lit, (f"{name}{hand}" for name in RESULTS))
+        result = only_lit(screen, RESULTS, "{}" + str(hand))
         paid = self._table.get(f"paid{hand}") if same_round else None
         return {
             **stakes,
-            "hand": _cards(screen, f"hand{hand}"),
+            "hand": _three_cards(screen, f"hand{hand}"),
             "play": stakes["ante"] if f"play{hand}" in lit else 0,
-            "result": result and result[:-1],
-            "paid": result and (_number(screen, "pays") if selected else paid),
-        }.items()
+            "result": result,
+            "paid": result and (number(screen, "pays_digits") if selected else paid),
+        }
 
 
-def _one_lit(lit: frozenset[str], lamps: Iterable[str]) -> str | None:
-    found = lit.intersection(lamps)
-    if len(found) > 1:
-        raise _UnreadableError
-    return min(found, default=None)
-
-
-def _number(screen: Screen, name: str) -> int | None:
-    text = screen.text[f"{name}_digits"]
-    if text and not re.fullmatch(r"0|[1-9][0-9]*", text):
-        raise _UnreadableError
-    return int(text) if text else None
-
-
-def _cards(screen: Screen, whose: str) -> tuple[str, ...]:
-    cards = tuple(screen.text[f"{whose}_card{place}"] or "" for place in (1, 2, 3))
-    if any(cards) and not {*DECK, COVERED}.issuperset(cards):
-        raise _UnreadableError
-    return cards if any(cards) else ()
+def _three_cards(screen: Screen, whose: str) -> tuple[str, ...]:
+    """Or none at all."""
+    cards = card_row(screen, f"{whose}_card", 3)
+    if cards and (len(cards) < 3 or EMPTY in cards):
+        raise Unreadable
+    return cards

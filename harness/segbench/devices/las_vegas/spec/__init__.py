@@ -1,4 +1,4 @@
-"""The manual of Las Vegas Poker & Blackjack as an executable spec. See docs/las-vegas-spec.md."""
+"""The manual of Las Vegas Poker & Blackjack as an executable spec. See docs/devices/las-vegas-spec.md."""
 
 from collections.abc import Sequence
 

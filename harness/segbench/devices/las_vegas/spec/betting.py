@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from segbench.devices.las_vegas.reader import DEALER, PLAYERS, SEATS
 from segbench.devices.las_vegas.spec.keypads import Keypads
-from segbench.devices.las_vegas.spec.reel import DEALER, PLAYERS, SEATS, card_count, has_result
+from segbench.devices.las_vegas.spec.reel import card_count, has_result
 from segbench.devices.las_vegas.spec.table import Table
 from segbench.validation.turns.script import Clauses
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from segbench.devices.las_vegas.reader import DEALER, PLACES, PLAYERS
 from segbench.devices.las_vegas.spec.clauses import DEALER_HITS_SOFT_17, NATURAL_PAYS_3_TO_2
-from segbench.devices.las_vegas.spec.keypads import Keypads
-from segbench.devices.las_vegas.spec.reel import DEALER, PLAYERS
+from segbench.devices.las_vegas.spec.keypads import DOUBLE, HIT, STAND, Keypads
 from segbench.devices.las_vegas.spec.table import FACE_AT, Table
 from segbench.devices.las_vegas.spec.tallies import FIRST_TWO_CARDS
 from segbench.fields import shown
@@ -12,9 +12,7 @@ from segbench.validation.blackjack import hard_total, has_ace, is_natural, total
 from segbench.validation.odds import blackjack_opening
 from segbench.validation.turns.script import Clauses
 
-HIT, DOUBLE, STAND = "7", "8", "9"
 MOST_BET, DOUBLING_TOTALS = 999, (9, 10, 11)
-_PLACES = 7
 
 
 class Blackjack:
@@ -111,7 +109,7 @@ class Blackjack:
         return True
 
     def _give_card(self, clause: str, seat: str) -> None:
-        is_long = len(self._table.rows.of[seat]) >= _PLACES
+        is_long = len(self._table.rows.of[seat]) >= PLACES
         self._table.deal(("blackjack.long-hand", clause) if is_long else clause, seat)
 
     def _ask_again(self, player: str, cards: Sequence[str]) -> None:
@@ -156,7 +154,7 @@ class Blackjack:
             cards = table.rows.faces(DEALER)
             draws = total(cards) < 17
             clause = "blackjack.dealer-draws" if draws else "blackjack.dealer-stands"
-            if total(cards) == 17 != hard_total(cards):
+            if total(cards) == 17 and hard_total(cards) < 17:
                 draws, clause = script.other_reading(DEALER_HITS_SOFT_17.id), "blackjack.soft-17"
             drew = table.reel.face_at(DEALER, len(cards)) is not None
             expected = f"the dealer to {'draw' if draws else 'stand'} on {shown(tuple(cards))}"

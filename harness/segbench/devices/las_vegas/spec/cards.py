@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from segbench.cards import COVERED, EMPTY
-from segbench.devices.las_vegas.spec.reel import SEATS
+from segbench.devices.las_vegas.reader import SEATS
 from segbench.validation.turns.script import Script
 from segbench.validation.turns.turn import Turn
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Collection
 
-from segbench.devices.las_vegas.spec.reel import PLAYERS, Reel
+from segbench.devices.las_vegas.reader import PLAYERS
+from segbench.devices.las_vegas.spec.reel import Reel
 from segbench.devices.las_vegas.spec.table import Table
 from segbench.devices.las_vegas.spec.tallies import FIRST_LOOK
 from segbench.fields import shown
@@ -11,19 +12,22 @@ from segbench.validation.turns.script import Clauses
 
 DIGITS = tuple("0123456789")
 KEYS = (*DIGITS, "CLEAR", "ENTER", "DROP", "VIEW")
+GAME_OF_KEY = {"1": "stud5", "2": "stud7", "3": "draw", "4": "blackjack"}
+DEALERS_CHOICE, SAME_GAME, HIT, DOUBLE, STAND = "5", "6", "7", "8", "9"
 _LEAST_WITH_FOUR_DIGITS = 1000
 
 
 class Keypads:
     def __init__(self, table: Table) -> None:
         self._table, self._script = table, table.script
-        self._key_counted = False
+        self._in_turn = self._key_counted = False
 
     def any_key(self) -> tuple[str, str]:
         """Moves to the next turn, and returns the player and his key."""
         self.close_turn()
         player, _, key = self._script.next_key().partition("_")
-        self._table.reel, self._table.sounds, self._key_counted = Reel(self._script.turn), [], True
+        self._table.reel, self._table.sounds = Reel(self._script.turn), []
+        self._in_turn = self._key_counted = True
         return player.lower(), key
 
     def answer(self, player: str, jobs: Collection[str]) -> str:
@@ -56,7 +60,8 @@ class Keypads:
     def amount(self, player: str, *, may_drop: bool = False) -> int | None:
         """What the player has typed when he presses ENTER; None if he drops."""
         table, typed = self._table, 0
-        while (key := self.answer(player, (*DIGITS, "CLEAR", "ENTER", *["DROP"] * may_drop))) != "ENTER":
+        jobs = [*DIGITS, "CLEAR", "ENTER", *(["DROP"] if may_drop else [])]
+        while (key := self.answer(player, jobs)) != "ENTER":
             if key == "DROP":
                 return None
             if key != "CLEAR" and typed >= _LEAST_WITH_FOUR_DIGITS:
@@ -95,7 +100,7 @@ class Keypads:
     def close_turn(self) -> None:
         """Judges what can be judged only of a whole turn."""
         script, table = self._script, self._table
-        if not script.turns_followed:
+        if not self._in_turn:
             return
         turn = script.turn
         for player in PLAYERS:

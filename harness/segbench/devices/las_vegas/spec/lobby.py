@@ -1,15 +1,13 @@
 """What happens between hands: the title, the wallets, choosing a game, and going bankrupt."""
 
+from segbench.devices.las_vegas.reader import PLAYERS, SEATS
 from segbench.devices.las_vegas.spec.blackjack import Blackjack
-from segbench.devices.las_vegas.spec.keypads import DIGITS, Keypads
+from segbench.devices.las_vegas.spec.keypads import DEALERS_CHOICE, DIGITS, GAME_OF_KEY, SAME_GAME, Keypads
 from segbench.devices.las_vegas.spec.poker import Poker
-from segbench.devices.las_vegas.spec.reel import PLAYERS, SEATS
 from segbench.devices.las_vegas.spec.table import BARE, MOST_IN_A_WALLET, Table
 from segbench.devices.las_vegas.spec.tallies import TITLES
 from segbench.validation.turns.script import Clauses, Script
 
-GAME_OF_KEY = {"1": "stud5", "2": "stud7", "3": "draw", "4": "blackjack"}
-DEALERS_CHOICE, SAME_GAME = "5", "6"
 _NO_CARDS = dict.fromkeys(SEATS, ())
 
 
@@ -38,7 +36,7 @@ class Lobby:
         elif awaited not in (player, "both"):
             keypads.ignored("wallet.final")
         elif key == "ENTER" and awaited == "both":
-            table.says("wallet.enter", "ask_wallet", PLAYERS[player == "p1"])
+            table.says("wallet.enter", "ask_wallet", "p2" if player == "p1" else "p1")
         elif key == "ENTER" and table.players:
             table.says("wallet.enter", "ask_ready")
         elif key == "ENTER":
@@ -55,9 +53,8 @@ class Lobby:
         if player not in table.players:
             keypads.ignored("hole.out" if table.wallet(player) < 0 else "wallet.dead-keypad")
         elif key in GAME_OF_KEY:
-            self._play(
-                "ready.choice" if player == "p1" else ("ready.either", "ready.choice"), GAME_OF_KEY[key]
-            )
+            choice = "ready.choice" if player == "p1" else ("ready.either", "ready.choice")
+            self._play(choice, GAME_OF_KEY[key])
         elif key == DEALERS_CHOICE:
             self._play("ready.dealers-choice", table.reel.coming["game"])
         elif key == SAME_GAME and last_game:

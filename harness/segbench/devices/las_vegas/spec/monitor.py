@@ -3,18 +3,17 @@
 import math
 from typing import Any
 
-from segbench.cards import COVERED, DECK, EMPTY
-from segbench.devices.las_vegas.spec.reel import SEATS
+from segbench.cards import COVERED, EMPTY
+from segbench.devices.las_vegas.reader import SEATS
 from segbench.events import Event, Key, Stacked
-from segbench.validation.fairness import LIMIT
 from segbench.validation.ledger import Ledger
+from segbench.validation.overlap import Overlap
 from segbench.validation.record import Finding
 from segbench.validation.timeline import Press, Setup, Sight
 from segbench.validation.turns.monitor import TurnMonitor
 from segbench.validation.turns.rules import Rules
 from segbench.validation.turns.turn import LEAST_WATCH, SLOWEST_RESPONSE
 
-# With this many repeats due, a deck that is dealt out before it is gathered up falls short by over LIMIT.
 _REPEATS_TO_JUDGE = 120
 
 
@@ -22,32 +21,26 @@ class FullDeck:
     """Counts the cards that show in two hands running, against what chance would give."""
 
     def __init__(self, ledger: Ledger) -> None:
-        self._ledger = ledger
-        self._last: set[str] = set()
+        self._ledger, self._overlap = ledger, Overlap(_REPEATS_TO_JUDGE)
         self._shown: set[str] = set()
-        self._repeats, self._due = 0, 0.0
         self.stacked = False
 
     def see(self, sight: Sight) -> None:
-        if sight.fields["message"] == "shuffle":
-            if self._shown:
-                self._count(sight)
-        else:
+        if sight.fields["message"] != "shuffle":
             self._shown.update(*(sight.fields[seat] or () for seat in SEATS))
+        elif self._shown:
+            self._count(sight)
+            self._shown, self.stacked = set(), False
 
     def _count(self, sight: Sight) -> None:
-        shown = set() if self.stacked else self._shown - {COVERED, EMPTY}
-        self._repeats += len(shown & self._last)
-        self._due += len(shown) * len(self._last) / len(DECK)
-        self._last, self._shown, self.stacked = shown, set(), False
-        if self._due < _REPEATS_TO_JUDGE:
-            return
-        if abs(self._repeats - self._due) <= LIMIT * math.sqrt(self._due):
-            self._ledger.passed("deck.full")
-        else:
-            expected = f"about {self._due:.0f} cards to have come in two hands running"
-            self._ledger.violated("deck.full", Finding(sight.t, expected, str(self._repeats), sight.picture))
-        self._repeats, self._due = 0, 0.0
+        if self.stacked:
+            self._overlap.skip()
+        elif comparison := self._overlap.count(self._shown - {COVERED, EMPTY}):
+            fits, expected, seen = comparison
+            if fits:
+                self._ledger.passed("deck.full")
+            else:
+                self._ledger.violated("deck.full", Finding(sight.t, expected, seen, sight.picture))
 
 
 class LasVegasMonitor(TurnMonitor):

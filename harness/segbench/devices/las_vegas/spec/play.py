@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, replace
 
+from segbench.devices.las_vegas.reader import PLAYERS
 from segbench.devices.las_vegas.spec.keypads import DIGITS, KEYS
 from segbench.devices.las_vegas.spec.players import AMPLE, Players
-from segbench.devices.las_vegas.spec.reel import PLAYERS
 from segbench.validation.blackjack import hard_total, total
 
 _POKER = ("stud5", "stud7", "draw")

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator
 
-from segbench.devices.las_vegas.spec.reel import PLAYERS
+from segbench.devices.las_vegas.reader import PLAYERS
+from segbench.devices.las_vegas.spec.keypads import DEALERS_CHOICE, DOUBLE, GAME_OF_KEY, HIT, SAME_GAME, STAND
 from segbench.validation.controls import Stuck
 from segbench.validation.turns.seat import Seat
 
 AMPLE, ENOUGH = 5000, 1000  # a wallet to sit down with, and one that is good for another hand
 IN_A_HAND = ("betting", "hitting", "discarding")
-KEY_NAMED = {"stud5": "1", "stud7": "2", "draw": "3", "blackjack": "4", "choice": "5", "same": "6"}
-KEY_NAMED |= {"hit": "7", "double": "8", "stand": "9"}
+_KEY_NAMED = {game: key for key, game in GAME_OF_KEY.items()}
+_KEY_NAMED |= {"choice": DEALERS_CHOICE, "same": SAME_GAME, "hit": HIT, "double": DOUBLE, "stand": STAND}
 _MOST_MOVES = 300
 
 
@@ -30,14 +31,14 @@ class Players:
 
     @property
     def other(self) -> str:
-        return PLAYERS[self.asked == "p1"]
+        return "p2" if self.asked == "p1" else "p1"
 
     @property
     def wallet(self) -> int:
         return int(self.seat[f"{self.asked}_wallet"] or 0)
 
     def key(self, name: str, player: str | None = None) -> str:
-        return f"{player or self.asked}_{KEY_NAMED.get(name, name)}".upper()
+        return f"{player or self.asked}_{_KEY_NAMED.get(name, name)}".upper()
 
     def press(self, *names: str, player: str | None = None) -> None:
         player = player or self.asked
@@ -58,11 +59,9 @@ class Players:
     def sit_down(self, *wallets: int) -> None:
         """Starts afresh with these wallets."""
         seat = self.seat
-        if seat.settle() != "title" and (seat["turn"], seat["p1_wallet"], seat["p2_wallet"]) != (
-            "both",
-            0,
-            0,
-        ):
+        seat.settle()
+        nothing_typed = (seat["turn"], seat["p1_wallet"], seat["p2_wallet"]) == ("both", 0, 0)
+        if seat.screen != "title" and not nothing_typed:
             seat.reset()
         if seat.screen == "title":
             seat.look(2 * seat.press_seconds)  # a key that comes as the unit starts may not count
@@ -77,7 +76,7 @@ class Players:
         seat, wanted = self.seat, list(players or PLAYERS)
         ready = seat.settle() == "choosing" and self.solvent == wanted
         if not ready or any(seat[f"{player}_wallet"] < ENOUGH for player in wanted):
-            self.sit_down(*(AMPLE * (player in wanted) for player in PLAYERS))
+            self.sit_down(*(AMPLE if player in wanted else 0 for player in PLAYERS))
 
     def start(self, game: str, player: str | None = None) -> None:
         self.seat.begin_hand()
@@ -111,6 +110,12 @@ class Players:
                 return True
             self.stay_in()
         return False
+
+    def discard_and_finish(self, steps: str) -> None:
+        """Takes these steps at the draw, if the hand gets that far."""
+        if self.stay_in_until(screen="discarding"):
+            self.do(steps)
+        self.finish()
 
     def do(self, steps: str) -> None:
         """A word is a key of the player who is asked, `~KEY` the other's, `$25` a sum, `.` a pause."""

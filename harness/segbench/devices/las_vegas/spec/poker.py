@@ -1,9 +1,9 @@
 """One hand of stud or draw, from the ante to the pot."""
 
 from segbench.cards import EMPTY
+from segbench.devices.las_vegas.reader import DEALER
 from segbench.devices.las_vegas.spec.betting import BettingRound, drop
 from segbench.devices.las_vegas.spec.keypads import Keypads
-from segbench.devices.las_vegas.spec.reel import DEALER
 from segbench.devices.las_vegas.spec.showdown import Showdown
 from segbench.devices.las_vegas.spec.table import Table
 from segbench.devices.las_vegas.spec.tallies import FIRST_UP_CARDS

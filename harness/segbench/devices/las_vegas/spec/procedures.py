@@ -1,8 +1,8 @@
 """Directed play that needs only keys. It holds no expected results: the monitor works those out."""
 
-from segbench.devices.las_vegas.spec.keypads import KEYS
+from segbench.devices.las_vegas.reader import PLAYERS
+from segbench.devices.las_vegas.spec.keypads import DOUBLE, HIT, KEYS, STAND
 from segbench.devices.las_vegas.spec.players import Players
-from segbench.devices.las_vegas.spec.reel import PLAYERS
 from segbench.validation.spec import Procedure
 
 _MOST_TRIES = 12
@@ -57,7 +57,7 @@ class Procedures:
         for wallets, chooser in (((700, 300), "p1"), ((300, 700), "p2"), ((400, 0), "p1"), ((0, 400), "p2")):
             players.sit_down(*wallets)
             for game in ("stud5", "blackjack", "stud7", "draw", "choice"):
-                for key in (game, "same")[: 1 + all(wallets)]:
+                for key in [game, "same"] if all(wallets) else [game]:
                     if chooser in players.solvent:
                         players.start(key, chooser)
                         players.finish()
@@ -103,35 +103,29 @@ class Procedures:
     def _discard(self) -> None:
         players = self._players
         for first, second in zip(_DISCARDS, (*_DISCARDS[1:], _DISCARDS[0]), strict=True):
-            self._players.be_flush()
+            players.be_flush()
             players.start("draw")
             players.do("VIEW ~VIEW")
-            if players.stay_in_until(screen="discarding"):
-                players.do(f"6 0 ~1 {first} {second}")
-            players.finish()
-        self._players.be_flush()
+            players.discard_and_finish(f"6 0 ~1 {first} {second}")
+        players.be_flush()
         players.start("draw")
-        if players.stay_in_until(screen="discarding"):
-            players.do(". 2 VIEW ~VIEW ENTER")
-        players.finish()
+        players.discard_and_finish(". 2 VIEW ~VIEW ENTER")
 
     def _drop(self) -> None:
         players = self._players
         for game in ("stud5", "stud7", "draw"):
             for steps in ("DROP", "DROP DROP", "~DROP $5 3 DROP", "$99 DROP $99 $99 $99 $99"):
-                self._players.be_flush()
+                players.be_flush()
                 players.play(game, steps)
         for steps in ("1 DROP", "ENTER DROP", "DROP DROP"):
-            self._players.be_flush()
+            players.be_flush()
             players.start("draw")
-            if players.stay_in_until(screen="discarding"):
-                players.do(steps)
-            players.finish()
+            players.discard_and_finish(steps)
 
     def _view(self) -> None:
         players = self._players
         for game in ("stud5", "stud7"):
-            self._players.be_flush()
+            players.be_flush()
             players.start(game)
             players.do("1 VIEW ~VIEW CLEAR")
             players.hold_disc()
@@ -150,9 +144,7 @@ class Procedures:
             players.sit_down(*wallets)
             players.start("draw")
             players.do("$20 ENTER" if loser == "p2" else "ENTER $20")
-            if players.stay_in_until(screen="discarding"):
-                players.do("ENTER DROP" if loser == "p2" else "DROP")
-            players.finish()
+            players.discard_and_finish("ENTER DROP" if loser == "p2" else "DROP")
             players.press("blackjack", player=loser)
             players.play("stud5")
         for wallets in ((1, 1), (0, 1)):
@@ -173,7 +165,7 @@ class Procedures:
 
     def _misuse(self) -> None:
         players, seat = self._players, self._seat
-        self._players.be_flush()
+        players.be_flush()
         players.do("0 hit double stand CLEAR ENTER DROP VIEW .")
         seat.begin_hand()
         seat.begin(players.key("blackjack"))
@@ -183,7 +175,7 @@ class Procedures:
         seat.keep_down(players.key("3"))
         players.do("ENTER $2")
         if seat.screen == "hitting":
-            players.press(*(key for key in KEYS if key not in "789"))
+            players.press(*(key for key in KEYS if key not in (HIT, DOUBLE, STAND)))
             players.press(*KEYS, player=players.other)
         players.finish()
         players.start("stud5")

@@ -4,11 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from segbench.cards import COVERED, EMPTY
+from segbench.devices.las_vegas.reader import SEATS
 from segbench.validation.turns.turn import Turn, View
-
-PLAYERS = ("p1", "p2")
-DEALER = "dealer"
-SEATS = (*PLAYERS, DEALER)
 
 
 def has_result(view: View) -> bool:

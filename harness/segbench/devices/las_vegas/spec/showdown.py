@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
+from segbench.devices.las_vegas.reader import DEALER, PLAYERS, SEATS
 from segbench.devices.las_vegas.spec.clauses import ONE_WINNER_TAKES_TIE
-from segbench.devices.las_vegas.spec.reel import DEALER, PLAYERS, SEATS
 from segbench.devices.las_vegas.spec.table import FACE_AT, Table
-from segbench.validation.poker import ACE, VALUE, Strength, strength
+from segbench.validation.poker import ACE, JACK, KING, QUEEN, VALUE, Strength, strength
 
 _MANUALS_NAMES = {"pair": "one-pair", "two-pairs": "two-pair"}
-_RUNS_THROUGH_THE_ACE = [{(low + step - 2) % 13 + 2 for step in range(5)} for low in range(11, ACE + 1)]
+_AROUND_THE_ACE = (JACK, QUEEN, KING, ACE, 2, 3, 4, 5)
+_RUNS_THROUGH_THE_ACE = [set(_AROUND_THE_ACE[first : first + 5]) for first in range(4)]
 
 
 def name_of(hand: Strength) -> str:
@@ -103,7 +104,7 @@ class Showdown:
         """Any of those who split a pot may get the odd dollars, though we assume that the first does."""
         table = self._table
         share, odd = divmod(table.due["pot"], len(winners))
-        shares = {player: share * (player in winners) for player in PLAYERS}
+        shares = {player: share if player in winners else 0 for player in PLAYERS}
         if odd:
             end = table.reel.to_outcome[-1]
             over = {player: end[f"{player}_wallet"] - table.wallet(player) - share for player in PLAYERS}

@@ -5,9 +5,9 @@ from functools import partial
 from itertools import cycle
 
 from segbench.cards import SUITS
+from segbench.devices.las_vegas.reader import PLAYERS
 from segbench.devices.las_vegas.spec import cases
 from segbench.devices.las_vegas.spec.players import Players
-from segbench.devices.las_vegas.spec.reel import PLAYERS
 from segbench.validation.spec import Procedure
 
 _MOVES = {"H": "hit", "S": "stand", "D": "double"}
@@ -103,9 +103,7 @@ class Stacked:
             *hands, later = _hands(case)
             self._seat.stack([*_in_rounds(hands), *later])
             players.start("draw")
-            if players.stay_in_until(screen="discarding"):
-                players.do(f"VIEW {steps} VIEW")
-            players.finish()
+            players.discard_and_finish(f"VIEW {steps} VIEW")
             self._seat.use_up_stacked_cards(self._spare_hand)
 
     def _win_from_the_hole(self) -> None:

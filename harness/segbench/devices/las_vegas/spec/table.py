@@ -7,8 +7,9 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from segbench.cards import COVERED, EMPTY
+from segbench.devices.las_vegas.reader import PLAYERS, SEATS
 from segbench.devices.las_vegas.spec.cards import ANY_FACE, Card, Rows
-from segbench.devices.las_vegas.spec.reel import PLAYERS, SEATS, Reel
+from segbench.devices.las_vegas.spec.reel import Reel
 from segbench.fields import shown
 from segbench.validation.turns.script import Clauses, Script
 from segbench.validation.turns.turn import View
@@ -30,13 +31,14 @@ _OTHERS = {
 }
 _STEADY = _VITAL | _OTHERS
 _STEADY_CLAUSES = ("wallet.steady", "cards.steady", "result.only-at-end", "display.balloon")
+# Those that go straight from one value to the next, with none between.
 _ONE_STEP = [name for name in _STEADY if name not in ("amount", "face", "p1_bet", "p2_bet")]
 FACE_AT = {"win": ("face.frown", "frown"), "lose": ("face.smile", "smile"), "push": ("face.level", "level")}
 BARE = {"pot": 0, "hand": None, "face": "level", "p1_bet": 0, "p2_bet": 0}
 BARE |= dict.fromkeys(f"{seat}_result" for seat in SEATS)
 
 
-def names(clauses: Clauses) -> tuple[str, ...]:
+def _names(clauses: Clauses) -> tuple[str, ...]:
     return (clauses,) if isinstance(clauses, str) else tuple(clauses)
 
 
@@ -58,19 +60,19 @@ class Table:
 
     def expect(self, clauses: Clauses, **fields: object) -> None:
         self.due |= fields
-        self._reasons |= dict.fromkeys(fields, names(clauses))
+        self._reasons |= dict.fromkeys(fields, _names(clauses))
 
     def expect_of(self, seat: str, clauses: Clauses, **fields: object) -> None:
         self.expect(clauses, **{f"{seat}_{name}": value for name, value in fields.items()})
 
     def expect_cards(self, clauses: Clauses, *seats: str) -> None:
         for seat in seats:
-            self._reasons[seat] = tuple(dict.fromkeys((*self._reasons.get(seat, ()), *names(clauses))))
+            self._reasons[seat] = tuple(dict.fromkeys((*self._reasons.get(seat, ()), *_names(clauses))))
 
     def pay(self, clauses: Clauses, player: str, amount: int) -> None:
         wallet = self.wallet(player) + amount
         if abs(wallet) > MOST_IN_A_WALLET:
-            clauses = (*names(clauses), "wallet.ceiling")
+            clauses = (*_names(clauses), "wallet.ceiling")
         self.expect_of(player, clauses, wallet=max(-MOST_IN_A_WALLET, min(wallet, MOST_IN_A_WALLET)))
 
     def deal(self, clauses: Clauses, seat: str, *, down: bool = False, place: int | None = None) -> Card:

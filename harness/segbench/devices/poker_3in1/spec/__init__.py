@@ -1,11 +1,11 @@
-"""The manual of 3 in 1 Poker as an executable spec. docs/poker-3in1-spec.md says how it judges."""
+"""The manual of 3 in 1 Poker as an executable spec. See docs/devices/poker-3in1-spec.md."""
 
 from collections.abc import Sequence
 from typing import ClassVar
 
 from segbench.devices.poker_3in1.spec import terms
 from segbench.devices.poker_3in1.spec.caribbean import follow_caribbean
-from segbench.devices.poker_3in1.spec.clauses import CLAUSES, READINGS
+from segbench.devices.poker_3in1.spec.clauses import CLAUSES, READINGS, clauses_lacking
 from segbench.devices.poker_3in1.spec.gambler import Gambler
 from segbench.devices.poker_3in1.spec.holdem import follow_holdem
 from segbench.devices.poker_3in1.spec.let_it_ride import follow_let_it_ride
@@ -19,7 +19,7 @@ from segbench.devices.poker_3in1.spec.switches import switch_procedures
 from segbench.devices.poker_3in1.spec.table import Memory, Table
 from segbench.devices.poker_3in1.spec.terms import CARIBBEAN, GAMES, HOLDEM, LET_IT_RIDE, House
 from segbench.validation.ledger import Ledger
-from segbench.validation.spec import Monitor, Procedure, is_under
+from segbench.validation.spec import Monitor, Procedure
 from segbench.validation.timeline import Setup
 from segbench.validation.turns.script import Script
 from segbench.validation.turns.seat import Seat
@@ -63,11 +63,7 @@ class Poker3in1Spec(TurnSpec[Memory]):
         return Poker3in1Monitor(setup, ledger, self, self.HOUSE)
 
     def not_applicable(self, setup: Setup) -> frozenset[str]:
-        missing = [
-            *(() if LINE in setup.lines else ("light",)),
-            *(() if setup.sounds else ("sound.effects",)),
-        ]
-        return frozenset(each.id for each in CLAUSES if any(is_under(each.id, name) for name in missing))
+        return clauses_lacking({"light": LINE in setup.lines, "sound.effects": bool(setup.sounds)})
 
     def procedures(self, seat: Seat) -> Sequence[Procedure]:
         gambler = Gambler(seat)

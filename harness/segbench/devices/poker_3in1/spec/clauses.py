@@ -1,7 +1,10 @@
 """Every testable statement of the manual, and the assumptions that we add to it. Ids are stable."""
 
+from collections.abc import Mapping
+
 from segbench.validation.readings import Reading
 from segbench.validation.record import assumed, stated
+from segbench.validation.spec import is_under
 from segbench.validation.turns.clauses import common_clauses
 
 _FEATURES, _BUTTONS, _ALL_GAMES = "Game features", "Button description", "All three games"
@@ -127,3 +130,9 @@ CLAUSES = (
     stated("ride.straight-flush", _RIDE, "A straight flush pays 200-1.", rare=True),
     stated("ride.royal-flush", _RIDE, "A royal flush pays 1000-1.", rare=True),
 )
+
+
+def clauses_lacking(has_what_it_needs: Mapping[str, bool]) -> frozenset[str]:
+    """The ids under each prefix that is given as False."""
+    lacking = [prefix for prefix, has in has_what_it_needs.items() if not has]
+    return frozenset(each.id for each in CLAUSES if any(is_under(each.id, prefix) for prefix in lacking))

@@ -101,12 +101,15 @@ class Gambler:
         if seat.state == before:
             return False
         seat.wait_until(lambda: seat["ready"] or seat.screen in ("counting", "off"), LONGEST_ANIMATION)
-        if seat.screen == "counting":
-            if not take:
-                return True
-            seat.begin(TAKE)
-        seat.settle()
+        if take or seat.screen != "counting":
+            self.take()
+            seat.settle()
         return True
+
+    def take(self) -> None:
+        """Cuts the count short, if there is one."""
+        if self.seat.screen == "counting":
+            self.seat.begin(TAKE)
 
     def finish(self, style: Style | None = None, *, take: bool = True) -> None:
         for _ in range(_MOST_CHOICES_IN_A_HAND):

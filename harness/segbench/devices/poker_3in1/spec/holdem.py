@@ -202,5 +202,4 @@ class _Hand:
         if self._moves:
             self._script.derail(clauses, "no more moves", at=self._moves[0])
         settle(self._table, clauses, winner, due)
-        self._script.close_turn()
         raise Stop

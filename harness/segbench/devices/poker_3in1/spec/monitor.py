@@ -1,30 +1,42 @@
 """Adds the power, the sound, the backlight and the count to the monitor of the games."""
 
+from dataclasses import replace
 from typing import Any
 
+from segbench.devices.poker_3in1.spec.clauses import clauses_lacking
 from segbench.devices.poker_3in1.spec.count import CountWatch
 from segbench.devices.poker_3in1.spec.light import LINE, LightWatch
 from segbench.devices.poker_3in1.spec.power import PowerWatch
 from segbench.devices.poker_3in1.spec.sound import SoundWatch
-from segbench.devices.poker_3in1.spec.terms import LIGHT, SOUND, START, House
+from segbench.devices.poker_3in1.spec.terms import (
+    CHECK,
+    HOLDEM,
+    LET_IT_RIDE,
+    LIGHT,
+    RIDE,
+    SOUND,
+    START,
+    House,
+)
 from segbench.events import Event, Key, Line, Stacked
 from segbench.validation.ledger import Ledger
-from segbench.validation.spec import is_under
 from segbench.validation.timeline import Press, Setup, Sight, Sound
 from segbench.validation.turns.monitor import TurnMonitor
 from segbench.validation.turns.rules import Rules
+
+_MOVE_THAT_DOES_NOT_SHOW = {HOLDEM.name: CHECK, LET_IT_RIDE.name: RIDE}
 
 
 class Poker3in1Monitor(TurnMonitor):
     def __init__(self, setup: Setup, ledger: Ledger, rules: Rules[Any], house: House) -> None:
         super().__init__(setup, ledger, rules)
-        lacking = [
-            *(() if setup.has_keys else ("sleep", "sound")),
-            *(() if setup.has_tones else ("sound", "menu.music")),
-            *(() if setup.has_lines and LINE in setup.lines else ("light",)),
-        ]
-        ledger.unobservable = frozenset(
-            name for name in ledger.clauses if any(is_under(name, prefix) for prefix in lacking)
+        ledger.unobservable = clauses_lacking(
+            {
+                "sleep": setup.has_keys,
+                "sound": setup.has_keys and setup.has_tones,
+                "menu.music": setup.has_tones,
+                "light": setup.has_lines and LINE in setup.lines,
+            }
         )
         self._sound, self._light = SoundWatch(ledger), LightWatch(ledger)
         self._power = PowerWatch(setup, ledger, self._sound)
@@ -38,6 +50,8 @@ class Poker3in1Monitor(TurnMonitor):
         power.pass_time(fact.t)
         self._count.pass_time(fact.t)
         self.follower.audible = self._knows_effects and sound.was_heard
+        if type(fact) is Press and self._may_be_taken_unseen(fact):
+            fact = replace(fact, picture_changed=True)
         super().judge(fact)
         if type(fact) is Sight:
             view = self.follower.view
@@ -63,6 +77,12 @@ class Poker3in1Monitor(TurnMonitor):
 
     def unit_started(self, t: float, *, sure: bool) -> None:
         self._power.start(t, sure=sure)
+
+    def _may_be_taken_unseen(self, press: Press) -> bool:
+        """A free move, made just as its choice comes, may leave no mark of either on the glass."""
+        view = self.follower.view
+        choice_may_be_next = view.screen in ("dealing", "computer")
+        return choice_may_be_next and _MOVE_THAT_DOES_NOT_SHOW.get(view["game"]) in press.keys
 
     def _press(self, press: Press) -> None:
         sure, running = self._power.is_sure(press), self._power.mode == "on"

@@ -52,7 +52,8 @@ class PowerWatch:
         if self._awaited and t > self._awaited.by:
             self._arrive(self._awaited.clause, t)
         dark = self._view.screen == "off"  # perhaps only because it is starting
-        if not self.mode and not self._awaited and t > self._doubt_until + dark * SLOWEST_START:
+        sure_from = self._doubt_until + (SLOWEST_START if dark else 0)
+        if not self.mode and not self._awaited and t > sure_from:
             self.mode = "dark" if dark else "on"
         idle = 0.0 if self._maybe_active is None or self._down else t - self._maybe_active
         if self.mode == "on" and idle > LATEST_SLEEP:

@@ -134,8 +134,7 @@ def _count(gambler: Gambler, game: Game) -> None:
     seat = gambler.seat
     gambler.reach_count(game)
     seat.wait_until(lambda: seat["ready"], LONGEST_ANIMATION)
-    if seat.screen == "counting":
-        seat.begin(TAKE)
+    gambler.take()
     seat.settle()
     seat.look()
     gambler.reach_count(game)
@@ -153,14 +152,12 @@ def _impatience(gambler: Gambler, game: Game) -> None:
     gambler.reach_choice(game)
     seat.keep_down(PULL if game == LET_IT_RIDE else gambler.stay_in()[0])
     gambler.finish()
-    for key in (BET, DEAL, RAISE, FOLD, NEW_GAME):
+    # The other games take too long to bring a win for every key.
+    for key in (BET, DEAL, RAISE, FOLD, NEW_GAME) if game == HOLDEM else (BET,):
         gambler.reach_count(game)
         seat.begin(key)
-        if seat.screen == "counting":
-            seat.begin(TAKE)
+        gambler.take()
         seat.settle()
-        if game != HOLDEM:  # the others take too long to bring a win
-            break
 
 
 def _go_broke(gambler: Gambler, game: Game) -> None:

@@ -19,7 +19,6 @@ from segbench.devices.poker_3in1.spec.terms import (
     PULL,
     RAISE,
     RIDE,
-    TAKE,
     Game,
     House,
 )
@@ -105,9 +104,13 @@ def _ride_odds(gambler: Gambler) -> None:
     for hand in HANDS:
         _play(gambler, LET_IT_RIDE, hand)
     for hand, choices in zip(HANDS, cycle([(PULL, PULL), (PULL, RIDE), (RIDE, PULL)])):
-        _play(
-            gambler, LET_IT_RIDE, " ".join(reversed(hand.split())), iter([[key] for key in choices]).__next__
-        )
+        _play(gambler, LET_IT_RIDE, " ".join(reversed(hand.split())), _in_turn(choices))
+
+
+def _in_turn(keys: Sequence[str]) -> Style:
+    """It never runs out, since a faulty unit may offer more choices than the game has."""
+    turns = cycle(keys)
+    return lambda: [next(turns)]
 
 
 def _short_banks(gambler: Gambler) -> None:
@@ -137,6 +140,5 @@ def _sleep_in_mid_count(gambler: Gambler) -> None:
     seat.stack(_ROYAL_FLUSH)
     gambler.play(take=False)
     let_it_sleep(gambler)
-    if seat.screen == "counting":
-        seat.begin(TAKE)
+    gambler.take()
     gambler.to_menu()

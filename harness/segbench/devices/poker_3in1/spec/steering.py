@@ -16,7 +16,6 @@ from segbench.devices.poker_3in1.spec.terms import (
     RAISE,
     RIDE,
     SOUND,
-    TAKE,
     Game,
 )
 from segbench.validation.spec import is_under
@@ -73,8 +72,7 @@ def _play_at_random(gambler: Gambler) -> None:
     gambler.play(style, take=False)
     if seat.screen == "counting" and (seat["pot"] > _LONGEST_COUNT_WATCHED or random.random() < 0.95):
         seat.look(random.uniform(0.01, 1.5))
-        if seat.screen == "counting":
-            seat.begin(TAKE)
+        gambler.take()
     seat.settle()
     if random.random() < 0.02:
         seat.look()

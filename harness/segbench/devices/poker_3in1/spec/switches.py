@@ -1,6 +1,7 @@
 """Directed use of ON/OFF, sleep, SOUND and the backlight. It holds no expected results."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 
 from segbench.devices.poker_3in1.spec.gambler import Gambler
@@ -16,7 +17,6 @@ from segbench.devices.poker_3in1.spec.terms import (
     ONOFF,
     SOUND,
     START,
-    TAKE,
 )
 from segbench.validation.spec import Procedure
 from segbench.validation.turns.seat import Seat
@@ -59,7 +59,7 @@ def _moments(gambler: Gambler) -> list[Callable[[], object]]:
 def _press_every_other_key(seat: Seat) -> None:
     for key in (*GAME_KEYS, NEW_GAME, SOUND):
         if seat.screen == "off":
-            seat.controls.press(key)
+            seat.tap(key)
     seat.look(_A_MOMENT)
 
 
@@ -70,7 +70,7 @@ def _on_and_off(gambler: Gambler) -> None:
         gambler.seat.look(_A_MOMENT)
         _press_every_other_key(gambler.seat)
         gambler.awake()
-    _switch_sound(gambler.seat)
+    _switch_sound(gambler)
     gambler.turn_off_and_on()
     _listen_to_a_start(gambler)
     gambler.seat.keep_down(SOUND)
@@ -78,11 +78,10 @@ def _on_and_off(gambler: Gambler) -> None:
     gambler.turn_off_and_on()
 
 
-def _switch_sound(seat: Seat) -> None:
-    seat.controls.press(SOUND)
-    seat.look(_A_MOMENT)
-    if seat.screen == "counting":
-        seat.begin(TAKE)
+def _switch_sound(gambler: Gambler) -> None:
+    gambler.seat.tap(SOUND)
+    gambler.seat.look(_A_MOMENT)
+    gambler.take()
 
 
 def _listen_to_a_start(gambler: Gambler) -> None:
@@ -97,38 +96,38 @@ def _sound(gambler: Gambler) -> None:
     _listen_to_a_start(gambler)
     for reach in _moments(gambler):
         reach()
-        _switch_sound(gambler.seat)
+        _switch_sound(gambler)
         gambler.seat.settle()
         gambler.finish()
         _listen_to_a_start(gambler)
         gambler.play()
-        _switch_sound(gambler.seat)
+        _switch_sound(gambler)
         _listen_to_a_start(gambler)
 
 
-def _slide(seat: Seat, on: bool) -> None:
-    (seat.unit.hold if on else seat.unit.release)(LIGHT)
-    seat.look(_A_MOMENT)
+@contextmanager
+def _light_switched_on(seat: Seat) -> Iterator[None]:
+    seat.unit.hold(LIGHT)
+    try:
+        seat.look(_A_MOMENT)
+        yield
+    finally:
+        seat.unit.release(LIGHT)
+        seat.look(_A_MOMENT)
 
 
 def _backlight(gambler: Gambler) -> None:
     seat = gambler.seat
     for reach in _moments(gambler):
         reach()
-        try:
-            _slide(seat, on=True)
-        finally:
-            _slide(seat, on=False)
-        if seat.screen == "counting":
-            seat.begin(TAKE)
-    try:
-        _slide(seat, on=True)
+        with _light_switched_on(seat):
+            pass
+        gambler.take()
+    with _light_switched_on(seat):
         gambler.sit_at(HOLDEM)
         gambler.play()
         gambler.turn_off_and_on()
         seat.look(_A_MOMENT)
-    finally:
-        _slide(seat, on=False)
 
 
 def let_it_sleep(gambler: Gambler) -> None:
@@ -153,11 +152,8 @@ def _sleep(gambler: Gambler) -> None:
     gambler.finish()
     gambler.to_menu()
     seat.press(NEW_GAME)
-    try:
-        _slide(seat, on=True)
-        _switch_sound(seat)
+    with _light_switched_on(seat):
+        _switch_sound(gambler)
         let_it_sleep(gambler)
-    finally:
-        _slide(seat, on=False)
     _listen_to_a_start(gambler)
-    _switch_sound(seat)
+    _switch_sound(gambler)

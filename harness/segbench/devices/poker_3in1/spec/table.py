@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from itertools import dropwhile
 
 from segbench.cards import COVERED, EMPTY
+from segbench.devices.poker_3in1.reader import ROWS
 from segbench.devices.poker_3in1.spec.terms import BET, DEAL, HOLDEM, NEW_GAME, Game, House
 from segbench.validation.poker import Strength, strength
 from segbench.validation.turns.script import Clauses, Script, Stop
 from segbench.validation.turns.turn import View
-
-_ROWS = ("player", "dealer", "board")
 
 
 @dataclass
@@ -118,7 +117,7 @@ class Table:
         """For each turn after the deal."""
         earlier = self.script.before
         for view in (*self.undecided, self.decided) if self.decided["result"] else self.undecided:
-            for row in _ROWS:
+            for row in ROWS:
                 if view[row] != earlier[row] and not set(faces(earlier[row])) <= set(view[row]):
                     expected = f"{row} still with {' '.join(faces(earlier[row]))}"
                     self.script.derail("display.cards", expected, at=view)
@@ -126,7 +125,7 @@ class Table:
         self.script.credit("display.cards")
 
     def dealt(self, view: View, sample: Sequence[str]) -> None:
-        cards = [card for row in _ROWS for card in faces(view[row])]
+        cards = [card for row in ROWS for card in faces(view[row])]
         self.script.dealt(cards, sample)
         if len(set(cards)) < len(cards):  # as stacking may cause; no rule ranks such hands
             self.script.give_up()

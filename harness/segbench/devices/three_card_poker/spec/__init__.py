@@ -1,15 +1,16 @@
-"""The rules of Multi-hand 3 Card Poker as an executable spec. docs/three-card-poker-spec.md describes it."""
+"""The rules of Multi-hand 3 Card Poker as an executable spec. See docs/devices/three-card-poker-spec.md."""
 
 from collections.abc import Sequence
 from functools import partial
 
 from segbench.devices.three_card_poker.spec import betting, game, play, procedures, restart, stacked, table
 from segbench.devices.three_card_poker.spec.clauses import CLAUSES
-from segbench.devices.three_card_poker.spec.shuffling import Overlap, Round
+from segbench.validation.overlap import Overlap
 from segbench.validation.spec import Procedure
 from segbench.validation.turns.seat import Seat
 from segbench.validation.turns.spec import TurnSpec
 
+_REPEATS_TO_JUDGE = 80
 _SCHEDULES = "game deal choice fold pair-plus bonus dealer ante regular rank money display"
 _BY_KEYS = (
     ("chips and circles", procedures.chips_and_circles, "chip bet deal.needs-bet game display sound"),
@@ -36,9 +37,9 @@ class ThreeCardPokerSpec(TurnSpec[Overlap]):
     HAND_SCREENS = ("paying",)
 
     def new_memory(self) -> Overlap:
-        return Overlap()
+        return Overlap(_REPEATS_TO_JUDGE)
 
-    def follow(self, script: Round) -> None:
+    def follow(self, script: table.Round) -> None:
         key = script.next_key()
         if not table.stakes_are_known(script.before):
             script.give_up()
@@ -47,7 +48,8 @@ class ThreeCardPokerSpec(TurnSpec[Overlap]):
         else:
             betting.follow_key(script, key)
 
-    def follow_restart(self, script: Round) -> None:
+    def follow_restart(self, script: table.Round) -> None:
+        script.memory = self.new_memory()
         restart.follow_restart(script)
 
     def procedures(self, seat: Seat) -> Sequence[Procedure]:

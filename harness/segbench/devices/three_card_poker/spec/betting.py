@@ -1,8 +1,8 @@
 """Judges the keys that come between games."""
 
+from segbench.devices.three_card_poker.reader import CHIPS
 from segbench.devices.three_card_poker.spec import table
-from segbench.devices.three_card_poker.spec.shuffling import Round
-from segbench.devices.three_card_poker.spec.table import CHIPS, CIRCLES, EMPTY_TABLE, STAKES, unchanged
+from segbench.devices.three_card_poker.spec.table import CIRCLES, EMPTY_TABLE, STAKES, Round, unchanged
 
 
 def follow_key(script: Round, key: str) -> None:
@@ -19,8 +19,10 @@ def follow_key(script: Round, key: str) -> None:
         _select(script, int(key[-1]))
     elif screen == "betting" and name == "CHIP":
         _change_chip(script, up=way == "UP")
+    elif screen == "betting" and name in CIRCLES and way == "UP":
+        _add_chip(script, CIRCLES[name])
     elif screen == "betting" and name in CIRCLES:
-        (_add_chip if way == "UP" else _take_chip)(script, CIRCLES[name])
+        _take_chip(script, CIRCLES[name])
     else:
         refused(script, "keys.no-job")
 
@@ -52,14 +54,14 @@ def _select(script: Round, hand: int) -> None:
 
 def _change_chip(script: Round, *, up: bool) -> None:
     old, new = script.before["chip"], script.after["chip"]
-    beyond = [chip for chip in (CHIPS if up else CHIPS[::-1]) if (chip > old if up else chip < old)]
-    if not beyond:
+    place = CHIPS.index(old) + (1 if up else -1)
+    if place not in range(len(CHIPS)):
         refused(script, "chip.sizes")
         return
     clause, way = ("chip.increase", "above") if up else ("chip.decrease", "below")
     script.require_that(clause, new > old if up else new < old, f"a chip {way} {old}", f"the chip of {new}")
     script.require_only(clause, chip=new)
-    script.observe("chip.sizes", "the chip of", beyond[0], new)
+    script.observe("chip.sizes", "the chip of", CHIPS[place], new)
     taken(script, "click")
 
 

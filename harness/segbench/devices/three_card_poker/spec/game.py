@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from segbench.cards import COVERED, DECK
+from segbench.devices.three_card_poker.reader import HANDS
 from segbench.devices.three_card_poker.spec import betting, table
 from segbench.devices.three_card_poker.spec.settlement import observe_name, settle
-from segbench.devices.three_card_poker.spec.shuffling import Round
-from segbench.devices.three_card_poker.spec.table import HANDS, STAKES, Hand, unchanged
+from segbench.devices.three_card_poker.spec.table import STAKES, Hand, Round, unchanged
 from segbench.fields import shown
 from segbench.validation.odds import THREE_CARDS
 from segbench.validation.poker import three_card_strength
@@ -17,9 +17,8 @@ _FIRST_HAND = replace(THREE_CARDS, title="The first hand of each deal")
 
 def follow_deal(script: Round) -> None:
     before = script.before
-    needed = table.needed_to_deal(before)
-    if not 0 < needed <= before["bank"]:
-        betting.refused(script, "bet.funds" if needed else "deal.needs-bet")
+    if not table.can_deal(before):
+        betting.refused(script, "bet.funds" if table.needed_to_deal(before) else "deal.needs-bet")
         return
     hands = _dealt_hands(script)
     script.count_hand(_FIRST_HAND, three_card_strength(hands[min(hands)].cards).name)
@@ -83,13 +82,11 @@ def _choose(script: Round, hand: Hand) -> Hand:
         betting.refused(script, "keys.no-job")
     folded = key == "FOLD"
     clause = "choice.fold" if folded else "choice.play"
-    play_bets = unchanged(script.before, *table.PLAY_BETS) | {
-        f"play{hand.number}": 0 if folded else hand.ante
-    }
+    play_bets = unchanged(script.before, *table.PLAY_BETS)
+    play_bets[f"play{hand.number}"] = 0 if folded else hand.ante
     script.require_after(clause, **play_bets)
-    script.require(
-        clause, f"hand {hand.number} folded:", folded, script.after[f"result{hand.number}"] == "fold"
-    )
+    marked = script.after[f"result{hand.number}"] == "fold"
+    script.require(clause, f"hand {hand.number} folded:", folded, marked)
     betting.taken(script, "fold" if folded else "chip")
     return replace(hand, folded=folded)
 

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Mapping
 
-from segbench.devices.three_card_poker.spec.table import CHIPS, CIRCLES, HANDS, KEYS
+from segbench.devices.three_card_poker.reader import CHIPS, HANDS
+from segbench.devices.three_card_poker.spec.table import CIRCLES, KEYS, can_deal
 from segbench.validation.controls import Stuck
 from segbench.validation.turns.seat import Seat
 
 Bets = Mapping[int, tuple[int, int]]  # by hand: the ante and Pair Plus
 _LOW_BANK = 100
+_MOST_TRIES_TO_BET = 100
 _ANY_STAKES = ((1, 1), (1, 2), (2, 1), (1, 0), (0, 1))
 _STAKES_FOR = {"example.three": (1, 0), "example.eight": (2, 0)}
 _FOLDS_FOR = {"fold.bonus": "straight", "fold.pair-plus": "pair", "fold.ante": "high_card"}
@@ -51,11 +53,6 @@ def deal(seat: Seat) -> None:
         raise Stuck("DEAL does not deal")
 
 
-def can_deal(seat: Seat) -> bool:
-    needed = sum(2 * (seat[f"ante{hand}"] or 0) + (seat[f"pair_plus{hand}"] or 0) for hand in HANDS)
-    return 0 < needed <= (seat["bank"] or 0)
-
-
 def play_towards(seat: Seat, wanted: frozenset[str]) -> None:
     """Five hands on the same bets see the most cards for the fewest keys."""
     random = seat.random
@@ -79,7 +76,7 @@ def play_at_random(seat: Seat) -> None:
     finish_game(seat)
     if random.random() < 0.4:
         _bet_at_random(seat)
-    for _ in range(100):
+    for _ in range(_MOST_TRIES_TO_BET):
         if can_deal(seat):
             break
         seat.press("CLEAR")

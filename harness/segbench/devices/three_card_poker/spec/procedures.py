@@ -1,7 +1,8 @@
 """Directed play that needs only keys."""
 
+from segbench.devices.three_card_poker.reader import CHIPS, HANDS
 from segbench.devices.three_card_poker.spec.play import deal, finish_game, place_bets, select_chip
-from segbench.devices.three_card_poker.spec.table import CHIPS, CIRCLES, HANDS, KEYS, MOST_ON_A_CIRCLE
+from segbench.devices.three_card_poker.spec.table import CIRCLES, KEYS, MOST_ON_A_CIRCLE
 from segbench.validation.controls import Stuck
 from segbench.validation.turns.seat import Seat
 
@@ -57,7 +58,7 @@ def clumsy_keys(seat: Seat) -> None:
     for key in ("CLEAR", "DEAL", "FOLD"):
         seat.begin("PLAY")
         if seat.wait_until(lambda: seat.screen == "paying" and seat["selected"] == 2, 10):
-            seat.controls.press(key)
+            seat.tap(key)
         seat.settle()
         deal(seat)
         seat.press("PLAY")

@@ -1,12 +1,12 @@
 """Judges new batteries, and RESET, which stands for the rules' malfunction."""
 
-from segbench.devices.three_card_poker.spec.shuffling import Overlap, Round
-from segbench.devices.three_card_poker.spec.table import EMPTY_TABLE, HANDS, OPENING_BANK
+from segbench.devices.three_card_poker.reader import HANDS
+from segbench.devices.three_card_poker.spec.table import EMPTY_TABLE, OPENING_BANK, Round
 from segbench.validation.turns.turn import BATTERIES, View
 
 
 def follow_restart(script: Round) -> None:
-    before, script.memory = script.before, Overlap()
+    before = script.before
     if script.turn.key == BATTERIES:
         script.require_after("game.start", **EMPTY_TABLE, bank=OPENING_BANK, chip=1)
     elif before.screen in ("betting", "result", "game_over"):

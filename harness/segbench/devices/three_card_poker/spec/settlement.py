@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from segbench.cards import COVERED
+from segbench.devices.three_card_poker.reader import HANDS
 from segbench.devices.three_card_poker.spec import betting, payouts
-from segbench.devices.three_card_poker.spec.shuffling import Round, judge_shuffle
-from segbench.devices.three_card_poker.spec.table import HANDS, LARGEST_BANK, Hand
+from segbench.devices.three_card_poker.spec.table import LARGEST_BANK, Hand, Round
 from segbench.fields import shown
 from segbench.validation.poker import Strength, three_card_strength
 from segbench.validation.turns.turn import View
@@ -37,9 +37,16 @@ def settle(script: Round, hands: Sequence[Hand], bank: int) -> None:
         script.observe("game.over", "the screen", "result" if after["bank"] else "game_over", after.screen)
         script.observe_sound("sound.result", "game_over")
     _count_money(script, hands)
-    judge_shuffle(
-        script, [*(card for hand in hands for card in hand.cards), *(after["dealer"] if dealer else ())]
-    )
+    cards = [card for hand in hands for card in hand.cards]
+    _judge_shuffle(script, [*cards, *after["dealer"]] if dealer else cards)
+
+
+def _judge_shuffle(script: Round, cards: Sequence[str]) -> None:
+    script.dealt(cards, sample=cards)
+    if any(turn.stacked for turn in script.turns):
+        script.memory.skip()
+    elif comparison := script.memory.count(cards):
+        script.require_that("deck.shuffled", *comparison)
 
 
 def _count_money(script: Round, hands: Sequence[Hand]) -> None:
@@ -92,22 +99,21 @@ def _judge_result(script: Round, hand: Hand, dealer: Strength | None) -> None:
         result = "win"
     else:
         result = "win" if own > dealer else "lose" if own < dealer else "tie"
-        clauses = [
-            "ante.tie" if own == dealer else "rank.cards" if own.name == dealer.name else "rank.combinations"
-        ]
+        deciding = "rank.cards" if own.name == dealer.name else "rank.combinations"
+        clauses = ["ante.tie" if own == dealer else deciding]
     clauses += _low_straight(hand, dealer)
-    script.observe(clauses, f"{_told(script, hand)}:", result, script.after[f"result{hand.number}"])
+    script.observe(clauses, f"{_described(script, hand)}:", result, script.after[f"result{hand.number}"])
 
 
 def _judge_payout(script: Round, hand: Hand, dealer: Strength | None) -> None:
     parts, paid = payouts.parts_of(hand, dealer), script.after[f"paid{hand.number}"]
     owed, assumed = sum(part.amount for part in parts), _low_straight(hand, dealer)
     if dealer and (example := payouts.worked_example(hand, dealer)):
-        script.observe(example[0], f"{_told(script, hand)} pays", example[1], paid)
+        script.observe(example[0], f"{_described(script, hand)} pays", example[1], paid)
     kind = "together" if hand.ante and hand.pair_plus else "ante-alone" if hand.ante else "pair-plus-alone"
     if paid == owed:
         script.credit([clause for part in parts for clause in (*part.clauses, *part.conditions)] + assumed)
-        if sum(part.amount > 0 for part in parts) > (kind == "together"):
+        if sum(part.amount > 0 for part in parts) >= (2 if kind == "together" else 1):
             script.credit(f"game.{kind}")
         return
     blamed = payouts.suspects(parts, paid or 0)
@@ -116,8 +122,9 @@ def _judge_payout(script: Round, hand: Hand, dealer: Strength | None) -> None:
     elif paid is None or (kind == "together" and not hand.folded):
         blamed.append(f"game.{kind}")
     sums = " + ".join(f"{part.amount} {part.name}" for part in parts if part.amount)
+    due = f"{owed} ({sums})" if sums else str(owed)
     for clause in blamed:
-        script.depart(clause, f"{owed}{f' ({sums})' * bool(sums)} for {_told(script, hand)}", shown(paid))
+        script.depart(clause, f"{due} for {_described(script, hand)}", shown(paid))
 
 
 def _low_straight(hand: Hand, dealer: Strength | None) -> list[str]:
@@ -126,6 +133,6 @@ def _low_straight(hand: Hand, dealer: Strength | None) -> list[str]:
     return ["rank.low-straight"] * (not hand.folded and any(map(payouts.is_low_straight, held)))
 
 
-def _told(script: Round, hand: Hand) -> str:
-    bets = f"ante {hand.ante}, Pair Plus {hand.pair_plus}{', folded' * hand.folded}"
+def _described(script: Round, hand: Hand) -> str:
+    bets = f"ante {hand.ante}, Pair Plus {hand.pair_plus}" + (", folded" if hand.folded else "")
     return f"hand {hand.number} ({bets}) with {shown(hand.cards)} against {shown(script.after['dealer'])}"

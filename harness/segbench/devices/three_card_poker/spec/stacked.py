@@ -3,9 +3,10 @@
 from collections.abc import Collection, Sequence
 from itertools import combinations
 
+from segbench.devices.three_card_poker.reader import HANDS
 from segbench.devices.three_card_poker.spec.play import Bets, deal, finish_game, place_bets
 from segbench.devices.three_card_poker.spec.procedures import reset_in_mid_game
-from segbench.devices.three_card_poker.spec.table import HANDS, LARGEST_BANK
+from segbench.devices.three_card_poker.spec.table import LARGEST_BANK
 from segbench.validation.turns.seat import Seat
 
 _PAYING = ("9H 10H JH", "7S 7D 7C", "4D 5S 6C", "2C 9C KC", "8S 8H 3D")

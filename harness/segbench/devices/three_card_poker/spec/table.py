@@ -2,11 +2,15 @@
 
 from dataclasses import dataclass
 
+from segbench.devices.three_card_poker.reader import HANDS
+from segbench.validation.overlap import Overlap
+from segbench.validation.turns.script import Script
+from segbench.validation.turns.seat import Seat
 from segbench.validation.turns.turn import View
 
-HANDS = (1, 2, 3, 4, 5)
+Round = Script[Overlap]
+
 CIRCLES = {"ANTE": "ante", "PAIR": "pair_plus"}  # by the first word of their keys
-CHIPS = (1, 5, 25, 100)
 MOST_ON_A_CIRCLE, OPENING_BANK, LARGEST_BANK = 500, 1000, 999_999
 KEYS = (
     *(f"HAND{hand}" for hand in HANDS),
@@ -41,8 +45,13 @@ def stakes_are_known(view: View) -> bool:
     return all(view[name] is not None for name in STAKES) and staked(view) == (view["bet"] or 0)
 
 
-def needed_to_deal(view: View) -> int:
-    return sum(2 * view[f"ante{hand}"] + view[f"pair_plus{hand}"] for hand in HANDS)
+def needed_to_deal(view: View | Seat) -> int:
+    """An ante must leave enough for its Play bet."""
+    return sum(2 * (view[f"ante{hand}"] or 0) + (view[f"pair_plus{hand}"] or 0) for hand in HANDS)
+
+
+def can_deal(view: View | Seat) -> bool:
+    return 0 < needed_to_deal(view) <= (view["bank"] or 0)
 
 
 def unchanged(view: View, *names: str) -> dict[str, object]:
