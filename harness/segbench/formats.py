@@ -50,6 +50,7 @@ class Format:
 TRACE = Format("trace", 1)
 SYMBOLS = Format("symbols", 1)
 SCENARIO = Format("scenario", 1)
+STATEMENTS = Format("statements", 1)
 DEVICE = Format("device", 1)
 GLASS = Format("glass", 1)
 SOUNDS = Format("sounds", 1)

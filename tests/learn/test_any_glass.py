@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 from segbench.device import load_device
 from segbench.learn.matching import Crowded, narrowed
 from tests.learn.glasses import DIGITS, OTHER_DIGITS, Glass, misreadings, write_notes
-from tests.outside import ROOT
+from tests.outside import CAPTURES, needs_captures
 
-REAL_SCALE = ROOT.parent / "shared" / "captures" / "public" / "bathroom-scale-lcd.csv"
+REAL_SCALE = CAPTURES / "public" / "bathroom-scale-lcd.csv"
 HEAD = "digits weight 888.8\nlamps kg, lb, low battery"
 LAMPS = ["kg", "lb", "low_battery"]
 WEIGHTS = [f"{tenths / 10:.1f}" for tenths in range(0, 10000, 37)]
@@ -197,7 +197,7 @@ def test_narrowing_keeps_exactly_what_some_whole_wiring_uses(candidates):
     assert narrowed(candidates) == ([sum(set(column)) for column in zip(*wirings, strict=True)], always)
 
 
-@pytest.mark.skipif(not REAL_SCALE.is_file(), reason="the public captures are not in ../shared/captures")
+@needs_captures
 def test_real_glass_reads_back_and_a_legend_that_it_lacks_is_refused(cli, tmp_path):
     pins = [REAL_SCALE, "--com", "D15,D14,D13,D12", "--seg", "D0-D11"]
     cli("decode", *pins, "-o", tmp_path / "zero.jsonl")

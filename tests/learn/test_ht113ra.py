@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from segbench.device import load_device
+from segbench.device import built_in_devices, load_device
 from segbench.emulation.target import EmulatorOptions, EmulatorTarget
 from segbench.events import Picture
 from segbench.glass import load_glass
@@ -169,21 +169,12 @@ def test_a_live_emulator_gives_a_device_that_diff_and_export_use(cli, tmp_path):
 
 
 def test_typed_statements_survive_mistakes_and_can_be_learned_from_again(cli, tmp_path, monkeypatch):
-    lines = [
-        "wait 0.5s",
-        "press START",
-        "wait 1s",
-        "bnak 2000",
-        "bank 1111",
-        "undo",
-        "bank 2000",
-        "flashing $",
-    ]
-    lines += ["wait 1s", "bank 7777", "press BET_U", "readout bEt 1", "done", "never read"]
+    lines = ["wait 0.5s", "press START", "wait 1s", "bnak 2000", "bank 1111", "undo", "bank 2000"]
+    lines += ["flashing $", "wait 1s", "bank 7777", "press BET_U", "readout bEt 1", "done", "never read"]
     monkeypatch.setattr("sys.stdin", io.StringIO("\n".join(lines)))
     typed = cli("learn", "-", "--live", "ht113ra", "--seed", "3", "-o", tmp_path / "unit")
     assert typed.status == 0
-    assert typed.out.startswith("2 statement(s)")
+    assert typed.out.startswith("From 2 statements, ")
     assert "typed:4: unknown name 'bnak'" in typed.err
     assert "line 10: bank 7777" in typed.err
 
@@ -192,6 +183,47 @@ def test_typed_statements_survive_mistakes_and_can_be_learned_from_again(cli, tm
         == 0
     )
     assert (tmp_path / "again" / "glass.toml").read_text() == (tmp_path / "unit" / "glass.toml").read_text()
+
+
+def test_typed_statements_name_other_recordings_from_their_own_folder(cli, tmp_path, monkeypatch):
+    (here := tmp_path / "here").mkdir()
+    write_trace(here / "all.jsonl", [(0, "f" * 32)])
+    monkeypatch.chdir(here)
+    monkeypatch.setattr("sys.stdin", io.StringIO("from all.jsonl\nall segments on\n"))
+    typed = cli("learn", "-", "--live", "ht113ra", "-o", "unit")
+    announced = {line.removeprefix("Wrote ") for line in typed.out.splitlines() if line.startswith("Wrote ")}
+    assert announced == set(map(str, Path("unit").iterdir()))
+
+    monkeypatch.chdir(tmp_path)
+    here.rename("moved")
+    assert Path("moved/unit/live1.txt").read_text().startswith("version 1\n")
+    assert cli("learn", "moved/unit/live1.txt", "--like", "ht113ra", "-o", "again").status == 0
+
+
+def test_words_are_taken_from_a_learned_hint_unless_others_are_stated(cli, tmp_path):
+    def words_learned(name, like, head):
+        notes = write_notes(tmp_path, [("f" * 32, "all segments on")], head)
+        assert cli("learn", notes, "--like", like, "-o", tmp_path / name).status == 0
+        return load_device(tmp_path / name).reader.WORDS
+
+    assert words_learned("first", "ht113ra", "word PUSH means tie") == {"PUSH": "tie"}
+    assert words_learned("second", tmp_path / "first", "") == {"PUSH": "tie"}
+    assert words_learned("third", tmp_path / "first", 'word E"En means tie') == {'E"En': "tie"}
+    with (tmp_path / "first" / "reader.py").open("a") as reader:
+        reader.write("    WORDS = {'MINE': 'other'}\n")
+    assert words_learned("fourth", tmp_path / "first", "") == {"MINE": "other"}
+
+
+@pytest.mark.parametrize("name", built_in_devices())
+def test_a_built_in_hint_is_named_and_not_imported(name, cli, tmp_path):
+    like = load_device(name)
+    panel = like.face.panel
+    notes = write_notes(tmp_path, [("0" * panel.digits, "all segments off")], coms=panel.coms)
+    result = cli("learn", notes, "--like", name, "-o", tmp_path / "unit", "--json")
+    assert sorted(json.loads(result.out)["written"]) == ["device.toml", "face.svg", "glass.toml"], result.err
+    learned = load_device(tmp_path / "unit")
+    assert (learned.reader, learned.spec.path) == (like.reader, like.spec.path)
+    assert ".py" not in learned.path.read_text()
 
 
 @pytest.mark.parametrize(

@@ -113,6 +113,37 @@ def test_a_partly_learned_sound_map_fails_no_good_unit(workshop):
     assert "sound.known" in with_verdict(result, "not-applicable")
 
 
+def test_an_edited_sound_map_is_refused_before_the_unit_is_played(workshop):
+    sounds = workshop / "casino" / "sounds.toml"
+    sounds.write_text(edited := sounds.read_text() + "# checked by ear\n")
+    status, message = follow("sounds", workshop, "--hands", 1)
+    assert (status, "has been edited" in message, sounds.read_text()) == (2, True, edited)
+
+
+def test_a_learned_device_serves_as_the_hint_for_another_unit(workshop):
+    options = "--like", "casino", "-o", "second"
+    status, lesson = follow("glass", workshop, *options, operator=answering(q3="stop"))
+    assert (status, lesson["questions"]) == (3, 3)
+
+
+def test_a_hint_with_no_lcd_test_is_refused(workshop):
+    device = workshop / "casino" / "device.toml"
+    device.write_text(device.read_text().replace('"all_segments"', '"rare_keys"'))
+    status, message = follow("glass", workshop, "--like", "casino", "-o", "second")
+    assert (status, "add all_segments" in message) == (2, True)
+
+
+def test_ctrl_c_keeps_the_answers(tmp_path):
+    def interrupt(number, answer):
+        if number == 3:
+            raise KeyboardInterrupt
+        return answer
+
+    status, said = follow("glass", tmp_path, operator=OperatorByEye(meddle=interrupt))
+    assert (status, "Every answer is saved" in said) == (130, True)
+    assert "cards XX XX XX XX XX" in (tmp_path / "casino" / "answers.txt").read_text()
+
+
 def test_it_goes_on_from_where_it_was_stopped(tmp_path):
     status, lesson = follow("glass", tmp_path, operator=answering(q8="stop"))
     assert (status, lesson["questions"]) == (3, 8)

@@ -1,19 +1,28 @@
 """`segbench learn`."""
 
-import json
-import sys
-from contextlib import ExitStack
-from dataclasses import asdict
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
-from segbench.cli.common import NO_VERDICT, ClockError, Json, Rom, Seed
-from segbench.errors import InputError, NoVerdict
+from segbench.cli.common import (
+    NO_VERDICT,
+    BenchName,
+    ClockError,
+    Json,
+    Rom,
+    Seed,
+    count_option,
+    print_json,
+    say_written,
+)
+from segbench.errors import InputError
 
 if TYPE_CHECKING:
     from segbench.emulation.target import EmulatorOptions
+    from segbench.learn.guided.lesson import GuidedLesson
+    from segbench.learn.lesson import Lesson, MapLesson
 
 _HANDS = 300
 
@@ -26,32 +35,60 @@ def learn(
         ),
     ] = None,
     *,
-    folder: Annotated[Path, Option("--output", "-o", metavar="FOLDER", help="Write the device here.")],
+    folder: Annotated[Path, Option("--output", "-o", metavar="DIR", help="Write the device in this folder.")],
     like_name: Annotated[
         str | None,
-        Option("--like", metavar="DEVICE", help="Take its field names and Reader, but no wiring or shapes."),
+        Option(
+            "--like",
+            metavar="DEVICE",
+            help="Take this device's field names, Reader and spec, but no wiring or shapes; "
+            "the --live unit, or ht113ra with --bench, by default.",
+        ),
     ] = None,
     live_name: Annotated[
         str | None,
-        Option("--live", metavar="DEVICE", help="Run this unit, and play the steps among the statements."),
+        Option(
+            "--live", metavar="DEVICE", help="Emulate this unit, and play the steps among the statements."
+        ),
     ] = None,
-    bench: Annotated[
-        str | None,
-        Option("--bench", metavar="BENCH", help="Play the HT113RA on this bench, and ask what it shows."),
-    ] = None,
+    bench: BenchName = None,
     sounds: Annotated[
-        bool, Option("--sounds", help="With --bench: learn the sounds, once FOLDER has the glass.")
+        bool, Option("--sounds", help="With --bench, learn the sounds, once the folder has the glass.")
     ] = False,
     hands: Annotated[
         int | None,
-        Option(metavar="N", min=1, help=f"With --bench: the most to play for each aim; {_HANDS} by default."),
+        count_option("--hands", f"With --bench, the most hands to play for each aim; {_HANDS} by default."),
     ] = None,
     rom: Rom = None,
     clock_error: ClockError = None,
     seed: Seed = 0,
     as_json: Json = False,
 ) -> None:
-    """Work out how a glass is wired, from what it is said to show; or learn a unit's sounds."""
+    """Work out how a glass is wired, from what it is said to show; or learn a unit's sounds.
+
+    With --bench, it plays an HT113RA by itself and asks what the glass shows.
+    """
+    from segbench.emulation.target import EmulatorOptions
+
+    options = EmulatorOptions(rom, seed, clock_error)
+    if bench:
+        if statements or live_name:
+            raise InputError("with --bench, learn asks its own questions; give no statements and no --live")
+        lesson = _on_a_bench(bench, options, like_name or "ht113ra", folder, sounds, hands or _HANDS)
+        _report(lesson, as_json)
+        if lesson.missing:
+            raise Exit(NO_VERDICT)
+    elif sounds or hands:
+        raise InputError("--sounds and --hands are for a unit on a bench; add --bench BENCH")
+    elif statements is None:
+        raise InputError("there is nothing to learn from; give a file of statements, or --bench BENCH")
+    else:
+        _report(_from_statements(statements, options, live_name, like_name, folder), as_json)
+
+
+def _from_statements(
+    statements: Path, options: "EmulatorOptions", live_name: str | None, like_name: str | None, folder: Path
+) -> "MapLesson":
     from segbench.device import load_device
     from segbench.emulation.target import EmulatorOptions
     from segbench.learn.dialogue import converse
@@ -61,79 +98,56 @@ def learn(
     from segbench.learn.notebook import Notebook
     from segbench.session import Session
 
-    options = EmulatorOptions(rom, seed, clock_error)
-    if bench:
-        if statements or live_name:
-            raise InputError(
-                "with --bench, learn asks its own questions, so give no statements and no --live"
-            )
-        _guide(bench, options, like_name or "ht113ra", folder, sounds, hands or _HANDS, as_json)
-        return
-    if sounds or hands:
-        raise InputError("--sounds and --hands are for a unit on a bench; add --bench BENCH")
-    if statements is None:
-        raise InputError("give a file of statements, or --bench BENCH to be asked what a unit shows")
     typed = str(statements) == "-"
-    if not live_name and (rom or seed or typed or clock_error is not None):
-        raise InputError("--rom, --seed and typing the statements (-) are for a live unit; add --live DEVICE")
+    if not live_name and (typed or options != EmulatorOptions()):
+        raise InputError(
+            "--rom, --seed, --clock-error and typing the statements (-) need a live unit; add --live DEVICE"
+        )
     check_folder(folder)
     unit = load_device(live_name) if live_name else None
-    like = load_device(like_name) if like_name else unit if unit and unit.glass else None
-    if like and not like.glass:
-        raise InputError("this device has no glass map to take names from", like.path)
+    like = unit if unit and unit.glass else None
+    if like_name and not (like := load_device(like_name)).glass:
+        raise InputError("this device has no glass map to take names from; leave out --like", like.path)
     layout = Layout.like(like.glass) if like and like.glass else Layout()
 
-    with ExitStack() as stack:
-        live = stack.enter_context(Session.emulated(unit, options)) if unit else None
-        try:
-            if live and typed:
-                lesson = converse(live, layout, folder, like)
-            else:
-                notebook = Notebook(statements, layout, live)
-                notebook.read_file()
-                lesson = learn_from(notebook, folder, like)
-        except NoVerdict as error:
-            print(f"segbench: {error}", file=sys.stderr)
-            raise Exit(NO_VERDICT) from None
-    print(json.dumps(lesson.json(), indent=2) if as_json else lesson.text())
+    with Session.emulated(unit, options) if unit else nullcontext() as live:
+        if live and typed:
+            return converse(live, layout, folder, like)
+        notebook = Notebook(statements, layout, live)
+        notebook.read_file()
+        return learn_from(notebook, folder, like)
 
 
-def _guide(
-    bench: str,
-    options: "EmulatorOptions",
-    like_name: str,
-    folder: Path,
-    sounds: bool,
-    hands: int,
-    as_json: bool,
-) -> None:
+def _on_a_bench(
+    bench: str, options: "EmulatorOptions", like_name: str, folder: Path, sounds: bool, hands: int
+) -> "GuidedLesson":
     from segbench.bench.wiring.contact import check_contact
     from segbench.device import load_device
     from segbench.devices.ht113ra.reader import Ht113raReader
-    from segbench.learn.folder import DEVICE, check_folder
-    from segbench.learn.guided.glass import GlassLesson, learn_glass
-    from segbench.learn.guided.sounds import SoundLesson, learn_sounds
+    from segbench.learn.folder import DEVICE, check_folder, check_folder_for_sounds
+    from segbench.learn.guided.glass import learn_glass
+    from segbench.learn.guided.sounds import learn_sounds
     from segbench.session import Session
-    from segbench.settings import is_file
 
-    if not sounds:
-        check_folder(folder)
-    elif not is_file(folder / DEVICE):
-        raise InputError("there is no device here yet; learn its glass first, without --sounds", folder)
+    (check_folder_for_sounds if sounds else check_folder)(folder)
     device = load_device(folder / DEVICE if sounds else like_name)
     if not issubclass(device.reader, Ht113raReader):
         raise InputError("learn can play only an HT113RA by itself; give statements for this", device.path)
-    lesson: GlassLesson | SoundLesson
+    if not sounds and "all_segments" not in device.steps:
+        raise InputError("learn begins with the LCD test; add all_segments under [steps]", device.path)
     with Session.opened(device if sounds else device.unmapped(), options, bench) as session:
         check_contact(session)
         if sounds:
-            lesson = learn_sounds(session, folder, hands, options.seed)
-        else:
-            lesson = learn_glass(session, device, folder, hands, options.seed)
-    report = {"ready": not lesson.missing, **asdict(lesson), "folder": str(folder)}
-    print(json.dumps(report, indent=2) if as_json else lesson.text())
-    if lesson.missing:
-        raise Exit(NO_VERDICT)
+            return learn_sounds(session, folder, hands, options.seed)
+        return learn_glass(session, device, folder, hands, options.seed)
+
+
+def _report(lesson: "Lesson", as_json: bool) -> None:
+    if as_json:
+        print_json(lesson.json())
+    else:
+        print(lesson.text())
+        say_written(*(lesson.saved.folder / name for name in lesson.saved.written))
 
 
 COMMANDS = [learn]

@@ -1,1 +1,1 @@
-"""Infers a glass map from pictures and statements of what they showed. docs/learn.md is the manual."""
+"""Infers a glass map from pictures and statements of what they showed. See docs/reference/learn.md."""

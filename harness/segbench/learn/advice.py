@@ -6,10 +6,10 @@ from itertools import combinations, product
 
 from segbench.learn.layout import Place
 from segbench.learn.recordings import Recording
-from segbench.learn.shapes import known_shapes, strokes_of, wanted_symbols
-from segbench.learn.typefaces import BLANK, LAMP
+from segbench.learn.shapes import known_shapes, undecided_strokes, wanted_symbols
+from segbench.learn.typefaces import BLANK, LAMP, LIT
 from segbench.learn.wiring import Stroke, Wiring
-from segbench.picture import bits
+from segbench.picture import bits, union
 
 _MOST_NAMED, _MOST_SUGGESTED = 4, 3
 
@@ -43,7 +43,7 @@ def doubts(wiring: Wiring, recordings: Sequence[Recording]) -> list[Doubt]:
             remedy = f"show {_them(unclear)} again, in another place or beside other things"
             found.append(Doubt(f"{typeface.name}s", problem, remedy, unclear))
     for place in wiring.places:
-        if undecided := {k: each for k, each in strokes_of(wiring, place).items() if each.bit_count() > 1}:
+        if undecided := undecided_strokes(wiring, place):
             found.append(_about_place(wiring, place, undecided, recordings))
     return found
 
@@ -55,9 +55,7 @@ def _them(symbols: Sequence[str]) -> str:
 def _about_place(
     wiring: Wiring, place: Place, undecided: dict[str, int], recordings: Sequence[Recording]
 ) -> Doubt:
-    segments = 0
-    for candidates in undecided.values():
-        segments |= candidates
+    segments = union(undecided.values())
     rivals = [
         stroke.place.label
         for stroke, candidates in wiring.candidates.items()
@@ -67,22 +65,17 @@ def _about_place(
         return _about_lamp(wiring, place, rivals, recordings)
     never_lit = "".join(letter for letter, each in undecided.items() if not each & wiring.ever_lit)
     confused = "".join(letter for letter in undecided if letter not in never_lit)
-    problems = [f"{never_lit} never lit"] * bool(never_lit)
+    problems = [f"{never_lit} never lit"] if never_lit else []
     if confused:
-        problems.append(f"{confused} not told apart" + f" from {listed(rivals, most=2)}" * bool(rivals))
-    problem = f"stroke{'s' * (len(undecided) > 1)} {'; '.join(problems)}"
+        problems.append(f"{confused} not told apart" + (f" from {listed(rivals, most=2)}" if rivals else ""))
+    problem = f"{'strokes' if len(undecided) > 1 else 'stroke'} {'; '.join(problems)}"
     if show := _most_telling(wiring, place, undecided):
         return Doubt(place.label, problem, f"show {listed(show, 'or')} there", show)
     if contrast := _contrast(wiring, place, undecided):
         here, rival, there = contrast
         state = ("is lit" if there else "is dark") if rival.typeface is LAMP else f"shows {there}"
-        return Doubt(
-            place.label,
-            problem,
-            f"show {here} there while {rival.label} {state}",
-            (here,),
-            (rival.label, there),
-        )
+        remedy = f"show {here} there while {rival.label} {state}"
+        return Doubt(place.label, problem, remedy, (here,), (rival.label, there))
     return Doubt(place.label, problem, "show other characters there, or probe more SEGs")
 
 
@@ -94,13 +87,19 @@ def _about_lamp(wiring: Wiring, place: Place, rivals: list[str], recordings: Seq
         return Doubt(place.label, "it is on a SEG that was not probed", "probe the other SEGs")
     others = listed(rivals, most=2) if rivals else "something that is not declared"
     remedy = "show one without the other"
+    if where := _where_parted(segments, recordings):
+        remedy += f", or say which was lit at {where}"
+    return Doubt(place.label, f"not told apart from {others}", remedy)
+
+
+def _where_parted(segments: int, recordings: Sequence[Recording]) -> str | None:
+    """The first picture in which only some of the segments are lit."""
     for recording in recordings:
         for picture in recording.pictures:
             lit, unprobed = bits(picture.lcd)
             if not unprobed & segments and lit & segments not in (0, segments):
-                remedy += f", or say which was lit at {recording.where(picture)}"
-                return Doubt(place.label, f"not told apart from {others}", remedy)
-    return Doubt(place.label, f"not told apart from {others}", remedy)
+                return recording.where(picture)
+    return None
 
 
 def _most_telling(wiring: Wiring, place: Place, undecided: dict[str, int]) -> tuple[str, ...]:
@@ -122,7 +121,7 @@ def _contrast(wiring: Wiring, place: Place, undecided: dict[str, int]) -> tuple[
     for (rival, its_letter), candidates in wiring.candidates.items():
         for letter in undecided:
             if rival is not place and candidates & undecided[letter] & wiring.ever_lit:
-                theirs = (*rival.typeface.alphabet, *[BLANK] * (rival.typeface is LAMP))
+                theirs = (LIT, BLANK) if rival.typeface is LAMP else rival.typeface.alphabet
                 for here, there in product(place.typeface.alphabet, theirs):
                     lights = wiring.lights(place.typeface, letter, here)
                     if {lights, wiring.lights(rival.typeface, its_letter, there)} == {True, False}:

@@ -1,14 +1,16 @@
 """Learns from a live unit while a person types: a real unit's cards cannot be written down beforehand."""
 
 import sys
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
 from segbench.device import Device
 from segbench.errors import InputError
 from segbench.files import make_folder, write_file
+from segbench.learn.folder import unused_name
 from segbench.learn.layout import Layout
-from segbench.learn.lesson import Lesson, learn_from
+from segbench.learn.lesson import MapLesson, learn_from
 from segbench.learn.notebook import Notebook
 from segbench.session import Session
 
@@ -19,11 +21,11 @@ _GREETING = (
 )
 
 
-def converse(live: Session, layout: Layout, folder: Path, like: Device | None) -> Lesson:
+def converse(live: Session, layout: Layout, folder: Path, like: Device | None) -> MapLesson:
     """Keeps the trace and the statements in the folder, so that they can be added to or corrected later."""
     make_folder(folder)
-    names = ((folder / f"live{number}.jsonl", folder / f"live{number}.txt") for number in count(1))
-    trace, notes = next(pair for pair in names if not any(path.exists() for path in pair))
+    name = unused_name(folder, "live")
+    trace, notes = folder / f"{name}.jsonl", folder / f"{name}.txt"
     live.record_to(trace)
     notebook = Notebook(Path("typed"), layout, live, trace.name)
     _say(_GREETING)
@@ -43,9 +45,9 @@ def converse(live: Session, layout: Layout, folder: Path, like: Device | None) -
         except InputError as error:
             notebook.restore(before)
             _say(f"{error}\nThat line is left out.")
-        write_file(notes, notebook.transcript())
-    _say(f"The statements are in {notes}.")
-    return learn_from(notebook, folder, like)
+        write_file(notes, notebook.transcript(folder))
+    lesson = learn_from(notebook, folder, like)
+    return replace(lesson, saved=lesson.saved.with_written(notes.name, trace.name))
 
 
 def _say(text: str) -> None:

@@ -1,13 +1,14 @@
 """Draws a plain face for a glass that has no artwork: rows of digits, card places and legends."""
 
+from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from segbench.learn.glass_file import segment_names
 from segbench.learn.layout import Layout, Place
-from segbench.learn.shapes import known_shapes, segments_of, shown_patterns, strokes_of
+from segbench.learn.shapes import known_shapes, segments_of, shown_patterns, strokes_of, undecided_strokes
 from segbench.learn.typefaces import LAMP, MARKS, RANK, SUIT
 from segbench.learn.wiring import Wiring
-from segbench.picture import Panel
+from segbench.picture import Panel, union
 
 _MARGIN, _GAP, _LEAST_WIDTH = 24, 18, 620
 _DIGIT_WIDTH, _MARK_WIDTH, _CARD_WIDTH, _CARD_HEIGHT = 56, 18, 100, 160
@@ -40,19 +41,24 @@ _MARK_PATHS = {
 _SUIT_SIGNS = {"s": "♠", "h": "♥", "d": "♦", "c": "♣"}
 
 
+class _Part(NamedTuple):
+    group: Element
+    width: int
+    height: int
+
+
 class PlainFace:
     def __init__(self, layout: Layout, wiring: Wiring, panel: Panel) -> None:
         self._layout, self._wiring, self._panel = layout, wiring, panel
 
     def text(self) -> str:
-        fields, cards = self._layout.fields, self._layout.having(RANK)
-        lamps = [name for name in fields if self._layout.is_lamp(name)]
+        fields, cards, lamps = self._layout.fields, self._layout.having(RANK), self._layout.lamps
         rows = [
             [self._row_of_digits(name) for name in fields if name not in cards and name not in lamps],
             [self._card(name) for name in cards],
-            [self._legend(fields[name][0]) for name in lamps],
+            [self._legend(place) for place in lamps.values()],
         ]
-        width = max(_LEAST_WIDTH, *(part[1] + 2 * _MARGIN for row in rows for part in row))
+        width = max(_LEAST_WIDTH, *(part.width + 2 * _MARGIN for row in rows for part in row))
         root = Element(
             "svg", {"xmlns": "http://www.w3.org/2000/svg", "font-family": "DejaVu Sans, sans-serif"}
         )
@@ -66,32 +72,32 @@ class PlainFace:
                 group.set("transform", f"translate({x} {y})")
                 root.append(group)
                 x += part_width + _GAP
-            y += row[0][2] + _GAP
+            y += row[0].height + _GAP
         glass.set("height", str(y))
         root.set("viewBox", f"0 0 {width} {y}")
         indent(root)
         return tostring(root, encoding="unicode") + "\n"
 
-    def _row_of_digits(self, name: str) -> tuple[Element, int, int]:
+    def _row_of_digits(self, name: str) -> _Part:
         group, x = Element("g"), 0
         _add(group, "text", name, y=10, font_size=13, fill=_PRINT_COLOUR)
         for place in self._layout.fields[name]:
             self._character(_add(group, "g", transform=f"translate({x} 20)"), place)
             x += _MARK_WIDTH if place.typeface in MARKS.values() else _DIGIT_WIDTH
-        return group, max(x, len(name) * 8), 100
+        return _Part(group, max(x, len(name) * 8), 100)
 
-    def _card(self, name: str) -> tuple[Element, int, int]:
+    def _card(self, name: str) -> _Part:
         group = Element("g")
         _add(group, "rect", width=_CARD_WIDTH, height=_CARD_HEIGHT, rx=8, fill="none", stroke=_PRINT_COLOUR)
         for place in self._layout.fields[name]:
-            top = 88 if place.typeface.name == SUIT.name else 8
+            top = 88 if place.is_a(SUIT) else 8
             self._character(_add(group, "g", transform=f"translate(30 {top})"), place)
-        return group, _CARD_WIDTH, _CARD_HEIGHT
+        return _Part(group, _CARD_WIDTH, _CARD_HEIGHT)
 
-    def _legend(self, place: Place) -> tuple[Element, int, int]:
-        group, words = Element("g"), place.field.replace("_", " ").upper()
+    def _legend(self, place: Place) -> _Part:
+        group = Element("g")
         self._character(group, place)
-        return group, len(words) * _LETTER_WIDTH, 16
+        return _Part(group, len(place.field) * _LETTER_WIDTH, 16)
 
     def _character(self, group: Element, place: Place) -> None:
         typeface = place.typeface
@@ -104,7 +110,7 @@ class PlainFace:
             if typeface is LAMP:
                 words = place.field.replace("_", " ").upper()
                 part = _add(group, "text", words, y=14, font_size=17, font_weight="bold")
-            elif typeface.name == SUIT.name:
+            elif typeface is SUIT:
                 x, y = index % 2 * 34 - 12, index // 2 * 30 + 30
                 part = _add(group, "text", _SUIT_SIGNS[letter], x=x, y=y, font_size=34)
             elif letter in typeface.strokes:
@@ -120,15 +126,15 @@ class PlainFace:
         """With shapes of the glass's own, each character that can be read is printed whole."""
         strokes, concerned = strokes_of(self._wiring, place), segments_of(self._wiring, place)
         patterns = {}
-        for symbol, shape in known_shapes(self._wiring, place.typeface).items():
-            lit = {strokes[letter] for letter in shape}
-            if all(segments.bit_count() == 1 for segments in strokes.values()):
-                patterns[symbol] = sum(lit), sum(strokes.values()) - sum(lit)
+        if not undecided_strokes(self._wiring, place):
+            for symbol, shape in known_shapes(self._wiring, place.typeface).items():
+                lit = union(strokes[letter] for letter in shape)
+                patterns[symbol] = lit, union(strokes.values()) & ~lit
         for symbol, shown in shown_patterns(self._wiring, place).items():
             patterns.setdefault(symbol, (shown, concerned & ~shown))
         for symbol, (on, off) in patterns.items():
             if on:
-                sign = _SUIT_SIGNS.get(symbol.lower(), symbol) if place.typeface.name == SUIT.name else symbol
+                sign = _SUIT_SIGNS.get(symbol.lower(), symbol) if place.is_a(SUIT) else symbol
                 rule = {
                     "data_lit": segment_names(self._panel, on),
                     "data_dark": segment_names(self._panel, off),

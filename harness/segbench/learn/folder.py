@@ -1,137 +1,110 @@
-"""Writes the device folder, and never loses what a person put there."""
+"""Writes the files of a learned folder, and never loses what a person put there."""
 
 import hashlib
-import inspect
-import os
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Mapping
 from contextlib import ExitStack
+from dataclasses import dataclass, field
+from itertools import count
 from pathlib import Path
 
-from segbench.device import BUILT_IN_DEVICES, Device, built_in_devices
+from segbench import formats
 from segbench.errors import InputError
-from segbench.files import explaining, make_folder, read_text, replacing
-from segbench.learn.glass_file import toml_text
-from segbench.reader import Reader
+from segbench.files import MEGABYTE, explaining, make_folder, read_text, replacing
+from segbench.settings import is_file
 
-GLASS, FACE, DEVICE, SOUNDS = "glass.toml", "face.svg", "device.toml", "sounds.toml"
-_SOUNDS_SETTING = f'sounds = "{SOUNDS}"'
-_LARGEST_FILE = 16 << 20
-
-
-def device_files(
-    folder: Path, like: Device | None, words: Mapping[str, str] | None, has_lines: bool
-) -> dict[str, str]:
-    """device.toml, and a file for each class that it takes from a built-in device.
-
-    With no `words`, not even an empty mapping, the Reader keeps its own.
-    """
-    name = folder.resolve().name.encode(errors="replace").decode() or "learned"
-    lines = ["version = 1", f"name = {toml_text(name)}", f'glass = "{GLASS}"']
-    lines += [*[_SOUNDS_SETTING] * (folder / SOUNDS).is_file(), f'face = "{FACE}"']
-    files = {}
-    for setting, (path, class_name) in _classes_of(like).items():
-        if path.is_relative_to(BUILT_IN_DEVICES.resolve()):  # which moves whenever segbench is installed anew
-            parts = path.relative_to(BUILT_IN_DEVICES.resolve()).with_suffix("").parts
-            module = ".".join(["segbench", "devices", *parts]).removesuffix(".__init__")
-            files[reference := f"{setting}.py"] = f"from {module} import {class_name}  # noqa: F401\n"
-            if setting == "reader" and words is not None:
-                files[reference] = (
-                    f"from {module} import {class_name}\n\n\n"
-                    f"class LearnedReader({class_name}):\n    WORDS = {dict(words)!r}\n"
-                )
-                class_name = "LearnedReader"
-        else:
-            reference = _from(folder, path)
-        lines.append(f"{setting} = {toml_text(f'{reference}:{class_name}')}")
-    if like:
-        lines += _settings_like(like, folder, words, has_lines)
-    return {DEVICE: "\n".join(lines) + "\n", **files}
+GLASS, FACE, DEVICE, SOUNDS, READER = "glass.toml", "face.svg", "device.toml", "sounds.toml", "reader.py"
+SOUNDS_SETTING = f'sounds = "{SOUNDS}"'
+_FORMATS = {GLASS: formats.GLASS, DEVICE: formats.DEVICE, SOUNDS: formats.SOUNDS}
+_LARGEST_FILE = 16 * MEGABYTE
 
 
-def _settings_like(like: Device, folder: Path, words: Mapping[str, str] | None, has_lines: bool) -> list[str]:
-    def listed(names: Iterable[str]) -> str:
-        return f"[{', '.join(map(toml_text, names))}]"
+@dataclass(frozen=True)
+class Saved:
+    folder: Path
+    written: list[str] = field(default_factory=list)
+    kept: list[str] = field(default_factory=list)  # left alone, because they had been edited
 
-    lines = [f"press_ms = {like.press_seconds * 1000:g}"]
-    lines += [f"keys = {listed(like.keys)}"] * bool(like.keys)
-    lines += [f"lines = {listed(like.lines)}"] * has_lines
-    for title, table in (("aliases", like.aliases), ("steps", like.steps)):
-        settings = [f"{toml_text(name)} = {toml_text(value)}" for name, value in table.items()]
-        lines += ["", f"[{title}]", *settings] * bool(table)
-    if like.crosscheck.fields and like.unit:
-        built_in = {path: name for name, path in built_in_devices().items()}
-        reference = built_in.get(like.path) or _from(folder, like.path.resolve())
-        lines += ["", "[crosscheck]", f"reference = {toml_text(reference)}"]
-        tells_results = words is None or {"lose", "tie"} <= set(words.values())
-        fields = [name for name in like.crosscheck.fields if tells_results or name not in ("result", "win")]
-        lines.append(f"fields = {listed(fields)}")
-    return lines
-
-
-def write_sounds(folder: Path, text: str) -> list[str]:
-    """Also names the map in device.toml. Gives the files that it left because they had been edited."""
-    files, device = {SOUNDS: text}, read_text(folder / DEVICE)
-    if _SOUNDS_SETTING not in device:
-        files[DEVICE] = device.partition("\n")[2].replace("\nface = ", f"\n{_SOUNDS_SETTING}\nface = ", 1)
-    return _write_unedited(folder, files)
-
-
-def _classes_of(like: Device | None) -> dict[str, tuple[Path, str]]:
-    classes = {}
-    if like and like.reader is not Reader:
-        classes["reader"] = Path(inspect.getfile(like.reader)).resolve(), like.reader.__name__
-    if like and like.spec:
-        classes["spec"] = like.spec.path, like.spec.name
-    return classes
-
-
-def _from(folder: Path, path: Path) -> str:
-    try:
-        return Path(os.path.relpath(path, folder.resolve())).as_posix()
-    except ValueError:  # on another Windows drive
-        return path.as_posix()
+    def with_written(self, *names: str) -> "Saved":
+        return Saved(self.folder, [*self.written, *names], self.kept)
 
 
 def check_folder(folder: Path) -> None:
+    """Refuses, before any work is done, a folder in which a glass map could not be saved."""
     with explaining("write", folder):
         if folder.exists() and not folder.is_dir():
-            raise InputError("this is a file, but learn writes a folder", folder)
-        for name in (GLASS, DEVICE):
-            if _is_someone_elses(folder / name) and (name == GLASS or not (folder / GLASS).exists()):
-                cause = "learn did not write this, or it has been edited; move it, or choose another folder"
-                raise InputError(cause, folder / name)
+            raise InputError("this is a file, but learn writes a folder; choose another name", folder)
+    _check_versions(folder)
+    # An edited device.toml is welcome beside a learned map. Without one, this is another device's folder.
+    _check_unedited(folder / (GLASS if is_file(folder / GLASS) else DEVICE))
 
 
-def write_folder(folder: Path, files: Mapping[str, str]) -> list[str]:
-    """Writes all the files or none. Gives the names of any that it left because they had been edited."""
+def check_folder_for_sounds(folder: Path) -> None:
+    if not is_file(folder / DEVICE):
+        raise InputError("there is no device here yet; learn its glass first, without --sounds", folder)
+    _check_versions(folder)
+    _check_unedited(folder / SOUNDS)
+
+
+def write_folder(folder: Path, files: Mapping[str, str]) -> Saved:
     check_folder(folder)
     make_folder(folder)
     return _write_unedited(folder, files)
 
 
-def _write_unedited(folder: Path, files: Mapping[str, str]) -> list[str]:
+def write_sounds(folder: Path, text: str) -> Saved:
+    """Also names the map in device.toml."""
+    files, device = {SOUNDS: text}, read_text(folder / DEVICE)
+    if SOUNDS_SETTING not in device:
+        _, _, unstamped = device.partition("\n")
+        files[DEVICE] = unstamped.replace("\nface = ", f"\n{SOUNDS_SETTING}\nface = ", 1)
+    return _write_unedited(folder, files)
+
+
+def unused_name(folder: Path, stem: str) -> str:
+    """The first of stem1, stem2 and so on that no file has, whatever its suffix."""
+    names = (f"{stem}{number}" for number in count(1))
+    return next(name for name in names if not any(folder.glob(f"{name}.*")))
+
+
+def is_as_written(path: Path) -> bool:
+    """Whether learn wrote this file, and nobody has edited it since."""
+    first, _, rest = read_text(path, _LARGEST_FILE).partition("\n")
+    return first == _stamp(path.name, rest)
+
+
+def _check_versions(folder: Path) -> None:
+    """A later release stamps its files as we do, so they would pass for ours to overwrite."""
+    for name, file_format in _FORMATS.items():
+        text = read_text(folder / name, _LARGEST_FILE) if is_file(folder / name) else ""
+        if found := re.search(r"^version = ([0-9]{1,9})$", text, re.M):
+            file_format.check_version(int(found[1]), folder / name)
+
+
+def _check_unedited(path: Path) -> None:
+    if _is_someone_elses(path):
+        cause = "learn did not write this, or it has been edited; move it, or choose another folder"
+        raise InputError(cause, path)
+
+
+def _write_unedited(folder: Path, files: Mapping[str, str]) -> Saved:
+    """Writes all of those or none."""
     kept = [name for name in files if _is_someone_elses(folder / name)]
+    written = [name for name in files if name not in kept]
     with ExitStack() as stack:
-        for name, text in files.items():
-            if name not in kept:
-                stack.enter_context(replacing(folder / name)).write_bytes(
-                    f"{_stamp(name, text)}\n{text}".encode()
-                )
-    return kept
+        for name in written:
+            scratch = stack.enter_context(replacing(folder / name))
+            scratch.write_bytes(f"{_stamp(name, files[name])}\n{files[name]}".encode())
+    return Saved(folder, written, kept)
 
 
 def _stamp(name: str, text: str) -> str:
-    remark = f"Written by segbench learn, which overwrites it only while it is unedited ({_digest(text)})."
+    """Its wording is part of the format: a file with any other counts as edited."""
+    digest = hashlib.sha256(" ".join(text.split()).encode()).hexdigest()[:12]
+    remark = f"Written by segbench learn, which overwrites it only while it is unedited ({digest})."
     return f"<!-- {remark} -->" if name.endswith(".svg") else f"# {remark}"
-
-
-def _digest(text: str) -> str:
-    return hashlib.sha256(" ".join(text.split()).encode()).hexdigest()[:12]
 
 
 def _is_someone_elses(path: Path) -> bool:
     with explaining("read", path):
-        if not path.exists():
-            return False
-    first, _, rest = read_text(path, _LARGEST_FILE).partition("\n")
-    return first != _stamp(path.name, rest)
+        return path.exists() and not is_as_written(path)

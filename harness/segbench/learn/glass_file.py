@@ -2,6 +2,7 @@
 
 import json
 
+from segbench import formats
 from segbench.cards import COVERED
 from segbench.learn.layout import Layout, Place
 from segbench.learn.shapes import (
@@ -9,11 +10,12 @@ from segbench.learn.shapes import (
     known_shapes,
     shown_patterns,
     strokes_of,
+    undecided_strokes,
     unmapped_segments,
 )
 from segbench.learn.typefaces import BLANK, DIGIT, LAMP, MARKS, RANK, SUIT, Typeface
 from segbench.learn.wiring import Wiring
-from segbench.picture import Panel, each_segment
+from segbench.picture import Panel, each_segment, union
 
 
 def toml_text(text: str) -> str:
@@ -35,9 +37,8 @@ class GlassFile:
         self._says_covered = RANK.name if suits and suits[0].get(COVERED) == "" else SUIT.name
 
     def text(self) -> str:
-        fields = self._layout.fields
-        lamps = [name for name in fields if self._layout.is_lamp(name)]
-        lines = ["", "[lamps]", *(f'{name} = "{self._at(fields[name][0])}"' for name in lamps)]
+        lamps = self._layout.lamps
+        lines = ["", "[lamps]", *(f'{name} = "{self._at(place)}"' for name, place in lamps.items())]
         for typeface, letters in self._wiring.letters.items():
             if typeface is not LAMP:
                 lines += ["", f"[fonts.{typeface.name}]", f'strokes = "{letters}"']
@@ -45,13 +46,14 @@ class GlassFile:
                 glyphs = self._glyphs(typeface).items()
                 lines += ["{} = {}".format(shape or '""', toml_text(glyph)) for shape, glyph in glyphs]
         lines += ["", "[text]"]
-        for name in fields:
+        for name, places in self._layout.fields.items():
             if name not in lamps:
-                lines += [f"{name} = [", *(f"    {{ {self._cell(place)} }}," for place in fields[name]), "]"]
-        head = ["version = 1", f"segs = {self._panel.segs}", f"coms = {self._panel.coms}"]
+                lines += [f"{name} = [", *(f"    {{ {self._cell(place)} }}," for place in places), "]"]
+        panel = self._panel
+        head = [f"version = {formats.GLASS.version}", f"segs = {panel.segs}", f"coms = {panel.coms}"]
         if self._groups:
             head += ["", "# A lamp or stroke that names a group is one of its segments.", "[undecided]"]
-            head += [f'{name} = "{segment_names(self._panel, mask)}"' for mask, name in self._groups.items()]
+            head += [f'{name} = "{segment_names(panel, mask)}"' for mask, name in self._groups.items()]
         return "\n".join(head + lines) + "\n"
 
     def _glyphs(self, typeface: Typeface) -> dict[str, str]:
@@ -59,11 +61,10 @@ class GlassFile:
         for symbol, shape in self._shapes[typeface].items():  # digits come first, so an S reads as 5
             if shape:
                 glyphs.setdefault(shape, self._reading(typeface, symbol))
-        takes_no_room = typeface in MARKS.values() or (typeface.name, self._says_covered) == (
-            SUIT.name,
-            RANK.name,
-        )
-        return glyphs | ({BLANK: ""} if takes_no_room else {})
+        suit_may_be_dark = typeface.name == SUIT.name and self._says_covered == RANK.name
+        if typeface in MARKS.values() or suit_may_be_dark:
+            glyphs[BLANK] = ""  # not a space: when dark, it takes no room in the text
+        return glyphs
 
     def _reading(self, typeface: Typeface, symbol: str) -> str:
         if symbol == COVERED:
@@ -78,7 +79,7 @@ class GlassFile:
         if maybe := unmapped_segments(self._wiring, place):
             settings.append(f'maybe = "{self._named(maybe)}"')
         patterns = list(self._beyond_the_font(place, maybe).items())
-        undecided = any(each.bit_count() > 1 for each in strokes_of(self._wiring, place).values())
+        undecided = undecided_strokes(self._wiring, place)
         if place.typeface is DIGIT and undecided and not self._layout.has_other_letters:
             patterns += [(digit, lit) for lit, digit in digits_by_elimination(self._wiring, place).items()]
         seen = [
@@ -86,14 +87,14 @@ class GlassFile:
             f'lit = "{segment_names(self._panel, lit)}" }}'
             for symbol, lit in patterns
         ]
-        return ", ".join(settings + [f"seen = [{', '.join(seen)}]"] * bool(seen))
+        if seen:
+            settings.append(f"seen = [{', '.join(seen)}]")
+        return ", ".join(settings)
 
     def _beyond_the_font(self, place: Place, maybe: int) -> dict[str, int]:
         """Patterns that were stated but that the font cannot yet read here. They are kept just as seen."""
-        strokes, shapes = strokes_of(self._wiring, place), self._shapes[place.typeface]
-        concerned = maybe
-        for segments in strokes.values():
-            concerned |= segments
+        shapes = self._shapes[place.typeface]
+        concerned = maybe | union(strokes_of(self._wiring, place).values())
         return {
             symbol: lit & concerned
             for symbol, lit in shown_patterns(self._wiring, place).items()

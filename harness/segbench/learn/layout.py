@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from segbench import names
 from segbench.cards import RANKS, SUITS
 from segbench.errors import InputError, quoted, unknown
 from segbench.glass import Cell, GlassMap
@@ -22,17 +23,22 @@ class Place:
     index: int
     typeface: Typeface
 
+    def is_a(self, *kinds: Typeface) -> bool:
+        """Whether its shapes are the usual ones or not."""
+        return any(self.typeface.name == kind.name for kind in kinds)
+
     @property
     def label(self) -> str:
         if self.typeface is LAMP:
             return self.field
-        is_card = self.typeface.name in (RANK.name, SUIT.name)
-        return f"{self.field} {self.typeface.name}" if is_card else f"{self.field}[{self.index}]"
+        return (
+            f"{self.field} {self.typeface.name}" if self.is_a(RANK, SUIT) else f"{self.field}[{self.index}]"
+        )
 
 
 def spelling(name: str) -> str:
-    """The same for BLACK JACK, BlackJack and black_jack."""
-    return re.sub(r"[\s_/-]", "", name.translate(_SIGNS)).lower()
+    """As for any name, but a legend's sign counts as its word: `$` is `dollar`."""
+    return names.spelling(name.translate(_SIGNS))
 
 
 class Layout:
@@ -60,13 +66,13 @@ class Layout:
     def places(self) -> list[Place]:
         return [place for places in self.fields.values() for place in places]
 
+    @property
+    def lamps(self) -> dict[str, Place]:
+        return {name: places[0] for name, places in self.fields.items() if self.is_lamp(name)}
+
     def having(self, typeface: Typeface) -> list[str]:
         """The fields with a place of this kind."""
-        return [
-            name
-            for name, places in self.fields.items()
-            if any(place.typeface.name == typeface.name for place in places)
-        ]
+        return [name for name, places in self.fields.items() if any(each.is_a(typeface) for each in places)]
 
     def find(self, name: str) -> str | None:
         return self._names.get(spelling(name))
@@ -86,8 +92,8 @@ class Layout:
             raise InputError("write a name and a count or a form: `digits score 6` or `digits weight 188.8`")
         self._add(_field_name(name.rstrip(":= ")), [MARKS.get(mark, DIGIT) for mark in form])
 
-    def add_cards(self, count: int) -> None:
-        for number in range(1, count + 1):
+    def add_cards(self, count: str) -> None:
+        for number in range(1, int(count) + 1):
             self._add(f"card{number}", [RANK, SUIT])
 
     def remove(self, text: str) -> None:

@@ -1,21 +1,43 @@
 """From a notebook of statements to a device folder, and a report of how much is known."""
 
+from abc import ABC, abstractmethod
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from segbench.device import Device
 from segbench.glass import load_glass
 from segbench.learn.advice import Doubt, doubts, listed
+from segbench.learn.device_file import device_files
 from segbench.learn.drawing import PlainFace
-from segbench.learn.folder import FACE, GLASS, device_files, write_folder
+from segbench.learn.folder import FACE, GLASS, Saved, write_folder
 from segbench.learn.glass_file import GlassFile
 from segbench.learn.notebook import Notebook
+from segbench.learn.shapes import segments_of
 from segbench.learn.solver import solve
-from segbench.picture import each_segment
+from segbench.picture import each_segment, union
+from segbench.quantities import counted
 
 
 @dataclass(frozen=True)
-class Lesson:
+class Lesson(ABC):
+    """What a run of `learn` reports. The names of its fields are the keys of its JSON."""
+
+    saved: Saved
+
+    @abstractmethod
+    def text(self) -> str: ...
+
+    def json(self) -> dict[str, object]:
+        report = asdict(self)
+        saved: dict[str, object] = report.pop("saved")
+        return report | saved
+
+    def _kept_lines(self) -> list[str]:
+        return [f"Kept {self.saved.folder / name}, which has been edited." for name in self.saved.kept]
+
+
+@dataclass(frozen=True)
+class MapLesson(Lesson):
     statements: int
     placed: int
     strokes: int  # lamps included
@@ -24,15 +46,14 @@ class Lesson:
     pictures: int
     readable_pictures: int
     first_unread: str | None  # when, and in which recording
-    folder: Path
-    kept: list[str]
 
     def json(self) -> dict[str, object]:
-        return {"complete": not self.doubts, **asdict(self), "folder": str(self.folder)}
+        return {"complete": not self.doubts, **super().json()}
 
     def text(self, most_doubts: int | None = None) -> str:
         lines = [
-            f"{self.statements} statement(s) place {self.placed} of {self.strokes} lamps and strokes.",
+            f"From {counted(self.statements, 'statement')}, "
+            f"{self.placed} of {self.strokes} lamps and strokes are placed.",
             f"The map reads {self.readable_pictures} of the {self.pictures} different pictures recorded.",
         ]
         if self.first_unread:
@@ -49,19 +70,17 @@ class Lesson:
                 alike.setdefault((doubt.problem, doubt.remedy), []).append(doubt.about)
             for (problem, remedy), names in list(alike.items())[:most_doubts]:
                 lines.append(f"  {', '.join(names)}: {problem} -> {remedy}")
-        lines += [f"Kept {self.folder / name}, which has been edited." for name in self.kept]
-        lines.append(f"{'PARTIAL' if self.doubts else 'COMPLETE'}  wrote {self.folder}")
-        return "\n".join(lines)
+        return "\n".join([*lines, *self._kept_lines(), "PARTIAL" if self.doubts else "COMPLETE"])
 
 
-def learn_from(notebook: Notebook, folder: Path, like: Device | None) -> Lesson:
+def learn_from(notebook: Notebook, folder: Path, like: Device | None) -> MapLesson:
     looks = notebook.looks()
     layout, panel = notebook.layout, notebook.panel
     wiring = solve(layout, looks, panel, notebook.path)
     files = {GLASS: GlassFile(layout, wiring, panel).text(), FACE: PlainFace(layout, wiring, panel).text()}
     has_lines = any(recording.has_lines for recording in notebook.recordings)
     words = notebook.words if notebook.words or not layout.has_other_letters else None
-    kept = write_folder(folder, files | device_files(folder, like, words, has_lines))
+    saved = write_folder(folder, files | device_files(folder, like, words, has_lines))
 
     glass = load_glass(folder / GLASS)
     first_seen: dict[str, str] = {}
@@ -71,18 +90,15 @@ def learn_from(notebook: Notebook, folder: Path, like: Device | None) -> Lesson:
     unread = [
         where for lcd, where in first_seen.items() if (read := glass.read(lcd)).unreadable and not read.all_on
     ]
-    explained = 0
-    for segments in [*wiring.candidates.values(), *map(wiring.further_strokes, wiring.places)]:
-        explained |= segments
-    return Lesson(
-        len(looks),
-        sum(segments.bit_count() == 1 for segments in wiring.candidates.values()),
-        len(wiring.candidates),
-        doubts(wiring, notebook.recordings),
-        [panel.name(segment) for segment in each_segment(wiring.ever_lit & ~explained)],
-        len(first_seen),
-        len(first_seen) - len(unread),
-        unread[0] if unread else None,
-        folder,
-        kept,
+    explained = union(segments_of(wiring, place) for place in wiring.places)
+    return MapLesson(
+        saved,
+        statements=len(looks),
+        placed=sum(segments.bit_count() == 1 for segments in wiring.candidates.values()),
+        strokes=len(wiring.candidates),
+        doubts=doubts(wiring, notebook.recordings),
+        unexplained=[panel.name(segment) for segment in each_segment(wiring.ever_lit & ~explained)],
+        pictures=len(first_seen),
+        readable_pictures=len(first_seen) - len(unread),
+        first_unread=unread[0] if unread else None,
     )

@@ -7,18 +7,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from segbench import formats
 from segbench.errors import InputError
 from segbench.events import Event, Line, Picture
 from segbench.files import explaining
 from segbench.picture import Panel, bits
-from segbench.trace import FORMAT, read_trace
+from segbench.settings import is_file
+from segbench.trace import read_trace
 
+MAX_SEGS = 512
 LONGEST_FLASH_CYCLE = 2.5
 _FIRST_PICTURE_BY = 0.25  # a recording has no picture until two scans have passed
 _SNIFFED_BYTES = 4096
+_MOST_TIMES_LISTED = 6
 
 
-@dataclass
+@dataclass(eq=False)
 class Recording:
     name: str
     panel: Panel
@@ -51,7 +55,8 @@ class Recording:
                 first_seen.setdefault(picture.lcd, index)
         if len(first_seen) > 1 + flashing:
             times = [f"{self.pictures[index].t:.2f}" for index in first_seen.values()]
-            times[6:] = ["…"] if times[6:] else []
+            if len(times) > _MOST_TIMES_LISTED:
+                times[_MOST_TIMES_LISTED:] = ["…"]
             raise InputError(
                 f"{self.name} has {len(first_seen)} pictures (from {', '.join(times)} s); "
                 "say which with a time, as in `at 2.5s:`, or name what is flashing"
@@ -71,6 +76,19 @@ class Recording:
         return []
 
 
+def files_named(text: str, folder: Path) -> tuple[Path, ...]:
+    """Commas part the names, unless the whole text is the name of a file."""
+
+    def located(name: str) -> Path:
+        return folder / name.strip().strip("\"'“”").replace("\\", "/")
+
+    paths = (located(text),) if is_file(located(text)) else tuple(map(located, text.split(",")))
+    for path in paths:
+        if not is_file(path):
+            raise InputError(f"there is no file {path}")
+    return paths
+
+
 def load_recording(paths: Sequence[Path]) -> Recording:
     """One trace, or one or more passes of an analyzer."""
     if any(map(_is_trace, paths)):
@@ -86,6 +104,8 @@ def load_recording(paths: Sequence[Path]) -> Recording:
             trace = read_trace(Path(folder) / "decoded.jsonl")
     if trace.panel is None or not trace.panel.segs:
         raise InputError("there is no picture in it", paths[0])
+    if trace.panel.segs > MAX_SEGS:
+        raise InputError(f"{paths[0].name} has over {MAX_SEGS} SEGs")
     recording = Recording(paths[0].name, trace.panel)
     for event in trace.events:
         recording(event)
@@ -95,4 +115,4 @@ def load_recording(paths: Sequence[Path]) -> Recording:
 def _is_trace(path: Path) -> bool:
     with explaining("read", path), path.open("rb") as file:
         start = file.read(_SNIFFED_BYTES).replace(b"\0", b"")
-    return f'"{FORMAT}"'.encode() in start or path.suffix.lower() == ".jsonl"
+    return f'"{formats.TRACE.tag}"'.encode() in start or path.suffix.lower() == ".jsonl"

@@ -5,7 +5,7 @@ from itertools import permutations
 from segbench.learn.layout import Place
 from segbench.learn.typefaces import Typeface
 from segbench.learn.wiring import Stroke, Wiring
-from segbench.picture import each_segment
+from segbench.picture import each_segment, union
 
 
 def strokes_of(wiring: Wiring, place: Place) -> dict[str, int]:
@@ -15,10 +15,11 @@ def strokes_of(wiring: Wiring, place: Place) -> dict[str, int]:
 
 def segments_of(wiring: Wiring, place: Place) -> int:
     """Every segment that could be part of the place."""
-    segments = wiring.further_strokes(place)
-    for candidates in strokes_of(wiring, place).values():
-        segments |= candidates
-    return segments
+    return wiring.further_strokes(place) | union(strokes_of(wiring, place).values())
+
+
+def undecided_strokes(wiring: Wiring, place: Place) -> dict[str, int]:
+    return {letter: each for letter, each in strokes_of(wiring, place).items() if each.bit_count() > 1}
 
 
 def shown_patterns(wiring: Wiring, place: Place) -> dict[str, int]:
@@ -37,7 +38,7 @@ def wanted_symbols(wiring: Wiring, typeface: Typeface) -> list[str]:
 
 def known_shapes(wiring: Wiring, typeface: Typeface) -> dict[str, str]:
     """The letters of the lit strokes, for each symbol whose whole shape is certain."""
-    places = [place for place in wiring.places if place.typeface is typeface]
+    places = wiring.places_of(typeface)
     further = {place: wiring.further_strokes(place) for place in places}
     shapes = {}
     for symbol in wanted_symbols(wiring, typeface):

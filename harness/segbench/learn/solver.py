@@ -12,13 +12,13 @@ from segbench.learn.layout import Layout, Place
 from segbench.learn.shapes import known_shapes, shown_patterns
 from segbench.learn.typefaces import BLANK, DIGIT, LAMP, MARKS
 from segbench.learn.wiring import Contradiction, Stroke, Wiring
-from segbench.picture import Panel
+from segbench.picture import Panel, union
 
 _LONGEST_QUOTE = 100
 
 
 def solve(layout: Layout, looks: Sequence[Look], panel: Panel, path: Path) -> Wiring:
-    places, segments = layout.places, sum(1 << segment for segment in panel.segments)
+    places = layout.places
     if (needed := sum(len(place.typeface.strokes) for place in places)) > len(panel.segments):
         raise InputError(
             f"the glass as described needs {needed} segments, but {panel.segs} SEGs on {panel.coms} COMs "
@@ -27,7 +27,7 @@ def solve(layout: Layout, looks: Sequence[Look], panel: Panel, path: Path) -> Wi
         )
 
     def quickly(some: Sequence[Look]) -> Wiring:
-        wiring = Wiring(places, [each for look in some for each in look.observations], segments)
+        wiring = Wiring(places, [each for look in some for each in look.observations], panel.mask)
         wiring.settle()
         return wiring
 
@@ -45,7 +45,7 @@ def solve(layout: Layout, looks: Sequence[Look], panel: Panel, path: Path) -> Wi
         raise _conflict(looks, quickly if _failure(quickly, looks) else thoroughly, path) from None
 
 
-def alike(wiring: Wiring, segments: int) -> list[int]:
+def _alike(wiring: Wiring, segments: int) -> list[int]:
     """Parts the segments into groups that no picture tells apart."""
     groups = [segments] if segments else []
     for observation in wiring.observations:
@@ -56,12 +56,10 @@ def alike(wiring: Wiring, segments: int) -> list[int]:
 
 def _prefer_probed(wiring: Wiring) -> None:
     """Any stroke could be on a SEG that was not probed, unless a lit segment would then be unexplained."""
-    unprobed = wiring.connected
-    for observation in wiring.observations:
-        unprobed &= ~(observation.lit | observation.dark)
+    unprobed = wiring.connected & ~union(each.lit | each.dark for each in wiring.observations)
     if not unprobed:
         return
-    for group in alike(wiring, wiring.ever_lit):
+    for group in _alike(wiring, wiring.ever_lit):
         takers = [stroke for stroke, segments in wiring.candidates.items() if segments & group]
         if len(takers) <= group.bit_count() and not any(
             wiring.further_strokes(place) & group for place in wiring.places
@@ -73,14 +71,15 @@ def _prefer_probed(wiring: Wiring) -> None:
 
 def _find_strokes(wiring: Wiring) -> Wiring:
     """A lit segment that no known stroke can be is a new stroke, once only one place could own it."""
-    for group in alike(wiring, wiring.spare & wiring.ever_lit):
+    for group in _alike(wiring, wiring.spare & wiring.ever_lit):
         if sum(bool(segments & group) for segments in wiring.candidates.values()) >= group.bit_count():
             continue
         possible: list[Wiring] = []
         for place in wiring.places:
             unused = [letter for letter in ascii_lowercase if letter not in wiring.letters[place.typeface]]
             if unused and wiring.further_strokes(place) & group:
-                possible += filter(None, [wiring.supposing_stroke(Stroke(place, unused[0]), group)])
+                trial = wiring.supposing_stroke(Stroke(place, unused[0]), group)
+                possible += [trial] if trial else []
             if len(possible) > 1:
                 break
         if len(possible) == 1:
@@ -97,7 +96,7 @@ def _try_shapes(wiring: Wiring) -> Wiring:
                     continue
                 lit, dark = (wiring.supposing_shape(typeface, letter, symbol, each) for each in (True, False))
                 if not (survivor := lit or dark):
-                    places = [place for place in wiring.places if place.typeface is typeface]
+                    places = wiring.places_of(typeface)
                     raise Contradiction(f"the {typeface.name} {symbol} would need two shapes", places)
                 if not (lit and dark):
                     wiring = survivor
@@ -108,7 +107,7 @@ def _check_symbols_differ(wiring: Wiring) -> None:
     def check(patterns: dict[str, object], place: Place, where: str) -> None:
         for (first, one), (second, other) in combinations(patterns.items(), 2):
             # Seven segments make S and 5 alike, and a covered card may show in only one half of its place.
-            is_letter = place.typeface.name == DIGIT.name and not (first + second).isdigit()
+            is_letter = place.is_a(DIGIT) and not (first + second).isdigit()
             if one == other and COVERED not in (first, second) and not (is_letter and first and second):
                 raise Contradiction(f"{first or 'a blank'} and {second} would look the same {where}", [place])
 
@@ -143,9 +142,8 @@ def _conflict(looks: Sequence[Look], attempt: Attempt, path: Path) -> InputError
     claim = "this statement cannot be true" if len(core) == 1 else "these statements cannot all be true"
     lines = [f"{claim}, since {failure}:"]
     for look in core:
-        lines.append(
-            f"  line {look.line}: {look.text[:_LONGEST_QUOTE]}{'…' * (len(look.text) > _LONGEST_QUOTE)}"
-        )
+        quote = look.text if len(look.text) <= _LONGEST_QUOTE else f"{look.text[:_LONGEST_QUOTE]}…"
+        lines.append(f"  line {look.line}: {quote}")
     if len(culprits) == 1 < len(core):
         lines.append(f"All the others agree without line {culprits[0].line}.")
     hint = "Check the times, that whatever was flashing is said to be, and that its SEGs were probed."

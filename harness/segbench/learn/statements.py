@@ -11,6 +11,7 @@ from segbench.learn.typefaces import BLANK, DIGIT, LIT, MARKS, RANK, SUIT
 _NOTHING = ("none", "nothing", "blank", "empty")
 _ON, _OFF = ("on", "lit", "yes"), ("off", "dark", "no")
 _MOST_WORDS_IN_A_NAME = 6
+_PUNCTUATION = frozenset(".,:")
 
 
 @dataclass
@@ -32,8 +33,7 @@ class Statement:
             raise InputError("`all segments on` cannot go with anything else said of the same moment")
 
     def complete(self, layout: Layout) -> dict[Place, str]:
-        lamps = [places[0] for name, places in layout.fields.items() if layout.is_lamp(name)]
-        return dict.fromkeys(lamps if self.other_lamps_dark else (), BLANK) | self.symbols
+        return dict.fromkeys(layout.lamps.values() if self.other_lamps_dark else (), BLANK) | self.symbols
 
     def _add_clause(self, clause: str, layout: Layout) -> None:
         if whole := re.fullmatch(r"(?:all|every(?:thing)?)(?: segments?)?(?: are| is)? (\w+)", clause, re.I):
@@ -46,7 +46,7 @@ class Statement:
         if subject is None:
             known = [*layout.fields, "cards", "lit", "flashing", "all segments on"]
             raise InputError(unknown("name", re.split(r"[ :=]", clause)[0], known))
-        if subject in layout.fields and layout.is_lamp(subject):
+        if subject in layout.lamps:
             if value.lower() == "flashing":
                 self.flashing.add(subject)
             lit = value.lower() in ("", "flashing") or _is_on(value, subject)
@@ -57,7 +57,7 @@ class Statement:
             self._add_names(subject, _names(value, layout), layout)
         elif subject == "cards":
             self._add_cards(value, layout)
-        elif layout.fields[subject][0].typeface.name in (RANK.name, SUIT.name):
+        elif layout.fields[subject][0].is_a(RANK, SUIT):
             self._say(_card(value, layout.fields[subject]))
         else:
             self._say(_characters(value, layout.fields[subject], layout))
@@ -107,7 +107,7 @@ def _clauses(text: str, layout: Layout) -> list[str]:
 
 def _subject(clause: str, layout: Layout) -> tuple[str | None, str]:
     """The longest name that the clause starts with, and the rest."""
-    ends = [word.end() for word in re.finditer(r"[^ :=]+", clause) if spelling(word[0])]
+    ends = [word.end() for word in re.finditer(r"[^ :=]+", clause) if spelling(word[0]).strip("-/")]
     for end in reversed(ends[:_MOST_WORDS_IN_A_NAME]):
         name, rest = clause[:end].lower(), clause[end:].lstrip(" :=")
         if subject := layout.find(name) or (name if name in ("cards", "lit", "flashing") else None):
@@ -134,7 +134,7 @@ def _names(text: str, layout: Layout) -> list[str]:
             if name:
                 names.append(name)
             elif words[0].lower() != "and":
-                raise InputError(unknown("lamp", words[0], filter(layout.is_lamp, layout.fields)))
+                raise InputError(unknown("lamp", words[0], layout.lamps))
             del words[:count]
     return names
 
@@ -145,13 +145,29 @@ def _card(word: str, places: list[Place]) -> dict[Place, str]:
     if word.lower() in (COVERED.lower(), "covered"):
         return dict.fromkeys(places, COVERED)
     card = parse_card(word)
-    return {place: card[-1] if place.typeface.name == SUIT.name else card[:-1] for place in places}
+    return {place: card[-1] if place.is_a(SUIT) else card[:-1] for place in places}
 
 
 def _characters(value: str, places: list[Place], layout: Layout) -> dict[Place, str]:
-    """Fills the places from the right. Two words with no quotes go to the two ends."""
-    marks = {mark for mark, typeface in MARKS.items() if any(place.typeface is typeface for place in places)}
-    digits = sum(place.typeface.name == DIGIT.name for place in places)
+    """Fills the places from the right."""
+    text = _as_laid_out(value, places)
+    left, symbols = list(text), {}
+    for place in reversed(places):
+        if place.is_a(DIGIT):
+            character = left.pop().strip(" _") if left else BLANK
+            symbols[place] = layout.letters.get(character.lower(), character)
+        else:
+            symbols[place] = left.pop() if left and left[-1] in place.typeface.alphabet else BLANK
+    misplaced = any(symbols[place] in _PUNCTUATION for place in places if place.is_a(DIGIT))
+    if "".join(left).strip(" _") or misplaced or not text.isprintable():
+        form = "".join("8" if place.is_a(DIGIT) else place.typeface.alphabet[0] for place in places)
+        raise InputError(f"{quoted(value)} does not fit {places[0].field}, whose places are {form}")
+    return symbols
+
+
+def _as_laid_out(value: str, places: list[Place]) -> str:
+    """The characters and blanks of the row. Two words with no quotes go to the two ends."""
+    marks = {mark for mark, typeface in MARKS.items() if any(place.is_a(typeface) for place in places)}
     text = value
     if len(text) > 1 and text[0] == text[-1] and text[0] in "\"'":
         text = text[1:-1]
@@ -160,27 +176,13 @@ def _characters(value: str, places: list[Place], layout: Layout) -> dict[Place, 
     elif not marks and re.fullmatch(r"[0-9]{1,3}(,[0-9]{3})+", text):
         text = text.replace(",", "")
     elif len(words := text.split()) == 2:
-        used = sum(character not in ".,:" for character in "".join(words))
-        text = (" " * max(0, digits - used)).join(words)
-    left = list(text.replace(",", ".") if "," not in marks and "." in marks else text)
-    if stray := {character for character in left if character in ".,:"} - marks:
+        used = sum(character not in _PUNCTUATION for character in "".join(words))
+        text = (" " * max(0, sum(place.is_a(DIGIT) for place in places) - used)).join(words)
+    if "," not in marks and "." in marks:
+        text = text.replace(",", ".")
+    if stray := set(text) & (_PUNCTUATION - marks):
         raise InputError(
             f"{places[0].field} has no {MARKS[min(stray)].name} for {quoted(value)}; "
             f"a row that has one is declared like `digits weight 88{min(stray)}8`"
         )
-    symbols = {}
-    for place in reversed(places):
-        if place.typeface.name == DIGIT.name:
-            character = left.pop().strip(" _") if left else BLANK
-            symbols[place] = layout.letters.get(character.lower(), character)
-        else:
-            symbols[place] = left.pop() if tuple(left[-1:]) == place.typeface.alphabet else BLANK
-    misplaced = any(
-        symbols[place] in (".", ",", ":") for place in places if place.typeface.name == DIGIT.name
-    )
-    if "".join(left).strip(" _") or misplaced or not text.isprintable():
-        form = "".join(
-            "8" if place.typeface.name == DIGIT.name else place.typeface.alphabet[0] for place in places
-        )
-        raise InputError(f"{quoted(value)} does not fit {places[0].field}, whose places are {form}")
-    return symbols
+    return text

@@ -62,9 +62,12 @@ class Wiring:
         usual = typeface.usual(letter, symbol)
         return self._learned.get((typeface, letter, symbol)) if usual is None else usual
 
+    def places_of(self, typeface: Typeface) -> list[Place]:
+        return [place for place in self.places if place.typeface is typeface]
+
     def symbols_seen(self, typeface: Typeface) -> list[str]:
-        places = [place for place in self.places if place.typeface is typeface]
-        return list(dict.fromkeys(symbol for place in places for symbol in self.sightings[place] if symbol))
+        seen = (symbol for place in self.places_of(typeface) for symbol in self.sightings[place])
+        return list(dict.fromkeys(filter(None, seen)))
 
     def further_strokes(self, place: Place) -> int:
         """The segments that could be a stroke of this place that its typeface is not yet known to have."""
@@ -79,9 +82,8 @@ class Wiring:
         """If the typeface had this stroke too, and here it were one of these segments."""
         trial, typeface = self._copy(), stroke.place.typeface
         trial.letters[typeface] += stroke.letter
-        for place in self.places:
-            if place.typeface is typeface:
-                trial.candidates[Stroke(place, stroke.letter)] = self._could_be(place, stroke.letter)
+        for place in self.places_of(typeface):
+            trial.candidates[Stroke(place, stroke.letter)] = self._could_be(place, stroke.letter)
         trial.candidates[stroke] &= segments
         return trial._if_possible()
 
@@ -95,10 +97,8 @@ class Wiring:
                 after, needed = narrowed(before)
             except Crowded as crowded:
                 raise _too_few([list(self.candidates)[index] for index in crowded.strokes]) from None
-            self.candidates, self.spare = (
-                dict(zip(self.candidates, after, strict=True)),
-                self.connected & ~needed,
-            )
+            self.candidates = dict(zip(self.candidates, after, strict=True))
+            self.spare = self.connected & ~needed
             if after == before:
                 return
 
@@ -126,16 +126,17 @@ class Wiring:
         segments = self.connected
         for symbol, (lit, dark) in self.sightings[place].items():
             usual = place.typeface.usual(letter, symbol)
-            segments &= ~(lit & dark if usual is None else dark if usual else lit)
+            if usual is None:
+                segments &= ~(lit & dark)  # whatever the shape is, it is the same each time
+            else:
+                segments &= ~(dark if usual else lit)
         return segments
 
     def _copy(self) -> "Wiring":
         twin = copy.copy(self)
-        twin.letters, twin.candidates, twin._learned = (
-            {**self.letters},
-            {**self.candidates},
-            {**self._learned},
-        )
+        twin.letters = self.letters.copy()
+        twin.candidates = self.candidates.copy()
+        twin._learned = self._learned.copy()
         return twin
 
     def _if_possible(self) -> "Wiring | None":
@@ -148,7 +149,7 @@ class Wiring:
 
 def _too_few(strokes: list[Stroke]) -> Contradiction:
     places = list(dict.fromkeys(stroke.place for stroke in strokes))
-    names = ", ".join(place.label for place in places[:4]) + " and others" * (len(places) > 4)
+    names = ", ".join(place.label for place in places[:4]) + (" and others" if len(places) > 4 else "")
     if len(strokes) == 1:
         return Contradiction(f"no segment lights as {strokes[0].label} would", places)
     return Contradiction(f"too few segments light as those of {names} would", places)

@@ -1,16 +1,17 @@
 """The operator's answers: a statements file that is saved at every line, and the map that follows from it."""
 
 import tempfile
-from itertools import count
 from pathlib import Path
 
 from segbench.device import Device
 from segbench.errors import InputError
 from segbench.files import make_folder, read_text, write_file
 from segbench.glass import GlassMap, load_glass
+from segbench.learn.folder import GLASS, unused_name
 from segbench.learn.glass_file import GlassFile
 from segbench.learn.layout import Layout
-from segbench.learn.notebook import Notebook
+from segbench.learn.moments import with_times
+from segbench.learn.notebook import VERSION_LINE, Notebook
 from segbench.learn.recordings import Recording
 from segbench.learn.solver import solve
 from segbench.session import Session
@@ -27,22 +28,26 @@ class Answers:
         assert like.glass
         self.path = folder / ANSWERS
         self.notebook = Notebook(self.path, Layout.like(like.glass))
-        self._lines: list[str] = []
+        self._lines = [VERSION_LINE]
         if is_file(self.path):
             self.notebook.read_file()
-            self._lines = read_text(self.path).splitlines()
+            self._lines = read_text(self.path).removesuffix("\n").split("\n")
         make_folder(folder)
-        trace = next(path for n in count(1) if not (path := folder / f"glass{n}.jsonl").exists())
-        self.trace = TraceWriter(trace, {"device": folder.resolve().name, **session.target.origin})
-        recording = Recording(trace.name, like.face.panel)
-        session.listen(self.trace)
-        session.listen(recording)
-        self.notebook.turn_to(recording)
-        self._session, self._recording = session, recording
-        self._heading = [f"from {trace.name}"]
+        self.trace_name = f"{unused_name(folder, 'glass')}.jsonl"
+        origin = {"device": folder.resolve().name, **session.target.origin}
+        self._trace = TraceWriter(folder / self.trace_name, origin)
+        self._session, self._recording = session, Recording(self.trace_name, like.face.panel)
+        session.listen(self._trace)
+        session.listen(self._recording)
+        self.notebook.turn_to(self._recording)
+        self._heading = [f"from {self.trace_name}"]  # written only with the first statement
+
+    def close(self) -> None:
+        self._session.unlisten(self._trace)
+        self._trace.close()
 
     def has(self, line: str) -> bool:
-        return line in self._lines
+        return line in map(str.strip, self._lines)
 
     def declare(self, line: str) -> None:
         self.notebook.read_line(line, len(self._lines) + 1)
@@ -54,8 +59,7 @@ class Answers:
         self._lines += self._heading
         self._heading = []
         self._recording.duration = self._session.time
-        times = "s to ".join(f"{each + 1e-5:.5f}" for each in (t, until) if each is not None)
-        self.declare(f"at {times}s: {statement}")
+        self.declare(with_times(statement, t, until))
 
     def take_back(self) -> None:
         """The last statement."""
@@ -69,7 +73,7 @@ class Answers:
         notebook = self.notebook
         wiring = solve(notebook.layout, notebook.looks(), notebook.panel, self.path)
         with tempfile.TemporaryDirectory() as scratch:
-            path = Path(scratch) / "glass.toml"
+            path = Path(scratch) / GLASS
             write_file(path, GlassFile(notebook.layout, wiring, notebook.panel).text())
             try:
                 return load_glass(path)
@@ -77,5 +81,5 @@ class Answers:
                 raise InputError(error.cause, self.path) from None
 
     def _save(self) -> None:
-        self.trace.flush()
+        self._trace.flush()
         write_file(self.path, "".join(f"{line}\n" for line in self._lines))

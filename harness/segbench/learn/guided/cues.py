@@ -1,12 +1,13 @@
 """Says from the game alone when each of the datasheet's effects is due."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from segbench.cards import DECK, EMPTY
 from segbench.devices.ht113ra.spec.hands import POKER_RATES, poker_class, runs_through_low_ace
+from segbench.learn.guided.table import Fields
 from segbench.validation.blackjack import is_natural
 
-Fields = dict[str, Any]
+_SCREENS_WITH_A_SOUND = ("shuffling", "game_over", "move", "holding", "won", "guessing", "result")
 
 
 class Cue(NamedTuple):
@@ -15,30 +16,37 @@ class Cue(NamedTuple):
 
 
 def cue_at(t: float, before: Fields, now: Fields) -> Cue | None:
-    was, screen, game = before["screen"], now["screen"], now["game"]
+    was, screen = before["screen"], now["screen"]
     if "unreadable" in (was, screen) or screen in ("off", "demo"):
         return None
     if screen == "betting":
         return Cue(t, "start") if was == "demo" else Cue(t, "score") if was == "won" else None
-    if screen != was or (screen == "result" and now["showing"] != before["showing"]):
-        if screen in ("shuffling", "game_over"):
-            return Cue(t, "shuffle" if screen == "shuffling" else screen)
-        if screen == "move":
-            return Cue(t, "prompt" if was != "betting" and len(now["player"]) == 2 else None)
-        if screen == "holding":
-            return Cue(t, _poker_prompt(now["player"]))
-        if screen == "won":
-            return Cue(t, "poker_won" if now["showing"] == "player" else None)
-        if screen == "guessing":
-            return Cue(t, None)
-        if screen == "result":
-            return Cue(t, _verdict(now, game))
-    if _cards_out(now) > _cards_out(before) * (was != "betting"):
+    is_new = screen != was or (screen == "result" and now["showing"] != before["showing"])
+    if is_new and screen in _SCREENS_WITH_A_SOUND:
+        return Cue(t, _effect_on_reaching(now, was))
+    if _cards_out(now) > (0 if was == "betting" else _cards_out(before)):
         return Cue(t, "deal" if now["showing"] == "player" else None)
     if (now["bank"] or 0) > (before["bank"] or 0) and was in ("result", "won"):
         return Cue(t, "score" if was == "won" else None)
     if was == "result" and screen != was and now["result"] == "win":  # a count of the winnings may begin
         return Cue(t, None)
+    return None
+
+
+def _effect_on_reaching(now: Fields, was: str) -> str | None:
+    match now["screen"]:
+        case "shuffling":
+            return "shuffle"
+        case "game_over":
+            return "game_over"
+        case "move" if was != "betting" and len(now["player"]) == 2:
+            return "prompt"
+        case "holding":
+            return _poker_prompt(now["player"])
+        case "won" if now["showing"] == "player":
+            return "poker_won"
+        case "result":
+            return _verdict(now)
     return None
 
 
@@ -52,8 +60,8 @@ def _poker_prompt(cards: tuple[str, ...]) -> str | None:
     return "good_hand" if POKER_RATES[poker_class(cards)] else "prompt"
 
 
-def _verdict(now: Fields, game: str) -> str | None:
+def _verdict(now: Fields) -> str | None:
     if now["result"] == "win":
         cards = [card for card in now["player"] if card in DECK]
         return "natural" if is_natural(cards) and not now["second_hand"] else "blackjack_won"
-    return f"{game}_lost" if now["result"] == "lose" else None
+    return f"{now['game']}_lost" if now["result"] == "lose" else None

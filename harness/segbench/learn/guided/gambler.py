@@ -78,6 +78,7 @@ class Gambler:
             self._press("DEAL")
         elif fields["screen"] == "guessing":
             gone = [RANK[card] for card in {*fields["cards"], *fields["player"]} if card in DECK]
+            # If more big cards have gone than small ones, a small one is the likelier.
             lean = sum((rank > _MIDDLE_RANK) - (ACE < rank < _MIDDLE_RANK) for rank in gone)
             self._press("KEY2" if lean > 0 else "KEY4")
         elif doubles(fields["win"] or 0):

@@ -2,18 +2,25 @@
 
 from collections.abc import Iterator, Sequence
 
-from segbench.cards import DECK
-from segbench.devices.ht113ra.reader import PLACES
+from segbench.cards import COVERED, DECK
+from segbench.devices.ht113ra.picture import PLACES
 from segbench.events import Picture
 from segbench.glass import Cell, GlassMap
 from segbench.picture import bits
+
+CARD_FIELDS = tuple(f"card{place}" for place in PLACES)
+
+
+def confused_pair(glass: GlassMap, one: str, other: str) -> int:
+    """The two segments of these lamps, if the map does not know which is which; or else 0."""
+    pair = glass.mask_of(one)
+    return pair if pair == glass.mask_of(other) and pair.bit_count() == 2 else 0
 
 
 def marks_in_a_shuffle(glass: GlassMap, pictures: Sequence[Picture]) -> Iterator[tuple[Picture, str]]:
     """A HOLD and its highlight may always come together, except that a shuffle lights only the second."""
     for place in PLACES:
-        pair = glass.mask_of(f"highlight{place}")
-        if pair == glass.mask_of(f"hold{place}") and pair.bit_count() == 2:
+        if pair := confused_pair(glass, f"highlight{place}", f"hold{place}"):
             alone = (each for each in pictures if bits(each.lcd)[0] & pair not in (0, pair))
             if picture := next(alone, None):
                 yield picture, f"highlight {place} on; hold {place} off"
@@ -27,12 +34,13 @@ def cards_by_their_strokes(glass: GlassMap, pictures: Sequence[Picture]) -> Iter
     seen: set[tuple[str, int]] = set()
     for picture in pictures:
         lit, text, parts = bits(picture.lcd)[0], glass.read(picture.lcd).text, []
-        for name in (f"card{place}" for place in PLACES):
+        for name in CARD_FIELDS:
             pattern = name, lit & glass.mask_of(name)
             if text[name] is None and pattern not in seen:
                 seen.add(pattern)
                 card = "".join(_spelt(cell, lit) for cell in glass.text[name])
-                parts += [f"{name} {card}"] * (card in DECK)
+                if card in DECK:
+                    parts.append(f"{name} {card}")
         if parts:
             yield picture, "; ".join(parts)
 
@@ -41,5 +49,5 @@ def _spelt(cell: Cell, lit: int) -> str:
     placed = sum(1 << segment for segment in cell.strokes)
     fitting = {glyph for pattern, glyph in cell.glyphs.items() if pattern & placed == lit & placed}
     # A suit whose only stroke is yet to be placed looks like no suit, which a rank cannot go with.
-    faces = {glyph for glyph in fitting if glyph.strip() and not (glyph == "XX" and not lit & placed)}
+    faces = {glyph for glyph in fitting if glyph.strip() and not (glyph == COVERED and not lit & placed)}
     return faces.pop() if len(faces) == 1 else "?"

@@ -5,19 +5,23 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from segbench.cards import COVERED, EMPTY
-from segbench.devices.ht113ra.reader import PLACES, Ht113raReader
+from segbench.devices.ht113ra.reader import Ht113raReader
 from segbench.devices.ht113ra.readout import MEANINGS, as_drawn, parse_readout
 from segbench.errors import InputError
 from segbench.events import Picture
 from segbench.glass import GlassMap
 from segbench.learn.guided import wording
 from segbench.learn.guided.answers import Answers
-from segbench.learn.guided.inference import cards_by_their_strokes, marks_in_a_shuffle
+from segbench.learn.guided.inference import (
+    CARD_FIELDS,
+    cards_by_their_strokes,
+    confused_pair,
+    marks_in_a_shuffle,
+)
 from segbench.learn.guided.operator import Operator
 from segbench.learn.guided.table import Table
-from segbench.picture import bits
+from segbench.picture import bits, union
 
-CARD_FIELDS = tuple(f"card{place}" for place in PLACES)
 _WATCH_SECONDS = 5.5  # long enough for hands that take turns
 _SHORTEST_WORD, _LATELY_SECONDS = 0.5, 1.5
 
@@ -51,12 +55,13 @@ SIDE = Part("Legend", "Is PLAYER or DEALER lit with the covered card?", wording.
 
 
 class Interview:
-    glass: GlassMap
+    glass: GlassMap  # from the first `think` on
 
     def __init__(self, table: Table, operator: Operator, answers: Answers) -> None:
         self._table, self._operator, self._answers = table, operator, answers
 
     def think(self) -> None:
+        """Makes the map anew from all the answers."""
         self.glass = self._operator.meanwhile(self._answers.glass)
         self._hand_over()
 
@@ -112,12 +117,12 @@ class Interview:
         self.infer(table.since_key)
         if table.fields.get("ready") and on_the_past:
             self._ask_about_the_past()
-        lately = [a for a, b in pairwise(table.since_key) if table.session.time - b.t < _LATELY_SECONDS]
-        if table.fields.get("ready") and not (on_the_past and any(self.unread(LEGENDS, a) for a in lately)):
+        if table.fields.get("ready") and not (on_the_past and self._has_lately_lit_an_unknown_legend()):
             return
         pictures = self.watch()
         self.infer(pictures)
-        if any(self.unread(LEGENDS, picture) > 2 * self._mixes_up_the_hands for picture in pictures):
+        left_for_later = 2 if self._mixes_up_the_hands else 0  # PLAYER and DEALER have their own question
+        if any(self.unread(LEGENDS, picture) > left_for_later for picture in pictures):
             self.ask(LEGENDS, pictures)
         for part in (DIGITS, CARDS):
             self._ask_if_unread(part, pictures)
@@ -140,14 +145,16 @@ class Interview:
 
     @property
     def _mixes_up_the_hands(self) -> bool:
-        pair = self.glass.mask_of("dealer")
-        return pair == self.glass.mask_of("player") and pair.bit_count() == 2
+        return bool(confused_pair(self.glass, "player", "dealer"))
+
+    def _has_lately_lit_an_unknown_legend(self) -> bool:
+        since = self._table.session.time - _LATELY_SECONDS
+        pairs = pairwise(self._table.since_key)
+        return any(self.unread(LEGENDS, picture) for picture, following in pairs if following.t > since)
 
     def _ask_if_unread(self, part: Part, pictures: Sequence[Picture]) -> None:
         unread = [picture for picture in pictures if self.unread(part, picture)]
-        mask = 0
-        for name in part.fields:
-            mask |= self.glass.mask_of(name)
+        mask = union(map(self.glass.mask_of, part.fields))
         if len({bits(picture.lcd)[0] & mask for picture in unread}) != 1:
             return  # of two unknown things that take turns, we could not say which we mean
         lead = ""

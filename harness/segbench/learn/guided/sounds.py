@@ -7,14 +7,17 @@ from itertools import combinations
 from pathlib import Path
 from random import Random
 
-from segbench.devices.ht113ra.spec.power import EARLIEST_AUTO_OFF, LATEST_AUTO_OFF
+from segbench import formats
+from segbench.devices.ht113ra.spec.auto_off import EARLIEST_AUTO_OFF, LATEST_AUTO_OFF
 from segbench.errors import NoVerdict
 from segbench.events import Event, Key, Tone
-from segbench.learn.folder import DEVICE, SOUNDS, write_sounds
-from segbench.learn.guided.cues import Cue, Fields, cue_at
+from segbench.learn.folder import DEVICE, SOUNDS_SETTING, write_sounds
+from segbench.learn.guided.cues import Cue, cue_at
 from segbench.learn.guided.fingerprints import LONGEST_REST, PICTURE_LAG, are_alike, takes_of, usual_form
 from segbench.learn.guided.gambler import Gambler
-from segbench.learn.guided.table import Table
+from segbench.learn.guided.lesson import GuidedLesson
+from segbench.learn.guided.table import Fields, Table
+from segbench.quantities import counted
 from segbench.session import Session
 from segbench.sounds import Heard, Listener, SoundMap
 
@@ -27,23 +30,20 @@ _MOST_LOST_IN_A_ROW = 5
 
 
 @dataclass(frozen=True)
-class SoundLesson:
-    folder: Path
-    seconds: float
+class SoundLesson(GuidedLesson):
     learned: list[str]
-    missing: list[str]
     remarks: list[str]
-    kept: list[str]
 
     def text(self) -> str:
-        minutes = f"{self.seconds / 60:.0f} minutes of the unit's time"
-        lines = [f"Learned {len(self.learned)} of {len(EFFECTS)} effects, in {minutes}.", *self.remarks]
+        lines = [f"Learned {len(self.learned)} of {len(EFFECTS)} effects, in {self._time_taken}."]
+        lines += self.remarks
         if self.missing:
             lines.append(f"Still to learn: {', '.join(self.missing)}.")
             lines.append("Until then, validation judges only sound against silence.")
-        lines += [f"Kept {self.folder / name}, which has been edited." for name in self.kept]
-        lines += [f'Add sounds = "{SOUNDS}" to it.'] * (DEVICE in self.kept)
-        return "\n".join([*lines, f"{'PARTIAL' if self.missing else 'READY'}  wrote {self.folder}"])
+        lines += self._kept_lines()
+        if DEVICE in self.saved.kept:
+            lines.append(f"Add {SOUNDS_SETTING} to {DEVICE}.")
+        return "\n".join([*lines, self._outcome])
 
 
 def learn_sounds(session: Session, folder: Path, most_hands: int, seed: int) -> SoundLesson:
@@ -55,7 +55,7 @@ def learn_sounds(session: Session, folder: Path, most_hands: int, seed: int) -> 
         raise NoVerdict("the unit made no sound; check the buzzer's probe with `segbench bench check`")
     missing = [name for name in EFFECTS if name not in effects]
     if not missing and (strays := sum(not each.could_be for each in _heard_in(recital.tones, effects))):
-        missing = [f"{strays} sounds that are none of these"]
+        missing = [f"{counted(strays, 'sound')} unlike any of these"]
     remarks = [
         f"{one} and {other} sound the same, though the datasheet has {len(EFFECTS)} kinds."
         for one, other in combinations(effects, 2)
@@ -65,8 +65,8 @@ def learn_sounds(session: Session, folder: Path, most_hands: int, seed: int) -> 
         remarks.append(f"By its auto-off, this unit's clock is {100 * (clock - 1):+.1f}% from nominal.")
     else:
         remarks.append("It did not turn itself off in time, so this unit's clock is taken as nominal.")
-    kept = write_sounds(folder, _map_text(effects, clock or 1.0, partial=bool(missing)))
-    return SoundLesson(folder, session.time, list(effects), missing, remarks, kept)
+    saved = write_sounds(folder, _map_text(effects, clock or 1.0, partial=bool(missing)))
+    return SoundLesson(saved, session.time, missing, list(effects), remarks)
 
 
 class _Recital:
@@ -98,10 +98,12 @@ class _Recital:
         self._until(["natural"], lambda: play("blackjack", stand_on=0))
 
     def effects(self) -> SoundMap:
-        forms = {name: usual_form(takes) for name, takes in takes_of(self.tones, self._cues).items()}
-        return {
-            name: forms[name][0] for name in EFFECTS if name in forms and forms[name][1] > (name not in _RARE)
-        }
+        effects, takes = {}, takes_of(self.tones, self._cues)
+        for name in (name for name in EFFECTS if name in takes):
+            effect, agreeing = usual_form(takes[name])
+            if agreeing > 1 or name in _RARE:
+                effects[name] = effect
+        return effects
 
     def clock(self) -> float | None:
         """Against the one at which auto-off takes the datasheet's two minutes."""
@@ -117,7 +119,7 @@ class _Recital:
     def _play(self, game: str, high_stakes: bool = False, stand_on: int = 17) -> bool:
         table, bank = self._table, self._table.fields.get("bank") or 0
         played = self._gambler.play(game, high_stakes=high_stakes, stand_on=stand_on)
-        if played and not table.fields["result"] and 0 < table.fields["bank"] < bank:
+        if played and not table.fields["result"] and 0 < (table.fields["bank"] or 0) < bank:
             self._cue_a_loss_with_no_word(game)
         return played
 
@@ -166,7 +168,7 @@ def _heard_in(tones: Sequence[Tone], effects: SoundMap) -> list[Heard]:
 
 
 def _map_text(effects: SoundMap, clock: float, partial: bool) -> str:
-    lines = ["version = 1", "learned = true", *["partial = true"] * partial]
+    lines = [f"version = {formats.SOUNDS.version}", "learned = true", *["partial = true"] * partial]
     for name, effect in effects.items():
         notes = (
             f"[{note.hz / clock:.1f}, {max(0.1, 1000 * note.seconds * clock):.1f}]" for note in effect.notes

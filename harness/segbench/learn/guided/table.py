@@ -8,28 +8,33 @@ from segbench.errors import NoVerdict
 from segbench.events import Event, Key, Picture, Power
 from segbench.glass import GlassMap
 from segbench.reader import Reader
+from segbench.reader_feed import ReaderFeed
 from segbench.session import Session
 
 _START_SECONDS, _RESPONSE_SECONDS = 2.0, 1.0
 _STILL_SECONDS = 3.5  # with no new picture for so long, the unit is taken to be waiting
 _LONGEST_ANIMATION = 45.0
 
+Fields = dict[str, Any]
+
 
 class Table:
     def __init__(self, session: Session, random: Random) -> None:
-        self.session, self.random = session, random
-        self.fields: dict[str, Any] = {}
+        self.session, self._random = session, random
+        self.fields: Fields = {}
         self.since_key: list[Picture] = []  # starting with the one that was on show
-        self.on_change: Callable[[float, dict[str, Any]], None] = lambda t, fields: None
+        self.on_change: Callable[[float, Fields], None] = lambda t, fields: None
         self._glass: GlassMap | None = None
-        self._reader = Reader()
+        self._reader = Reader
+        self._feed = ReaderFeed(None, Reader)
         self._since_start: list[Key | Picture] = []
         self._last_novelty = 0.0
         session.listen(self._notice)
 
     def read_with(self, glass: GlassMap, reader: type[Reader]) -> None:
         """Reads again all that has happened since the unit was switched on."""
-        self._glass, self._reader = glass, reader()
+        self._glass, self._reader = glass, reader
+        self._feed = ReaderFeed(glass, reader)
         for event in self._since_start:
             self._read(event)
 
@@ -44,7 +49,7 @@ class Table:
     def restart(self) -> None:
         """The pause is random, since a unit has only the timing of keys to shuffle by."""
         self.session.restart()
-        self.session.wait(_START_SECONDS + self.random.uniform(0, 0.25))
+        self.session.wait(_START_SECONDS + self._random.uniform(0, 0.25))
         if self.is_dark:
             self.session.wait(2 * _START_SECONDS)
         if self.is_dark:
@@ -64,7 +69,7 @@ class Table:
 
     def _notice(self, event: Event) -> None:
         if isinstance(event, Power):
-            self._since_start, self._reader = [], type(self._reader)()
+            self._since_start, self._feed = [], ReaderFeed(self._glass, self._reader)
         elif isinstance(event, Key) and event.down:
             self.since_key, self._last_novelty = self.since_key[-1:], event.t
             self._since_start.append(event)
@@ -78,8 +83,5 @@ class Table:
             self.on_change(event.t, self.fields)
 
     def _read(self, event: Key | Picture) -> None:
-        if isinstance(event, Key):
-            self._reader.feel(event.t, event.key)
-        elif self._glass:
-            self._reader.see(event.t, self._glass.read(event.lcd))
-            self.fields = dict(self._reader.read())
+        if self._feed.take(event):
+            self.fields = dict(self._feed.read())

@@ -5,7 +5,7 @@ import re
 from segbench.devices.ht113ra.readout import as_drawn
 from segbench.errors import InputError
 
-DIGITS = 6
+_DIGITS = 6
 _USUAL_WORDS = {
     "bet": ("b", "bt", "bEt"),
     "lose": ("LOSE", "LOSS", "LOSt"),
@@ -20,11 +20,10 @@ def cards_statement(answer: str) -> str:
 
 def digits_statement(answer: str) -> str:
     text = _plain(answer).strip("\"'").replace(",", "")
-    if not (text.isdigit() or text.lower() == "none" or len(text.split()) == 2 or len(text) == DIGITS):
-        raise InputError(f"give all {DIGITS} places of a word, with _ for each blank, as in LOSE__")
-    return (
-        f"readout {re.sub('[Ss]', '5', text)}"  # an S can have only that shape, which tells the solver more
-    )
+    if not (text.isdigit() or text.lower() == "none" or len(text.split()) == 2 or len(text) == _DIGITS):
+        raise InputError(f"give all {_DIGITS} places of a word, with _ for each blank, as in LOSE__")
+    # An S can have only the shape of a 5, and saying so tells the solver more.
+    return f"readout {re.sub('[Ss]', '5', text)}"
 
 
 def legends_statement(answer: str) -> str:
@@ -37,7 +36,8 @@ def legends_statement(answer: str) -> str:
         if "*" in name:
             raise InputError("put a comma between legends")
         (flashing if "*" in part else steady).extend(names)
-    return f"lit {', '.join(steady) or 'none'}" + f"; flashing {', '.join(flashing)}" * bool(flashing)
+    statement = f"lit {', '.join(steady) or 'none'}"
+    return f"{statement}; flashing {', '.join(flashing)}" if flashing else statement
 
 
 def side_statement(answer: str) -> str:
