@@ -234,6 +234,29 @@ def test_mistakes_are_named():
         assert dut.time == pytest.approx(1.5, abs=1e-4)
 
 
+def test_names_match_in_any_letter_case():
+    with open_dut() as dut:
+        debugger = dut.debugger
+        stop = debugger.run_to("FRAME_START")
+        assert stop.place == "frame_start"
+        assert debugger.run_to(stop.source.upper()).address == stop.address
+        dut.wait(0.5)
+        dut.hold("START")
+        debugger.run_to(changes="BANK")
+        assert any(debugger.variables["bank"])
+
+
+def test_it_has_just_the_members_that_the_manual_lists():
+    def public(thing):
+        return {name for name in dir(thing) if not name.startswith("_")}
+
+    with open_dut() as dut:
+        moves = {"run_to", "run_back_to", "step", "step_back"}
+        assert public(dut.debugger) == moves | {"instruction", "log", "variables", "ram"}
+        registers = {"a", "carry", "r"}
+        assert public(dut.debugger.instruction) == registers | {"time", "address", "place", "source", "text"}
+
+
 def test_a_bench_has_no_debugger():
     with open_dut(bench="virtual") as dut, pytest.raises(MissingCapability, match="no debugger on a bench"):
         dut.debugger.step()

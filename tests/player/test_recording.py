@@ -1,11 +1,14 @@
 """Play by hand, with the unit's clock in place of the wall's."""
 
+import ast
 import json
+import shutil
 from contextlib import closing
 from random import Random
 
 import pytest
 
+from segbench import Dut
 from segbench.device import built_in_devices, load_device
 from segbench.player.inputs import MOST_WAITING, SECOND
 from segbench.player.layout import shortcuts
@@ -37,7 +40,9 @@ class Person:
         return Scripts(self.setup, self.unit.recording.actions())
 
     def steps(self):
-        return [line for line in self.scripts().scenario().splitlines() if line and not line.startswith("#")]
+        lines = [line for line in self.scripts().scenario().splitlines() if line and not line.startswith("#")]
+        assert lines[0] == "version 1"
+        return lines[1:]
 
 
 def test_a_recording_reads_as_a_person_would_write_it():
@@ -157,6 +162,31 @@ def test_a_file_name_stays_text_in_both_kinds_of_file(tmp_path, pytester):
     person.click("DEAL")
     assert person.steps()[0].startswith("press DEAL")
     (pytester.path / "test_played.py").write_text(person.scripts().test())
+    pytester.runpytest_subprocess().assert_outcomes(passed=1)
+
+
+def test_a_recorded_test_uses_only_public_names_and_passes_in_another_checkout(tmp_path, pytester):
+    (tmp_path / "tests").mkdir()
+    (tmp_path / "toy.asm").write_text("MOV [0xE0],1\nloop\nendloop")
+    (tmp_path / "device.toml").write_text("name = 'toy'\nboard = 'ht113ra'")
+    person = Person(tmp_path, rom=tmp_path / "toy.asm")
+    person.click("DEAL")
+    person.click("KEY1", "KEY2")
+    person.unit.inputs.set_power(False)
+    person.wait(1)
+    path = tmp_path / "tests" / "test_played.py"
+    path.write_text(text := person.scripts().for_file(path))
+
+    nodes = list(ast.walk(ast.parse(text)))
+    imports = [ast.unparse(node) for node in nodes if isinstance(node, ast.Import | ast.ImportFrom)]
+    calls = {ast.unparse(node.func) for node in nodes if isinstance(node, ast.Call)}
+    verbs = {"press", "hold", "release", "wait", "power", "expect"}
+    assert (imports, calls) == (
+        ["import pytest"],
+        {"pytest.mark.segbench", *(f"dut.{verb}" for verb in verbs)},
+    )
+    assert verbs <= vars(Dut).keys()
+    shutil.move(tmp_path, pytester.path / "moved")
     pytester.runpytest_subprocess().assert_outcomes(passed=1)
 
 

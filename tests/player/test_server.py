@@ -7,12 +7,15 @@ import sys
 import time
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection
+from types import SimpleNamespace
 
 import pytest
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from segbench.events import Key
+from segbench.player.commands import SetKey
+from segbench.player.player import Player
 from segbench.player.server import listen
 from tests.player.serving import serving
 
@@ -165,18 +168,29 @@ def test_a_bench_that_fails_is_reported_and_the_recording_is_kept(tmp_path):
         tab.until_status(failure="", starts=1, down=[])
 
 
+def test_a_second_ctrl_c_does_not_lose_the_recording(cli, tmp_path, monkeypatch):
+    save = Player.scripts
+
+    def server_for(player):
+        def run(listeners):
+            player.submit(player.open_tab(), SetKey(do="key", key="DEAL", down=True))
+            deadline = time.monotonic() + PATIENCE
+            while not player.has_recording and time.monotonic() < deadline:
+                time.sleep(0.01)
+            signal.raise_signal(signal.SIGINT)
+
+        return SimpleNamespace(run=run)
+
+    monkeypatch.setattr("segbench.player.server.server_for", server_for)
+    monkeypatch.setattr(Player, "scripts", lambda player: signal.raise_signal(signal.SIGINT) or save(player))
+    assert cli("play", "ht113ra", "--no-browser", "--record", tmp_path / "s").status == 130
+    assert "hold DEAL" in (tmp_path / "s").read_text()
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C cannot be sent to one process there")
 def test_ctrl_c_ends_it_quietly_and_saves_what_was_played(cli, tmp_path):
-    command = [
-        sys.executable,
-        "-m",
-        "segbench",
-        "play",
-        "ht113ra",
-        "--no-browser",
-        "--record",
-        tmp_path / "s",
-    ]
+    command = [sys.executable, "-m", "segbench", "play", "ht113ra", "--no-browser"]
+    command += ["--record", tmp_path / "s"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
         try:
             with client(int(re.search(r"127\.0\.0\.1:(\d+)", process.stdout.readline())[1])) as tab:
@@ -186,6 +200,6 @@ def test_ctrl_c_ends_it_quietly_and_saves_what_was_played(cli, tmp_path):
                 out, err = process.communicate(timeout=PATIENCE)
         finally:
             process.kill()
-    assert (process.returncode, out, err) == (0, f"Wrote {tmp_path / 's'}\n", "")
+    assert (process.returncode, out, err) == (130, f"Wrote {tmp_path / 's'}\n", "")
     assert "expect bank 2000" in (tmp_path / "s").read_text()
     assert cli("run", "ht113ra", tmp_path / "s").status == 0

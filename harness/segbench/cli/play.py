@@ -2,13 +2,17 @@
 
 import signal
 import threading
-from contextlib import closing, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from segbench.cli.common import BenchName, ClockError, DeviceName, Rom, Seed
+from segbench.cli.common import BenchName, ClockError, DeviceName, Rom, Seed, say_written, warn
+
+if TYPE_CHECKING:
+    from segbench.player.player import Player
 
 
 def play(
@@ -24,7 +28,14 @@ def play(
         ),
     ] = None,
     port: Annotated[
-        int, Option(metavar="N", min=0, max=65535, show_default=False, help="By default, any free port.")
+        int,
+        Option(
+            metavar="N",
+            min=0,
+            max=65535,
+            show_default=False,
+            help="Listen on this port; any free one by default.",
+        ),
     ] = 0,
     no_browser: Annotated[bool, Option("--no-browser", help="Only print the page's address.")] = False,
 ) -> None:
@@ -33,7 +44,7 @@ def play(
 
     from segbench.device import load_device
     from segbench.emulation.target import EmulatorOptions
-    from segbench.files import check_outputs, write_file
+    from segbench.files import check_outputs
     from segbench.player.player import Player
     from segbench.player.scripts import Setup
     from segbench.player.server import listen, server_for, url_of
@@ -45,18 +56,38 @@ def play(
     with listen(port) as listener:
         player = Player(Setup(device, EmulatorOptions(rom, seed, clock_error), bench))
         try:
-            with closing(player), suppress(KeyboardInterrupt):
-                signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it too ends tidily
+            with _on_stop_signals(signal.default_int_handler):
                 print(f"{device.name} is at {url_of(listener)}  (Ctrl-C ends it)", flush=True)
                 if not no_browser:  # some browsers do not return until they are closed
                     threading.Thread(target=webbrowser.open, args=[url_of(listener)], daemon=True).start()
                 server_for(player).run([listener])
         finally:
-            if record and player.has_recording:
-                write_file(record, player.scripts().for_file(record))
-                print(f"Wrote {record}")
-            elif record:
-                print(f"No key was pressed, so {record} was not written.")
+            # Trying out a long recording takes seconds, and an impatient second Ctrl-C must not lose it.
+            with _on_stop_signals(signal.SIG_IGN):
+                _finish(player, record)
+
+
+@contextmanager
+def _on_stop_signals(handler: Any) -> Iterator[None]:
+    before = {number: signal.signal(number, handler) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield
+    finally:
+        for number, earlier in before.items():
+            signal.signal(number, earlier)
+
+
+def _finish(player: "Player", record: Path | None) -> None:
+    from segbench.files import write_file
+
+    try:
+        player.close()
+    finally:  # even if a bench could not be switched off
+        if record and player.has_recording:
+            write_file(record, player.scripts().for_file(record))
+            say_written(record)
+        elif record:
+            warn(f"no key was pressed, so {record} was not written")
 
 
 COMMANDS = [play]

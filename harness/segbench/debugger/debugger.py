@@ -1,4 +1,4 @@
-"""`dut.debugger`. docs/play.md describes it."""
+"""`dut.debugger`. See docs/reference/player.md."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass

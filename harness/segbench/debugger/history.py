@@ -128,11 +128,8 @@ class History:
             before, self._values = self._values, [watch.read(board) for watch in search.watches]
             if before != self._values:
                 pairs = zip(search.watches, before, self._values, strict=True)
-                hit(
-                    "; ".join(
-                        f"{each.name} went from {old} to {new}" for each, old, new in pairs if old != new
-                    )
-                )
+                changed = (f"{each.name} went from {old} to {new}" for each, old, new in pairs if old != new)
+                hit("; ".join(changed))
 
         self._watches, self._values = search.watches, [watch.read(board) for watch in search.watches]
         board.set_hooks(dict.fromkeys(search.checks, check), "checks")

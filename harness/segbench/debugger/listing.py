@@ -13,7 +13,8 @@ from ht1130.disassembler import disassemble
 from ht1130.models import BANK_SIZE, Model
 from ht1130.reachability import decode_at, vectors
 from segbench.emulation.firmware import SOURCE_SUFFIXES, Firmware, assemble_file
-from segbench.errors import InputError, quoted, unknown
+from segbench.errors import InputError, MissingCapability, quoted, unknown
+from segbench.names import find_name, known_name
 
 DISASSEMBLY = "disassembly"
 _WRITING_RAM = ("STORE", "INC_RAM", "DEC_RAM", "AND_RAM", "XOR_RAM", "OR_RAM", "READ_MR0A")
@@ -84,12 +85,13 @@ class Listing:
     def addresses_of(self, place: str | int) -> list[int]:
         """For a label, `FILE:LINE` or an address."""
         text = place.strip() if isinstance(place, str) else ""
-        if text in self.labels:
-            copies = (f"{text}.bank{bank}" for bank in range(self.model.rom_banks))
-            return [self.labels[name] for name in (text, *copies) if name in self.labels]
+        is_address = re.fullmatch(r"(0x)?[0-9a-f]{1,8}", text, re.I) and text not in self.labels
+        if not is_address and (label := find_name(text, self.labels)):
+            copies = (f"{label}.bank{bank}" for bank in range(self.model.rom_banks))
+            return [self.labels[name] for name in (label, *copies) if name in self.labels]
         if match := re.fullmatch(r"(.+):([0-9]{1,9})", text):
             return self._start_of(match[1].replace("\\", "/"), int(match[2]))
-        if text and not re.fullmatch(r"(0x)?[0-9a-f]{1,8}", text, re.I):
+        if text and not is_address:
             hint = unknown("label", text, self.labels).partition("; choose from")[0]
             raise InputError(hint if hint.endswith("?") else f"{hint}; give a label, FILE:LINE or an address")
         address = int(text, 16) if text else place
@@ -100,9 +102,8 @@ class Listing:
         return [address]
 
     def _start_of(self, file: str, number: int) -> list[int]:
-        if file not in self.files:
-            raise InputError(unknown("source file", file, self.files))
-        if (line := SourceLine(file, number)) not in self.starts:
+        line = SourceLine(known_name("source file", file, self.files), number)
+        if line not in self.starts:
             raise InputError(f"{line} has no code")
         return self.starts[line]
 
@@ -144,7 +145,7 @@ def _short_names(paths: Iterable[Path]) -> dict[Path, str]:
 
 def _from_rom(firmware: Firmware, model: Model) -> Listing:
     labels: dict[str, int] = {}
-    with suppress(InputError):
+    with suppress(MissingCapability):  # it has no symbol file
         sure = range(_FIRST_SURE_LABEL, model.rom_size)
         labels = {name: address for name, address in firmware.symbols().items() if address in sure}
     names = {address: name for name, address in labels.items()}

@@ -86,12 +86,10 @@ class DebugPanel(Debugger):
             self.reason = self._why(hit)
             return
         self._go_to(self._history.clock_in(-seconds, self._clock))
-        is_all = self._clock == self._history.first_clock
-        self.reason = (
-            "No stop since the history began."
-            if is_all
-            else f"No stop in {seconds} s. Run back again for more."
-        )
+        if self._clock == self._history.first_clock:
+            self.reason = "No stop since the history began."
+        else:
+            self.reason = f"No stop in {seconds} s. Run back again for more."
 
     def return_to_the_present(self) -> None:
         if self._past is not None:
@@ -113,7 +111,7 @@ class DebugPanel(Debugger):
         return {
             "reason": self.reason,
             "time": now.time,
-            "next": f"{now.text}  ({now.place})" + (", once the chip runs again" * chip.stopped),
+            "next": f"{now.text}  ({now.place})" + (", once the chip runs again" if chip.stopped else ""),
             "line": listing.line_at(now.address),
             "registers": list(registers.items()),
             "ram": hex_digits(ram),

@@ -36,11 +36,13 @@ class InputQueue:
         """A key is down while any of its holders has it so."""
         holders = self._holders.setdefault(key, set())
         if down and holder not in holders and len(self.waiting) < MOST_WAITING:
-            self.waiting += [] if holders else [Input("hold", key)]
+            if not holders:
+                self.waiting.append(Input("hold", key))
             holders.add(holder)
         elif not down and holder in holders:
             holders.remove(holder)
-            self.waiting += [] if holders else [Input("release", key)]
+            if not holders:
+                self.waiting.append(Input("release", key))
 
     def let_go(self, holder: object) -> None:
         for key in self._holders:

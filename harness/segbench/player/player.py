@@ -84,9 +84,7 @@ class Player:
                 if self._is_running and time.monotonic() >= self._due:
                     self._tick()
                 self.view = self._view()
-            except (
-                Exception
-            ) as error:  # a user's Reader can raise anything, and the keys must still be let go
+            except Exception as error:  # a user's Reader can raise anything, and keys must still be let go
                 self._fail(error)
 
     @property
@@ -146,10 +144,11 @@ class Player:
             case Switch(do="power", on=on):
                 unit.inputs.set_power(on)
             case Switch(do="pause", on=on):
-                self._debugger()
+                self._debugger()  # which refuses on a bench
                 self._paused, self._due = on, time.monotonic()
-            case Switch(on=on):
-                tab.replies.extend([{"source": self._debugger().source()}] if on else [])
+            case Switch(do="debug", on=on):
+                if on:
+                    tab.replies.append({"source": self._debugger().source()})
                 tab.is_debugging = on
             case SetSpeed(speed=speed):
                 self._debugger()

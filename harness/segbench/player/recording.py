@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from segbench.device import Device
 from segbench.errors import InputError
-from segbench.fields import shown
+from segbench.fields import meets, shown
 from segbench.player.inputs import GRID, SECOND, Input
 from segbench.scenario import parse_step
 
@@ -98,7 +98,7 @@ class Recording:
         for name, value in fields.items():
             with suppress(InputError):
                 step = parse_step(f"expect {name} {shown(value)}".partition("#")[0].split(), self._device)
-                if self._device.vocabulary.kinds[name].meets(value, step.keywords.get(name)):
+                if meets(self._device.vocabulary.kinds[name], value, step.keywords.get(name)):
                     kept[name] = value
         return kept
 

@@ -6,18 +6,21 @@ import os
 import shlex
 import subprocess
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
+from segbench import formats
 from segbench.device import BUILT_IN_DEVICES, Device
 from segbench.emulation.target import EmulatorOptions
 from segbench.fields import shown
+from segbench.files import path_from
 from segbench.player.inputs import SECOND, Input
 from segbench.player.recording import Action, Fields, Look, Press, Wait
 from segbench.scenario import parse_step
 from segbench.session import Session
+from segbench.settings import is_file
 
 SCENARIO_NAME, TEST_NAME = "played.scenario", "test_played.py"
 _OTHER_SEEDS = (1001, 1002, 1003)
@@ -37,16 +40,16 @@ class Setup:
     options: EmulatorOptions
     bench: str | None
 
-    @property
-    def device_name(self) -> str:
-        path = self.device.path
-        return self.device.name if path.is_relative_to(BUILT_IN_DEVICES) else str(path.absolute())
-
-    @property
-    def settings(self) -> dict[str, object]:
-        options = self.options
-        rom = options.rom and str(options.rom.absolute())
-        given = {"rom": rom, "seed": options.seed, "clock_error": options.clock_error}
+    def settings(self, folder: Path | None) -> dict[str, object]:
+        """As the pytest marker takes them."""
+        device, options = self.device, self.options
+        is_built_in = device.path.is_relative_to(BUILT_IN_DEVICES)
+        given = {
+            "device": device.name if is_built_in else _named(device.path, folder),
+            "rom": options.rom and _named(options.rom, folder),
+            "seed": options.seed,
+            "clock_error": options.clock_error,
+        }
         return {name: value for name, value in given.items() if value is not None}
 
 
@@ -55,54 +58,53 @@ class Scripts:
         self._setup, self._actions = setup, actions
         if setup.bench:
             trials = [EmulatorOptions(seed=seed) for seed in _OTHER_SEEDS] if setup.device.unit else []
-            self._sound = min((self._replay(options)[0] for options in trials), default=0)
+            self._reliable = min((self._replay(options)[0] for options in trials), default=0)
             self.remark = _ON_A_BENCH
         else:
             met, failure = self._replay(setup.options)
-            self._sound = len(actions)
+            self._reliable = len(actions)
             self.remark = f"Replayed on a fresh unit, it passed. {_EXACT}"
             if met < len(actions):
                 self.remark = f"Replayed on a fresh unit, it FAILED: {failure}"
 
-    def scenario(self, file_name: str = SCENARIO_NAME) -> str:
-        setup = self._setup
-        command = ["segbench", "run", setup.device_name, file_name]
-        for name, value in (setup.settings | ({"bench": setup.bench} if setup.bench else {})).items():
+    def scenario(self, file_name: str = SCENARIO_NAME, folder: Path | None = None) -> str:
+        settings = self._setup.settings(folder)
+        command = ["segbench", "run", str(settings.pop("device")), file_name]
+        for name, value in settings.items():
             command += [f"--{name.replace('_', '-')}", str(value)]
-        lines = self._heading(command)
-        for action, times, is_sound in self._runs():
-            lines += [("" if is_sound else "# ") + step for step in _steps(action, times)]
-            lines += [""] * isinstance(action, Look)
-        return "\n".join(lines).rstrip() + "\n"
+        version = f"version {formats.SCENARIO.version}"
+        return _text([*self._heading(command, folder), version, *self._body(_steps, indent="")])
 
-    def test(self, file_name: str = TEST_NAME) -> str:
-        setup = self._setup
-        lines = self._heading(["pytest", file_name, *(["--bench", setup.bench] if setup.bench else [])])
-        marker = ", ".join(_keywords({"device": setup.device_name, **setup.settings}))
-        lines += ["import pytest", "", "", f"@pytest.mark.segbench({marker})", "def test_played(dut):"]
-        for action, times, is_sound in self._runs():
-            lines += [("    " if is_sound else "    # ") + line for line in _call(action, times)]
-            lines += [""] * isinstance(action, Look)
-        return "\n".join(lines).rstrip() + "\n"
+    def test(self, file_name: str = TEST_NAME, folder: Path | None = None) -> str:
+        marker = ", ".join(_keywords(self._setup.settings(folder)))
+        opening = ["import pytest", "", "", f"@pytest.mark.segbench({marker})", "def test_played(dut):"]
+        heading = self._heading(["pytest", file_name], folder)
+        return _text([*heading, *opening, *self._body(_call, indent="    ")])
 
     def for_file(self, path: Path) -> str:
-        return (self.test if path.suffix.lower() == ".py" else self.scenario)(path.name)
+        return (self.test if path.suffix.lower() == ".py" else self.scenario)(path.name, path.parent)
 
-    def _heading(self, command: list[str]) -> list[str]:
+    def _heading(self, command: list[str], folder: Path | None) -> list[str]:
+        if bench := self._setup.bench:
+            command = [*command, "--bench", _named(Path(bench), folder) if is_file(Path(bench)) else bench]
         joined = (subprocess.list2cmdline if os.name == "nt" else shlex.join)(command)
-        prose = ["Recorded with `segbench play`. To replay it:", "", f"  {joined}"]
+        prose = ["Recorded with `segbench play`. To replay it, from its folder:", "", f"  {joined}"]
         prose += ["", *textwrap.wrap(self.remark, _WIDTH)]
         # A line break in a file's name must not end the comment.
         safe = ("".join(letter if letter.isprintable() else "?" for letter in line) for line in prose)
         return [*(f"# {line}".rstrip() for line in safe), ""]
 
-    def _runs(self) -> Iterator[tuple[Action, int, bool]]:
-        """Each action, how many times it comes in a row, and whether it can be relied on."""
-        index = 0
+    def _body(self, worded: Callable[[Action, int], list[str]], indent: str) -> Iterator[str]:
+        """A run of the same action is worded once. An expectation that cannot be relied on is a comment."""
+        done = 0
+        # Actions are tuples, so two of different kinds could be equal.
         for (_, action), run in groupby(self._actions or [Wait(0)], lambda action: (type(action), action)):
-            times = len(list(run))
-            yield action, times, index < self._sound or not isinstance(action, Look)
-            index += times
+            times, is_look = len(list(run)), isinstance(action, Look)
+            prefix = f"{indent}# " if is_look and done >= self._reliable else indent
+            yield from (prefix + line for line in worded(action, times))
+            if is_look:
+                yield ""
+            done += times
 
     def _replay(self, options: EmulatorOptions) -> tuple[int, str]:
         """How many of the actions a fresh emulated unit gets through, and why it got no further."""
@@ -119,6 +121,15 @@ class Scripts:
         return done, ""
 
 
+def _named(path: Path, folder: Path | None) -> str:
+    """From the recording's folder, so that it works in another checkout. A download's folder is not known."""
+    return path_from(folder, path) if folder else str(path.absolute())
+
+
+def _text(lines: list[str]) -> str:
+    return "\n".join(lines).rstrip() + "\n"
+
+
 def _seconds(length: int) -> str:
     return f"{length // SECOND}.{length % SECOND:09}".rstrip("0").rstrip(".")
 
@@ -128,9 +139,8 @@ def _steps(action: Action, times: int) -> list[str]:
         case Look(fields):
             return [f"expect {name} {shown(value)}" for name, value in fields.items()]
         case Press(key, length):
-            return [
-                f"press {key}{f' x{times}' * (times > 1)}{f' for {_seconds(length)} s' if length else ''}"
-            ]
+            repeat = f" x{times}" if times > 1 else ""
+            return [f"press {key}{repeat}" + (f" for {_seconds(length)} s" if length else "")]
         case Wait(length):
             return [f"wait {_seconds(length)} s"]
         case Input(verb, what):
@@ -145,7 +155,8 @@ def _call(action: Action, times: int) -> list[str]:
             return [line] if len(line) < _WIDTH else ["dut.expect(", *(f"    {a}," for a in arguments), ")"]
         case Press(key, length):
             seconds = f", seconds={_seconds(length)}" if length else ""
-            return [f"dut.press({_literal(key)}{f', times={times}' * (times > 1)}{seconds})"]
+            repeat = f", times={times}" if times > 1 else ""
+            return [f"dut.press({_literal(key)}{repeat}{seconds})"]
         case Wait(length):
             return [f"dut.wait({_seconds(length)})"]
         case Input(verb, what):

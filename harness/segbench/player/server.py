@@ -22,7 +22,8 @@ from segbench.errors import InputError
 from segbench.player.commands import parse_command
 from segbench.player.player import Player, Tab
 
-LOOPBACK = "127.0.0.1"
+_LOOPBACK = "127.0.0.1"
+_LOCAL_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:[0-9]{1,5})?")  # a tunnel may change the port
 _PAGE = Path(__file__).parent / "page"
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 _SEND_EVERY = 1 / 50
@@ -39,7 +40,7 @@ _HEADERS = {
 
 def listen(port: int) -> socket.socket:
     try:
-        return socket.create_server((LOOPBACK, port))
+        return socket.create_server((_LOOPBACK, port))
     except OSError as error:
         cause = os.strerror(error.errno or 0).lower()
         raise InputError(
@@ -48,7 +49,7 @@ def listen(port: int) -> socket.socket:
 
 
 def url_of(listener: socket.socket) -> str:
-    return f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
+    return f"http://{_LOOPBACK}:{listener.getsockname()[1]}/"
 
 
 def server_for(player: Player) -> uvicorn.Server:
@@ -90,9 +91,7 @@ class _OwnPageOnly:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         headers = Headers(scope=scope)
         host, is_socket = headers.get("host", ""), scope["type"] == "websocket"
-        is_local = re.fullmatch(
-            r"(127\.0\.0\.1|localhost)(:[0-9]{1,5})?", host
-        )  # a tunnel may change the port
+        is_local = _LOCAL_HOST.fullmatch(host)
         origin = headers.get("origin", None if is_socket else f"http://{host}")
         if is_local and origin == f"http://{host}":
             await self._app(scope, receive, send)

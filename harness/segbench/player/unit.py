@@ -23,10 +23,9 @@ class PlayedUnit:
         self.recording = Recording(device, exact=setup.bench is None)
         self.session = session = Session.opened(device, setup.options, setup.bench)
         target = session.target
-        self._board = target.board if isinstance(target, EmulatorTarget) else None
-        self.debugger = (
-            DebugPanel(device, target, session.wait) if isinstance(target, EmulatorTarget) else None
-        )
+        emulator = target if isinstance(target, EmulatorTarget) else None
+        self._board = emulator.board if emulator else None
+        self.debugger = DebugPanel(device, emulator, session.wait) if emulator else None
         wired = target.bench.keys if isinstance(target, BenchTarget) else device.keys
         self.is_simulated = not isinstance(target, BenchTarget) or target.bench.virtual is not None
         self.keys = [key for key in device.keys if key in wired]
