@@ -1,29 +1,18 @@
 import json
-import os
-import shutil
 
 import numpy as np
 import pytest
 
 from tests.captures.synth import lcd_text, random_pictures, sampled
 from tests.captures.writers import write_sr
-from tests.outside import ROOT
+from tests.outside import CAPTURES, NO_CAPTURES
 
 
 @pytest.fixture
 def shared():
-    folder = ROOT.parent / "shared" / "captures"
-    if not folder.is_dir():
-        pytest.skip("the sample captures are not in ../shared/captures")
-    return folder
-
-
-@pytest.fixture
-def sigrok_cli():
-    program = shutil.which("sigrok-cli")
-    if program is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("sigrok-cli is not installed")
-    return program
+    if not CAPTURES.is_dir():
+        pytest.skip(NO_CAPTURES)
+    return CAPTURES
 
 
 @pytest.fixture

@@ -9,10 +9,10 @@ import pytest
 from PIL import Image
 
 from segbench import progress
-from segbench_fixtures.captures.live import Request, record
-from segbench_fixtures.errors import CaptureError
+from segbench_fixtures.captures import live
 from tests.captures.synth import Rig
 from tests.captures.writers import write_csv, write_sr
+from tests.outside import needs_program
 
 posix_only = pytest.mark.skipif(
     sys.platform == "win32", reason="the stand-in for sigrok-cli is a shell script"
@@ -51,6 +51,13 @@ def test_the_plot_draws_coms_and_keeps_names_as_text(cli, simulate, tmp_path):
     assert red.max() < blue.min()  # the COMs' lanes lie above the SEGs'
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse a file name that is not Unicode")
+def test_a_file_name_in_another_encoding_can_be_drawn(cli, tmp_path):
+    path = write_sr(tmp_path / "Pr\udcfcfung.sr", ["A"], np.eye(2, 1, dtype=np.uint8), 1000)
+    assert cli("inspect", path, "--plot", tmp_path / "p.svg", "--json").status == 0
+    assert "Pr?fung.sr" in (tmp_path / "p.svg").read_text("utf-8")
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [
@@ -84,7 +91,8 @@ def test_help_loads_no_heavy_library():
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, check=False).returncode == 0
 
 
-def test_capture_from_the_demo_driver(cli, inspect, sigrok_cli, tmp_path):
+@needs_program("sigrok-cli")
+def test_capture_from_the_demo_driver(cli, inspect, tmp_path):
     options = ["--driver", "demo", "--time", "100ms", "--sample-rate", "50kHz", "--channels", "D0=COM0,D1,A0"]
     done = cli("capture", "-o", tmp_path / "c.sr", *options, "--json")
     assert done.status == 0
@@ -101,7 +109,8 @@ def test_capture_from_the_demo_driver(cli, inspect, sigrok_cli, tmp_path):
     assert all(channel["edges"] for channel in found["channels"])
 
 
-def test_what_sigrok_refuses_is_passed_on(cli, sigrok_cli, tmp_path):
+@needs_program("sigrok-cli")
+def test_what_sigrok_refuses_is_passed_on(cli, tmp_path):
     done = cli("capture", "-o", tmp_path / "c.sr", "--driver", "demo", "--channels", "D99; touch x")
     assert (done.status, "D99; touch x" in done.err, list(tmp_path.iterdir())) == (2, True, [])
 
@@ -113,8 +122,9 @@ def script(path, body):
 
 
 @posix_only
-def test_a_capture_that_ends_short_is_reported_and_kept(cli, inspect, sigrok_cli, tmp_path):
-    quitter = script(tmp_path / "quitter", f'exec "{sigrok_cli}" "$1" "$2" --samples=3000 "$4" "$5"')
+@needs_program("sigrok-cli")
+def test_a_capture_that_ends_short_is_reported_and_kept(cli, inspect, tmp_path):
+    quitter = script(tmp_path / "quitter", 'exec sigrok-cli "$1" "$2" --samples=3000 "$4" "$5"')
     done = cli(
         "capture", "-o", tmp_path / "c.sr", "--driver", "demo", "--time", "1s", "--sigrok-cli", quitter
     )
@@ -124,10 +134,11 @@ def test_a_capture_that_ends_short_is_reported_and_kept(cli, inspect, sigrok_cli
 
 
 @posix_only
-def test_a_sigrok_that_hangs_is_stopped(tmp_path):
-    sleeper = script(tmp_path / "sleeper", "exec sleep 60")
-    with pytest.raises(CaptureError, match="did not finish in time"):
-        record(Request("demo", 1000, 0.01), tmp_path / "c.sr", program=str(sleeper), patience=0.1)
+def test_a_sigrok_that_hangs_is_stopped(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr(live, "_PATIENCE", 0.1)
+    options = ["--time", "10ms", "--sigrok-cli", script(tmp_path / "sleeper", "exec sleep 60")]
+    done = cli("capture", "-o", tmp_path / "c.sr", "--driver", "demo", *options)
+    assert (done.status, "did not finish in time" in done.err) == (2, True)
 
 
 @pytest.mark.parametrize(

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 from segbench_fixtures.captures import saleae, sigrok, text, vcd
-from segbench_fixtures.captures.opening import open_capture
 from segbench_fixtures.captures.survey import survey
 from segbench_fixtures.errors import CaptureError
+from tests.captures.trials import open_capture
 from tests.captures.writers import WRITERS, saleae_bytes, sr_metadata, write_saleae, write_sr, write_zip
 
 ROUNDS = 150
@@ -69,6 +69,13 @@ def test_a_session_with_no_rate_takes_one_from_the_user(inspect, refusal, tmp_pa
     assert inspect(path, "--sample-rate", "2kHz")["duration"] == pytest.approx(0.2)
 
 
+def test_a_vcd_with_no_timescale_takes_a_rate_from_the_user(inspect, refusal, tmp_path):
+    path = tmp_path / "c.vcd"
+    path.write_text(VCD_HEAD.removeprefix("$timescale 10 us $end") + '#0 0! 0"\n#400\n')
+    assert "--sample-rate" in refusal(path)
+    assert inspect(path, "--sample-rate", "2kHz")["duration"] == pytest.approx(0.2)
+
+
 def test_logic_and_analog_of_unequal_length(inspect, tmp_path):
     metadata = sr_metadata(["D"], RATE) + "analog2=A\n"
     volts = np.array([0, 3, 0, 3, 0, 3], "<f4").tobytes()
@@ -120,6 +127,10 @@ def corrupt(path):
     path.write_bytes(data)
 
 
+def folder_with_a_rom(path):
+    (write_saleae(path, NAMES, BITS, RATE) / "rom.bin").write_bytes(bytes(4096))
+
+
 BAD = {
     "nothing": (lambda path: None, "no such file"),
     "folder": (lambda path: path.mkdir(), "folder"),
@@ -157,6 +168,8 @@ BAD = {
         "decimal comma",
     ),
     "csv times apart": ("Time[s], A, Time[s], B\n0, 1, 0, 1\n1, 0, 2, 0\n", "one time column"),
+    "csv bad rate": ("; Samplerate: 1.2.3 Hz\nA,B\n0,1\n1,0\n", "cannot read the rate"),
+    "rom among saleae files": (folder_with_a_rom, "not a Saleae export"),
     "saleae cut": (saleae_bytes(BITS[:, 0], RATE)[:-3], "cut short"),
     "saleae version": (b"<SALEAE>" + struct.pack("<ii", 7, 0), "version 7"),
 }

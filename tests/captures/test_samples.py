@@ -6,8 +6,8 @@ import subprocess
 import numpy as np
 import pytest
 
-from segbench_fixtures.captures.opening import open_capture
-from tests.captures.trials import decoded_pictures
+from tests.captures.trials import decoded_pictures, open_capture
+from tests.outside import needs_program
 
 SYNTHETIC = {
     "type-a-mid.sr": ("A", "middle"),
@@ -65,10 +65,11 @@ def test_saleae_exports_of_one_capture_agree(inspect, shared):
 
 
 @pytest.mark.parametrize("name", [*SESSIONS, "sr_v2_mixed.sr"])
-def test_edges_agree_with_sigrok(inspect, shared, sigrok_cli, name):
+@needs_program("sigrok-cli")
+def test_edges_agree_with_sigrok(inspect, shared, name):
     path = shared / "public" / name
     lines = subprocess.run(
-        [sigrok_cli, "-i", path, "-O", "bits:width=0"], capture_output=True, text=True, check=True
+        ["sigrok-cli", "-i", path, "-O", "bits:width=0"], capture_output=True, text=True, check=True
     ).stdout.splitlines()
     digital = [channel for channel in inspect(path)["channels"] if channel["kind"] == "digital"]
     for channel in digital:

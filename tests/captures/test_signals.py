@@ -11,10 +11,9 @@ from segbench.cli import run_command
 from segbench.events import End, Key, Line, Picture, Power, Tone
 from segbench.picture import differing
 from segbench.trace import TraceWriter, read_trace
-from segbench_fixtures.captures.opening import open_capture
 from segbench_fixtures.tones import ToneDecoder
 from tests.captures.synth import Rig, lcd_text, random_pictures
-from tests.captures.trials import decoded_pictures
+from tests.captures.trials import decoded_pictures, open_capture
 from tests.captures.writers import write_sr
 
 RIG = Rig(samples_a_phase=100)
@@ -53,6 +52,15 @@ def test_a_bouncing_key_a_line_and_a_tone(cli, simulate, tmp_path, names, option
     assert events_of(trace, Line) == [Line(near(0.5), "lamp", True)]
     assert events_of(trace, Tone) == [Tone(near(0.3), pytest.approx(1000, rel=0.005)), Tone(near(0.4), 0)]
     assert events_of(trace, Power) == []
+
+
+@pytest.mark.parametrize(("channel", "options"), [("Speech Win", []), ("X", ["--line", "X=SPEECH-WIN"])])
+def test_a_line_takes_the_device_s_spelling(cli, simulate, tmp_path, channel, options):
+    table = simulate(RIG)[0]
+    table = np.column_stack([table, np.arange(len(table)) > 1000]).astype(np.uint8)
+    capture, trace = write_sr(tmp_path / "c.sr", [*RIG.names, channel], table, RIG.rate), tmp_path / "t.jsonl"
+    assert cli("decode", capture, "-o", trace, "--device", "ht113ra", *options).status == 0
+    assert [event.line for event in events_of(trace, Line)] == ["speech_win"]
 
 
 @pytest.mark.parametrize("piece", [50, 100_000])

@@ -7,6 +7,7 @@ import numpy as np
 from segbench.capture.decoding import decode_to_trace
 from segbench.capture.options import DecodeOptions
 from segbench.events import Picture
+from segbench_fixtures.captures.opening import open_captures
 from tests.captures.synth import Rig, lcd_text, random_pictures, random_rig, sampled
 from tests.captures.writers import write_sr
 
@@ -17,6 +18,11 @@ class Trial:
     shown: list[str]
     decoded: list[str]
     found: object
+
+
+def open_capture(path):
+    [capture] = open_captures([path])
+    return capture
 
 
 def decoded_pictures(*paths, **options):

@@ -1,8 +1,6 @@
 """Waveforms, read back by sigrok-cli, GTKWave and our own decoder."""
 
 import json
-import os
-import shutil
 import subprocess
 import tracemalloc
 import zipfile
@@ -13,34 +11,29 @@ import pytest
 from segbench.events import Key, Picture
 from segbench.export.schedule import schedule
 from segbench.trace import read_trace
+from tests.outside import needs_program
 
 END = {"end": True}
 RATE = 51_200  # a hundred samples to half a slot, at 64 Hz and 4 COMs
 
 
-@pytest.fixture
-def sigrok():
-    """Gives each channel's samples as sigrok-cli reads them."""
-    if not shutil.which("sigrok-cli"):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("sigrok-cli is not installed")
+needs_sigrok = needs_program("sigrok-cli")
 
-    def run(path, *options):
-        done = subprocess.run(
-            ["sigrok-cli", "-i", path, *options], capture_output=True, text=True, check=True
-        )
-        assert not done.stderr
-        return done.stdout
 
-    def read(path):
-        channels = {}
-        for line in run(path, "-O", "bits").splitlines():
-            name, colon, samples = line.partition(":")
-            if colon and " " not in name and set(samples) <= set("01 "):
-                channels[name] = channels.get(name, "") + samples.replace(" ", "")
-        return {name: np.array(list(samples), int) for name, samples in channels.items()}
+def run_sigrok(path, *options):
+    done = subprocess.run(["sigrok-cli", "-i", path, *options], capture_output=True, text=True, check=True)
+    assert not done.stderr
+    return done.stdout
 
-    read.run = run
-    return read
+
+def sigrok(path):
+    """Each channel's samples as sigrok-cli reads them."""
+    channels = {}
+    for line in run_sigrok(path, "-O", "bits").splitlines():
+        name, colon, samples = line.partition(":")
+        if colon and " " not in name and set(samples) <= set("01 "):
+            channels[name] = channels.get(name, "") + samples.replace(" ", "")
+    return {name: np.array(list(samples), int) for name, samples in channels.items()}
 
 
 def analog(path):
@@ -73,7 +66,8 @@ def test_analog_pins_take_the_four_levels_of_the_drive(drive, cli, trace, tmp_pa
 @pytest.mark.parametrize(
     ("drive", "threshold", "lowest"), [("A", "middle", 2), ("A", "high", 3), ("B", "low", 1)]
 )
-def test_sigrok_reads_the_drive_cut_at_the_threshold(drive, threshold, lowest, cli, trace, sigrok, tmp_path):
+@needs_sigrok
+def test_sigrok_reads_the_drive_cut_at_the_threshold(drive, threshold, lowest, cli, trace, tmp_path):
     options = ["--drive", drive, "--threshold", threshold, "--sample-rate", RATE]
     cli("export", trace((2 / 64, "5")), "-o", tmp_path / "a.sr", *options)
     bits = sigrok(tmp_path / "a.sr")
@@ -82,7 +76,8 @@ def test_sigrok_reads_the_drive_cut_at_the_threshold(drive, threshold, lowest, c
 
 
 @pytest.mark.parametrize("name", ["a.sr", "a.vcd"])
-def test_sigrok_reads_keys_lines_and_the_buzzer(name, cli, trace, sigrok, tmp_path):
+@needs_sigrok
+def test_sigrok_reads_keys_lines_and_the_buzzer(name, cli, trace, tmp_path):
     path = trace(
         (0.05, "5?a"),
         (0.1, {"key": "ON OFF", "down": True}),
@@ -111,7 +106,8 @@ def test_sigrok_reads_keys_lines_and_the_buzzer(name, cli, trace, sigrok, tmp_pa
     assert bits["BUZZER"].tolist() == [0] * 2000 + ([1] * 10 + [0] * 10) * 50 + [0] * 1000
 
 
-def test_a_window_is_that_part_of_the_whole_in_both_formats(cli, tour, sigrok, tmp_path):
+@needs_sigrok
+def test_a_window_is_that_part_of_the_whole_in_both_formats(cli, tour, tmp_path):
     cli("export", tour, "-o", tmp_path / "whole.sr", "--to", "4.3s", "--sample-rate", "10k")
     whole = sigrok(tmp_path / "whole.sr")
     for name in ("part.sr", "part.vcd"):
@@ -121,14 +117,15 @@ def test_a_window_is_that_part_of_the_whole_in_both_formats(cli, tour, sigrok, t
         assert all(np.array_equal(part[pin], whole[pin][37_000:]) for pin in whole)
 
 
-def test_sigrok_opens_analog_pins(cli, trace, sigrok, tmp_path):
+@needs_sigrok
+def test_sigrok_opens_analog_pins(cli, trace, tmp_path):
     cli("export", trace((0.1, "5a"), (0.2, END)), "-o", tmp_path / "a.sr", "--volts", "3")
-    shown = sigrok.run(tmp_path / "a.sr", "--show")
+    shown = run_sigrok(tmp_path / "a.sr", "--show")
     assert "- SEG1: analog" in shown
     assert "Analog sample count: 20000" in shown
 
 
-@pytest.mark.skipif(not shutil.which("vcd2fst"), reason="GTKWave's vcd2fst is not installed")
+@needs_program("vcd2fst")
 @pytest.mark.parametrize("options", [(), ("--volts", "3")])
 def test_gtkwave_keeps_every_change(options, cli, tour, tmp_path):
     cli("export", tour, "-o", tmp_path / "a.vcd", "--to", "0.5s", *options)

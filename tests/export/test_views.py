@@ -90,6 +90,11 @@ def test_the_plot_marks_lit_and_unprobed_segments_when_they_were_so(cli, trace, 
     assert grey.max() == pytest.approx(widths[0] + widths[-1], rel=0.02)
 
 
+def test_the_viewer_keeps_the_case_of_names(cli, trace, tmp_path):
+    cli("export", trace((0, "1"), device="GA888", bench="Lab.toml"), "-o", tmp_path / "a.html")
+    assert "Device GA888, bench Lab.toml." in (tmp_path / "a.html").read_text("utf-8")
+
+
 @pytest.mark.parametrize("name", ["a.svg", "a.PDF"])
 def test_names_in_a_plot_stay_text(name, cli, trace, tmp_path):
     key = "$\\oops$ <b>&"

@@ -113,7 +113,7 @@ def delayed_from_the_middle(records):
         (without("line", 4), "lines"),
         (without("key", -2), "inputs"),
         (delayed_from_the_middle, "lcd"),
-        (lambda records: records[:200], "inputs"),
+        (lambda records: records[:200], "length"),
     ],
 )
 def test_other_differences(tour, tmp_path, change, channel):
@@ -147,6 +147,26 @@ def test_traces_with_only_pictures(cli, tmp_path, other, status):
     assert (tmp_path / "d.png").exists() == bool(status)
 
 
+@pytest.mark.parametrize(("end", "channel"), [(1, "length"), (2, "length"), (5, "inputs")])
+def test_a_trace_that_stops_before_a_key_ends_early_and_one_that_goes_on_lacks_it(tmp_path, end, channel):
+    start = [json.loads(HEADER) | {"target": "emulator"}, {"t": 0, "lcd": "1"}]
+    a = written([*start, {"t": 2, "key": "DEAL", "down": True}, {"t": 5, "end": True}], tmp_path / "a")
+    b = written([*start, {"t": end, "end": True}], tmp_path / "b")
+    assert difference(a, b).channel == difference(b, a).channel == channel
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("key", ["液晶", "$\\oops$", "\udcff"], ids=ascii)
+def test_any_name_can_be_drawn(cli, tmp_path, key):
+    start = [json.loads(HEADER), {"t": 0, "lcd": "1"}]
+    a, b = (
+        written([*start, {"t": 1, "key": name, "down": True}], tmp_path / side)
+        for side, name in (("a", key), ("b", "DEAL"))
+    )
+    assert cli("diff", a, b, "--png", tmp_path / "d.png", "--json").status == 1
+    assert imread(tmp_path / "d.png").std() > 0
+
+
 def test_a_trace_saved_on_windows_or_cut_in_mid_line_still_opens(tour, tmp_path):
     (tmp_path / "b").write_bytes(tour.read_text().replace("\n", "\r\n\r\n").encode("utf-16"))
     assert read_trace(tmp_path / "b").events == read_trace(tour).events
@@ -162,7 +182,7 @@ HEADER = '{"format": "segbench-trace", "version": 1}\n'
     [
         ("", "b: the file is empty"),
         ("time,volts\n", "b:1: this is not a trace"),
-        (HEADER.replace("1", "2"), "b:1: the trace has version 2"),
+        (HEADER.replace("1", "2"), "b:1: this trace file has version 2"),
         (HEADER, "no picture"),
         (HEADER + "{oops\n\n", "b:2: this line is not a JSON object"),
         (HEADER + "[" * 50_000 + "\n", "b:2: this line is not a JSON object"),

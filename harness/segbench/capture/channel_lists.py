@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from segbench.errors import InputError, quoted, unknown
+from segbench.names import find_name, spelling
 from segbench_fixtures.captures.model import MAX_CHANNELS, Channel
 
 _NUMBERED = re.compile(r"(.*?)([0-9]{1,6})(\]?)")
@@ -13,22 +14,17 @@ _SKIPPED = ("-", "?")
 _MOST_LISTED = 24
 
 
-def _spelling(name: str) -> str:
-    return re.sub(r"[\s_]", "", name).lower()
-
-
 def look_up(name: str, channels: Sequence[Channel]) -> Channel | None:
-    """By its name in any case; or by its number alone, so that 3 or D3 finds `Channel 3`."""
-    number = re.fullmatch(r"(?:d|ch|channel)?([0-9]{1,6})", _spelling(name))
-    generic = re.compile(rf"(?:d|ch|channel|digital|analog)?0*{int(number[1])}") if number else None
-    for found in (
-        [each for each in channels if each.name == name],
-        [each for each in channels if _spelling(each.name) == _spelling(name)],
-        [each for each in channels if generic and generic.fullmatch(_spelling(each.name))],
-    ):
-        if len(found) == 1:
-            return found[0]
-    return None
+    """By any spelling of its name; or by its number alone, so that 3 or D3 finds `Channel 3`."""
+    by_name = {channel.name: channel for channel in channels}
+    if known := find_name(name, by_name):
+        return by_name[known]
+    number = re.fullmatch(r"(?:d|ch|channel)?([0-9]{1,6})", spelling(name))
+    if not number:
+        return None
+    generic = re.compile(rf"(?:d|ch|channel|digital|analog)?0*{int(number[1])}")
+    found = [channel for channel in channels if generic.fullmatch(spelling(channel.name))]
+    return found[0] if len(found) == 1 else None
 
 
 def channel_named(name: str, channels: Sequence[Channel]) -> Channel:
@@ -46,7 +42,7 @@ def channel_named(name: str, channels: Sequence[Channel]) -> Channel:
 def _between(first: str, last: str) -> list[str]:
     """The names after `first`, up to and with `last`."""
     start, stop = _NUMBERED.fullmatch(first), _NUMBERED.fullmatch(last)
-    if not (start and stop and _spelling(stop[1]) in ("", _spelling(start[1]))):
+    if not (start and stop and spelling(stop[1]) in ("", spelling(start[1]))):
         raise InputError(f"cannot count from {quoted(first)} to {quoted(last)}; write it like D0-D11")
     begin, end = int(start[2]), int(stop[2])
     if abs(end - begin) > MAX_CHANNELS:
@@ -59,15 +55,17 @@ def numbered_list(text: str, channels: Sequence[Channel], first: int = 0) -> dic
     """The channels by their place in the list. `-` skips a place, and `SEG8=` jumps to one."""
     places: dict[int, Channel] = {}
     place, previous, counting = first, "", False
+    # Only a name as it stands can overrule the syntax: `look_up` would take the range D1-5 for D15.
+    literal = {channel.name.casefold() for channel in channels}
     for item in filter(None, map(str.strip, re.split(r"[,;]", text))):
         jump = re.fullmatch(r"(?:seg|com)?\s*([0-9]{1,4})\s*=\s*(.+)", item, re.I)
-        if jump and not look_up(item, channels):
+        if jump and item.casefold() not in literal:
             place, item = int(jump[1]), jump[2]
         if item in _ELLIPSES:
             counting = True
             continue
         names = _between(previous, item) if counting else [item]
-        if not counting and not look_up(item, channels) and (ends := _RANGE.fullmatch(item)):
+        if not counting and item.casefold() not in literal and (ends := _RANGE.fullmatch(item)):
             names = [ends[1], *_between(ends[1], ends[2])]
         for name in names:
             if name not in _SKIPPED:

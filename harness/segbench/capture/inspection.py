@@ -95,9 +95,8 @@ class Inspection:
             for each in self.survey.channels
         ]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        lines = [
-            f"{capture.path}: {capture.format}, {counted(len(capture.channels), 'channel')}, {extent}{rate}"
-        ]
+        channels = counted(len(capture.channels), "channel")
+        lines = [f"{capture.path}: {capture.format}, {channels}, {extent}{rate}"]
         for row in rows:
             cells = (f"{cell:{side}{width}}" for cell, side, width in zip(row, "<<>><<", widths, strict=True))
             lines.append(f"  {'  '.join(cells)}".rstrip())

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from segbench.capture.findings import drive_lines
 from segbench.capture.inspection import Inspection
 from segbench.errors import InputError
-from segbench.export.figures import saved_figure
+from segbench.export.figures import label, saved_figure
 from segbench.progress import Progress
 from segbench_fixtures.captures.model import Block, Channel
 from segbench_fixtures.captures.survey import ChannelSurvey
@@ -97,7 +97,8 @@ def plot_capture(
             _draw(axis, envelope, lanes, found)
         if close_up:
             axes[0].axvspan(close_up[0] - start, close_up[1] - start, color="#fde047", alpha=0.5, zorder=0)
-        title = [found.capture.path.name[:80], *(list(drive_lines(found.lock))[:1] if found.lock else [])]
+        title = [label(found.capture.path.name, 80)]
+        title += [next(drive_lines(found.lock))] if found.lock else []
         title += [f"the {len(lanes)} busiest of {len(every)} channels"] * (len(lanes) < len(every))
         figure.suptitle("   ".join(title), fontsize=10)
 
@@ -116,9 +117,9 @@ def _draw(axis: Axes, envelope: _Envelope, lanes: list[ChannelSurvey], found: In
         if not lane.channel.analog:  # or a lane that stays high looks like one that stays low
             axis.fill_between(times, -0.37 - place, low, step="mid", color=_COLOURS[role], alpha=0.12, lw=0)
         name = lane.channel.name
-        label = name if len(name) <= _LONGEST_LABEL else f"…{name[-_LONGEST_LABEL:]}"
-        label += f" ({role})" if role and role not in label.upper() else ""
-        labels.append(label + (f"\n{bottom:.3g} to {top:.3g} V" if lane.channel.analog else ""))
+        name = name if len(name) <= _LONGEST_LABEL else f"…{name[-_LONGEST_LABEL:]}"  # a VCD's differ last
+        name += f" ({role})" if role and role not in name.upper() else ""
+        labels.append(name + (f"\n{bottom:.3g} to {top:.3g} V" if lane.channel.analog else ""))
     axis.set_yticks(-np.arange(len(lanes)), labels)
     axis.set_xlim(*(envelope.borders[[0, -1]] - found.survey.start))
     axis.set_ylim(0.4 - len(lanes), 0.6)

@@ -1,7 +1,7 @@
 """What each channel of a capture is: from the options first, and then from its name."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -9,6 +9,7 @@ from segbench.capture.channel_lists import channel_named, look_up, numbered_list
 from segbench.capture.options import DecodeOptions
 from segbench.device import Device
 from segbench.errors import InputError, quoted
+from segbench.names import find_name
 from segbench_fixtures.captures.model import Channel
 from segbench_fixtures.lcd.drive import MAX_COMS, MIN_COMS
 
@@ -83,27 +84,38 @@ def _assign_signals(channels: Sequence[Channel], options: DecodeOptions, roles: 
             raise InputError(f"{channel.name} is given two jobs")
         return channel
 
-    for given, assigned in ((options.keys, roles.keys), (options.lines, roles.lines)):
-        for pair in (pair for text in given for pair in text.split(",") if pair.strip()):
-            name, equals, channel = map(str.strip, pair.partition("="))
-            if not (name and equals and channel):
-                raise InputError(f"cannot read {quoted(pair)}; write it as NAME=CHANNEL, like DEAL=D7")
-            if look_up(name, channels) and not look_up(channel, channels):
-                name, channel = channel, name
-            assigned[_key(name, options.device) if assigned is roles.keys else name] = free(channel)
+    for given, assigned, named in ((options.keys, roles.keys, _key), (options.lines, roles.lines, _line)):
+        for typed, channel in _pairs(given, channels):
+            if (name := named(typed, options.device)) in assigned:
+                raise InputError(f"{name} is given two channels; keep one")
+            assigned[name] = free(channel)
     roles.buzzer = free(options.buzzer) if options.buzzer else None
     roles.power = free(options.power) if options.power else None
 
 
+def _pairs(given: Sequence[str], channels: Sequence[Channel]) -> Iterator[tuple[str, str]]:
+    """Each name and its channel, from DEAL=D7 or, as sigrok writes it, D7=DEAL."""
+    for pair in (pair for text in given for pair in text.split(",") if pair.strip()):
+        name, equals, channel = map(str.strip, pair.partition("="))
+        if not (name and equals and channel):
+            raise InputError(f"cannot read {quoted(pair)}; write a name and a channel, like DEAL=D7")
+        backwards = look_up(name, channels) and not look_up(channel, channels)
+        yield (channel, name) if backwards else (name, channel)
+
+
+def _line(name: str, device: Device | None) -> str:
+    return find_name(name, device.lines if device else ()) or name
+
+
 def _key(name: str, device: Device | None) -> str:
+    """A device that does not list its keys may have any."""
     if device and device.keys:
         return device.key(name)
-    return device.aliases.get(name.upper(), name.upper()) if device else name
+    return (_known_key(name, device) or name.upper()) if device else name
 
 
 def _assign_by_name(channel: Channel, device: Device | None, roles: Roles) -> None:
     name = channel.name
-    lines = {line.lower(): line for line in device.lines} if device else {}
     if match := re.fullmatch(r"key[_ ](.+)", name, re.I):
         for spelling in (match[1], name):  # KEY_1 may be KEY1
             with suppress(InputError):
@@ -111,20 +123,17 @@ def _assign_by_name(channel: Channel, device: Device | None, roles: Roles) -> No
                 return
         roles.notes.append(f"Left out {name}, which is not a key of the device.")
     elif match := re.fullmatch(r"line[_ ](.+)", name, re.I):
-        roles.lines.setdefault(lines.get(match[1].lower(), match[1]), channel)
+        roles.lines.setdefault(_line(match[1], device), channel)
     elif _BUZZER.fullmatch(name):
         roles.buzzer = roles.buzzer or channel
-    elif name.lower() in lines:
-        roles.lines.setdefault(lines[name.lower()], channel)
-    elif device and (key := _bare_key(name, device)):
+    elif device and (line := find_name(name, device.lines)):
+        roles.lines.setdefault(line, channel)
+    elif device and (key := _known_key(name, device)):
         roles.keys.setdefault(key, channel)
     elif name.lower() == "power":
         roles.power = roles.power or channel
 
 
-def _bare_key(name: str, device: Device) -> str | None:
-    if device.keys:
-        with suppress(InputError):
-            return device.key(name)
-    known = {*device.aliases, *device.aliases.values()}
-    return _key(name, device) if name.upper() in known else None
+def _known_key(name: str, device: Device) -> str | None:
+    keys = {**device.aliases, **{key: key for key in (*device.aliases.values(), *device.keys)}}
+    return keys.get(find_name(name, keys) or "")

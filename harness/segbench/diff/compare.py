@@ -1,19 +1,24 @@
 """Finds the first real difference between two traces."""
 
+import operator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from functools import partial
+from typing import Any, Literal
 
 from segbench.diff.align import Aligner, Mismatch
-from segbench.diff.channels import Channels, describe_input
-from segbench.diff.clock_ratio import pitch_ratio, time_ratio
+from segbench.diff.channels import Channels, Series, describe_input
+from segbench.diff.clock_ratio import Same, pitch_ratio, time_ratio
 from segbench.errors import InputError
 from segbench.events import Event, Key, Line, Power, Supply, Tone
 from segbench.picture import differing
 from segbench.sounds import PITCH_TOLERANCE
 from segbench.trace import Trace
 
+ChannelName = Literal["inputs", "lcd", "tone", "lines", "length"]
+
 _FLEETING_PICTURE = 0.05  # about three scans: whether two of them catch it is luck
-_ROUNDING = 1e-6
+ROUNDING = 1e-6
 _PROBES: dict[str, tuple[type[Event], ...]] = {
     "keys": (Key, Power, Supply),
     "tones": (Tone,),
@@ -23,13 +28,21 @@ _PROBES: dict[str, tuple[type[Event], ...]] = {
 
 @dataclass(frozen=True)
 class Difference:
-    channel: Literal["inputs", "lcd", "tone", "lines", "length"]
+    channel: ChannelName
     t_a: float
     t_b: float
     a: str
     b: str
     pictures: tuple[str, str]
     late_by: float | None = None
+
+    @property
+    def times(self) -> tuple[float, float]:
+        return self.t_a, self.t_b
+
+    @property
+    def values(self) -> tuple[str, str]:
+        return self.a, self.b
 
 
 @dataclass(frozen=True)
@@ -47,67 +60,78 @@ def compare(trace_a: Trace, trace_b: Trace, known_ratio: float | None = None) ->
     unprobed = [name for name in _PROBES if _lacks(trace_a, name) != _lacks(trace_b, name)]
     left_out = tuple(kind for name in unprobed for kind in _PROBES[name])
     a, b = Channels(trace_a, left_out), Channels(trace_b, left_out)
+    _check_pictures(trace_a, trace_b, a, b)
+
+    pitch = known_ratio or pitch_ratio(a, b)
+    same_tone = partial(_same_tone, pitch or 1.0)
+    ratio = known_ratio or time_ratio(a, b, _same_picture, same_tone) or pitch or 1.0
+    if pitch and abs(ratio / pitch - 1) < PITCH_TOLERANCE and abs(ratio - _ratio_of_ends(a, b)) > ROUNDING:
+        ratio = pitch  # far more exact than times that are rounded to a scan
+
+    shared = _shared_inputs(a, b)
+    differences = _first_of_each_channel(a, b, shared, ratio, same_tone)
+    # The glass says most, so it wins a near tie.
+    first = min(differences, key=lambda each: each.t_a - 0.1 * (each.channel == "lcd"), default=None)
+    pictures = min(len(a.lcd.values), len(b.lcd.values))
+    marks = tuple(zip(a.marks[: shared + 1], b.marks[: shared + 1], strict=True))
+    return Comparison(ratio, pitch, pictures, first, tuple(unprobed), marks)
+
+
+def _check_pictures(trace_a: Trace, trace_b: Trace, a: Channels, b: Channels) -> None:
     for trace, channels in ((trace_a, a), (trace_b, b)):
         if not channels.lcd.values:
             raise InputError("the trace has no picture, so there is nothing to compare", trace.path)
-    widths = len(a.lcd.values[0]), len(b.lcd.values[0])
-    if widths[0] != widths[1]:
+    digits_a, digits_b = len(a.lcd.values[0]), len(b.lcd.values[0])
+    if digits_a != digits_b:
         raise InputError(
-            f"its pictures have {widths[1]} digits, but those of {trace_a.path} have {widths[0]}",
-            trace_b.path,
+            f"its pictures have {digits_b} digits, but those of {trace_a.path} have {digits_a}", trace_b.path
         )
 
-    pitch = known_ratio or pitch_ratio(a, b)
 
-    def same_picture(first: str, second: str) -> bool:
-        return first == second or not differing(first, second)
+def _same_picture(first: str, second: str) -> bool:
+    return first == second or not differing(first, second)
 
-    def same_tone(first: tuple[float, bool], second: tuple[float, bool]) -> bool:
-        return (
-            first[1] == second[1] and abs(first[0] - second[0] * (pitch or 1)) <= first[0] * PITCH_TOLERANCE
-        )
 
-    ratio = known_ratio or time_ratio(a, b, same_picture, same_tone) or pitch or 1.0
-    if pitch and abs(ratio / pitch - 1) < PITCH_TOLERANCE and abs(ratio - _ratio_of_ends(a, b)) > _ROUNDING:
-        ratio = pitch  # far more exact than times that are rounded to a scan
+def _same_tone(pitch: float, first: tuple[float, bool], second: tuple[float, bool]) -> bool:
+    (hz_a, noise_a), (hz_b, noise_b) = first, second
+    return noise_a == noise_b and abs(hz_a - hz_b * pitch) <= hz_a * PITCH_TOLERANCE
 
-    differences = []
-    shared = 0
-    while shared < min(len(a.inputs), len(b.inputs)):
-        if describe_input(a.inputs[shared]) != describe_input(b.inputs[shared]):
-            break
-        shared += 1
+
+def _shared_inputs(a: Channels, b: Channels) -> int:
+    """How many inputs the two have in common before they part."""
+    pairs = enumerate(zip(a.inputs, b.inputs, strict=False))
+    parted = (count for count, (x, y) in pairs if describe_input(x) != describe_input(y))
+    return next(parted, min(len(a.inputs), len(b.inputs)))
+
+
+def _first_of_each_channel(
+    a: Channels, b: Channels, shared: int, ratio: float, same_tone: Same
+) -> Iterator[Difference]:
+    """Up to the point at which the inputs part, or a trace ends."""
     marks = a.marks[: shared + 2], b.marks[: shared + 2]
 
-    def note(
-        channel: Literal["inputs", "lcd", "tone", "lines", "length"], at: Mismatch, seen: list[str]
-    ) -> None:
-        pictures = a.lcd.at(at.t_a + _ROUNDING) or "", b.lcd.at(at.t_b + _ROUNDING) or ""
-        differences.append(Difference(channel, at.t_a, at.t_b, seen[0], seen[1], pictures, at.late_by))
+    def values(series: tuple[Series, Series], at: Mismatch) -> tuple[Any, Any]:
+        return series[0].at(at.t_a + ROUNDING), series[1].at(at.t_b + ROUNDING)
 
-    if at := Aligner((a.lcd, b.lcd), marks, ratio, same_picture, _FLEETING_PICTURE).first_mismatch():
-        note(
-            "lcd", at, [a.lcd.at(at.t_a + _ROUNDING) or "nothing", b.lcd.at(at.t_b + _ROUNDING) or "nothing"]
-        )
-    if at := Aligner((a.tone, b.tone), marks, ratio, same_tone).first_mismatch():
-        note("tone", at, [_tone_text(*x.tone.at(t + _ROUNDING)) for x, t in ((a, at.t_a), (b, at.t_b))])
-    if at := Aligner((a.lines, b.lines), marks, ratio, lambda x, y: bool(x == y)).first_mismatch():
-        active = [x.lines.at(t + _ROUNDING) for x, t in ((a, at.t_a), (b, at.t_b))]
-        note("lines", at, [" ".join(sorted(names)) or "no line on" for names in active])
+    def difference(channel: ChannelName, at: Mismatch, seen: Sequence[str]) -> Difference:
+        lcd_a, lcd_b = values((a.lcd, b.lcd), at)
+        return Difference(channel, at.t_a, at.t_b, seen[0], seen[1], (lcd_a or "", lcd_b or ""), at.late_by)
 
-    ends = Mismatch(marks[0][-1], marks[1][-1])
-    if shared < max(len(a.inputs), len(b.inputs)):
-        note(
-            "inputs",
-            ends,
-            [describe_input(x.inputs[shared]) if x.inputs[shared:] else "the end" for x in (a, b)],
-        )
-    elif _one_ends_early(a, b, ratio):
-        note("length", ends, [f"ends at {x.end:.3f} s" for x in (a, b)])
-    # The glass says most, so it wins a near tie.
-    first = min(differences, key=lambda each: each.t_a - 0.1 * (each.channel == "lcd"), default=None)
-    pictures, in_common = min(len(a.lcd.values), len(b.lcd.values)), tuple(zip(*marks, strict=True))[:-1]
-    return Comparison(ratio, pitch, pictures, first, tuple(unprobed), in_common)
+    outputs: list[tuple[ChannelName, tuple[Series, Series], Same, float, Callable[[Any], str]]] = [
+        ("lcd", (a.lcd, b.lcd), _same_picture, _FLEETING_PICTURE, lambda lcd: lcd or "nothing"),
+        ("tone", (a.tone, b.tone), same_tone, 0, _tone_text),
+        ("lines", (a.lines, b.lines), operator.eq, 0, lambda on: " ".join(sorted(on)) or "no line on"),
+    ]
+    for channel, series, same, fleeting, text in outputs:
+        if at := Aligner(series, marks, ratio, same, fleeting).first_mismatch():
+            yield difference(channel, at, [text(value) for value in values(series, at)])
+
+    parting = Mismatch(marks[0][-1], marks[1][-1])
+    if _one_ends_early(a, b, shared, ratio):
+        yield difference("length", parting, [f"ends at {x.end:.3f} s" for x in (a, b)])
+    elif shared < max(len(a.inputs), len(b.inputs)):
+        following = [describe_input(x.inputs[shared]) if x.inputs[shared:] else "the end" for x in (a, b)]
+        yield difference("inputs", parting, following)
 
 
 def _lacks(trace: Trace, name: str) -> bool:
@@ -120,12 +144,18 @@ def _ratio_of_ends(a: Channels, b: Channels) -> float:
     return b.end / a.end if a.end else 1.0
 
 
-def _one_ends_early(a: Channels, b: Channels, ratio: float) -> bool:
+def _one_ends_early(a: Channels, b: Channels, shared: int, ratio: float) -> bool:
     """A scenario's last wait is either fixed or ends on the unit's own cue; a trace cut off fits neither."""
-    tail_a, tail_b = (x.end - x.marks[-2] for x in (a, b))
+    tail_a, tail_b = (x.marks[shared + 1] - x.marks[shared] for x in (a, b))
     slack = 0.1 + 0.04 * max(tail_a, tail_b)
-    return not tail_a * min(ratio, 1) - slack <= tail_b <= tail_a * max(ratio, 1) + slack
+    a_is_short, b_is_short = tail_b > tail_a * max(ratio, 1) + slack, tail_b < tail_a * min(ratio, 1) - slack
+    a_goes_on, b_goes_on = (len(x.inputs) > shared for x in (a, b))
+    if a_goes_on == b_goes_on:
+        return not a_goes_on and (a_is_short or b_is_short)
+    # One that lasts well past the time of the other's next input did not end early: it lacks that input.
+    return not (a_is_short if a_goes_on else b_is_short)
 
 
-def _tone_text(hz: float, noise: bool) -> str:
+def _tone_text(tone: tuple[float, bool]) -> str:
+    hz, noise = tone
     return f"{hz:.0f} Hz{' noise' * noise}" if hz else "silence"

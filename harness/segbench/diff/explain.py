@@ -4,7 +4,7 @@ import io
 from pathlib import Path
 
 from segbench.device import Device
-from segbench.diff.compare import Comparison, Difference
+from segbench.diff.compare import ROUNDING, Comparison, Difference
 from segbench.face import Face
 from segbench.field_text import json_fields
 from segbench.fields import shown
@@ -14,6 +14,8 @@ from segbench.sounds import PITCH_TOLERANCE
 from segbench.trace import Trace
 
 _MOST_SEGMENTS_LISTED = 12
+_PIXELS_AN_INCH = 140
+_LONGEST_TITLE = 120
 _HEADINGS = {
     "inputs": "the keys or power differ",
     "lcd": "the glass differs",
@@ -51,7 +53,7 @@ class Explanation:
         if difference.late_by:
             way = "late" if difference.late_by > 0 else "early"
             lines.append(f"  {names[1]} makes the same change, but {abs(difference.late_by):.3f} s {way}")
-        rows = {"": names, difference.channel: (difference.a, difference.b)}
+        rows = {"": names, difference.channel: difference.values}
         rows |= {name: (shown(x), shown(y)) for name, (x, y) in self._differing_fields(difference).items()}
         widths = max(map(len, rows)), max(len(first) for first, _ in rows.values())
         lines += [
@@ -68,16 +70,16 @@ class Explanation:
         result: dict[str, object] = {
             "match": difference is None,
             "clock_ratio": round(1 / comparison.ratio, 4),
+            "not_compared": comparison.not_compared,
         }
-        result["not_compared"] = comparison.not_compared
         if difference:
             fields = self._differing_fields(difference)
             result["difference"] = {
                 "channel": difference.channel,
                 **{
                     side: {
-                        "t": round((difference.t_a, difference.t_b)[index], 6),
-                        "value": (difference.a, difference.b)[index],
+                        "t": round(difference.times[index], 6),
+                        "value": difference.values[index],
                         "fields": json_fields({name: values[index] for name, values in fields.items()}),
                     }
                     for index, side in enumerate("ab")
@@ -88,8 +90,9 @@ class Explanation:
 
     def save_png(self, path: Path, names: tuple[str, str] = ("A", "B")) -> None:
         """Both glasses at the difference, side by side."""
-        from matplotlib.figure import Figure
         from matplotlib.image import imread
+
+        from segbench.export.figures import label, saved_figure
 
         difference = self._comparison.difference
         assert difference
@@ -97,22 +100,17 @@ class Explanation:
         images = [imread(io.BytesIO(self._face.png(picture, marked))) for picture in difference.pictures]
         height, width = images[0].shape[:2]
         rows, columns = (2, 1) if width > 2 * height else (1, 2)
-        figure = Figure(
-            figsize=(columns * width / 140, rows * (height / 140 + 0.4) + 0.5), layout="constrained"
-        )
+        inches = columns * width / _PIXELS_AN_INCH, rows * (height / _PIXELS_AN_INCH + 0.4) + 0.5
         key = "; red segments differ (solid where lit, pale where dark)" if marked else ""
-        figure.suptitle(_HEADINGS[difference.channel].capitalize() + key)
-        for index, axes in enumerate(figure.subplots(rows, columns, squeeze=False).flat):
-            t = (difference.t_a, difference.t_b)[index]
-            title = f"{names[index]}: {self._traces[index].path.name} at {t:.3f} s"
-            if difference.channel != "lcd":
-                title += f", {(difference.a, difference.b)[index]}"
-            axes.set_title(title, parse_math=False)
-            axes.imshow(images[index])
-            axes.set_axis_off()
-        image = io.BytesIO()
-        figure.savefig(image, format="png", dpi=110)
-        write_file(path, image.getvalue())
+        with saved_figure(path, inches, dpi=110, kind="png") as figure:
+            figure.suptitle(_HEADINGS[difference.channel].capitalize() + key, fontsize=12)
+            for side, axes in enumerate(figure.subplots(rows, columns, squeeze=False).flat):
+                title = f"{names[side]}: {self._traces[side].path.name} at {difference.times[side]:.3f} s"
+                if difference.channel != "lcd":
+                    title += f", {difference.values[side]}"
+                axes.set_title(label(title, _LONGEST_TITLE), fontsize=12)
+                axes.imshow(images[side])
+                axes.set_axis_off()
 
     def save_html(self, path: Path) -> None:
         from segbench.viewer.page import Moment, viewer_html
@@ -129,10 +127,9 @@ class Explanation:
         marks = [*comparison.marks]
         moments = []
         if difference:
-            moments = [
-                Moment(difference.t_a + 1e-6, f"The first real difference: {_HEADINGS[difference.channel]}")
-            ]
-            marks = sorted([*marks, (difference.t_a, difference.t_b)])
+            heading = f"The first real difference: {_HEADINGS[difference.channel]}"
+            moments = [Moment(difference.t_a + ROUNDING, heading)]
+            marks = sorted([*marks, difference.times])
         alignment = {
             "first": [a for a, _ in marks],
             "second": [b for _, b in marks],
@@ -146,10 +143,10 @@ class Explanation:
         if not self._device:
             return {}
         readings = []
-        for trace, t in zip(self._traces, (difference.t_a, difference.t_b), strict=True):
+        for trace, t in zip(self._traces, difference.times, strict=True):
             observer = self._device.observer()
             for event in trace.events:
-                if event.t > t + 1e-6:
+                if event.t > t + ROUNDING:
                     break
                 observer(event)
             readings.append(observer.fields(t))
@@ -164,7 +161,7 @@ class Explanation:
         }
 
     def _differing_segments(self, difference: Difference) -> list[str]:
-        labels = self._device.glass.labels if self._device and self._device.glass else {}
+        labels = self._device.labels if self._device else {}
         return [
             self._face.panel.name(segment) + (f" ({labels[segment]})" if segment in labels else "")
             for segment in each_segment(differing(*difference.pictures))

@@ -1,4 +1,4 @@
-"""Sets up and saves a matplotlib figure."""
+"""Sets up and saves a matplotlib figure in which users' names stay text."""
 
 import warnings
 from collections.abc import Iterator
@@ -9,6 +9,12 @@ from matplotlib import rc_context
 from matplotlib.figure import Figure
 
 from segbench.files import replacing
+
+
+def label(text: str, longest: int) -> str:
+    """matplotlib cannot draw a control character, or what stands for a stray byte in a file's name."""
+    text = "".join(letter if letter.isprintable() else "?" for letter in text)
+    return text if len(text) <= longest else text[: longest - 1] + "…"
 
 
 @contextmanager

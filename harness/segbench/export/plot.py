@@ -11,7 +11,7 @@ from matplotlib.path import Path
 from numpy.typing import NDArray
 
 from segbench.events import Key, Line, Tone
-from segbench.export.figures import saved_figure
+from segbench.export.figures import label, saved_figure
 from segbench.export.job import Job
 from segbench.picture import bits, each_segment
 
@@ -55,20 +55,16 @@ def export_plot(job: Job) -> None:
         if tones:
             _draw_tones(axes[-1], tones, time)
         unprobed = " (grey: not known)" if (panels[0][1] == _UNPROBED).any() else ""
-        axes[0].set_title(f"{_label(job.trace.path.name)}: lit segments{unprobed}", fontsize=11)
+        name = label(job.trace.path.name, _LONGEST_LABEL)
+        axes[0].set_title(f"{name}: lit segments{unprobed}", fontsize=11)
         axes[0].tick_params(top=True, labeltop=True)
         axes[-1].set(xlabel="time (s)", xlim=(time.start, time.end))
-
-
-def _label(text: str) -> str:
-    text = "".join(letter if letter.isprintable() else "?" for letter in text)
-    return text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 1] + "…"
 
 
 def _segment_chart(job: Job, time: _TimeAxis) -> tuple[list[str], Chart]:
     """Mapped segments in the map's order, then any other that is ever lit. With no map, all in pin order."""
     panel = job.panel
-    labels = job.device.glass.labels if job.device and job.device.glass else {}
+    labels = job.device.labels if job.device else {}
     lit_in, unprobed_in = [0] * _COLUMNS, [0] * _COLUMNS
     ever_lit = 0
     for comes, goes, picture in job.shown():
@@ -109,7 +105,7 @@ def _draw_rows(axes: Axes, labels: list[str], chart: Chart, colour: str, time: _
             bars = Path.make_compound_path_from_polys(np.stack(np.broadcast_arrays(x, y), 2))
             axes.add_artist(PathPatch(bars, facecolor=shade, linewidth=0))
     axes.set_ylim(len(labels) - 0.5, -0.5)
-    axes.set_yticks(range(len(labels)), [_label(label) for label in labels], fontsize=6)
+    axes.set_yticks(range(len(labels)), [label(name, _LONGEST_LABEL) for name in labels], fontsize=6)
     axes.tick_params(axis="y", length=0)
     axes.hlines(np.arange(len(labels) - 1) + 0.5, time.start, time.end, "#e4e4e4", linewidth=0.6)
 

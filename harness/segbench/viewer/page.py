@@ -25,7 +25,7 @@ class Moment(NamedTuple):
 
 def segment_texts(face: Face, device: Device | None) -> dict[int, str]:
     """What a page says of the segment under the pointer."""
-    labels = device.glass.labels if device and device.glass else {}
+    labels = device.labels if device else {}
     addresses = device.unit.model.pin_order if device and device.unit else ()
     texts = {}
     for segment in face.panel.segments:
@@ -71,4 +71,5 @@ def viewer_html(
 
 def describe_origin(origin: Mapping[str, object]) -> str:
     facts = [f"{name} {origin[name]}" for name in ("device", "target", "bench", "seed") if name in origin]
-    return f"{', '.join(facts).capitalize()}." if facts else ""
+    text = ", ".join(facts)
+    return text and f"{text[0].upper()}{text[1:]}."
