@@ -1,6 +1,6 @@
 """What the tests need that is not ours: programs, the reference folder beside the checkout, and BrickEmuPy.
 
-Every test that lacks the same thing skips with the same remedy, so that the run's summary has one line for it.
+Every test that lacks the same thing skips with the same remedy, so that the summary has one line for it.
 """
 
 import gzip

@@ -121,8 +121,11 @@ def built_in_devices() -> dict[str, Path]:
     return {path.parent.name.replace("_", "-"): path for path in paths}  # the folders are Python packages
 
 
-def _built_in_path(name: str) -> Path | None:
+def _built_in_path(name: str, folder: Path = Path()) -> Path | None:
+    """A user's own device in `folder` gives way only to a built-in one of just that spelling."""
     devices = built_in_devices()
+    if name not in devices and is_file(folder / name / "device.toml"):
+        return None
     return devices.get(find_name(name, devices) or "")
 
 
@@ -153,7 +156,7 @@ def load_device(name_or_path: str | PathLike[str]) -> Device:
 
 def load_device_beside(file: Path, name: str) -> Device:
     """The device that another file names."""
-    return load_device(name if _built_in_path(name) else file.parent / name.replace("\\", "/"))
+    return load_device(_built_in_path(name, file.parent) or file.parent / name.replace("\\", "/"))
 
 
 def device_of_trace(trace: Trace, name: str | None) -> Device | None:

@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 import pytest
 from matplotlib.image import imread
 
+from segbench import built_in_reader
 from segbench.device import load_device
 from tests.emulator.programs import build
 from tests.outside import DUMPS, PEER, needs_peer
@@ -66,6 +67,24 @@ def test_toml_as_people_save_it_gives_the_same_trace(cli, folder):
         path.write_bytes(text.replace('"PM', '"pm').replace("\n", "\r\n\r\n").encode(encoding))
     assert cli("run", ".", "--trace", "b").status == 0
     assert Path("a").read_text() == Path("b").read_text()
+
+
+def test_a_device_can_take_a_built_in_reader_and_spec(cli, edit):
+    edit("device.toml", "reader.py:Ht113raReader", "HT113RA")
+    edit("device.toml", "spec/__init__.py:Ht113raSpec", "ht113ra")
+    device = load_device("device.toml")
+    assert device.reader is built_in_reader("ht113ra") is load_device("ht113ra").reader
+    assert device.spec.path == load_device("ht113ra").spec.path
+
+
+@pytest.mark.parametrize("method", ["see", "feel", "read"])
+def test_a_slip_in_a_users_reader_is_named_by_its_line(cli, edit, method):
+    code = f"from segbench import Reader\nclass Mine(Reader):\n    def {method}(*_):\n        1 / 0"
+    Path("mine.py").write_text(code)
+    Path("s").write_text("press deal")
+    edit("device.toml", "reader.py:Ht113raReader", "mine.py:Mine")
+    result = cli("run", "device.toml", "s")
+    assert (result.status, "mine.py:4: ZeroDivisionError" in result.err) == (2, True)
 
 
 def test_a_board_alone_makes_a_device(cli, folder):

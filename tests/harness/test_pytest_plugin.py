@@ -46,6 +46,7 @@ def test_a_failure_shows_expected_seen_and_where_the_trace_is(pytester):
         ]
     )
     result.stdout.no_fnmatch_line("*dut.py*")
+    result.stdout.no_fnmatch_line("At * the unit showed:")  # since the failure has said it
     assert len(list((pytester.path / "segbench-results").iterdir())) == 2
 
 
@@ -85,5 +86,11 @@ def test_what_cannot_be_checked_does_not_pass(pytester):
     """)
     result = pytester.runpytest_subprocess("-rs")
     result.assert_outcomes(skipped=1, errors=2, passed=1, failed=1)
-    for text in ("did you mean ht113ra?", "never calls golden()", "did you mean bank?", "no symbol file"):
+    for text in (
+        "did you mean ht113ra?",
+        "never calls golden()",
+        "did you mean bank?",
+        "no symbol file",
+        "\nAt 0.000 s the unit showed",
+    ):
         assert text in result.stdout.str()

@@ -103,6 +103,22 @@ def test_stacking_needs_the_symbols_that_asm_writes(run, cli):
     assert (result.status, "s.txt:2: stacking is not possible" in result.err) == (2, True)
 
 
+def test_a_damaged_symbol_file_is_not_taken_for_a_missing_one(cli, folder):
+    cli("asm", "ht113ra", "-o", "x.bin")
+    Path("x.sym").write_text('{"format": "segbench-symbols", "version": 1, "symbols": {"bank": 1.5}}')
+    result = cli("validate", "ht113ra", "--rom", "x.bin")
+    assert (result.status, "x.sym: its symbols are not whole numbers" in result.err) == (2, True)
+
+
+def test_a_bench_says_what_to_run_in_place_of_the_tour(cli):
+    result = cli("run", "ht113ra", "--bench", "virtual")
+    assert (result.status, "give a SCENARIO without such steps" in result.err) == (2, True)
+
+
+def test_a_scenario_that_expects_nothing_does_not_claim_a_pass(run):
+    assert run("press deal").out.splitlines()[-1].startswith("DONE  nothing was checked")
+
+
 CLEAN = "press DEAL\npress KEY5 x3\nwait 1.5s\nexpect bet 3\n"
 
 
@@ -165,8 +181,10 @@ def test_a_bad_scenario_gets_one_message_and_loses_nothing(run, line, cause):
         ("run ht113ra --png no/such.png", "there is no folder no"),
         ("run ht113ra tour.scenario --trace tour.scenario", "would overwrite"),
         ("run ht113ra --clock-error nan", "within 50%"),
+        ("run ht113ra --clock-error fast", "--clock-error: cannot read 'fast'"),
+        ("run ht113ra --seed 1.5", "--seed: '1.5' is not a whole number"),
         ("disasm short.bin", "this family takes 4,096 or 16,384"),
-        ("disasm short.bin --model z80", "unknown model"),
+        ("disasm short.bin --model z80", "--model: unknown choice"),
         ("asm tour.scenario -o x.bin", "tour.scenario:1: unknown instruction"),
         ("asm main.asm -o poker.asm", "would overwrite"),
         ("asm main.asm -o x.bin -D BET_WRAP=1", "did you mean BET_WRAPS?"),

@@ -9,7 +9,7 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
-from segbench.cli.common import BAD_INPUT, INTERRUPTED, NO_VERDICT
+from segbench.cli.common import BAD_INPUT, INTERRUPTED, NO_VERDICT, BadOption, warn
 from segbench.cli.streams import harden_streams
 from segbench.errors import InputError, NoVerdict
 
@@ -69,11 +69,11 @@ def _global_options(
 def run_command(arguments: list[str]) -> int:
     try:
         app(arguments, prog_name="segbench")
-    except InputError as error:
-        print(f"segbench: {error}", file=sys.stderr)
+    except (InputError, BadOption) as error:
+        warn(str(error))
         return BAD_INPUT
     except NoVerdict as error:
-        print(f"segbench: no verdict: {error}", file=sys.stderr)
+        warn(f"no verdict: {error}")
         return NO_VERDICT
     except SystemExit as end:
         return int(end.code or 0)

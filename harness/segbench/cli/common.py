@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, BadParameter, Option
+from typer import Argument, Option
 
 from segbench.errors import InputError
 from segbench.names import known_name
@@ -17,6 +17,10 @@ INTERRUPTED = 130
 STATUS_OF_OUTCOME = {"pass": PASSED, "fail": FAILED, "inconclusive": NO_VERDICT}
 
 
+class BadOption(Exception):
+    """Not an `InputError`, which Typer would catch as a `ValueError` and put in words of its own."""
+
+
 def typed_option(name: str, metavar: str, parse: Callable[[str], object], help_text: str) -> Any:
     """An option read by one of our own parsers, whose refusal names the option. Its help says the default."""
 
@@ -24,7 +28,7 @@ def typed_option(name: str, metavar: str, parse: Callable[[str], object], help_t
         try:
             return parse(text.strip()) if isinstance(text, str) else text  # a default comes ready
         except InputError as error:
-            raise BadParameter(error.cause) from None
+            raise BadOption(f"{name}: {error.cause}") from None
 
     return Option(name, metavar=metavar, parser=parser, help=help_text, show_default=False)
 

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 _SECONDS_WITHOUT_A_TOUR = 5.0
 _INSTEAD_OF_THE_TOUR = (
-    "the tour is for the emulator, so give a SCENARIO with no `deck` or `bank` step, "
+    "the tour is for the emulator, so give a SCENARIO without such steps, "
     "or use `segbench validate` or `segbench bench check`"
 )
 _VERDICTS = {status: outcome for outcome, status in STATUS_OF_OUTCOME.items()}
@@ -106,9 +106,8 @@ def _as_text(session: "Session", status: int, failure: str | None, written: dict
     observer, met = session.observer, session.expectations_met
     origin = session.target.origin
     place = f"the bench {origin['bench']}" if "bench" in origin else "the emulator"
-    lines = [
-        f"{session.device.name} on {place}: {session.time:.1f} s, {counted(observer.pictures_seen, 'picture')}"
-    ]
+    pictures = counted(observer.pictures_seen, "picture")
+    lines = [f"{session.device.name} on {place}: {session.time:.1f} s, {pictures}"]
     lines.append(failure or describe_fields(session.fields))
     if observer.pictures_unreadable:
         lines.append(

@@ -1,0 +1,59 @@
+import json
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from segbench import events
+from segbench.events import End, Key, Line, Picture, Power, Stacked, Supply, Tone
+from segbench.trace import read_trace
+
+pytestmark = pytest.mark.usefixtures("v1_copy")
+TRACE = Path("trace.jsonl")
+
+
+def test_the_sample_opens_whole():
+    trace = read_trace(TRACE)
+    assert trace.origin.items() >= {"device": "tally", "seed": 0, "clock_hz": 259767.8, "coms": 4}.items()
+    assert (trace.duration, trace.panel.segs) == (1.781875, 32)
+    counts = {Picture: 9, Tone: 19, Key: 10, Line: 2, Power: 3, Supply: 1, Stacked: 2, End: 1}
+    assert Counter(map(type, trace.events)) == counts
+    for event in (
+        Picture(0.92, "702".ljust(32, "0")),
+        Tone(0.064053, 1015.28),
+        Tone(0.867818, 812.22, noise=True),
+        Key(0.856875, "DRAW", down=True),
+        Line(1.072592, "voice", on=False),
+        Power(1.135, False),
+        Supply(1.735, 2.4),
+        Stacked(0.867787, "card", "AH"),
+        Stacked(1.071945, "bank", "9"),
+    ):
+        assert event in trace.events
+
+
+def test_the_samples_have_every_kind_of_event():
+    kinds = {
+        kind for kind in vars(events).values() if isinstance(kind, type) and issubclass(kind, events.Event)
+    }
+    traces = map(read_trace, Path(__file__).parent.glob("v*/trace*.jsonl"))
+    assert {type(event) for trace in traces for event in trace.events} == kinds - {events.Event}
+
+
+def test_the_sample_still_serves_as_a_golden_trace(cli):
+    assert cli("run", "tally", "--trace", "new.jsonl").status == 0
+    assert cli("diff", TRACE, "new.jsonl").status == 0
+
+
+def test_the_sample_can_still_be_judged(cli):
+    result = json.loads(cli("validate", "tally", "--from-trace", TRACE, "--json").out)
+    assert {clause["id"]: clause["verdict"] for clause in result["clauses"]}["count.up"] == "pass"
+
+
+def test_events_and_members_that_a_later_release_adds_are_passed_over():
+    header, *lines = map(json.loads, TRACE.read_text().splitlines())
+    later = [{**header, "humidity": 40}]
+    for line in lines:
+        later += [{"t": line["t"], "amps": 0.001}, {"probe": [1, 2], **line}]
+    Path("later.jsonl").write_text("\n".join(map(json.dumps, later)))
+    assert read_trace(Path("later.jsonl")).events == read_trace(TRACE).events
