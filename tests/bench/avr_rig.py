@@ -4,10 +4,13 @@ import re
 
 import numpy as np
 
-from segbench_fixtures.virtual.simavr import pinout
+from segbench_fixtures.virtual.simavr import missing_tools, pinout
 from segbench_fixtures.virtual.simavr.comparators import BuzzerWave
 from segbench_fixtures.virtual.simavr.mega import Changes, Group, Mega
 from tests.bench.fixture_host import Host
+from tests.outside import needs_tool
+
+needs_simavr = needs_tool(missing_tools())
 
 RAM_START, UNUSED = 0x200, b"\xa5"
 

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from segbench.bench.instruments import InstrumentSettings
+from segbench.bench.instrument_settings import InstrumentSettings
 from segbench.device import load_device
 from segbench.emulation.firmware import load_firmware
 from segbench_fixtures.virtual.instruments import MODELS, serve

@@ -6,7 +6,7 @@ import pytest
 from segbench import open_dut
 from segbench_fixtures.analyzer.stream import AnalyzerStream
 from segbench_fixtures.errors import BenchError
-from tests.bench.avr_tools import needs_simavr
+from tests.bench.avr_rig import needs_simavr
 from tests.outside import needs_program
 
 

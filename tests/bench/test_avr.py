@@ -14,8 +14,7 @@ from segbench_fixtures.virtual.simavr import SimulatedAvr, pinout
 from segbench_fixtures.virtual.simavr.mega import Group
 from segbench_fixtures.virtual.unit import UnitDesign, VirtualUnit
 from segbench_fixtures.waveforms.signals import Note
-from tests.bench.avr_rig import BareFixture, Rig, lcd_wave, levels_of, show
-from tests.bench.avr_tools import needs_simavr
+from tests.bench.avr_rig import BareFixture, Rig, lcd_wave, levels_of, needs_simavr, show
 from tests.bench.fixture_host import BLANK, Host
 from tests.bench.instrument_rig import design
 from tests.outside import ROOT

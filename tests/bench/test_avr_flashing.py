@@ -15,7 +15,8 @@ from segbench_fixtures.errors import BenchError
 from segbench_fixtures.serial_fixture import flashing
 from segbench_fixtures.serial_fixture.compiling import built
 from segbench_fixtures.virtual.simavr import library, missing_tools
-from tests.bench.avr_tools import needs_avrdude, needs_simavr
+from tests.bench.avr_rig import needs_simavr
+from tests.outside import needs_program
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="the stand-ins are scripts")
 
@@ -92,8 +93,6 @@ def test_a_folder_that_cannot_be_made(tmp_path):
 def test_missing_tools_are_named(stand_in, tmp_path):
     with pytest.raises(BenchError, match=r"avr-gcc is not on the PATH.*apt install gcc-avr avr-libc"):
         flashing.build_image(tmp_path)
-    with pytest.raises(BenchError, match=r"avrdude is not on the PATH.*apt install avrdude"):
-        flashing.upload(tmp_path / "a.hex", "COM5")
     assert "needs avr-gcc" in missing_tools()
 
 
@@ -141,9 +140,23 @@ def test_an_upload_that_hangs_is_stopped(stand_in, tmp_path, monkeypatch):
         flashing.upload(tmp_path / "a.hex", "COM5")
 
 
-def test_there_is_no_upload_over_a_network(stand_in, tmp_path):
-    with pytest.raises(BenchError, match="on the machine that the Arduino is plugged into"):
-        flashing.upload(tmp_path / "a.hex", "socket://lab:7000")
+def test_there_is_no_upload_over_a_network(stand_in, cli):
+    outcome = cli("bench", "flash", "socket://127.0.0.1:7000")
+    assert (outcome.status, "flash the fixture where it is plugged in" in outcome.err) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("command", "remedy"),
+    [
+        ("bench flash -o fixture.hex", "apt install gcc-avr avr-libc"),
+        ("bench flash absent", "apt install avrdude"),
+        ("bench check --bench simavr", "libsimavr-dev"),
+    ],
+)
+def test_a_command_says_what_to_install(stand_in, cli, tmp_path, monkeypatch, command, remedy):
+    monkeypatch.chdir(tmp_path)
+    outcome = cli(*command.split())
+    assert (outcome.status, remedy in outcome.err) == (3, True), outcome.err
 
 
 def serve_as_bootloader(terminal, flash):
@@ -178,7 +191,7 @@ def serve_as_bootloader(terminal, flash):
 
 @posix_only
 @needs_simavr
-@needs_avrdude
+@needs_program("avrdude")
 def test_avrdude_itself_puts_the_image_into_a_stand_in_for_the_bootloader():
     image, flash = library.firmware_image(), bytearray(b"\xff" * 0x40000)
     ours, theirs = os.openpty()

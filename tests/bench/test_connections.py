@@ -6,7 +6,6 @@ import sys
 import threading
 import time
 from contextlib import closing, contextmanager
-from random import Random
 from types import SimpleNamespace
 
 import pytest
@@ -57,7 +56,7 @@ def test_a_link_fault_is_recovered_or_gives_no_verdict(seed):
     ("fault", "lengths"), [("lose", range(80)), ("repeat", range(81, 161)), ("corrupt", [80])]
 )
 def test_each_link_fault_damages_what_is_written(fault, lengths):
-    damage, line = Damage(LinkFaults(**{fault: 1}), Random(0)), bytes(range(80))
+    damage, line = Damage(LinkFaults(**{fault: 1})), bytes(range(80))
     assert all((written := damage.done_to(line)) != line and len(written) in lengths for _ in range(100))
 
 

@@ -5,7 +5,7 @@ import pytest
 from segbench import open_dut
 from segbench.events import Picture
 from segbench.trace import read_trace
-from tests.bench.avr_tools import needs_simavr
+from tests.bench.avr_rig import needs_simavr
 from tests.outside import PEER, needs_peer
 
 LIVE = ("crosscheck", "ht113ra", "--bench", "virtual")
@@ -140,7 +140,7 @@ def test_a_real_dump_is_compared_segment_for_segment(judged, bench_file, tmp_pat
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ("", "--bench BENCH, or --from-trace"),
+        ("", "give --bench or --from-trace"),
         ("--from-trace t --bench virtual", "--bench is for a live unit"),
         ("--bench virtual --hands 2 --scenario s", "either"),
         ("--bench virtal", "did you mean virtual"),

@@ -44,7 +44,7 @@ def measure(tmp_path, monkeypatch):
         (tmp_path / "bench.toml").write_text(text)
         bench = Bench.named(str(tmp_path / "bench.toml"), device, EmulatorOptions())
         with bench, Session.on_bench(bench) as session:
-            record = measure_electrical(session, bench.instruments, bench.settings, quick)
+            record = measure_electrical(session, quick)
             run.volts_after = supplied[-1]
         return record
 

@@ -12,7 +12,8 @@ import numpy as np
 import pytest
 from pydantic import ValidationError
 
-from segbench.bench.instruments import InstrumentSettings, open_instruments
+from segbench.bench.instrument_settings import InstrumentSettings
+from segbench.bench.instruments import open_instruments
 from segbench.errors import InputError
 from segbench_fixtures.errors import BenchError
 from segbench_fixtures.instruments import meter
@@ -311,7 +312,8 @@ def test_bad_settings_are_refused(tables, cause):
 def test_a_bench_with_no_instruments_does_not_import_pyvisa():
     program = """
 import sys
-from segbench.bench.instruments import InstrumentSettings, open_instruments
+from segbench.bench.instrument_settings import InstrumentSettings
+from segbench.bench.instruments import open_instruments
 with open_instruments(InstrumentSettings()) as found:
     print(found.supply, found.identities, "pyvisa" in sys.modules)
 """

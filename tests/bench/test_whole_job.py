@@ -1,7 +1,8 @@
 import pytest
 
 from campaigns.unit_faults import Injection, is_found_and_named
-from tests.bench.avr_tools import needs_simavr
+from tests.bench.avr_rig import needs_simavr
+from tests.outside import needs_program
 
 USERS_TESTS = """
 def test_bet_stops_at_100(dut):
@@ -102,8 +103,13 @@ def test_the_arduino_refuses_a_larger_glass(cli, bench_file):
 def test_flash_can_just_build_the_image(cli, tmp_path):
     assert cli("bench", "flash", "-o", tmp_path / "fixture.hex").status == 0
     assert (tmp_path / "fixture.hex").read_text().rstrip().endswith(":00000001FF")
-    assert "absent does not exist" in cli("bench", "flash", "absent").err
     assert cli("bench", "flash").status == 2
+
+
+@needs_simavr
+@needs_program("avrdude")
+def test_flash_names_a_port_that_is_absent(cli):
+    assert "absent does not exist" in cli("bench", "flash", "absent").err
 
 
 def test_a_failure_on_a_supply_in_its_current_limit_is_no_verdict(cli, bench_file):

@@ -5,10 +5,10 @@ from tempfile import TemporaryDirectory
 
 from segbench.bench.bench import bench_errors, port_name
 from segbench.bench.settings import load_bench
-from segbench.errors import InputError
+from segbench.errors import InputError, NoVerdict
 from segbench.files import check_outputs, write_file
-from segbench_fixtures.serial_fixture.flashing import build_image, upload
-from segbench_fixtures.serial_fixture.port import Port, is_remote
+from segbench_fixtures.serial_fixture.flashing import build_image, missing_compiler, missing_uploader, upload
+from segbench_fixtures.serial_fixture.port import Port
 
 
 def save_image(output: Path) -> None:
@@ -25,9 +25,10 @@ def flash_fixture(port: str | None, bench: str | None) -> str:
             if file.settings.virtual:
                 raise InputError("a virtual bench has nothing to flash", file.source.path)
             port = port_name(file.settings.fixture)
-        if is_remote(port):
+        if "://" in port:
             raise InputError(f"{port} is on another machine; flash the fixture where it is plugged in")
-        image = build_image(Path(folder))
+        if missing := list(filter(None, (missing_compiler(), missing_uploader()))):
+            raise NoVerdict("; also ".join(missing))
         Port(port).close()  # avrdude ignores our lock, and would break into a run
-        upload(image, port)
+        upload(build_image(Path(folder)), port)
     return port

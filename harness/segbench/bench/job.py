@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from segbench.bench.electrical import measure_electrical
-from segbench.bench.target import BenchTarget
+from segbench.bench.target import bench_target
 from segbench.bench.wiring.check import check_wiring
 from segbench.bench.wiring.contact import check_contact
 from segbench.crosscheck.job import Crosscheck
@@ -28,15 +28,14 @@ class BenchJob:
         self._limits = replace(limits, clauses=clauses)
         self._stages = [name for name in STAGES if not named or name in named or (name == "spec" and clauses)]
         if "spec" in self._stages:
-            Judging(device, clauses)
+            Judging(device, clauses)  # refuses a bad spec or clause before the unit is touched
         has_reference = device.crosscheck.fields or device.crosscheck.reference
         if not has_reference and "crosscheck" in self._stages and not named:
             self._stages.remove("crosscheck")
         self._crosscheck = Crosscheck(device) if "crosscheck" in self._stages else None
 
     def run(self, session: Session, progress: Progress) -> Record:
-        assert isinstance(session.target, BenchTarget)
-        unwired = [key for key in session.device.keys if key not in session.target.bench.keys]
+        unwired = [key for key in session.device.keys if key not in bench_target(session).bench.keys]
         if unwired and {"spec", "crosscheck"}.intersection(self._stages):
             raise InputError(f"the spec presses every key, but these are not wired: {', '.join(unwired)}")
         records: list[Record] = []
@@ -57,16 +56,13 @@ class BenchJob:
 
     def _run_stage(self, stage: str, session: Session, earlier: list[Record], progress: Progress) -> Record:
         limits = self._limits
-        assert isinstance(session.target, BenchTarget)
         progress(stage, 0)
         if stage == "wiring":
             return check_wiring(session, seed=limits.seed)
         if stage == "spec":
             return validate_unit(session, limits, lambda now: progress(now.text, now.exercised / now.clauses))
         if stage == "electrical":
-            return measure_electrical(
-                session, session.target.bench.instruments, session.target.bench.settings
-            )
+            return measure_electrical(session)
         assert self._crosscheck
         hands = min(CROSSCHECKED_HANDS, limits.hands or CROSSCHECKED_HANDS)
         play = Limits(hands=hands, seconds=limits.seconds, seed=limits.seed + 1)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import Any
 
+from segbench import formats
 from segbench.bench.bench import bench_errors
 from segbench.bench.settings import BenchFile, BenchSettings
 from segbench.bench.virtual_setup import client_settings, start_virtual_bench
@@ -27,11 +28,10 @@ def serving(
 
 
 def _as_toml(settings: BenchSettings) -> str:
-    heading = (
-        f"# A virtual bench, for as long as `segbench bench serve` runs.\nversion = {settings.version}\n"
-    )
-    tables = settings.model_dump(exclude_defaults=True)
-    return heading + "".join(_table(name, values) for name, values in tables.items())
+    text = "# A virtual bench, for as long as `segbench bench serve` runs.\n"
+    text += f"version = {formats.BENCH.version}\n"
+    tables = settings.model_dump(exclude_defaults=True, exclude={"version"})
+    return text + "".join(_table(name, values) for name, values in tables.items())
 
 
 def _table(name: str, values: dict[str, Any]) -> str:

@@ -1,23 +1,24 @@
-"""The bench file. docs/bench.md describes it."""
+"""The bench file. docs/reference/bench.md describes it."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
-from segbench.bench.instruments import InstrumentSettings
+from segbench import formats
+from segbench.bench.instrument_settings import ANY_CASE, INSTRUMENT_ROLES, InstrumentSettings
 from segbench.device import Device
 from segbench.emulation.target import MAX_CLOCK_ERROR
 from segbench.errors import InputError, unknown
-from segbench.settings import Section, SettingsFile, is_file
+from segbench.names import known_name
+from segbench.settings import FileSettings, Section, SettingsFile, is_file
 
 BUILT_IN_BENCHES = {name: Path(__file__).with_name(f"{name}.toml") for name in ("virtual", "simavr")}
-INSTRUMENT_ROLES = ("supply", "meter", "scope")
 NOT_WIRED = "-"
 
 _Chance = Annotated[float, Field(ge=0, le=1)]
-_LOWER = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
 
 
 class FixtureSettings(Section):
@@ -64,16 +65,15 @@ class _UnitOfLot(_VirtualUnit):
 
 
 class VirtualSettings(_VirtualUnit):
-    fixture: Annotated[Literal["model", "simavr"], _LOWER] = "model"
+    fixture: Annotated[Literal["model", "simavr"], ANY_CASE] = "model"
     device: str | None = None
     seed: int = 0
-    drive: Annotated[Literal["a", "b"], _LOWER] = "a"
+    drive: Annotated[Literal["a", "b"], ANY_CASE] = "a"
     free_running: bool = False
     units: list[_UnitOfLot] = []
 
 
-class BenchSettings(InstrumentSettings):
-    version: Literal[1] = 1
+class BenchSettings(FileSettings, InstrumentSettings):
     fixture: FixtureSettings = Field(default_factory=FixtureSettings)
     analyzer: AnalyzerSettings | None = None
     virtual: VirtualSettings | None = None
@@ -94,28 +94,20 @@ class BenchFile:
         if (virtual := self.settings.virtual) is None:
             return self
         changes: dict[str, object] = {"seed": virtual.seed + seed}
-        for unit in (unit for unit in virtual.units if unit.serial.lower() == serial.lower()):
+        for unit in (unit for unit in virtual.units if unit.serial.casefold() == serial.casefold()):
             changes |= {name: getattr(unit, name) for name in unit.model_fields_set - {"serial"}}
-            if seated_before:
+            if seated_before and "faults" in changes:
                 changes["faults"] = unit.faults.model_copy(update={"open_pins": []})
         return self.with_virtual(**changes)
 
     def wired_keys(self, device: Device) -> list[str]:
         """The key on each of the fixture's switches."""
-        try:
-            named = self.settings.fixture.keys
-            keys = [key if key == NOT_WIRED else device.key(key) for key in named or device.keys]
-        except InputError as error:
-            raise self.source.error(["fixture", "keys"], error.cause) from None
-        return self._once_each("keys", keys)
+        return self._wired("keys", self.settings.fixture.keys or device.keys, device.key)
 
     def wired_lines(self, device: Device) -> list[str]:
         named = self.settings.fixture.lines
-        lines = list(device.lines) if named is None else [line.lower() for line in named]
-        for line in lines:
-            if line not in (*device.lines, NOT_WIRED):
-                raise self.source.error(["fixture", "lines"], unknown("line", line, device.lines))
-        return self._once_each("lines", lines)
+        lines = device.lines if named is None else named
+        return self._wired("lines", lines, lambda line: known_name("line", line, device.lines))
 
     def analyzer_channels(self, device: Device) -> dict[str, str]:
         """The analyzer's channel for each pin: the COMs, the SEGs that are probed, and SYNC."""
@@ -136,7 +128,11 @@ class BenchFile:
         pins = self.analyzer_channels(device) if self.settings.analyzer else ()
         return [int(pin.removeprefix("SEG")) for pin in pins if pin.startswith("SEG")]
 
-    def _once_each(self, setting: str, names: list[str]) -> list[str]:
+    def _wired(self, setting: str, typed: Iterable[str], own_name: Callable[[str], str]) -> list[str]:
+        try:
+            names = [name if name == NOT_WIRED else own_name(name) for name in typed]
+        except InputError as error:
+            raise self.source.error(["fixture", setting], error.cause) from None
         for name in names:
             if name != NOT_WIRED and names.count(name) > 1:
                 raise self.source.error(["fixture", setting], f"{name} is wired twice")
@@ -148,7 +144,7 @@ def load_bench(name: str) -> BenchFile:
     if not path.suffix and not is_file(path):
         raise InputError(f"{unknown('bench', name, BUILT_IN_BENCHES)} (or give a TOML file)")
     file = SettingsFile(path)
-    settings = file.load_toml(BenchSettings)
+    settings = file.load_toml(BenchSettings, formats.BENCH)
     fixture = settings.fixture
     by_usb = fixture.usb_serial is not None or fixture.usb_location is not None
     if fixture.port and by_usb:
@@ -160,8 +156,7 @@ def load_bench(name: str) -> BenchFile:
     for role in INSTRUMENT_ROLES:
         instrument = getattr(settings, role)
         if instrument and bool(instrument.resource) == bool(settings.virtual):
-            cause = (
-                "a virtual bench has its own instruments" if settings.virtual else "this setting is missing"
-            )
+            missing = "this setting is missing; give the instrument's VISA address"
+            cause = "a virtual bench has its own instruments" if settings.virtual else missing
             raise file.error([role, "resource"], cause)
     return BenchFile(file, settings)

@@ -7,11 +7,13 @@ from segbench.bench.bench import Bench, bench_errors
 from segbench.bench.translation import Translator
 from segbench.errors import MissingCapability, NoVerdict
 from segbench.events import Sink, Supply
+from segbench.session import Session
 from segbench.target import DISCHARGE_SECONDS, Capability, Target
 from segbench_fixtures.errors import BenchError
 from segbench_fixtures.serial_fixture.driver import PinActivity
 
 _LONGEST_RUN = 1.0  # each command acknowledges events, which the fixture has little room for
+_INSTANT = 1e-6
 
 
 class BenchTarget(Target):
@@ -49,9 +51,10 @@ class BenchTarget(Target):
         end = fixture.now + seconds
         while True:
             self._run(min(seconds, _LONGEST_RUN), self._keys, or_until_picture)
-            if end - fixture.time < 1e-6 or (or_until_picture and self.translator.pictures > pictures):
+            if end - fixture.time < _INSTANT or (or_until_picture and self.translator.pictures > pictures):
                 return
-            seconds = end - (fixture.now if end - fixture.now > 1e-6 else fixture.time)  # an analyzer lags
+            # Once the fixture's clock has got there, an analyzer's pictures may still be behind.
+            seconds = end - (fixture.now if end - fixture.now > _INSTANT else fixture.time)
 
     def press(self, key: str, seconds: float) -> None:
         if seconds > _LONGEST_RUN:
@@ -129,3 +132,8 @@ class BenchTarget(Target):
                 self._time = self.translator.since_start(0)
                 self._failure = f"the bench failed after {self._time:.1f} s: {error}"
         raise NoVerdict(self._failure)
+
+
+def bench_target(session: Session) -> BenchTarget:
+    assert isinstance(session.target, BenchTarget)
+    return session.target

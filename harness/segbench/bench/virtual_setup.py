@@ -5,10 +5,12 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import TypeVar
 
-from segbench.bench.settings import INSTRUMENT_ROLES, BenchFile, BenchSettings, FaultSettings, VirtualSettings
+from segbench.bench.instrument_settings import INSTRUMENT_ROLES
+from segbench.bench.settings import BenchFile, BenchSettings, FaultSettings, VirtualSettings
 from segbench.device import Device, load_device_beside
 from segbench.emulation.firmware import load_firmware
 from segbench.emulation.target import EmulatorOptions, check_clock_error
+from segbench.emulation.unit import EmulatedUnit
 from segbench.errors import InputError, quoted
 from segbench.picture import Panel
 from segbench_fixtures.virtual.bench import Equipment, VirtualBench
@@ -29,6 +31,7 @@ def start_virtual_bench(
     assert virtual
     faults, seed = virtual.faults, options.seed or virtual.seed
     roles = {role: getattr(file.settings, role) for role in INSTRUMENT_ROLES}
+    slowness = Slowness(faults.slow_instrument_every, faults.slow_instrument_s)
     equipment = Equipment(
         virtual.fixture,
         {role: instrument.model for role, instrument in roles.items() if instrument},
@@ -36,9 +39,7 @@ def start_virtual_bench(
         LinkFaults(
             faults.lose, faults.repeat, faults.corrupt, faults.reboot_after, faults.disconnect_after, seed
         ),
-        Slowness(faults.slow_instrument_every, faults.slow_instrument_s)
-        if faults.slow_instrument_s
-        else None,
+        slowness if slowness.seconds else None,
         file.analyzed_segs(device),
     )
     return VirtualBench(_unit(file, virtual, device, replace(options, seed=seed)), equipment, host, port)
@@ -55,7 +56,7 @@ def client_settings(settings: BenchSettings, bench: VirtualBench) -> BenchSettin
 
 def _unit(file: BenchFile, virtual: VirtualSettings, device: Device, options: EmulatorOptions) -> VirtualUnit:
     check_clock_error(options.clock_error)
-    emulated = (load_device_beside(file.source.path, virtual.device) if virtual.device else device).emulated()
+    emulated = _emulated(file, virtual, device)
     rom = options.rom or (file.source.beside(["virtual", "rom"], virtual.rom) if virtual.rom else None)
     keys = [key if key in emulated.board.keys else "" for key in file.wired_keys(device)]
     firmware = load_firmware(rom or emulated.firmware, emulated.model)
@@ -64,9 +65,21 @@ def _unit(file: BenchFile, virtual: VirtualSettings, device: Device, options: Em
         _faults(file, virtual.faults, device, emulated.panel),
         seed=options.seed,
         clock_error=virtual.clock_error if options.clock_error is None else options.clock_error,
-        drive_type=virtual.drive.upper(),
+        drive_type="B" if virtual.drive == "b" else "A",
         every_scan=virtual.fixture == "simavr" or file.settings.analyzer is not None,
     )
+
+
+def _emulated(file: BenchFile, virtual: VirtualSettings, device: Device) -> EmulatedUnit:
+    if virtual.device:
+        return load_device_beside(file.source.path, virtual.device).emulated()
+    if device.unit is None:
+        raise InputError(
+            "this device has no firmware for a virtual bench to run; give --bench a file that names the "
+            'device to stand in for it, with the lines [virtual] and device = "NAME_OR_FOLDER"',
+            device.path,
+        )
+    return device.unit
 
 
 def _faults(file: BenchFile, faults: FaultSettings, device: Device, panel: Panel) -> UnitFaults:
@@ -85,14 +98,19 @@ def _faults(file: BenchFile, faults: FaultSettings, device: Device, panel: Panel
             raise InputError(f"{quoted(name)} is not a {kinds.replace('|', ' or ')} pin of this glass")
         return match[1], int(match[2])
 
+    def seg_pair(names: tuple[str, str]) -> tuple[int, int]:
+        (_, first), (_, second) = (pin(name, "SEG") for name in names)
+        return first, second
+
+    stuck = dict.fromkeys(each("stuck_on", faults.stuck_on, segment), True)
+    stuck |= dict.fromkeys(each("stuck_off", faults.stuck_off, segment), False)
     open_pins = each("open_pins", faults.open_pins, pin)
     return UnitFaults(
-        dict.fromkeys(each("stuck_on", faults.stuck_on, segment), True)
-        | dict.fromkeys(each("stuck_off", faults.stuck_off, segment), False),
-        tuple(each("bridged", faults.bridged, lambda pair: (pin(pair[0], "SEG")[1], pin(pair[1], "SEG")[1]))),
-        frozenset(each("dead_keys", faults.dead_keys, device.key)),
-        faults.dead_buzzer,
-        faults.leak_ua * 1e-6,
-        frozenset(number for kind, number in open_pins if kind == "COM"),
-        frozenset(number for kind, number in open_pins if kind == "SEG"),
+        stuck=stuck,
+        bridged=tuple(each("bridged", faults.bridged, seg_pair)),
+        dead_keys=frozenset(each("dead_keys", faults.dead_keys, device.key)),
+        dead_buzzer=faults.dead_buzzer,
+        leak_amps=faults.leak_ua * 1e-6,
+        open_coms=frozenset(number for kind, number in open_pins if kind == "COM"),
+        open_segs=frozenset(number for kind, number in open_pins if kind == "SEG"),
     )

@@ -6,17 +6,34 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from segbench.cli.common import ClockError, DeviceName, Json, Report, RequiredBench, Rom, Seed, say_written
+from segbench.cli.common import (
+    ClockError,
+    Json,
+    Report,
+    RequiredBench,
+    Rom,
+    Seed,
+    say_written,
+)
 from segbench.cli.verdicts import Verdicts
 from segbench.errors import InputError
 
 GROUP = Typer(name="bench", help="Set up a bench.", no_args_is_help=True)
 
+_Device = Annotated[
+    str,
+    Argument(
+        metavar="DEVICE",
+        show_default=False,
+        help="A built-in name, a device.toml or a .brick file; ht113ra by default.",
+    ),
+]
+
 
 @GROUP.command()
 def check(
     bench: RequiredBench,
-    device_name: DeviceName = "ht113ra",
+    device_name: _Device = "ht113ra",
     unmapped: Annotated[
         bool,
         Option("--unmapped", help="The unit's glass and tunes are not yet known: use only its keys' names."),
@@ -40,18 +57,25 @@ def check(
 
 @GROUP.command()
 def serve(
-    device_name: DeviceName = "ht113ra",
+    device_name: _Device = "ht113ra",
     bench: Annotated[
         str,
         Option(
-            metavar="BENCH", help="A TOML file with a virtual table, virtual or simavr; virtual by default."
+            metavar="BENCH",
+            help="A virtual bench's TOML file, virtual or simavr; virtual by default.",
+            show_default=False,
         ),
     ] = "virtual",
     output: Annotated[
         Path | None, Option("--output", "-o", metavar="FILE", help="Write the bench file for clients here.")
     ] = None,
     host: Annotated[
-        str, Option(metavar="ADDRESS", help="Listen here, for anyone who can reach it; 127.0.0.1 by default.")
+        str,
+        Option(
+            metavar="ADDRESS",
+            help="Listen here, for anyone who can reach it; 127.0.0.1 by default.",
+            show_default=False,
+        ),
     ] = "127.0.0.1",
     port: Annotated[
         int,
@@ -59,6 +83,7 @@ def serve(
             metavar="N",
             min=0,
             max=65531,
+            show_default=False,
             help="The fixture's port, which the instruments' follow; any free one by default.",
         ),
     ] = 0,

@@ -60,7 +60,7 @@ def crosscheck(
     if from_trace:
         refuse_live_options(bench=bench, hands=hands, scenario=scenario, rom=rom, clock_error=clock_error)
         recording = read_trace(from_trace)
-        verdicts.of_recording(recording, lambda progress: check.of_trace(recording, progress=progress))
+        verdicts.of_recording(recording, lambda progress: check.of_trace(recording, progress))
     if not bench:
         raise InputError("there is no unit to compare with the emulator; give --bench or --from-trace")
     if scenario and hands:

@@ -37,8 +37,8 @@ class Replay:
 
         def keep(event: Event) -> None:
             events.append(event)
-            if watcher and type(event) is Picture:
-                watcher.see(event)
+            if watcher:
+                watcher.take(event)
 
         emulator = DictatedEmulator(self.device, self.firmware, clock, self.dictation, keep)
         target, offset = emulator.target, 0.0

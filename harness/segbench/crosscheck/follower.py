@@ -39,7 +39,7 @@ class Follower:
         reference, script = self._reference, self._script
         self._history.append(_Taken(step, reference.moment()))
         self._valid, self._nearest, self._replays = len(self._history), None, 0
-        self._played = {draw: script.cards[draw] for draw in script.open}
+        self._played = script.open_cards()
         script.on_show = step.state.cards
         drawn, chosen, guesses = reference.drawn, reference.chosen, dict(self._played)
         for guessing in (False, True):
@@ -60,6 +60,7 @@ class Follower:
         self._history.clear()
 
     def _fits(self, guessing: bool) -> bool:
+        """Puts the unit's cards in place of stand-ins until none is left to correct."""
         script = self._script
         for _ in range(_MOST_CORRECTIONS):
             step, state = self._replay()
@@ -75,8 +76,10 @@ class Follower:
             script.assign(corrections)
         if step is self._history[-1].step and not step.state.differences(state):
             return True
-        before = {draw: script.cards[draw] for draw in script.open}
-        for draw, card in list(self._guesses(step.state, state)) if guessing else ():
+        if not guessing:
+            return False
+        before = script.open_cards()
+        for draw, card in list(self._guesses(step.state, state)):
             script.assign(before)
             script.assign({draw: card})
             if self._fits(guessing=False):
@@ -113,7 +116,7 @@ class Follower:
             if index == len(history) or step.state.differences(state):
                 break
             history[index].before = reference.moment()
-        self._valid, self._played = index, {draw: cards[draw] for draw in script.open}
+        self._valid, self._played = index, script.open_cards()
         if index == len(history):
             nearest = self._nearest
             if nearest is None or len(step.state.differences(state)) < len(step.state.differences(nearest)):
@@ -121,6 +124,7 @@ class Follower:
         return step, state
 
     def _settle(self, step: Step) -> None:
+        """Keeps only the steps that drew a card that is still unseen, and those after them."""
         script, history = self._script, self._history
         script.cut(self._reference.drawn)
         del script.moves[self._reference.chosen :]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from segbench.bench.tunes import healthy_clock
 from segbench.crosscheck.exact import Replay
 from segbench.crosscheck.judging import EXACT, STATE, follow_steps, judge_exactly
 from segbench.crosscheck.reference import Reference, firmware_for
@@ -16,7 +17,6 @@ from segbench.events import End, Event, Key, Tone
 from segbench.progress import Progress, no_progress
 from segbench.scenario import Step as ScenarioStep
 from segbench.session import Session
-from segbench.sounds import clock_of
 from segbench.trace import Trace
 from segbench.validation.ledger import Ledger
 from segbench.validation.record import InferredReading, Measurement, Record
@@ -54,24 +54,31 @@ class Crosscheck:
         """Plays hands at random, or a scenario, on a unit that has just been switched on."""
         events: list[Event] = []
         with session.listening(events.append):
-            trouble = _played(session, play, progress)
+            judged, trouble = _played(session, play, progress)
         events.append(End(session.time))
-        record = self.of_trace(Trace(Path("unit"), dict(session.target.origin), events), readings, progress)
+        trace = Trace(Path("unit"), dict(session.target.origin), events)
+        record = self._compared(trace, judged, readings, progress)
         return replace(record, inconclusive=trouble or record.inconclusive)
 
-    def of_trace(
-        self, trace: Trace, readings: Sequence[InferredReading] = (), progress: Progress = no_progress
+    def of_trace(self, trace: Trace, progress: Progress = no_progress) -> Record:
+        return self._compared(trace, None, (), progress)
+
+    def _compared(
+        self, trace: Trace, judged: Record | None, readings: Sequence[InferredReading], progress: Progress
     ) -> Record:
-        device, hands = self._device, 0
+        """`judged` is what the spec made of this play, if it was watching. It tells the unit's readings."""
+        device = self._device
         self._check(trace)
-        if device.spec:
+        if judged is None and device.spec:
             judged = validate_trace(device, trace, Limits())
+        if judged:
             known = {reading.id: reading for reading in readings if reading.chosen}
-            readings, hands = [known.get(reading.id, reading) for reading in judged.readings], judged.hands
+            readings = [known.get(reading.id, reading) for reading in judged.readings]
         firmware = firmware_for(self._model, readings)
         tones = [event for event in trace.events if type(event) is Tone]
-        clock = clock_of(tones, self._model.sounds)
-        ledger = Ledger([STATE] * bool(self._names) + [EXACT] * self._same_rom, ())
+        clock = healthy_clock(tones, self._model.sounds)
+        clauses = [clause for clause, wanted in ((STATE, self._names), (EXACT, self._same_rom)) if wanted]
+        ledger = Ledger(clauses, ())
         script, remarks = Script(), []
         steps = list(steps_of(trace.events, device, self._names)) if self._names else []
         if self._names:
@@ -82,33 +89,36 @@ class Crosscheck:
             clock = judge_exactly(trace, replay, clock, ledger)
         if clock:
             ledger.measured(
-                Measurement("clock ratio, unit to emulator", clock, "", None, None, min(ledger.clauses))
+                Measurement("clock ratio, unit to emulator", clock, "", None, None, clauses[-1].id)
             )
         else:
             remarks.append(
                 "The clock ratio is not known, since the unit played none of the emulator's tunes."
             )
         record = stage_record(ledger, device.name, trace.origin, trace.duration)
-        return replace(record, readings=readings, hands=hands, remarks=remarks)
+        return replace(record, readings=readings, hands=judged.hands if judged else 0, remarks=remarks)
 
     def _check(self, trace: Trace) -> None:
         if trace.panel and trace.panel.digits != self._device.face.panel.digits:
             raise InputError(f"its pictures do not fit the glass of {self._device.name}", trace.path)
         keys = self._model.emulated().board.keys
-        for key in {event.key for event in trace.events if type(event) is Key}.difference(keys):
-            raise InputError(unknown("key", key, keys), trace.path)
+        if strangers := {event.key for event in trace.events if type(event) is Key}.difference(keys):
+            raise InputError(unknown("key", min(strangers), keys), trace.path)
 
 
-def _played(session: Session, play: Limits | Sequence[ScenarioStep], progress: Progress) -> str | None:
-    """Returns why play could not be finished, if the bench is to blame."""
+def _played(
+    session: Session, play: Limits | Sequence[ScenarioStep], progress: Progress
+) -> tuple[Record | None, str | None]:
+    """The spec's record if it did the playing, and why play could not be finished if it could not."""
+    judged = None
     try:
         if isinstance(play, Limits):
-            soak_unit(session, play, lambda now: progress(now.text, now.hands / (play.hands or 1)))
+            judged = soak_unit(session, play, lambda now: progress(now.text, now.hands / (play.hands or 1)))
         else:
             session.play_steps(list(play))
         session.wait(RESTED_SECONDS + 1)
     except UnitFailure as failure:
-        return f"the scenario stopped early: {str(failure).splitlines()[0]}"
+        return judged, f"the scenario stopped early: {str(failure).splitlines()[0]}"
     except NoVerdict as trouble:
-        return str(trouble)
-    return None
+        return judged, str(trouble)
+    return judged, None

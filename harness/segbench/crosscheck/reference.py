@@ -1,7 +1,6 @@
 """The emulator that a unit is compared with: its cards and its opponent's moves are dictated to it."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from copy import copy, deepcopy
 from dataclasses import dataclass
 from functools import partial
 from typing import Protocol
@@ -13,7 +12,7 @@ from segbench.device import Device
 from segbench.emulation.firmware import Firmware, assemble_file, load_firmware
 from segbench.emulation.stacking import ChoiceSettings
 from segbench.emulation.target import EmulatorOptions, EmulatorTarget
-from segbench.events import Event, Key, Picture, Power, Sink
+from segbench.events import Event, Key, Power, Sink
 from segbench.validation.record import InferredReading
 
 _RESPONSE_SECONDS = 0.4
@@ -118,21 +117,12 @@ class Reference:
 
     def moment(self) -> Moment:
         board = self._target.board.snapshot()
-        return Moment(board, _copied(self._watcher), self.drawn, self.chosen, self._last_input)
+        return Moment(board, self._watcher.fork(), self.drawn, self.chosen, self._last_input)
 
     def go_back(self, moment: Moment) -> None:
         self._target.board.restore(moment.board)
-        self._watcher, self._last_input = _copied(moment.watcher), moment.last_input
+        self._watcher, self._last_input = moment.watcher.fork(), moment.last_input
         self._emulator.drawn, self._emulator.chosen = moment.drawn, moment.chosen
 
     def _see(self, event: Event) -> None:
-        if type(event) is Picture:
-            self._watcher.see(event)
-        elif type(event) is Key and event.down:
-            self._watcher.reader.feel(event.t, event.key)
-
-
-def _copied(watcher: StateWatcher) -> StateWatcher:
-    twin = copy(watcher)
-    twin.reader = deepcopy(watcher.reader)
-    return twin
+        self._watcher.take(event)  # which `go_back` replaces

@@ -32,6 +32,9 @@ class Script:
         self._widths[number] = len(values)
         return values[self.moves[number] % len(values)]
 
+    def open_cards(self) -> dict[int, str]:
+        return {draw: self.cards[draw] for draw in self.open}
+
     def draw_of(self, card: str, drawn: int) -> int | None:
         """Which of the first `drawn` draws, of those still open, gave this card."""
         return max((draw for draw in self.open if draw < drawn and self.cards[draw] == card), default=None)

@@ -1,12 +1,13 @@
 """The game's state, as a Reader gives it, at a moment when the unit has settled."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 from segbench.cards import DECK
 from segbench.device import Device
-from segbench.events import Picture
+from segbench.events import Event, Picture
 from segbench.fields import Cards
 
 RESTED_SECONDS = 8.0  # a unit that is not ready, yet stays as it is this long, is off or has hung
@@ -35,22 +36,25 @@ class State:
 
 class StateWatcher:
     def __init__(self, device: Device, names: Sequence[str]) -> None:
-        assert device.glass
-        self._glass, self._names = device.glass, names
+        self._feed, self._names = device.reader_feed(), names
         self._hand_names = [name for name in names if isinstance(device.reader.FIELDS[name], Cards)]
-        self.reader = device.reader()
-        self.picture = ""
         self._changed_at, self._switched = 0.0, False
-        self._readings = self.reader.read()
+        self._readings = self._feed.read()
         self._last_hands: Mapping[str, Sequence[str]] = {}
 
-    def see(self, picture: Picture) -> None:
-        self.picture, self._switched = picture.lcd, False
-        self.reader.see(picture.t, self._glass.read(picture.lcd))
-        before, self._readings = self._readings, self.reader.read()
-        if self._readings != before:
-            self._changed_at = picture.t
-        self._last_hands = self._hands() or self._last_hands
+    def fork(self) -> Self:
+        twin = copy(self)
+        twin._feed = self._feed.fork()
+        return twin
+
+    def take(self, event: Event) -> None:
+        self._feed.take(event)
+        if type(event) is Picture:
+            self._switched = False
+            before, self._readings = self._readings, self._feed.read()
+            if self._readings != before:
+                self._changed_at = event.t
+            self._last_hands = self._hands() or self._last_hands
 
     def key_pressed(self, t: float) -> None:
         self._changed_at, self._last_hands = t, {}
@@ -60,14 +64,13 @@ class StateWatcher:
         self._switched = True
 
     def settles_at(self) -> float:
-        return self._changed_at + (
-            0 if self._readings.get("ready") and not self._switched else RESTED_SECONDS
-        )
+        is_ready = self._readings.get("ready") and not self._switched
+        return self._changed_at if is_ready else self._changed_at + RESTED_SECONDS
 
     def state(self) -> State:
         fields = {name: self._readings.get(name) for name in self._names}
         readable = self._readings.get("ready") is not None
-        return State(fields, self._hands() or self._last_hands, self.picture, readable)
+        return State(fields, self._hands() or self._last_hands, self._feed.picture, readable)
 
     def _hands(self) -> dict[str, Any]:
         return {name: self._readings[name] for name in self._hand_names if self._readings.get(name)}

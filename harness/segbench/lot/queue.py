@@ -26,8 +26,8 @@ def ask_operator(question: str) -> bool | None:
 
 
 def as_they_are_typed(prompting: bool) -> Iterator[str]:
-    prompt = "Seat a unit, then scan or type its serial number (or just Enter to stop): " * prompting
-    while line := _line(prompt):
+    prompt = "Seat a unit, then scan or type its serial number (or just Enter to stop): "
+    while line := _line(prompt if prompting else ""):
         try:
             yield checked_serial(line)
         except InputError as error:
@@ -45,7 +45,7 @@ def still_due(lot: LotFile, listed: Sequence[str]) -> Iterator[str]:
     """Leaves out those that have a verdict for each time that they are listed, from this bench or another."""
     times: Counter[str] = Counter()
     for serial in listed:
-        times[serial.lower()] += 1
+        times[serial.casefold()] += 1
         records = [record for unit in units_of(lot, serial=serial) for record in unit.records]
-        if sum(record.outcome != "inconclusive" for record in records) < times[serial.lower()]:
+        if sum(record.outcome != "inconclusive" for record in records) < times[serial.casefold()]:
             yield serial

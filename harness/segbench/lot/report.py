@@ -38,9 +38,8 @@ def write_lot_report(folder: Path, summary: Summary) -> None:
         equipment=[(name, value) for name, value in facts if name in ("fixture", "supply", "meter", "scope")],
         plots=[(each, inline_png(_histogram(each))) for each in summary.distributions if each.finite],
     )
-    for name, content in zip(
-        LOT_FILES, (page.encode(), _csv(_units(summary)), _csv(_attempts(summary))), strict=True
-    ):
+    contents = (page.encode(), _csv(_units(summary)), _csv(_attempts(summary)))
+    for name, content in zip(LOT_FILES, contents, strict=True):
         write_file(folder / name, content)
 
 
@@ -51,12 +50,10 @@ def _units(summary: Summary) -> Iterator[Sequence[object]]:
     for unit in summary.units:
         values = {each.name: each.value for each in unit.last.measurements} if unit.last else {}
         yield [
-            *(
-                unit.serial,
-                WORDS[unit.outcome],
-                WORDS[unit.first.outcome] if unit.first else "",
-                len(unit.attempts),
-            ),
+            unit.serial,
+            WORDS[unit.outcome],
+            WORDS[unit.first.outcome] if unit.first else "",
+            len(unit.attempts),
             " ".join(unit.failed),
             "; ".join(f"{each.clause} by {each.name}: {each.reason}" for each in unit.waivers),
             unit.cause,
@@ -88,14 +85,8 @@ def _histogram(distribution: Distribution) -> bytes:
     figure = Figure(figsize=(5.2, 3.0), layout="constrained")
     axes, span = figure.subplots(), [*distribution.finite, *distribution.limits]
     margin = 0.03 * (max(span) - min(span)) or 1.0
-    groups = [
-        [
-            each.value
-            for _, each in distribution.values
-            if within_limits(each) == inside and np.isfinite(each.value)
-        ]
-        for inside in (True, False)
-    ]
+    finite = [each for _, each in distribution.values if np.isfinite(each.value)]
+    groups = [[each.value for each in finite if within_limits(each) == inside] for inside in (True, False)]
     edges = np.linspace(min(span) - margin, max(span) + margin, _BINS + 1).tolist()
     axes.hist(groups, edges, stacked=True, color=["#1f4e79", "#c62828"])
     for limit in distribution.limits:

@@ -9,7 +9,7 @@ CREATE TABLE attempts (
     bench TEXT NOT NULL,
     started TEXT NOT NULL,    -- ISO 8601, in UTC
     verdict TEXT,             -- before any waiver; NULL while it runs, and for good if it was interrupted
-    record TEXT,              -- all of the result, as JSON
+    record TEXT,              -- all of the result, as in result.json, with its own format and version
     UNIQUE (kind, serial, number)
 );
 

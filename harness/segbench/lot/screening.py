@@ -1,13 +1,13 @@
 """The few minutes that each unit of a lot spends on the bench."""
 
 from collections.abc import Callable, Collection
-from contextlib import suppress
 from dataclasses import replace
 
 from segbench.bench.electrical import measure_electrical
-from segbench.bench.target import BenchTarget
+from segbench.bench.steps import attempt
+from segbench.bench.target import bench_target
 from segbench.bench.wiring.check import check_wiring
-from segbench.errors import MissingCapability, NoVerdict
+from segbench.errors import NoVerdict
 from segbench.lot.standing import with_waivers
 from segbench.session import Session
 from segbench.validation.ledger import Ledger
@@ -20,26 +20,19 @@ Ask = Callable[[str], bool | None]  # None for a question that is skipped
 HANDS = 3
 _WIRING_SECONDS_A_KEY, _FEWEST_KEYS, _PLAY_SECONDS = 10.5, 10, 40.0
 _PLAY = Clause("screening.hands", "Screening", "The unit plays a few hands, with the spec watching.")
-_QUESTIONS = {
-    Clause("operator.sound", "Operator", "The buzzer can be heard."): "Did you hear the tune clearly?",
-    Clause(
-        "operator.glass", "Operator", "The glass is even and unmarked."
-    ): "Is the glass even and unmarked?",
-    Clause("operator.keys", "Operator", "Every key feels right."): "Press each key. Do they all feel right?",
-}
+_QUESTIONS = (
+    ("operator.sound", "The buzzer can be heard.", "Did you hear the tune clearly?"),
+    ("operator.glass", "The glass is even and unmarked.", "Is the glass even and unmarked?"),
+    ("operator.keys", "Every key feels right.", "Press each key. Do they all feel right?"),
+)
 
 
 def screen_unit(session: Session, ask: Ask | None, waived: Collection[str], seed: int) -> Record:
     """Ends at the first stage that does not pass, so that one fault is not reported as several."""
-    assert isinstance(session.target, BenchTarget)
-    bench = session.target.bench
+    wiring_seconds = _WIRING_SECONDS_A_KEY * max(_FEWEST_KEYS, len(bench_target(session).bench.keys))
     stages: dict[str, Callable[[], Record]] = {
-        "wiring": lambda: check_wiring(
-            session, _WIRING_SECONDS_A_KEY * max(_FEWEST_KEYS, len(bench.keys)), seed
-        ),
-        "currents and clock": lambda: measure_electrical(
-            session, bench.instruments, bench.settings, quick=True
-        ),
+        "wiring": lambda: check_wiring(session, wiring_seconds, seed),
+        "currents and clock": lambda: measure_electrical(session, quick=True),
         "hands": lambda: _play(session, seed),
         "the operator's checks": lambda: _ask(session, ask),
     }
@@ -69,16 +62,15 @@ def _play(session: Session, seed: int) -> Record:
 
 
 def _ask(session: Session, ask: Ask | None) -> Record:
-    ledger, steps = Ledger(list(_QUESTIONS), ()), session.device.steps
+    ledger = Ledger([Clause(name, "Operator", text) for name, text, _ in _QUESTIONS], ())
     if ask:
-        with suppress(MissingCapability):
-            for purpose in ("tune", "all_segments"):
-                if purpose in steps:
-                    session.perform(purpose)
-                    session.wait(1.0)
-        for clause, question in _QUESTIONS.items():
+        for purpose in ("tune", "all_segments"):
+            if purpose in session.device.steps:
+                attempt(session, purpose)
+                session.wait(1.0)
+        for name, _, question in _QUESTIONS:
             if answer := ask(question):
-                ledger.passed(clause.id)
+                ledger.passed(name)
             elif answer is not None:
-                ledger.violated(clause.id, Finding(session.time, "yes", "the operator said no", ""))
+                ledger.violated(name, Finding(session.time, "yes", "the operator said no", ""))
     return stage_record(ledger, session.device.name, session.target.origin, session.time, ledger.clauses)

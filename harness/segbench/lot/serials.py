@@ -33,7 +33,7 @@ def read_serials(path: Path) -> list[str]:
         for place, (_, cells) in enumerate(rows):
             headings = [_HEADING.fullmatch(re.sub(r"[\s_.:-]+", " ", cell).strip()) for cell in cells]
             if any(headings):
-                column = [bool(heading) for heading in headings].index(True)
+                column = next(column for column, heading in enumerate(headings) if heading)
                 return _checked([(line, row[column : column + 1]) for line, row in rows[place + 1 :]], path)
     lines = [(line, re.split(r"[;\t]", ";".join(cells))) for line, cells in _rows(text, ",", path)]
     return _checked(lines, path)

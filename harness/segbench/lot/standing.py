@@ -102,7 +102,7 @@ def units_of(lot: LotFile, kind: Kind = "screening", serial: str | None = None) 
             attempts.setdefault(attempt.serial, []).append(attempt)
     waivers = lot.waivers(serial)
     return [
-        Unit(name, tried, [waiver for waiver in waivers if waiver.serial.lower() == name.lower()])
+        Unit(name, tried, [waiver for waiver in waivers if waiver.serial.casefold() == name.casefold()])
         for name, tried in attempts.items()
     ]
 

@@ -45,7 +45,7 @@ class Station:
     def _test(self, kind: Kind, serial: str, judge: Callable[[Session, int], Record]) -> Record:
         """The attempt is on record from its start, and its result is written in one transaction."""
         earlier = sum(attempt.record is not None for attempt in self._lot.attempts(serial))
-        seed = zlib.crc32(serial.lower().encode())
+        seed = zlib.crc32(serial.casefold().encode())
         if self._bench is None:
             self._bench = Bench(
                 self._file.holding(serial, seed, bool(earlier)), self._device, EmulatorOptions()

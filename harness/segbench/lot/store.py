@@ -6,23 +6,22 @@ import sqlite3
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Literal
 
-from pydantic import TypeAdapter
-
+from segbench import formats
 from segbench.errors import InputError
 from segbench.settings import is_file
 from segbench.validation.record import Record
+from segbench.validation.report.result import record_from, result_content
 
 Kind = Literal["qualification", "screening"]
 
-VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"SGBL")
 _PATIENCE = 60  # seconds, while another bench writes
-_RECORD = TypeAdapter(Record)
+_OF_SERIAL = ":serial IS NULL OR casefold(serial) = casefold(:serial)"
 
 
 @dataclass(frozen=True)
@@ -66,18 +65,15 @@ class LotFile:
                 _create(database, device)
             if database.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
                 raise InputError("this is not a segbench lot", path)
-            if (version := database.execute("PRAGMA user_version").fetchone()[0]) > VERSION:
-                raise InputError(
-                    f"version {version} is newer than this segbench reads; upgrade segbench", path
-                )
+            formats.LOT.check_version(database.execute("PRAGMA user_version").fetchone()[0], path)
             self.device: str = database.execute("SELECT device FROM lot").fetchone()[0]
         if device not in (None, self.device):
             raise InputError(f"this is a lot of {self.device}, not of {device}", path)
 
     def begin(self, kind: Kind, serial: str, operator: str, bench: str) -> int:
         with self._transaction(writing=True) as database:
-            query = "SELECT min(serial), count(*) FROM attempts WHERE kind = ? AND serial = ?"
-            spelling, earlier = database.execute(query, (kind, serial)).fetchone()
+            query = "SELECT min(serial), count(*) FROM attempts WHERE kind = ? AND casefold(serial) = ?"
+            spelling, earlier = database.execute(query, (kind, serial.casefold())).fetchone()
             cursor = database.execute(
                 "INSERT INTO attempts VALUES (NULL, ?, ?, ?, ?, ?, ?, NULL, NULL)",
                 (kind, spelling or serial, earlier + 1, operator, bench, _now()),
@@ -95,7 +91,7 @@ class LotFile:
         }
         with self._transaction(writing=True) as database:
             query = "UPDATE attempts SET verdict = ?, record = ? WHERE id = ?"
-            database.execute(query, (record.outcome, json.dumps(asdict(record)), attempt))
+            database.execute(query, (record.outcome, json.dumps(result_content(record, {})), attempt))
             for table, entries in rows.items():
                 for entry in entries:
                     database.execute(f"INSERT INTO {table} VALUES (?{', ?' * len(entry)})", (attempt, *entry))
@@ -107,31 +103,43 @@ class LotFile:
             )
 
     def attempts(self, serial: str | None = None) -> list[Attempt]:
-        query = "SELECT id, kind, serial, number, operator, bench, started, record FROM attempts"
+        columns = "id, kind, serial, number, operator, bench, started, record"
         with self._transaction() as database:
-            rows = database.execute(
-                f"{query} WHERE serial = coalesce(?, serial) ORDER BY id", (serial,)
-            ).fetchall()
-            return [
-                Attempt(*facts, record=_RECORD.validate_python(json.loads(text)) if text else None)  # type: ignore[misc]
-                for *facts, text in rows
-            ]
+            query = f"SELECT {columns} FROM attempts WHERE {_OF_SERIAL} ORDER BY id"
+            rows = database.execute(query, {"serial": serial}).fetchall()
+        return [Attempt(*facts, record=self._record(text)) for *facts, text in rows]  # type: ignore[misc]
 
     def waivers(self, serial: str | None = None) -> list[Waiver]:
         with self._transaction() as database:
-            query = "SELECT * FROM waivers WHERE serial = coalesce(?, serial) ORDER BY rowid"
-            return [Waiver(*row) for row in database.execute(query, (serial,))]
+            query = (
+                f"SELECT serial, clause, name, reason, given FROM waivers WHERE {_OF_SERIAL} ORDER BY rowid"
+            )
+            return [Waiver(*row) for row in database.execute(query, {"serial": serial})]
 
     def trace(self, attempt: int) -> bytes:
         with self._transaction() as database:
             [packed] = database.execute("SELECT gzip FROM traces WHERE attempt = ?", (attempt,)).fetchone()
             return gzip.decompress(packed)
 
+    def _record(self, text: str | None) -> Record | None:
+        if text is None:
+            return None
+        try:
+            content = json.loads(text)
+        except (ValueError, TypeError, RecursionError):
+            raise self._damaged() from None
+        return record_from(content, self.path)
+
+    def _damaged(self) -> InputError:
+        return InputError("a record in this lot is damaged; restore the file from a copy", self.path)
+
     @contextmanager
     def _transaction(self, writing: bool = False) -> Iterator[sqlite3.Connection]:
         """Short, so that no bench holds the file while it tests. WAL is not used: it fails on a share."""
         try:
             with closing(sqlite3.connect(self.path, _PATIENCE, isolation_level=None)) as database:
+                # SQLite's own NOCASE knows only ASCII.
+                database.create_function("casefold", 1, str.casefold)
                 database.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
                 yield database
                 database.execute("COMMIT")
@@ -140,7 +148,7 @@ class LotFile:
         except InputError:
             raise
         except (ValueError, TypeError, OSError, EOFError, zlib.error):
-            raise InputError("a record in this lot is damaged", self.path) from None
+            raise self._damaged() from None
 
 
 def _create(database: sqlite3.Connection, device: str) -> None:
@@ -149,4 +157,4 @@ def _create(database: sqlite3.Connection, device: str) -> None:
         database.execute(statement)
     database.execute("INSERT INTO lot VALUES (?)", (device,))
     database.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
-    database.execute(f"PRAGMA user_version = {VERSION}")
+    database.execute(f"PRAGMA user_version = {formats.LOT.version}")

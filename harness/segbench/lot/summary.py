@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from statistics import median
+from statistics import fmean, median
 
+from segbench import formats
 from segbench.lot.standing import WORDS, Unit, failed_clauses, units_of, worst
 from segbench.lot.store import LotFile
 from segbench.validation.ledger import within_limits
@@ -14,7 +15,7 @@ from segbench.validation.record import Measurement, Outcome
 
 OUTLIER_SIGMAS = 3.5
 _FEWEST_FOR_OUTLIERS = 8
-_SIGMAS_A_MAD = 1.4826  # for a normal distribution
+_SIGMAS_A_MEDIAN_DEVIATION, _SIGMAS_A_MEAN_DEVIATION = 1.4826, 1.2533  # for a normal distribution
 
 
 @dataclass(frozen=True)
@@ -45,11 +46,14 @@ class Distribution:
         if len(self.finite) < _FEWEST_FOR_OUTLIERS:
             return []
         deviations = [abs(value - middle) for value in self.finite]
-        sigma = _SIGMAS_A_MAD * median(deviations) or 1.2533 * sum(deviations) / len(deviations)
-        scored = (
-            [(serial, each, (each.value - middle) / sigma) for serial, each in self.values] if sigma else []
+        # The median deviation is 0 if most units read the same.
+        sigma = _SIGMAS_A_MEDIAN_DEVIATION * median(deviations) or _SIGMAS_A_MEAN_DEVIATION * fmean(
+            deviations
         )
-        return [entry for entry in scored if abs(entry[2]) > OUTLIER_SIGMAS]
+        if not sigma:
+            return []
+        scored = [(serial, each, (each.value - middle) / sigma) for serial, each in self.values]
+        return [(serial, each, sigmas) for serial, each, sigmas in scored if abs(sigmas) > OUTLIER_SIGMAS]
 
 
 class Summary:
@@ -98,7 +102,8 @@ class Summary:
 
     def as_text(self) -> str:
         counts = ", ".join(f"{count} {WORDS[outcome]}" for outcome, count in self.final.most_common())
-        lines = [f"{self.name}: {len(self.units)} units of {self.device}{counts and ': '}{counts}"]
+        heading = f"{self.name}: {len(self.units)} units of {self.device}"
+        lines = [f"{heading}: {counts}" if counts else heading]
         if self.judged:
             first, final = self.share(self.passed_first), self.share(self.final["pass"])
             lines.append(f"Yield: {first:.1%} at the first pass, {final:.1%} in the end")
@@ -111,8 +116,7 @@ class Summary:
 
     def as_json(self) -> dict[str, object]:
         return {
-            "format": "segbench-lot",
-            "version": 1,
+            **formats.LOT.header,
             "verdict": self.outcome,
             "device": self.device,
             "qualification": self.qualification and self.qualification.outcome,

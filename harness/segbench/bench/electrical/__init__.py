@@ -1,7 +1,6 @@
-"""Electrical measurements of a unit on a bench. docs/instruments.md gives each method."""
+"""Electrical measurements of a unit on a bench. docs/reference/instruments.md gives each method."""
 
-from dataclasses import replace
-
+from segbench.bench.bench import Bench
 from segbench.bench.electrical.clock import enter_clock, sweep_supply
 from segbench.bench.electrical.currents import Currents
 from segbench.bench.electrical.lcd import measure_lcd
@@ -19,7 +18,8 @@ from segbench.bench.electrical.sheet import (
     STANDBY,
     Sheet,
 )
-from segbench.bench.instruments import Instruments, InstrumentSettings, Limit
+from segbench.bench.instrument_settings import Limit
+from segbench.bench.target import bench_target
 from segbench.errors import NoVerdict
 from segbench.session import Session
 from segbench.validation.record import Record
@@ -34,42 +34,35 @@ _BUT_FOR_THE_DATASHEET = (
 )
 
 
-def measure_electrical(
-    session: Session, instruments: Instruments, settings: InstrumentSettings, quick: bool = False
-) -> Record:
+def measure_electrical(session: Session, quick: bool = False) -> Record:
     """Leaves the unit just switched on. If the bench fails, there is no verdict and the supply is off."""
-    unit = session.device.unit
+    bench, unit = bench_target(session).bench, session.device.unit
+    instruments = bench.instruments
     by_datasheet = bool(instruments.scope and not quick and unit and unit.model.name == _DATASHEET_CHIP)
     datasheet = _DATASHEET_LIMITS if by_datasheet else {}
     limits = {
-        each: getattr(settings.limits, each.setting) if each.setting else datasheet.get(each)
+        each: getattr(bench.settings.limits, each.setting) if each.setting else datasheet.get(each)
         for each in (QUICK if quick else EVERYTHING)
         if each is not STANDBY or session.device.steps.get("standby") != ""  # which says that it has none
     }
     sheet, watcher, failure = Sheet(session, limits), Watcher(), None
     try:
         with session.listening(watcher):
-            _measure(session, watcher, instruments, settings, sheet, quick)
+            _measure(session, bench, watcher, sheet, quick)
     except (BenchError, NoVerdict) as error:
         failure = f"the electrical measurements stopped: {error}"
         if instruments.supply:
             try:
                 instruments.supply.switch_off()
             except BenchError as worse:
-                failure += "" if str(worse) in failure else f"; {worse}"
-    record = sheet.record([f"{_WHOSE_LIMITS}{_BUT_FOR_THE_DATASHEET * by_datasheet}."], failure)
-    identities = {"instruments": instruments.identities} if instruments.identities else {}
-    return replace(record, origin={**record.origin, **identities})
+                if str(worse) not in failure:
+                    failure += f"; {worse}"
+    whose_limits = _WHOSE_LIMITS + _BUT_FOR_THE_DATASHEET if by_datasheet else _WHOSE_LIMITS
+    return sheet.record([f"{whose_limits}."], failure)
 
 
-def _measure(
-    session: Session,
-    watcher: Watcher,
-    instruments: Instruments,
-    settings: InstrumentSettings,
-    sheet: Sheet,
-    quick: bool,
-) -> None:
+def _measure(session: Session, bench: Bench, watcher: Watcher, sheet: Sheet, quick: bool) -> None:
+    instruments, settings = bench.instruments, bench.settings
     supply, usual = instruments.supply, None
     if supply:
         session.supply(supply.nominal_volts)

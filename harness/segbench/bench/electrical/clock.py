@@ -52,7 +52,8 @@ def sweep_supply(
     if lowest > _FLOOR_VOLTS:
         for _ in range(_HALVINGS):
             step /= 2
-            lowest = lower if works(lower := round(lowest - step, 3)) else lowest
+            if works(lower := round(lowest - step, 3)):
+                lowest = lower
     session.power(False)
     session.supply(nominal)
 
@@ -76,14 +77,8 @@ def _enter_slope(sheet: Sheet, volts: list[float], errors: list[float]) -> None:
         Series("from a tune's pitch", volts, [round(each, 3) for each in errors], "points"),
         Series(f"{slope:.1f} %/V", ends, [round(intercept + slope * each, 3) for each in ends]),
     ]
-    sheet.plot(
-        Plot(
-            f"RC clock against supply; the unit works down to {volts[0]:g} V",
-            "supply, V",
-            "clock error, %",
-            series,
-        )
-    )
+    title = f"RC clock against supply; the unit works down to {volts[0]:g} V"
+    sheet.plot(Plot(title, "supply, V", "clock error, %", series))
 
 
 def _percent(clock: float) -> float:

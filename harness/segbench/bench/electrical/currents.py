@@ -4,9 +4,11 @@ import math
 from statistics import fmean
 from typing import TYPE_CHECKING
 
-from segbench.bench.electrical.response import Watcher, attempt
+from segbench.bench.electrical.response import Watcher
 from segbench.bench.electrical.sheet import RUNNING, STANDBY, Quantity, Sheet
-from segbench.bench.instruments import MeterSettings, UnitSupply
+from segbench.bench.instrument_settings import MeterSettings
+from segbench.bench.instruments import UnitSupply
+from segbench.bench.steps import attempt
 from segbench.session import Session
 from segbench.validation.record import Plot, Series
 from segbench_fixtures.errors import BenchError

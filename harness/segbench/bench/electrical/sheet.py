@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from segbench.bench.instruments import Limit
+from segbench.bench.instrument_settings import Limit
 from segbench.session import Session
 from segbench.validation.ledger import within_limits
 from segbench.validation.record import Clause, ClauseResult, Finding, Measurement, Plot, Record, Series
@@ -25,8 +25,8 @@ CLOCK = Quantity("electrical.clock", "RC clock error", "%", "clock_error_percent
 CLOCK_SLOPE = Quantity("electrical.clock-supply", "RC clock against supply", "%/V", "clock_percent_per_volt")
 LOWEST = Quantity("electrical.lowest-voltage", "lowest working voltage", "V", "lowest_volts")
 LCD_VOLTS = Quantity("electrical.lcd-voltage", "LCD voltage", "V", "lcd_volts")
-BIAS = Quantity("electrical.lcd-bias", "LCD bias, swing ÷ step", "", None, "The LCD is driven at 1/3 bias.")
-DUTY = Quantity("electrical.lcd-duty", "LCD duty, scan ÷ slot", "", None, "The LCD is driven at 1/4 duty.")
+BIAS = Quantity("electrical.lcd-bias", "LCD bias (swing ÷ step)", "", None, "The LCD is driven at 1/3 bias.")
+DUTY = Quantity("electrical.lcd-duty", "LCD duty (scan ÷ slot)", "", None, "The LCD is driven at 1/4 duty.")
 OFFSET = Quantity("electrical.lcd-offset", "LCD DC offset", "mV", "lcd_offset_mv")
 FRAME_RATE = Quantity("electrical.frame-rate", "LCD frame rate", "Hz", "frame_hz")
 
@@ -101,9 +101,10 @@ class Sheet:
         allowed = limits_text(self._measurement(quantity, 0))
         if limited:
             text = quantity.statement or f"The {quantity.name} is {allowed}: your limits.{quantity.setting}."
+        elif quantity.setting:
+            text = f"The {quantity.name} has no limit; limits.{quantity.setting} would set one."
         else:
-            text = f"The {quantity.name} has no limit"
-            text += f"; limits.{quantity.setting} would set one." if quantity.setting else " on this bench."
+            text = f"The {quantity.name} is judged only with a scope on the bench, and only for an HT1130."
         clause = Clause(quantity.clause, "Electrical", text)
         if quantity not in self._entries:
             return ClauseResult(clause, "unexercised", limited, 0, 0, ())

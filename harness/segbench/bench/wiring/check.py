@@ -34,18 +34,23 @@ def check_wiring(session: Session, seconds: float = EXERCISE_SECONDS, seed: int 
             exercise.run(session.time + seconds)
         if not exercise.segments.fits_map():
             raise NoVerdict(
-                f"the glass does not fit the map of {session.device.name}. If this is another product, "
+                f"the glass does not fit the map of {session.device.name}; if this is another product, "
                 "check it with `bench check --unmapped`, and then map it with `segbench learn`"
             )
         _judge_segments(exercise.segments, ledger)
         _judge_buzzer(exercise, ledger, session)
         remarks = _judge_keys(exercise, ledger, session)
-        remarks += [] if ledger.first_failure else _not_shown(exercise.segments)
+        if not ledger.first_failure:
+            remarks += _not_shown(exercise.segments)
     except NoVerdict as trouble:
         ledger.cannot_tell(str(trouble))
-    optional = {STEADY.id} if exercise.segments.has_map else {STEADY.id, STUCK.id}
-    optional |= set() if exercise.wired else {KEYS.id}
-    optional |= set() if exercise.wired and "tune" in session.device.steps else {BUZZER.id}
+    is_required = {
+        STEADY: False,
+        STUCK: exercise.segments.has_map,
+        KEYS: bool(exercise.wired),
+        BUZZER: bool(exercise.wired) and "tune" in session.device.steps,
+    }
+    optional = [clause.id for clause, required in is_required.items() if not required]
     record = stage_record(ledger, session.device.name, session.target.origin, session.time, optional)
     return replace(record, remarks=remarks)
 
@@ -78,8 +83,11 @@ def _judge_segments(segments: SegmentWatch, ledger: Ledger) -> None:
 def _not_shown(segments: SegmentWatch) -> list[str]:
     pairs = ", ".join(f"SEG{seg} and SEG{seg + 1}" for seg in segments.untold_neighbours())
     strokes = ", ".join(segments.name(each) for each in segments.never_dark() if not segments.is_lamp(each))
-    remarks = [f"No picture told these apart, so a bridge would not have shown: {pairs}."] * bool(pairs)
-    return remarks + [f"Nothing that was shown needed these to be dark: {strokes}."] * bool(strokes)
+    gaps = {
+        "No picture told these apart, so a bridge would not have shown": pairs,
+        "Nothing that was shown needed these to be dark": strokes,
+    }
+    return [f"{gap}: {names}." for gap, names in gaps.items() if names]
 
 
 def _judge_buzzer(exercise: Exercise, ledger: Ledger, session: Session) -> None:
@@ -97,12 +105,13 @@ def _tune_keys(session: Session) -> list[object]:
 
 def _judge_keys(exercise: Exercise, ledger: Ledger, session: Session) -> list[str]:
     ledger.passes[KEYS.id] = len(exercise.wired) - len(exercise.unproven)
+    if exercise.unproven and any(ledger.violations[clause.id] for clause in (STUCK, BRIDGED, BUZZER)):
+        return ["Not every key was shown to work, since the glass or the buzzer is faulty."]
     # While the key that starts a game is dead, the others have no chance to show what they do.
-    for key in [key for key in exercise.unproven if key in _tune_keys(session)] or exercise.unproven:
+    starters = [key for key in exercise.unproven if key in _tune_keys(session)]
+    for key in starters or exercise.unproven:
         presses = exercise.keys.presses[key]
         seen = f"{key} with no effect in {presses} presses: it is dead, or its switch is not wired to it"
-        if any(ledger.violations[clause.id] for clause in (STUCK, BRIDGED, BUZZER)):
-            return ["Not every key was shown to work, since the glass or the buzzer is faulty."]
         if presses < _PRESSES_TO_BE_SURE:
             ledger.cannot_tell(f"there was no time to show that {key} works")
         else:

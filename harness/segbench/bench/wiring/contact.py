@@ -1,6 +1,6 @@
 """Whether the fixture touches every pin of the glass. If not, the bench is to blame and not the unit."""
 
-from segbench.bench.target import BenchTarget
+from segbench.bench.target import bench_target
 from segbench.errors import NoVerdict
 from segbench.session import Session
 
@@ -10,8 +10,7 @@ _MOST_DROPPED = 0.2
 
 def check_contact(session: Session) -> None:
     """On a unit that has just been switched on. Every pin of a driven glass alternates, lit or dark."""
-    target, panel = session.target, session.device.face.panel
-    assert isinstance(target, BenchTarget)
+    target, panel = bench_target(session), session.device.face.panel
     if target.bench.settings.analyzer:
         session.wait(_MOST_LOOKS * _LOOK_SECONDS)  # finding the drive among its channels is the same check
         return

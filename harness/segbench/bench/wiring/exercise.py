@@ -1,25 +1,24 @@
 """Exercises a unit until every key and segment has shown that it works, or the time is up."""
 
-from contextlib import suppress
 from random import Random
 
 from segbench.bench.settings import NOT_WIRED
-from segbench.bench.target import BenchTarget
+from segbench.bench.steps import attempt
+from segbench.bench.target import bench_target
 from segbench.bench.wiring.keys import RESPONSE_SECONDS, KeyWatch
 from segbench.bench.wiring.segments import SegmentWatch
-from segbench.errors import MissingCapability
 from segbench.session import Session
 
 _LONGEST_WAIT_FOR_CALM = 6.0
 _PRESSES_BEFORE_DOUBT = 4
 _TUNE_SECONDS = 1.0
+_SHARE_FOR_UNPROVEN_KEYS = 0.6
 
 
 class Exercise:
     def __init__(self, session: Session, seed: int) -> None:
-        assert isinstance(session.target, BenchTarget)
         self._session, self._random = session, Random(seed)
-        self.wired = [key for key in session.target.bench.keys if key != NOT_WIRED]
+        self.wired = [key for key in bench_target(session).bench.keys if key != NOT_WIRED]
         self.segments, self.keys = SegmentWatch(session.device), KeyWatch(session.device)
         self._tried_as_mute: set[str] = set()
         self._mutes: set[str] = set()
@@ -32,20 +31,14 @@ class Exercise:
         session = self._session
         for purpose in ("all_segments", "rare_keys"):
             if purpose in session.device.steps:
-                with suppress(MissingCapability):  # it may need a key that is not wired
-                    session.perform(purpose)
+                attempt(session, purpose)
                 session.restart()
         while self.wired and session.time < deadline and not self._is_complete():
             doubted = [key for key in self.unproven if self.keys.presses[key] >= _PRESSES_BEFORE_DOUBT]
             if untried := set(doubted) - self._tried_as_mute:
                 self._try_as_mute(min(untried))
                 continue
-            harmless = [
-                key for key in self.wired if key not in self.keys.blanking | self._mutes
-            ] or self.wired
-            key = self._random.choice(
-                self.unproven if self.unproven and self._random.random() < 0.6 else harmless
-            )
+            key = self._next_key()
             self._press(key)
             if self.keys.blank or key not in self.keys.proven:  # which undoes ON/OFF, or MUTE
                 self._press(key)
@@ -55,9 +48,15 @@ class Exercise:
     def _is_complete(self) -> bool:
         return not (self.unproven or self.segments.never_dark() or self.segments.untold_neighbours())
 
+    def _next_key(self) -> str:
+        if self.unproven and self._random.random() < _SHARE_FOR_UNPROVEN_KEYS:
+            return self._random.choice(self.unproven)
+        harmless = [key for key in self.wired if key not in self.keys.blanking | self._mutes]
+        return self._random.choice(harmless or self.wired)
+
     def _press(self, key: str) -> None:
         session = self._session
-        deadline = session.time + _LONGEST_WAIT_FOR_CALM * (not self.keys.blank)
+        deadline = session.time + (0 if self.keys.blank else _LONGEST_WAIT_FOR_CALM)
         while not self.keys.is_calm(session.time) and session.time < deadline:
             session.wait(0.1)
         session.press(key)
@@ -78,7 +77,6 @@ class Exercise:
             session.wait(_TUNE_SECONDS)
             self._press(after)
         start = session.time
-        with suppress(MissingCapability):
-            session.perform("tune", restart=False)
+        attempt(session, "tune", restart=False)
         session.wait(_TUNE_SECONDS)
         return self.keys.last_sound > start

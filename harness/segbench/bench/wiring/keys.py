@@ -15,7 +15,7 @@ _MOST_PICTURES = 5000
 
 class KeyWatch:
     def __init__(self, device: Device) -> None:
-        self._glass, self._reader = device.glass, device.reader()
+        self._feed = device.reader_feed()
         self._names = ("ready", *(device.crosscheck.fields or ()))
         self.presses: Counter[str] = Counter()
         self.proven: set[str] = set()
@@ -38,13 +38,13 @@ class KeyWatch:
     def __call__(self, event: Event) -> None:
         if self._press and (event.t - self._press.t > RESPONSE_SECONDS or type(event) is Power):
             self._press = None
+        self._feed.take(event)
         if type(event) is Key:
             (self._down.add if event.down else self._down.discard)(event.key)
         if len(self._down) > 1:  # whatever follows could be the doing of either
             self._press = None
         elif type(event) is Key and event.down:
             self.presses[event.key] += 1
-            self._reader.feel(event.t, event.key)
             self._press, self._before = event, self._state()
             self._was_silent, self._was_still = self._is_silent(event.t), self._is_still(event.t)
         if type(event) is Tone:
@@ -59,10 +59,10 @@ class KeyWatch:
     def _see(self, picture: Picture) -> None:
         self.blank, is_new = not picture.lcd.strip("0?"), picture.lcd not in self._seen
         if is_new:
-            self._seen = {picture.lcd, *(self._seen if len(self._seen) < _MOST_PICTURES else ())}
+            if len(self._seen) >= _MOST_PICTURES:
+                self._seen.clear()
+            self._seen.add(picture.lcd)
             self._last_novelty = picture.t
-        if self._glass:
-            self._reader.see(picture.t, self._glass.read(picture.lcd))
         if self._press is None:
             return
         key, ready = self._press.key, self._before["ready"]
@@ -75,7 +75,7 @@ class KeyWatch:
             self.proven.add(key)
 
     def _state(self) -> Mapping[str, object]:
-        readings = self._reader.read()
+        readings = self._feed.read()
         return {name: readings.get(name) for name in self._names}
 
     def _is_silent(self, now: float) -> bool:

@@ -10,6 +10,7 @@ from segbench.validation.record import Finding
 
 _MOST_PICTURES, _MOST_TRIED = 5000, 10
 _STARTING_SECONDS = 0.25  # until the firmware has cleared the display's RAM
+_NEARLY_ALL, _MOSTLY = 0.9, 0.8
 _PICTURES_TO_BE_SURE = 20
 _VALUES_TO_BE_SURE = 6  # that two SEGs share, where no glass map says that a picture is wrong
 
@@ -17,7 +18,7 @@ _VALUES_TO_BE_SURE = 6  # that two SEGs share, where no glass map says that a pi
 class SegmentWatch:
     def __init__(self, device: Device) -> None:
         self._device, self._panel = device, device.face.panel
-        self._labels = device.glass.labels if device.glass else {}
+        self._labels = device.labels
         self._mapped = sum(1 << segment for segment in self._labels)
         self._ever_lit = self._ever_dark = self._probed = 0
         self._pictures: dict[str, float] = {}
@@ -57,7 +58,7 @@ class SegmentWatch:
     def lit_nearly_all(self) -> bool:
         """Whether one picture was plainly the test of all segments."""
         judged = self._mapped & self._probed
-        return (bits(self.fullest)[0] & judged).bit_count() >= 0.9 * judged.bit_count() > 0
+        return (bits(self.fullest)[0] & judged).bit_count() >= _NEARLY_ALL * judged.bit_count() > 0
 
     def never_lit(self) -> list[int]:
         return list(each_segment(self._mapped & self._probed & ~self._ever_lit))
@@ -98,7 +99,7 @@ class SegmentWatch:
     def fits_map(self) -> bool:
         """False for another product's glass, which no fault of one segment or pair explains."""
         suspects = (*self.never_lit(), *self.never_dark())
-        mostly_read = len(self.garbled) < 0.8 * len(self._pictures) or not self.garbled
+        mostly_read = len(self.garbled) < _MOSTLY * len(self._pictures) or not self.garbled
         return mostly_read or any(map(self.spoilt_by, suspects)) or any(self.bridged())
 
     def finding(self, expected: str, seen: str, picture: str) -> Finding:
@@ -128,8 +129,8 @@ class SegmentWatch:
         return False
 
     def _is_readable(self, picture: str) -> bool:
-        if self._device.glass is None:
+        feed = self._device.reader_feed()
+        screen = feed.take(Picture(0, picture))
+        if screen is None:  # with no glass map
             return True
-        screen, reader = self._device.glass.read(picture), self._device.reader()
-        reader.see(0, screen)
-        return (screen.all_on or not screen.unreadable) and reader.read().get("ready", True) is not None
+        return (screen.all_on or not screen.unreadable) and feed.read().get("ready", True) is not None

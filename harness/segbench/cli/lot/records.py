@@ -1,12 +1,19 @@
 """The lot's commands that need only its records: `waive`, `show` and `report`."""
 
-import json
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from segbench.cli.common import STATUS_OF_OUTCOME, Json, Report, count_option, say_written
+from segbench.cli.common import (
+    STATUS_OF_OUTCOME,
+    Json,
+    Report,
+    TraceDevice,
+    count_option,
+    print_json,
+    say_written,
+)
 from segbench.cli.lot.arguments import Lot, Qualification, Serial
 from segbench.cli.verdicts import Verdicts
 from segbench.errors import InputError
@@ -35,7 +42,10 @@ def waive(
     by, reason = checked_text(by, "the name"), checked_text(reason, "the reason", _LONGEST_REASON)
     lot.waive(unit.serial, clause, by, reason)
     result = unit_named(lot, serial, qualification).result
-    print(json.dumps(result._asdict(), indent=2) if as_json else result)
+    if as_json:
+        print_json(result._asdict())
+    else:
+        print(result)
 
 
 def show(
@@ -43,10 +53,7 @@ def show(
     serial: Serial,
     attempt: Annotated[int | None, count_option("--attempt", "Which attempt; the latest by default.")] = None,
     qualification: Qualification = False,
-    device_name: Annotated[
-        str | None,
-        Option("--device", metavar="DEVICE", help="For the report's artwork, if it is not built in."),
-    ] = None,
+    device_name: TraceDevice = None,
     report: Report = None,
     as_json: Json = False,
 ) -> None:
@@ -93,7 +100,7 @@ def report_on(
         check_outputs([*written], [path])
         write_lot_report(folder, summary)
     if as_json:
-        print(json.dumps(summary.as_json(), indent=2))
+        print_json(summary.as_json())
     else:
         print(summary.as_text())
         say_written(*written)

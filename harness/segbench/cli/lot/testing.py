@@ -1,7 +1,6 @@
 """The lot's commands that use a bench: `qualify` and `screen`."""
 
 import getpass
-import json
 import sys
 from contextlib import closing
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from segbench.cli.common import STATUS_OF_OUTCOME, DeviceName, Json, RequiredBench
+from segbench.cli.common import STATUS_OF_OUTCOME, DeviceName, Json, RequiredBench, print_json
 from segbench.cli.lot.arguments import Lot, Operator, Serial
 from segbench.cli.verdicts import Verdicts
 from segbench.errors import InputError
@@ -90,10 +89,11 @@ def screen(
             results.append(Result.of(serial, record))
             print(results[-1], file=sys.stderr if as_json else sys.stdout, flush=True)
     # A list is judged whole, with the units that an earlier run tested.
-    judged = [standing_of(lot, serial) for serial in dict.fromkeys(named)] if listing else results
+    listed = {serial.casefold(): serial for serial in named}.values()
+    judged = [standing_of(lot, serial) for serial in listed] if listing else results
     outcome = worst(each.verdict for each in judged)
     if as_json:
-        print(json.dumps({"verdict": outcome, "units": [each._asdict() for each in judged]}, indent=2))
+        print_json({"verdict": outcome, "units": [each._asdict() for each in judged]})
     else:
         print(f"Screened {len(results)}; `segbench lot report` sums up the lot.")
     raise Exit(STATUS_OF_OUTCOME[outcome])

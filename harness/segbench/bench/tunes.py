@@ -1,0 +1,42 @@
+"""Finds a unit's clock from the pitch of the tunes that it plays."""
+
+from collections.abc import Sequence
+from statistics import median
+from typing import NamedTuple
+
+from segbench.events import Tone
+from segbench.sounds import Heard, Listener, SoundMap
+
+# A Listener allows for a healthy clock only. Transposed by these, it covers a third of nominal to 1.8 times.
+_TRANSPOSITIONS = (1.0, 0.66, 1.5, 0.43)
+
+
+class Tune(NamedTuple):
+    t: float
+    name: str
+    clock: float  # against nominal
+
+
+def healthy_clock(tones: Sequence[Tone], sounds: SoundMap) -> float | None:
+    """None for a unit that played no known tune, or whose clock is beyond the usual spread."""
+    clocks = [tune.clock for tune in _whole_tunes(tones, sounds, 1.0)]
+    return median(clocks) if clocks else None
+
+
+def first_tune(tones: Sequence[Tone], sounds: SoundMap) -> Tune | None:
+    """However far off the clock is. Of those that start together, the least transposed."""
+    found = [tune for clock in _TRANSPOSITIONS for tune in _whole_tunes(tones, sounds, clock)]
+    return min(found, key=lambda tune: round(tune.t, 4), default=None)
+
+
+def _whole_tunes(tones: Sequence[Tone], sounds: SoundMap, near_clock: float) -> list[Tune]:
+    """Noise is left out, since it has no pitch to go by."""
+    heard: list[Heard] = []
+    listener = Listener({name: effect for name, effect in sounds.items() if not effect.noise}, heard.append)
+    for tone in tones:
+        listener.hear(Tone(tone.t * near_clock, tone.tone / near_clock, tone.noise))
+    return [
+        Tune(each.t / near_clock, each.name, each.clock * near_clock)
+        for each in heard
+        if each.whole and each.clock
+    ]
