@@ -36,6 +36,12 @@ def test_the_other_devices_agree_whatever_their_opponents_do(judged, device):
     assert outcome.clauses["crosscheck.state"]["checks"] > 20
 
 
+def test_the_spec_that_played_is_not_run_again_over_the_recording(judged, monkeypatch):
+    monkeypatch.setattr("segbench.crosscheck.job.validate_trace", lambda *_: pytest.fail("judged twice"))
+    outcome = judged(*LIVE, "--hands", 2)
+    assert (outcome.status, outcome.result["hands"]) == (0, 2)
+
+
 def test_a_faulty_rule_diverges_with_both_glasses_in_the_report(judged, faulty_rom, tmp_path):
     outcome = judged(*LIVE, "--hands", 60, "--rom", faulty_rom("dealer-hits-17"), "--report", tmp_path / "r")
     [finding] = outcome.clauses["crosscheck.state"]["findings"]

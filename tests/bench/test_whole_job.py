@@ -1,6 +1,13 @@
+from dataclasses import replace
+from functools import partial
+
 import pytest
 
 from campaigns.unit_faults import Injection, is_found_and_named
+from segbench.bench.wiring.check import check_wiring
+from segbench.device import load_device
+from segbench.emulation.target import EmulatorOptions
+from segbench.session import Session
 from tests.bench.avr_rig import needs_simavr
 from tests.outside import needs_program
 
@@ -61,7 +68,9 @@ def test_a_faulty_rom_fails_both_its_clause_and_the_cross_check(judged, faulty_r
         ("faults.leak_ua = 20", "electrical.standby", "electrical"),
     ],
 )
-def test_a_unit_fault_is_found_and_named(setting, named, stage):
+def test_a_unit_fault_is_found_and_named(setting, named, stage, monkeypatch):
+    # On a faulty unit the check goes on for as long as it may.
+    monkeypatch.setattr("segbench.bench.job.check_wiring", partial(check_wiring, seconds=120))
     assert is_found_and_named(Injection("", setting, named, ("--clause", stage)))
 
 
@@ -73,6 +82,13 @@ def test_bad_contact_is_the_benchs_fault(judged, bench_file, fixture, pin, named
         outcome = judged(*command, "--bench", bench)
         assert (outcome.status, named in outcome.remarks) == (3, True)
         assert "fail" not in {clause["verdict"] for clause in outcome.clauses.values()}
+
+
+def test_a_step_that_fails_its_own_expectation_does_not_end_the_wiring_check():
+    device = load_device("ht113ra")
+    device = replace(device, steps={**device.steps, "rare_keys": "wait 1s\nexpect bank 5"})
+    with Session.opened(device, EmulatorOptions(), "virtual") as session:
+        assert check_wiring(session).outcome == "pass"
 
 
 def test_keys_that_are_not_wired_are_not_blamed(judged, cli, bench_file):

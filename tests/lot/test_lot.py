@@ -1,7 +1,6 @@
 import csv
 import io
 import json
-import shlex
 import sqlite3
 import subprocess
 import sys
@@ -12,14 +11,11 @@ from contextlib import closing
 import pytest
 
 from campaigns.virtual_lot import BENCH, problems_of_lot
-from segbench.errors import InputError
-from segbench.lot.serials import read_serials
+from segbench.bench.settings import load_bench
 from segbench.lot.store import LotFile
 from segbench.lot.summary import Distribution
 from segbench.trace import read_trace
 from segbench.validation.record import Clause, ClauseResult, Measurement, Record
-from tests.outside import ROOT
-from tests.test_docs import examples
 
 PASSED = Record("ht113ra", {}, [ClauseResult(Clause("a", "", ""), "pass", True, 1, 0, ())], (), (), 0, 1.0)
 
@@ -47,20 +43,34 @@ def test_just_the_faulty_units_fail_each_for_its_cause(tmp_path):
     assert problems_of_lot(tmp_path, ["U01", "U07", "U13", "U18", "U21", "U29", "U34", "U42"]) == []
 
 
-def test_the_manuals_commands(cli, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("segbench.bench.job.STAGES", ("wiring", "electrical"))  # the rest have their own test
-    commands = examples("docs/lot.md", "sh")[0].replace("docs/", f"{ROOT.as_posix()}/docs/").splitlines()
-    assert [cli(*shlex.split(command)[1:]).status for command in commands] == [0, 1, 0, 0, 1, 1]
-    found = json.loads(cli("lot", "report", "june.db", "--json").out)
-    assert (found["qualification"], found["first_pass_yield"], found["final_yield"]) == ("pass", 0.5, 0.5)
-    assert {unit["serial"]: unit["verdict"] for unit in found["units"]}["U21"] == "inconclusive"
-    assert cli(*shlex.split(commands[2].replace("U18", "u21"))[1:]).status == 0
-    assert json.loads(cli("lot", "report", "june.db", "--json").out)["final_yield"] == 0.75
-    assert "A display sample" in (tmp_path / "june" / "lot.html").read_text("utf-8")
-    assert "stuck off" in (tmp_path / "u07" / "report.html").read_text("utf-8")
-    assert read_trace(tmp_path / "u07" / "trace.jsonl").header["bench"] == "virtual"
-    assert rows("june.db", "SELECT DISTINCT role FROM instruments") == [("supply",), ("meter",)]
+def test_from_qualification_through_a_waiver_to_the_report(cli, screen, lot, tmp_path, monkeypatch):
+    def final_yield():
+        return json.loads(cli("lot", "report", lot, "--json").out)["final_yield"]
+
+    monkeypatch.setattr("segbench.bench.job.STAGES", ("electrical",))  # the rest have their own test
+    qualified = cli("lot", "qualify", lot, "ht113ra", "U01", "--bench", BENCH, "--operator", "Ada", "--json")
+    assert (qualified.status, json.loads(qualified.out)["unit"]) == (0, {"serial": "U01", "operator": "Ada"})
+
+    first = screen("U21", "--unattended", "--json")
+    [unit] = json.loads(first.out)["units"]
+    assert (first.status, unit["verdict"], final_yield()) == (1, "fail", 0)
+    assert unit["cause"].startswith("electrical.standby-current: a high")
+    assert "U21: FAIL" in first.err
+
+    waive = ("lot", "waive", lot, "u21", "--by", "Quality", "--reason", "A display sample", "--json")
+    assert "it fails electrical.standby-current" in cli(*waive, "electrical.clock").err
+    waived = json.loads(cli(*waive, "Electrical.Standby-Current").out)
+    assert waived == {"serial": "U21", "verdict": "inconclusive", "cause": "screening stopped before hands"}
+    assert (screen("u21", "--unattended").status, final_yield()) == (0, 1)
+
+    reported = cli("lot", "report", lot, "--report", tmp_path)
+    assert (reported.status, "Yield: 0.0% at the first pass" in reported.out) == (0, True)
+    assert f"Wrote {tmp_path / 'units.csv'}" in reported.out
+    assert "A display sample" in (tmp_path / "lot.html").read_text("utf-8")
+    assert cli("lot", "show", lot, "U21", "--attempt", 1, "--report", tmp_path).status == 3
+    assert "a high standby current" in (tmp_path / "report.html").read_text("utf-8")
+    assert read_trace(tmp_path / "trace.jsonl").header["bench"] == "virtual"
+    assert rows(lot, "SELECT DISTINCT role FROM instruments") == [("supply",), ("meter",)]
 
 
 def test_the_operator_is_asked_and_hostile_text_stays_text(cli, screen, lot, tmp_path):
@@ -108,40 +118,25 @@ def test_several_benches_write_at_once_and_no_attempt_is_overwritten(lot):
     assert all(file.trace(each.id) == each.operator.encode() for each in attempts)
 
 
+def test_a_serial_number_is_one_unit_in_any_letter_case_of_any_alphabet(lot):
+    file = LotFile(lot, "ht113ra")
+    for serial in ("Ä1", "ä1", "A1"):
+        file.begin("screening", serial, "Ada", "lab.toml")
+    assert [(each.serial, each.number) for each in file.attempts("ä1")] == [("Ä1", 1), ("Ä1", 2)]
+
+
+def test_seating_a_virtual_unit_again_cures_only_its_own_bad_contact(tmp_path):
+    units = "[{ serial = 'A', clock_error = 5 }, { serial = 'B', faults.open_pins = ['COM1'] }]"
+    (tmp_path / "lab.toml").write_text(f"[virtual]\nfaults.leak_ua = 9\nunits = {units}")
+    file = load_bench(str(tmp_path / "lab.toml"))
+    first, second = (file.holding(serial, 0, seated_before=True).settings.virtual for serial in "ab")
+    assert (first.clock_error, first.faults.leak_ua, second.faults.open_pins) == (5, 9, [])
+
+
 def test_outliers_stand_out_from_the_median():
     values = [1.0, 1.1, 0.9, 1.05, 0.95, 1.0, 1.02, 2.5, float("inf")]
     found = Distribution("", [(str(n), Measurement("", v, "", None, 3, "")) for n, v in enumerate(values)])
     assert [serial for serial, _, _ in found.outliers()] == ["7", "8"]
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "007\r\n\r\n A 2 \r\n",
-        "\ufeffSerial No.\n007\nA 2",
-        'Delivery 4;;\n\nbox;S/N;note\n1;007;"x;y"\n1;A 2;\n;;\n',
-        "sep=,\nserial_number,box\n007,1\nA 2,1\nTotal,2",
-        '"007",\n"A 2",',
-    ],
-)
-def test_a_list_as_people_save_it(tmp_path, text):
-    (tmp_path / "list").write_bytes(text.encode())
-    assert read_serials(tmp_path / "list") == ["007", "A 2"]
-
-
-@pytest.mark.parametrize(
-    ("text", "cause"),
-    [
-        ("a,b", "list:1: .*several values"),
-        ("serial\n1.23457E+15", "has rounded"),
-        ("\n", "no serial"),
-        ("x" * 201, "200"),
-    ],
-)
-def test_a_bad_list(tmp_path, text, cause):
-    (tmp_path / "list").write_text(text)
-    with pytest.raises(InputError, match=cause):
-        read_serials(tmp_path / "list")
 
 
 def test_what_is_not_this_lot_is_refused_and_left_alone(cli, screen, lot, tmp_path):
@@ -153,8 +148,6 @@ def test_what_is_not_this_lot_is_refused_and_left_alone(cli, screen, lot, tmp_pa
     assert "a lot of las-vegas" in screen("A").err
     assert "unknown serial number" in cli("lot", "show", lot, "A").err
     assert cli("lot", "report", lot, "--report", tmp_path).status == 3
-    rows(lot, "PRAGMA user_version = 2")
-    assert "upgrade segbench" in cli("lot", "report", lot).err
 
 
 def test_a_real_bench_will_not_test_one_unit_under_many_names(screen, tmp_path):

@@ -1,0 +1,94 @@
+"""Bench files of version 1."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from segbench import open_dut
+from segbench.bench.serving import serving
+from segbench.bench.settings import load_bench
+from segbench.device import load_device
+from segbench.emulation.target import EmulatorOptions
+
+pytestmark = pytest.mark.usefixtures("v1_copy")
+
+
+def values(section, names):
+    return [getattr(section, name) for name in names.split()]
+
+
+def test_a_wired_bench():
+    file, device = load_bench("benches/wired.toml"), load_device("ht113ra")
+    settings = file.settings
+    assert values(settings.fixture, "port timeout_s") == ["no-such-port", 4]
+    assert (file.wired_keys(device), file.wired_lines(device)) == (["DEAL", "-", "KEY5"], ["-", "speech_win"])
+    assert values(settings.analyzer, "driver sample_rate_hz") == ["fx2lafw", 100_000]
+    assert settings.analyzer.command == ["sigrok-cli", "--loglevel=1"]
+    assert list(file.analyzer_channels(device).items())[3:] == [
+        ("COM3", "D3"),
+        ("SEG9", "D4"),
+        ("SYNC", "D7"),
+    ]
+    assert values(settings.supply, "model timeout_s channel") == ["e36300", 2, 2]
+    assert values(settings.supply, "volts max_volts limit_ma") == [2.9, 3.3, 15]
+    assert values(settings.meter, "model timeout_s range_ma standby_range_ma") == ["34461a", 5, 100, 0.1]
+    assert values(settings.scope, "model timeout_s") == ["ds1000z", 6]
+    addresses = [each.resource for each in values(settings, "supply meter scope")]
+    assert [address.split("::")[3] for address in addresses] == ["SUPPLY", "METER", "SCOPE"]
+    assert {name: (limit.min, limit.max) for name, limit in settings.limits if limit} == {
+        "running_ua": (50, 300),
+        "standby_ua": (None, 3),
+        "clock_error_percent": (-16, 17),
+        "clock_percent_per_volt": (-15, 14),
+        "lowest_volts": (None, 2.4),
+        "lcd_volts": (2.8, 3.2),
+        "lcd_offset_mv": (-50, 40),
+        "frame_hz": (50, None),
+    }
+
+
+def test_a_fixture_that_is_found_by_usb():
+    fixture = load_bench("benches/by_usb.toml").settings.fixture
+    assert values(fixture, "port usb_serial usb_location timeout_s") == [None, "55736303", "1-2", 10]
+
+
+def test_a_virtual_bench():
+    file = load_bench("benches/virtual.toml")
+    virtual, faults = file.settings.virtual, file.settings.virtual.faults
+    assert values(virtual, "fixture device rom") == ["model", "../tally", "../rom/tally.bin"]
+    assert values(virtual, "seed clock_error drive free_running") == [7, -5, "b", False]
+    assert values(faults, "stuck_on stuck_off bridged") == [["s30c1"], ["s29c0"], [("SEG30", "SEG31")]]
+    assert values(faults, "dead_keys dead_buzzer leak_ua open_pins") == [["DRAW"], True, 12, ["SEG28"]]
+    assert values(faults, "lose repeat corrupt") == [0.01, 0.02, 0.03]
+    assert values(faults, "reboot_after disconnect_after") == [100_000, 200_000]
+    assert values(faults, "slow_instrument_s slow_instrument_every") == [0.01, 9]
+    unit = file.holding("u07", 0, seated_before=False).settings.virtual
+    assert values(unit, "rom clock_error") == ["../tally/tally.asm", 11]
+    assert values(unit.faults, "open_pins leak_ua") == [["COM1"], 4]
+
+
+def test_the_virtual_bench_runs_with_its_faults():
+    with open_dut("tally", bench="benches/virtual.toml") as dut:
+        dut.wait(1)
+        open_pin, stuck_off, stuck_on, bridged = dut.fields["lcd"][28:]
+    assert (open_pin, int(stuck_off, 16) & 1, int(stuck_on, 16)) == ("?", 0, int(bridged, 16) | 2)
+
+
+def test_a_newer_version_is_refused_before_its_settings_are(cli):
+    Path("lab.toml").write_text("version = 2\n[robot]\narms = 2")
+    outcome = cli("bench", "check", "--bench", "lab.toml")
+    assert outcome.status == 2
+    assert "lab.toml:1: this bench file has version 2" in outcome.err
+    assert "upgrade segbench" in outcome.err
+
+
+def test_the_file_for_a_served_bench_has_its_version_and_works(cli):
+    file, device = load_bench("virtual"), load_device("ht113ra")
+    with serving(file, device, EmulatorOptions(), "127.0.0.1", 0, free_running=False) as (_, text):
+        Path("served.toml").write_text(text)
+        Path("steps").write_text("wait 0.3s\nexpect screen demo")
+        outcome = cli("run", "ht113ra", "steps", "--bench", "served.toml", "--json")
+    assert "\nversion = 1\n" in text
+    assert (outcome.status, json.loads(outcome.out)["verdict"]) == (0, "pass")
+    assert load_bench("served.toml").settings.limits == file.settings.limits
