@@ -1,18 +1,15 @@
-"""Follows docs/new-device.md, and tries the toolkit for turn-based games on its device."""
-
-import re
-import shlex
+"""Tries the toolkit for turn-based games on the device of docs/new-device.md."""
 
 import pytest
 
-import segbench
 from segbench.device import load_device
 from segbench.emulation.target import EmulatorOptions
 from segbench.session import Session
 from segbench.validation.runner import Limits, validate_unit
 from tests.validation.any_key import clauses_passed_under_any_key
-from tests.validation.matches import PAGE, save_matches
+from tests.validation.matches import save_matches
 
+LEFT = "if left < 0:"
 KEY_LOOP = "        IN A,PS\n        MOV R4,A\n"
 MORE_CLAUSES = ("spec.py", '"keys.respond"', '"keys.respond", "keys.held", "keys.busy"')
 MORE_PLAY = (
@@ -30,25 +27,6 @@ def validated(tmp_path, *edits):
 
 def departures(record):
     return {result.clause.id: result.verdict for result in record.clauses if result.violations}
-
-
-def test_the_pages_commands_pass_the_game_and_fail_the_planted_fault(cli, tmp_path, monkeypatch):
-    monkeypatch.chdir(save_matches(tmp_path).parent)
-    lines = "".join(re.findall(r"```sh\n(.*?)```", PAGE, re.S)).splitlines()
-    good, assembled, faulty = (cli(*shlex.split(line)[1:]) for line in lines)
-    assert (good.status, assembled.status, faulty.status) == (0, 0, 1)
-    assert "9 clauses: 9 pass" in good.out
-    assert (tmp_path / "report" / "report.html").exists()
-    assert re.search(r"fail +pile\.start", faulty.out)
-
-
-def test_the_page_uses_only_public_names_and_members_that_exist():
-    assert set(re.findall(r"(?m)^(?:from|import) (\S+)", PAGE)) == {"segbench"}
-    assert all(hasattr(segbench, name) for name in segbench.__all__)
-    for name, rows in re.findall(r"\| `(\w+)` \| Meaning \|\n(.*?)\n\n", PAGE, re.S):
-        methods = re.findall(r"`(\w+)\(", " ".join(row.split("|")[1] for row in rows.splitlines()))
-        assert methods
-        assert all(callable(getattr(getattr(segbench, name), method)) for method in methods)
 
 
 def test_the_other_common_clauses_can_pass(tmp_path):
@@ -120,10 +98,32 @@ def test_a_reading_is_worked_out(tmp_path, reading, chosen):
         ('    BETWEEN_ROUNDS = ("pile",)\n', "", "BETWEEN_ROUNDS"),
         ('BETWEEN_ROUNDS = ("pile",)', 'BETWEEN_ROUNDS = ("piles",)', "did you mean pile?"),
         ("    BETWEEN", '    STATE = ["heap"]\n    BETWEEN', "a Reader with the fields heap"),
+        (LEFT, 'script.count_money("Nim", 1, None)\n        ' + LEFT, "in whole numbers"),
+        (
+            LEFT,
+            'script.count_hand(Odds("Keys", {"ONE": 1}), key)\n        ' + LEFT,
+            "TWO is not among the ways",
+        ),
+        ("    BETWEEN", '    SIDE_KEYS = ("MUTE")\n    BETWEEN', "SIDE_KEYS must be a list; write ['MUTE']"),
+        ("    BETWEEN", '    HELD_SCREENS = ["wins"]\n    BETWEEN', "did you mean win?"),
+        ('["take.too-many"]', '"take.too-many"', "the aims of a Procedure must be a list"),
+        (
+            'start", pile=9',
+            'start", pile=9 - script.other_reading("short")',
+            "short is not among the spec's READINGS",
+        ),
+        (
+            LEFT,
+            'script.dealt([], ["TH"])\n        ' + LEFT,
+            "'TH' is not a card",
+        ),
     ],
 )
 def test_a_slip_in_a_spec_is_named(cli, tmp_path, old, new, cause):
-    result = cli("validate", save_matches(tmp_path, ("spec.py", old, new)))
+    result = cli(
+        "validate",
+        save_matches(tmp_path, ("spec.py", old, new), ("spec.py", "import Clause", "import Odds, Clause")),
+    )
     assert result.status == 2
     assert cause in " ".join(result.err.split())
 

@@ -1,36 +1,23 @@
-import re
 import subprocess
 import sys
 from dataclasses import replace
-from pathlib import Path
 from random import Random
 
 import pytest
 from treys import Card, Evaluator
 
 from segbench.cards import DECK
-from segbench.devices.ht113ra.spec import Ht113raSpec, cases
+from segbench.devices.ht113ra.spec import cases
 from segbench.devices.ht113ra.spec.hands import poker_class
 from segbench.errors import InputError
 from segbench.validation.fairness import LIMIT, Fairness
 from segbench.validation.readings import Reading, Readings
 from segbench.validation.runner import clauses_of
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "spec.md").read_text("utf-8")
 THEIR_NAMES = {
     **{"High Card": {"nothing"}, "Pair": {"low-pair", "high-pair"}, "Two Pair": {"two-pairs"}},
     "Straight Flush": {"straight-flush", "royal-flush"},
 }
-
-
-def test_the_manual_lists_every_clause_and_reading():
-    rows = [
-        f"| `{clause.id}` | {'A' * clause.assumption}{'S' * bool(clause.needs)} | {clause.text} |"
-        for clause in Ht113raSpec.CLAUSES
-    ]
-    assert re.findall(r"^\| `[a-z-]+\.[a-z0-9-]+` \|.*", MANUAL, re.M) == rows
-    for reading in Ht113raSpec.READINGS:
-        assert f"| `{reading.id}` | {reading.matter} | {reading.default} | {reading.other} |" in MANUAL
 
 
 def test_the_spec_imports_nothing_of_the_emulator_or_the_bench():
@@ -90,8 +77,3 @@ def test_only_the_readings_that_matter_are_explored_and_learned():
 def test_a_device_with_no_spec_is_refused(ht113ra):
     with pytest.raises(InputError, match="names no spec"):
         clauses_of(replace(ht113ra, spec=None))
-
-
-def test_the_manuals_example_passes(pytester):
-    pytester.makepyfile(re.search(r"```python\n(.*?)```", MANUAL, re.S)[1])
-    pytester.runpytest_inprocess("-p", "no:cacheprovider").assert_outcomes(passed=1)

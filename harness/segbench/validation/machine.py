@@ -1,5 +1,6 @@
 """A Hypothesis state machine that presses any key at any moment, with a device's monitor as the oracle."""
 
+import shlex
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,7 +8,7 @@ from pathlib import Path
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
-from segbench import strategies
+from segbench import formats, strategies
 from segbench.device import Device
 from segbench.emulation.target import EmulatorOptions
 from segbench.errors import UnitFailure
@@ -134,7 +135,7 @@ def machine_for(
                 finding = broken.findings[0]
                 message = f"{broken.clause.id} at {finding.t:.2f} s: "
                 message += f"expected {finding.expected}, saw {finding.seen}"
-                write_file(failure_file, _scenario([*gestures, _LAST_WAIT], message, device, options))
+                _write_scenario(failure_file, [*gestures, _LAST_WAIT], message, device, options)
                 raise UnitFailure(f"{message}\nThe scenario is in {failure_file}")
             if on_pass:
                 on_pass(self._judging)
@@ -142,15 +143,20 @@ def machine_for(
     return AnyKeyAtAnyMoment
 
 
-def _scenario(gestures: Sequence[Gesture], message: str, device: Device, options: EmulatorOptions) -> str:
+def _write_scenario(
+    file: Path, gestures: Sequence[Gesture], message: str, device: Device, options: EmulatorOptions
+) -> None:
     actions: list[strategies.Action] = []
     for action in (action for gesture in gestures for action in gesture.actions):
         if action[0] == "wait" and actions and (last := actions[-1])[0] == "wait":
             actions[-1] = ("wait", int(last[1]) + action[1])
         elif action != ("wait", 0):
             actions.append(action)
-    flags = f"--seed {options.seed}"
-    flags += f" --rom {options.rom}" if options.rom else ""
-    flags += f" --clock-error {options.clock_error:g}" if options.clock_error is not None else ""
-    header = [message, f"Replay: segbench run {device.name} THIS_FILE {flags} --trace replay.jsonl"]
-    return "".join(f"{line}\n" for line in [*(f"# {line}" for line in header), *Gesture(actions).lines()])
+    command = ["segbench", "validate", str(device.path), "--scenario", str(file), f"--seed={options.seed}"]
+    if options.rom:
+        command.append(f"--rom={options.rom}")
+    if options.clock_error is not None:
+        command.append(f"--clock-error={options.clock_error:g}")
+    comments = [f"# {line}" for text in (message, shlex.join(command)) for line in text.splitlines()]
+    lines = [*comments, f"version {formats.SCENARIO.version}", *Gesture(actions).lines()]
+    write_file(file, "\n".join(lines) + "\n")

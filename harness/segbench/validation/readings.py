@@ -24,7 +24,8 @@ class Reading:
 class Choices:
     """One path through everything that a piece of play leaves open."""
 
-    def __init__(self, settled: Mapping[str, bool], path: Sequence[int]) -> None:
+    def __init__(self, settled: Mapping[str, bool | None], path: Sequence[int]) -> None:
+        """`settled` has every reading, with None for those that are still open."""
         self._settled, self._path = settled, path
         self.taken: list[tuple[int, int]] = []  # at each fork: the branch, and how many there are
         self.supposed: dict[str, bool] = {}
@@ -39,7 +40,9 @@ class Choices:
     def other_reading(self, reading: str) -> bool:
         """Ask only where the two readings differ, since each open question doubles the paths."""
         if reading not in self.supposed:
-            known = self._settled.get(reading)
+            if reading not in self._settled:
+                raise ValueError(f"{reading} is not among the spec's READINGS")
+            known = self._settled[reading]
             self.supposed[reading] = self.one_of((False, True)) if known is None else known
         return self.supposed[reading]
 
@@ -56,7 +59,7 @@ class Readings:
 
     def explore(self, attempt: Callable[[Choices], Result], reopened: str | None = None) -> list[Result]:
         """Calls `attempt` once for each path, the one with every default first."""
-        settled = {name: other for name, other in self.settled.items() if name != reopened}
+        settled = {name: None if name == reopened else self.settled.get(name) for name in self.by_id}
         results, path = [], list[int]()
         while True:
             choices = Choices(settled, path)

@@ -43,6 +43,10 @@ class Procedure:
     run: Callable[[], None]
     needs: Capability | None = None
 
+    def __post_init__(self) -> None:
+        if isinstance(self.aims, str):
+            raise TypeError(f"the aims of a Procedure must be a list, such as [{self.aims!r}]")
+
 
 class Player(ABC):
     """Presses keys and looks at the glass. It judges nothing, and raises `Stuck` if it cannot go on."""

@@ -4,7 +4,7 @@ from typing import Any
 
 from segbench.errors import InputError
 from segbench.events import End, Event, Key, Line, Power, Stacked
-from segbench.fields import Kind
+from segbench.fields import parse_value
 from segbench.validation.ledger import Ledger
 from segbench.validation.spec import Monitor
 from segbench.validation.timeline import Press, Setup, Sight, Sound
@@ -12,17 +12,23 @@ from segbench.validation.turns.follower import Follower
 from segbench.validation.turns.rules import Rules
 from segbench.validation.turns.turn import BATTERIES, RESET, View
 
+_SCREEN_LISTS = ("BETWEEN_ROUNDS", "HAND_SCREENS", "ENDLESS_SCREENS", "HELD_SCREENS")
+_LISTS = (*_SCREEN_LISTS, "STATE", "SIDE_KEYS", "SWITCHES", "BUSY_KEYS")
+
 
 class TurnMonitor(Monitor):
     """To judge what lies outside the game, such as sleep, extend `judge`."""
 
     def __init__(self, setup: Setup, ledger: Ledger, rules: Rules[Any]) -> None:
+        _check_lists(rules)
         super().__init__(setup, ledger, rules.SWITCHES)
         fields = setup.reader.FIELDS
         self._require_fields(("screen", "ready", *rules.STATE))
-        _check_screens(rules, fields["screen"])
+        for name in _SCREEN_LISTS:
+            for screen in getattr(rules, name):
+                parse_value(fields["screen"], screen)
         self.rules, self.follower = rules, Follower(rules, setup, ledger)
-        self.state_fields = [name for name in ("screen", *(rules.STATE or fields)) if name != "ready"]
+        self._state_fields = [name for name in ("screen", *(rules.STATE or fields)) if name != "ready"]
         self._stopped_by: set[str] = set()
         self._stopped_at = self._started_at = self._released_at = float("-inf")
         self._before_stop = View()
@@ -56,7 +62,7 @@ class TurnMonitor(Monitor):
         """It runs again; `sure` if it must have been restarted, with no key down."""
 
     def _see(self, sight: Sight) -> None:
-        view = View(sight, self.state_fields)
+        view = View(sight, self._state_fields)
         if view.screen == "unreadable":
             if self._stopped_by or sight.t - self._started_at < self.setup.response_seconds:
                 view = View()  # a restart may catch the glass half drawn
@@ -99,8 +105,10 @@ class TurnMonitor(Monitor):
             self.unit_started(t, sure=sure)
 
 
-def _check_screens(rules: Rules[Any], screens: Kind) -> None:
-    if isinstance(rules.BETWEEN_ROUNDS, str) or not rules.BETWEEN_ROUNDS:
+def _check_lists(rules: Rules[Any]) -> None:
+    """`("MUTE")` is an easy slip for `("MUTE",)`, and would be taken for four keys."""
+    for name in _LISTS:
+        if isinstance(listed := getattr(rules, name), str):
+            raise InputError(f"the spec's {name} must be a list; write [{listed!r}]")
+    if not rules.BETWEEN_ROUNDS:
         raise InputError("the spec's BETWEEN_ROUNDS must be a list of one or more screens")
-    for screen in (*rules.BETWEEN_ROUNDS, *rules.HAND_SCREENS):
-        screens.parse(screen)

@@ -7,10 +7,10 @@ from segbench.user_code import blaming
 from segbench.validation.fairness import Fairness
 from segbench.validation.ledger import Ledger
 from segbench.validation.readings import Choices
-from segbench.validation.referee import Attempt, Referee
+from segbench.validation.referee import Attempt, Memory, Referee
 from segbench.validation.turns.clauses import FAIR
 from segbench.validation.turns.rules import Rules
-from segbench.validation.turns.script import Memory, Script, walk
+from segbench.validation.turns.script import Script, walk
 from segbench.validation.turns.turn import BATTERIES, NO_KEY, RESET, Turn, View
 
 _MOST_TURNS = 1000  # so that no unit can make memory grow
@@ -23,7 +23,7 @@ class Rounds(Generic[Memory]):
         self._turns: list[Turn] = []
         self._in_step = False  # the turns in hand began between rounds
         self._murky = False
-        self.memory = rules.new_memory()
+        self._memory = rules.new_memory()
 
     def add(self, turn: Turn) -> None:
         self._murky |= turn.murky
@@ -35,19 +35,19 @@ class Rounds(Generic[Memory]):
         if between or restart or len(self._turns) > _MOST_TURNS:
             self._judge()
             if self._murky or not between:
-                self.memory = self._rules.new_memory()
+                self._memory = self._rules.new_memory()
             self._in_step, self._murky = between, False
 
     def break_off(self) -> None:
         """Judges the turns in hand, and forgets all."""
         self._judge()
         self._in_step = self._murky = False
-        self.memory = self._rules.new_memory()
+        self._memory = self._rules.new_memory()
 
     def bank_stacked(self) -> None:
         if self._turns:
             self.break_off()
-        self.memory = self._rules.bank_stacked(self.memory)
+        self._memory = self._rules.bank_stacked(self._memory)
 
     def judge_fairness(self, view: View) -> None:
         if FAIR in self._ledger.clauses:
@@ -58,7 +58,7 @@ class Rounds(Generic[Memory]):
         if not turns:
             return
         best = self._referee.judge(lambda choices: self._attempt(turns, choices), may_learn=not self._murky)
-        self.memory = self._rules.new_memory() if best.derailed else best.memory
+        self._memory = self._rules.new_memory() if best.derailed else best.memory
         for sample in best.samples:
             for place, card in enumerate(sample):
                 self._fairness.count(card, place, sample[place - 1] if place else None)
@@ -66,7 +66,7 @@ class Rounds(Generic[Memory]):
             self.judge_fairness(turns[-1].after)
 
     def _attempt(self, turns: list[Turn], choices: Choices) -> Attempt[Memory]:
-        attempt = Attempt(choices, deepcopy(self.memory))
+        attempt = Attempt(choices, deepcopy(self._memory))
         with blaming(self._rules):
             walk(Script(turns, attempt, self._ledger.clauses), self._follow)
         return attempt

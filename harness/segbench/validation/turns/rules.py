@@ -4,7 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Sequence
 from typing import ClassVar, Generic, cast
 
-from segbench.validation.turns.script import Memory, Script
+from segbench.validation.referee import Memory
+from segbench.validation.turns.script import Script
 from segbench.validation.turns.turn import LONGEST_ANIMATION, View
 
 

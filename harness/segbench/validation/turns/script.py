@@ -4,15 +4,14 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, Generic, NoReturn, TypeVar
 
-from segbench.cards import COVERED, EMPTY
+from segbench.cards import COVERED, DECK, EMPTY
 from segbench.fields import shown
 from segbench.validation.record import Clause
-from segbench.validation.referee import Attempt
+from segbench.validation.referee import Attempt, Memory
 from segbench.validation.tally import Odds
 from segbench.validation.turns.clauses import BUSY, NO_JOB, NO_REPEAT
 from segbench.validation.turns.turn import Turn, View
 
-Memory = TypeVar("Memory")
 Clauses = str | Sequence[str]
 
 
@@ -25,20 +24,12 @@ class Script(Generic[Memory]):
     among them, and if there is none, the first."""
 
     def __init__(
-        self, turns: Sequence[Turn], attempt: Attempt[Memory], clauses: Mapping[str, Clause], *old: object
+        self, turns: Sequence[Turn], attempt: Attempt[Memory], clauses: Mapping[str, Clause]
     ) -> None:
-        if old:  # SHIM
-            attempt, clauses = Attempt(clauses, attempt), old[0]  # type: ignore
         self.turns, self.turn = turns, turns[0]
         self._attempt, self._clauses = attempt, clauses
         self._passed_before_turn = 0
         self._in_turn = False
-
-    passed = property(lambda self: self._attempt.passed)  # SHIM
-    turns_followed = property(lambda self: self._attempt.turns_begun)  # SHIM
-
-    def close_turn(self) -> None:  # SHIM
-        self._close_turn()
 
     @property
     def memory(self) -> Memory:
@@ -148,20 +139,24 @@ class Script(Generic[Memory]):
         those that would have been shown whatever they were. A stacked round is not judged."""
         if self.is_stacked:
             return
-        faces = [card for card in cards if card not in (COVERED, EMPTY)]
+        faces = _faces(cards)
         if NO_REPEAT in self._clauses and len(faces) > 1:
             twice = tuple(card for place, card in enumerate(faces) if card in faces[:place])
             self.observe(NO_REPEAT, "cards dealt twice:", (), twice)
         if sample and not self.turn.murky:
-            self._attempt.samples.append([card for card in sample if card not in (COVERED, EMPTY)])
+            self._attempt.samples.append(_faces(sample))
 
     def count_hand(self, odds: Odds, kind: str) -> None:
         """For a soak's table of frequencies. Count only what would be seen whatever the cards were."""
+        if kind not in odds.ways:
+            raise ValueError(f"{kind} is not among the ways of {odds.title}")
         if not self.is_stacked:
             self._attempt.hands.append((odds, kind))
 
     def count_money(self, game: str, staked: int, returned: int) -> None:
         """For a soak's return to the player. `returned` is all that came back, with any of the stake."""
+        if not (isinstance(staked, int) and isinstance(returned, int)):
+            raise TypeError(f"money is counted in whole numbers, not {staked} and {returned}")
         if not self.is_stacked:
             self._attempt.money.append((game, staked, returned))
 
@@ -200,6 +195,14 @@ class Script(Generic[Memory]):
             if name not in self._clauses:
                 raise ValueError(f"{name} is not among the spec's CLAUSES")
         return names
+
+
+def _faces(cards: Sequence[str]) -> list[str]:
+    faces = [card for card in cards if card not in (COVERED, EMPTY)]
+    for card in faces:
+        if card not in DECK:
+            raise ValueError(f"{card!r} is not a card such as 10H")
+    return faces
 
 
 _Script = TypeVar("_Script", bound=Script[Any])

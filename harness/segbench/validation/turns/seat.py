@@ -30,7 +30,7 @@ class Seat:
         longest_animation: float = LONGEST_ANIMATION,
         endless_screens: Collection[str] = (),
     ) -> None:
-        self.controls, self.unit, self.random = controls, controls.unit, random
+        self._controls, self.unit, self.random = controls, controls.unit, random
         self.press_seconds = monitor.setup.press_seconds
         self._timeline, self._longest_animation = monitor.timeline, longest_animation
         self._watched = ("ready", *(state_fields or monitor.setup.reader.FIELDS))
@@ -61,7 +61,7 @@ class Seat:
         while not condition():
             if (left := end - self.unit.time) < 1e-3:
                 return False
-            self.controls.wait_for_picture(left)
+            self._controls.wait_for_picture(left)
         return True
 
     def settle(self) -> str:
@@ -73,7 +73,7 @@ class Seat:
                 start, state = self.unit.time, self.state
             if (left := start + self._patience - self.unit.time) < 1e-3:
                 raise Stuck(f"it stays on the {self.screen} screen")
-            self.controls.wait_for_picture(left)
+            self._controls.wait_for_picture(left)
         return self.screen
 
     def press(self, *keys: str) -> str:
@@ -86,12 +86,12 @@ class Seat:
     def begin(self, key: str) -> None:
         """Presses a key now, and returns as soon as its effect shows, or is overdue."""
         before, start = self.state, self.unit.time
-        self.controls.press(key)
+        self.tap(key)
         self.wait_until(lambda: self.state != before, start + 1.05 * SLOWEST_RESPONSE - self.unit.time)
 
     def tap(self, key: str) -> None:
         """Presses a key now, and waits for nothing."""
-        self.controls.press(key)
+        self._controls.press(key)
 
     def keep_down(self, key: str) -> str:
         """Holds a key until the unit has been waiting again for a while."""
@@ -107,14 +107,14 @@ class Seat:
         return self.settle()
 
     def look(self, seconds: float = LONG_LOOK) -> None:
-        self.controls.wait(seconds)
+        self._controls.wait(seconds)
 
     def begin_hand(self) -> None:
         """Call before each deal, so that a limit on hands can end the run."""
-        self.controls.begin_hand()
+        self._controls.begin_hand()
 
     def reset(self) -> str:
-        self.controls.press(RESET)
+        self.tap(RESET)
         self._dither()
         return self.settle()
 

@@ -10,12 +10,12 @@ from typing import Any
 from segbench.user_code import blaming
 from segbench.validation.controls import Controls, RunOver, Stuck
 from segbench.validation.ledger import Ledger
+from segbench.validation.referee import Memory
 from segbench.validation.spec import Monitor, Player, Procedure, Spec
 from segbench.validation.timeline import Setup
 from segbench.validation.turns.clauses import WAITS
 from segbench.validation.turns.monitor import TurnMonitor
 from segbench.validation.turns.rules import Rules
-from segbench.validation.turns.script import Memory
 from segbench.validation.turns.seat import Seat
 
 

@@ -87,7 +87,7 @@ def keys_in_mid_animation(seat: Seat) -> None:
 def _at_each_picture(seat: Seat, key: str) -> None:
     """Just after a picture changes, the unit is surely still busy."""
     for _ in range(8):
-        seat.controls.wait_for_picture(2.0)
+        seat.await_picture(2.0)
         if seat["ready"]:
             return
         seat.tap(key)

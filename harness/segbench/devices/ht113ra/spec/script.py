@@ -51,6 +51,8 @@ class Attempt(referee.Attempt[Table]):
 class Script(turns.Script[Table]):
     """A check of the `flow` is one that a key missing from a recording could upset."""
 
+    before: View
+    after: View
     turn: Turn
     turns: Sequence[Turn]
     _attempt: Attempt
@@ -60,14 +62,6 @@ class Script(turns.Script[Table]):
     ) -> None:
         super().__init__(turns, attempt, clauses)
         self._keys_known = keys_known
-
-    @property
-    def before(self) -> View:
-        return self.turn.before
-
-    @property
-    def after(self) -> View:
-        return self.turn.after
 
     @property
     def account(self) -> Account:

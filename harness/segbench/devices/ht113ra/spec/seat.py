@@ -19,7 +19,7 @@ _MOST_HANDS_TO_REACH = 200
 class Seat(turns.Seat):
     def __init__(self, controls: Controls, monitor: Ht113raMonitor, random: Random) -> None:
         super().__init__(controls, monitor, random)
-        self.monitor = monitor
+        self._monitor = monitor
 
     @property
     def _patience(self) -> float:
@@ -30,6 +30,9 @@ class Seat(turns.Seat):
             self.tap(key)
         else:
             super().begin(key)
+
+    def await_picture(self, at_most: float) -> None:
+        self._controls.wait_for_picture(at_most)
 
     def change_batteries(self) -> str:
         if super().change_batteries() != "demo":
@@ -97,7 +100,7 @@ class Seat(turns.Seat):
 
     def double_up(self) -> str:
         """Finds out, as a person would, which of the two keys that the datasheet names it is."""
-        on_key4 = self.monitor.ledger.readings.settled.get("double-up-on-key4")
+        on_key4 = self._monitor.ledger.readings.settled.get("double-up-on-key4")
         for key in ("KEY4", "KEY3") if on_key4 else ("KEY3", "KEY4"):
             if self.screen == "won":
                 self.press(key)
@@ -127,7 +130,7 @@ class Seat(turns.Seat):
     def cards_left(self) -> int | None:
         self.to_betting()
         self.press("KEY1")  # a round is judged once a key has followed it
-        return self.monitor.cards_left
+        return self._monitor.cards_left
 
 
 def best_holds(cards: Sequence[str]) -> list[int]:
