@@ -34,12 +34,6 @@ class Kind:
     def _meets(self, reading: Any, expected: Any) -> bool:
         return reading is not None and str(reading).lower().split() == expected.lower().split()
 
-    def parse(self, value: object) -> Any:
-        return self._parse(value)
-
-    def meets(self, reading: Any, expected: Any) -> bool:
-        return self._meets(reading, expected)
-
 
 def parse_value(kind: Kind, value: object) -> Any:
     """A value as a test wrote it, in the form that a reading has."""

@@ -36,9 +36,10 @@ class Format:
             return version
         raise InputError(cause, path, line)
 
-    def check_typed_version(self, text: str) -> int:
-        """For what follows `version` in a file of typed lines."""
-        return self.check_version(int(text) if re.fullmatch(r"[0-9]{1,9}", text) else text)
+    def check_typed_version(self, typed: object, path: Path | None = None, line: int | None = None) -> int:
+        """For a file that people type, where the number may come as text."""
+        is_digits = isinstance(typed, str) and re.fullmatch(r"[0-9]{1,9}", typed)
+        return self.check_version(int(str(typed)) if is_digits else typed, path, line)
 
     def check_header(self, content: object, path: Path | None = None, line: int | None = None) -> int:
         """Refuses decoded JSON that is not of this format, or whose version cannot be read."""

@@ -34,7 +34,7 @@ class SettingsFile:
         self.path = path
         self._text = read_text(path)
 
-    def load_toml(self, model: type[Model], file_format: Format | None = None) -> Model:
+    def load_toml(self, model: type[Model], file_format: Format) -> Model:
         """Every name in the file is read as lower case."""
         try:
             data = tomllib.loads(self._text)
@@ -47,8 +47,8 @@ class SettingsFile:
         except (RecursionError, ValueError):
             raise self._too_deep() from None
         data = self._folded(data, ())
-        file_format = file_format or Format("settings", 1)
-        file_format.check_version(data.get("version", 1), self.path, self._line_of(["version"]))
+        line = self._line_of(["version"])
+        data["version"] = file_format.check_typed_version(data.get("version", 1), self.path, line)
         return self.validate(model, data)
 
     def load_json(self) -> Any:

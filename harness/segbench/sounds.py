@@ -1,9 +1,8 @@
 """The sound map: names an effect from its tones, whatever the unit's clock."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from statistics import median
 from typing import Annotated, NamedTuple
 
 from pydantic import Field
@@ -160,13 +159,3 @@ class Listener:
         self._maybe_stopped = set()
         clock = None if name == UNKNOWN else named[0].clock
         self._report(Heard(tones[0].t, name, len(whole) == 1, could_be, clock))
-
-
-def clock_of(tones: Iterable[Tone], effects: SoundMap) -> float | None:
-    """The unit's clock against nominal, from the pitch of the known effects that it played whole."""
-    heard: list[Heard] = []
-    listener = Listener(effects, heard.append)
-    for tone in tones:
-        listener.hear(tone)
-    clocks = [each.clock for each in heard if each.clock and each.whole and not effects[each.name].noise]
-    return median(clocks) if clocks else None

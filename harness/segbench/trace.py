@@ -15,7 +15,6 @@ from segbench.events import End, Event, Key, Line, Picture, Power, Stacked, Supp
 from segbench.files import MEGABYTE, explaining, read_text
 from segbench.picture import Panel
 
-FORMAT = formats.TRACE.tag
 MAX_TRACE_BYTES = 256 * MEGABYTE
 MAX_LINE_LENGTH = 65536
 

@@ -76,6 +76,11 @@ def test_a_typed_file_with_no_version_is_of_version_1(cli):
     assert cli("run", "tally").status == 0
 
 
+def test_a_typed_version_may_be_quoted(cli):
+    set_version("tally/board.toml", '"1"')
+    assert cli("run", "tally").status == 0
+
+
 def test_the_version_is_blamed_for_a_setting_that_came_with_it(cli):
     replace("tally/glass.toml", "version = 1", f"colours = 4\nversion = {formats.GLASS.version + 1}")
     assert "glass.toml:2: this glass file has version" in cli("run", "tally").err

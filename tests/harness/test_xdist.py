@@ -88,6 +88,16 @@ def test_each_worker_has_a_virtual_bench_of_its_own(pytester):
     assert first != second
 
 
+def test_a_bench_that_fails_in_a_worker_stops_the_run_with_no_verdict(pytester, monkeypatch):
+    monkeypatch.setenv("PATH", "")  # so that simavr cannot be built
+    monkeypatch.setenv("SEGBENCH_CACHE", str(pytester.mkdir("cache")))
+    pytester.makepyfile(ON_A_BENCH)
+    result = pytester.runpytest_subprocess("-n", "2", "--bench", "simavr")
+    assert result.ret == 3
+    result.stdout.fnmatch_lines(["*Interrupted: no verdict: *install*"])
+    result.stdout.no_fnmatch_line("INTERNALERROR*")
+
+
 @pytest.fixture
 def served_bench(tmp_path):
     """A bench file that names one fixture, as that of a real bench does."""

@@ -9,9 +9,9 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
-from segbench.cli.common import BAD_INPUT, INTERRUPTED, NO_VERDICT, BadOption, warn
+from segbench.cli.common import BAD_INPUT, FAILED, INTERRUPTED, NO_VERDICT, BadOption, warn
 from segbench.cli.streams import harden_streams
-from segbench.errors import InputError, NoVerdict
+from segbench.errors import InputError, NoVerdict, UnitFailure
 
 _COMMANDS_BY_JOB = {
     "Test a unit": ("run", "play", "validate", "soak", "show"),
@@ -72,6 +72,9 @@ def run_command(arguments: list[str]) -> int:
     except (InputError, BadOption) as error:
         warn(str(error))
         return BAD_INPUT
+    except UnitFailure as error:
+        warn(f"the unit failed: {error}")
+        return FAILED
     except NoVerdict as error:
         warn(f"no verdict: {error}")
         return NO_VERDICT

@@ -1,0 +1,148 @@
+"""The `dut` and `golden` fixtures. pytest loads this in every run, so it imports the rest only on use."""
+
+from collections.abc import Callable, Generator, Iterator
+from typing import TYPE_CHECKING, NoReturn
+
+import pytest
+
+from segbench.errors import InputError, MissingCapability, NoVerdict, UnitFailure
+from segbench.pytest_plugin.evidence import file_name, result_path, save_evidence, trim_to_the_test
+from segbench.pytest_plugin.units import MARKER_OPTIONS, bench_is_real, close_bench, open_session
+
+if TYPE_CHECKING:
+    from _pytest.terminal import TerminalReporter
+
+    from segbench.session import Session
+
+_NO_VERDICT, _NO_VERDICT_PREFIX = 3, "no verdict: "
+_SESSION = pytest.StashKey["Session"]()
+_FAILED = pytest.StashKey[bool]()
+_WORKERS_DROPPED = pytest.StashKey[bool]()
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("segbench")
+    group.addoption("--bench", metavar="BENCH", help="run the dut on a bench: a TOML file, virtual or simavr")
+    group.addoption("--segbench-device", metavar="DEVICE", help="the device behind the dut fixture")
+    group.addoption(
+        "--segbench-rom", metavar="FILE", help="run this ROM image or source in place of the device's"
+    )
+    group.addoption("--segbench-seed", metavar="N", type=int, default=0, help="picks the emulated unit")
+    group.addoption(
+        "--segbench-update", action="store_true", help="record golden traces rather than check them"
+    )
+    group.addoption("--segbench-results", metavar="DIR", help="where failed tests leave traces and pictures")
+    parser.addini("segbench_device", "the device behind the dut fixture", default="ht113ra")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", f"segbench({', '.join(MARKER_OPTIONS)}): options for this test's dut")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_cmdline_main(config: pytest.Config) -> Generator[None, object, object]:
+    """Before pytest-xdist reads its options, since two workers must never drive one unit."""
+    wants_workers = config.getoption("numprocesses", None) or config.getoption("tx", None)
+    if wants_workers and bench_is_real(config):
+        config.option.numprocesses, config.option.dist, config.option.distload = 0, "no", False
+        config.option.tx = []
+        config.stash[_WORKERS_DROPPED] = True
+    return (yield)
+
+
+def pytest_terminal_summary(terminalreporter: "TerminalReporter", config: pytest.Config) -> None:
+    if _WORKERS_DROPPED in config.stash:
+        terminalreporter.line("segbench: this bench has one unit, so the tests ran in one process")
+
+
+def pytest_unconfigure(config: pytest.Config) -> None:
+    close_bench(config)
+
+
+def _stop_with_no_verdict(session: pytest.Session, error: NoVerdict) -> NoReturn:
+    reason = f"{_NO_VERDICT_PREFIX}{error}"
+    if not hasattr(session.config, "workerinput"):
+        pytest.exit(reason, returncode=_NO_VERDICT)
+    session.shouldstop = reason  # pytest-xdist would take an exit for a crash
+    raise pytest.fail.Exception(reason, pytrace=False) from None
+
+
+def pytest_sessionfinish(session: pytest.Session) -> None:
+    controller = session.config.pluginmanager.get_plugin("dsession")  # pytest-xdist's
+    if controller and str(controller.shouldstop).startswith(_NO_VERDICT_PREFIX):
+        session.exitstatus = _NO_VERDICT
+
+
+@pytest.fixture
+def dut(request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory) -> Iterator["Session"]:
+    """A unit whose batteries have just been put in."""
+    item = request.node
+    try:
+        session = open_session(item)
+    except MissingCapability as error:
+        pytest.skip(str(error))
+    except NoVerdict as error:
+        _stop_with_no_verdict(request.session, error)
+    except InputError as error:
+        raise pytest.fail.Exception(str(error), pytrace=False) from None
+    session.record_to(tmp_path_factory.mktemp("segbench") / "trace.jsonl")
+    item.stash[_SESSION] = session
+    with session:
+        yield session
+    del item.stash[_SESSION]
+
+
+@pytest.fixture
+def golden(request: pytest.FixtureRequest, dut: "Session") -> Iterator[Callable[..., None]]:
+    """`golden()` compares the trace so far with golden/MODULE/TEST.jsonl; `golden("name")` adds a name."""
+    from segbench.golden import check_golden
+
+    item = request.node
+    checked: list[str] = []
+
+    def check(name: str = "") -> None:
+        if name in checked:
+            raise InputError(
+                'golden was called twice with one name; give each its own, as in golden("dealt")'
+            )
+        checked.append(name)
+        test = item.nodeid.partition("::")[2].replace("::", ".") + (f".{name}" if name else "")
+        path = item.path.parent / "golden" / item.path.stem / f"{file_name(test)}.jsonl"
+        update = request.config.getoption("--segbench-update")
+        check_golden(dut, path, update, result_path(item, ".diff.png"))
+
+    yield check
+    if not checked and item.stash.get(_FAILED, None) is False:
+        pytest.fail("the test asks for the golden fixture but never calls golden()", pytrace=False)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_setup(item: pytest.Item) -> Generator[None, None, None]:
+    __tracebackhide__ = True
+    yield from pytest_runtest_call(item)  # a user's fixture may drive the dut too
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
+    __tracebackhide__ = True
+    try:
+        return (yield)
+    except MissingCapability as error:
+        if _SESSION not in item.stash:
+            raise
+        pytest.skip(str(error))
+    except (InputError, UnitFailure, NoVerdict) as error:
+        if _SESSION in item.stash:  # the test's own line is the useful part; ours are noise
+            trim_to_the_test(error)
+        raise
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+    report = yield
+    session = item.stash.get(_SESSION, None)
+    if session and report.when != "teardown" and (report.failed or (report.passed and report.when == "call")):
+        item.stash[_FAILED] = report.failed
+        if report.failed:
+            report.sections.append(("segbench", save_evidence(item, session, report.longreprtext)))
+    return report

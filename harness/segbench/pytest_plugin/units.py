@@ -1,0 +1,89 @@
+"""Which unit a test gets: its options, and the bench that it may be on."""
+
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+from segbench.errors import InputError, NoVerdict, unknown
+
+if TYPE_CHECKING:
+    from segbench.bench.bench import Bench
+    from segbench.session import Session
+
+MARKER_OPTIONS = ("device", "rom", "seed", "clock_error", "strict", "random_ram")
+_BENCH = pytest.StashKey[tuple[dict[str, Any], "Bench"]]()
+
+
+def _bench_name(config: pytest.Config) -> str | None:
+    name = config.getoption("--bench")
+    return str(config.invocation_params.dir / name) if name and Path(name).suffix else name
+
+
+def bench_is_real(config: pytest.Config) -> bool:
+    if name := _bench_name(config):
+        from segbench.bench.settings import load_bench
+
+        with suppress(InputError):  # which the first test reports
+            return not load_bench(name).settings.virtual
+    return False
+
+
+def close_bench(config: pytest.Config) -> None:
+    if _BENCH in config.stash:
+        bench = config.stash[_BENCH][1]
+        del config.stash[_BENCH]
+        try:
+            bench.close()
+        except NoVerdict as error:  # such as a supply that could not be switched off
+            print(f"segbench: {error}", file=sys.stderr)
+
+
+def _located(name: object, folder: Path) -> str:
+    """A file's path from `folder`; a built-in device's name stays as it is."""
+    path = folder / str(name)
+    return str(path) if path.suffix or (path / "device.toml").is_file() else str(name)
+
+
+def _dut_options(item: pytest.Item) -> dict[str, Any]:
+    config = item.config
+    here = config.invocation_params.dir
+    options: dict[str, Any] = {
+        "device": _located(config.getini("segbench_device"), config.rootpath),
+        "seed": config.getoption("--segbench-seed"),
+    }
+    if device := config.getoption("--segbench-device"):
+        options["device"] = _located(device, here)
+    if rom := config.getoption("--segbench-rom"):
+        options["rom"] = here / rom
+    for marker in reversed(list(item.iter_markers("segbench"))):
+        for name, value in (*zip(MARKER_OPTIONS, marker.args, strict=False), *marker.kwargs.items()):
+            if name not in MARKER_OPTIONS:
+                raise InputError(unknown("option of the segbench marker", name, MARKER_OPTIONS))
+            if name == "device":
+                value = _located(value, item.path.parent)
+            options[name] = item.path.parent / value if name == "rom" else value
+    return options
+
+
+def open_session(item: pytest.Item) -> "Session":
+    """A bench stays connected from test to test, unless it fails or the options change."""
+    from segbench.device import load_device
+    from segbench.emulation.target import EmulatorOptions
+    from segbench.session import Session
+
+    config, options = item.config, _dut_options(item)
+    device = load_device(options["device"])
+    unit_options = EmulatorOptions(**{name: value for name, value in options.items() if name != "device"})
+    if not (name := _bench_name(config)):
+        return Session.emulated(device, unit_options)
+    from segbench.bench.bench import Bench
+
+    if _BENCH in config.stash and config.stash[_BENCH][0] == options:
+        with suppress(NoVerdict):
+            return Session.on_bench(config.stash[_BENCH][1])
+    close_bench(config)
+    config.stash[_BENCH] = options, Bench.named(name, device, unit_options)
+    return Session.on_bench(config.stash[_BENCH][1])
