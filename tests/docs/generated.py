@@ -1,0 +1,87 @@
+"""The manual's tables that come from the code. `python -m tests.docs.generated` rewrites them."""
+
+import re
+
+from ht1130 import isa
+from segbench.device import load_device
+from segbench.validation.judging import spec_of
+from tests.docs.commands import all_commands
+from tests.docs.pages import PAGES
+
+REGION = re.compile(r"(<!-- generated: (\w+) ?(\S*) -->\n).*?(<!-- end of generated -->)", re.S)
+
+
+def table(heading, rows):
+    cells = [heading, ["---"] * len(heading), *rows]
+    return "".join("| " + " | ".join(cell.replace("|", "\\|") for cell in row) + " |\n" for row in cells)
+
+
+def instructions():
+    rows = [
+        (f"{each.opcode:02X} {each.form.pattern}".strip(), f"`{each.syntax}`", str(each.cycles), each.effect)
+        for each in sorted(isa.INSTRUCTIONS, key=lambda each: each.opcode)
+    ]
+    return table(("Bytes", "Instruction", "Cycles", "Effect"), rows)
+
+
+def clauses(device):
+    rows = [
+        (f"`{each.id}`", "A" * each.assumption + "S" * bool(each.needs), each.text)
+        for each in spec_of(load_device(device)).CLAUSES
+    ]
+    key = "A marks an assumption of ours. S marks a clause that needs stacking, which a bench cannot do.\n\n"
+    return key + table(("Clause", "Marks", "Statement"), rows)
+
+
+def readings(device):
+    rows = [
+        (f"`{each.id}`", each.matter, each.default, each.other)
+        for each in spec_of(load_device(device)).READINGS
+    ]
+    return table(("Reading", "Matter", "Default", "Other"), rows)
+
+
+def commands():
+    leaves = {words: each for words, each in all_commands().items() if not hasattr(each, "commands")}
+    index = [
+        (f"[`{' '.join(words[1:])}`](#{'-'.join(words[1:])})", _prose(command.help.partition("\n\n")[0]))
+        for words, command in leaves.items()
+    ]
+    return "\n".join([table(("Command", "Job"), index), *map(_command, leaves, leaves.values())])
+
+
+def _command(words, command):
+    shown = [each for each in command.params if not getattr(each, "hidden", False)]
+    shown.sort(key=lambda each: each.param_type_name == "option")
+    usage = [_typed(each) for each in shown if each.required or each.param_type_name == "argument"]
+    rows = [(", ".join(f"`{name}`" for name in _spellings(each)), _prose(each.help or "")) for each in shown]
+    heading = f"## {' '.join(words[1:])}\n\n`{' '.join([*words, *usage])} [OPTIONS]`\n\n"
+    return heading + f"{_prose(command.help)}\n\n" + table(("Argument or option", "Meaning"), rows)
+
+
+def _spellings(parameter):
+    if parameter.param_type_name == "argument":
+        return [(parameter.metavar or parameter.name.upper()).strip("[].")]
+    value = "" if parameter.is_flag else f" {parameter.metavar or '|'.join(parameter.type.choices)}"
+    return [flag + value for flag in (*parameter.opts, *parameter.secondary_opts)]
+
+
+def _typed(parameter):
+    name = _spellings(parameter)[0]
+    return (name if parameter.required else f"[{name}]") + "..." * (parameter.nargs == -1)
+
+
+def _prose(text):
+    return re.sub(r"(?<![\w`-])--[a-z][a-z-]*", r"`\g<0>`", " ".join(text.split()))
+
+
+def regenerated(text):
+    makers = {maker.__name__: maker for maker in (instructions, clauses, readings, commands)}
+    return REGION.sub(lambda found: f"{found[1]}\n{makers[found[2]](*found[3].split())}\n{found[4]}", text)
+
+
+if __name__ == "__main__":
+    for page in PAGES:
+        if (text := regenerated(old := page.read_text("utf-8"))) != old:
+            page.write_text(text, "utf-8", newline="\n")
+            print(f"Wrote {page}")

@@ -1,0 +1,89 @@
+"""Follows every page as a reader would."""
+
+import os
+import re
+import subprocess
+import sysconfig
+
+import pytest
+import yaml
+
+from tests.docs.pages import DOCS, PAGES, blocks_of, examples, name_of
+from tests.docs.runner import shows
+from tests.emulator.programs import run_to_halt
+from tests.outside import ROOT, needs_program
+
+
+def with_its_needs(page):
+    programs = {name for block in blocks_of(page) for name in block.marks.get("needs", ())}
+    return pytest.param(page, id=name_of(page), marks=[needs_program(name) for name in sorted(programs)])
+
+
+@pytest.mark.parametrize("page", [with_its_needs(page) for page in PAGES if blocks_of(page)])
+def test_the_page_can_be_followed(runner, page):
+    runner.follow(page)
+
+
+@needs_program("bash")
+def test_the_workflow_runs_the_tests_of_its_page(runner, tmp_path):
+    for block in blocks_of(DOCS / "regression-tests.md"):
+        if block.file and block.file.startswith("tests/"):
+            (tmp_path / block.file).parent.mkdir(exist_ok=True)
+            (tmp_path / block.file).write_text(block.text, "utf-8")
+    assert runner.run(["pytest", "tests", "--segbench-update"])[0] == 0
+    [job] = yaml.safe_load((DOCS / "segbench.yml").read_text("utf-8"))["jobs"].values()
+    install, *scripts = [step["run"] for step in job["steps"] if "run" in step]
+    assert "pip install" in install
+    path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
+    for script in scripts:
+        subprocess.run(["bash", "-ec", script], env=os.environ | job["env"] | {"PATH": path}, check=True)
+    kept = job["steps"][-1]["with"]["path"].split()
+    assert kept == ["report/", "segbench-results/"]
+    assert 'tests="3"' in (tmp_path / "segbench-results" / "junit.xml").read_text("utf-8")
+    assert (tmp_path / "report" / "report.html").exists()
+
+
+def test_the_debuggers_examples_are_skipped_on_a_bench(runner, tmp_path):
+    (tmp_path / "test_debugging.py").write_text("\n".join(examples("docs/reference/player.md", "python")))
+    assert "2 skipped" in runner.run(["pytest", "--bench", "virtual"])[1]
+
+
+def test_the_assemblers_example_adds_up():
+    chip = run_to_halt(examples("docs/reference/assembler.md", "asm")[0])
+    assert list(chip.ram[:2]) == [4, 2]
+
+
+def test_ci_runs_the_readmes_test_command():
+    [command] = [block.strip() for block in examples("README.md", "sh") if "tox" in block]
+    assert command in (ROOT / ".ci" / "run").read_text("utf-8").splitlines()
+
+
+@pytest.mark.parametrize(
+    ("page", "complaint"),
+    [
+        ("```sh\nsegbench run nothing\n```", "gave 2"),
+        ("<!-- status 1 -->\n```sh\nsegbench disasm ht113ra.bin\n```", "gave 2"),
+        ("```sh\nsegbench asm ht113ra -o a.bin\n```\n```console\nWrote b.bin\n```", "printed something else"),
+        ("<!-- slow -->\n```sh\nsegbench run ht113ra --pgn a.png\n```", "No such option"),
+        ("<!-- slow -->\n```sh\nsegbench lot scren\n```", "no such command"),
+        ("<!-- slow -->\n```sh\npytest --segbench-updat\n```", "no such option"),
+        ("<!-- slow -->\n```sh\nsegbench run ht113ra\n```\n```console\nPASS\n```", "is not run"),
+        ("<!-- slwo -->\n```sh\nsegbench run ht113ra\n```", "unknown mark"),
+        ("```sh\nsegbench run ht113ra --bench lab.toml\n```", "mark it as hardware"),
+        ("```sh\nmake\n```", "mark it as setup"),
+        ("```toml\nname = 1\n```", "neither run, saved nor marked"),
+        ("    segbench run ht113ra", "neither run, saved nor marked"),
+        ("<!-- bench file -->\n```toml\n[fixtrue]\n```", "fixtrue"),
+        ("```python\ndef test_it(dut):\n    dut.expect(bank=1, within=0)\n```", "expected bank 1"),
+        ("<!-- run by tests/nothing.py -->\n```asm\nNOP\n```", "there is no tests/nothing.py"),
+    ],
+)
+def test_a_wrong_page_fails(runner, tmp_path, page, complaint):
+    (tmp_path / "page.md").write_text(page + "\n")
+    with pytest.raises(Exception, match=re.escape(complaint)):
+        runner.follow(tmp_path / "page.md")
+
+
+def test_output_must_come_in_the_order_shown():
+    assert shows("one\n  two   three\nfour", "two ... four")
+    assert not shows("one two", "two\none")
