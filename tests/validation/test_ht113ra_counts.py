@@ -8,7 +8,7 @@ from segbench.session import Session
 from segbench.validation.judging import Judging
 from segbench.validation.odds import BLACKJACK_OPENINGS, FIVE_CARDS
 from segbench.validation.runner import Limits, soak_unit
-from tests.validation.test_traces import BLACKJACK, GUESS, HOLD_ALL, POKER, WIN_BY_ONE, unstacked
+from tests.validation.ht113ra_steps import BLACKJACK, GUESS, HOLD_ALL, POKER, WIN_BY_ONE, unstacked
 
 
 def tally_of(device, events):

@@ -4,27 +4,25 @@ import pytest
 
 from segbench.emulation.target import EmulatorOptions
 from segbench.errors import InputError
-from segbench.events import Key, Line, Picture, Stacked, Tone
+from segbench.events import Key, Line, Picture, Tone
 from segbench.session import Session
 from segbench.trace import read_trace
 from segbench.validation.runner import Limits, soak_unit, validate_trace
+from tests.validation.ht113ra_steps import (
+    BLACKJACK,
+    FLUSH,
+    GUESS,
+    HOLD_ALL,
+    POKER,
+    START,
+    WIN_BY_ONE,
+    unstacked,
+)
 from tests.validation.tampering import lamp, redrawn, tampered_trace, text, verdicts, with_verdict
-
-START = "press DEAL; wait 1s; press BET_U x5; "
-BLACKJACK = START + "deck {}; press DEAL; wait 9s; {}; wait 9s"
-POKER = START + "press GAME; deck {}; press DEAL; wait 5s; {}; press DEAL; wait 3s; {}; wait 3s"
-HOLD_ALL = "; ".join(f"press HOLD{place}" for place in range(1, 6))
-WIN_BY_ONE = BLACKJACK.format("10S 8S 10H 9H", "press STAND")
-FLUSH = POKER.format("2D 5D 9D JD KD", HOLD_ALL, "press TAKE")
-GUESS = POKER.format("2D 5D 9D JD KD 8C", HOLD_ALL, "press DOUBLE; wait 2s; press BIG; wait 2s; press TAKE")
 
 
 def judge(device, trace):
     return validate_trace(device, trace, Limits())
-
-
-def unstacked(trace):
-    return tampered_trace(trace, lambda event: None if type(event) is Stacked else event)
 
 
 def renamed_key(old, new):
