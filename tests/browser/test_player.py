@@ -117,6 +117,21 @@ def test_it_stops_at_a_breakpoint_steps_back_and_stops_for_a_segment(page):
         expect(pc).to_have_text(address)
 
 
+def test_starting_again_shows_the_edited_source_and_says_which_stops_are_gone(page, tmp_path):
+    source = tmp_path / "toy.asm"
+    source.write_text(".ram old\nHALT\ngone:\nJMP gone")
+    with playing(page, rom=source):
+        page.click("[data-panel=debug]")
+        page.fill("#place", "gone")
+        page.press("#place", "Enter")
+        expect(page.locator("#stops")).to_contain_text("at gone")
+        expect(page.locator("#variables th")).to_have_text(["old"])
+        source.write_text(".ram new\nHALT\nloop\nendloop")
+        page.click("#restart")
+        expect(page.locator("#variables th")).to_have_text(["new"])
+        expect(page.locator("#refusal")).to_contain_text("dropped gone")
+
+
 def test_no_key_stays_held_by_a_tab_that_loses_focus_or_closes(page):
     with playing(page, "poker-3in1") as served:
         second = visit(page.context.new_page(), served)

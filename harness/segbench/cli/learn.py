@@ -31,7 +31,7 @@ def learn(
     statements: Annotated[
         Path | None,
         Argument(
-            metavar="[STATEMENTS]", help="A file that says what was on show; or - to type it, with --live."
+            metavar="STATEMENTS", help="A file that says what was on show; or - to type it, with --live."
         ),
     ] = None,
     *,

@@ -54,14 +54,16 @@ class DebugPanel(Debugger):
             names.remove(name)
         self._arm()
 
-    def take_stops_from(self, other: "DebugPanel") -> None:
-        """Those that still mean something, since the source may have been edited."""
+    def take_stops_from(self, other: "DebugPanel") -> list[str]:
+        """Returns those that mean nothing any more, since the source may have been edited."""
+        dropped = []
         for is_change, names in ((False, other._places), (True, other._changes)):
             for name in names:
                 try:
                     self.set_stop(name, is_change, True)
                 except InputError:
-                    self.reason = f"Dropped {name}, which the firmware no longer has."
+                    dropped.append(name)
+        return dropped
 
     def run(self, seconds: float) -> bool:
         """False if it met a breakpoint."""

@@ -188,9 +188,11 @@ class Player:
         self._paused = self._shows_ram = False
         self._starts, self._due = self._starts + 1, time.monotonic()
         if old.debugger and (debugger := self._unit.debugger):
-            debugger.take_stops_from(old.debugger)
+            dropped = ", ".join(debugger.take_stops_from(old.debugger))
             for tab in (tab for tab in self._tabs if tab.is_debugging):
                 tab.replies.append({"source": debugger.source()})
+                if dropped:
+                    tab.replies.append({"error": f"dropped {dropped}, which the firmware no longer has"})
 
     def _status(self) -> dict[str, object]:
         unit = self._unit

@@ -8,6 +8,7 @@ export class DebuggerPanel {
   #files = [];
   #rows = [];
   #view = null;
+  #declared = "";
   #values = new Map();
 
   constructor(send) {
@@ -31,7 +32,6 @@ export class DebuggerPanel {
     this.#files = files;
     byId("file").replaceChildren(...files.map(({ name }) => make("option", { textContent: name, value: name })));
     byId("labels").replaceChildren(...labels.map((value) => make("option", { value })));
-    byId("variables").replaceChildren();
     this.#openFile(files[0].name);
     if (this.#view) this.show(this.#view, this.paused, true);
   }
@@ -76,6 +76,9 @@ export class DebuggerPanel {
 
   #showRam() {
     const { ram, variables } = this.#view;
+    const declared = JSON.stringify(variables); // which changes if the source is edited before a new start
+    if (declared !== this.#declared) byId("variables").replaceChildren();
+    this.#declared = declared;
     variables.forEach(([name, address, size], index) => {
       if (!byId("variables").children[index]) {
         const row = add(byId("variables"), "tr", { title: `From ${hex(address, 2)} up. Click the name to stop when it changes.` });
@@ -134,6 +137,8 @@ export class DebuggerPanel {
 
   #follow() {
     const [source, { line }] = [byId("source"), this.#view];
+    // A new start's source comes before its first view, so the line may be of the old source.
+    if (!this.#files.some(({ name, lines }) => name === line[0] && line[1] <= lines.length)) return;
     if (line[0] !== byId("file").value) this.#openFile(line[0]);
     this.#markLines();
     const top = this.#rowOf(line).offsetTop - source.scrollTop;
