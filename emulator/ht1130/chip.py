@@ -12,6 +12,7 @@ import hashlib
 import math
 import operator
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 from ht1130 import isa
@@ -107,17 +108,8 @@ class Chip:
             self._input_index(port): _checked(f"the wake mask of {port}", mask, 0xF)
             for port, mask in (wake or {}).items()
         }
-        self._sound = sound = sound or SoundOptions()
-        self._has_crystal = rtc_period is not None
-        # A snapshot fits any chip that agrees on all of these.
-        self._identity = {
-            "model": self._model.name,
-            "rom_sha256": hashlib.sha256(bytes(rom)).hexdigest(),
-            "timer_divider": int(timer_divider),
-            "wake": {INPUT_PORTS[port]: mask for port, mask in sorted(self._wake.items()) if mask},
-            "rtc_period": rtc_period and int(rtc_period),
-            "sound_sha256": digest([*map(int, (*sound.rom, sound.divider, *sound.speeds, *sound.effects))]),
-        }
+        self._rom, self._sound = bytes(rom), sound or SoundOptions()
+        self._timer_divider, self._rtc_period = timer_divider, rtc_period
 
         # Imported here because Numba takes longer to load than most commands take to run.
         import numpy as np
@@ -125,7 +117,7 @@ class Chip:
         from ht1130 import decoder, kernel
 
         self._kernel = kernel
-        self._program = self._trapped = decoder.decode(bytes(rom), self._model)
+        self._program = self._trapped = decoder.decode(self._rom, self._model)
         self._marks = np.zeros(len(rom), np.uint8)
         self._events = np.zeros(kernel.EVENT_CAPACITY, kernel.EVENT)
         self._machine = np.zeros(1, kernel.MACHINE)
@@ -138,7 +130,7 @@ class Chip:
         state["note"] = state["broke_at"] = state["reported_at"] = state["last_pc"] = -1
         state["inputs"] = 0xF
         self._map_memory()
-        self._load_sound(sound)
+        self._load_sound(self._sound)
 
     def _map_memory(self) -> None:
         state, model = self._state, self._model
@@ -274,9 +266,22 @@ class Chip:
         if cause:
             raise StrictError(cause, self.pc)
 
+    @cached_property
+    def _identity(self) -> dict[str, object]:
+        """A snapshot fits any chip that agrees on all of these."""
+        sound = self._sound
+        return {
+            "model": self._model.name,
+            "rom_sha256": hashlib.sha256(self._rom).hexdigest(),
+            "timer_divider": self._timer_divider,
+            "wake": {INPUT_PORTS[port]: mask for port, mask in sorted(self._wake.items()) if mask},
+            "rtc_period": int(self._rtc_period) if self._rtc_period else None,
+            "sound_sha256": digest([*map(int, (*sound.rom, sound.divider, *sound.speeds, *sound.effects))]),
+        }
+
     def snapshot(self) -> Snapshot:
-        return Snapshot(self._identity, read_state(self._state, self._model, self._has_crystal))
+        return Snapshot(self._identity, read_state(self._state, self._model, bool(self._rtc_period)))
 
     def restore(self, snapshot: Snapshot) -> None:
         """Go back to a snapshot of this chip, or of another with the same ROM and mask options."""
-        write_state(self._state, self._model, self._has_crystal, snapshot._state_for(self._identity))
+        write_state(self._state, self._model, bool(self._rtc_period), snapshot._state_for(self._identity))

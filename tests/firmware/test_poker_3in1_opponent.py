@@ -8,9 +8,7 @@ from campaigns.matches_poker_3in1 import DEEP_BANK, POLICIES, gains, play_hand
 from campaigns.opponents import interval
 from segbench.device import load_device
 from segbench.emulation.firmware import assemble_file
-from segbench.emulation.target import EmulatorOptions
-from segbench.session import Session
-from segbench.validation.mutation.campaign import rom_file
+from segbench.validation.mutation.campaign import unit_with
 
 DEVICE = load_device("poker-3in1")
 OPPONENT = DEVICE.firmware_source().with_name("opponent.asm")
@@ -23,7 +21,7 @@ def decisions(changed, edited=None, hands=12):
     """
     program, _ = assemble_file(DEVICE.firmware_source(), edited=edited)
     symbols, random, policy, found, kept = program.symbols, Random(1), Random(2), [], {}
-    with rom_file(program) as rom, Session.emulated(DEVICE, EmulatorOptions(rom)) as unit:
+    with unit_with(DEVICE, program, 0) as unit:
         ram = unit.target.board.chip.ram
 
         def thinking():
