@@ -7,9 +7,9 @@ from segbench.devices.las_vegas.spec.clauses import READINGS
 from segbench.emulation.target import EmulatorOptions
 from segbench.session import Session
 from segbench.validation.judging import Judging
-from segbench.validation.runner import Limits, validate_unit
+from segbench.validation.runner import Limits, soak_unit, validate_unit
 from tests.validation.any_key import clauses_passed_under_any_key
-from tests.validation.tampering import on_emulator, verdicts, with_verdict
+from tests.validation.tampering import misreading, on_emulator, verdicts, with_verdict
 
 
 @pytest.fixture(scope="module")
@@ -54,6 +54,16 @@ def test_a_player_may_look_at_his_cards_for_as_long_as_he_likes(vegas):
         record = judging.record({}, session.time, frozenset())
     assert not with_verdict(record, "fail")
     assert verdicts(record)["view.returns"] == verdicts(record)["view.held"] == "pass"
+
+
+@pytest.mark.parametrize(
+    ("when", "wallet"),
+    [({"screen": "choosing"}, 0), ({"screen": "betting", "game": "blackjack"}, -3)],
+    ids=["at READY?", "at BET?"],
+)
+def test_a_unit_that_asks_players_who_have_no_money_fails(vegas, when, wallet):
+    faulty = misreading(vegas, when, p1_wallet=wallet, p2_wallet=wallet)
+    assert on_emulator(faulty, soak_unit, Limits(hands=10, seconds=300)).outcome == "fail"
 
 
 def test_any_key_at_any_moment_breaks_no_clause(vegas, tmp_path):

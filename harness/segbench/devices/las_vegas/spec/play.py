@@ -57,9 +57,9 @@ class _Gamblers:
         players.finish()
         self._find_money()
         game = self._random.choice(self._style.games)
-        players.start(
-            "choice" if game == "same" and not seat["game"] else game, self._random.choice(players.solvent)
-        )
+        if game == "same" and not seat["game"]:
+            game = "choice"
+        players.start(game, self._random.choice(players.solvent))
         if (seat["game"], seat.screen) == ("draw", "betting"):
             players.press("VIEW")  # or else a soak would have no hand of this game to count
         for screen in players.questions():
@@ -110,15 +110,12 @@ class _Gamblers:
             seat.press(stray)
 
     def _stake(self) -> None:
-        wallet = self._players.wallet
+        wallet, random = self._players.wallet, self._random
         if self._chance(self._style.stakes_most):
-            self._players.enter(
-                self._random.choice((wallet, wallet + 1, wallet // 2, wallet // 2 + 1, 999, 1000))
-            )
+            stake = random.choice((wallet, wallet + 1, wallet // 2, wallet // 2 + 1, 999, 1000))
         else:
-            self._players.enter(
-                self._random.randint(min(2, wallet), min(wallet, self._random.choice((9, 9, 999))))
-            )
+            stake = random.randint(min(2, wallet), min(wallet, random.choice((9, 9, 999))))
+        self._players.enter(stake)
 
     def _hit_or_stand(self) -> None:
         cards = self._seat[self._players.asked]

@@ -35,7 +35,8 @@ class Players:
 
     @property
     def wallet(self) -> int:
-        return int(self.seat[f"{self.asked}_wallet"] or 0)
+        """What the player who is asked can spend."""
+        return max(0, int(self.seat[f"{self.asked}_wallet"] or 0))
 
     def key(self, name: str, player: str | None = None) -> str:
         return f"{player or self.asked}_{_KEY_NAMED.get(name, name)}".upper()
@@ -68,7 +69,7 @@ class Players:
             self.press("VIEW", player=seat.random.choice(PLAYERS))
         for player, wallet in seat.random.sample(list(zip(PLAYERS, wallets, strict=True)), 2):
             self.enter(wallet, player)
-        if seat.screen != "choosing":
+        if seat.screen != "choosing" or not self.solvent:
             raise Stuck("it does not take the wallets")
 
     def be_flush(self, *players: str) -> None:

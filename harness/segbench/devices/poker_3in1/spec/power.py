@@ -42,9 +42,8 @@ class PowerWatch:
 
     def is_sure(self, press: Press) -> bool:
         """It must count, as the unit cannot be going to sleep at this very moment."""
-        clean = press.firm and not press.crowded and len(press.keys) == 1
         drowsy = self.mode == "on" and press.t - self._surely_active > EARLIEST_SLEEP - SLOWEST_RESPONSE
-        return clean and self.mode is not None and not drowsy
+        return press.is_sure and self.mode is not None and not drowsy
 
     def pass_time(self, t: float) -> None:
         if self._stopped or ONOFF in self._down:
@@ -100,7 +99,7 @@ class PowerWatch:
             self._await(_WHAT_ONOFF_DOES[mode], t, any_screen=mode == "dark")
         elif mode != "on":
             self._keys_while_dark = True
-        elif press.firm and not press.crowded and len(press.keys) == 1:
+        elif press.is_sure:
             self._active_before, self._surely_active = self._surely_active, t
 
     def key(self, key: Key) -> None:

@@ -121,7 +121,7 @@ def _backlight(gambler: Gambler) -> None:
     for reach in _moments(gambler):
         reach()
         with _light_switched_on(seat):
-            pass
+            pass  # on and straight off again
         gambler.take()
     with _light_switched_on(seat):
         gambler.sit_at(HOLDEM)

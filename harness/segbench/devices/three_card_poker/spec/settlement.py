@@ -43,7 +43,7 @@ def settle(script: Round, hands: Sequence[Hand], bank: int) -> None:
 
 def _judge_shuffle(script: Round, cards: Sequence[str]) -> None:
     script.dealt(cards, sample=cards)
-    if any(turn.stacked for turn in script.turns):
+    if script.is_stacked:
         script.memory.skip()
     elif comparison := script.memory.count(cards):
         script.require_that("deck.shuffled", *comparison)
