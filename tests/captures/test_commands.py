@@ -136,7 +136,8 @@ def test_a_capture_that_ends_short_is_reported_and_kept(cli, inspect, tmp_path):
 @posix_only
 def test_a_sigrok_that_hangs_is_stopped(cli, tmp_path, monkeypatch):
     monkeypatch.setattr(live, "_PATIENCE", 0.1)
-    options = ["--time", "10ms", "--sigrok-cli", script(tmp_path / "sleeper", "exec sleep 60")]
+    sleeper = script(tmp_path / "sleeper", f'exec "{sys.executable}" -c "import time; time.sleep(60)"')
+    options = ["--time", "10ms", "--sigrok-cli", sleeper]
     done = cli("capture", "-o", tmp_path / "c.sr", "--driver", "demo", *options)
     assert (done.status, "did not finish in time" in done.err) == (2, True)
 

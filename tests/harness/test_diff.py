@@ -153,6 +153,7 @@ def test_a_trace_that_stops_before_a_key_ends_early_and_one_that_goes_on_lacks_i
     a = written([*start, {"t": 2, "key": "DEAL", "down": True}, {"t": 5, "end": True}], tmp_path / "a")
     b = written([*start, {"t": end, "end": True}], tmp_path / "b")
     assert difference(a, b).channel == difference(b, a).channel == channel
+    assert difference(a, b).times == (min(end, 2), end)
 
 
 @pytest.mark.filterwarnings("error")

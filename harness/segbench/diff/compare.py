@@ -126,12 +126,14 @@ def _first_of_each_channel(
         if at := Aligner(series, marks, ratio, same, fleeting).first_mismatch():
             yield difference(channel, at, [text(value) for value in values(series, at)])
 
-    parting = Mismatch(marks[0][-1], marks[1][-1])
+    (last_a, next_a), (last_b, next_b) = marks[0][-2:], marks[1][-2:]
     if _one_ends_early(a, b, shared, ratio):
-        yield difference("length", parting, [f"ends at {x.end:.3f} s" for x in (a, b)])
+        both_last = min(next_a - last_a, (next_b - last_b) / ratio)
+        at = Mismatch(last_a + both_last, last_b + both_last * ratio)
+        yield difference("length", at, [f"ends at {x.end:.3f} s" for x in (a, b)])
     elif shared < max(len(a.inputs), len(b.inputs)):
         following = [describe_input(x.inputs[shared]) if x.inputs[shared:] else "the end" for x in (a, b)]
-        yield difference("inputs", parting, following)
+        yield difference("inputs", Mismatch(next_a, next_b), following)
 
 
 def _lacks(trace: Trace, name: str) -> bool:
