@@ -8,7 +8,7 @@ import sysconfig
 import pytest
 import yaml
 
-from tests.docs.pages import DOCS, PAGES, blocks_of, examples, name_of
+from tests.docs.pages import DOCS, PAGES, blocks_of, code_spans, examples, name_of
 from tests.docs.runner import shows
 from tests.emulator.programs import run_to_halt
 from tests.outside import ROOT, needs_program
@@ -26,6 +26,7 @@ def test_the_page_can_be_followed(runner, page):
 
 @needs_program("bash")
 def test_the_workflow_runs_the_tests_of_its_page(runner, tmp_path):
+    """Its last command is also the first of docs/validation.md, which is too slow to run twice."""
     for block in blocks_of(DOCS / "regression-tests.md"):
         if block.file and block.file.startswith("tests/"):
             (tmp_path / block.file).parent.mkdir(exist_ok=True)
@@ -35,8 +36,12 @@ def test_the_workflow_runs_the_tests_of_its_page(runner, tmp_path):
     install, *scripts = [step["run"] for step in job["steps"] if "run" in step]
     assert "pip install" in install
     path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
-    for script in scripts:
-        subprocess.run(["bash", "-ec", script], env=os.environ | job["env"] | {"PATH": path}, check=True)
+    env = os.environ | job["env"] | {"PATH": path}
+    printed = [subprocess.check_output(["bash", "-ec", script], env=env, text=True) for script in scripts]
+    validation = DOCS / "validation.md"
+    assert scripts[-1].replace('"$DEVICE"', env["DEVICE"]) == blocks_of(validation)[0].text.strip()
+    [summary] = [span for span in code_spans(validation) if "clauses:" in span]
+    assert summary in printed[-1]
     kept = job["steps"][-1]["with"]["path"].split()
     assert kept == ["report/", "segbench-results/"]
     assert 'tests="3"' in (tmp_path / "segbench-results" / "junit.xml").read_text("utf-8")

@@ -109,12 +109,14 @@ def test_every_format_is_listed_with_its_version():
         ("chip.md", ht1130.Chip),
     ],
 )
-def test_the_members_that_a_page_lists_exist(page, owner):
+def test_a_page_lists_just_the_members_that_its_class_has(page, owner):
     text = (DOCS / "reference" / page).read_text("utf-8")
     rows = text.partition(f"\n| `{owner.__name__}` |")[2].partition("\n\n")[0].splitlines()[2:]
     listed = set(re.findall(r"`([a-zA-Z_]+)[(`]", " ".join(row.split("|")[1] for row in rows)))
     assert listed
     assert listed - members_of(owner) == set()
+    public = {name for name in dir(owner) if not name.startswith("_")}
+    assert public - words_in_code(f"reference/{page}") == set()
 
 
 def members_of(owner):
