@@ -1,6 +1,13 @@
 import json
+from types import SimpleNamespace
 
 import pytest
+
+
+@pytest.fixture(autouse=True)
+def no_pause_on_closing(monkeypatch):
+    """pyserial sleeps 0.3 s after closing a socket, for servers that are slower than ours to notice."""
+    monkeypatch.setattr("serial.urlhandler.protocol_socket.time", SimpleNamespace(sleep=lambda seconds: None))
 
 
 @pytest.fixture

@@ -7,6 +7,7 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
@@ -137,6 +138,16 @@ def test_outliers_stand_out_from_the_median():
     values = [1.0, 1.1, 0.9, 1.05, 0.95, 1.0, 1.02, 2.5, float("inf")]
     found = Distribution("", [(str(n), Measurement("", v, "", None, 3, "")) for n, v in enumerate(values)])
     assert [serial for serial, _, _ in found.outliers()] == ["7", "8"]
+
+
+def test_an_outlier_is_in_the_report(cli, lot, tmp_path):
+    file = LotFile(lot, "ht113ra")
+    for number, value in enumerate([1.0, 1.1, 0.9, 1.05, 0.95, 1.0, 1.02, 2.5]):
+        record = replace(PASSED, measurements=[Measurement("standby current", value, "µA", None, 3, "a")])
+        file.finish(file.begin("screening", f"U{number}", "Ada", "lab.toml"), record, b"")
+    found = json.loads(cli("lot", "report", lot, "--json", "--report", tmp_path).out)
+    assert found["outliers"] == [{"serial": "U7", "measurement": "standby current", "within_limits": True}]
+    assert "<td>U7</td><td>standby current</td>" in (tmp_path / "lot.html").read_text("utf-8")
 
 
 def test_what_is_not_this_lot_is_refused_and_left_alone(cli, screen, lot, tmp_path):

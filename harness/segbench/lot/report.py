@@ -11,7 +11,8 @@ from matplotlib.ticker import MaxNLocator
 
 from segbench.files import write_file
 from segbench.lot.standing import WORDS, cause_of
-from segbench.lot.summary import OUTLIER_SIGMAS, Distribution, Summary
+from segbench.lot.summary import FEWEST_FOR_OUTLIERS, OUTLIER_SIGMAS, Distribution, Summary
+from segbench.quantities import counted
 from segbench.spreadsheet import spreadsheet_text
 from segbench.validation.ledger import within_limits
 from segbench.validation.report import wording
@@ -33,7 +34,9 @@ def write_lot_report(folder: Path, summary: Summary) -> None:
         words=WORDS,
         wording=wording,
         within_limits=within_limits,
+        counted=counted,
         sigmas=OUTLIER_SIGMAS,
+        fewest=FEWEST_FOR_OUTLIERS,
         disclaimers=dict.fromkeys(filter(None, map(wording.disclaimer, records))),
         equipment=[(name, value) for name, value in facts if name in ("fixture", "supply", "meter", "scope")],
         plots=[(each, inline_png(_histogram(each))) for each in summary.distributions if each.finite],

@@ -10,11 +10,12 @@ from statistics import fmean, median
 from segbench import formats
 from segbench.lot.standing import WORDS, Unit, failed_clauses, units_of, worst
 from segbench.lot.store import LotFile
+from segbench.quantities import counted
 from segbench.validation.ledger import within_limits
 from segbench.validation.record import Measurement, Outcome
 
 OUTLIER_SIGMAS = 3.5
-_FEWEST_FOR_OUTLIERS = 8
+FEWEST_FOR_OUTLIERS = 8
 _SIGMAS_A_MEDIAN_DEVIATION, _SIGMAS_A_MEAN_DEVIATION = 1.4826, 1.2533  # for a normal distribution
 
 
@@ -43,7 +44,7 @@ class Distribution:
     def outliers(self) -> list[tuple[str, Measurement, float]]:
         """By the median absolute deviation, which the outliers themselves hardly move."""
         middle = self.median
-        if len(self.finite) < _FEWEST_FOR_OUTLIERS:
+        if len(self.finite) < FEWEST_FOR_OUTLIERS:
             return []
         deviations = [abs(value - middle) for value in self.finite]
         # The median deviation is 0 if most units read the same.
@@ -100,9 +101,13 @@ class Summary:
                 values.setdefault(measurement.name, []).append((unit.serial, measurement))
         return [Distribution(name, each) for name, each in values.items()]
 
+    @cached_property
+    def outliers(self) -> list[tuple[str, Measurement, float]]:
+        return [outlier for distribution in self.distributions for outlier in distribution.outliers()]
+
     def as_text(self) -> str:
         counts = ", ".join(f"{count} {WORDS[outcome]}" for outcome, count in self.final.most_common())
-        heading = f"{self.name}: {len(self.units)} units of {self.device}"
+        heading = f"{self.name}: {counted(len(self.units), 'unit')} of {self.device}"
         lines = [f"{heading}: {counts}" if counts else heading]
         if self.judged:
             first, final = self.share(self.passed_first), self.share(self.final["pass"])
@@ -128,7 +133,6 @@ class Summary:
             ],
             "outliers": [
                 {"serial": serial, "measurement": each.name, "within_limits": within_limits(each)}
-                for distribution in self.distributions
-                for serial, each, _ in distribution.outliers()
+                for serial, each, _ in self.outliers
             ],
         }
