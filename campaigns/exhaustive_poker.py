@@ -63,7 +63,7 @@ class TreysEvaluator:
 
 
 def hands_from(first):
-    """Every hand whose earliest card in the deck is this one. FIRST_CARDS splits all the hands among tasks."""
+    """Every hand whose earliest card in the deck is this one."""
     return ((DECK[first], *rest) for rest in combinations(DECK[first + 1 :], 4))
 
 

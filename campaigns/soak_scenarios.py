@@ -1,7 +1,7 @@
 """Soaks each named fault, and checks the scenarios that the soak keeps.
 
 Run it from the checkout: python -m campaigns.soak_scenarios [DEVICE] [--hands N]
-Each scenario must violate its clause on the faulty ROM, by the command in its heading, and nothing on the good one.
+Played by the command in its heading, each must violate its clause on the faulty ROM and none on the good.
 """
 
 import json

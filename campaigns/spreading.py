@@ -15,5 +15,15 @@ def parser_with_workers(description):
     return parser
 
 
+def local_cluster(workers, **more):
+    """A Dask cluster that listens on this machine alone."""
+    from distributed import LocalCluster
+
+    listening = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    return LocalCluster(
+        n_workers=workers, threads_per_worker=1, scheduler_kwargs={"dashboard": False}, **listening, **more
+    )
+
+
 def workers_of(arguments):
     return open_workers(arguments.jobs, arguments.scheduler)

@@ -36,9 +36,7 @@ def problems_of_run(workshop: Path, seed: int) -> Iterator[str]:
             yield f"{step} ended with {status}: {result}"
             return
         questions = f", {result['questions']} questions" if "questions" in result else ""
-        print(
-            f"  {step}: {result.get('seconds', result.get('duration')) / 60:.0f} min{questions}", flush=True
-        )
+        print(f"  {step}: {result['duration'] / 60:.0f} min{questions}", flush=True)
     unit = "--seed", seed + 100, "--clock-error", tested
     for step in ("validate", "crosscheck"):
         status, result = follow(step, workshop, *unit)

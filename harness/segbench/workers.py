@@ -9,8 +9,15 @@ import threading
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future, ProcessPoolExecutor, wait
-from concurrent.futures.process import BrokenProcessPool
+from concurrent.futures import (
+    FIRST_COMPLETED,
+    BrokenExecutor,
+    CancelledError,
+    Executor,
+    Future,
+    ProcessPoolExecutor,
+    wait,
+)
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import Any, Self, TypeVar
@@ -132,9 +139,9 @@ class _Pool(Workers):
     def _submit(self, function: Callable[[Task], Result], task: Task) -> Future[Result]:
         try:
             return self._executor.submit(function, task)
-        except Exception as error:  # workers that died while idle; handled like any other death
+        except (BrokenExecutor, OSError):  # a worker has just died; handled like any other death
             failed = Future[Result]()
-            failed.set_exception(error)
+            failed.set_exception(BrokenExecutor())
             return failed
 
 
@@ -156,10 +163,10 @@ class _Processes(_Pool):
         return self._jobs
 
     def _recover(self, error: BaseException) -> bool:
-        if isinstance(error, BrokenProcessPool):
+        if isinstance(error, BrokenExecutor):
             self.close()
             self._start()
-        return isinstance(error, BrokenProcessPool)
+        return isinstance(error, BrokenExecutor)
 
     def close(self) -> None:
         self._lifeline.close()
@@ -214,7 +221,7 @@ class _Cluster(_Pool):
     def _recover(self, error: BaseException) -> bool:
         from distributed import KilledWorker
 
-        if isinstance(error, CancelledError) or self._client.status != "running":
+        if isinstance(error, CancelledError | BrokenExecutor) or self._client.status != "running":
             raise self._lost()
         if isinstance(error, KilledWorker):
             raise NoVerdict("one task killed several workers; each needs this version of segbench installed")

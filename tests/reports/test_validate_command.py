@@ -41,3 +41,20 @@ def test_bad_arguments_touch_no_file(cli, tmp_path, arguments, cause):
     result = cli("validate", "ht113ra", "--report", tmp_path / "r", *arguments.split())
     assert (result.status, cause in result.err) == (2, True)
     assert not (tmp_path / "r").exists()
+
+
+@pytest.mark.parametrize(
+    ("steps", "options", "status", "said"),
+    [
+        ("press DEAL\nwait 1s", (), 0, "others were not required"),
+        ("press DEAL\nexpect bank 2000", ("--bench", "virtual"), 0, "PASS"),
+        ("press DEAL\nexpect bank 7 within 1s", (), 1, "scenario.expectations"),
+        ("press DEAL\nwait 1s", ("--clause", "poker.flush"), 3, "NO VERDICT"),
+        ("press DEAL", ("--hands", 1), 2, "do not go with --scenario"),
+        ("deck AS", ("--bench", "virtual"), 2, "steps:1:"),
+    ],
+)
+def test_a_scenario_is_judged_by_the_spec(cli, tmp_path, steps, options, status, said):
+    (tmp_path / "steps").write_text(f"wait 1s\n{steps}" if status != 2 else steps)
+    result = cli("validate", "ht113ra", "--scenario", tmp_path / "steps", *options)
+    assert (result.status, said in result.out + result.err) == (status, True)

@@ -16,7 +16,7 @@ def frequencies(tally: Tally) -> list[Frequency]:
         for kind in sorted(ways, key=lambda kind: (ways[kind], kind)):
             expected = seen.total() * ways[kind] / sum(ways.values())
             sigma = deviation(seen[kind], expected, seen.total())
-            found.append(Frequency(deal, kind, seen[kind], round(expected, 4), round(sigma, 2)))
+            found.append(Frequency(deal, kind, seen[kind], round(expected, 4), round(sigma, 2) + 0.0))
     return found
 
 

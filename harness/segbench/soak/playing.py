@@ -57,7 +57,7 @@ def play_unit(subject: Subject, plan: Plan, unit: Unit) -> Totals:
     return Totals(
         milliseconds=round(record.duration * 1000),
         units=Counter({corner: 1}),
-        hands=Counter({corner: record.hands}),
+        hands=Counter({corner: min(record.hands, run.controls.hands_begun)}),  # both dealt and seen
         failed_units=Counter({corner: int(failed)}),
         checks=Counter({result.clause.id: result.checks for result in record.clauses}),
         violations=Counter({result.clause.id: result.violations for result in record.clauses}),

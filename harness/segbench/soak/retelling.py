@@ -1,6 +1,7 @@
 """Plays a failed unit again up to its failure, and notes its keys and cards as lines of a scenario."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from segbench.device import Device
@@ -42,6 +43,15 @@ def finding_in(ledger: Ledger, clause: str | None) -> Finding | None:
     return next(iter(ledger.findings.get(clause, ())), None)
 
 
+def cards_drawn_by(session: Session) -> list[str]:
+    """A list that gains each card that the unit draws; it stays empty if the unit cannot be stacked."""
+    assert isinstance(session.target, EmulatorTarget)
+    try:
+        return session.target.log_cards()
+    except MissingCapability:
+        return []
+
+
 def retell(subject: Subject, unit: Unit, clause: str | None) -> list[Stretch]:
     with subject.power_up(unit, _NotingSession) as session:
         run = random_play(session, unit)
@@ -62,11 +72,10 @@ class _NotingSession(Session):
         super().__init__(device, make_target)
         assert isinstance(self.target, EmulatorTarget)
         self._board = self.target.board
-        self._variables: Variables | None
-        try:
-            self._variables, self._cards = self.target.variables(), self.target.log_cards()
-        except MissingCapability:
-            self._variables, self._cards = None, []
+        self._cards = cards_drawn_by(self)
+        self._variables: Variables | None = None
+        with suppress(MissingCapability):
+            self._variables = self.target.variables()
         self.count_hands: Callable[[], int] = lambda: 0
         self._hands = self._last_ended = 0
         self._last = Move("")  # which holds the wait before the first key

@@ -6,20 +6,20 @@ The effort is counted in the unit's time, so that the result is the same on any 
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, groupby
+from itertools import chain, groupby, pairwise
 from typing import TypeVar
 
 from segbench.scenario import parse_step
 from segbench.session import Session
 from segbench.soak.plan import Unit
 from segbench.soak.playing import Subject
-from segbench.soak.retelling import NANOSECONDS, Stretch, finding_in, retell
+from segbench.soak.retelling import NANOSECONDS, Stretch, cards_drawn_by, finding_in, retell
 from segbench.validation.judging import Judging
 from segbench.validation.record import Finding
 
 Item = TypeVar("Item")
 
-MOST_SECONDS = 50_000  # of the unit's time, in dropping things: some 10,000 hands
+MOST_SECONDS = 12_000  # of the unit's time, in dropping things: some 2,000 hands
 _TICK = NANOSECONDS // 10
 _MOST_TICKS_TO_SETTLE = 300
 _LAST_LOOK = "wait 3s"  # for a tune to end, and for flashing to show
@@ -117,8 +117,12 @@ class _Trials:
         with self._subject.power_up(self._unit, Session) as session:
             judging = Judging(session.device)
             played: list[str] = []
+            drawn = cards_drawn_by(session)
+            deck_starts: list[int] = []
 
             def perform(line: str) -> None:
+                if line.startswith("deck"):
+                    deck_starts.append(len(drawn))
                 session.play_steps([parse_step(line.split(), session.device)])
                 played.append(line)
 
@@ -140,4 +144,11 @@ class _Trials:
                     perform(_LAST_LOOK)
             judging.end(session.time)
             self.seconds += session.time
-        return Shrunk(played, finding_in(judging.ledger, self._clause))
+        possible = not _repeats_a_card(drawn, deck_starts)
+        return Shrunk(played, finding_in(judging.ledger, self._clause) if possible else None)
+
+
+def _repeats_a_card(drawn: Sequence[str], deck_starts: Sequence[int]) -> bool:
+    """In the last two stacked hands. Good firmware too may misjudge a hand that no deck could deal."""
+    hands = [drawn[start:end] for start, end in pairwise([*deck_starts[-2:], len(drawn)])]
+    return any(len(set(hand)) < len(hand) for hand in hands)

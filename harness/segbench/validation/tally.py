@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import astuple, dataclass, field
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Takings:
     products: int = 0
 
     def __add__(self, other: "Takings") -> "Takings":
-        return Takings(*(ours + theirs for ours, theirs in zip(astuple(self), astuple(other), strict=True)))
+        return Takings(**{name: total + getattr(other, name) for name, total in vars(self).items()})
 
 
 @dataclass

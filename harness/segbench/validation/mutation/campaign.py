@@ -8,7 +8,7 @@ from ht1130.assembler.program import Program
 from ht1130.board.wired_chip import Coverage
 from segbench.device import Device
 from segbench.emulation.firmware import Firmware
-from segbench.emulation.target import EmulatorOptions, EmulatorTarget
+from segbench.emulation.target import EmulatorOptions
 from segbench.errors import NoVerdict
 from segbench.portable import PortableDevice
 from segbench.session import Session
@@ -50,8 +50,7 @@ class Trial:
 
 def unit_with(device: Device, program: Program, seed: int) -> Session:
     firmware = Firmware(device.emulated().firmware, program.rom, program.symbols)
-    options = EmulatorOptions(seed=seed)
-    return Session(device, lambda sink: EmulatorTarget(device.emulated(), options, sink, firmware))
+    return Session.emulated(device, EmulatorOptions(seed=seed), firmware)
 
 
 def run_baseline(device: Device, program: Program, seed: int) -> Baseline:

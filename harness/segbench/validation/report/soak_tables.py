@@ -34,7 +34,7 @@ def corner_table(figures: SoakFigures) -> TextTable:
 def frequency_tables(figures: SoakFigures) -> Iterator[TextTable]:
     for deal, kinds in groupby(figures.frequencies, lambda each: each.deal):
         rows = [
-            (each.kind, f"{each.seen:,}", f"{each.expected:,.1f}", f"{each.sigma:+.1f}") for each in kinds
+            (each.kind, f"{each.seen:,}", f"{each.expected:,.1f}", f"{each.sigma:+z.1f}") for each in kinds
         ]
         yield TextTable((deal, "Seen", "Theory", "Sigma"), rows)
 

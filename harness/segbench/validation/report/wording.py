@@ -43,7 +43,7 @@ def coverage(record: Record) -> str | None:
         f"{len(applicable) - sum(each.verdict == 'unexercised' for each in applicable)} of {len(applicable)}"
     )
     if record.soak:
-        return f"Random play exercised {said} clauses; `segbench validate` sets up the rest."
+        return f"Random play exercised {said} clauses. The rest need the set-ups of a validation."
     needs = {clause.needs for clause in left}
     if len(needs) == 1 and (need := needs.pop()):
         names = ", ".join(clause.id for clause in left)
