@@ -1,6 +1,7 @@
 """The manual's tables that come from the code. `python -m tests.docs.generated` rewrites them."""
 
 import re
+from collections import Counter
 
 from ht1130 import isa
 from segbench.device import load_device
@@ -9,6 +10,8 @@ from tests.docs.commands import all_commands
 from tests.docs.pages import PAGES
 
 REGION = re.compile(r"(<!-- generated: (\w+) ?(\S*) -->\n).*?(<!-- end of generated -->)", re.S)
+_USES_OF_A_COMMON_OPTION = 4
+_OPTION_COLUMNS = ("Argument or option", "Meaning")
 
 
 def table(heading, rows):
@@ -47,16 +50,39 @@ def commands():
         (f"[`{' '.join(words[1:])}`](#{'-'.join(words[1:])})", _prose(command.help.partition("\n\n")[0]))
         for words, command in leaves.items()
     ]
-    return "\n".join([table(("Command", "Job"), index), *map(_command, leaves, leaves.values())])
+    uses = Counter(row for command in leaves.values() for row in _rows(command))
+    common = [row for row, count in uses.items() if count >= _USES_OF_A_COMMON_OPTION]
+    sections = [_command(words, command, common) for words, command in leaves.items()]
+    return "\n".join(
+        [table(("Command", "Job"), index), "## Common options\n", table(_OPTION_COLUMNS, common), *sections]
+    )
 
 
-def _command(words, command):
+def _command(words, command, common):
+    usage = [_typed(each) for each in _shown(command) if each.required or each.param_type_name == "argument"]
+    own = [row for row in _rows(command) if row not in common]
+    shared = [row[0] for row in _rows(command) if row in common]
+    paragraphs = [
+        f"## {' '.join(words[1:])}\n",
+        f"`{' '.join([*words, *usage])} [OPTIONS]`\n",
+        f"{_prose(command.help)}\n",
+        table(_OPTION_COLUMNS, own) if own else "",
+        f"[Common options](#common-options): {', '.join(shared)}.\n" if shared else "",
+    ]
+    return "\n".join(filter(None, paragraphs))
+
+
+def _shown(command):
+    """Arguments first."""
     shown = [each for each in command.params if not getattr(each, "hidden", False)]
-    shown.sort(key=lambda each: each.param_type_name == "option")
-    usage = [_typed(each) for each in shown if each.required or each.param_type_name == "argument"]
-    rows = [(", ".join(f"`{name}`" for name in _spellings(each)), _prose(each.help or "")) for each in shown]
-    heading = f"## {' '.join(words[1:])}\n\n`{' '.join([*words, *usage])} [OPTIONS]`\n\n"
-    return heading + f"{_prose(command.help)}\n\n" + table(("Argument or option", "Meaning"), rows)
+    return sorted(shown, key=lambda each: each.param_type_name == "option")
+
+
+def _rows(command):
+    return [
+        (", ".join(f"`{name}`" for name in _spellings(each)), _prose(each.help or ""))
+        for each in _shown(command)
+    ]
 
 
 def _spellings(parameter):

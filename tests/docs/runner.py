@@ -68,7 +68,7 @@ class Runner(ExitStack):
         for words in commands:
             if words[0] in ("segbench", "pytest"):
                 check_usage(words)
-            else:
+            elif words[0] != "cat":
                 assert "setup" in block.marks, f"{block.where}: cannot run {words[0]}; mark it as setup"
         if not block.is_run:
             return ""
@@ -88,10 +88,12 @@ class Runner(ExitStack):
         return printed
 
     def run(self, words):
-        """Runs segbench or pytest in this process, and gives the exit status and all that it printed."""
+        """Runs segbench, pytest or cat in this process, and gives the exit status and all that it printed."""
         if words[0] == "segbench":
             result = self._cli(*words[1:])
             return result.status, result.err + result.out
+        if words[0] == "cat":
+            return 0, Path(words[1]).read_text("utf-8")
         self._capsys.readouterr()
         before = set(sys.modules)
         status = pytest.main([*words[1:], "--import-mode=importlib", "-p", "no:cacheprovider"])
