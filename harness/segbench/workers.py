@@ -196,8 +196,9 @@ class _Cluster(_Pool):
             raise InputError("--scheduler needs Dask; install the extra segbench[cluster]") from None
         logging.getLogger("distributed").setLevel(logging.CRITICAL)  # we say what went wrong ourselves
         self._address = address
+        connect: Callable[..., Any] = Client  # Dask is only partly typed
         try:
-            self._client: Any = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+            self._client = connect(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except OSError:
             raise NoVerdict(f"no Dask scheduler answers at {quoted(address)}") from None
         except (ValueError, TypeError, RuntimeError) as error:

@@ -11,9 +11,8 @@ from segbench.validation.report.result import read_result, record_from, result_c
 
 pytestmark = pytest.mark.usefixtures("v1_copy")
 
-SOAK = (
-    ["soak", "tally", "--rom", "soak/counts_down.bin", "--report", "soak", "--jobs", "1", "--supply", "2.4V", "--supply", "3V", "--seed", "5"]
-)
+SOAK = ["soak", "tally", "--rom=soak/counts_down.bin", "--report=soak", "--jobs=1", "--seed=5"]
+SOAK += ["--supply=2.4V", "--supply=3V"]
 
 
 def holds(new, old):

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from segbench.capture.findings import drive_lines
 from segbench.capture.inspection import Inspection
 from segbench.errors import InputError
-from segbench.export.figures import label, saved_figure
+from segbench.figures import label, saved_figure
 from segbench.progress import Progress
 from segbench_fixtures.captures.model import Block, Channel
 from segbench_fixtures.captures.survey import ChannelSurvey

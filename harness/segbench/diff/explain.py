@@ -92,7 +92,7 @@ class Explanation:
         """Both glasses at the difference, side by side."""
         from matplotlib.image import imread
 
-        from segbench.export.figures import label, saved_figure
+        from segbench.figures import label, saved_figure
 
         difference = self._comparison.difference
         assert difference

@@ -11,8 +11,8 @@ from matplotlib.path import Path
 from numpy.typing import NDArray
 
 from segbench.events import Key, Line, Tone
-from segbench.export.figures import label, saved_figure
 from segbench.export.job import Job
+from segbench.figures import label, saved_figure
 from segbench.picture import bits, each_segment
 
 MAX_ROWS = 1024

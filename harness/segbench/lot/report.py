@@ -9,6 +9,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from segbench.figures import figure_png, plain_text
 from segbench.files import write_file
 from segbench.lot.standing import WORDS, cause_of
 from segbench.lot.summary import FEWEST_FOR_OUTLIERS, OUTLIER_SIGMAS, Distribution, Summary
@@ -17,7 +18,6 @@ from segbench.spreadsheet import spreadsheet_text
 from segbench.validation.ledger import within_limits
 from segbench.validation.report import wording
 from segbench.validation.report.pages import inline_png, render_page
-from segbench.validation.report.timeline import figure_png
 
 LOT_FILES = ("lot.html", "units.csv", "attempts.csv")
 _BINS = 40
@@ -84,6 +84,7 @@ def _csv(rows: Iterable[Sequence[object]]) -> bytes:
     return text.getvalue().encode("utf-8-sig")  # without the mark, Excel misreads µA
 
 
+@plain_text()
 def _histogram(distribution: Distribution) -> bytes:
     figure = Figure(figsize=(5.2, 3.0), layout="constrained")
     axes, span = figure.subplots(), [*distribution.finite, *distribution.limits]
@@ -95,6 +96,6 @@ def _histogram(distribution: Distribution) -> bytes:
     for limit in distribution.limits:
         axes.axvline(limit, color="#c62828", linestyle="--", linewidth=1)
     axes.yaxis.set_major_locator(MaxNLocator(integer=True))
-    axes.set_xlabel(wording.printable(f"{distribution.name}, {distribution.unit}"), parse_math=False)
+    axes.set_xlabel(wording.printable(f"{distribution.name}, {distribution.unit}"))
     axes.set_ylabel("units")
     return figure_png(figure)

@@ -45,7 +45,8 @@ def keep_scenarios(
 ) -> Record:
     """The record, with the scenarios and their own findings. `named` is how the user gave device and ROM."""
     assert record.soak
-    kept, findings = [], {}
+    kept: list[KeptScenario] = []
+    findings = {}
     for (unit, clause), shrunk in zip(cases, workers.map(partial(_shrink, subject), cases), strict=True):
         file = f"{FOLDER}/{_file_name(clause, [each.file for each in kept])}"
         make_folder(folder / FOLDER)

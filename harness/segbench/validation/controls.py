@@ -35,13 +35,12 @@ class Controls:
         unit: Unit,
         ledger: Ledger,
         *,
-        can_stack: bool = False,
         hands: int | None = None,
         seconds: float | None = None,
         stop_at_first_failure: bool = False,
         stop_at_failure_of: str | None = None,
     ) -> None:
-        self.unit, self.can_stack = unit, can_stack
+        self.unit = unit
         self.hands_begun = 0
         self._ledger, self._hands, self._stop_at_failure = ledger, hands, stop_at_first_failure
         self._seconds, self._awaited = seconds, stop_at_failure_of

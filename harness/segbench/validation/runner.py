@@ -45,7 +45,7 @@ class Limits:
 
 
 @dataclass(frozen=True)
-class Progress:
+class RunSoFar:
     exercised: int
     clauses: int
     hands: int
@@ -57,19 +57,20 @@ class Progress:
         return f"{self.doing}, {self.hands} hands"
 
 
+Watcher = Callable[[RunSoFar], None]
+
+
 def clauses_of(device: Device) -> Sequence[Clause]:
     return spec_of(device).CLAUSES
 
 
-def validate_unit(
-    session: Session, limits: Limits, progress: Callable[[Progress], None] | None = None
-) -> Record:
+def validate_unit(session: Session, limits: Limits, progress: Watcher | None = None) -> Record:
     """Runs the directed procedures, then steers play towards whatever is still unexercised."""
     run = Run(session, limits, progress)
     return run.to_record(run.directed, run.steered)
 
 
-def soak_unit(session: Session, limits: Limits, progress: Callable[[Progress], None] | None = None) -> Record:
+def soak_unit(session: Session, limits: Limits, progress: Watcher | None = None) -> Record:
     """Plays at random, with no stacking, until a limit is reached."""
     if limits.hands is None and limits.seconds is None:
         raise InputError("random play needs a limit on hands or on time")
@@ -116,9 +117,7 @@ def capabilities_of(session: Session, limits: Limits) -> frozenset[str]:
 class Run:
     """A spec's player at a live unit, with its monitor listening."""
 
-    def __init__(
-        self, session: Session, limits: Limits, progress: Callable[[Progress], None] | None = None
-    ) -> None:
+    def __init__(self, session: Session, limits: Limits, progress: Watcher | None = None) -> None:
         self._session, self._limits, self._progress = session, limits, progress
         self._judging = judging = Judging(session.device, limits.clauses)
         self.ledger = judging.ledger
@@ -126,7 +125,6 @@ class Run:
         self.controls = Controls(
             session,
             self.ledger,
-            can_stack="stacking" in self._capabilities,
             hands=limits.hands,
             seconds=limits.seconds,
             stop_at_first_failure=limits.stop_at_first_failure,
@@ -206,4 +204,4 @@ class Run:
         if self._progress:
             ledger = self.ledger
             exercised = sum(bool(ledger.checks(name)) for name in ledger.chosen)
-            self._progress(Progress(exercised, len(ledger.chosen), ledger.hands, self._session.time, doing))
+            self._progress(RunSoFar(exercised, len(ledger.chosen), ledger.hands, self._session.time, doing))

@@ -3,14 +3,15 @@
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from segbench.figures import figure_png, plain_text
 from segbench.validation.record import Plot
-from segbench.validation.report.timeline import figure_png
 from segbench.validation.report.wording import printable
 
 _COLOURS = ("#1f4e79", "#d9822b", "#3d8b52", "#7a5195")
 _STYLES = {"line": "-", "points": "o", "limit": "--"}
 
 
+@plain_text()
 def plot_png(plot: Plot) -> bytes:
     """A limit takes the colour of the series before it."""
     figure = Figure(figsize=(5.2, 3.4), layout="constrained")
@@ -26,13 +27,9 @@ def plot_png(plot: Plot) -> bytes:
         axes.yaxis.set_major_formatter("{x:g}")
     if all(x == int(x) for series in plot.series for x in series.x):
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    axes.set_title(printable(plot.title), size=10, parse_math=False)
-    axes.set_xlabel(printable(plot.x_label), parse_math=False)
-    axes.set_ylabel(printable(plot.y_label), parse_math=False)
+    axes.set_title(printable(plot.title), size=10)
+    axes.set_xlabel(printable(plot.x_label))
+    axes.set_ylabel(printable(plot.y_label))
     axes.grid(alpha=0.3)
-    legend = figure.legend(
-        lines.values(), lines, loc="outside lower center", ncols=2, fontsize=8, frameon=False
-    )
-    for text in legend.get_texts():
-        text.set_parse_math(False)
+    figure.legend(lines.values(), lines, loc="outside lower center", ncols=2, fontsize=8, frameon=False)
     return figure_png(figure)

@@ -1,6 +1,5 @@
 """Plots of a run: its numbers from end to end, and its fields, keys and tones over short windows."""
 
-import io
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -11,9 +10,10 @@ from matplotlib.figure import Figure
 from segbench.device import Device
 from segbench.events import Event, Key, Picture, Tone
 from segbench.fields import Choice, Number, shown
+from segbench.figures import figure_png, plain_text
 
 _MOST_POINTS = 4000
-_WIDTH, _DPI = 10.5, 100
+_WIDTH = 10.5
 _INK, _BANDS = "#1f4e79", ("#d6e4f0", "#b4cde4")
 
 
@@ -61,6 +61,7 @@ class Timeline:
                     del points[1::2]
                     self._least_gap = 2 * t / _MOST_POINTS
 
+    @plain_text()
     def overview_png(self) -> bytes | None:
         series = {name: points for name, points in self._numbers.items() if points}
         if not series:
@@ -75,7 +76,7 @@ class Timeline:
                 axes.set_yscale("symlog", linthresh=1, linscale=1.5)
                 axes.yaxis.set_major_formatter("{x:,.0f}")
                 axes.locator_params(axis="y", numticks=4)
-            axes.set_ylabel(name, parse_math=False)
+            axes.set_ylabel(name)
             axes.grid(alpha=0.3)
         rows[-1].set_xlabel("minutes")
         return figure_png(figure)
@@ -95,6 +96,7 @@ def _keep_in(window: Window, event: Event, texts: dict[str, str]) -> None:
         window.keys.append(event)
 
 
+@plain_text()
 def window_png(window: Window) -> bytes:
     names = sorted({event.key for event in window.keys})
     heights = [max(len(window.fields), 1), max(len(names), 1) * 0.7, 3]
@@ -127,18 +129,10 @@ def _draw_fields(axes: Axes, window: Window) -> None:
             if text != "none":
                 axes.barh(row, end - start, 0.85, left=start, color=_BANDS[index % 2])
                 if end - start > len(text) * seconds_a_letter:
-                    axes.text(
-                        (start + end) / 2, row, text, ha="center", va="center", size=7.5, parse_math=False
-                    )
+                    axes.text((start + end) / 2, row, text, ha="center", va="center", size=7.5)
     _label_rows(axes, list(window.fields) or ["no fields"])
 
 
 def _label_rows(axes: Axes, names: list[str]) -> None:
-    axes.set_yticks(range(len(names)), names, size=8, parse_math=False)
+    axes.set_yticks(range(len(names)), names, size=8)
     axes.set_ylim(len(names) - 0.4, -0.6)
-
-
-def figure_png(figure: Figure) -> bytes:
-    image = io.BytesIO()
-    figure.savefig(image, format="png", dpi=_DPI)
-    return image.getvalue()
