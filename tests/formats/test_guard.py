@@ -26,6 +26,8 @@ SAMPLES = {
     "statements": "learned/answers.txt",
     "bench": "benches/wired.toml",
     "lot": "lot.db",
+    "result": "result.json",
+    "soak": "soak/progress.json",
     "snapshot": "snapshot.json",
 }
 NEWEST = {each.name: each.version for each in vars(formats).values() if isinstance(each, formats.Format)}

@@ -23,6 +23,12 @@ def test_help_lists_every_command_under_a_job(cli):
     assert "Commands" not in text  # the heading for those that have no job
 
 
+@pytest.mark.parametrize("command", ["", "run", "bench check"])
+def test_help_shows_no_value_beside_a_flag(cli, command):
+    text = cli(*command.split(), "--help").out
+    assert ("--help" in text, "<bool>" in text) == (True, False)
+
+
 @pytest.mark.parametrize(("arguments", "status"), [("--help", 0), ("run ht113ra", 0), ("run gone.toml", 2)])
 def test_a_closed_pipe_leaves_the_status_as_it_was(arguments, status):
     reading, writing = os.pipe()

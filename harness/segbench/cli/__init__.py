@@ -22,13 +22,26 @@ _COMMANDS_BY_JOB = {
 _JOB_OF = {command: job for job, commands in _COMMANDS_BY_JOB.items() for command in commands}
 
 
-class _InOrderOfJob(TyperGroup):
+def _tidy_flags(command: Any, ctx: Any) -> None:
+    """Typer's help would put <bool> beside a flag, as if it took a value."""
+    for parameter in command.get_params(ctx):
+        if getattr(parameter, "is_flag", False):
+            parameter.metavar = ""
+    for inner in getattr(command, "commands", {}).values():
+        _tidy_flags(inner, ctx)
+
+
+class _Commands(TyperGroup):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        _tidy_flags(self, ctx)
+        return super().parse_args(ctx, args)
+
     def list_commands(self, ctx: Any) -> list[str]:
         return [name for name in {**_JOB_OF, **self.commands} if name in self.commands]
 
 
 app = typer.Typer(
-    cls=_InOrderOfJob,
+    cls=_Commands,
     help="Test LCD games built on Holtek's HT1130 family.",
     epilog="Exit status: 0 pass, 1 the unit failed, 2 bad usage or input, 3 no verdict.",
     no_args_is_help=True,
