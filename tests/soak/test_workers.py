@@ -6,7 +6,6 @@ from itertools import count, islice
 import pytest
 
 from campaigns.spreading import local_cluster
-from segbench import workers as workers_module
 from segbench.errors import InputError, NoVerdict
 from segbench.workers import open_workers
 from tests.outside import needs_dask
@@ -39,7 +38,7 @@ def test_a_dead_workers_tasks_are_done_by_another_and_each_counts_once(workers, 
 
 
 def test_a_task_that_kills_every_worker_ends_the_job(monkeypatch):
-    monkeypatch.setattr(workers_module, "MOST_DEATHS_IN_A_ROW", 2)
+    monkeypatch.setattr("segbench.workers.base.MOST_DEATHS_IN_A_ROW", 2)
     with open_workers(2) as workers, pytest.raises(NoVerdict, match="died 2 times in a row"):
         list(workers.map(tasks.die, [0]))
 
@@ -61,7 +60,7 @@ def test_an_address_that_is_none(address):
 
 @needs_dask
 def test_a_scheduler_that_does_not_answer(monkeypatch):
-    monkeypatch.setattr(workers_module, "CONNECT_SECONDS", 0.3)
+    monkeypatch.setattr("segbench.workers.cluster.CONNECT_SECONDS", 0.3)
     with socket.socket() as ours:
         ours.bind(("127.0.0.1", 0))
         with pytest.raises(NoVerdict, match="no Dask scheduler answers"):
@@ -70,8 +69,8 @@ def test_a_scheduler_that_does_not_answer(monkeypatch):
 
 @needs_dask
 def test_a_cluster_with_no_workers_and_one_that_goes_away(monkeypatch):
-    monkeypatch.setattr(workers_module, "WORKER_SECONDS", 0.3)
-    monkeypatch.setattr(workers_module, "CONNECT_SECONDS", 5)
+    monkeypatch.setattr("segbench.workers.cluster.WORKER_SECONDS", 0.3)
+    monkeypatch.setattr("segbench.workers.cluster.CONNECT_SECONDS", 5)
     with (
         local_cluster(0, processes=False, protocol="tcp") as own,
         open_workers(scheduler=own.scheduler_address) as workers,

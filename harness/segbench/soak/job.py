@@ -20,7 +20,7 @@ from segbench.soak.plan import Plan
 from segbench.soak.playing import Subject, play_unit
 from segbench.soak.scenarios import cases_of, keep_scenarios
 from segbench.validation.record import Record
-from segbench.workers import Workers
+from segbench.workers.base import Workers
 
 
 def default_folder(subject: Subject, plan: Plan) -> Path:

@@ -17,7 +17,7 @@ from segbench.soak.totals import Totals
 from segbench.validation.record import Record
 from segbench.validation.report.wording import printable
 from segbench.validation.soak_figures import KeptScenario
-from segbench.workers import Workers
+from segbench.workers.base import Workers
 
 FOLDER = "failures"
 

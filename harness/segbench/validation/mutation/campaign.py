@@ -22,7 +22,7 @@ from segbench.validation.mutation.replay import (
 )
 from segbench.validation.record import Outcome
 from segbench.validation.runner import Limits, validate_unit
-from segbench.workers import Workers
+from segbench.workers.base import Workers
 
 _MOST_BASELINES = 5
 
