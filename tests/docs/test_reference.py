@@ -71,10 +71,17 @@ def test_commands_and_options_in_the_text_exist(page):
             assert (ROOT / f"{module[1].replace('.', '/')}.py").exists(), span
         elif environment := re.match(r"tox -e ([a-z-]+)", span):
             assert environment[1] in tox_environments(), span
-        elif path := re.match(r"(emulator|fixtures|harness|campaigns|benchmarks)/[\w./-]*", span):
-            assert (ROOT / path[0]).exists(), span
         elif not span.startswith(("pip ", "sigrok-cli ")):
             assert flags <= known, span
+
+
+@every_page
+def test_files_named_in_the_text_exist(page):
+    folders = "emulator|fixtures|harness|campaigns|benchmarks"
+    if page.name != "regression-tests.md":  # where tests/ is the reader's own
+        folders += "|tests"
+    paths = re.findall(rf"(?<![\w/])(?:{folders})/[\w./-]*", " ".join(code_spans(page)))
+    assert [path for path in paths if not (ROOT / path).exists()] == []
 
 
 def words_in_code(*pages):
