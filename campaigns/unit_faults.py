@@ -59,7 +59,7 @@ def mutants_caught() -> Iterator[tuple[str, bool]]:
             with TemporaryDirectory() as folder:
                 rom = write_rom(Path(folder), mutant.program)
                 with Session.opened(device, EmulatorOptions(rom), "virtual") as session:
-                    record = validate_unit(session, Limits(stop_at_failure_of=mutant.aimed_at))
+                    record = validate_unit(session, Limits(stop_at=mutant.aimed_at))
             failed = {result.clause.id for result in record.clauses if result.verdict == "fail"}
             yield f"{mutant.name}, which failed {sorted(failed) or 'nothing'}", mutant.aimed_at in failed
 

@@ -41,3 +41,10 @@ def unknown(what: str, word: str, known: Iterable[str]) -> str:
         return f"unknown {what} {quoted(word)}; did you mean {by_lower[close[0]]}?"
     choices = f"choose from {', '.join(by_lower.values())}" if by_lower else "there are none"
     return f"unknown {what} {quoted(word)}; {choices}"
+
+
+def comes_of_ctrl_c(error: BaseException | None) -> bool:
+    """Compiled code that is interrupted reports it as an error of its own, such as SystemError."""
+    while error is not None and not isinstance(error, KeyboardInterrupt):
+        error = error.__cause__ or error.__context__
+    return error is not None

@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, Phase, settings
 from hypothesis.stateful import run_state_machine_as_test
 
 from segbench.emulation.target import EmulatorOptions
-from segbench.validation.machine import machine_for
+from tests.validation.machine import machine_for
 
 SEEDED = settings(
     derandomize=True,

@@ -7,8 +7,8 @@ from segbench import UnitFailure, open_dut, strategies
 from segbench.emulation.target import EmulatorOptions
 from segbench.trace import read_trace
 from segbench.validation.judging import Judging
-from segbench.validation.machine import machine_for
 from tests.validation.any_key import SEEDED, clauses_passed_under_any_key
+from tests.validation.machine import machine_for
 
 
 @pytest.mark.parametrize("clock_error", [-20, 20])

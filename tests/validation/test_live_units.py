@@ -8,6 +8,7 @@ from segbench.errors import InputError
 from segbench.events import Key, Picture, Stacked
 from segbench.session import Session
 from segbench.trace import read_trace
+from segbench.validation.ledger import ANY_FAILURE
 from segbench.validation.runner import Limits, clauses_of, soak_unit, validate_trace, validate_unit
 from tests.validation.tampering import redrawn, tampered_unit, verdicts, with_verdict
 
@@ -130,7 +131,7 @@ def test_a_run_can_stop_at_the_first_failure(ht113ra):
     unit = tampered_unit(
         ht113ra, lambda event: None if getattr(event, "line", "") == "speech_deal" else event
     )
-    record = validate_unit(unit, Limits(stop_at_first_failure=True))
+    record = validate_unit(unit, Limits(stop_at=ANY_FAILURE))
     assert (with_verdict(record, "fail"), record.stopped) == ({"speech.deal"}, "speech.deal failed")
     assert record.hands < 3
 

@@ -13,8 +13,8 @@ from segbench.events import End, Stacked
 from segbench.session import Session
 from segbench.validation.controls import Controls
 from segbench.validation.judging import Judging
+from segbench.validation.odds import TWO_CARDS, two_card_kind
 from segbench.validation.timeline import Sight, Timeline
-from segbench.validation.two_cards import TWO_CARDS, two_card_kind
 
 HANDS = 80
 

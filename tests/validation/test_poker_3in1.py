@@ -12,6 +12,7 @@ from segbench.events import Key, Line, Picture, Power, Tone
 from segbench.session import Session
 from segbench.trace import read_trace
 from segbench.validation.judging import Judging
+from segbench.validation.ledger import ANY_FAILURE
 from segbench.validation.runner import Limits, soak_unit, validate_trace, validate_unit
 from tests.validation.any_key import clauses_passed_under_any_key
 from tests.validation.tampering import (
@@ -94,7 +95,7 @@ def test_a_unit_whose_light_stays_lit_fails():
 
 def test_a_unit_that_never_lights_fails():
     with tampered_unit(DEVICE, lambda event: None if type(event) is Picture else event) as session:
-        record = validate_unit(session, Limits(stop_at_first_failure=True))
+        record = validate_unit(session, Limits(stop_at=ANY_FAILURE))
     assert (with_verdict(record, "fail"), with_verdict(record, "noted")) == ({"power.on"}, {"power.restart"})
 
 

@@ -12,6 +12,7 @@ from segbench.devices.three_card_poker.spec.table import Hand
 from segbench.emulation.target import EmulatorOptions
 from segbench.session import Session
 from segbench.trace import read_trace
+from segbench.validation.ledger import ANY_FAILURE
 from segbench.validation.poker import three_card_strength
 from segbench.validation.runner import Limits, soak_unit, validate_trace, validate_unit
 from tests.validation.any_key import clauses_passed_under_any_key
@@ -126,5 +127,5 @@ def test_a_deck_that_is_dealt_on_from_game_to_game_is_found_out():
 
 def test_a_unit_that_deals_the_same_cards_every_time_fails():
     faulty = misreading(DEVICE, {"screen": "result"}, dealer=DECK[:3], hand1=DECK[3:6], hand2=DECK[6:9])
-    limits = Limits(clauses=["deck.shuffled"], stop_at_first_failure=True)
+    limits = Limits(clauses=["deck.shuffled"], stop_at=ANY_FAILURE)
     assert verdicts(on_emulator(faulty, validate_unit, limits)) == {"deck.shuffled": "fail"}

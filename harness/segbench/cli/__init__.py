@@ -11,7 +11,7 @@ from typer.core import TyperGroup
 
 from segbench.cli.common import BAD_INPUT, FAILED, INTERRUPTED, NO_VERDICT, BadOption, warn
 from segbench.cli.streams import harden_streams
-from segbench.errors import InputError, NoVerdict, UnitFailure
+from segbench.errors import InputError, NoVerdict, UnitFailure, comes_of_ctrl_c
 
 _COMMANDS_BY_JOB = {
     "Test a unit": ("run", "play", "validate", "soak", "show"),
@@ -94,17 +94,10 @@ def run_command(arguments: list[str]) -> int:
     except SystemExit as end:
         return int(end.code or 0)
     except (KeyboardInterrupt, Exception) as error:
-        if not _comes_of_ctrl_c(error):
+        if not comes_of_ctrl_c(error):
             raise
         return INTERRUPTED
     return 0
-
-
-def _comes_of_ctrl_c(error: BaseException | None) -> bool:
-    """Compiled code that is interrupted reports it as an error of its own, such as SystemError."""
-    while error is not None and not isinstance(error, KeyboardInterrupt):
-        error = error.__cause__ or error.__context__
-    return error is not None
 
 
 def main() -> None:

@@ -19,7 +19,7 @@ from segbench.cli.common import (
 )
 from segbench.cli.spreading import Jobs, Scheduler
 from segbench.cli.verdicts import print_record
-from segbench.errors import NoVerdict
+from segbench.errors import NoVerdict, comes_of_ctrl_c
 from segbench.quantities import counted, parse_percent, parse_volts
 
 _RESUME = "the same command goes on from there"
@@ -91,11 +91,12 @@ def soak(
             warn(f"going on from the {counted(job.hands_played, 'hand')} already played in {folder}")
         try:
             job.play(workers, progress, warn)
-        except KeyboardInterrupt:
-            interrupted = True
-            warn(f"interrupted; what was played is saved in {folder}, and {_RESUME}")
         except NoVerdict as error:
             raise NoVerdict(f"{error}; what was played is saved in {folder}, and {_RESUME}") from None
+        except (KeyboardInterrupt, SystemError) as error:
+            if not (interrupted := comes_of_ctrl_c(error)):
+                raise
+            warn(f"interrupted; what was played is saved in {folder}, and {_RESUME}")
         record = job.conclude(named, workers, progress)
         write_soak_report(folder, record, device)
 

@@ -37,13 +37,11 @@ class Controls:
         *,
         hands: int | None = None,
         seconds: float | None = None,
-        stop_at_first_failure: bool = False,
-        stop_at_failure_of: str | None = None,
+        stop_at: str | None = None,
     ) -> None:
         self.unit = unit
         self.hands_begun = 0
-        self._ledger, self._hands, self._stop_at_failure = ledger, hands, stop_at_first_failure
-        self._seconds, self._awaited = seconds, stop_at_failure_of
+        self._ledger, self._hands, self._seconds, self._stop_at = ledger, hands, seconds, stop_at
         self._deadline = float("inf") if seconds is None else unit.time + seconds
 
     def begin_hand(self) -> None:
@@ -63,10 +61,8 @@ class Controls:
         self.unit.wait_for_picture(min(at_most, self._time_left()))
 
     def _time_left(self) -> float:
-        if self._stop_at_failure and self._ledger.first_failure:
-            raise RunOver(f"{self._ledger.first_failure} failed")
-        if self._awaited in self._ledger.findings:
-            raise RunOver(f"{self._awaited} failed")
+        if self._stop_at and (failed := self._ledger.awaited_failure(self._stop_at)):
+            raise RunOver(f"{failed} failed")
         left = self._deadline - self.unit.time
         if left < 1e-6:
             raise RunOver(f"the limit of {self._seconds:g} s was reached")

@@ -9,6 +9,7 @@ from segbench.validation.record import Clause, ClauseResult, Finding, Measuremen
 from segbench.validation.tally import Tally
 
 FINDINGS_KEPT = 3
+ANY_FAILURE = "*"
 
 
 class Ledger:
@@ -43,6 +44,12 @@ class Ledger:
             kept.append(finding)
         if not self.clauses[clause].assumption and clause in self.chosen:
             self.first_failure = self.first_failure or clause
+
+    def awaited_failure(self, awaited: str) -> str | None:
+        """That clause once it is violated; for ANY_FAILURE, the first to fail."""
+        if awaited == ANY_FAILURE:
+            return self.first_failure
+        return awaited if awaited in self.findings else None
 
     def measured(self, measurement: Measurement) -> None:
         """Keeps the latest value under each name, unless an earlier one was out of limits."""

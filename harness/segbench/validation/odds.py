@@ -34,6 +34,10 @@ THREE_CARDS = Odds(
         "high-card": (comb(13, 3) - _STRAIGHTS_OF_THREE) * (4**3 - 4),
     },
 )
+TWO_CARDS = Odds(
+    "Two cards as dealt",
+    {"pair": 13 * comb(4, 2), "suited": 4 * comb(13, 2), "offsuit": comb(13, 2) * 4 * 3},
+)
 BLACKJACK_OPENINGS = Odds(
     "Blackjack's first two cards",
     {
@@ -53,3 +57,10 @@ def blackjack_opening(cards: Sequence[str]) -> str:
     if "A" not in ranks:
         return "hard"
     return "natural" if ranks & {"10", "J", "Q", "K"} else "soft"
+
+
+def two_card_kind(cards: Sequence[str]) -> str:
+    one, other = cards
+    if one[:-1] == other[:-1]:
+        return "pair"
+    return "suited" if one[-1] == other[-1] else "offsuit"

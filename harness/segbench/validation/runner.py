@@ -33,9 +33,8 @@ class Limits:
     clauses: Sequence[str] = ()
     require_all: bool = False
     seed: int = 0
-    stop_at_first_failure: bool = False
     stacking: bool = True
-    stop_at_failure_of: str | None = None  # one clause, in a live run
+    stop_at: str | None = None  # a clause whose violation ends the run, or ANY_FAILURE
 
     def __post_init__(self) -> None:
         if self.hands is not None and self.hands < 1:
@@ -92,8 +91,8 @@ def validate_trace(device: Device, trace: Trace, limits: Limits) -> Record:
             stopped = f"the limit of {limits.hands:,} hands was reached"
         elif type(event) is Supply and trace.header.get("target") == "bench":
             stopped = "the supply was varied, and a bench cannot see when that stops the unit"
-        elif limits.stop_at_first_failure and ledger.first_failure:
-            stopped = f"{ledger.first_failure} failed"
+        elif limits.stop_at and (failed := ledger.awaited_failure(limits.stop_at)):
+            stopped = f"{failed} failed"
         if stopped:
             break
         judging(event)
@@ -127,8 +126,7 @@ class Run:
             self.ledger,
             hands=limits.hands,
             seconds=limits.seconds,
-            stop_at_first_failure=limits.stop_at_first_failure,
-            stop_at_failure_of=limits.stop_at_failure_of,
+            stop_at=limits.stop_at,
         )
         self._player = judging.spec.player(self.controls, judging.monitor, Random(limits.seed))
         self._times_stuck = self._plays_without_a_hand = 0

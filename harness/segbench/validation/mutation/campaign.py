@@ -12,6 +12,7 @@ from segbench.emulation.target import EmulatorOptions
 from segbench.errors import NoVerdict
 from segbench.portable import PortableDevice
 from segbench.session import Session
+from segbench.validation.ledger import ANY_FAILURE
 from segbench.validation.mutation.mutants import Mutant
 from segbench.validation.mutation.replay import (
     Behaviour,
@@ -81,7 +82,7 @@ def _repeatable_run(new_session: Callable[[], Session], play_seed: int) -> Basel
 def try_mutant(device: Device, baseline: Baseline, seed: int, mutant: Mutant) -> Trial:
     new_session = partial(unit_with, device, mutant.program, seed)
     # A named fault has to fail its own clause, which need not be the first to fail.
-    limits = Limits(seed=seed, stop_at_first_failure=not mutant.aimed_at, stop_at_failure_of=mutant.aimed_at)
+    limits = Limits(seed=seed, stop_at=mutant.aimed_at or ANY_FAILURE)
     record = validate_unit(new_session(), limits)
     changes = None
     if not mutant.aimed_at:

@@ -7,9 +7,9 @@ from segbench.devices.las_vegas.spec.keypads import Keypads
 from segbench.devices.las_vegas.spec.showdown import Showdown
 from segbench.devices.las_vegas.spec.table import Table
 from segbench.devices.las_vegas.spec.tallies import FIRST_UP_CARDS
+from segbench.validation.odds import two_card_kind
 from segbench.validation.poker import strength
 from segbench.validation.turns.script import Clauses
-from segbench.validation.two_cards import two_card_kind
 
 DOWN, UP = True, False
 STREETS = {

@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 
-from segbench.validation.odds import BLACKJACK_OPENINGS, FIVE_CARDS
-from segbench.validation.two_cards import TWO_CARDS
+from segbench.validation.odds import BLACKJACK_OPENINGS, FIVE_CARDS, TWO_CARDS
 
 TITLES = {
     "stud5": "Five-card stud",

@@ -9,9 +9,9 @@ from segbench.devices.poker_3in1.spec.settlement import settle
 from segbench.devices.poker_3in1.spec.table import Memory, Table, faces, low_ace
 from segbench.devices.poker_3in1.spec.terms import ANTE, CALL, CHECK, DEAL, DEALER, FOLD, PLAYER, RAISE, TIE
 from segbench.fields import shown
+from segbench.validation.odds import TWO_CARDS, two_card_kind
 from segbench.validation.turns.script import Stop
 from segbench.validation.turns.turn import View
-from segbench.validation.two_cards import TWO_CARDS, two_card_kind
 
 BOARD_BY_ROUND = (0, 3, 4, 5)
 _HOLE_CARDS = replace(TWO_CARDS, title="Texas Hold'em: the player's two cards")

@@ -1,0 +1,131 @@
+"""Pins what users' programs and scripts may lean on: the Python names, the commands and the pytest options.
+
+A released line of public.txt may never go or change, except to gain an optional argument.
+To add to the promise, add the lines that the failure shows.
+"""
+
+import dis
+import inspect
+from importlib import import_module
+from pathlib import Path
+
+import typer.main
+
+from segbench import pytest_plugin
+from segbench.cli import app
+from segbench.debugger.debugger import Debugger, Instruction
+from segbench.validation.turns.turn import Turn, View
+
+MODULES = ("ht1130", "segbench_fixtures", "segbench", "segbench.strategies")
+HANDED_OUT = {"dut.debugger": Debugger, "dut.debugger.instruction": Instruction}  # never made by users
+MADE_ONLY_BY_US = {"Dut", "Script", "Seat", "Screen", "Snapshot", "Gesture", "Debugger", "Instruction"}
+# Of these, only the members that the manual names are promised.
+IN_PART = {
+    "script.turn": (Turn, {"views", "on", "values"}),
+    "script.after": (View, {"__getitem__", "screen", "lit"}),
+}
+NOT_FOR_USERS = {"monitor", "player", "not_applicable", "PLAY_KEYS"}  # of TurnSpec, as the manual says
+PINNED = Path(__file__).with_name("public.txt")
+
+
+def signature(function):
+    parameters = [
+        each.replace(annotation=each.empty, default=each.default if len(repr(each.default)) < 40 else "...")
+        for each in inspect.signature(function).parameters.values()
+        if each.name != "self"
+    ]
+    return str(inspect.Signature(parameters))
+
+
+def attributes_of(kind):
+    """With those that its __init__ sets."""
+    code = getattr(vars(kind).get("__init__"), "__code__", None)
+    stored = (
+        [each.argval for each in dis.get_instructions(code) if each.opname == "STORE_ATTR"] if code else []
+    )
+    return {*vars(kind), *inspect.get_annotations(kind), *stored}
+
+
+def is_ours(kind):
+    return kind.__module__.partition(".")[0] in MODULES
+
+
+def class_lines(name, kind, only=None):
+    own_bases = [base for base in kind.__mro__ if is_ours(base)]
+    takes_arguments = (
+        any("__init__" in vars(base) for base in own_bases) and kind.__name__ not in MADE_ONLY_BY_US
+    )
+    yield name + (signature(kind.__init__) if takes_arguments else "")
+    if issubclass(kind, BaseException):
+        yield f"{name} extends {next(base for base in kind.__mro__ if not is_ours(base)).__name__}"
+    members = {member for base in own_bases for member in attributes_of(base)}
+    for member in sorted(members & only if only else members - NOT_FOR_USERS):
+        if not member.startswith("_") or member in ("__enter__", "__getitem__"):
+            value = getattr(kind, member, None)
+            yield f"{name}.{member}{signature(value) if inspect.isroutine(value) and callable(value) else ''}"
+
+
+def python_lines():
+    for module in map(import_module, MODULES):
+        for name in sorted(module.__all__):
+            value, full_name = getattr(module, name), f"{module.__name__}.{name}"
+            if inspect.isclass(value):
+                yield from class_lines(full_name, value)
+            else:
+                yield full_name + (signature(value) if callable(value) else "")
+    for name, kind in HANDED_OUT.items():
+        yield from class_lines(name, kind)
+    for name, (kind, only) in IN_PART.items():
+        yield from list(class_lines(name, kind, only))[1:]
+
+
+def command_lines(command, words):
+    arguments = [each for each in command.params if each.param_type_name == "argument"]
+    yield " ".join([words, *(usage(each, each.metavar.strip("[].")) for each in arguments)])
+    for option in command.params:
+        if option not in arguments:
+            for name in (*option.opts, *option.secondary_opts):
+                yield f"{words} {usage(option, name if option.is_flag else f'{name} VALUE')}"
+    for name, subcommand in sorted(getattr(command, "commands", {}).items()):
+        yield from command_lines(subcommand, f"{words} {name}")
+
+
+def usage(parameter, text):
+    default = "" if parameter.default is None or parameter.default is False else f" = {parameter.default}"
+    repeats = "..." if parameter.multiple or parameter.nargs == -1 else ""
+    return f"{text}{repeats}" if parameter.required else f"[{text}{default}]{repeats}"
+
+
+def pytest_lines():
+    found = []
+
+    class Parser:
+        def getgroup(self, *names):
+            return self
+
+        def addoption(self, *names, **settings):
+            found.extend(f"pytest option {name}" for name in names)
+
+        def addini(self, name, *more, **settings):
+            found.append(f"pytest ini {name}")
+
+    pytest_plugin.pytest_addoption(Parser())
+    fixtures = [
+        name for name, value in vars(pytest_plugin).items() if "fixture" in type(value).__name__.lower()
+    ]
+    markers = [f"pytest marker segbench({option}=)" for option in pytest_plugin.MARKER_OPTIONS]
+    return found + markers + [f"pytest fixture {name}" for name in fixtures if not name.startswith("_")]
+
+
+def public_lines():
+    return [*python_lines(), *command_lines(typer.main.get_command(app), "$ segbench"), *pytest_lines()]
+
+
+def test_nothing_public_has_gone_or_changed():
+    now = public_lines()
+    assert [line for line in PINNED.read_text("utf-8").splitlines() if line not in now] == []
+
+
+def test_nothing_has_become_public_by_accident():
+    pinned = PINNED.read_text("utf-8").splitlines()
+    assert [line for line in public_lines() if line not in pinned] == []
