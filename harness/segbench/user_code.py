@@ -49,6 +49,8 @@ def _module_at(path: Path) -> ModuleType:
     spec = importlib.util.spec_from_file_location(f"segbench_user_{abs(hash(path))}", path)
     assert spec
     assert spec.loader
+    for name in [name for name in sys.modules if name.startswith(f"{spec.name}.")]:
+        del sys.modules[name]  # a long-lived worker must not keep parts of a package that has been edited
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
     try:
         spec.loader.exec_module(module)

@@ -57,6 +57,7 @@ def test_what_json_cannot_hold_comes_back():
         ('"verdict": "fail"', '"verdict": "pass"', "its verdict is not that of its clauses"),
         ('"checks": 1', '"checks": "one"', "clauses.0.checks"),
         ('"clauses"', '"klauses"', "'clauses' is missing"),
+        ('"duration"', '"duration": NaN, "was"', "its duration is not a number"),
         ('"hands"', "hands", "not valid JSON"),
     ],
 )

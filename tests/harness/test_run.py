@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from matplotlib.image import imread
 
+from segbench import open_dut
 from segbench.trace import read_trace
 
 
@@ -205,3 +206,12 @@ def test_help_and_other_peoples_tests_never_import_numba(command, tmp_path):
     result = subprocess.run(arguments, cwd=tmp_path, capture_output=True, text=True, check=True)
     assert "import 'segbench.errors'" in result.stderr
     assert "import 'numba" not in result.stderr
+
+
+def test_a_wait_that_ends_at_a_picture_leaves_the_chip_where_a_plain_wait_would():
+    with open_dut("ht113ra") as by_picture, open_dut("ht113ra") as plain:
+        ours, theirs = by_picture.target.board, plain.target.board
+        for _ in range(20):
+            by_picture.wait_for_picture(5)
+            theirs.wait((ours.nanoseconds - theirs.nanoseconds) / 1e9)
+            assert ours.chip.clock == theirs.chip.clock

@@ -75,7 +75,7 @@ def test_totals_add_up_alike_in_any_order():
     assert (sums[0].worst_measurements["bias"].value, sums[0].tally.takings["Poker"].staked) == (2.5, 15)
 
 
-def record_with(totals, builds=("one",)):
+def record_with(totals, builds=()):
     corners = [Corner(0, 3)]
     totals.checks["bet.up"] += 1
     journal = Journal(Identity("ht113ra", "", "", 0, corners), list(builds), whole_units=totals)
@@ -97,5 +97,5 @@ def test_units_that_follow_different_readings_give_no_verdict():
 
 
 def test_a_failure_outlives_its_clause():
-    record = record_with(Totals(violations=Counter(["gone"])), builds=("old", "new"))
-    assert (record.outcome, "More than one version" in record.remarks[0]) == ("fail", True)
+    record = record_with(Totals(violations=Counter(["gone"])), builds=["old"])
+    assert (record.outcome, "Another version" in record.remarks[0]) == ("fail", True)

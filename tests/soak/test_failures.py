@@ -5,7 +5,8 @@ import pytest
 from campaigns.commands import write_rom
 from campaigns.soak_scenarios import departures, replay_command
 from segbench.device import load_device
-from segbench.soak.shrinking import _fewest, _repeats_a_card
+from segbench.soak.dropping import fewest
+from segbench.soak.shrinking import _repeats_a_card
 from segbench.validation.mutation.mutants import named_faults
 from segbench.validation.runner import clauses_of
 
@@ -60,7 +61,7 @@ def test_a_glass_that_cannot_be_read_gives_no_verdict_and_a_scenario(soak, tally
 
 @pytest.mark.parametrize("needed", [{0}, {99}, {3, 4, 5}, {7, 50, 93}])
 def test_dropping_keeps_just_what_is_needed(needed):
-    assert _fewest(list(range(100)), lambda rest: needed <= set(rest)) == sorted(needed)
+    assert fewest(list(range(100)), lambda rest: needed <= set(rest)) == sorted(needed)
 
 
 def test_a_stacked_hand_may_not_hold_a_card_twice():

@@ -138,9 +138,30 @@ def test_two_soaks_cannot_share_a_folder(soak, tally, tmp_path):
 def test_damaged_progress_is_refused(soak, tally, tmp_path):
     soak(tally, 1)
     progress = tmp_path / "soak" / "progress.json"
-    progress.write_text(re.sub(r'"reach": \d+', '"reach": []', progress.read_text()))
+    progress.write_text(re.sub(r'"reach": \d+', '"reach": 9', progress.read_text()))
     refused = soak(tally, 1)
-    assert (refused.status, "is damaged" in refused.err) == (2, True)
+    assert (refused.status, "edited or damaged" in refused.err) == (2, True)
+
+
+def test_a_folder_with_another_report_is_refused(soak, cli, tally, tmp_path):
+    cli("validate", tally, "--report", tmp_path / "soak")
+    refused = soak(tally, 1)
+    assert (refused.status, "holds another report" in refused.err, "soak" in refused.result) == (
+        2,
+        True,
+        False,
+    )
+
+
+def test_an_edit_to_any_part_of_a_specs_package_is_seen_by_the_same_process(soak, tally):
+    (tally / "rules").mkdir()
+    (tally / "rules" / "__init__.py").write_text("from .start import TallySpec\n")
+    (start := tally / "rules" / "start.py").write_text((tally / "spec.py").read_text())
+    device = tally / "device.toml"
+    device.write_text(device.read_text().replace("spec.py:", "rules/__init__.py:"))
+    assert soak(tally, 2, folder="before").status == 0
+    start.write_text(start.read_text().replace("bank=3", "bank=2 + 3"))
+    assert soak(tally, 2, folder="after").status == 1
 
 
 def test_a_player_that_never_begins_a_hand_gives_no_verdict(soak, tally, monkeypatch):

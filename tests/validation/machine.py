@@ -14,6 +14,7 @@ from segbench.emulation.target import EmulatorOptions
 from segbench.errors import UnitFailure
 from segbench.files import write_file
 from segbench.session import Session
+from segbench.soak.dropping import fewest
 from segbench.strategies import Gesture
 from segbench.validation.judging import Judging, spec_of
 from segbench.validation.record import ClauseResult
@@ -53,16 +54,13 @@ class _Oracle:
 
     def shortened(self, gestures: list[Gesture], broken: ClauseResult) -> tuple[list[Gesture], ClauseResult]:
         """Cuts out runs of gestures. Hypothesis shrinks by small steps, and each changes the cards."""
-        for length in range(len(gestures) - 1, 0, -1):
-            start = 0
-            while start + length <= len(gestures):
-                shorter = gestures[:start] + gestures[start + length :]
-                found = self.broken_by(shorter)
-                if found and found.clause == broken.clause:
-                    gestures, broken = shorter, found
-                else:
-                    start += max(1, length // 8)
-        return gestures, broken
+
+        def breaks_the_same(shorter):
+            found = self.broken_by(shorter)
+            return found is not None and found.clause == broken.clause
+
+        gestures = fewest(gestures, breaks_the_same)
+        return gestures, self.broken_by(gestures) or broken
 
 
 def machine_for(

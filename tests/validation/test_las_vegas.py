@@ -69,3 +69,10 @@ def test_a_unit_that_asks_players_who_have_no_money_fails(vegas, when, wallet):
 def test_any_key_at_any_moment_breaks_no_clause(vegas, tmp_path):
     passed = clauses_passed_under_any_key(vegas, tmp_path, clock_error=-20, examples=30, steps=100)
     assert {"wallet.enter", "ready.choice", "ante.paid", "turn.only", "keys.busy"} <= passed
+
+
+def test_a_key_pressed_just_after_the_bank_is_stacked_loses_only_its_round(cli, tmp_path):
+    keys = "".join(f"press {key}\n" for key in ("P2_VIEW", "P2_5", "P2_ENTER", "P1_ENTER"))
+    rest = "bank 99999\nwait 1s\npress P1_2\nwait 4.8s\npress P2_ENTER\nwait 1.7s\n"
+    (tmp_path / "steps").write_text(f"wait 0.1s\n{keys}{rest}")
+    assert cli("validate", "las-vegas", "--scenario", tmp_path / "steps").status == 0

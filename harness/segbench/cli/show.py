@@ -1,5 +1,6 @@
 """`segbench show`."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -14,10 +15,9 @@ def show(
     as_json: Json = False,
 ) -> None:
     """Print a stored result again, and exit with its status."""
-    from segbench.settings import is_file
     from segbench.validation.report.result import RESULT_FILE, read_result
 
-    record, labels = read_result(path / RESULT_FILE if is_file(path / RESULT_FILE) else path)
+    record, labels = read_result(path / RESULT_FILE if os.path.isdir(path) else path)  # noqa: PTH112 (it never raises)
     print_record(record, labels, as_json)
     raise Exit(STATUS_OF_OUTCOME[record.outcome])
 

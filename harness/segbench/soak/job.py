@@ -57,6 +57,7 @@ class Soak:
     def play(self, workers: Workers, progress: Progress, announce: Callable[[str], None]) -> None:
         """Each unit is saved as it ends. One that is cut off is played again from its start."""
         journal, plan = self._journal, self._plan
+        journal.save(self._folder)
         started, hands_at_start = time.monotonic(), self.hands_played
         hands, known = hands_at_start, set(journal.totals().violations)
         left = (unit for unit in plan.units() if not journal.has(unit))

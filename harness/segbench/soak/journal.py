@@ -1,10 +1,11 @@
 """Which units of a soak have been played, and their totals. Both are saved in one step, so they agree."""
 
+import hashlib
 import json
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter
 
 from segbench import formats
 from segbench.errors import InputError
@@ -13,6 +14,7 @@ from segbench.settings import SettingsFile, is_file
 from segbench.soak.plan import Corner, Plan, Unit
 from segbench.soak.playing import Subject
 from segbench.soak.totals import Totals
+from segbench.validation.report.result import RESULT_FILE
 
 JOURNAL_FILE = "progress.json"
 
@@ -89,6 +91,7 @@ class Journal:
 
     def save(self, folder: Path) -> None:
         content = {**formats.SOAK.header, **_JOURNALS.dump_python(self, mode="json")}
+        content["checksum"] = _checksum(content)
         write_file(folder / JOURNAL_FILE, json.dumps(content, indent=1) + "\n")
 
 
@@ -98,15 +101,23 @@ _JOURNALS = TypeAdapter(Journal)
 def read_journal(path: Path) -> Journal:
     content = SettingsFile(path).load_json()
     formats.SOAK.check_header(content, path)
-    try:
-        return _JOURNALS.validate_python(content)
-    except ValidationError:
-        raise InputError("this record of a soak is damaged; delete it to start again", path) from None
+    if content.pop("checksum", None) != _checksum(content):
+        raise InputError(
+            "this record of a soak was edited or damaged; delete its folder to start again", path
+        )
+    return _JOURNALS.validate_python(content)
+
+
+def _checksum(content: dict[str, object]) -> str:
+    """A wrong count here would pass hands that were never played."""
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:16]
 
 
 def open_journal(folder: Path, identity: Identity, plan: Plan) -> Journal:
     """The folder's, if it has one that this plan can go on from, or else an empty one."""
     if not is_file(folder / JOURNAL_FILE):
+        if is_file(folder / RESULT_FILE):
+            raise InputError("this folder holds another report; give --report another, or delete it", folder)
         return Journal(identity)
     journal = read_journal(folder / JOURNAL_FILE)
     if difference := journal.identity.difference_from(identity):

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from segbench.device import Device
+from segbench.portable import build_digest
 from segbench.soak.estimates import frequencies, returns
 from segbench.soak.journal import Journal
 from segbench.soak.plan import Plan
@@ -20,6 +21,7 @@ FREQUENCIES = assumed(
     "Soak",
     f"Each kind of hand is dealt as often as theory says, within {MOST_SIGMA:g} sigma.",
 )
+OTHER_BUILD = "Another version of segbench played some or all of these hands; a new folder plays them afresh."
 
 
 def record_of(device: Device, plan: Plan, journal: Journal) -> Record:
@@ -58,7 +60,7 @@ def record_of(device: Device, plan: Plan, journal: Journal) -> Record:
         totals.hands.total(),
         totals.milliseconds / 1000,
         inconclusive=_doubt(totals),
-        remarks=["More than one version of segbench played these hands."] * (len(journal.builds) > 1),
+        remarks=[OTHER_BUILD] if set(journal.builds) - {build_digest()} else [],
         soak=figures,
     )
 

@@ -7,22 +7,28 @@ The effort is counted in the unit's time, so that the result is the same on any 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, groupby, pairwise
-from typing import TypeVar
 
+from segbench.errors import comes_of_ctrl_c
 from segbench.scenario import parse_step
 from segbench.session import Session
+from segbench.soak.dropping import fewest
 from segbench.soak.plan import Unit
 from segbench.soak.playing import Subject
 from segbench.soak.retelling import NANOSECONDS, Stretch, cards_drawn_by, finding_in, retell
 from segbench.validation.judging import Judging
 from segbench.validation.record import Finding
 
-Item = TypeVar("Item")
-
 MOST_SECONDS = 12_000  # of the unit's time, in dropping things: some 2,000 hands
 _TICK = NANOSECONDS // 10
 _MOST_TICKS_TO_SETTLE = 300
 _LAST_LOOK = "wait 3s"  # for a tune to end, and for flashing to show
+# How many last stretches to keep, whether to keep every set-up before them, and a delay in ticks.
+# A delay changes what stacking cannot: the moves of a computer opponent.
+_STARTS = (
+    *((2, False, 0), (4, False, 0), (2, True, 0), (4, True, 0)),
+    *((2, False, delay) for delay in range(1, 9)),
+    (16, False, 0),
+)
 
 
 @dataclass(frozen=True)
@@ -38,18 +44,19 @@ def shrink(subject: Subject, unit: Unit, clause: str | None) -> Shrunk:
     if start is None:  # stacking hides it, as it does an unfair deal, or the ROM has no symbols
         return trials.play(_exact_lines(stretches), settling=False)
     trials.seconds = 0
-    lines = list(chain(*_fewest(start, lambda groups: trials.fails_within_budget(list(chain(*groups))))))
+    lines = list(chain(*fewest(start, lambda groups: trials.fails_within_budget(list(chain(*groups))))))
     hurried = [line for line in lines if not line.startswith("wait")]
-    lines = _fewest(hurried if trials.fails(hurried) else lines, trials.fails_within_budget)
+    lines = fewest(hurried if trials.fails(hurried) else lines, trials.fails_within_budget)
     return trials.play(_tidied(trials.play(lines, settling=True).lines), settling=False)
 
 
 def _candidates(stretches: Sequence[Stretch]) -> Iterator[list[list[str]]]:
     """Ways to start, the cheapest first: the last few stretches after what may set them up, and then all."""
-    for count, with_setups in ((2, False), (4, False), (2, True), (4, True), (16, False)):
+    for count, with_setups, delay in _STARTS:
         earlier, last = stretches[:-count], stretches[-count:]
         setups = [each for each in earlier if not each.is_hand] if with_setups else earlier[:1]
         groups = [_loose_lines(each) for each in (*setups, *last)]
+        groups[0] = [_wait(delay * _TICK)] * bool(delay) + groups[0]
         yield groups
         if earlier and last[0].bank:
             groups = groups.copy()
@@ -88,26 +95,18 @@ def _tidied(lines: Sequence[str]) -> list[str]:
     return tidy
 
 
-def _fewest(items: list[Item], fails: Callable[[list[Item]], bool]) -> list[Item]:
-    """Delta debugging: drops runs of items, of half the length each time round."""
-    size = len(items) // 2
-    while size:
-        before, end = len(items), len(items)
-        while end > 0:
-            rest = items[: max(end - size, 0)] + items[end:]
-            items = rest if rest and fails(rest) else items
-            end -= size
-        size = size // 2 if size > 1 or len(items) == before else 1
-    return items
-
-
 class _Trials:
     def __init__(self, subject: Subject, unit: Unit, clause: str | None) -> None:
         self._subject, self._unit, self._clause = subject, unit, clause
         self.seconds = 0.0
 
     def fails(self, lines: Sequence[str]) -> bool:
-        return self.play(lines, settling=True).finding is not None
+        try:
+            return self.play(lines, settling=True).finding is not None
+        except Exception as error:  # odd steps can trip a spec, which must not cost the soak its report
+            if comes_of_ctrl_c(error):
+                raise
+            return False
 
     def fails_within_budget(self, lines: Sequence[str]) -> bool:
         return self.seconds < MOST_SECONDS and self.fails(lines)

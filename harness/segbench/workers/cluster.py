@@ -24,7 +24,8 @@ class Cluster(Pool):
             from distributed import Client
         except ImportError:
             raise InputError("--scheduler needs Dask; install the extra segbench[cluster]") from None
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # we say what went wrong ourselves
+        for name in ("distributed", "distributed.client"):  # we say what went wrong ourselves
+            logging.getLogger(name).setLevel(logging.CRITICAL)
         self._address = address
         connect: Callable[..., Any] = Client  # Dask is only partly typed
         try:

@@ -74,6 +74,8 @@ def record_from(content: Any, path: Path | None = None) -> Record:
         record = _records().validate_python({**content, "clauses": clauses, "measurements": measurements})
     except (KeyError, TypeError, ValueError) as error:
         raise InputError(f"this result is damaged: {_cause_of(error)}", path) from None
+    if not math.isfinite(record.duration):
+        raise InputError("this result is damaged: its duration is not a number", path)
     if record.outcome != content.get("verdict"):
         raise InputError("this result is damaged: its verdict is not that of its clauses", path)
     reasons = wording.reasons(record)

@@ -62,7 +62,7 @@ def scenario_text(scenario: KeptScenario) -> str:
 
 def tally(record: Record) -> str:
     counts = Counter(result.verdict for result in record.clauses)
-    return f"{len(record.clauses)} clauses: " + ", ".join(
+    return f"{counted(len(record.clauses), 'clause')}: " + ", ".join(
         f"{n} {verdict}" for verdict, n in counts.most_common()
     )
 

@@ -132,6 +132,8 @@ class Follower(TurnCutter[Turn]):
             self._press_in_mid_animation(turn, press)
         elif turn:
             turn.murky = True
+        else:  # as just after a bank was stacked; the round that this key begins cannot be followed
+            self.rounds.break_off()
         self._calm_at = t + self._response
 
     def _press_in_mid_animation(self, turn: Turn, press: Press) -> None:
