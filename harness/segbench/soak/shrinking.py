@@ -4,7 +4,7 @@ Whole hands are dropped, and then single steps, for as long as a new unit still 
 The effort is counted in the unit's time, so that the result is the same on any machine.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, groupby, pairwise
 
