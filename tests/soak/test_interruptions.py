@@ -12,12 +12,13 @@ import pytest
 from segbench.soak import job
 from segbench.soak.journal import read_journal
 
+PATIENCE = 300  # seconds; only a hang comes near it
 ENDLESS = 1_000_000
 CORNERS = [f"--clock-error={percent / 10}" for percent in range(-15, 15)]  # many, for many short lives
 
 
 def eventually(condition):
-    deadline = time.monotonic() + 300  # only a hang comes near it
+    deadline = time.monotonic() + PATIENCE
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.02)
@@ -28,6 +29,11 @@ def is_gone(process):
         return process.status() == psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return True
+
+
+def heed_ctrl_c():
+    """A shell's background job ignores it, and so would its children."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 @pytest.fixture
@@ -41,16 +47,19 @@ def running(tally, tmp_path):
         stderr=subprocess.PIPE,
         text=True,
         start_new_session=True,
+        preexec_fn=None if os.name == "nt" else heed_ctrl_c,
     ) as process:
         try:
-            eventually(lambda: process.poll() is not None or (tmp_path / "soak" / "progress.json").exists())
+            eventually(lambda: process.poll() is not None or units_saved(tmp_path))
             yield process
         finally:
             process.kill()
 
 
 def units_saved(tmp_path):
-    journal = read_journal(tmp_path / "soak" / "progress.json")
+    if not (path := tmp_path / "soak" / "progress.json").exists():
+        return set()
+    journal = read_journal(path)
     return {*range(journal.played_below), *journal.played_above}
 
 
@@ -82,7 +91,7 @@ def test_killing_a_worker_and_then_the_whole_run(running, soak, tally, tmp_path,
 @pytest.mark.skipif(os.name == "nt", reason="run on a POSIX system, where a test can send Ctrl-C")
 def test_ctrl_c_reports_what_was_played(running, soak, cli, tally, tmp_path, monkeypatch):
     os.killpg(running.pid, signal.SIGINT)
-    errors = running.communicate()[1]
+    errors = running.communicate(timeout=PATIENCE)[1]
     assert (running.returncode, "Traceback" in errors, "the same command goes on" in errors) == (
         130,
         False,

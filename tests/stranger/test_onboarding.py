@@ -78,7 +78,7 @@ def test_each_tune_gets_its_name_and_the_nominal_clock(onboarded):
 
 
 def test_a_unit_at_the_other_end_of_the_clock_range_breaks_nothing(workshop):
-    _, result = follow("validate", workshop, *FAST, "--clause", "spec", "--hands", 40)
+    _, result = follow("validate", workshop, *FAST, "--clause", "spec", "--hands", 70)
     assert not with_verdict(result, "fail")
     assert {"sound.known", "sound.pattern", "poker.hold", "blackjack.win"} <= with_verdict(result, "pass")
     assert "speech.deal" in with_verdict(result, "not-applicable")

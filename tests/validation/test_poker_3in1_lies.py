@@ -59,6 +59,21 @@ def on_screen(screen, lie):
     return alter
 
 
+def after_a_call(lie):
+    """Until the next key."""
+    offered = called = False
+
+    def alter(fact):
+        nonlocal offered, called
+        if type(fact) is Press:
+            called = offered and fact.keys == {"DEAL"}
+        elif type(fact) is Sight and fact.fields["ready"]:
+            offered = "call" in fact.fields["offers"]
+        return lie(fact) if called else fact
+
+    return alter
+
+
 def unheeded_take(fact):
     in_mid_count = type(fact) is Sight and (fact.fields["screen"], fact.fields["pot"]) == ("counting", 90)
     return Press(fact.t, frozenset({"START"}), firm=True) if in_mid_count else fact
@@ -171,7 +186,7 @@ LIES = [
     ("holdem.alternates", BETTING, showing({"button": "player"}, button="dealer")),
     ("holdem.rounds", BETTING, showing({}, board=lambda row: row[:2] if len(row) == 3 else row)),
     ("holdem.no-check", BETTING, pressing("DEAL", "BET")),
-    ("holdem.call", BETTING, showing({"screen": "dealing", "pot": 200}, pot=250)),
+    ("holdem.call", BETTING, after_a_call(showing({"result": None}, pot=plus(50)))),
     ("holdem.fold", BETTING, overpaid(result="dealer", dealer_class=None)),
     ("holdem.computer-checks", BETTING, showing({"computer_move": "check"}, pot=plus(50))),
     ("holdem.computer-checks", BETTING, showing({"computer_move": "call"}, computer_move="check")),
