@@ -4,7 +4,7 @@ A released line of public.txt may never go or change, except to gain an optional
 To add to the promise, add the lines that the failure shows.
 """
 
-import dis
+import ast
 import inspect
 from importlib import import_module
 from pathlib import Path
@@ -38,11 +38,10 @@ def signature(function):
 
 
 def attributes_of(kind):
-    """With those that its __init__ sets."""
-    code = getattr(vars(kind).get("__init__"), "__code__", None)
-    stored = (
-        [each.argval for each in dis.get_instructions(code) if each.opname == "STORE_ATTR"] if code else []
-    )
+    """With those that its methods set on an instance."""
+    nodes = ast.walk(ast.parse(inspect.getsource(kind)))
+    stores = [node for node in nodes if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store)]
+    stored = [node.attr for node in stores if ast.unparse(node.value) == "self"]
     return {*vars(kind), *inspect.get_annotations(kind), *stored}
 
 
