@@ -38,7 +38,7 @@ def soak(hands, *options):
             with suppress(psutil.Error):
                 family = [process, *process.children(recursive=True)]
                 peak = max(peak, sum(each.memory_info().rss for each in family))
-            time.sleep(0.2)
+            time.sleep(0.5)
         if process.returncode:
             sys.exit(f"the soak with {' '.join(options)} ended with status {process.returncode}")
         return Measured(time.perf_counter() - start, peak / 1e6, Path(folder, "result.json").read_bytes())
@@ -46,7 +46,7 @@ def soak(hands, *options):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--hands", type=int, default=30_000)
+    parser.add_argument("--hands", type=int, default=60_000)
     hands = parser.parse_args().hands
     soak(20, "--jobs=1")  # compiles the emulator
     short, one, two = soak(hands // 10, "--jobs=2"), soak(hands, "--jobs=1"), soak(hands, "--jobs=2")

@@ -39,7 +39,9 @@ def signature(function):
 
 def attributes_of(kind):
     """With those that its methods set on an instance."""
-    nodes = ast.walk(ast.parse(inspect.getsource(kind)))
+    module = ast.parse(inspect.getsource(inspect.getmodule(kind)))
+    bodies = [node for node in module.body if isinstance(node, ast.ClassDef) and node.name == kind.__name__]
+    nodes = [node for body in bodies for node in ast.walk(body)]
     stores = [node for node in nodes if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store)]
     stored = [node.attr for node in stores if ast.unparse(node.value) == "self"]
     return {*vars(kind), *inspect.get_annotations(kind), *stored}
