@@ -46,7 +46,7 @@ def soak(hands, *options):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--hands", type=int, default=60_000)
+    parser.add_argument("--hands", type=int, default=30_000)
     hands = parser.parse_args().hands
     soak(20, "--jobs=1")  # compiles the emulator
     short, one, two = soak(hands // 10, "--jobs=2"), soak(hands, "--jobs=1"), soak(hands, "--jobs=2")
