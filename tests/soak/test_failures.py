@@ -59,6 +59,16 @@ def test_a_glass_that_cannot_be_read_gives_no_verdict_and_a_scenario(soak, tally
     assert departures(replay_command(tmp_path / "soak" / kept["file"])) == {None}
 
 
+def test_firmware_that_draws_what_is_no_card_still_gets_its_scenario(soak, tally, tmp_path):
+    source = tally / "tally.asm"
+    source.write_text(
+        source.read_text().replace("[rank],1", "[rank],15").replace("[count] != 9", "[rank] != 15")
+    )
+    outcome = soak(tally, 20)
+    assert outcome.status == 1
+    assert [kept["reproduces"] for kept in outcome.result["soak"]["scenarios"]] == [True]
+
+
 @pytest.mark.parametrize("needed", [{0}, {99}, {3, 4, 5}, {7, 50, 93}])
 def test_dropping_keeps_just_what_is_needed(needed):
     assert fewest(list(range(100)), lambda rest: needed <= set(rest)) == sorted(needed)

@@ -9,7 +9,7 @@ from typing import TypeVar
 from segbench.device import Device
 from segbench.emulation.firmware import Firmware, load_firmware
 from segbench.emulation.target import EmulatorOptions, EmulatorTarget
-from segbench.errors import InputError
+from segbench.errors import MissingCapability
 from segbench.portable import PortableDevice
 from segbench.session import Session
 from segbench.soak.plan import Plan, Unit
@@ -30,9 +30,12 @@ class Subject:
     def of(cls, device: Device, rom: Path | None) -> "Subject":
         unit = device.emulated()
         firmware = load_firmware(rom or unit.firmware, unit.model)
-        with suppress(InputError):  # without symbols it can be played, but not stacked
+        with suppress(MissingCapability):  # without symbols it can be played, but not stacked
             firmware = replace(firmware, built_symbols=firmware.symbols())
         return cls(PortableDevice.of(device), firmware)
+
+    def unstackable(self) -> "Subject":
+        return replace(self, firmware=replace(self.firmware, built_symbols={}))
 
     def power_up(self, unit: Unit, kind: type[AnySession]) -> AnySession:
         device = self.device.open()

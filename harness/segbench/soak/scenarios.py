@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from segbench import formats
+from segbench.errors import InputError
 from segbench.files import make_folder, write_file
 from segbench.progress import Progress
 from segbench.soak.plan import Plan, Unit
@@ -65,7 +66,10 @@ def keep_scenarios(
 
 
 def _shrink(subject: Subject, case: Case) -> Shrunk:
-    return shrink(subject, *case)
+    try:
+        return shrink(subject, *case)
+    except InputError:  # faulty firmware can draw what is no card, which cannot be noted or stacked
+        return shrink(subject.unstackable(), *case)
 
 
 def _file_name(clause: str | None, taken: Sequence[str]) -> str:
