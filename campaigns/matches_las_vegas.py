@@ -67,6 +67,7 @@ def play_hand(session, game, player):
     """P1 plays a hand of poker. Returns the fields at the end."""
     session.press(f"P1_{game}")
     while (screen := (fields := next_question(session))["screen"]) != "choosing":
+        assert fields["turn"] != "p2", "only P1 is at the table"
         if screen == "betting":
             press_keys(session, "P1", player.bet(session))
         else:
@@ -83,5 +84,6 @@ def gains(game, policy, seed, hands):
             before, wallet = wallet, play_hand(session, game, player)["p1_wallet"]
             found.append(before - wallet)
             if not DEEP_WALLET / 2 < wallet < DEEP_WALLET * 1.5:
-                session.stack_bank(wallet := DEEP_WALLET)
+                session.press("RESET")  # stacking would fill P2's wallet too, and so seat him
+                sit_down(session, wallet := DEEP_WALLET)
     return found
