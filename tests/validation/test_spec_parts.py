@@ -8,7 +8,7 @@ from treys import Card, Evaluator
 
 from segbench.cards import DECK
 from segbench.devices.ht113ra.spec import cases
-from segbench.devices.ht113ra.spec.hands import poker_class
+from segbench.devices.ht113ra.spec.hands import in_order_of_arrival, poker_class
 from segbench.errors import InputError
 from segbench.validation.fairness import LIMIT, Fairness
 from segbench.validation.readings import Reading, Readings
@@ -77,3 +77,8 @@ def test_only_the_readings_that_matter_are_explored_and_learned():
 def test_a_device_with_no_spec_is_refused(ht113ra):
     with pytest.raises(InputError, match="names no spec"):
         clauses_of(replace(ht113ra, spec=None))
+
+
+def test_a_card_of_the_last_hand_that_is_dealt_again_after_a_shuffle_comes_in_its_turn():
+    hands = [("10C", "5H", "2H"), (), ("QH",), ("QH", "7C"), ("QH", "7C", "5H"), ()]
+    assert in_order_of_arrival(["5H", "QH", "7C"], hands) == ["QH", "7C", "5H"]

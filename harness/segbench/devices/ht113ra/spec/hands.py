@@ -36,3 +36,15 @@ def runs_through_low_ace(cards: Sequence[str]) -> bool:
     return {ACE, 2} <= ranks and any(
         ranks == {(start + step) % 13 + 1 for step in range(5)} for start in (10, 11, 12, 13)
     )
+
+
+def in_order_of_arrival(cards: Sequence[str], hands: Sequence[Sequence[str]]) -> list[str]:
+    """By when each came to stay. The first of `hands` may be last round's, with a card that comes again."""
+
+    def arrival(card: str) -> int:
+        place = max(place for place, hand in enumerate(hands) if card in hand)
+        while place and card in hands[place - 1]:
+            place -= 1
+        return place
+
+    return sorted(cards, key=arrival)

@@ -3,7 +3,14 @@
 from collections.abc import Sequence
 
 from segbench.cards import COVERED, EMPTY
-from segbench.devices.ht113ra.spec.hands import ACE, POKER_RATES, RANK, poker_class, runs_through_low_ace
+from segbench.devices.ht113ra.spec.hands import (
+    ACE,
+    POKER_RATES,
+    RANK,
+    in_order_of_arrival,
+    poker_class,
+    runs_through_low_ace,
+)
 from segbench.devices.ht113ra.spec.money import MOST_MONEY, Purse
 from segbench.devices.ht113ra.spec.script import Script
 from segbench.devices.ht113ra.spec.turn import PLACE_KEYS
@@ -171,12 +178,9 @@ class PokerRound:
 
     def _take_new(self, cards: Sequence[str], kept: Sequence[str]) -> None:
         """In the order in which they appeared, which BIG/SMALL depends on."""
-        views, table = self._script.turn.views, list(kept)
-        order = cards
+        table, order = list(kept), cards
         if not self._script.turn.stacked:  # a stacked card may be one that is on show already
-            order = sorted(
-                cards, key=lambda card: next(view.t for view in views if card in view.hand("player"))
-            )
+            order = in_order_of_arrival(cards, [view.hand("player") for view in self._script.turn.views])
         for card in order:
             self._script.drew(card, table)
             table.append(card)
