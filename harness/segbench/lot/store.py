@@ -137,7 +137,7 @@ class LotFile:
     def _transaction(self, writing: bool = False) -> Iterator[sqlite3.Connection]:
         """Short, so that no bench holds the file while it tests. WAL is not used: it fails on a share."""
         try:
-            with closing(sqlite3.connect(self.path, _PATIENCE, isolation_level=None)) as database:
+            with closing(sqlite3.connect(self.path, timeout=_PATIENCE, isolation_level=None)) as database:
                 # SQLite's own NOCASE knows only ASCII.
                 database.create_function("casefold", 1, str.casefold)
                 database.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
