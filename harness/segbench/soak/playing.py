@@ -1,5 +1,6 @@
 """Plays one unit of a soak. This is what a worker runs."""
 
+import gc
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -50,6 +51,7 @@ def random_play(session: Session, unit: Unit) -> Run:
 
 
 def play_unit(subject: Subject, plan: Plan, unit: Unit) -> Totals:
+    gc.collect(1)  # the last unit's cycles; we set the collector to run so seldom that they would pile up
     with subject.power_up(unit, Session) as session:
         run = random_play(session, unit)
         record = run.to_record(run.at_random)
