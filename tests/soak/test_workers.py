@@ -1,3 +1,4 @@
+import gc
 import socket
 import sys
 from functools import partial
@@ -12,6 +13,13 @@ from tests.outside import needs_dask
 from tests.soak import tasks
 
 SQUARES = [number * number for number in range(12)]
+
+
+@pytest.fixture(autouse=True)
+def no_client_left_to_the_collector():
+    """One that never connected takes a lock as it is collected, and deadlocks if another is just starting."""
+    yield
+    gc.collect()
 
 
 @pytest.fixture(params=[1, 2, pytest.param("dask", marks=needs_dask)])
