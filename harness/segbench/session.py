@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 from segbench.device import Device, load_device
 from segbench.dut import Dut, StrPath
@@ -24,9 +24,7 @@ class Session(Dut):
     """A `Dut` with the handles that segbench's own commands need, which are not promised to users."""
 
     @classmethod
-    def emulated(
-        cls, device: Device, options: EmulatorOptions, firmware: Firmware | None = None
-    ) -> "Session":
+    def emulated(cls, device: Device, options: EmulatorOptions, firmware: Firmware | None = None) -> Self:
         return cls(device, lambda sink: EmulatorTarget(device.emulated(), options, sink, firmware))
 
     @classmethod

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from segbench.device import Device
 from segbench.emulation.firmware import Firmware, load_firmware
-from segbench.emulation.target import EmulatorOptions, EmulatorTarget
+from segbench.emulation.target import EmulatorOptions
 from segbench.errors import MissingCapability
 from segbench.portable import PortableDevice
 from segbench.session import Session
@@ -39,9 +39,8 @@ class Subject:
         return replace(self, firmware=replace(self.firmware, built_symbols={}))
 
     def power_up(self, unit: Unit, kind: type[AnySession]) -> AnySession:
-        device = self.device.open()
         options = EmulatorOptions(seed=unit.seed, clock_error=unit.corner.clock_error)
-        session = kind(device, lambda sink: EmulatorTarget(device.emulated(), options, sink, self.firmware))
+        session = kind.emulated(self.device.open(), options, self.firmware)
         session.supply(unit.corner.volts)
         return session
 
