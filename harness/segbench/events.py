@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Self
 
 
 @dataclass(slots=True)
@@ -18,6 +19,11 @@ class Picture(Event):
 class Tone(Event):
     tone: float  # in hertz; 0 is silence
     noise: bool = False
+    measured: bool = False  # noise whose rate and timing were worked out from edges, and so are unsure
+
+    @classmethod
+    def from_edges(cls, t: float, hz: float, noise: bool) -> Self:
+        return cls(t, hz, noise, measured=noise and hz > 0)
 
 
 @dataclass(slots=True)

@@ -8,10 +8,11 @@ from segbench.events import Event, Key, Line, Picture, Power, Tone
 from segbench.fields import Flag, Including, Kind, parse_value
 from segbench.flashing import FlashWatcher
 from segbench.glass import GlassMap, Screen
+from segbench.listener import Listener
 from segbench.names import known_name
 from segbench.reader import Reader
 from segbench.reader_feed import ReaderFeed
-from segbench.sounds import UNKNOWN, Heard, Listener, SoundMap
+from segbench.sounds import UNKNOWN, Heard, SoundMap
 
 _MOST_REMEMBERED = 64
 

@@ -1,6 +1,6 @@
-"""The sound map: names an effect from its tones, whatever the unit's clock."""
+"""The sound map: the notes of each of a unit's effects."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, NamedTuple
@@ -8,7 +8,6 @@ from typing import Annotated, NamedTuple
 from pydantic import Field
 
 from segbench import formats
-from segbench.events import Tone
 from segbench.settings import FileSettings, Section, SettingsFile
 
 UNKNOWN = "unknown"
@@ -16,7 +15,7 @@ SLOWEST, FASTEST = 0.78, 1.22  # ±20%, and room for jitter
 # The unit that a map was learned from may be at one end of that range, and the next unit at the other.
 LEARNED_CLOCKS = SLOWEST / FASTEST, FASTEST / SLOWEST
 PITCH_TOLERANCE = 0.02
-_LENGTH_TOLERANCE, _LENGTH_SLACK = 0.05, 0.004
+LENGTH_TOLERANCE = 0.05
 
 
 class _EffectSettings(Section):
@@ -78,84 +77,3 @@ class Heard:
     whole: bool  # False if it was cut short
     could_be: frozenset[str] = field(default=frozenset(), compare=False)  # every effect that fits
     clock: float | None = field(default=None, compare=False)  # against nominal, if the effect is known
-
-
-class _Candidate(NamedTuple):
-    name: str
-    effect: Effect
-    clock: float  # against nominal, from the first note's pitch
-
-    def overrun(self, index: int, seconds: float) -> int:
-        """-1, 0 or 1 as a note of that length is too short, right or too long."""
-        expected = self.effect.notes[index].seconds / self.clock
-        slack = expected * _LENGTH_TOLERANCE + _LENGTH_SLACK
-        return (seconds > expected + slack) - (seconds < expected - slack)
-
-    def goes_on_with(self, index: int, tone: Tone) -> bool:
-        if index == len(self.effect.notes):
-            return False
-        hz = self.effect.notes[index].hz * self.clock
-        return abs(tone.tone - hz) <= hz * PITCH_TOLERANCE and (not hz or tone.noise == self.effect.noise)
-
-
-class Listener:
-    """Follows tones as they come, and reports each effect once it has ended or been cut short."""
-
-    def __init__(self, effects: SoundMap, report: Callable[[Heard], None]) -> None:
-        self._effects, self._report = effects, report
-        self._tones: list[Tone] = []  # of the effect under way
-        self._candidates: list[_Candidate] = []
-        self._maybe_stopped: set[str] = set()
-
-    def hear(self, tone: Tone) -> bool:
-        """True if the tone begins an effect."""
-        if self._tones:
-            index, seconds = len(self._tones) - 1, tone.t - self._tones[-1].t
-            going_on = [
-                candidate
-                for candidate in self._candidates
-                if not candidate.overrun(index, seconds) and candidate.goes_on_with(index + 1, tone)
-            ]
-            if going_on:
-                # What looks like one effect's rest may be another effect being stopped.
-                stopped = () if tone.tone else self._candidates
-                self._maybe_stopped = {each.name for each in stopped if each.overrun(index, seconds) <= 0}
-                self._candidates = going_on
-                self._tones.append(tone)
-                return False
-            self._finish(seconds)
-        if tone.tone:
-            self._tones = [tone]
-            self._candidates = [
-                _Candidate(name, effect, clock)
-                for name, effect in self._effects.items()
-                if effect.noise == tone.noise
-                and effect.clocks[0] <= (clock := tone.tone / effect.notes[0].hz) <= effect.clocks[1]
-            ]
-        return bool(tone.tone)
-
-    def pass_time(self, now: float) -> None:
-        """An effect that was stopped during a rest makes no further event, so only time can end it."""
-        if self._tones and not self._tones[-1].tone:
-            index, seconds = len(self._tones) - 1, now - self._tones[-1].t
-            if all(candidate.overrun(index, seconds) > 0 for candidate in self._candidates):
-                self._finish(seconds)
-
-    def _finish(self, seconds: float) -> None:
-        tones, self._tones = self._tones, []
-        index = len(tones) - 1
-        fitting = [
-            each for each in self._candidates if not tones[-1].tone or each.overrun(index, seconds) <= 0
-        ]
-        whole = [
-            each
-            for each in fitting
-            if len(each.effect.notes) == len(tones) and not each.overrun(index, seconds)
-        ]
-        # One note that was cut short could be anything.
-        named = whole or (fitting if len(tones) > 1 else [])
-        name = named[0].name if len(named) == 1 else UNKNOWN
-        could_be = frozenset(each.name for each in whole or fitting) | self._maybe_stopped
-        self._maybe_stopped = set()
-        clock = None if name == UNKNOWN else named[0].clock
-        self._report(Heard(tones[0].t, name, len(whole) == 1, could_be, clock))

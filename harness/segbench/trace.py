@@ -32,7 +32,8 @@ def json_line(event: Event) -> str:
         return f'{{"t": {event.t:.6f}, "lcd": "{event.lcd}"}}\n'
     if type(event) is Tone:
         noise = ', "noise": true' if event.noise and event.tone else ""
-        return f'{{"t": {event.t:.6f}, "tone": {event.tone:.2f}{noise}}}\n'
+        measured = ', "measured": true' if event.measured else ""
+        return f'{{"t": {event.t:.6f}, "tone": {event.tone:.2f}{noise}{measured}}}\n'
     members = tuple([(field.name, getattr(event, field.name)) for field in _FIELDS[type(event)][1:]])
     return f'{{"t": {event.t:.6f}, {_json_members(members)}}}\n'
 

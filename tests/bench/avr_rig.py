@@ -56,8 +56,8 @@ class Rig(Host):
         self.mega.schedule(Changes.of(group, seconds, levels), self.mega.time)
         return self.mega.time - self.origin
 
-    def play(self, notes):
-        self.mega.schedule(BuzzerWave().changes(notes, notes[-1].t), self.mega.time)
+    def play(self, notes, varied_noise=False):
+        self.mega.schedule(BuzzerWave(varied_noise).changes(notes, notes[-1].t), self.mega.time)
         return self.mega.time - self.origin
 
 

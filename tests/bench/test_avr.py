@@ -7,7 +7,7 @@ import pytest
 
 from segbench.device import load_device
 from segbench.events import Tone
-from segbench.sounds import Listener
+from segbench.listener import Listener
 from segbench_fixtures.errors import BenchError
 from segbench_fixtures.virtual.faults import UnitFaults
 from segbench_fixtures.virtual.simavr import SimulatedAvr, pinout

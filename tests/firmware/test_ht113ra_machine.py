@@ -10,8 +10,8 @@ from segbench import open_dut
 from segbench.device import load_device
 from segbench.emulation.firmware import assemble_file
 from segbench.emulation.target import EmulatorOptions
+from segbench.listener import Listener
 from segbench.session import Session
-from segbench.sounds import Listener
 from tests.outside import needs_peer
 
 DEVICE = load_device("ht113ra")

@@ -7,8 +7,8 @@ import pytest
 from segbench.device import load_device
 from segbench.emulation.target import EmulatorOptions
 from segbench.events import Line, Tone
+from segbench.listener import Listener
 from segbench.session import Session
-from segbench.sounds import Listener
 
 DEVICE = load_device("poker-3in1")
 GAME_KEYS = ["BET", "DEAL"] * 3 + ["RAISE", "FOLD", "START"] * 2

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from segbench.device import load_device
 from segbench.events import Key, Picture, Tone
-from segbench.sounds import Listener
+from segbench.listener import Listener
 
 DEVICE = load_device("ht113ra")
 

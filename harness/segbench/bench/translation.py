@@ -46,7 +46,7 @@ class Translator:
                 self._sink(Picture(t, picture))
         elif kind == "tone":
             period = int(values[0], 16)
-            self._sink(Tone(t, period and NANOSECONDS / period, values[1] == "1"))
+            self._sink(Tone.from_edges(t, period and NANOSECONDS / period, values[1] == "1"))
         elif kind == "keys":
             before, self._keys = self._keys, int(values[0], 16)
             for key, down in _changes(self._bench.keys, before, self._keys):

@@ -5,7 +5,8 @@ from statistics import median
 from typing import NamedTuple
 
 from segbench.events import Tone
-from segbench.sounds import Heard, Listener, SoundMap
+from segbench.listener import Listener
+from segbench.sounds import Heard, SoundMap
 
 # A Listener allows for a healthy clock only. Transposed by these, it covers a third of nominal to 1.8 times.
 _TRANSPOSITIONS = (1.0, 0.66, 1.5, 0.43)

@@ -54,10 +54,10 @@ class _Buzzer:
 
     def feed(self, block: Block) -> list[Event]:
         edges = [t for t, _ in _edges(self._finder, block, self._channel)]
-        return [Tone(*note) for note in self._tones.feed(edges, block.end)]
+        return [Tone.from_edges(*note) for note in self._tones.feed(edges, block.end)]
 
     def finish(self, end: float) -> list[Event]:
-        return [Tone(*note) for note in self._tones.feed([], end, last=True)]
+        return [Tone.from_edges(*note) for note in self._tones.feed([], end, last=True)]
 
 
 def signal_sources(

@@ -32,7 +32,7 @@ class Mismatch:
 class _Cursor:
     def __init__(self, series: Series, marks: list[float], stretch: float) -> None:
         # All times here are on A's clock.
-        self.series = Series([t / stretch for t in series.times], series.values)
+        self.series = Series([t / stretch for t in series.times], series.values, series.unsure)
         self.marks = [t / stretch for t in marks]
         self.index = 0
         self.anchor = 0.0  # the last moment that is known to correspond
@@ -138,7 +138,8 @@ class Aligner:
     def _skip_fleeting(self) -> bool:
         for cursor, other in ((self._a, self._b), (self._b, self._a)):
             is_due = cursor.time <= cursor.marks[self._mark + 1]
-            if not self._in_step and is_due and cursor.lasts < self._fleeting:
+            is_fleeting = not self._in_step and cursor.lasts < self._fleeting
+            if is_due and (is_fleeting or cursor.index in cursor.series.unsure):
                 cursor.index += 1
                 if other.index and self._same(cursor.value, other.series.values[other.index - 1]):
                     cursor.index += 1  # it went straight back

@@ -4,10 +4,11 @@ import operator
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from typing import Any, Literal
 
 from segbench.diff.align import Aligner, Mismatch
-from segbench.diff.channels import Channels, Series, describe_input
+from segbench.diff.channels import Channels, Pitch, Series, describe_input
 from segbench.diff.clock_ratio import Same, pitch_ratio, time_ratio
 from segbench.errors import InputError
 from segbench.events import Event, Key, Line, Power, Supply, Tone
@@ -59,7 +60,9 @@ def compare(trace_a: Trace, trace_b: Trace, known_ratio: float | None = None) ->
     """With `known_ratio`, any other change of pace or pitch is a difference."""
     unprobed = [name for name in _PROBES if _lacks(trace_a, name) != _lacks(trace_b, name)]
     left_out = tuple(kind for name in unprobed for kind in _PROBES[name])
-    a, b = Channels(trace_a, left_out), Channels(trace_b, left_out)
+    # A short note of measured noise cannot be counted on, so both are then compared a burst at a time.
+    bursts = any(type(each) is Tone and each.measured for each in chain(trace_a.events, trace_b.events))
+    a, b = Channels(trace_a, left_out, bursts), Channels(trace_b, left_out, bursts)
     _check_pictures(trace_a, trace_b, a, b)
 
     pitch = known_ratio or pitch_ratio(a, b)
@@ -92,9 +95,9 @@ def _same_picture(first: str, second: str) -> bool:
     return first == second or not differing(first, second)
 
 
-def _same_tone(pitch: float, first: tuple[float, bool], second: tuple[float, bool]) -> bool:
-    (hz_a, noise_a), (hz_b, noise_b) = first, second
-    return noise_a == noise_b and abs(hz_a - hz_b * pitch) <= hz_a * PITCH_TOLERANCE
+def _same_tone(ratio: float, a: Pitch, b: Pitch) -> bool:
+    pairs = [(a.hz, b.hz), *((a.hz, hz) for hz in b.rates), *((hz, b.hz) for hz in a.rates)]
+    return a.noise == b.noise and any(abs(x - y * ratio) <= x * PITCH_TOLERANCE for x, y in pairs)
 
 
 def _shared_inputs(a: Channels, b: Channels) -> int:
@@ -158,6 +161,5 @@ def _one_ends_early(a: Channels, b: Channels, shared: int, ratio: float) -> bool
     return not (a_is_short if a_goes_on else b_is_short)
 
 
-def _tone_text(tone: tuple[float, bool]) -> str:
-    hz, noise = tone
-    return f"{hz:.0f} Hz{' noise' * noise}" if hz else "silence"
+def _tone_text(pitch: Pitch) -> str:
+    return f"{pitch.hz:.0f} Hz{' noise' * pitch.noise}" if pitch.hz else "silence"

@@ -10,9 +10,10 @@ from typing import Any
 
 from segbench.events import End, Event, Key, Line, Picture, Power, Stacked, Tone
 from segbench.glass import GlassMap, Screen
+from segbench.listener import Listener
 from segbench.reader import Reader
 from segbench.reader_feed import ReaderFeed
-from segbench.sounds import Heard, Listener, SoundMap
+from segbench.sounds import Heard, SoundMap
 
 _TOGETHER = 0.004  # keys that go down within this many seconds are one press
 

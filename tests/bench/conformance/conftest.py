@@ -15,7 +15,8 @@ def boot(request):
     def start(faults=None):
         real = request.param == "firmware"
         unit = WatchedUnit(design(), faults, every_scan=real)
-        host = Host((SimulatedAvr if real else VirtualFixture)(unit), unit)
+        # These tests time every note, which not all noise allows.
+        host = Host(SimulatedAvr(unit, varied_noise=False) if real else VirtualFixture(unit), unit)
         host.unit = unit
         request.addfinalizer(host.fixture.close)
         return host

@@ -17,9 +17,10 @@ from segbench.learn.guided.fingerprints import LONGEST_REST, PICTURE_LAG, are_al
 from segbench.learn.guided.gambler import Gambler
 from segbench.learn.guided.lesson import GuidedLesson
 from segbench.learn.guided.table import Fields, Table
+from segbench.listener import Listener
 from segbench.quantities import counted
 from segbench.session import Session
-from segbench.sounds import Heard, Listener, SoundMap
+from segbench.sounds import Heard, SoundMap
 
 _OF_POKER = ("shuffle", "deal", "prompt", "good_hand", "poker_won", "poker_lost", "score")
 EFFECTS = ("start", "wrong_key", *_OF_POKER, "blackjack_won", "blackjack_lost", "natural", "game_over")

@@ -13,8 +13,9 @@ from segbench.device import Device
 from segbench.emulation.stacking import ChoiceSettings, Variables
 from segbench.emulation.target import EmulatorTarget
 from segbench.events import End, Event, Key, Line, Power, Stacked, Tone
+from segbench.listener import Listener
 from segbench.session import Session
-from segbench.sounds import UNKNOWN, Listener
+from segbench.sounds import UNKNOWN
 
 _COMPARE_EVERY = 200  # inputs
 _PATIENCE = 30.0  # seconds beyond what the good run took to give a cue

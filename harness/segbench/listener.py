@@ -1,0 +1,108 @@
+"""Names an effect from its tones, whatever the unit's clock."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from segbench.events import Tone
+from segbench.measured_noise import BLUR, MeasuredNoise
+from segbench.sounds import LENGTH_TOLERANCE, PITCH_TOLERANCE, UNKNOWN, Effect, Heard, SoundMap
+
+_LENGTH_SLACK = 0.004
+
+
+class _Candidate(NamedTuple):
+    name: str
+    effect: Effect
+    clock: float  # against nominal, from the first note's pitch
+
+    def overrun(self, index: int, seconds: float, blur: float = 0.0) -> int:
+        """-1, 0 or 1 as a note of that length is too short, right or too long."""
+        expected = self.effect.notes[index].seconds / self.clock
+        slack = expected * LENGTH_TOLERANCE + _LENGTH_SLACK + blur
+        return (seconds > expected + slack) - (seconds < expected - slack)
+
+    def goes_on_with(self, index: int, tone: Tone) -> bool:
+        if index == len(self.effect.notes):
+            return False
+        hz = self.effect.notes[index].hz * self.clock
+        return abs(tone.tone - hz) <= hz * PITCH_TOLERANCE and (not hz or tone.noise == self.effect.noise)
+
+
+class Listener:
+    """Follows tones as they come, and reports each effect once it has ended or been cut short."""
+
+    def __init__(self, effects: SoundMap, report: Callable[[Heard], None]) -> None:
+        self._effects, self._report = effects, report
+        self._tones: list[Tone] = []  # of the effect under way
+        self._candidates: list[_Candidate] = []
+        self._maybe_stopped: set[str] = set()
+        self._noise: MeasuredNoise | None = None
+
+    def hear(self, tone: Tone) -> bool:
+        """True if the tone begins an effect."""
+        if self._noise:
+            if self._noise.takes(tone):
+                self.pass_time(tone.t)
+                return False
+            self._finish_noise(self._noise)
+        if tone.measured and tone.noise and tone.tone:
+            if self._tones:
+                self._finish(tone.t - self._tones[-1].t, BLUR)
+            self._noise = MeasuredNoise(self._effects, tone)
+            return True
+        if self._tones:
+            index, seconds = len(self._tones) - 1, tone.t - self._tones[-1].t
+            going_on = [
+                candidate
+                for candidate in self._candidates
+                if not candidate.overrun(index, seconds) and candidate.goes_on_with(index + 1, tone)
+            ]
+            if going_on:
+                # What looks like one effect's rest may be another effect being stopped.
+                stopped = () if tone.tone else self._candidates
+                self._maybe_stopped = {each.name for each in stopped if each.overrun(index, seconds) <= 0}
+                self._candidates = going_on
+                self._tones.append(tone)
+                return False
+            self._finish(seconds)
+        if tone.tone:
+            self._tones = [tone]
+            self._candidates = [
+                _Candidate(name, effect, clock)
+                for name, effect in self._effects.items()
+                if effect.noise == tone.noise
+                and effect.clocks[0] <= (clock := tone.tone / effect.notes[0].hz) <= effect.clocks[1]
+            ]
+        return bool(tone.tone)
+
+    def pass_time(self, now: float) -> None:
+        """An effect that was stopped during a rest makes no further event, so only time can end it."""
+        if self._noise and self._noise.is_over(now):
+            self._finish_noise(self._noise)
+        if self._tones and not self._tones[-1].tone:
+            index, seconds = len(self._tones) - 1, now - self._tones[-1].t
+            if all(candidate.overrun(index, seconds) > 0 for candidate in self._candidates):
+                self._finish(seconds)
+
+    def _finish_noise(self, noise: MeasuredNoise) -> None:
+        self._noise = None
+        self._report(noise.heard())
+
+    def _finish(self, seconds: float, blur: float = 0.0) -> None:
+        tones, self._tones = self._tones, []
+        index = len(tones) - 1
+        fitting = [
+            each for each in self._candidates if not tones[-1].tone or each.overrun(index, seconds, blur) <= 0
+        ]
+        whole = [
+            each
+            for each in fitting
+            if len(each.effect.notes) == len(tones) and not each.overrun(index, seconds, blur)
+        ]
+        # One note that was cut short could be anything.
+        named = whole or (fitting if len(tones) > 1 else [])
+        name = named[0].name if len(named) == 1 else UNKNOWN
+        could_be = frozenset(each.name for each in whole or fitting) | self._maybe_stopped
+        self._maybe_stopped = set()
+        clock = None if name == UNKNOWN else named[0].clock
+        self._report(Heard(tones[0].t, name, len(whole) == 1, could_be, clock))
