@@ -192,8 +192,9 @@ HEADER = '{"format": "segbench-trace", "version": 1}\n'
         (HEADER + '{"t": 1, "lcd": "zz"}\n', 'b:2: "lcd" must be'),
         (HEADER + '{"t": 1, "lcd": "00"}\n{"t": 0, "lcd": "01"}\n', "b:3: time goes back"),
         (HEADER + '{"t": 1, "lcd": "00"}\n', "its pictures have 2 digits"),
+        (HEADER.replace("}", ', "coms": 8}') + f'{{"t": 1, "lcd": "{"0" * 32}"}}\n', "its glass has 8 COMs"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_a_bad_trace(cli, tour, folder, text, cause):
     Path("b").write_text(text)

@@ -113,9 +113,8 @@ class Board:
                 finished = self.chip.run_reporting(state.rate.clock_at(stop), self, or_until_picture)
             finally:
                 state.time = stop if finished else min(stop, math.ceil(self.chip_time() * SECOND))
-            if (
-                not finished
-            ):  # as far as a plain wait to this nanosecond goes, so that a scenario can repeat it
+            if not finished:
+                # As far as a plain wait to this nanosecond goes, so that a scenario can repeat it.
                 self.chip.run_reporting(state.rate.clock_at(state.time), self, False)
             if state.time == wander:
                 self._retune()

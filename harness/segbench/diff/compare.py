@@ -89,6 +89,12 @@ def _check_pictures(trace_a: Trace, trace_b: Trace, a: Channels, b: Channels) ->
         raise InputError(
             f"its pictures have {digits_b} digits, but those of {trace_a.path} have {digits_a}", trace_b.path
         )
+    coms_a, coms_b = (trace.header.get("coms") for trace in (trace_a, trace_b))
+    # Past four COMs a SEG takes two digits, so pictures of one length can be of quite different glasses.
+    if isinstance(coms_a, int) and isinstance(coms_b, int) and (coms_a > 4) != (coms_b > 4):
+        raise InputError(
+            f"its glass has {coms_b} COMs, but that of {trace_a.path} has {coms_a}", trace_b.path
+        )
 
 
 def _same_picture(first: str, second: str) -> bool:
