@@ -14,17 +14,21 @@ class _Candidate(NamedTuple):
     name: str
     effect: Effect
     clock: float  # against nominal, from the first note's pitch
+    hidden: int = 0  # 1 if its first note merged with a note of the effect before
+
+    def is_last(self, index: int) -> bool:
+        return index + self.hidden + 1 == len(self.effect.notes)
 
     def overrun(self, index: int, seconds: float, blur: float = 0.0) -> int:
         """-1, 0 or 1 as a note of that length is too short, right or too long."""
-        expected = self.effect.notes[index].seconds / self.clock
+        expected = self.effect.notes[index + self.hidden].seconds / self.clock
         slack = expected * LENGTH_TOLERANCE + _LENGTH_SLACK + blur
         return (seconds > expected + slack) - (seconds < expected - slack)
 
     def goes_on_with(self, index: int, tone: Tone) -> bool:
-        if index == len(self.effect.notes):
+        if self.is_last(index - 1):
             return False
-        hz = self.effect.notes[index].hz * self.clock
+        hz = self.effect.notes[index + self.hidden].hz * self.clock
         return abs(tone.tone - hz) <= hz * PITCH_TOLERANCE and (not hz or tone.noise == self.effect.noise)
 
 
@@ -50,6 +54,7 @@ class Listener:
                 self._finish(tone.t - self._tones[-1].t, BLUR)
             self._noise = MeasuredNoise(self._effects, tone)
             return True
+        merged: list[_Candidate] = []
         if self._tones:
             index, seconds = len(self._tones) - 1, tone.t - self._tones[-1].t
             going_on = [
@@ -64,7 +69,9 @@ class Listener:
                 self._candidates = going_on
                 self._tones.append(tone)
                 return False
-            self._finish(seconds)
+            merged = self._merged_with_last_note(tone, seconds)
+            hidden = max((each.effect.notes[0].seconds / each.clock for each in merged), default=0.0)
+            self._finish(seconds, hidden)
         if tone.tone:
             self._tones = [tone]
             self._candidates = [
@@ -72,8 +79,23 @@ class Listener:
                 for name, effect in self._effects.items()
                 if effect.noise == tone.noise
                 and effect.clocks[0] <= (clock := tone.tone / effect.notes[0].hz) <= effect.clocks[1]
-            ]
+            ] + merged
         return bool(tone.tone)
+
+    def _merged_with_last_note(self, tone: Tone, seconds: float) -> list[_Candidate]:
+        """Effects that broke in on the pitch that was sounding, so that `tone` is their second note."""
+        last = self._tones[-1]
+        if not (tone.tone and last.tone):
+            return []
+        found = {
+            name: _Candidate(name, effect, playing.clock, hidden=1)
+            for playing in self._candidates
+            for name, effect in self._effects.items()
+            if (whole := _Candidate(name, effect, playing.clock)).goes_on_with(0, last)
+            and whole.goes_on_with(1, tone)
+            and whole.overrun(0, seconds) >= 0
+        }
+        return list(found.values())
 
     def pass_time(self, now: float) -> None:
         """An effect that was stopped during a rest makes no further event, so only time can end it."""
@@ -94,11 +116,7 @@ class Listener:
         fitting = [
             each for each in self._candidates if not tones[-1].tone or each.overrun(index, seconds, blur) <= 0
         ]
-        whole = [
-            each
-            for each in fitting
-            if len(each.effect.notes) == len(tones) and not each.overrun(index, seconds, blur)
-        ]
+        whole = [each for each in fitting if each.is_last(index) and not each.overrun(index, seconds, blur)]
         # One note that was cut short could be anything.
         named = whole or (fitting if len(tones) > 1 else [])
         name = named[0].name if len(named) == 1 else UNKNOWN

@@ -85,3 +85,16 @@ def test_an_effect_that_is_cut_short_is_named_if_it_can_be():
 
 def test_a_clock_far_out_of_range_is_not_guessed_at():
     assert {name for name, _ in heard([("wrong_key", None)], clock=0.6)} == {"unknown"}
+
+
+@pytest.mark.parametrize("into_last_note", [0.01, 0.2, 0.33])
+def test_an_effect_that_breaks_in_on_the_same_pitch_is_named(into_last_note):
+    sounds, found, t = load_device("three-card-poker").sounds, [], 0.0
+    *before, (last_hz, _) = sounds["game_over"].notes
+    (first_hz, first_seconds), *after = sounds["new_game"].notes
+    assert last_hz == first_hz
+    listener = Listener(sounds, found.append)
+    for hz, seconds in [*before, (last_hz, into_last_note + first_seconds), *after, (0, 0)]:
+        listener.hear(Tone(t, hz * 0.8))
+        t += seconds / 0.8
+    assert ([each.name for each in found], found[-1].whole) == (["game_over", "new_game"], True)
