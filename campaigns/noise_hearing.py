@@ -1,6 +1,6 @@
 """Plays each built-in effect of noise to the fixture's firmware and to the capture decoder, many times over.
 
-Run it from the checkout: python -m campaigns.noise_hearing [--trials N]
+Run it from the checkout: python -m campaigns.noise_hearing [--trials N] [--seed N]
 Each trial has other noise, and a clock within 20%. Half break into a tone, and a third run into one.
 """
 
@@ -25,7 +25,7 @@ from tests.bench.avr_rig import Rig
 DEVICES = ("ht113ra", "poker-3in1", "las-vegas", "three-card-poker")
 _RATE = 1_000_000
 _AFTERWARDS = 0.15
-_MOST_WRONG = 1 / 2000
+_MOST_WRONG = 1 / 5000
 
 
 def by_the_fixture(notes):
@@ -59,9 +59,9 @@ def _trace(tones, end):
     return Trace(Path("buzzer"), {}, [Picture(0, "0"), *tones, End(end)])
 
 
-def mistakes(hear, device, name, trials):
+def mistakes(hear, device, name, trials, seed=0):
     """How often a note is misheard, the effect is misnamed, and `diff` finds a difference."""
-    sounds, random, found = load_device(device).sounds, Random(f"{device} {name}"), Counter()
+    sounds, random, found = load_device(device).sounds, Random(f"{device} {name} {seed}"), Counter()
     for trial in range(trials):
         before, after = trial % 2, trial % 3 == 0
         notes = _performance(sounds[name], random, before, after)
@@ -88,6 +88,7 @@ def _mistakes_in(task):
 def main():
     parser = parser_with_workers(__doc__)
     parser.add_argument("--trials", type=int, default=2000, help="of each effect")
+    parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
     effects = [
         (each, name) for each in DEVICES for name, sound in load_device(each).sounds.items() if sound.noise
@@ -95,7 +96,7 @@ def main():
     total, too_many = len(effects) * arguments.trials, False
     with workers_of(arguments) as workers:
         for hear in (by_the_fixture, by_the_capture_decoder):
-            tasks = [(hear, device, name, arguments.trials) for device, name in effects]
+            tasks = [(hear, device, name, arguments.trials, arguments.seed) for device, name in effects]
             found = sum(workers.map(_mistakes_in, tasks), Counter())
             print(
                 f"{hear.__name__.replace('_', ' ')}, of {total:,} effects: {found['misheard']:,} with a note "

@@ -62,6 +62,9 @@ def problems_of_other_designs(workshop: Path) -> Iterator[str]:
         bench = make_bench(folder)
         for step in ("glass", "sounds", "validate"):
             status, result = follow(step, folder, operator=operator, bench=bench)
+            if result.get("missing") == ["large sums"]:  # that takes luck, so the page says to go on
+                print(f"{name}: no large sum came up, so `learn` is run again", flush=True)
+                status, result = follow(step, folder, operator=operator, bench=bench)
             if status:
                 yield f"{name}: {step} ended with {status}: {result.get('missing') or result['remarks']}"
                 break

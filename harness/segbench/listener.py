@@ -1,10 +1,11 @@
 """Names an effect from its tones, whatever the unit's clock."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 from segbench.events import Tone
-from segbench.measured_noise import BLUR, MeasuredNoise
+from segbench.measured_noise import BLUR, MeasuredNoise, opens_noise
 from segbench.sounds import LENGTH_TOLERANCE, PITCH_TOLERANCE, UNKNOWN, Effect, Heard, SoundMap
 
 _LENGTH_SLACK = 0.004
@@ -50,10 +51,7 @@ class Listener:
                 return False
             self._finish_noise(self._noise)
         if tone.measured and tone.noise and tone.tone:
-            if self._tones:
-                self._finish(tone.t - self._tones[-1].t, BLUR)
-            self._noise = MeasuredNoise(self._effects, tone)
-            return True
+            return self._begin_noise(tone)
         merged: list[_Candidate] = []
         if self._tones:
             index, seconds = len(self._tones) - 1, tone.t - self._tones[-1].t
@@ -105,6 +103,17 @@ class Listener:
             index, seconds = len(self._tones) - 1, now - self._tones[-1].t
             if all(candidate.overrun(index, seconds) > 0 for candidate in self._candidates):
                 self._finish(seconds)
+
+    def _begin_noise(self, tone: Tone) -> bool:
+        """False if it had already begun, and was taken for a tone."""
+        self._noise = MeasuredNoise(self._effects, tone)
+        if self._tones:
+            last = self._tones[-1]
+            if len(self._tones) == 1 and opens_noise(last.tone, tone.t - last.t, tone.tone):
+                self._noise, self._tones = MeasuredNoise(self._effects, replace(tone, t=last.t)), []
+                return False
+            self._finish(tone.t - last.t, BLUR)
+        return True
 
     def _finish_noise(self, noise: MeasuredNoise) -> None:
         self._noise = None

@@ -21,6 +21,11 @@ def _alike(one: float, other: float) -> bool:
     return abs(one - other) <= other * PITCH_TOLERANCE
 
 
+def opens_noise(hz: float, seconds: float, rate: float) -> bool:
+    """Whether a tone may be the first few edges of the noise after it, which chanced to be regular."""
+    return seconds < BRIEF and any(_alike(hz, 2 * rate / clocks) for clocks in range(2, 9))
+
+
 def _spans(effect: Effect) -> Iterator[tuple[float, float, float]]:
     """The start, end and rate of each note but the rests, at the nominal clock."""
     start = 0.0

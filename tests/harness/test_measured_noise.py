@@ -106,3 +106,10 @@ def test_varied_noise_is_named_and_matches(hear, device, name, trials):
     found = mistakes(hear, device, name, trials)
     assert (found["misnamed"], found["differs"]) == (0, 0)
     assert found["misheard"] or name != "deal"  # or the trials would be too easy to show anything
+
+
+@pytest.mark.parametrize(("hz", "is_the_noise"), [(667, True), (1067, False)])
+def test_a_brief_tone_just_before_noise_is_part_of_it_only_if_it_is_on_its_clock(hz, is_the_noise):
+    tones = [Tone(0.094, hz), *noise(DEAL)]
+    assert [name for name, _, _ in heard(tones)] == (["deal"] if is_the_noise else ["unknown", "deal"])
+    assert differs(DEAL, tones) != is_the_noise

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from segbench.events import Event, Key, Line, Picture, Power, Supply, Tone
-from segbench.measured_noise import BLUR, BRIEF
+from segbench.measured_noise import BLUR, BRIEF, opens_noise
 from segbench.trace import Trace
 
 
@@ -81,11 +81,12 @@ def _in_bursts(tones: Series, end: float) -> Series:
         else:
             for start, _, pitch in run:
                 joined.change(start, pitch)
-    # Noise that goes unheard, beside a tone, leaves what looks like a rest.
     for place in range(1, len(joined.values) - 1):
         before, pitch, after = joined.values[place - 1 : place + 2]
         lasts = joined.times[place + 1] - joined.times[place]
-        if not pitch.hz and before.noise != after.noise and lasts < BRIEF + 2 * BLUR:
+        # Noise that goes unheard, beside a tone, leaves what looks like a rest.
+        is_unheard = not pitch.hz and before.noise != after.noise and lasts < BRIEF + 2 * BLUR
+        if is_unheard or (after.noise and not pitch.noise and opens_noise(pitch.hz, lasts, after.hz)):
             joined.unsure.add(place)
     return joined
 
