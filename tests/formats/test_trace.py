@@ -57,3 +57,13 @@ def test_events_and_members_that_a_later_release_adds_are_passed_over():
         later += [{"t": line["t"], "amps": 0.001}, {"probe": [1, 2], **line}]
     Path("later.jsonl").write_text("\n".join(map(json.dumps, later)))
     assert read_trace(Path("later.jsonl")).events == read_trace(TRACE).events
+
+
+def test_a_bench_trace_keeps_the_allowance_for_its_measured_noise(cli):
+    """The fixture's firmware, in simavr, missed the last note of a `deal` in this one."""
+    trace = Path("measured.jsonl")
+    command = ("validate", "ht113ra", "--from-trace", trace, "--clause", "sound.whole", "--json")
+    verdicts = [json.loads(cli(*command).out)["clauses"][0]["verdict"]]
+    trace.write_text(trace.read_text().replace(', "measured": true', ""))
+    verdicts.append(json.loads(cli(*command).out)["clauses"][0]["verdict"])
+    assert verdicts == ["pass", "noted"]
