@@ -16,11 +16,11 @@ from segbench.device import load_device
 from segbench.diff.compare import compare
 from segbench.events import End, Picture, Tone
 from segbench.listener import Listener
-from segbench.sounds import PITCH_TOLERANCE
+from segbench.sounds import same_pitch
 from segbench.trace import Trace
 from segbench_fixtures.tones import ToneDecoder
 from segbench_fixtures.waveforms.signals import Buzzer, Note
-from tests.bench.avr_rig import Rig
+from tests.bench import avr_rig
 
 DEVICES = ("ht113ra", "poker-3in1", "las-vegas", "three-card-poker")
 _RATE = 1_000_000
@@ -29,12 +29,11 @@ _MOST_WRONG = 1 / 5000
 
 
 def by_the_fixture(notes):
-    rig = Rig()
+    rig = avr_rig.Rig()
     start = rig.play(notes, varied_noise=True)
     rig.wait(notes[-1].t + _AFTERWARDS)
     rig.mega.close()
-    heard = [(event.t - start, *(int(value, 16) for value in event.values)) for event in rig.of("tone")]
-    return [Tone.from_edges(t, period and 1e9 / period, bool(noise)) for t, period, noise in heard]
+    return [Tone.from_edges(tone.t - start, tone.tone, tone.noise) for tone in avr_rig.tones(rig)]
 
 
 def by_the_capture_decoder(notes):
@@ -71,7 +70,7 @@ def mistakes(hear, device, name, trials, seed=0):
             listener.hear(tone)
         listener.pass_time(end)
         found["misheard"] += len(tones) != len(notes) or any(
-            tone.noise != note.noise or abs(tone.tone - note.hz) > PITCH_TOLERANCE * note.hz
+            tone.noise != note.noise or not same_pitch(tone.tone, note.hz)
             for tone, note in zip(tones, notes, strict=True)
         )
         named = [(each.name, each.whole) for each in heard[before : len(heard) - after]]

@@ -1,12 +1,11 @@
 """Names an effect from its tones, whatever the unit's clock."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import NamedTuple
 
 from segbench.events import Tone
 from segbench.measured_noise import BLUR, MeasuredNoise, opens_noise
-from segbench.sounds import LENGTH_TOLERANCE, PITCH_TOLERANCE, UNKNOWN, Effect, Heard, SoundMap
+from segbench.sounds import LENGTH_TOLERANCE, UNKNOWN, Effect, Heard, SoundMap, same_pitch
 
 _LENGTH_SLACK = 0.004
 
@@ -30,7 +29,7 @@ class _Candidate(NamedTuple):
         if self.is_last(index - 1):
             return False
         hz = self.effect.notes[index + self.hidden].hz * self.clock
-        return abs(tone.tone - hz) <= hz * PITCH_TOLERANCE and (not hz or tone.noise == self.effect.noise)
+        return same_pitch(tone.tone, hz) and (not hz or tone.noise == self.effect.noise)
 
 
 class Listener:
@@ -106,14 +105,13 @@ class Listener:
 
     def _begin_noise(self, tone: Tone) -> bool:
         """False if it had already begun, and was taken for a tone."""
-        self._noise = MeasuredNoise(self._effects, tone)
-        if self._tones:
-            last = self._tones[-1]
-            if len(self._tones) == 1 and opens_noise(last.tone, tone.t - last.t, tone.tone):
-                self._noise, self._tones = MeasuredNoise(self._effects, replace(tone, t=last.t)), []
-                return False
-            self._finish(tone.t - last.t, BLUR)
-        return True
+        tones = self._tones
+        had_begun = len(tones) == 1 and opens_noise(tones[0].tone, tone.t - tones[0].t, tone.tone)
+        start = tones.pop().t if had_begun else tone.t
+        if tones:
+            self._finish(tone.t - tones[-1].t, BLUR)
+        self._noise = MeasuredNoise(self._effects, start, tone.tone)
+        return not had_begun
 
     def _finish_noise(self, noise: MeasuredNoise) -> None:
         self._noise = None

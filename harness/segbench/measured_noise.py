@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from segbench.events import Tone
-from segbench.sounds import LENGTH_TOLERANCE, PITCH_TOLERANCE, UNKNOWN, Effect, Heard, SoundMap
+from segbench.sounds import LENGTH_TOLERANCE, UNKNOWN, Effect, Heard, SoundMap, same_pitch
 
 BRIEF = 0.025  # a note or a rest of fewer seconds may be the decoder's invention
 BLUR = 0.015  # noise can go this long with no edge
@@ -17,13 +17,9 @@ _LEAST_AGREEMENT = 0.4  # of the time that it sounded, so one of two notes may b
 _NEAR_TIE = 0.8
 
 
-def _alike(one: float, other: float) -> bool:
-    return abs(one - other) <= other * PITCH_TOLERANCE
-
-
 def opens_noise(hz: float, seconds: float, rate: float) -> bool:
     """Whether a tone may be the first few edges of the noise after it, which chanced to be regular."""
-    return seconds < BRIEF and any(_alike(hz, 2 * rate / clocks) for clocks in range(2, 9))
+    return seconds < BRIEF and any(same_pitch(hz, 2 * rate / clocks) for clocks in range(2, 9))
 
 
 def _spans(effect: Effect) -> Iterator[tuple[float, float, float]]:
@@ -63,9 +59,9 @@ class _Fit:
 class MeasuredNoise:
     """One effect, from its first tone on."""
 
-    def __init__(self, effects: SoundMap, first: Tone) -> None:
+    def __init__(self, effects: SoundMap, start: float, rate: float) -> None:
         self._effects = {name: effect for name, effect in effects.items() if effect.noise}
-        self._start, self._rate = first.t, first.tone
+        self._start, self._rate = start, rate
         self._changed = self._sounded = 0.0  # since the start; in a rest, `_changed` is the noise's end
         self._notes = 0
         self._fits: list[_Fit] = []
@@ -90,10 +86,11 @@ class MeasuredNoise:
         return played_out or elapsed - self._changed > self._longest_rest()
 
     def heard(self) -> Heard:
-        if self._sounded < BRIEF and not self._whole_fits():
+        best = self._best_fits()
+        whole = [fit for fit in best if self._changed >= fit.least_whole_length]
+        if self._sounded < BRIEF and not whole:
             return Heard(self._start, UNKNOWN, False, frozenset(self._effects))
-        whole = self._whole_fits()
-        fits = whole or self._best_fits()
+        fits = whole or best
         names = frozenset(fit.name for fit in fits)
         # One note that was cut short could be anything.
         if len(names) == 1 and (whole or self._notes > 1):
@@ -114,7 +111,7 @@ class MeasuredNoise:
 
     def _fit(self, name: str, clock: float) -> _Fit:
         for fit in self._fits:
-            if fit.name == name and _alike(clock, fit.clock):
+            if fit.name == name and same_pitch(clock, fit.clock):
                 return fit
         self._fits.append(_Fit(name, self._effects[name], clock))
         return self._fits[-1]
@@ -124,19 +121,16 @@ class MeasuredNoise:
         least = max([_LEAST_AGREEMENT * self._sounded, *(_NEAR_TIE * fit.agreed for fit in fits)])
         return [fit for fit in fits if fit.agreed >= least]
 
-    def _whole_fits(self) -> list[_Fit]:
-        return [fit for fit in self._best_fits() if self._changed >= fit.least_whole_length]
-
     def _goes_on(self, elapsed: float, rate: float) -> bool:
         rest = elapsed - self._changed
         if rest > self._longest_rest():
             return False
         fits = self._best_fits() if self._sounded >= BRIEF else []
         due = [hz for fit in fits for hz in fit.rates_near(elapsed)]
-        if any(_alike(rate, hz) for hz in due):
+        if any(same_pitch(rate, hz) for hz in due):
             return True
         openings = (effect.notes[0].hz * fit.clock for effect in self._effects.values() for fit in fits)
-        return not any(_alike(rate, hz) for hz in openings) and (rest < BRIEF or bool(due) or not fits)
+        return not any(same_pitch(rate, hz) for hz in openings) and (rest < BRIEF or bool(due) or not fits)
 
     def _longest_rest(self) -> float:
         effects = self._effects.values()

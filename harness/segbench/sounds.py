@@ -18,6 +18,10 @@ PITCH_TOLERANCE = 0.02
 LENGTH_TOLERANCE = 0.05
 
 
+def same_pitch(hz: float, expected: float) -> bool:
+    return abs(hz - expected) <= expected * PITCH_TOLERANCE
+
+
 class _EffectSettings(Section):
     noise: bool = False
     notes: list[tuple[Annotated[float, Field(ge=0)], Annotated[float, Field(gt=0)]]] = Field(min_length=1)

@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from segbench.events import Tone
 from segbench_fixtures.virtual.simavr import missing_tools, pinout
 from segbench_fixtures.virtual.simavr.comparators import BuzzerWave
 from segbench_fixtures.virtual.simavr.mega import Changes, Group, Mega
@@ -59,6 +60,11 @@ class Rig(Host):
     def play(self, notes, varied_noise=False):
         self.mega.schedule(BuzzerWave(varied_noise).changes(notes, notes[-1].t), self.mega.time)
         return self.mega.time - self.origin
+
+
+def tones(rig):
+    values = [(event.t, *(int(value, 16) for value in event.values)) for event in rig.of("tone")]
+    return [Tone(t, period and 1e9 / period, bool(noise)) for t, period, noise in values]
 
 
 def lcd_wave(pictures, frame_hz=64, kind="A", rng=None, slowness=0.0, spikes=0.0, pause=0.0, chatter=0):

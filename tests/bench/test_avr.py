@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 from segbench.device import load_device
-from segbench.events import Tone
 from segbench.listener import Listener
 from segbench_fixtures.errors import BenchError
 from segbench_fixtures.virtual.faults import UnitFaults
@@ -14,7 +13,7 @@ from segbench_fixtures.virtual.simavr import SimulatedAvr, pinout
 from segbench_fixtures.virtual.simavr.mega import Group
 from segbench_fixtures.virtual.unit import UnitDesign, VirtualUnit
 from segbench_fixtures.waveforms.signals import Note
-from tests.bench.avr_rig import BareFixture, Rig, lcd_wave, levels_of, needs_simavr, show
+from tests.bench.avr_rig import BareFixture, Rig, lcd_wave, levels_of, needs_simavr, show, tones
 from tests.bench.fixture_host import BLANK, Host
 from tests.bench.instrument_rig import design
 from tests.outside import ROOT
@@ -36,11 +35,6 @@ def rig():
 
 def twice(pictures):
     return [picture for picture in pictures for _ in range(2)]
-
-
-def tones(rig):
-    values = [(event.t, *(int(value, 16) for value in event.values)) for event in rig.of("tone")]
-    return [Tone(t, period and 1e9 / period, bool(noise)) for t, period, noise in values]
 
 
 def square_wave(hz, seconds, duty=0.5):

@@ -13,7 +13,7 @@ from segbench.diff.clock_ratio import Same, pitch_ratio, time_ratio
 from segbench.errors import InputError
 from segbench.events import Event, Key, Line, Power, Supply, Tone
 from segbench.picture import differing
-from segbench.sounds import PITCH_TOLERANCE
+from segbench.sounds import PITCH_TOLERANCE, same_pitch
 from segbench.trace import Trace
 
 ChannelName = Literal["inputs", "lcd", "tone", "lines", "length"]
@@ -103,7 +103,7 @@ def _same_picture(first: str, second: str) -> bool:
 
 def _same_tone(ratio: float, a: Pitch, b: Pitch) -> bool:
     pairs = [(a.hz, b.hz), *((a.hz, hz) for hz in b.rates), *((hz, b.hz) for hz in a.rates)]
-    return a.noise == b.noise and any(abs(x - y * ratio) <= x * PITCH_TOLERANCE for x, y in pairs)
+    return a.noise == b.noise and any(same_pitch(y * ratio, x) for x, y in pairs)
 
 
 def _shared_inputs(a: Channels, b: Channels) -> int:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from segbench.events import Tone
 from segbench.learn.guided.cues import Cue
-from segbench.sounds import PITCH_TOLERANCE, Effect, Note
+from segbench.sounds import Effect, Note, same_pitch
 
 LONGEST_REST = 0.6
 _REACH = 0.2  # between a sound and the picture that goes with it
@@ -64,6 +64,6 @@ def usual_form(takes: Sequence[Take]) -> tuple[Effect, int]:
 
 def are_alike(one: Effect, other: Effect) -> bool:
     return (one.noise, len(one.notes)) == (other.noise, len(other.notes)) and all(
-        abs(a.hz - b.hz) <= a.hz * PITCH_TOLERANCE and abs(a.seconds - b.seconds) <= 0.05 * a.seconds + 0.004
+        same_pitch(b.hz, a.hz) and abs(a.seconds - b.seconds) <= 0.05 * a.seconds + 0.004
         for a, b in zip(one.notes, other.notes, strict=True)
     )
