@@ -98,6 +98,8 @@ class Record:
     remarks: Sequence[str] = ()  # sentences for the reader, which change no verdict
     plots: Sequence[Plot] = ()
     soak: SoakFigures | None = None
+    left_out: Sequence[str] = ()  # the clauses and stages that the user chose not to test
+    worked: Sequence[str] = ()  # the bench's switches and probes that this run showed to be good
 
     @property
     def outcome(self) -> Outcome:
@@ -127,6 +129,8 @@ def joined(records: Iterable[Record]) -> Record:
         _listed(stage.inconclusive for stage in stages),
         list(dict.fromkeys(remark for stage in stages for remark in stage.remarks)),
         [plot for stage in stages for plot in stage.plots],
+        left_out=[name for stage in stages for name in stage.left_out],
+        worked=[name for stage in stages for name in stage.worked],
     )
 
 

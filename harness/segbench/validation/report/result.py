@@ -34,6 +34,8 @@ def result_content(record: Record, labels: Mapping[str, str]) -> dict[str, Any]:
         "duration": round(record.duration, 3),
         "stopped": record.stopped,
         "inconclusive": record.inconclusive,
+        "left_out": list(record.left_out),
+        "worked": list(record.worked),
         "remarks": wording.remarks(record),
         "clauses": [
             asdict(result.clause)
