@@ -76,6 +76,12 @@ class Device:
     lines: Sequence[str] = ()
     steps: Mapping[str, str] = field(default_factory=dict)  # scenario text, by purpose
     crosscheck: CrosscheckSettings = field(default_factory=CrosscheckSettings)
+    is_another_makers: bool = False
+
+    @property
+    def runs_its_firmware(self) -> bool:
+        """Whether a unit of this device is taken to run the ROM that the emulator has."""
+        return self.unit is not None and not self.is_another_makers
 
     def emulated(self) -> EmulatedUnit:
         if self.unit is None:
@@ -107,7 +113,10 @@ class Device:
 
     def unmapped(self) -> "Device":
         """Another maker's unit of the same kind: the same keys, but nothing known of its glass or tunes."""
-        return replace(self, face=Face(self.face.panel), glass=None, sounds={}, reader=Reader, spec=None)
+        face = Face(self.face.panel)
+        return replace(
+            self, face=face, glass=None, sounds={}, reader=Reader, spec=None, is_another_makers=True
+        )
 
     def reader_feed(self) -> ReaderFeed:
         return ReaderFeed(self.glass, self.reader)

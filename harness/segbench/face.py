@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 
 from segbench.artwork import SVG, read_artwork
 from segbench.errors import InputError
-from segbench.picture import Panel, bits, each_segment
+from segbench.picture import Panel, bits, each_segment, union
 
 _DARK_OPACITY, _UNPROBED_OPACITY, _MARKED_DARK_OPACITY = 0.05, 0.3, 0.35
 _MARK_COLOUR = "#e01010"
@@ -78,6 +78,12 @@ class Face:
         if "data-dark" in element.attrib:  # one of several whole characters that lie on top of each other
             return 0
         return _UNPROBED_OPACITY if (lit | unprobed) & on else _DARK_OPACITY
+
+    def drawn(self) -> int:
+        """The mask of the segments that it has. A chip can drive more than the glass shows."""
+        root, segment_of_id = self._artwork()
+        ids = {element.get("id", "") for element in root.iter()}
+        return union(1 << segment for name, segment in segment_of_id.items() if name in ids)
 
     def check(self) -> None:
         """Refuses bad artwork now, rather than at the end of a long run."""

@@ -6,10 +6,12 @@ from dataclasses import replace
 from typing import Self
 
 from segbench.bench.instruments import open_instruments
+from segbench.bench.known_good import KnownGood
 from segbench.bench.settings import NOT_WIRED, BenchFile, FixtureSettings, load_bench
 from segbench.device import Device
 from segbench.emulation.target import EmulatorOptions
 from segbench.errors import InputError, MissingCapability, NoVerdict
+from segbench.probes import Probed
 from segbench_fixtures.errors import BenchError
 from segbench_fixtures.serial_fixture.driver import Fixture
 from segbench_fixtures.serial_fixture.port import Port, find_usb_port
@@ -35,6 +37,7 @@ class Bench:
         self.keys, self.lines = file.wired_keys(device), file.wired_lines(device)
         # A line that is not wired must not be missed by the spec.
         self.device = replace(device, lines=tuple(line for line in self.lines if line != NOT_WIRED))
+        self.known_good = KnownGood()
         with ExitStack() as stack, bench_errors():
             self.virtual = None
             if file.settings.virtual:
@@ -73,6 +76,8 @@ class Bench:
         elif self.virtual:
             origin["bench"] = "simavr"
         origin |= {"fixture": fixture, "segs": panel.segs, "coms": panel.coms}
+        keys = (key for key in self.keys if key != NOT_WIRED)
+        origin["probed"] = Probed.all_of(keys, self.device.lines).statement
         if self.instruments.identities:
             origin["instruments"] = self.instruments.identities
         return origin

@@ -1,119 +1,97 @@
-"""The wiring check: its clauses, and their verdicts."""
+"""The wiring check, and its verdicts on the parts that a loose probe can make look dead."""
 
 from dataclasses import replace
 
-from segbench.bench.wiring.contact import check_contact
-from segbench.bench.wiring.exercise import Exercise
-from segbench.bench.wiring.segments import SegmentWatch
+from segbench.bench import known_good
+from segbench.bench.target import bench_target
+from segbench.bench.wiring.by_play import ByPlay
+from segbench.bench.wiring.by_rom import ByRom
+from segbench.bench.wiring.clauses import BRIDGED, BUZZER, CLAUSES, CONTACT, KEYS, STEADY, STUCK
+from segbench.bench.wiring.contact import StillPins, check_contact
+from segbench.bench.wiring.method import Method
 from segbench.errors import NoVerdict
-from segbench.scenario import device_steps
 from segbench.session import Session
 from segbench.validation.ledger import Ledger
-from segbench.validation.record import Clause, Finding, Record
+from segbench.validation.record import Finding, Record
 from segbench.validation.stage import stage_record
 
-CONTACT, KEYS, BUZZER, STUCK, BRIDGED, STEADY = CLAUSES = (
-    Clause("wiring.contact", "Wiring", "The fixture touches every COM and SEG pin."),
-    Clause("wiring.keys", "Wiring", "Every key has an effect."),
-    Clause("wiring.buzzer", "Wiring", "The buzzer's pin is driven."),
-    Clause("wiring.stuck-segments", "Wiring", "No segment is stuck on or off."),
-    Clause("wiring.bridged-segments", "Wiring", "No two SEGs are joined."),
-    Clause("wiring.steady-lamps", "Wiring", "Every lamp is dark at some time.", assumption=True),
-)
 EXERCISE_SECONDS = 600.0
-_PRESSES_TO_BE_SURE = 8
+_TRY_A_GOOD_UNIT = "try a unit that you know to be good"
+
+
+def method_for(session: Session, seed: int = 0) -> Method:
+    """A Reader can tell what a key did in any ROM of the design, so it is preferred."""
+    device = session.device
+    by_rom = device.runs_its_firmware and "ready" not in device.reader.FIELDS
+    return ByRom(session, seed) if by_rom else ByPlay(session, seed)
 
 
 def check_wiring(session: Session, seconds: float = EXERCISE_SECONDS, seed: int = 0) -> Record:
-    ledger, exercise = Ledger(CLAUSES, ()), Exercise(session, seed)
-    remarks = []
+    ledger, method = Ledger(CLAUSES, ()), method_for(session, seed)
+    good = bench_target(session).bench.known_good
+    remarks, doubts = [], []
     try:
-        with session.listening(exercise.segments), session.listening(exercise.keys):
-            check_contact(session)
-            ledger.passed(CONTACT.id)
-            exercise.run(session.time + seconds)
-        if not exercise.segments.fits_map():
-            raise NoVerdict(
-                f"the glass does not fit the map of {session.device.name}; if this is another product, "
-                "check it with `bench check --unmapped`, and then map it with `segbench learn`"
-            )
-        _judge_segments(exercise.segments, ledger)
-        _judge_buzzer(exercise, ledger, session)
-        remarks = _judge_keys(exercise, ledger, session)
-        if not ledger.first_failure:
-            remarks += _not_shown(exercise.segments)
+        check_contact(session)
+        ledger.passed(CONTACT.id)
+        method.exercise(seconds)
+        remarks = method.judge_glass(ledger)
+        doubts = [*_judge_buzzer(method, ledger), *_judge_keys(method, ledger)]
+    except StillPins as still:
+        if all(map(good.blames_pin, still.pins)):
+            seen = f"{still.seen}, at two seatings, by a probe that worked on the unit before"
+            ledger.violated(CONTACT.id, Finding(session.time, "every pin to alternate", seen, ""))
+        else:
+            doubts = [str(still)]
     except NoVerdict as trouble:
-        ledger.cannot_tell(str(trouble))
+        doubts = [str(trouble)]
+    good.add(map(known_good.key_switch, method.proven))
     is_required = {
         STEADY: False,
-        STUCK: exercise.segments.has_map,
-        KEYS: bool(exercise.wired),
-        BUZZER: bool(exercise.wired) and "tune" in session.device.steps,
+        STUCK: method.finds_stuck_segments,
+        KEYS: bool(method.wired),
+        BUZZER: method.expects_sound,
     }
     optional = [clause.id for clause, required in is_required.items() if not required]
     record = stage_record(ledger, session.device.name, session.target.origin, session.time, optional)
-    return replace(record, remarks=remarks)
+    doubt = "; ".join(filter(None, (*doubts, ledger.doubt))) or None
+    return replace(record, remarks=remarks, inconclusive=doubt, worked=sorted(good.on_this_unit))
 
 
-def _judge_segments(segments: SegmentWatch, ledger: Ledger) -> None:
-    for first, second in segments.bridged():
-        seen = f"SEG{first} and SEG{second} bridged: they always show the same"
-        picture = (segments.garbled or [segments.fullest])[-1]
-        ledger.violated(BRIDGED.id, segments.finding("each SEG to go its own way", seen, picture))
-    for segment in segments.never_lit():
-        if spoilt := segments.fullest if segments.lit_nearly_all else segments.spoilt_by(segment):
-            ledger.violated(
-                STUCK.id, segments.finding("it to light", f"{segments.name(segment)} stuck off", spoilt)
-            )
-    for segment in segments.never_dark():
-        name = segments.name(segment)
-        if spoilt := segments.spoilt_by(segment):
-            ledger.violated(STUCK.id, segments.finding("it to go dark", f"{name} stuck on", spoilt))
-        elif segments.is_lamp(segment):
-            seen = f"{name} lit throughout the check"
-            ledger.violated(STEADY.id, segments.finding("it to go dark", seen, segments.fullest))
-    if segments.garbled and not ledger.first_failure:
-        ledger.cannot_tell(
-            f"{len(segments.garbled)} pictures could not be read, such as {segments.garbled[0]}"
-        )
-    if segments.fullest:
-        ledger.passed(BRIDGED.id, *((STUCK.id, STEADY.id) if segments.has_map else ()))
-
-
-def _not_shown(segments: SegmentWatch) -> list[str]:
-    pairs = ", ".join(f"SEG{seg} and SEG{seg + 1}" for seg in segments.untold_neighbours())
-    strokes = ", ".join(segments.name(each) for each in segments.never_dark() if not segments.is_lamp(each))
-    gaps = {
-        "No picture told these apart, so a bridge would not have shown": pairs,
-        "Nothing that was shown needed these to be dark": strokes,
-    }
-    return [f"{gap}: {names}." for gap, names in gaps.items() if names]
-
-
-def _judge_buzzer(exercise: Exercise, ledger: Ledger, session: Session) -> None:
-    if exercise.keys.last_sound >= 0:
+def _judge_buzzer(method: Method, ledger: Ledger) -> list[str]:
+    """Returns any doubt."""
+    session = method.session
+    good = bench_target(session).bench.known_good
+    if known_good.BUZZER in good.on_this_unit:
         ledger.passed(BUZZER.id)
-    elif "tune" in session.device.steps and set(_tune_keys(session)) <= exercise.keys.proven:
-        seen = "no sound at all: the buzzer's pin is dead, or its probe is off"
+    elif method.expects_sound and known_good.BUZZER in good:
+        seen = "no sound at all, by a probe that worked on the unit before"
         ledger.violated(BUZZER.id, Finding(session.time, "a tune", seen, session.observer.picture))
-
-
-def _tune_keys(session: Session) -> list[object]:
-    steps = device_steps(session.device, "tune") if "tune" in session.device.steps else []
-    return [step.arguments[0] for step in steps if step.method in ("press", "hold")]
-
-
-def _judge_keys(exercise: Exercise, ledger: Ledger, session: Session) -> list[str]:
-    ledger.passes[KEYS.id] = len(exercise.wired) - len(exercise.unproven)
-    if exercise.unproven and any(ledger.violations[clause.id] for clause in (STUCK, BRIDGED, BUZZER)):
-        return ["Not every key was shown to work, since the glass or the buzzer is faulty."]
-    # While the key that starts a game is dead, the others have no chance to show what they do.
-    starters = [key for key in exercise.unproven if key in _tune_keys(session)]
-    for key in starters or exercise.unproven:
-        presses = exercise.keys.presses[key]
-        seen = f"{key} with no effect in {presses} presses: it is dead, or its switch is not wired to it"
-        if presses < _PRESSES_TO_BE_SURE:
-            ledger.cannot_tell(f"there was no time to show that {key} works")
-        else:
-            ledger.violated(KEYS.id, Finding(session.time, "an effect", seen, session.observer.picture))
+    elif method.expects_sound:
+        return [f"no sound at all: either the buzzer's pin is dead, or its probe is off; {_TRY_A_GOOD_UNIT}"]
     return []
+
+
+def _judge_keys(method: Method, ledger: Ledger) -> list[str]:
+    """Returns any doubts."""
+    session, doubts = method.session, []
+    good = bench_target(session).bench.known_good
+    silent = method.expects_sound and known_good.BUZZER not in good.on_this_unit
+    if method.unproven and (silent or any(ledger.violations[clause.id] for clause in (STUCK, BRIDGED))):
+        return [f"with such a glass or buzzer, it could not be shown that {_listed(method.unproven)}"]
+    for key, effort in method.no_effect.items():
+        seen = f"{key} with no effect {effort}"
+        if known_good.key_switch(key) in good.on_last_unit:
+            seen += ", by a switch that worked on the unit before"
+            ledger.violated(KEYS.id, Finding(session.time, "an effect", seen, session.observer.picture))
+        else:
+            doubts.append(f"{seen}: either the key is dead, or its switch is not wired to it")
+    doubts += [_TRY_A_GOOD_UNIT] * bool(doubts)
+    if untried := [key for key in method.unproven if key not in method.no_effect]:
+        doubts.append(f"nothing that was tried could show that {_listed(untried)}")
+    if not doubts:
+        ledger.passes[KEYS.id] = len(method.wired) - len(method.unproven)
+    return doubts
+
+
+def _listed(keys: list[str]) -> str:
+    return f"{', '.join(keys)} {'works' if len(keys) == 1 else 'work'}"

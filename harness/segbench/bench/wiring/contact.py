@@ -1,4 +1,4 @@
-"""Whether the fixture touches every pin of the glass. If not, the bench is to blame and not the unit."""
+"""Whether every pin of the glass moves. A still one may be the unit's fault, or a probe that is off."""
 
 from segbench.bench.target import bench_target
 from segbench.errors import NoVerdict
@@ -6,6 +6,18 @@ from segbench.session import Session
 
 _LOOK_SECONDS, _MOST_LOOKS = 0.5, 12
 _MOST_DROPPED = 0.2
+
+
+class StillPins(NoVerdict):
+    def __init__(self, pins: list[str]) -> None:
+        self.pins = pins
+        self.seen = ", ".join(
+            f"{pin} is dead" if pin.startswith("COM") else f"{pin} is stuck at one level" for pin in pins
+        )
+        super().__init__(
+            f"{self.seen}: either a probe has bad contact, or the unit does not drive the pin; "
+            "seat the unit again, and check those probes"
+        )
 
 
 def check_contact(session: Session) -> None:
@@ -25,12 +37,14 @@ def check_contact(session: Session) -> None:
     target.translator.bears_garbling = False
     if not activity.coms:
         raise NoVerdict(
-            "no COM pin moves; check that the unit is seated, and that the fixture switches its power"
+            "no COM pin moves: either the unit is dead, or it has no power; "
+            "check that it is seated, and that the fixture switches its power"
         )
-    pins = [f"COM{com} is dead" for com in range(panel.coms) if not activity.coms >> com & 1]
-    pins += [f"SEG{seg} is stuck at one level" for seg in range(panel.segs) if not activity.segs >> seg & 1]
-    if pins:
-        raise NoVerdict(f"bad contact: {', '.join(pins)}; seat the unit again, and check those probes")
+    moved = {f"COM{com}": activity.coms >> com & 1 for com in range(panel.coms)}
+    moved |= {f"SEG{seg}": activity.segs >> seg & 1 for seg in range(panel.segs)}
+    target.bench.known_good.add(pin for pin in moved if moved[pin])
+    if not all(moved.values()):
+        raise StillPins([pin for pin in moved if not moved[pin]])
     if activity.dropped > _MOST_DROPPED * (activity.scans + activity.dropped):
         raise NoVerdict(
             f"{activity.dropped} of {activity.scans + activity.dropped} scans made no sense; "

@@ -1,7 +1,7 @@
 """Finds stuck and bridged segments in the pictures that a unit has shown."""
 
 from collections.abc import Iterator
-from itertools import combinations, product
+from itertools import combinations, product, starmap
 
 from segbench.device import Device
 from segbench.events import Event, Picture, Power
@@ -11,8 +11,8 @@ from segbench.validation.record import Finding
 _MOST_PICTURES, _MOST_TRIED = 5000, 10
 _STARTING_SECONDS = 0.25  # until the firmware has cleared the display's RAM
 _NEARLY_ALL, _MOSTLY = 0.9, 0.8
-_PICTURES_TO_BE_SURE = 20
-_VALUES_TO_BE_SURE = 6  # that two SEGs share, where no glass map says that a picture is wrong
+_PICTURES_TO_SUSPECT = 20
+_VALUES_TO_SUSPECT = 6  # that two SEGs share, where no glass map says that a picture is wrong
 
 
 class SegmentWatch:
@@ -23,7 +23,7 @@ class SegmentWatch:
         self._ever_lit = self._ever_dark = self._probed = 0
         self._pictures: dict[str, float] = {}
         self.garbled: list[str] = []
-        self.fullest = ""
+        self.fullest = self.test_of_all = ""
         self._started = 0.0
         segs = {self._panel.pins(segment)[0] for segment in self._labels}
         self._like_next = {seg for seg in segs if seg + 1 in segs}
@@ -54,11 +54,11 @@ class SegmentWatch:
     def has_map(self) -> bool:
         return bool(self._mapped)
 
-    @property
-    def lit_nearly_all(self) -> bool:
-        """Whether one picture was plainly the test of all segments."""
+    def end_test_of_all(self) -> None:
+        """Keeps the fullest picture so far, if it was plainly the test of all segments."""
         judged = self._mapped & self._probed
-        return (bits(self.fullest)[0] & judged).bit_count() >= _NEARLY_ALL * judged.bit_count() > 0
+        if (bits(self.fullest)[0] & judged).bit_count() >= _NEARLY_ALL * judged.bit_count() > 0:
+            self.test_of_all = self.fullest
 
     def never_lit(self) -> list[int]:
         return list(each_segment(self._mapped & self._probed & ~self._ever_lit))
@@ -78,8 +78,8 @@ class SegmentWatch:
         """The SEGs that no picture has yet told from the next one."""
         return sorted(self._like_next) if self.has_map else []
 
-    def bridged(self) -> Iterator[tuple[int, int]]:
-        """Pairs of SEGs that changed alike throughout, where that cannot be chance."""
+    def alike(self) -> Iterator[tuple[int, int]]:
+        """Pairs of SEGs that changed alike throughout, where that is hardly chance."""
         pictures = [self._by_seg(picture) for picture in self._pictures]
         alike: dict[tuple[str, ...], list[int]] = {}
         for seg, values in enumerate(zip(*pictures, strict=True)):
@@ -87,20 +87,24 @@ class SegmentWatch:
         for values, segs in alike.items():
             lit = [value for value in values if value.strip("0?")]
             # The exercise goes on for as long as neighbours are alike, so that is no chance.
-            is_busy = len(lit) >= _PICTURES_TO_BE_SURE and len(set(lit)) > 1
+            is_busy = len(lit) >= _PICTURES_TO_SUSPECT and len(set(lit)) > 1
             for first, second in combinations(segs, 2) if lit else ():
                 if self.has_map:
-                    is_sure = (is_busy and second == first + 1) or self._spoils(first, second)
+                    is_suspect = (is_busy and second == first + 1) or self.spoilt_by_bridge(first, second)
                 else:
-                    is_sure = len(set(lit)) >= _VALUES_TO_BE_SURE
-                if is_sure:
+                    is_suspect = len(set(lit)) >= _VALUES_TO_SUSPECT
+                if is_suspect:
                     yield first, second
 
     def fits_map(self) -> bool:
         """False for another product's glass, which no fault of one segment or pair explains."""
         suspects = (*self.never_lit(), *self.never_dark())
         mostly_read = len(self.garbled) < _MOSTLY * len(self._pictures) or not self.garbled
-        return mostly_read or any(map(self.spoilt_by, suspects)) or any(self.bridged())
+        return (
+            mostly_read
+            or any(map(self.spoilt_by, suspects))
+            or any(starmap(self.spoilt_by_bridge, self.alike()))
+        )
 
     def finding(self, expected: str, seen: str, picture: str) -> Finding:
         """At the moment when that picture was first shown."""
@@ -116,7 +120,7 @@ class SegmentWatch:
         width = self._panel.digits // self._panel.segs
         return [picture[start : start + width] for start in range(0, len(picture), width)]
 
-    def _spoils(self, first: int, second: int) -> bool:
+    def spoilt_by_bridge(self, first: int, second: int) -> bool:
         """Whether a garbled picture reads once what the two share is dealt out between them."""
         lit = [segs for segs in map(self._by_seg, self.garbled) if segs[first].strip("0")]
         for segs in lit[:_MOST_TRIED]:

@@ -1,0 +1,202 @@
+"""The wiring check by random play, until every key and segment has shown that it works or the time is up."""
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from random import Random
+
+from segbench.bench.steps import attempt
+from segbench.bench.wiring.by_rom import ByRom
+from segbench.bench.wiring.clauses import BRIDGED, STEADY, STUCK
+from segbench.bench.wiring.keys import RESPONSE_SECONDS, KeyWatch
+from segbench.bench.wiring.method import Method
+from segbench.bench.wiring.segments import SegmentWatch
+from segbench.bench.wiring.sightings import Proof, Sightings, lasting_pictures
+from segbench.emulation.variants import Variants, trials_in
+from segbench.errors import NoVerdict
+from segbench.events import Event, Key, Power
+from segbench.scenario import device_steps
+from segbench.session import Session
+from segbench.validation.ledger import Ledger
+
+_LONGEST_WAIT_FOR_CALM = 6.0
+_PRESSES_BEFORE_DOUBT, _PRESSES_TO_BE_SURE = 4, 8
+_TUNE_SECONDS = 1.0
+_SHARE_FOR_UNPROVEN_KEYS = 0.6
+_KEY_SECONDS = 180.0
+_REPLAYS = 16
+
+
+class ByPlay(Method):
+    def __init__(self, session: Session, seed: int) -> None:
+        super().__init__(session)
+        self._session, self._seed, self._random = session, seed, Random(seed)
+        self.segments, self.keys = SegmentWatch(session.device), KeyWatch(session.device)
+        self.proven = self.keys.proven
+        self._tried_as_mute: set[str] = set()
+        self._mutes: set[str] = set()
+        self._inputs: list[Key | Power] = []
+
+    @property
+    def finds_stuck_segments(self) -> bool:
+        return self.segments.has_map
+
+    def prove_keys(self, keys: list[str]) -> None:
+        with self._session.listening(self.keys):
+            self._play(self._session.time + _KEY_SECONDS, lambda: self.proven.issuperset(keys))
+
+    def exercise(self, seconds: float) -> None:
+        session, segments = self._session, self.segments
+        deadline = session.time + seconds
+        with session.listening(segments), session.listening(self.keys), session.listening(self._note_input):
+            if "all_segments" in session.device.steps:
+                attempt(session, "all_segments")
+                segments.end_test_of_all()
+            self._play(
+                deadline, lambda: not (self.unproven or segments.never_dark() or segments.untold_neighbours())
+            )
+        steps = device_steps(session.device, "tune") if "tune" in session.device.steps else []
+        tune_keys = {step.arguments[0] for step in steps if step.method in ("press", "hold")}
+        self.expects_sound = bool(steps and self.wired) and tune_keys <= self.proven
+        # While the key that starts a game is dead, the others have no chance to show what they do.
+        for key in [key for key in self.unproven if key in tune_keys] or self.unproven:
+            if (presses := self.keys.presses[key]) >= _PRESSES_TO_BE_SURE:
+                self.no_effect[key] = f"in {presses} presses"
+        if self.unproven and session.device.runs_its_firmware and not segments.garbled:
+            self._ask_the_rom()
+
+    def judge_glass(self, ledger: Ledger) -> list[str]:
+        segments = self.segments
+        if not segments.fits_map():
+            raise NoVerdict(
+                f"the glass does not fit the map of {self._session.device.name}; if this is another product, "
+                "check it with `bench check --unmapped`, and then map it with `segbench learn`"
+            )
+        self._judge_bridges(ledger)
+        for segment in segments.never_lit():
+            if spoilt := segments.test_of_all or segments.spoilt_by(segment):
+                seen = f"{segments.name(segment)} stuck off"
+                ledger.violated(STUCK.id, segments.finding("it to light", seen, spoilt))
+        for segment in segments.never_dark():
+            name = segments.name(segment)
+            if spoilt := segments.spoilt_by(segment):
+                ledger.violated(STUCK.id, segments.finding("it to go dark", f"{name} stuck on", spoilt))
+            elif segments.is_lamp(segment):
+                seen = f"{name} lit throughout the check"
+                ledger.violated(STEADY.id, segments.finding("it to go dark", seen, segments.fullest))
+        if segments.garbled and not ledger.first_failure:
+            ledger.cannot_tell(
+                f"{len(segments.garbled)} pictures could not be read, such as {segments.garbled[0]}"
+            )
+        if segments.fullest:
+            ledger.passed(BRIDGED.id, *((STUCK.id, STEADY.id) if segments.has_map else ()))
+        return [] if ledger.first_failure else self._untested()
+
+    def _judge_bridges(self, ledger: Ledger) -> None:
+        """That two SEGs were always alike fails a unit only if the map or the ROM says that they differ."""
+        segments, alike = self.segments, []
+        for first, second in segments.alike():
+            pair, proof = f"SEG{first} and SEG{second}", Proof("apart", first, second)
+            if segments.spoilt_by_bridge(first, second) or self._rom_shows(proof):
+                seen = f"{pair} bridged: they always show the same"
+                picture = (segments.garbled or [segments.fullest])[-1]
+                ledger.violated(BRIDGED.id, segments.finding("each SEG to go its own way", seen, picture))
+            elif not self._session.device.runs_its_firmware or self._rom_shows(proof, any):
+                alike.append(pair)
+        if alike and not ledger.first_failure:
+            ledger.cannot_tell(
+                f"these always showed the same, so either they are bridged or the game drives them alike: "
+                f"{', '.join(alike)}; try a unit that you know to be good"
+            )
+
+    def _rom_shows(self, proof: Proof, quantifier: Callable[[Iterable[bool]], bool] = all) -> bool:
+        """Whether emulators show it when they are given the keys that the unit was."""
+        return self._session.device.runs_its_firmware and quantifier(run.has(proof) for run in self._replays)
+
+    @cached_property
+    def _replays(self) -> list[Sightings]:
+        device = self._session.device
+        variants, trials = Variants(device.emulated()), list(trials_in(self._inputs, self._session.time))
+        return [
+            Sightings(
+                device.face.panel,
+                (picture.lcd for trial in trials for picture in lasting_pictures(variants.play(trial))),
+            )
+            for _ in range(_REPLAYS)
+        ]
+
+    def _ask_the_rom(self) -> None:
+        """Random play may never have reached the job of a key."""
+        by_rom = ByRom(self._session, self._seed)
+        by_rom.proven = self.proven
+        by_rom.prove_keys(self.unproven)
+        self.no_effect = {key: self.no_effect.get(key, effort) for key, effort in by_rom.no_effect.items()}
+
+    def _untested(self) -> list[str]:
+        segments = self.segments
+        gaps = {
+            "No picture told these apart, so a bridge would not have shown": [
+                f"SEG{seg} and SEG{seg + 1}" for seg in segments.untold_neighbours()
+            ],
+            "Nothing that was shown needed these to be dark": [
+                segments.name(each) for each in segments.never_dark() if not segments.is_lamp(each)
+            ],
+            "Nothing that was shown needed these to be lit": list(map(segments.name, segments.never_lit())),
+        }
+        return [f"{gap}: {', '.join(names)}." for gap, names in gaps.items() if names]
+
+    def _note_input(self, event: Event) -> None:
+        if isinstance(event, Key | Power):
+            self._inputs.append(event)
+
+    def _play(self, deadline: float, is_complete: Callable[[], bool]) -> None:
+        session = self._session
+        if "rare_keys" in session.device.steps:
+            attempt(session, "rare_keys")
+        session.restart()
+        while self.wired and session.time < deadline and not is_complete():
+            doubted = [key for key in self.unproven if self.keys.presses[key] >= _PRESSES_BEFORE_DOUBT]
+            if untried := set(doubted) - self._tried_as_mute:
+                self._try_as_mute(min(untried))
+                continue
+            key = self._next_key()
+            self._press(key)
+            if self.keys.blank or key not in self.keys.proven:  # which undoes ON/OFF, or MUTE
+                self._press(key)
+            if self.keys.blank:
+                session.restart()
+
+    def _next_key(self) -> str:
+        if self.unproven and self._random.random() < _SHARE_FOR_UNPROVEN_KEYS:
+            return self._random.choice(self.unproven)
+        harmless = [key for key in self.wired if key not in self.keys.blanking | self._mutes]
+        return self._random.choice(harmless or self.wired)
+
+    def _press(self, key: str) -> None:
+        session = self._session
+        deadline = session.time + (0 if self.keys.blank else _LONGEST_WAIT_FOR_CALM)
+        while not self.keys.is_calm(session.time) and session.time < deadline:
+            session.wait(0.1)
+        if not self.keys.has_reader:
+            self.keys.watch_idle(session.time)
+            session.wait(RESPONSE_SECONDS)
+        session.press(key)
+        session.wait(RESPONSE_SECONDS)
+
+    def _try_as_mute(self, key: str) -> None:
+        """A key that only turns the sound off shows nothing when it is pressed."""
+        self._tried_as_mute.add(key)
+        if "tune" in self._session.device.steps and self._plays_tune(None) and not self._plays_tune(key):
+            self.keys.proven.add(key)
+            self._mutes.add(key)
+            self._session.restart()
+
+    def _plays_tune(self, after: str | None) -> bool:
+        session = self._session
+        session.restart()
+        if after:
+            session.wait(_TUNE_SECONDS)
+            self._press(after)
+        start = session.time
+        attempt(session, "tune", restart=False)
+        session.wait(_TUNE_SECONDS)
+        return self.keys.last_sound > start
