@@ -1,6 +1,7 @@
 """The one place where users' files are read and written."""
 
 import codecs
+import glob
 import os
 import re
 from collections.abc import Iterator
@@ -51,12 +52,19 @@ def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
     return re.sub(r"\r+\n|\r", "\n", text) if "\r" in text else text
 
 
+def is_same_file(first: Path, second: Path) -> bool:
+    """Through links of either kind, and whatever the letter case where that does not matter."""
+    with suppress(OSError, ValueError):
+        return first.samefile(second)
+    return False
+
+
 def check_outputs(outputs: list[Path | None], inputs: list[Path | None]) -> None:
     """Refuses, before any work is done, outputs that cannot be written or would destroy another file."""
     taken = {os.path.realpath(path) for path in inputs if path}
     for path in filter(None, outputs):
         with explaining("write", path):
-            if os.path.realpath(path) in taken:
+            if os.path.realpath(path) in taken or any(is_same_file(path, each) for each in inputs if each):
                 raise InputError("it would overwrite another file that this command reads or writes", path)
             if path.is_dir():
                 raise InputError("cannot write it: it is a folder", path)
@@ -85,6 +93,15 @@ def replacing(path: Path) -> Iterator[Path]:
 def write_file(path: Path, content: str | bytes) -> None:
     with replacing(path) as scratch:
         scratch.write_bytes(content.encode() if isinstance(content, str) else content)
+
+
+def remove_file(path: Path) -> None:
+    """With any scratch file that a killed run left of it."""
+    with explaining("remove", path):
+        path.unlink(missing_ok=True)
+        for scratch in path.parent.glob(f".*.{glob.escape(path.name)}"):
+            if scratch.name[1 : -len(path.name) - 1].isdigit():
+                scratch.unlink(missing_ok=True)
 
 
 def make_folder(path: Path) -> None:

@@ -68,9 +68,9 @@ def test_from_qualification_through_a_waiver_to_the_report(cli, screen, lot, tmp
     assert (reported.status, "Yield: 0.0% at the first pass" in reported.out) == (0, True)
     assert f"Wrote {tmp_path / 'units.csv'}" in reported.out
     assert "A display sample" in (tmp_path / "lot.html").read_text("utf-8")
-    assert cli("lot", "show", lot, "U21", "--attempt", 1, "--report", tmp_path).status == 3
-    assert "a high standby current" in (tmp_path / "report.html").read_text("utf-8")
-    assert read_trace(tmp_path / "trace.jsonl").header["bench"] == "virtual"
+    assert cli("lot", "show", lot, "U21", "--attempt", 1, "--report", tmp_path / "U21").status == 3
+    assert "a high standby current" in (tmp_path / "U21" / "report.html").read_text("utf-8")
+    assert read_trace(tmp_path / "U21" / "trace.jsonl").header["bench"] == "virtual"
     assert rows(lot, "SELECT DISTINCT role FROM instruments") == [("supply",), ("meter",)]
 
 

@@ -9,7 +9,7 @@ def test_the_main_job_passes_every_clause_and_its_trace_can_be_judged_again(cli,
     assert result.status == 0
     assert {clause["verdict"] for clause in found["clauses"]} == {"pass"}
     assert found["unit"] == {"operator": "A & B"}
-    assert {path.name for path in tmp_path.iterdir()} == {
+    assert {path.name for path in tmp_path.glob("[!.]*")} == {
         *("report.html", "junit.xml", "result.json", "trace.jsonl", "trace.html", "glass.png")
     }
     again = cli("validate", "ht113ra", "--from-trace", tmp_path / "trace.jsonl", "--json")

@@ -29,6 +29,7 @@ def soak(cli, tmp_path):
         outcome = cli("soak", device, "--hands", hands, "--report", tmp_path / folder, *options)
         result = tmp_path / folder / "result.json"
         outcome.result = json.loads(result.read_text()) if result.exists() else None
+        outcome.run = outcome.result and outcome.result.pop("run")  # which differs from run to run
         return outcome
 
     return run

@@ -50,7 +50,12 @@ def test_the_report_has_coverage_corners_frequencies_and_returns(expected, cli):
 def test_the_result_is_the_same_whoever_plays(expected, soak, how, request, tmp_path):
     soak("ht113ra", 200, how, 2 if how == "--jobs" else request.getfixturevalue("cluster").scheduler_address)
     for name in ("result.json", "report.html", "junit.xml"):
-        assert (tmp_path / "soak" / name).read_bytes() == (expected / name).read_bytes()
+        assert without_stamp(tmp_path / "soak" / name) == without_stamp(expected / name)
+
+
+def without_stamp(path):
+    lines = path.read_text("utf-8").splitlines()
+    return [line for line in lines if not re.search(r"segbench soak |\d{4}-\d\d-\d\dT\d\d:", line)]
 
 
 def test_another_seed_plays_other_hands(soak):
@@ -128,11 +133,6 @@ def test_a_soak_that_cannot_go_on_from_the_folders_leaves_it_alone(
     refused = soak(tally, hands, *options)
     assert (refused.status, cause in refused.err) == (2, True)
     assert {path: path.read_bytes() for path in before} == before
-
-
-def test_two_soaks_cannot_share_a_folder(soak, tally, tmp_path):
-    with job.holding(tmp_path / "soak"):
-        assert "another soak is running" in soak(tally, 1).err
 
 
 def test_damaged_progress_is_refused(soak, tally, tmp_path):

@@ -12,6 +12,7 @@ from typer.core import TyperGroup
 from segbench.cli.common import BAD_INPUT, FAILED, INTERRUPTED, NO_VERDICT, BadOption, warn
 from segbench.cli.streams import harden_streams
 from segbench.errors import InputError, NoVerdict, UnitFailure, comes_of_ctrl_c
+from segbench.invocation import invoked_with
 
 _COMMANDS_BY_JOB = {
     "Test a unit": ("run", "play", "validate", "soak", "show"),
@@ -81,7 +82,8 @@ def _global_options(
 
 def run_command(arguments: list[str]) -> int:
     try:
-        app(arguments, prog_name="segbench")
+        with invoked_with(arguments):
+            app(arguments, prog_name="segbench")
     except (InputError, BadOption) as error:
         warn(str(error))
         return BAD_INPUT

@@ -17,6 +17,7 @@ from segbench.cli.common import (
 )
 from segbench.cli.verdicts import Verdicts
 from segbench.errors import InputError
+from segbench.validation.report.kinds import WIRING
 
 GROUP = Typer(name="bench", help="Set up a bench.", no_args_is_help=True)
 
@@ -45,6 +46,8 @@ def check(
     as_json: Json = False,
 ) -> None:
     """Test the connections, and name any pin, segment or key that does not work."""
+    verdicts = Verdicts(WIRING, report, as_json, [rom])
+
     from segbench.bench.wiring.check import check_wiring
     from segbench.device import load_device
     from segbench.emulation.target import EmulatorOptions
@@ -52,7 +55,7 @@ def check(
 
     device = load_device(device_name).unmapped() if unmapped else load_device(device_name)
     session = Session.opened(device, EmulatorOptions(rom, seed, clock_error), bench)
-    Verdicts(device, report, as_json, [rom]).of_unit(session, lambda _: check_wiring(session, seed=seed))
+    verdicts.of_unit(session, lambda _: check_wiring(session, seed=seed))
 
 
 @GROUP.command()

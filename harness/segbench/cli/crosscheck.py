@@ -18,6 +18,7 @@ from segbench.cli.common import (
 )
 from segbench.cli.verdicts import Verdicts, refuse_live_options
 from segbench.errors import InputError
+from segbench.validation.report.kinds import CROSSCHECK
 
 if TYPE_CHECKING:
     from segbench.progress import Progress
@@ -45,6 +46,8 @@ def crosscheck(
     as_json: Json = False,
 ) -> None:
     """Press the same keys on a unit and on the emulator, and find where they part."""
+    verdicts = Verdicts(CROSSCHECK, report, as_json, [scenario, rom], from_trace)
+
     from segbench.bench.wiring.contact import check_contact
     from segbench.crosscheck.job import Crosscheck
     from segbench.device import load_device
@@ -56,11 +59,10 @@ def crosscheck(
 
     device = load_device(device_name)
     check = Crosscheck(device, same_rom)
-    verdicts = Verdicts(device, report, as_json, [from_trace, scenario, rom])
     if from_trace:
         refuse_live_options(bench=bench, hands=hands, scenario=scenario, rom=rom, clock_error=clock_error)
         recording = read_trace(from_trace)
-        verdicts.of_recording(recording, lambda progress: check.of_trace(recording, progress))
+        verdicts.of_recording(device, recording, lambda progress: check.of_trace(recording, progress))
     if not bench:
         raise InputError("there is no unit to compare with the emulator; give --bench or --from-trace")
     if scenario and hands:

@@ -1,5 +1,7 @@
 """`segbench soak`."""
 
+from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -18,9 +20,10 @@ from segbench.cli.common import (
     warn,
 )
 from segbench.cli.spreading import Jobs, Scheduler
-from segbench.cli.verdicts import print_record
+from segbench.cli.verdicts import claim_folder, print_record
 from segbench.errors import NoVerdict, comes_of_ctrl_c
 from segbench.quantities import counted, parse_percent, parse_volts
+from segbench.validation.report.kinds import PAGE_FILE, SOAK
 
 _RESUME = "the same command goes on from there"
 
@@ -64,29 +67,30 @@ def soak(
     as_json: Json = False,
 ) -> None:
     """Play many emulated units at random under the spec, on every core or a cluster."""
+    claimed = claim_folder(report, SOAK, [rom]) if report else None
+
     from segbench.device import load_device
-    from segbench.files import check_outputs
     from segbench.progress import showing_progress
-    from segbench.soak.job import Soak, default_folder, holding
-    from segbench.soak.journal import JOURNAL_FILE
+    from segbench.soak.job import Soak, default_folder
     from segbench.soak.plan import Plan, corners_of
     from segbench.soak.playing import Subject
     from segbench.validation.judging import Judging
-    from segbench.validation.report.soak_page import SOAK_FILES, write_soak_report
+    from segbench.validation.report.soak_page import write_soak_report
     from segbench.workers import open_workers
 
     device = load_device(device_name)
-    Judging(device)  # refuses a bad spec before any file is touched
+    Judging(device)  # refuses a bad spec before any unit is played
     device.face.check()
-    plan = Plan(seed, hands, corners_of(device.emulated().board, clock_errors or (), supplies or ()))
     subject = Subject.of(device, rom)
-    folder = report or default_folder(subject, plan)
+    with claimed.unless_refused() if claimed else nullcontext():
+        plan = Plan(seed, hands, corners_of(device.emulated().board, clock_errors or (), supplies or ()))
+        claimed = claimed or claim_folder(default_folder(subject, plan), SOAK, [rom])
+        folder = claimed.path
+        job = Soak(subject, plan, folder)
     named = [device_name, *(["--rom", str(rom)] if rom else [])]
 
     interrupted = False
-    with open_workers(jobs, scheduler) as workers, holding(folder), showing_progress() as progress:
-        check_outputs([folder / name for name in (JOURNAL_FILE, *SOAK_FILES)], [rom])
-        job = Soak(subject, plan, folder)
+    with open_workers(jobs, scheduler) as workers, showing_progress() as progress:
         if job.hands_played:
             warn(f"going on from the {counted(job.hands_played, 'hand')} already played in {folder}")
         try:
@@ -97,12 +101,13 @@ def soak(
             if not (interrupted := comes_of_ctrl_c(error)):
                 raise
             warn(f"interrupted; what was played is saved in {folder}, and {_RESUME}")
-        record = job.conclude(named, workers, progress)
+        record = replace(job.conclude(named, workers, progress), run=claimed.stamp)
         write_soak_report(folder, record, device)
+        claimed.finish()
 
     print_record(record, {}, as_json)
     if not as_json:
-        say_written(folder / SOAK_FILES[0])
+        say_written(folder / PAGE_FILE)
     raise Exit(INTERRUPTED if interrupted else STATUS_OF_OUTCOME[record.outcome])
 
 

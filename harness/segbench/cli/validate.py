@@ -19,6 +19,7 @@ from segbench.cli.common import (
 )
 from segbench.cli.verdicts import Verdicts, refuse_live_options
 from segbench.errors import InputError
+from segbench.validation.report.kinds import VALIDATION
 
 
 def validate(
@@ -49,6 +50,8 @@ def validate(
     as_json: Json = False,
 ) -> None:
     """Judge a unit against its manual, clause by clause."""
+    verdicts = Verdicts(VALIDATION, report, as_json, [scenario, rom], from_trace)
+
     from segbench.device import load_device
     from segbench.emulation.target import EmulatorOptions
     from segbench.scenario import load_scenario
@@ -62,8 +65,8 @@ def validate(
     limits = Limits(
         hands=hands, seconds=seconds, clauses=tuple(clause or ()), require_all=require_all, seed=seed
     )
-    labels = {name: text for name, text in (("serial", serial), ("operator", operator)) if text is not None}
-    verdicts = Verdicts(device, report, as_json, [from_trace, scenario, rom], labels)
+    labels = {"serial": serial, "operator": operator}
+    verdicts.labels = {name: text for name, text in labels.items() if text is not None}
     options = EmulatorOptions(rom, seed, clock_error)
     if bench and not (from_trace or scenario):
         from segbench.bench.job import BenchJob
@@ -71,11 +74,11 @@ def validate(
         job, session = BenchJob(device, limits), Session.opened(device, options, bench)
         verdicts.of_unit(session, lambda progress: job.run(session, progress))
 
-    Judging(device, limits.clauses)  # refuses a bad spec or clause before any file is touched
+    Judging(device, limits.clauses)  # refuses a bad spec or clause before any unit is touched
     if from_trace:
         refuse_live_options(bench=bench, scenario=scenario, rom=rom, clock_error=clock_error)
         recording = read_trace(from_trace)
-        verdicts.of_recording(recording, lambda _: validate_trace(device, recording, limits))
+        verdicts.of_recording(device, recording, lambda _: validate_trace(device, recording, limits))
     if scenario:
         if hands or seconds is not None:
             raise InputError("--hands and --time do not go with --scenario, which is played to its end")

@@ -1,7 +1,7 @@
 """What the commands that judge a unit have in common: the trace, the summary, the report and the status."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
@@ -9,6 +9,8 @@ from typer import Exit
 
 from segbench.cli.common import STATUS_OF_OUTCOME, say_written
 from segbench.errors import InputError
+from segbench.invocation import stamp_now, until_the_end
+from segbench.validation.report.kinds import PAGE_FILE, TRACE_FILE, Kind
 
 if TYPE_CHECKING:
     from segbench.device import Device
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
     from segbench.session import Session
     from segbench.trace import Trace
     from segbench.validation.record import Record
+    from segbench.validation.report.folder import ReportFolder
 
 
 def refuse_live_options(**options: object) -> None:
@@ -38,50 +41,71 @@ def print_record(record: "Record", labels: Mapping[str, str], as_json: bool) -> 
         print_summary(record, Console(highlight=False))
 
 
-@dataclass(frozen=True)
-class Verdicts:
-    device: "Device | None"  # needed for a report
-    report: Path | None
-    as_json: bool
-    inputs: Sequence[Path | None] = ()
-    labels: Mapping[str, str] = field(default_factory=dict)
+def claim_folder(
+    path: Path, kind: Kind, inputs: Sequence[Path | None] = (), recording: Path | None = None
+) -> "ReportFolder":
+    """Takes a report folder until the command ends. Call its `finish` once the report is written."""
+    from segbench.validation.report.folder import ReportFolder
 
-    def of_recording(self, trace: "Trace", judge: Callable[["Progress"], "Record"]) -> NoReturn:
+    return until_the_end(ReportFolder(path, kind, stamp_now(), inputs, recording))
+
+
+class Verdicts:
+    """Make one first thing in a command: from then on, the report folder holds no earlier run's outcome."""
+
+    def __init__(
+        self,
+        kind: Kind,
+        report: Path | None,
+        as_json: bool,
+        inputs: Sequence[Path | None] = (),
+        recording: Path | None = None,
+    ) -> None:
+        self.labels: Mapping[str, str] = {}
+        self._as_json = as_json
+        self._folder = claim_folder(report, kind, inputs, recording) if report else None
+        self._stamp = self._folder.stamp if self._folder else stamp_now()
+
+    def of_recording(
+        self, device: "Device", trace: "Trace", judge: Callable[["Progress"], "Record"]
+    ) -> NoReturn:
         from segbench.progress import showing_progress
 
-        self.prepare(None)
+        if self._folder:
+            device.face.check()
         with showing_progress() as progress:
             record = judge(progress)
-        self.give(record, trace)
+        self._give(replace(record, run=self._stamp), device, trace)
 
     def of_unit(self, session: "Session", judge: Callable[["Progress"], "Record"]) -> NoReturn:
         from segbench.progress import showing_progress
         from segbench.validation.stage import trusted
 
         with session, showing_progress() as progress:
-            if self.report:
-                self.prepare(self.report / "trace.jsonl")
-                session.record_to(self.report / "trace.jsonl")
+            if self._folder:
+                session.device.face.check()
+                session.record_to(self._folder.path / TRACE_FILE)
             record = trusted(judge(progress), session.target)
-        self.give(record)
+        self._give(replace(record, run=self._stamp), session.device)
 
-    def prepare(self, trace: Path | None) -> None:
-        if self.report and self.device:
-            from segbench.files import check_outputs, make_folder
-            from segbench.validation.report.page import REPORT_FILES
+    def of_stored(self, record: "Record", device: "Device | None" = None, trace: bytes = b"") -> NoReturn:
+        """A result that keeps the stamp of its own run. A report needs the device and the trace."""
+        from segbench.files import write_file
 
-            self.device.face.check()
-            make_folder(self.report)
-            check_outputs([trace, *(self.report / name for name in REPORT_FILES)], list(self.inputs))
+        if self._folder:
+            write_file(self._folder.path / TRACE_FILE, trace)
+        self._give(record, device)
 
-    def give(self, record: "Record", recording: "Trace | None" = None) -> NoReturn:
-        print_record(record, self.labels, self.as_json)
-        if self.report and self.device:
+    def _give(self, record: "Record", device: "Device | None", recording: "Trace | None" = None) -> NoReturn:
+        print_record(record, self.labels, self._as_json)
+        if folder := self._folder:
             from segbench.trace import own_events
-            from segbench.validation.report.page import REPORT_FILES, write_report
+            from segbench.validation.report.page import write_report
 
-            events = recording.events if recording else own_events(self.report / "trace.jsonl")
-            write_report(self.report, record, self.labels, self.device, events)
-            if not self.as_json:
-                say_written(self.report / REPORT_FILES[0])
+            assert device
+            events = recording.events if recording else own_events(folder.path / TRACE_FILE)
+            write_report(folder.path, record, self.labels, device, events)
+            folder.finish()
+            if not self._as_json:
+                say_written(folder.path / PAGE_FILE)
         raise Exit(STATUS_OF_OUTCOME[record.outcome])

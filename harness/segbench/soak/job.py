@@ -2,16 +2,11 @@
 
 import hashlib
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
-from segbench.errors import InputError
-from segbench.files import explaining, make_folder
 from segbench.progress import Progress
 from segbench.quantities import counted
 from segbench.soak.journal import Identity, Journal, open_journal
@@ -27,19 +22,6 @@ def default_folder(subject: Subject, plan: Plan) -> Path:
     """The same command finds the same folder, and a changed ROM or segbench never finds an old result."""
     settings = repr((Identity.of(subject, plan), plan.hands, subject.device.build))
     return Path(f"soak-{hashlib.sha256(settings.encode(errors='replace')).hexdigest()[:8]}")
-
-
-@contextmanager
-def holding(folder: Path) -> Iterator[None]:
-    """The system frees the lock if we are killed."""
-    make_folder(folder)
-    with explaining("write", folder):
-        try:
-            lock = FileLock(folder / ".lock").acquire(blocking=False)
-        except Timeout:
-            raise InputError("another soak is running in this folder", folder) from None
-    with lock:
-        yield
 
 
 class Soak:

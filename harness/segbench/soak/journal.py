@@ -14,9 +14,7 @@ from segbench.settings import SettingsFile, is_file
 from segbench.soak.plan import Corner, Plan, Unit
 from segbench.soak.playing import Subject
 from segbench.soak.totals import Totals
-from segbench.validation.report.result import RESULT_FILE
-
-JOURNAL_FILE = "progress.json"
+from segbench.validation.report.kinds import JOURNAL_FILE
 
 
 @dataclass(frozen=True)
@@ -116,8 +114,6 @@ def _checksum(content: dict[str, object]) -> str:
 def open_journal(folder: Path, identity: Identity, plan: Plan) -> Journal:
     """The folder's, if it has one that this plan can go on from, or else an empty one."""
     if not is_file(folder / JOURNAL_FILE):
-        if is_file(folder / RESULT_FILE):
-            raise InputError("this folder holds another report; give --report another, or delete it", folder)
         return Journal(identity)
     journal = read_journal(folder / JOURNAL_FILE)
     if difference := journal.identity.difference_from(identity):

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from segbench.invocation import Stamp
 from segbench.target import Capability
 from segbench.validation.soak_figures import SoakFigures
 
@@ -100,6 +101,7 @@ class Record:
     soak: SoakFigures | None = None
     left_out: Sequence[str] = ()  # the clauses and stages that the user chose not to test
     worked: Sequence[str] = ()  # the bench's switches and probes that this run showed to be good
+    run: Stamp | None = None  # None in a result that an earlier release stored
 
     @property
     def outcome(self) -> Outcome:

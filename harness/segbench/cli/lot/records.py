@@ -15,8 +15,9 @@ from segbench.cli.common import (
     say_written,
 )
 from segbench.cli.lot.arguments import Lot, Qualification, Serial
-from segbench.cli.verdicts import Verdicts
+from segbench.cli.verdicts import Verdicts, claim_folder
 from segbench.errors import InputError
+from segbench.validation.report.kinds import LOT, UNIT_OF_LOT
 
 _LONGEST_REASON = 2000
 
@@ -58,8 +59,9 @@ def show(
     as_json: Json = False,
 ) -> None:
     """Give one unit's result again, with its report and trace."""
+    verdicts = Verdicts(UNIT_OF_LOT, report, as_json, [path])
+
     from segbench.device import load_device
-    from segbench.files import write_file
     from segbench.lot.standing import unit_named, with_waivers
     from segbench.lot.store import LotFile
 
@@ -71,11 +73,10 @@ def show(
         numbers = ", ".join(map(str, finished)) or "none"
         raise InputError(f"that attempt has no result; those of {unit.serial} that have are: {numbers}")
     device = load_device(device_name or lot.device) if report else None
-    verdicts = Verdicts(device, report, as_json, [path], chosen.labels)
-    if report:
-        verdicts.prepare(report / "trace.jsonl")
-        write_file(report / "trace.jsonl", lot.trace(chosen.id))
-    verdicts.give(with_waivers(chosen.record, unit.waived))
+    verdicts.labels = chosen.labels
+    verdicts.of_stored(
+        with_waivers(chosen.record, unit.waived), device, lot.trace(chosen.id) if report else b""
+    )
 
 
 def report_on(
@@ -87,18 +88,18 @@ def report_on(
     as_json: Json = False,
 ) -> None:
     """Sum up a lot: yield, failures by clause, distributions and outliers."""
-    from segbench.files import check_outputs, make_folder
+    claimed = claim_folder(folder, LOT, [path]) if folder else None
+
     from segbench.lot.store import LotFile
     from segbench.lot.summary import Summary
 
     summary, written = Summary(LotFile(path)), []
-    if folder:
+    if claimed:
         from segbench.lot.report import LOT_FILES, write_lot_report
 
-        written = [folder / name for name in LOT_FILES]
-        make_folder(folder)
-        check_outputs([*written], [path])
-        write_lot_report(folder, summary)
+        written = [claimed.path / name for name in LOT_FILES]
+        write_lot_report(claimed.path, summary)
+        claimed.finish()
     if as_json:
         print_json(summary.as_json())
     else:

@@ -10,7 +10,7 @@ from typer import Argument, Exit, Option
 
 from segbench.cli.common import STATUS_OF_OUTCOME, DeviceName, Json, RequiredBench, print_json
 from segbench.cli.lot.arguments import Lot, Operator, Serial
-from segbench.cli.verdicts import Verdicts
+from segbench.cli.verdicts import print_record
 from segbench.errors import InputError
 
 
@@ -38,7 +38,8 @@ def qualify(
     station = Station(LotFile(path, device.name), file, device, operator)
     with closing(station), showing_progress() as progress:
         record = station.qualify(serial, job, progress)
-    Verdicts(None, None, as_json, labels={"serial": serial, "operator": operator}).give(record)
+    print_record(record, {"serial": serial, "operator": operator}, as_json)
+    raise Exit(STATUS_OF_OUTCOME[record.outcome])
 
 
 def screen(

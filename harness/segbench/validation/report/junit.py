@@ -10,15 +10,18 @@ from segbench.validation.report.wording import printable
 
 def junit_xml(record: Record, labels: Mapping[str, str]) -> bytes:
     """A clause is a test case. Whatever withholds a verdict is an error, so that CI cannot be green."""
-    suite = ElementTree.Element("testsuite", name=printable(record.device))
+    device = printable(record.device or "segbench")
+    suite = ElementTree.Element("testsuite", name=device)
+    if record.run:
+        suite.set("timestamp", printable(record.run.date[:19]))  # JUnit's schema has no time zone; it is UTC
     properties = ElementTree.SubElement(suite, "properties")
     readings = {f"reading.{reading.id}": wording.reading_text(reading) for reading in record.readings}
     for name, value in (dict(wording.facts(record, labels)) | readings).items():
         ElementTree.SubElement(properties, "property", name=printable(name), value=printable(value))
     for result in record.clauses:
-        _add_case(suite, printable(record.device), result)
+        _add_case(suite, device, result)
     if record.outcome == "inconclusive" and (record.inconclusive or suite.find("testcase/error") is None):
-        case = ElementTree.SubElement(suite, "testcase", classname=printable(record.device), name="verdict")
+        case = ElementTree.SubElement(suite, "testcase", classname=device, name="verdict")
         ElementTree.SubElement(
             case, "error", message=printable(" ".join(wording.reasons(record)) or "no verdict")
         )

@@ -11,14 +11,14 @@ from segbench.picture import differing
 from segbench.validation.record import ClauseResult, Finding, Record
 from segbench.validation.report import wording
 from segbench.validation.report.junit import junit_xml
+from segbench.validation.report.kinds import JUNIT_FILE, PAGE_FILE, RESULT_FILE
 from segbench.validation.report.pages import inline_png, render_page
 from segbench.validation.report.plots import plot_png
-from segbench.validation.report.result import RESULT_FILE, result_json
+from segbench.validation.report.result import result_json
 from segbench.validation.report.timeline import Timeline, Window, window_png
 from segbench.viewer.page import Moment, describe_origin, viewer_html
 from segbench.viewer.run import Run
 
-REPORT_FILES = ("report.html", "junit.xml", RESULT_FILE, "glass.png", "trace.html")
 _OPENING_SECONDS = 30
 _BEFORE, _AFTER = 8, 2
 _MOST_TIMELINES = 10
@@ -63,15 +63,17 @@ def write_report(
         opening=inline_png(window_png(opening)),
         overview=overview and inline_png(overview),
     )
-    contents: tuple[str | bytes, ...] = (
-        page,
-        junit_xml(record, labels),
-        result_json(record, labels),
-        device.face.png(timeline.last_picture),
-        viewer_html([run], device.face, device, describe_origin(record.origin), _moments(departures)),
-    )
-    for name, content in zip(REPORT_FILES, contents, strict=True):
-        write_file(folder / name, content)
+    about = f"{describe_origin(record.origin)} {wording.stamp_text(record.run)}".strip()
+    write_file(folder / "glass.png", device.face.png(timeline.last_picture))
+    write_file(folder / "trace.html", viewer_html([run], device.face, device, about, _moments(departures)))
+    write_verdict(folder, page, record, labels)
+
+
+def write_verdict(folder: Path, page: str, record: Record, labels: Mapping[str, str]) -> None:
+    """The last of a report's files, so that a result never stands beside only some of the rest."""
+    write_file(folder / PAGE_FILE, page)
+    write_file(folder / JUNIT_FILE, junit_xml(record, labels))
+    write_file(folder / RESULT_FILE, result_json(record, labels))
 
 
 def record_values(record: Record, labels: Mapping[str, str]) -> dict[str, object]:

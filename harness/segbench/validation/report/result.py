@@ -16,8 +16,6 @@ from segbench.settings import SettingsFile
 from segbench.validation.record import Measurement, Record
 from segbench.validation.report import wording
 
-RESULT_FILE = "result.json"
-
 
 def result_json(record: Record, labels: Mapping[str, str]) -> str:
     return json.dumps(result_content(record, labels), indent=2) + "\n"
@@ -29,6 +27,7 @@ def result_content(record: Record, labels: Mapping[str, str]) -> dict[str, Any]:
         "verdict": record.outcome,
         "device": record.device,
         "unit": dict(labels),
+        "run": record.run and asdict(record.run),
         "origin": dict(record.origin),
         "hands": record.hands,
         "duration": round(record.duration, 3),

@@ -21,6 +21,9 @@ _COLOURS = {
 
 def print_summary(record: Record, console: Console) -> None:
     """Clauses that passed are only counted; the report lists them."""
+    if not record.clauses and not record.device:  # the notice of a run that did not finish
+        console.print(Text("NO VERDICT", "bold yellow") + _text(f"  {record.inconclusive}"), soft_wrap=True)
+        return
     console.print(_text(f"{record.device} ({wording.place(record)}): {wording.extent(record)}"))
     for table in (_readings(record), _measurements(record), *_soak_tables(record), _clauses(record)):
         if table.row_count:

@@ -4,7 +4,9 @@ import math
 import re
 from collections import Counter
 from collections.abc import Mapping
+from dataclasses import asdict
 
+from segbench.invocation import Stamp
 from segbench.quantities import counted
 from segbench.validation.ledger import within_limits
 from segbench.validation.record import InferredReading, Measurement, Record
@@ -90,7 +92,16 @@ def facts(record: Record, labels: Mapping[str, str]) -> list[tuple[str, object]]
     rows: list[tuple[str, object]] = list(labels.items())
     for name, value in record.origin.items():
         rows += value.items() if isinstance(value, Mapping) else [(name, value)]
-    return rows
+    return rows + stamp_facts(record.run)
+
+
+def stamp_facts(stamp: Stamp | None) -> list[tuple[str, object]]:
+    """Rows for the date, segbench's version and the command."""
+    return [(name, value or "not recorded") for name, value in asdict(stamp or Stamp("")).items()]
+
+
+def stamp_text(stamp: Stamp | None) -> str:
+    return "; ".join(f"{name}: {value}" for name, value in stamp_facts(stamp)).replace("date", "Date", 1)
 
 
 def verdict_of(measurement: Measurement, record: Record) -> str:
