@@ -2,6 +2,7 @@
 
 import io
 from contextlib import redirect_stderr, redirect_stdout
+from pathlib import Path
 
 from segbench.cli import run_command
 from segbench.emulation.firmware import symbols_beside, symbols_text
@@ -9,9 +10,17 @@ from segbench.emulation.firmware import symbols_beside, symbols_text
 
 def quietly(*arguments):
     """The exit status and the standard output."""
-    with redirect_stdout(io.StringIO()) as out, redirect_stderr(io.StringIO()):
+    with redirect_stdout(io.StringIO()) as out, redirect_stderr(io.StringIO()) as errors:
         status = run_command([str(argument) for argument in arguments])
+    raise_any_crash(errors.getvalue())
     return status, out.getvalue()
+
+
+def raise_any_crash(errors):
+    """A crash has the status of no verdict, and must not be taken for one that was meant."""
+    if "segbench crashed" in errors:
+        log = Path(errors.partition("the log, ")[2].partition("\n")[0])
+        raise RuntimeError(errors + (log.read_text("utf-8") if log.is_file() else ""))
 
 
 def write_rom(folder, program):

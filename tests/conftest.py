@@ -26,12 +26,16 @@ def private_cache(tmp_path_factory):
 @pytest.fixture
 def cli(capsys):
     """Runs the segbench command in this process, and gives its status, output and errors."""
+    from campaigns.commands import raise_any_crash
     from segbench.cli import run_command
 
-    def run(*arguments):
+    def run(*arguments, may_crash=False):
         capsys.readouterr()
         status = run_command([str(argument) for argument in arguments])
-        return SimpleNamespace(status=status, **capsys.readouterr()._asdict())
+        outcome = SimpleNamespace(status=status, **capsys.readouterr()._asdict())
+        if not may_crash:
+            raise_any_crash(outcome.err)
+        return outcome
 
     return run
 

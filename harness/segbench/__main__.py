@@ -1,13 +1,17 @@
-import sys
+from segbench.crashes import distrust_exits, exit_with, report_crash
 
 
 def main() -> None:
     try:
+        distrust_exits()
         from segbench import cli
 
-        cli.main()
+        status = cli.main()
     except KeyboardInterrupt:  # while the commands were still being imported
-        sys.exit(130)
+        status = 130
+    except BaseException as error:
+        status = report_crash(error)
+    exit_with(status)
 
 
 if __name__ == "__main__":

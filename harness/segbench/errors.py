@@ -21,6 +21,10 @@ class MissingCapability(InputError):
     """The target cannot do what was asked, such as stacking the deck. Under pytest, the test is skipped."""
 
 
+class MissingSymbols(MissingCapability):
+    """The emulator could do it, given the right symbols. So it is no reason to skip a test."""
+
+
 class UnitFailure(AssertionError):
     """The unit did not do what was expected. Exit status 1."""
 

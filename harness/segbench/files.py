@@ -4,11 +4,12 @@ import codecs
 import glob
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from segbench.errors import InputError
+from segbench.inputs import note_output, note_writing, overwriting, refuse_if_among
 
 MEGABYTE = 1 << 20
 MAX_TEXT_BYTES = 4 * MEGABYTE
@@ -52,25 +53,29 @@ def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
     return re.sub(r"\r+\n|\r", "\n", text) if "\r" in text else text
 
 
-def is_same_file(first: Path, second: Path) -> bool:
-    """Through links of either kind, and whatever the letter case where that does not matter."""
-    with suppress(OSError, ValueError):
-        return first.samefile(second)
-    return False
+def check_outputs(outputs: Sequence[Path | None], inputs: Sequence[Path | None] = ()) -> None:
+    """Refuses, before any work is done, outputs that cannot be written or would destroy another file.
+
+    Every file that the run has read or goes on to read is an input. `inputs` adds those that it has yet to
+    open, for a prompt refusal.
+    """
+    check_writable(outputs, inputs)
+    for path in filter(None, outputs):
+        note_output(path)
 
 
-def check_outputs(outputs: list[Path | None], inputs: list[Path | None]) -> None:
-    """Refuses, before any work is done, outputs that cannot be written or would destroy another file."""
-    taken = {os.path.realpath(path) for path in inputs if path}
+def check_writable(outputs: Sequence[Path | None], inputs: Sequence[Path | None]) -> None:
+    taken = list(filter(None, inputs))
     for path in filter(None, outputs):
         with explaining("write", path):
-            if os.path.realpath(path) in taken or any(is_same_file(path, each) for each in inputs if each):
-                raise InputError("it would overwrite another file that this command reads or writes", path)
+            if os.path.realpath(path) in map(os.path.realpath, taken):  # though neither may be there yet
+                raise overwriting(path)
+            refuse_if_among(path, taken)
             if path.is_dir():
                 raise InputError("cannot write it: it is a folder", path)
             if not path.parent.is_dir():
                 raise InputError(f"cannot write it: there is no folder {path.parent}", path)
-        taken.add(os.path.realpath(path))
+        taken.append(path)
 
 
 @contextmanager
@@ -84,6 +89,7 @@ def replacing(path: Path) -> Iterator[Path]:
         scratch = destination.with_name(f".{os.getpid()}.{destination.name}")
         try:
             yield scratch
+            note_writing(destination)
             scratch.replace(destination)
         finally:
             with suppress(OSError):

@@ -1,7 +1,7 @@
 """Connects a device to a target."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -10,7 +10,8 @@ from segbench.dut import Dut, StrPath
 from segbench.emulation.firmware import Firmware
 from segbench.emulation.target import EmulatorOptions, EmulatorTarget
 from segbench.events import End, Event, Picture, Sink
-from segbench.files import make_folder, write_file
+from segbench.files import check_outputs, make_folder, write_file
+from segbench.inputs import watching_inputs
 from segbench.observer import Observer
 from segbench.scenario import Step, device_steps
 from segbench.target import DISCHARGE_SECONDS, Target
@@ -148,14 +149,18 @@ def open_dut(
     strict: bool = False,
     random_ram: bool = False,
     every_scan: bool = False,
+    no_symbols: bool = False,
 ) -> Dut:
     """Power up a unit. The options are those of `segbench run`; `clock_error` is in percent."""
-    options = EmulatorOptions(Path(rom) if rom else None, seed, clock_error, strict, random_ram, every_scan)
-    session = Session.opened(load_device(device), options, bench)
-    try:
-        if trace:
-            session.record_to(Path(trace))
-    except BaseException:
-        session.close()
-        raise
+    image = Path(rom) if rom else None
+    options = EmulatorOptions(image, seed, clock_error, strict, random_ram, every_scan, no_symbols)
+    with watching_inputs() if trace else nullcontext():
+        session = Session.opened(load_device(device), options, bench)
+        try:
+            if trace:
+                check_outputs([Path(trace)])
+                session.record_to(Path(trace))
+        except BaseException:
+            session.close()
+            raise
     return session

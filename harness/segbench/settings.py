@@ -12,6 +12,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from segbench.errors import InputError, quoted, unknown
 from segbench.files import read_text
 from segbench.formats import Format
+from segbench.inputs import note_input
 
 MAX_NESTING = 32
 
@@ -92,6 +93,7 @@ class SettingsFile:
         path = self.path.parent / name.replace("\\", "/")
         if not is_file(path):
             raise self.error(location, f"there is no file {path}")
+        note_input(path)
         return path
 
     def _too_deep(self) -> InputError:

@@ -12,6 +12,7 @@ from types import ModuleType
 from typing import NoReturn, TypeVar
 
 from segbench.errors import InputError, NoVerdict, UnitFailure
+from segbench.inputs import note_input
 from segbench.settings import SettingsFile
 
 Base = TypeVar("Base")
@@ -32,7 +33,10 @@ class UserClass:
         if not file_name.endswith(".py"):
             example = f"{setting}.py:My{setting.title()}"
             raise file.error([setting], f"write a built-in device, or a Python file and a class: {example}")
-        return cls(file, setting, file.beside([setting], file_name).resolve(), name)
+        path = file.beside([setting], file_name).resolve()
+        for module in path.parent.rglob("*.py") if path.name == "__init__.py" else ():
+            note_input(module)
+        return cls(file, setting, path, name)
 
     def load(self, base: type[Base]) -> type[Base]:
         found = getattr(_module_at(self.path), self.name, None)
@@ -56,6 +60,8 @@ def _module_at(path: Path) -> ModuleType:
         spec.loader.exec_module(module)
     except SyntaxError as error:
         raise InputError(f"this is not valid Python: {error.msg}", path, error.lineno) from None
+    except MemoryError:
+        raise
     except Exception as error:
         raise _located(error, path) from None
     return module
@@ -74,7 +80,7 @@ def blaming(users_object: object, *allowed: type[Exception]) -> Iterator[None]:
 
 def raise_blaming(users_object: object, error: Exception) -> NoReturn:
     """As `blaming`, for code that runs too often to enter a context."""
-    if not isinstance(error, InputError | NoVerdict | UnitFailure):
+    if not isinstance(error, InputError | NoVerdict | UnitFailure | MemoryError):
         path = Path(inspect.getfile(type(users_object)))
         located = _located(error, path)
         if located.line is not None and not path.is_relative_to(_PACKAGE):

@@ -1,4 +1,7 @@
 import shutil
+import sys
+
+import pytest
 
 from segbench.emulation.unit import BUILT_IN_BOARDS
 
@@ -85,7 +88,7 @@ def test_what_cannot_be_checked_does_not_pass(pytester):
             dut.expect(bnak=1)
     """)
     result = pytester.runpytest_subprocess("-rs")
-    result.assert_outcomes(skipped=1, errors=2, passed=1, failed=1)
+    result.assert_outcomes(errors=2, passed=1, failed=2)
     for text in (
         "did you mean ht113ra?",
         "never calls golden()",
@@ -94,3 +97,41 @@ def test_what_cannot_be_checked_does_not_pass(pytester):
         "\nAt 0.000 s the unit showed",
     ):
         assert text in result.stdout.str()
+
+
+STACKS = "dut.stack_deck('AS')"
+
+
+@pytest.mark.parametrize(
+    ("marker", "bodies", "options", "status"),
+    [
+        ("rom='nops.bin'", [STACKS], (), 3),
+        ("rom='nops.bin'", [STACKS], ("--segbench-no-symbols",), 0),
+        ("rom='nops.bin', no_symbols=True", [STACKS], (), 0),
+        ("rom='nops.bin'", [STACKS], ("--bench=virtual",), 0),
+        ("rom='nops.bin'", [STACKS, "assert dut.time > 1"], (), 1),
+        ("rom='gone.bin'", ["pass"], (), 3),
+        (
+            "",
+            ["raise MemoryError", "dut._target.set_key = None; dut.hold('DEAL')", "raise segbench.NoVerdict"],
+            (),
+            3,
+        ),
+        ("", ["dut.expect(bank=1, within=0.1)"], (), 1),
+        ("", ["[][0]"], (), 1),
+        ("", ["pass"], ("--bench=lab.toml", "--segbench-rom=nops.bin"), 3),
+    ],
+)
+def test_status_0_and_1_are_for_what_was_judged(pytester, marker, bodies, options, status):
+    (pytester.path / "nops.bin").write_bytes(b"\x3e" * 4096)
+    (pytester.path / "lab.toml").write_text('[fixture]\nport = "no-such-port"')
+    tests = [f"def test_{number}(dut):\n    {body}" for number, body in enumerate(bodies)]
+    pytester.makepyfile(
+        "\n".join([f"import pytest, segbench\npytestmark = pytest.mark.segbench({marker})", *tests])
+    )
+    # In this process for speed, and without pytester, which would unload the compiled modules afterwards.
+    assert (
+        pytest.main(["--import-mode=importlib", "-p", "no:cacheprovider", str(pytester.path), *options])
+        == status
+    )
+    sys.modules.pop("test_status_0_and_1_are_for_what_was_judged")

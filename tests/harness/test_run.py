@@ -215,3 +215,10 @@ def test_a_wait_that_ends_at_a_picture_leaves_the_chip_where_a_plain_wait_would(
             by_picture.wait_for_picture(5)
             theirs.wait((ours.nanoseconds - theirs.nanoseconds) / 1e9)
             assert ours.chip.clock == theirs.chip.clock
+
+
+@pytest.mark.parametrize(("steps", "verdict"), [("wait 1s", "inconclusive"), ("expect screen demo", "pass")])
+def test_json_says_pass_only_if_something_was_expected(cli, tmp_path, steps, verdict):
+    (tmp_path / "steps").write_text(steps)
+    result = cli("run", "ht113ra", tmp_path / "steps", "--json")
+    assert (result.status, json.loads(result.out)["verdict"]) == (0, verdict)

@@ -103,3 +103,17 @@ def test_the_terminal_summary_keeps_text_as_text():
     assert "\x1b" not in text
     assert "out of time" in text
     assert re.search(r"FAIL  5 clauses: 2 unexercised, 1 pass, 1 fail, 1 noted", text)
+
+
+def test_a_pass_says_what_was_left_out_and_what_was_probed(tmp_path):
+    probed = {"keys": ["DEAL", "GAME"], "lines": [], "tones": True, "power": False}
+    record = record_of(result("bet.up", "pass"), left_out=["bet.down", "poker.deal", "poker.draw", "wiring"])
+    record = replace(record, origin={"probed": probed})
+    write_report(tmp_path, record, {}, DEVICE, [])
+    print_summary(record, console := Console(width=200, record=True))
+    page, junit = (tmp_path / "report.html").read_text("utf-8"), (tmp_path / "junit.xml").read_text("utf-8")
+    for text in (console.export_text().splitlines()[-1], page, junit):
+        assert "PASS for what was chosen" in text
+        assert "3 clauses left out (part of bet, poker); 1 stage left out (wiring)" in text
+    assert 'skipped="4"' in junit
+    assert "keys: DEAL, GAME; lines: none; tones: yes; power: no" in page

@@ -12,10 +12,9 @@ from segbench.errors import InputError, NoVerdict
 from segbench.progress import Progress
 from segbench.session import Session
 from segbench.validation.judging import Judging
-from segbench.validation.record import Record, joined
+from segbench.validation.record import STAGES, Record, joined
 from segbench.validation.runner import Limits, validate_unit
 
-STAGES = ("wiring", "spec", "crosscheck", "electrical")
 CROSSCHECKED_HANDS = 50
 
 

@@ -4,14 +4,17 @@ import gc
 import importlib
 import pkgutil
 import sys
+import threading
 from typing import Any
 
 import typer
 from typer.core import TyperGroup
 
-from segbench.cli.common import BAD_INPUT, FAILED, INTERRUPTED, NO_VERDICT, BadOption, warn
-from segbench.cli.streams import harden_streams
+from segbench.cli.common import BAD_INPUT, FAILED, INTERRUPTED, NO_VERDICT, PASSED, BadOption, warn
+from segbench.cli.streams import harden_streams, lost_output
+from segbench.crashes import report_crash
 from segbench.errors import InputError, NoVerdict, UnitFailure, comes_of_ctrl_c
+from segbench.inputs import watching_inputs
 from segbench.invocation import invoked_with
 
 _COMMANDS_BY_JOB = {
@@ -32,7 +35,17 @@ def _tidy_flags(command: Any, ctx: Any) -> None:
         _tidy_flags(inner, ctx)
 
 
+class _Crash(Exception):
+    """Carries past Typer what it would take for an exit status, or turn into status 1."""
+
+
 class _Commands(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (SystemExit, EOFError, OSError, typer.Abort) as error:
+            raise _Crash(error) from error
+
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         _tidy_flags(self, ctx)
         return super().parse_args(ctx, args)
@@ -82,7 +95,7 @@ def _global_options(
 
 def run_command(arguments: list[str]) -> int:
     try:
-        with invoked_with(arguments):
+        with invoked_with(arguments), watching_inputs():
             app(arguments, prog_name="segbench")
     except (InputError, BadOption) as error:
         warn(str(error))
@@ -93,19 +106,23 @@ def run_command(arguments: list[str]) -> int:
     except NoVerdict as error:
         warn(f"no verdict: {error}")
         return NO_VERDICT
-    except SystemExit as end:
+    except SystemExit as end:  # Typer's own
         return int(end.code or 0)
-    except (KeyboardInterrupt, Exception) as error:
-        if not comes_of_ctrl_c(error):
-            raise
-        return INTERRUPTED
+    except BaseException as error:
+        if comes_of_ctrl_c(error):
+            return INTERRUPTED
+        return report_crash(error.args[0] if isinstance(error, _Crash) else error)
     return 0
 
 
-def main() -> None:
+def main() -> int:
     harden_streams()
     # Importing Numba makes a great many objects that live to the end; collecting among them is wasted time.
     gc.set_threshold(200_000)
+    troubles = []
+    threading.excepthook = lambda crash: troubles.append(report_crash(crash.exc_value or crash.exc_type()))
     status = run_command(sys.argv[1:])
     gc.freeze()
-    sys.exit(status)
+    if loss := lost_output():
+        warn(f"no verdict: the standard output could not be written: {str(loss.strerror).lower()}")
+    return NO_VERDICT if (troubles or loss) and status in (PASSED, FAILED) else status

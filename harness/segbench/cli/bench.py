@@ -105,7 +105,7 @@ def serve(
     from segbench.files import check_outputs, write_file
 
     device, file = load_device(device_name), load_bench(bench)
-    check_outputs([output], [file.source.path, rom])
+    check_outputs([output])
     options = EmulatorOptions(rom, seed, clock_error)
     with serving(file, device, options, host, port, free_running) as (url, client_file):
         if output:

@@ -39,7 +39,7 @@ def capture(
     from segbench.progress import showing_progress
     from segbench_fixtures.captures.live import Request, record
 
-    check_outputs([output], [])
+    check_outputs([output], [Path(program) if program else None])
     request = Request(driver, sample_rate, seconds, channels or (), config or ())
     with as_bad_input(), showing_progress() as progress, replacing(output) as scratch:
         got = record(request, scratch, lambda done: progress("Capturing", done), program or "sigrok-cli")

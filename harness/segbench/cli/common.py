@@ -74,6 +74,9 @@ Rom = Annotated[
     Path | None,
     Option("--rom", metavar="FILE", help="Run this ROM image or .asm source in place of the device's."),
 ]
+NoSymbols = Annotated[
+    bool, Option("--no-symbols", help="The ROM has no symbols: do without chosen cards and money.")
+]
 TraceDevice = Annotated[
     str | None,
     Option(

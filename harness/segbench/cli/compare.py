@@ -29,7 +29,7 @@ def diff(
 
     traces = read_trace(a), read_trace(b)
     device = device_of_trace(traces[0], device_name)
-    check_outputs([png, html], [a, b, device.face.path if device else None])
+    check_outputs([png, html])
     comparison = compare(*traces)
     explanation = Explanation(comparison, *traces, device)
     written = {}

@@ -72,7 +72,7 @@ def export(
         raise InputError("give --threshold for one-bit pins or --volts for analog ones, but not both")
     trace = read_trace(trace_path)
     device = device_of_trace(trace, device_name)
-    check_outputs([output], [trace_path, device.face.path if device else None])
+    check_outputs([output])
 
     with showing_progress() as progress:
         window = start or 0.0, math.inf if stop is None else stop

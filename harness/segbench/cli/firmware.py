@@ -36,9 +36,9 @@ def asm(
     from segbench.emulation.firmware import assemble_file, symbols_beside, symbols_text
     from segbench.files import check_outputs, write_file
 
-    program, sources = assemble_file(_source_of(source), dict(map(_definition, define or [])))
+    program, _ = assemble_file(_source_of(source), dict(map(_definition, define or [])))
     symbols = symbols_beside(output)
-    check_outputs([output, symbols, listing], [*sources])
+    check_outputs([output, symbols, listing])
     files: dict[Path, str | bytes] = {output: program.rom, symbols: symbols_text(program)}
     if listing:
         files[listing] = program.listing
@@ -98,9 +98,10 @@ def disasm(
 ) -> None:
     """Turn a ROM image into source that assembles to the same bytes."""
     from ht1130.disassembler import disassemble
+    from segbench.emulation.firmware import symbols_beside
     from segbench.files import check_outputs, read_bytes, write_file
 
-    check_outputs([output], [rom])
+    check_outputs([output], [rom, symbols_beside(rom)])
     image = read_bytes(rom)
     try:
         source = disassemble(image, MODELS[model or _first_model_to_fit(image)])

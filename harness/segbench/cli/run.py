@@ -16,6 +16,7 @@ from segbench.cli.common import (
     DeviceName,
     EveryScan,
     Json,
+    NoSymbols,
     Rom,
     Seed,
     print_json,
@@ -44,6 +45,7 @@ def run(
     wav: Annotated[Path | None, Option(metavar="FILE", help="Write what the buzzer played.")] = None,
     bench: BenchName = None,
     rom: Rom = None,
+    no_symbols: NoSymbols = False,
     seed: Seed = 0,
     clock_error: ClockError = None,
     strict: Annotated[bool, Option("--strict", help="Fail on anything that emulators disagree on.")] = False,
@@ -61,13 +63,10 @@ def run(
     device = load_device(device_name)
     scenario = scenario or device.tour
     steps = load_scenario(scenario, device) if scenario else [Step("wait", (_SECONDS_WITHOUT_A_TOUR,))]
-    check_outputs(
-        [trace, png, wav],
-        [scenario, rom, device.path, device.unit.firmware if device.unit else None, Path(bench or "")],
-    )
+    check_outputs([trace, png, wav])
     if png:
         device.face.check()
-    options = EmulatorOptions(rom, seed, clock_error, strict, random_ram, every_scan)
+    options = EmulatorOptions(rom, seed, clock_error, strict, random_ram, every_scan, no_symbols)
 
     status, failure = PASSED, None
     with Session.opened(device, options, bench) as session, ExitStack() as outputs:
@@ -131,7 +130,7 @@ def _as_json(
     from segbench.field_text import json_fields
 
     return {
-        "verdict": _VERDICTS[status],
+        "verdict": _VERDICTS[status if failure or session.expectations_met else NO_VERDICT],
         "failure": failure,
         "expectations_met": session.expectations_met,
         "device": session.device.name,

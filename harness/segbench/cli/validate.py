@@ -11,6 +11,7 @@ from segbench.cli.common import (
     DeviceName,
     FromTrace,
     Json,
+    NoSymbols,
     Report,
     Rom,
     Seed,
@@ -45,6 +46,7 @@ def validate(
     ] = None,
     operator: Annotated[str | None, Option(metavar="NAME", help="Who ran it, for the report.")] = None,
     rom: Rom = None,
+    no_symbols: NoSymbols = False,
     seed: Seed = 0,
     clock_error: ClockError = None,
     as_json: Json = False,
@@ -63,11 +65,16 @@ def validate(
 
     device = load_device(device_name)
     limits = Limits(
-        hands=hands, seconds=seconds, clauses=tuple(clause or ()), require_all=require_all, seed=seed
+        hands=hands,
+        seconds=seconds,
+        clauses=tuple(clause or ()),
+        require_all=require_all,
+        seed=seed,
+        stacking=not no_symbols,
     )
     labels = {"serial": serial, "operator": operator}
     verdicts.labels = {name: text for name, text in labels.items() if text is not None}
-    options = EmulatorOptions(rom, seed, clock_error)
+    options = EmulatorOptions(rom, seed, clock_error, no_symbols=no_symbols)
     if bench and not (from_trace or scenario):
         from segbench.bench.job import BenchJob
 

@@ -12,6 +12,7 @@ from segbench.artwork import ids_in
 from segbench.emulation.unit import EmulatedUnit
 from segbench.face import Face
 from segbench.files import read_bytes
+from segbench.inputs import note_input
 from segbench.settings import Location, SettingsFile, is_file
 
 _CORES = ("HT943", "HTG12N0")
@@ -73,6 +74,7 @@ class _BrickFile(SettingsFile):
         folder, relative = self.path.absolute().parent, Path(name.replace("\\", "/"))
         for path in (folder.parent / relative, folder / relative, folder / relative.name):
             if is_file(path):
+                note_input(path)
                 return path
         raise self.error(location, f"there is no file {folder.parent / relative}")
 

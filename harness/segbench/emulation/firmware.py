@@ -12,8 +12,9 @@ import ht1130
 from ht1130.cache import cache_folder
 from ht1130.models import Model
 from segbench import formats
-from segbench.errors import InputError, MissingCapability
+from segbench.errors import InputError, MissingSymbols
 from segbench.files import read_bytes, read_text, write_file
+from segbench.inputs import note_input
 from segbench.settings import SettingsFile
 
 if TYPE_CHECKING:
@@ -37,13 +38,11 @@ class Firmware:
             return self.built_symbols
         path = symbols_beside(self.path)
         if not path.is_file():
-            raise MissingCapability(
-                f"there is no symbol file {path}; `segbench asm` writes one beside its ROM"
-            )
-        return _read_symbols(path)
+            raise MissingSymbols(f"there is no symbol file {path}; `segbench asm` writes one beside its ROM")
+        return _read_symbols(path, self.sha256)
 
 
-def _read_symbols(path: Path) -> Mapping[str, int]:
+def _read_symbols(path: Path, rom_sha256: str) -> Mapping[str, int]:
     content = SettingsFile(path).load_json()
     formats.SYMBOLS.check_header(content, path)
     symbols = content.get("symbols")
@@ -51,6 +50,8 @@ def _read_symbols(path: Path) -> Mapping[str, int]:
         raise InputError(
             "its symbols are not whole numbers by name; write it again with `segbench asm`", path
         )
+    if content.get("rom_sha256", rom_sha256) != rom_sha256:  # an earlier release did not say
+        raise MissingSymbols(f"{path} was written for another ROM; `segbench asm` writes the two together")
     return symbols
 
 
@@ -59,12 +60,17 @@ def symbols_beside(rom_path: Path) -> Path:
 
 
 def symbols_text(program: "Program") -> str:
-    content = {**formats.SYMBOLS.header, "model": program.model.name, "symbols": program.symbols}
+    rom = {"model": program.model.name, "rom_sha256": hashlib.sha256(program.rom).hexdigest()}
+    content = {**formats.SYMBOLS.header, **rom, "symbols": program.symbols}
     return json.dumps(content, indent=1) + "\n"
 
 
 def load_firmware(path: Path, model: Model) -> Firmware:
-    firmware = _built(path) if path.suffix.lower() in SOURCE_SUFFIXES else Firmware(path, read_bytes(path))
+    if path.suffix.lower() in SOURCE_SUFFIXES:
+        firmware = _built(path)
+    else:
+        firmware = Firmware(path, read_bytes(path))
+        note_input(symbols_beside(path))
     try:
         model.check_rom(firmware.rom)
     except ValueError as error:

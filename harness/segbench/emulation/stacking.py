@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field
 
 from ht1130.board.board import Board
 from segbench.cards import RANKS, SUITS
-from segbench.errors import InputError, MissingCapability
+from segbench.errors import InputError, MissingSymbols
 from segbench.events import Sink, Stacked
 from segbench.settings import Section
 
@@ -60,7 +60,7 @@ class Variables:
             limits |= {choice.at: rom_size, choice.variable: 0x101 - choice.nibbles}
         for name, limit in limits.items():
             if not 0 <= symbols.get(name, -1) < limit:
-                raise MissingCapability(f"the firmware has no address named {name}")
+                raise MissingSymbols(f"the firmware has no address named {name}")
         self.board, self.settings, self.symbols = board, settings, symbols
 
     def card(self) -> str:

@@ -10,7 +10,7 @@ from ht1130.board.board import Board, BoardSnapshot
 from segbench.emulation.firmware import Firmware, load_firmware
 from segbench.emulation.stacking import NOTHING_WAITING, Stacker, Variables, Waiting
 from segbench.emulation.unit import EmulatedUnit
-from segbench.errors import InputError, MissingCapability, UnitFailure
+from segbench.errors import InputError, MissingCapability, MissingSymbols, UnitFailure
 from segbench.events import Key, Line, Picture, Power, Sink, Supply, Tone
 from segbench.target import Capability, Target
 
@@ -25,6 +25,7 @@ class EmulatorOptions:
     strict: bool = False
     random_ram: bool = False
     every_scan: bool = False
+    no_symbols: bool = False  # the user's word that there are none, so that stacking is done without
 
 
 class Checkpoint(NamedTuple):
@@ -90,6 +91,7 @@ class EmulatorTarget(Target):
             "clock_hz": round(self._unit.board.clock.hz * (1 + self.board.oscillator.error_percent / 100), 1),
             "segs": self._unit.panel.segs,
             "coms": self._unit.panel.coms,
+            **({"symbols": "none"} if self._options.no_symbols else {}),
         }
 
     @property
@@ -133,14 +135,16 @@ class EmulatorTarget(Target):
         return self._stacking().log_cards() if self._unit.stacking else []
 
     def variables(self) -> Variables:
+        if self._options.no_symbols:
+            raise MissingCapability("stacking is not possible: the ROM is said to have no symbols")
         if self._unit.stacking is None:
-            raise MissingCapability("stacking is not possible: the device file has no [stacking]")
+            raise MissingSymbols("stacking is not possible: the device file has no [stacking]")
         try:
             return Variables(
                 self.board, self._unit.stacking, self._firmware.symbols(), len(self._firmware.rom)
             )
-        except MissingCapability as error:
-            raise MissingCapability(f"stacking is not possible: {error}") from None
+        except MissingSymbols as error:
+            raise MissingSymbols(f"stacking is not possible: {error}") from None
 
     @property
     def firmware(self) -> Firmware:

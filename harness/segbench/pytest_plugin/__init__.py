@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, NoReturn
 
 import pytest
 
-from segbench.errors import InputError, MissingCapability, NoVerdict, UnitFailure
+from segbench.errors import InputError, MissingCapability, MissingSymbols, NoVerdict, UnitFailure
 from segbench.pytest_plugin.evidence import file_name, result_path, save_evidence, trim_to_the_test
+from segbench.pytest_plugin.status import NO_VERDICT, Status
 from segbench.pytest_plugin.units import MARKER_OPTIONS, bench_is_real, close_bench, open_session
 
 if TYPE_CHECKING:
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 
     from segbench.session import Session
 
-_NO_VERDICT, _NO_VERDICT_PREFIX = 3, "no verdict: "
+_NO_VERDICT_PREFIX = "no verdict: "
 _SESSION = pytest.StashKey["Session"]()
 _FAILED = pytest.StashKey[bool]()
 _WORKERS_DROPPED = pytest.StashKey[bool]()
@@ -29,6 +30,9 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     )
     group.addoption("--segbench-seed", metavar="N", type=int, default=0, help="picks the emulated unit")
     group.addoption(
+        "--segbench-no-symbols", action="store_true", help="the ROM has no symbols: skip the tests that stack"
+    )
+    group.addoption(
         "--segbench-update", action="store_true", help="record golden traces rather than check them"
     )
     group.addoption("--segbench-results", metavar="DIR", help="where failed tests leave traces and pictures")
@@ -37,6 +41,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", f"segbench({', '.join(MARKER_OPTIONS)}): options for this test's dut")
+    config.pluginmanager.register(Status())
 
 
 @pytest.hookimpl(wrapper=True)
@@ -62,7 +67,7 @@ def pytest_unconfigure(config: pytest.Config) -> None:
 def _stop_with_no_verdict(session: pytest.Session, error: NoVerdict) -> NoReturn:
     reason = f"{_NO_VERDICT_PREFIX}{error}"
     if not hasattr(session.config, "workerinput"):
-        pytest.exit(reason, returncode=_NO_VERDICT)
+        pytest.exit(reason, returncode=NO_VERDICT)
     session.shouldstop = reason  # pytest-xdist would take an exit for a crash
     raise pytest.fail.Exception(reason, pytrace=False) from None
 
@@ -70,7 +75,7 @@ def _stop_with_no_verdict(session: pytest.Session, error: NoVerdict) -> NoReturn
 def pytest_sessionfinish(session: pytest.Session) -> None:
     controller = session.config.pluginmanager.get_plugin("dsession")  # pytest-xdist's
     if controller and str(controller.shouldstop).startswith(_NO_VERDICT_PREFIX):
-        session.exitstatus = _NO_VERDICT
+        session.exitstatus = NO_VERDICT
 
 
 @pytest.fixture
@@ -127,6 +132,11 @@ def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
     __tracebackhide__ = True
     try:
         return (yield)
+    except MissingSymbols as error:
+        if _SESSION in item.stash:
+            error.add_note("If this ROM has no symbols, give --segbench-no-symbols to skip such tests.")
+            trim_to_the_test(error)
+        raise
     except MissingCapability as error:
         if _SESSION not in item.stash:
             raise

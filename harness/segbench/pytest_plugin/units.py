@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from segbench.bench.bench import Bench
     from segbench.session import Session
 
-MARKER_OPTIONS = ("device", "rom", "seed", "clock_error", "strict", "random_ram")
+MARKER_OPTIONS = ("device", "rom", "seed", "clock_error", "strict", "random_ram", "no_symbols")
 _BENCH = pytest.StashKey[tuple[dict[str, Any], "Bench"]]()
 
 
@@ -53,10 +53,13 @@ def _dut_options(item: pytest.Item) -> dict[str, Any]:
     options: dict[str, Any] = {
         "device": _located(config.getini("segbench_device"), config.rootpath),
         "seed": config.getoption("--segbench-seed"),
+        "no_symbols": config.getoption("--segbench-no-symbols"),
     }
     if device := config.getoption("--segbench-device"):
         options["device"] = _located(device, here)
     if rom := config.getoption("--segbench-rom"):
+        if bench_is_real(config):  # or every test would be skipped, and the run would pass
+            raise InputError("--segbench-rom can change a virtual unit, but not one on this bench")
         options["rom"] = here / rom
     for marker in reversed(list(item.iter_markers("segbench"))):
         for name, value in (*zip(MARKER_OPTIONS, marker.args, strict=False), *marker.kwargs.items()):

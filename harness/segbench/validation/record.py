@@ -10,6 +10,7 @@ from segbench.validation.soak_figures import SoakFigures
 
 Verdict = Literal["pass", "fail", "unexercised", "noted", "not-applicable", "waived"]
 Outcome = Literal["pass", "fail", "inconclusive"]
+STAGES = ("wiring", "spec", "crosscheck", "electrical")  # of the whole job on a bench
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from typing import get_args
 
 from segbench.device import Device
 from segbench.errors import InputError, MissingCapability, NoVerdict
-from segbench.events import Stacked, Supply
+from segbench.events import Supply
 from segbench.session import Session
 from segbench.target import Capability
 from segbench.trace import Trace
@@ -17,6 +17,7 @@ from segbench.validation.controls import Controls, RunOver, Stuck
 from segbench.validation.judging import Judging, spec_of
 from segbench.validation.record import Clause, Record
 from segbench.validation.spec import is_under
+from segbench.validation.symbols import could_stack, owning_up_to_symbols
 
 MOST_STEERED_HANDS = 10_000
 MOST_STEERED_HANDS_WITHOUT_HOPE = 200  # once the unit can no longer pass
@@ -66,7 +67,8 @@ def clauses_of(device: Device) -> Sequence[Clause]:
 def validate_unit(session: Session, limits: Limits, progress: Watcher | None = None) -> Record:
     """Runs the directed procedures, then steers play towards whatever is still unexercised."""
     run = Run(session, limits, progress)
-    return run.to_record(run.directed, run.steered)
+    record = run.to_record(run.directed, run.steered)
+    return owning_up_to_symbols(record, session) if limits.stacking else record
 
 
 def soak_unit(session: Session, limits: Limits, progress: Watcher | None = None) -> Record:
@@ -97,7 +99,7 @@ def validate_trace(device: Device, trace: Trace, limits: Limits) -> Record:
             break
         judging(event)
         end = event.t
-    stacked = limits.stacking and any(type(event) is Stacked for event in trace.events)
+    stacked = limits.stacking and could_stack(trace)
     record = judging.record(trace.origin, end, frozenset({"stacking"} if stacked else ()), limits.require_all)
     return replace(record, stopped=stopped)
 

@@ -10,6 +10,7 @@ from segbench.validation.ledger import Ledger
 from segbench.validation.record import Finding, Record, joined, stated
 from segbench.validation.runner import Limits, capabilities_of
 from segbench.validation.stage import stage_record
+from segbench.validation.symbols import owning_up_to_symbols
 
 _EXPECTATIONS = stated("scenario.expectations", "Scenario", "The unit shows what the scenario expects.")
 
@@ -34,6 +35,8 @@ def validate_scenario(session: Session, steps: list[Step], limits: Limits) -> Re
     )
     if not (limits.clauses or limits.require_all):
         record = replace(record, clauses=[replace(each, required=False) for each in record.clauses])
+    elif any(each.clause.needs == "stacking" and each.verdict == "unexercised" for each in record.clauses):
+        record = owning_up_to_symbols(record, session)
     if not expectations.checks(_EXPECTATIONS.id):
         return record
     return joined([record, stage_record(expectations, name, origin, session.time)])

@@ -9,7 +9,8 @@ from typing import Self
 from filelock import FileLock, Timeout
 
 from segbench.errors import InputError, NoVerdict
-from segbench.files import check_outputs, explaining, is_same_file, make_folder, remove_file, write_file
+from segbench.files import check_writable, explaining, make_folder, remove_file, write_file
+from segbench.inputs import is_same_file
 from segbench.invocation import Stamp
 from segbench.validation.report.kinds import (
     LOT,
@@ -62,6 +63,10 @@ class ReportFolder:
             except Timeout:
                 cause = "another run is writing its report here; wait for it, or give --report another folder"
                 raise InputError(cause, self.path) from None
+            except OSError:
+                if not os.path.lexists(self.path / LOCK_FILE):  # no room for one, and so no other run either
+                    self._take_over()
+                raise
             self._take_over()
             self._lock = lock.pop_all()
         return self
@@ -94,7 +99,7 @@ class ReportFolder:
 
     def _take_over(self) -> None:
         marker, earlier = self._earlier_report()
-        check_outputs([self.path / name for name in self._writes], self._inputs)
+        check_writable([self.path / name for name in self._writes], self._inputs)
         if marker and marker != read_marker(self.path):
             with suppress(InputError):  # if we are killed now, the next run must still know these files
                 marker.save(self.path)
@@ -103,7 +108,11 @@ class ReportFolder:
         if TRACE_FILE in earlier and self._may_be_the_recording():
             earlier.remove(TRACE_FILE)
             self._kept = sizes_in(self.path, [TRACE_FILE])
-        self._remove(earlier)  # before anything is written, since the disk may be full
+        try:
+            self._remove(earlier)  # before anything is written, since the disk may be full
+        except BaseException:
+            self._remove(earlier)  # Ctrl-C must not spare the file that it came at
+            raise
         for name in sizes_in(self.path, self._kind.files):
             if not (name == TRACE_FILE and self._may_be_the_recording()):
                 raise InputError(

@@ -20,6 +20,12 @@ def junit_xml(record: Record, labels: Mapping[str, str]) -> bytes:
         ElementTree.SubElement(properties, "property", name=printable(name), value=printable(value))
     for result in record.clauses:
         _add_case(suite, device, result)
+    if left_out := wording.left_out_text(record):
+        text = printable(f"{wording.verdict_text(record)}; {left_out}")
+        ElementTree.SubElement(properties, "property", name="verdict", value=text)
+    for name in record.left_out:
+        case = ElementTree.SubElement(suite, "testcase", classname=device, name=printable(name))
+        ElementTree.SubElement(case, "skipped", message="left out by --clause")
     if record.outcome == "inconclusive" and (record.inconclusive or suite.find("testcase/error") is None):
         case = ElementTree.SubElement(suite, "testcase", classname=device, name="verdict")
         ElementTree.SubElement(

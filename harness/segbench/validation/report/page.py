@@ -40,7 +40,7 @@ def write_report(
         clause: Window(max(finding.t - _BEFORE, 0), finding.t + _AFTER, finding.t)
         for clause, finding in list(moments.items())[:_MOST_TIMELINES]
     }
-    run = Run(f"{record.device}: {wording.outcome_text(record.outcome)}", device)
+    run = Run(f"{record.device}: {wording.verdict_text(record)}", device)
     timeline = Timeline(device, _passing_through(run, events), [opening, *windows.values()])
     overview = timeline.overview_png()
 

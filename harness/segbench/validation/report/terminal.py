@@ -34,8 +34,10 @@ def print_summary(record: Record, console: Console) -> None:
         console.print(Text(disclaimer, "bold"))
     for remark in filter(None, (wording.coverage(record), *wording.remarks(record))):
         console.print(_text(remark))
-    outcome = Text(wording.outcome_text(record.outcome), f"bold {_COLOURS[record.outcome]}")
-    console.print(outcome + Text(f"  {wording.tally(record)}", "not bold default"), soft_wrap=True)
+    outcome = Text(wording.verdict_text(record), f"bold {_COLOURS[record.outcome]}")
+    console.print(
+        outcome + Text(wording.printable(f"  {wording.tally(record)}"), "not bold default"), soft_wrap=True
+    )
 
 
 def _clauses(record: Record) -> Table:

@@ -9,12 +9,12 @@ from dataclasses import asdict
 from segbench.invocation import Stamp
 from segbench.quantities import counted
 from segbench.validation.ledger import within_limits
-from segbench.validation.record import InferredReading, Measurement, Record
+from segbench.validation.record import STAGES, InferredReading, Measurement, Record
 from segbench.validation.soak_figures import KeptScenario
 
 # Control characters are not allowed in XML and can drive a terminal; lone surrogates cannot be written.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
-_NEEDS = {"stacking": "chosen cards or money (stacking), which only the emulator can give"}
+_NEEDS = {"stacking": "chosen cards or money (stacking), which needs the emulator and the ROM's symbols"}
 _SIMULATED = {
     "emulator": "This unit was emulated.",
     "virtual": "This bench was virtual: the unit was emulated, and all the equipment was simulated.",
@@ -29,6 +29,25 @@ def printable(text: object) -> str:
 
 def outcome_text(outcome: str) -> str:
     return "NO VERDICT" if outcome == "inconclusive" else outcome.upper()
+
+
+def verdict_text(record: Record) -> str:
+    chosen = " for what was chosen" if record.left_out and record.outcome == "pass" else ""
+    return outcome_text(record.outcome) + chosen
+
+
+def left_out_text(record: Record) -> str | None:
+    stages = [name for name in record.left_out if name in STAGES]
+    clauses = [name for name in record.left_out if name not in STAGES]
+    tested = {result.clause.id.partition(".")[0] for result in record.clauses}
+    groups = dict.fromkeys(name.partition(".")[0] for name in clauses)
+    names = [f"part of {group}" if group in tested else group for group in groups]
+    parts = [
+        f"{counted(len(left), noun)} left out ({', '.join(named)})"
+        for left, noun, named in ((clauses, "clause", names), (stages, "stage", stages))
+        if left
+    ]
+    return "; ".join(parts) or None
 
 
 def need_text(capability: str) -> str:
@@ -64,8 +83,9 @@ def scenario_text(scenario: KeptScenario) -> str:
 
 def tally(record: Record) -> str:
     counts = Counter(result.verdict for result in record.clauses)
-    return f"{counted(len(record.clauses), 'clause')}: " + ", ".join(
-        f"{n} {verdict}" for verdict, n in counts.most_common()
+    verdicts = ", ".join(f"{n} {verdict}" for verdict, n in counts.most_common())
+    return "; ".join(
+        filter(None, [f"{counted(len(record.clauses), 'clause')}: {verdicts}", left_out_text(record)])
     )
 
 
@@ -91,8 +111,19 @@ def facts(record: Record, labels: Mapping[str, str]) -> list[tuple[str, object]]
     """What was tested, and with what. A table in the origin, such as the instruments, gives a row each."""
     rows: list[tuple[str, object]] = list(labels.items())
     for name, value in record.origin.items():
-        rows += value.items() if isinstance(value, Mapping) else [(name, value)]
+        if not isinstance(value, Mapping):
+            rows.append((name, value))
+        elif name == "probed":
+            rows.append((name, "; ".join(f"{part}: {_probed_text(each)}" for part, each in value.items())))
+        else:
+            rows += value.items()
     return rows + stamp_facts(record.run)
+
+
+def _probed_text(probed: object) -> str:
+    if isinstance(probed, list | tuple):
+        return ", ".join(map(str, probed)) or "none"
+    return "yes" if probed is True else "no" if probed is False else str(probed)
 
 
 def stamp_facts(stamp: Stamp | None) -> list[tuple[str, object]]:

@@ -1,0 +1,60 @@
+"""Keeps pytest's exit status 1 for runs in which a test really failed."""
+
+from collections.abc import Generator
+from traceback import walk_tb
+from typing import TYPE_CHECKING
+
+import pytest
+
+from segbench.errors import InputError, NoVerdict, UnitFailure
+
+if TYPE_CHECKING:
+    from _pytest.terminal import TerminalReporter
+
+NO_VERDICT = 3
+_PACKAGES = ("segbench", "segbench_fixtures", "ht1130")
+_MARK = "segbench_no_verdict"  # an attribute of a report, with which it travels from an xdist worker
+
+
+class Status:
+    def __init__(self) -> None:
+        self._failed = self._unjudged = 0
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_makereport(
+        self, item: pytest.Item, call: pytest.CallInfo[None]
+    ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+        report = yield
+        has_dut = "dut" in getattr(item, "fixturenames", ())
+        if report.failed and call.excinfo and _judges_nothing(call.excinfo.value, has_dut):
+            setattr(report, _MARK, True)
+        return report
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        self._failed += report.failed
+        self._unjudged += report.failed and hasattr(report, _MARK)
+
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        if session.exitstatus == pytest.ExitCode.TESTS_FAILED and self._failed == self._unjudged > 0:
+            session.exitstatus = NO_VERDICT
+
+    def pytest_terminal_summary(self, terminalreporter: "TerminalReporter") -> None:
+        if self._unjudged:
+            terminalreporter.line(
+                f"segbench: no verdict from {self._unjudged} of the {self._failed} failures and errors: "
+                "the bench, an input or segbench was the cause, and not the unit"
+            )
+
+
+def _judges_nothing(error: BaseException, has_dut: bool) -> bool:
+    if isinstance(error, BaseExceptionGroup):  # as from Hypothesis, or several fixtures
+        return all(_judges_nothing(each, has_dut) for each in error.exceptions)
+    if isinstance(error, pytest.fail.Exception):  # the `dut` fixture gives ours so, with no traceback
+        return has_dut and isinstance(error.__context__, InputError | NoVerdict)
+    if isinstance(error, UnitFailure):
+        return False
+    if isinstance(error, InputError | NoVerdict) or (has_dut and isinstance(error, MemoryError)):
+        return True
+    modules = [str(frame.f_globals.get("__name__")) for frame, _ in walk_tb(error.__traceback__)]
+    # Every test is called through the plugin's hooks, so those do not count.
+    return any(name.partition(".")[0] in _PACKAGES and name != __package__ for name in modules)
