@@ -14,7 +14,7 @@ from segbench.validation.soak_figures import KeptScenario
 
 # Control characters are not allowed in XML and can drive a terminal; lone surrogates cannot be written.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
-_NEEDS = {"stacking": "chosen cards or money (stacking), which needs the emulator and the ROM's symbols"}
+_NEEDS = {"stacking": "chosen cards or money (stacking), which takes the emulator and the ROM's symbols"}
 _SIMULATED = {
     "emulator": "This unit was emulated.",
     "virtual": "This bench was virtual: the unit was emulated, and all the equipment was simulated.",
