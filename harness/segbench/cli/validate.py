@@ -11,6 +11,7 @@ from segbench.cli.common import (
     DeviceName,
     FromTrace,
     Json,
+    NoSymbols,
     Report,
     Rom,
     Seed,
@@ -19,6 +20,7 @@ from segbench.cli.common import (
 )
 from segbench.cli.verdicts import Verdicts, refuse_live_options
 from segbench.errors import InputError
+from segbench.validation.report.kinds import VALIDATION
 
 
 def validate(
@@ -44,11 +46,14 @@ def validate(
     ] = None,
     operator: Annotated[str | None, Option(metavar="NAME", help="Who ran it, for the report.")] = None,
     rom: Rom = None,
+    no_symbols: NoSymbols = False,
     seed: Seed = 0,
     clock_error: ClockError = None,
     as_json: Json = False,
 ) -> None:
     """Judge a unit against its manual, clause by clause."""
+    verdicts = Verdicts(VALIDATION, report, as_json, [scenario, rom], from_trace)
+
     from segbench.device import load_device
     from segbench.emulation.target import EmulatorOptions
     from segbench.scenario import load_scenario
@@ -60,22 +65,27 @@ def validate(
 
     device = load_device(device_name)
     limits = Limits(
-        hands=hands, seconds=seconds, clauses=tuple(clause or ()), require_all=require_all, seed=seed
+        hands=hands,
+        seconds=seconds,
+        clauses=tuple(clause or ()),
+        require_all=require_all,
+        seed=seed,
+        stacking=not no_symbols,
     )
-    labels = {name: text for name, text in (("serial", serial), ("operator", operator)) if text is not None}
-    verdicts = Verdicts(device, report, as_json, [from_trace, scenario, rom], labels)
-    options = EmulatorOptions(rom, seed, clock_error)
+    labels = {"serial": serial, "operator": operator}
+    verdicts.labels = {name: text for name, text in labels.items() if text is not None}
+    options = EmulatorOptions(rom, seed, clock_error, no_symbols=no_symbols)
     if bench and not (from_trace or scenario):
         from segbench.bench.job import BenchJob
 
         job, session = BenchJob(device, limits), Session.opened(device, options, bench)
         verdicts.of_unit(session, lambda progress: job.run(session, progress))
 
-    Judging(device, limits.clauses)  # refuses a bad spec or clause before any file is touched
+    Judging(device, limits.clauses)  # refuses a bad spec or clause before any unit is touched
     if from_trace:
         refuse_live_options(bench=bench, scenario=scenario, rom=rom, clock_error=clock_error)
         recording = read_trace(from_trace)
-        verdicts.of_recording(recording, lambda _: validate_trace(device, recording, limits))
+        verdicts.of_recording(device, recording, lambda _: validate_trace(device, recording, limits))
     if scenario:
         if hands or seconds is not None:
             raise InputError("--hands and --time do not go with --scenario, which is played to its end")

@@ -21,6 +21,9 @@ _COLOURS = {
 
 def print_summary(record: Record, console: Console) -> None:
     """Clauses that passed are only counted; the report lists them."""
+    if not record.clauses and not record.device:  # the notice of a run that did not finish
+        console.print(Text("NO VERDICT", "bold yellow") + _text(f"  {record.inconclusive}"), soft_wrap=True)
+        return
     console.print(_text(f"{record.device} ({wording.place(record)}): {wording.extent(record)}"))
     for table in (_readings(record), _measurements(record), *_soak_tables(record), _clauses(record)):
         if table.row_count:
@@ -31,8 +34,10 @@ def print_summary(record: Record, console: Console) -> None:
         console.print(Text(disclaimer, "bold"))
     for remark in filter(None, (wording.coverage(record), *wording.remarks(record))):
         console.print(_text(remark))
-    outcome = Text(wording.outcome_text(record.outcome), f"bold {_COLOURS[record.outcome]}")
-    console.print(outcome + Text(f"  {wording.tally(record)}", "not bold default"), soft_wrap=True)
+    outcome = Text(wording.verdict_text(record), f"bold {_COLOURS[record.outcome]}")
+    console.print(
+        outcome + Text(wording.printable(f"  {wording.tally(record)}"), "not bold default"), soft_wrap=True
+    )
 
 
 def _clauses(record: Record) -> Table:
