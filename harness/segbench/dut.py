@@ -12,7 +12,7 @@ from segbench.device import Device
 from segbench.errors import InputError, MissingCapability, NoVerdict, UnitFailure, quoted
 from segbench.events import End, Event, Sink
 from segbench.field_text import describe_moment
-from segbench.fields import meets, shown, words_of
+from segbench.fields import meets, words_of, written
 from segbench.files import write_file
 from segbench.quantities import checked_seconds, checked_volts
 from segbench.scenario import DEFAULT_WITHIN, Step, checked_times, load_scenario
@@ -183,8 +183,8 @@ class Dut:
     def _unmet(
         self, expected: Mapping[str, object], within: float, readings: Mapping[str, object]
     ) -> Exception:
-        wanted = ", ".join(f"{name} {shown(value)}" for name, value in expected.items())
-        seen = ", ".join(f"{name} {shown(readings[name])}" for name in expected)
+        wanted = ", ".join(f"{name} {written(value)}" for name, value in expected.items())
+        seen = ", ".join(f"{name} {written(readings[name])}" for name in expected)
         lines = [
             f"expected {wanted} within {within:g} s, but saw {seen}",
             describe_moment(self.time, readings),

@@ -3,13 +3,13 @@
 import textwrap
 from collections.abc import Mapping
 
-from segbench.fields import shown
+from segbench.fields import written
 
 
 def describe_fields(fields: Mapping[str, object]) -> str:
     """Those that have a value, packed into indented lines."""
     parts = [
-        f"{name}: {shown(value)}".replace(" ", "\0")  # so that no line breaks inside a field
+        f"{name}: {written(value)}".replace(" ", "\0")  # so that no line breaks inside a field
         for name, value in fields.items()
         if value not in (None, "", (), frozenset())
     ]

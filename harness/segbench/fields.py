@@ -1,11 +1,13 @@
 """The kinds of field that a test can expect: how each is written, and when a reading meets it."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Collection, Iterable, Sequence
+from itertools import combinations
 from typing import Any
 
 from segbench.cards import COVERED, EMPTY, parse_card
 from segbench.errors import InputError, quoted
-from segbench.names import known_name
+from segbench.names import find_name, known_name
 from segbench.quantities import parse_integer
 
 
@@ -17,7 +19,7 @@ def words_of(value: object) -> list[str]:
 
 
 def shown(value: object) -> str:
-    """A reading as a scenario would write it."""
+    """A reading as plain text."""
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, tuple | frozenset):
@@ -25,14 +27,65 @@ def shown(value: object) -> str:
     return "none" if value is None or value == "" else str(value)
 
 
+def in_quotes(text: str) -> str:
+    return f"'{text}'" if '"' in text else f'"{text}"'
+
+
+def written(value: object) -> str:
+    """A reading as a scenario would write it: in quotes, if it would otherwise be misread."""
+    if isinstance(value, str) and re.search(r"""[\s#"']|^[=:]|^none$""", value, re.I):
+        return in_quotes(value)
+    return shown(value)
+
+
 class Kind:
-    """Text, compared without regard to letter case or spacing. `none` stands for nothing."""
+    """Words, compared without regard to letter case, spacing or commas. `none` stands for nothing."""
 
     def _parse(self, value: object) -> Any:
         return " ".join(words_of(value))
 
     def _meets(self, reading: Any, expected: Any) -> bool:
-        return reading is not None and str(reading).lower().split() == expected.lower().split()
+        return reading is not None and words_of(str(reading).lower()) == expected.lower().split()
+
+
+class Unquoted(str):
+    """Text that a scenario gave without quotes, where no blanks at its end could be shown."""
+
+
+class Text(Kind):
+    """The characters on the glass, cell for cell after any leading blanks."""
+
+    def __init__(self, cells: Sequence[Collection[str]]) -> None:
+        """Each cell is given as all that it can show."""
+        self._cells = [set(cell) for cell in cells]
+        twins = (a for cell in self._cells for a, b in combinations(cell, 2) if a.lower() == b.lower())
+        self._cased = frozenset("".join(twins).lower())  # the letters that a cell shows in two ways
+
+    def can_read(self, text: str) -> bool:
+        """Whether the cells could show it, in any letter case and with any blanks round it."""
+        cells = "".join(f"(?:{'|'.join(map(re.escape, cell))})" for cell in self._cells)
+        room = " " * len(self._cells)
+        return any(
+            (found := re.match(cells, f"{room[:blanks]}{text}{room}", re.I)) and found[0].strip() == text
+            for blanks in range(len(room))
+        )
+
+    def _parse(self, value: object) -> str:
+        if isinstance(value, Iterable) and not isinstance(value, str):
+            value = " ".join(words_of(value))
+        text = "" if value is None else str(value).lstrip()
+        if text.lower() == "none" and not self.can_read(text):
+            return ""
+        return Unquoted(text) if isinstance(value, Unquoted) else text
+
+    def _meets(self, reading: Any, expected: Any) -> bool:
+        if reading is None:
+            return False
+        text = reading.rstrip() if isinstance(expected, Unquoted) else reading
+        return self._folded(text) == self._folded(expected)
+
+    def _folded(self, text: str) -> str:
+        return "".join(each if each.lower() in self._cased else each.lower() for each in text)
 
 
 def parse_value(kind: Kind, value: object) -> Any:
@@ -73,6 +126,8 @@ class Choice(_Exact):
         self._choices = choices
 
     def _parse(self, value: object) -> Any:
+        if isinstance(value, str) and (choice := find_name(value, self._choices)):  # which may be "none"
+            return choice
         return self._one_of("_".join(words_of(value))) if words_of(value) else None
 
     def _one_of(self, word: str) -> str:

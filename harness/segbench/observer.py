@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from segbench.errors import InputError
 from segbench.events import Event, Key, Line, Picture, Power, Tone
-from segbench.fields import Flag, Including, Kind, parse_value
+from segbench.fields import Flag, Including, Kind, Text, parse_value
 from segbench.flashing import FlashWatcher
 from segbench.glass import GlassMap, Screen
 from segbench.listener import Listener
@@ -31,7 +31,9 @@ class Vocabulary:
             general["sound"] = Including(*sounds, UNKNOWN)
         if names := tuple(lines):
             general["line"] = Including(*names)
-        for name, kind in (general | dict.fromkeys(glass.text if glass else (), Kind())).items():
+        for name, cells in glass.text.items() if glass else ():
+            general[name] = Text([cell.glyphs.values() for cell in cells])
+        for name, kind in general.items():
             self.kinds.setdefault(name, kind)
 
     def parse(self, name: str, value: object) -> tuple[str, object]:

@@ -10,15 +10,24 @@ from segbench import formats
 from segbench.cards import parse_card
 from segbench.device import Device
 from segbench.errors import InputError, NoVerdict, UnitFailure, quoted
-from segbench.fields import Flag, words_of
+from segbench.fields import Flag, Text, Unquoted, in_quotes, words_of, written
 from segbench.files import read_text
-from segbench.names import known_name
+from segbench.names import find_name, known_name
 from segbench.quantities import parse_seconds, parse_volts, parse_whole_number
 from segbench.target import Capability
 
 DEFAULT_WITHIN = 10.0
 MAX_PRESSES = 100_000
 MAX_LINE_LENGTH = 10_000
+
+_FIELD_AND_VALUE = re.compile(r"\s*([^\s=:#]*)\s*(?:==?|:)?\s*(.*)", re.S)
+_WITHIN = r"\s+within[\s=]+(?P<within>[^#]+)"
+# A word processor curls quotes, and not always the right way.
+_DOUBLE_QUOTES, _SINGLE_QUOTES = '"“”', "'\u2018\u2019"
+_QUOTED = [
+    re.compile(rf"{mark}(?P<value>.*?){mark}(?:{_WITHIN})?\s*(?:#.*)?", re.I | re.S)
+    for mark in (f"[{_DOUBLE_QUOTES}]", f"[{_SINGLE_QUOTES}]")
+]
 
 
 @dataclass(frozen=True)
@@ -69,16 +78,29 @@ def parse_scenario(text: str, path: Path, device: Device) -> list[Step]:
         try:
             if len(line) > MAX_LINE_LENGTH:
                 raise InputError(f"the line is over {MAX_LINE_LENGTH:,} characters")
-            words = line.partition("#")[0].split()
-            if version := re.fullmatch(r"version[ =:]*(.*)", " ".join(words), re.I):
-                formats.SCENARIO.check_typed_version(version[1])
-            elif words:
-                steps.append(replace(parse_step(words, device), path=path, line=number))
+            if step := parse_line(line, device):
+                steps.append(replace(step, path=path, line=number))
         except InputError as error:
             raise InputError(error.cause, path, number) from None
     if not steps:
         raise InputError("the scenario has no steps", path)
     return steps
+
+
+def parse_line(line: str, device: Device) -> Step | None:
+    words = line.partition("#")[0].split()
+    if version := re.fullmatch(r"version[ =:]*(.*)", " ".join(words), re.I):
+        formats.SCENARIO.check_typed_version(version[1])
+        return None
+    if len(words) > 1 and find_name(words[0], _STEPS) == "expect":  # its blanks count, and it may quote a #
+        return _expect(line.split(maxsplit=1)[1], device)
+    return parse_step(words, device) if words else None
+
+
+def expect_line(name: str, reading: object, device: Device) -> str:
+    """The step that this reading meets, and no other."""
+    is_text = isinstance(device.vocabulary.kinds[name], Text)
+    return f"expect {name} {in_quotes(str(reading)) if is_text and reading else written(reading)}"
 
 
 def parse_step(words: list[str], device: Device) -> Step:
@@ -107,13 +129,34 @@ def _press(text: str, device: Device) -> Step:
 
 
 def _expect(text: str, device: Device) -> Step:
-    text, within = _cut(text, r" within[ =]+(.+)")
-    name, *value = re.split(r" ?(?:==?|:) ?| ", text, maxsplit=1)
-    kind = device.vocabulary.kinds[known_name("field", name, device.vocabulary.kinds)]
-    if not any(value) and not isinstance(kind, Flag):
+    parts = _FIELD_AND_VALUE.fullmatch(text)
+    assert parts
+    name, rest = known_name("field", parts[1], device.vocabulary.kinds), parts[2]
+    value: object
+    if found := next(filter(None, (pattern.fullmatch(rest) for pattern in _QUOTED)), None):
+        value, within = found["value"], found["within"]
+    else:
+        value, within = _unquoted(name, rest, device)
+    name, expected = device.vocabulary.parse(name, value)
+    seconds = parse_seconds(" ".join(within.split())) if within else DEFAULT_WITHIN
+    return Step("expect", (), {name: expected, "within": seconds})
+
+
+def _unquoted(name: str, text: str, device: Device) -> tuple[str | None, str | None]:
+    """The value, and the time within which it is due."""
+    kind = device.vocabulary.kinds[name]
+    text, has_comment, comment = text.partition("#")
+    if has_comment and isinstance(kind, Text):
+        may_be_text = kind.can_read(f"{text}#{comment}".strip())
+        if may_be_text or text.startswith(tuple(_DOUBLE_QUOTES + _SINGLE_QUOTES)):
+            raise InputError(f'# starts a comment unless it is between quotes, as in `expect {name} "# #"`')
+    text, within = _cut(f" {text}", _WITHIN)
+    value = text.strip().strip("\"'“”")
+    if not value and not isinstance(kind, Flag):
         raise InputError(f"expect {name} needs a value")
-    name, expected = device.vocabulary.parse(name, "".join(value).strip("\"'“”") or "yes")
-    return Step("expect", (), {name: expected, "within": parse_seconds(within) if within else DEFAULT_WITHIN})
+    if isinstance(kind, Text):
+        return None if value == "none" else Unquoted(value), within
+    return " ".join(value.split()) or "yes", within
 
 
 def _power(text: str, _: Device) -> Step:

@@ -47,7 +47,7 @@ class Bench:
             stack.callback(port.close)
             self.fixture = self._connected(port, stack)
             self._check_size()
-            self.instruments = stack.enter_context(open_instruments(self.settings))
+            self.instruments = stack.enter_context(open_instruments(self.settings, not self.virtual))
             self._cleanup = stack.pop_all()
 
     @classmethod

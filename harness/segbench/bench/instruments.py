@@ -45,8 +45,11 @@ class Instruments:
 
 
 @contextmanager
-def open_instruments(settings: InstrumentSettings) -> Iterator[Instruments]:
-    """The supply goes on last, once every instrument has answered, and is off after the block."""
+def open_instruments(settings: InstrumentSettings, outlive_us: bool = True) -> Iterator[Instruments]:
+    """The supply goes on last, once every instrument has answered, and is off after the block.
+
+    Instruments that this process serves do not outlive it, and so need no watchdog.
+    """
     found = Instruments()
     if not (settings.supply or settings.meter or settings.scope):
         yield found
@@ -64,7 +67,9 @@ def open_instruments(settings: InstrumentSettings) -> Iterator[Instruments]:
         if wanted := settings.supply:
             resource = _resource(wanted)
             driver = stack.enter_context(
-                supply.open_supply(wanted.model, resource, wanted.timeout_s, wanted.channel, wanted.max_volts)
+                supply.open_supply(
+                    wanted.model, resource, wanted.timeout_s, wanted.channel, wanted.max_volts, outlive_us
+                )
             )
             found.identities["supply"] = driver.identity
         if settings.meter:

@@ -5,7 +5,7 @@ from typing import Any
 from segbench.device import Device
 from segbench.events import Event, Key, Picture
 from segbench.field_text import json_fields
-from segbench.fields import shown
+from segbench.fields import written
 
 _NOT_OF_THE_GLASS = ("lcd", "sound", "sounding", "line", "flashing")
 
@@ -39,7 +39,7 @@ class Timeline:
             self.pictures.append({"t": round(picture.t, 6), "lcd": picture.lcd, **named})
             return
         changes = [
-            f"{name}: {shown(value)}"
+            f"{name}: {written(value)}"
             for name, value in fields.items()
             if value != self._fields.get(name) and (self._fields or value not in ("", (), frozenset()))
         ]

@@ -2,10 +2,9 @@
 
 import signal
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
@@ -23,9 +22,7 @@ def play(
     clock_error: ClockError = None,
     record: Annotated[
         Path | None,
-        Option(
-            metavar="FILE", help="At the end, save what was played: a scenario, or a test if it is a .py."
-        ),
+        Option(metavar="FILE", help="Save what is played: a scenario, or a test if it is a .py."),
     ] = None,
     port: Annotated[
         int,
@@ -45,36 +42,32 @@ def play(
     from segbench.device import load_device
     from segbench.emulation.target import EmulatorOptions
     from segbench.files import check_outputs
+    from segbench.player.drafts import saving_drafts
     from segbench.player.player import Player
     from segbench.player.scripts import Setup
     from segbench.player.server import listen, server_for, url_of
+    from segbench_fixtures.instruments.signals import ENDING_SIGNALS, handling
 
     device = load_device(device_name)
     check_outputs(
         [record], [rom, device.path, device.unit.firmware if device.unit else None, Path(bench or "")]
     )
+    # Under nohup, a terminal that closes must not end it.
+    stops = [each for each in (signal.SIGINT, *ENDING_SIGNALS) if signal.getsignal(each) != signal.SIG_IGN]
     with listen(port) as listener:
         player = Player(Setup(device, EmulatorOptions(rom, seed, clock_error), bench))
-        try:
-            with _on_stop_signals(signal.default_int_handler):
+        server = server_for(player)
+        # A signal only asks. Trying out a long recording takes seconds, and a second signal must not lose it.
+        with handling(stops, lambda *_: setattr(server, "should_exit", True)):
+            try:
                 print(f"{device.name} is at {url_of(listener)}  (Ctrl-C ends it)", flush=True)
                 if not no_browser:  # some browsers do not return until they are closed
                     threading.Thread(target=webbrowser.open, args=[url_of(listener)], daemon=True).start()
-                server_for(player).run([listener])
-        finally:
-            # Trying out a long recording takes seconds, and an impatient second Ctrl-C must not lose it.
-            with _on_stop_signals(signal.SIG_IGN):
+                with saving_drafts(player, record):
+                    server.run([listener])
+            finally:
                 _finish(player, record)
-
-
-@contextmanager
-def _on_stop_signals(handler: Any) -> Iterator[None]:
-    before = {number: signal.signal(number, handler) for number in (signal.SIGINT, signal.SIGTERM)}
-    try:
-        yield
-    finally:
-        for number, earlier in before.items():
-            signal.signal(number, earlier)
+    raise KeyboardInterrupt  # nothing but a signal ends the server
 
 
 def _finish(player: "Player", record: Path | None) -> None:
@@ -85,9 +78,11 @@ def _finish(player: "Player", record: Path | None) -> None:
     finally:  # even if a bench could not be switched off
         if record and player.has_recording:
             write_file(record, player.scripts().for_file(record))
-            say_written(record)
-        elif record:
-            warn(f"no key was pressed, so {record} was not written")
+        with suppress(OSError):  # the terminal may have gone
+            if record and player.has_recording:
+                say_written(record)
+            elif record:
+                warn(f"no key was pressed, so {record} was not written")
 
 
 COMMANDS = [play]

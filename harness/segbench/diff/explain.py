@@ -7,7 +7,7 @@ from segbench.device import Device
 from segbench.diff.compare import ROUNDING, Comparison, Difference
 from segbench.face import Face
 from segbench.field_text import json_fields
-from segbench.fields import shown
+from segbench.fields import written
 from segbench.files import write_file
 from segbench.picture import differing, each_segment
 from segbench.sounds import PITCH_TOLERANCE
@@ -54,7 +54,9 @@ class Explanation:
             way = "late" if difference.late_by > 0 else "early"
             lines.append(f"  {names[1]} makes the same change, but {abs(difference.late_by):.3f} s {way}")
         rows = {"": names, difference.channel: difference.values}
-        rows |= {name: (shown(x), shown(y)) for name, (x, y) in self._differing_fields(difference).items()}
+        rows |= {
+            name: (written(x), written(y)) for name, (x, y) in self._differing_fields(difference).items()
+        }
         widths = max(map(len, rows)), max(len(first) for first, _ in rows.values())
         lines += [
             f"  {name:{widths[0]}}  {first:{widths[1]}}  {second}" for name, (first, second) in rows.items()
@@ -157,7 +159,7 @@ class Explanation:
         return {
             name: (readings[0][name], readings[1][name])
             for name in names
-            if shown(readings[0][name]) != shown(readings[1][name])
+            if written(readings[0][name]) != written(readings[1][name])
         }
 
     def _differing_segments(self, difference: Difference) -> list[str]:

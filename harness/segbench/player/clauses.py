@@ -1,10 +1,13 @@
 """The spec's monitor, listening to a person play."""
 
+from copy import deepcopy
+
 from segbench.device import Device
 from segbench.errors import InputError
-from segbench.events import Event
+from segbench.events import End, Event
 from segbench.user_code import blaming
 from segbench.validation.judging import Judging
+from segbench.validation.ledger import Ledger
 
 
 class LiveClauses:
@@ -21,11 +24,7 @@ class LiveClauses:
 
     def __call__(self, event: Event) -> None:
         if self._judging and not self._trouble:
-            try:
-                with blaming(self._judging.spec):
-                    self._judging(event)
-            except InputError as error:
-                self._trouble = f"The spec has stopped: {error}"
+            self._tell(self._judging, event)
 
     @property
     def switches(self) -> list[str]:
@@ -35,11 +34,11 @@ class LiveClauses:
     def texts(self) -> list[tuple[str, str]]:
         return [(clause.id, clause.text) for clause in self._judging.clauses] if self._judging else []
 
-    def view(self) -> dict[str, object]:
+    def view(self, now: float) -> dict[str, object]:
         """The clauses that have been checked, each with its verdict, its count and its first finding."""
         if self._judging is None:
             return {"remark": self._trouble, "checked": []}
-        ledger, checked = self._judging.ledger, []
+        ledger, checked = self._ledger_at(self._judging, now), []
         for name in ledger.clauses:
             if (checks := ledger.checks(name)) and name not in self._judging.not_applicable:
                 findings = ledger.findings.get(name, [])[:1]
@@ -47,3 +46,20 @@ class LiveClauses:
                 checked.append((name, ledger.verdict(name), checks, said))
         doubt = f"No pass can be given: {ledger.doubt}." if ledger.doubt else ""
         return {"remark": self._trouble or doubt, "checked": checked}
+
+    def _ledger_at(self, judging: Judging, now: float) -> Ledger:
+        """What a run that ended now would find. A monitor holds much back until the next key or the end."""
+        if self._trouble:
+            return judging.ledger
+        monitor = judging.monitor
+        unchanging = (judging.spec, *judging.spec.CLAUSES, monitor.setup, monitor.timeline.feed)
+        twin = deepcopy(judging, {id(each): each for each in unchanging})
+        self._tell(twin, End(now))
+        return twin.ledger
+
+    def _tell(self, judging: Judging, event: Event) -> None:
+        try:
+            with blaming(judging.spec):
+                judging(event)
+        except InputError as error:
+            self._trouble = f"The spec has stopped: {error}"

@@ -26,6 +26,7 @@ _TICK = 0.02
 _MOST_CAUGHT_UP = 0.25  # after a longer stall, the unit goes on from where it was
 _CLICK = SECOND // 2  # fast forward eases off this long for a key, or a click would be a long hold
 _MOST_UNSENT = 512
+_REVIEW_EVERY = 0.25  # the clauses and the draft cost too much to make at every tick
 
 
 @dataclass(eq=False)
@@ -47,7 +48,13 @@ class Player:
         self._speed, self._due, self._failure, self._starts = 1.0, 0.0, "", 0
         self._unit = PlayedUnit(setup, self._hear)
         self.layout = layout_of(setup, self._unit)
-        self.view: Mapping[str, object] = {}  # replaced whole, so that any thread may read it
+        self._recording = self._unit.recording  # it outlasts a restart, until the next key
+        self._review_due = 0.0
+        self._drafted: object = None
+        self._clauses: Mapping[str, object] = {}
+        # These are replaced whole, so that any thread may read them.
+        self.view: Mapping[str, object] = {}
+        self.draft: Scripts | None = None
         self._thread = threading.Thread(target=self._run, name="player", daemon=True)
         self._thread.start()
 
@@ -71,11 +78,11 @@ class Player:
 
     @property
     def has_recording(self) -> bool:
-        return self._unit.recording.presses > 0
+        return self._recording.presses > 0
 
     def scripts(self) -> Scripts:
         """For after `close`."""
-        return Scripts(self._setup, self._unit.recording.actions())
+        return Scripts(self._setup, self._recording.actions())
 
     def _run(self) -> None:
         while not self._closing:
@@ -83,6 +90,8 @@ class Player:
                 self._do_jobs()
                 if self._is_running and time.monotonic() >= self._due:
                     self._tick()
+                if not self._is_running or time.monotonic() >= self._review_due:
+                    self._review()
                 self.view = self._view()
             except Exception as error:  # a user's Reader can raise anything, and keys must still be let go
                 self._fail(error)
@@ -106,10 +115,24 @@ class Player:
         before, length = unit.now, round(_TICK * speed * SECOND)
         if unit.debugger:
             unit.debugger.reason = ""
-        self._paused = self._shows_ram = not unit.advance(length)
+        try:
+            self._paused = self._shows_ram = not unit.advance(length)
+        finally:
+            if unit.recording.presses:
+                self._recording = unit.recording
         # A real unit runs on while we pause, so a pause could never bring its clock back into step with ours.
         passed = max(length, unit.now - before) if unit.is_simulated else length
         self._due = max(self._due, started - _MOST_CAUGHT_UP) + passed / SECOND / speed
+
+    def _review(self) -> None:
+        unit, recording = self._unit, self._recording
+        self._clauses = unit.clauses.view(unit.session.time)
+        if recording is unit.recording and (drafted := (self._starts, recording.progress)) != self._drafted:
+            self._drafted = drafted
+            self.draft = (
+                Scripts(self._setup, recording.actions(), replay=False) if recording.presses else None
+            )
+        self._review_due = time.monotonic() + _REVIEW_EVERY
 
     def _fail(self, error: Exception) -> None:
         is_ours = isinstance(error, InputError | NoVerdict | UnitFailure)
@@ -186,7 +209,7 @@ class Player:
             self._fail(error)
             return
         self._paused = self._shows_ram = False
-        self._starts, self._due = self._starts + 1, time.monotonic()
+        self._starts, self._due, self._review_due = self._starts + 1, time.monotonic(), 0.0
         if old.debugger and (debugger := self._unit.debugger):
             dropped = ", ".join(debugger.take_stops_from(old.debugger))
             for tab in (tab for tab in self._tabs if tab.is_debugging):
@@ -220,7 +243,7 @@ class Player:
             "tone": (unit.tone.tone, unit.tone.noise),
             "picture": from_ram.picture if from_ram else unit.session.observer.picture,
             "fields": unit.fields(),
-            "clauses": unit.clauses.view(),
+            "clauses": self._clauses,
             "debugger": debugger.view(self._paused) if debugger and is_debugging else None,
         }
 

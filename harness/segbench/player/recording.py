@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from segbench.device import Device
 from segbench.errors import InputError
-from segbench.fields import meets, shown
+from segbench.fields import meets
 from segbench.player.inputs import GRID, SECOND, Input
-from segbench.scenario import parse_step
+from segbench.scenario import expect_line, parse_line
 
 _LONG_ENOUGH_TO_LOOK = SECOND // 2  # sooner than this, the same key again is part of one action
 _BENCH_SLACK = 3 * GRID  # the link's latency, which is not worth writing down
@@ -42,7 +42,7 @@ class _Entry(NamedTuple):
 
 def _is_blank(value: object) -> bool:
     """A table's worth of empty places would bury what happened."""
-    return shown(value) in ("none", "no", "0")
+    return not value
 
 
 class Recording:
@@ -64,6 +64,11 @@ class Recording:
         self._known |= seen
         self._entries.append(_Entry(self._time, seen, done))
         self.presses += done.verb == "hold"
+
+    @property
+    def progress(self) -> object:
+        """Changes whenever there is more to save than a longer wait."""
+        return len(self._entries), [self._fields.get(name) for name in self._names]
 
     def actions(self) -> list[Action]:
         """Ends with a look at every field that has a value, or has just lost one."""
@@ -93,12 +98,12 @@ class Recording:
         )
 
     def _expectable(self, fields: Fields) -> dict[str, object]:
-        """Those that a scenario can say: a reading with a `#` in it, for one, cannot be written."""
+        """Those that a scenario can say: text that cannot be read, for one, meets nothing."""
         kept = {}
         for name, value in fields.items():
             with suppress(InputError):
-                step = parse_step(f"expect {name} {shown(value)}".partition("#")[0].split(), self._device)
-                if meets(self._device.vocabulary.kinds[name], value, step.keywords.get(name)):
+                step = parse_line(expect_line(name, value, self._device), self._device)
+                if step and meets(self._device.vocabulary.kinds[name], value, step.keywords.get(name)):
                     kept[name] = value
         return kept
 

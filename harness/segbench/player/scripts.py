@@ -8,6 +8,7 @@ import subprocess
 import textwrap
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 
@@ -18,7 +19,7 @@ from segbench.fields import shown
 from segbench.files import path_from
 from segbench.player.inputs import SECOND, Input
 from segbench.player.recording import Action, Fields, Look, Press, Wait
-from segbench.scenario import parse_step
+from segbench.scenario import expect_line, parse_line
 from segbench.session import Session
 from segbench.settings import is_file
 
@@ -27,6 +28,8 @@ _OTHER_SEEDS = (1001, 1002, 1003)
 _WIDTH = 88
 
 _EXACT = "Any cards follow from the seed and the waits."
+_DRAFT = "It was saved during play, and has not been replayed."
+_DRAFT_ON_A_BENCH = "A unit on a bench deals its own cards, so the expectations are comments."
 _ON_A_BENCH = (
     "A unit on a bench deals its own cards, so a replay gives the same keys at about the same times, but "
     "not the same game. Only the opening expectations that emulated units with other cards also met are "
@@ -54,9 +57,12 @@ class Setup:
 
 
 class Scripts:
-    def __init__(self, setup: Setup, actions: Sequence[Action]) -> None:
+    def __init__(self, setup: Setup, actions: Sequence[Action], replay: bool = True) -> None:
         self._setup, self._actions = setup, actions
-        if setup.bench:
+        if not replay:
+            self._reliable = 0 if setup.bench else len(actions)
+            self.remark = f"{_DRAFT} {_DRAFT_ON_A_BENCH if setup.bench else _EXACT}"
+        elif setup.bench:
             trials = [EmulatorOptions(seed=seed) for seed in _OTHER_SEEDS] if setup.device.unit else []
             self._reliable = min((self._replay(options)[0] for options in trials), default=0)
             self.remark = _ON_A_BENCH
@@ -73,7 +79,8 @@ class Scripts:
         for name, value in settings.items():
             command += [f"--{name.replace('_', '-')}", str(value)]
         version = f"version {formats.SCENARIO.version}"
-        return _text([*self._heading(command, folder), version, *self._body(_steps, indent="")])
+        body = self._body(partial(_steps, self._setup.device), indent="")
+        return _text([*self._heading(command, folder), version, *body])
 
     def test(self, file_name: str = TEST_NAME, folder: Path | None = None) -> str:
         marker = ", ".join(_keywords(self._setup.settings(folder)))
@@ -113,8 +120,8 @@ class Scripts:
             with Session.emulated(device, options) as session:
                 for action in self._actions:
                     patience = " within 0 s" if isinstance(action, Look) and not self._setup.bench else ""
-                    lines = [(step + patience).partition("#")[0].split() for step in _steps(action, 1)]
-                    session.play_steps([parse_step(words, device) for words in lines])
+                    steps = (parse_line(line + patience, device) for line in _steps(device, action, 1))
+                    session.play_steps([step for step in steps if step])
                     done += 1
         except Exception as error:  # whatever stopped the unit, such as a slip in its Reader, is saved too
             return done, str(error).partition("\n")[0]
@@ -134,10 +141,10 @@ def _seconds(length: int) -> str:
     return f"{length // SECOND}.{length % SECOND:09}".rstrip("0").rstrip(".")
 
 
-def _steps(action: Action, times: int) -> list[str]:
+def _steps(device: Device, action: Action, times: int) -> list[str]:
     match action:
         case Look(fields):
-            return [f"expect {name} {shown(value)}" for name, value in fields.items()]
+            return [expect_line(name, value, device) for name, value in fields.items()]
         case Press(key, length):
             repeat = f" x{times}" if times > 1 else ""
             return [f"press {key}{repeat}" + (f" for {_seconds(length)} s" if length else "")]
@@ -175,5 +182,5 @@ def _keywords(values: Fields) -> list[str]:
 def _literal(value: object) -> str:
     if value is None or type(value) in (bool, int, float):
         return repr(value)
-    text = shown(value)
+    text = value if isinstance(value, str) else shown(value)
     return json.dumps(text, ensure_ascii=False) if text.isprintable() else repr(text)

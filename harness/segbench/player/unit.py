@@ -5,7 +5,7 @@ from collections.abc import Callable
 from segbench.bench.target import BenchTarget
 from segbench.emulation.target import EmulatorTarget
 from segbench.events import Event, Power, Tone
-from segbench.fields import shown
+from segbench.fields import written
 from segbench.player.clauses import LiveClauses
 from segbench.player.debug_panel import DebugPanel
 from segbench.player.inputs import GRID, SECOND, InputQueue, on_grid
@@ -57,11 +57,8 @@ class PlayedUnit:
     def fields(self) -> list[tuple[str, str]]:
         fields = self.session.fields
         hidden = _SHOWN_OTHERWISE if self.session.device.glass else ()
-        return [
-            (name, "" if shown(value) == "none" else shown(value))
-            for name, value in fields.items()
-            if name not in hidden
-        ]
+        texts = ((name, written(value)) for name, value in fields.items() if name not in hidden)
+        return [(name, "" if text == "none" else text) for name, text in texts]
 
     def _give_inputs(self) -> int | None:
         """Returns when the next is due."""

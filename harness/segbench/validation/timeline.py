@@ -163,6 +163,10 @@ class Timeline:
             self._sound.end = self._now if self._tone.tone else self._tone.t
 
     @property
+    def feed(self) -> ReaderFeed:
+        return self._feed
+
+    @property
     def silent_since(self) -> float | None:
         return None if self._tone.tone else self._tone.t
 

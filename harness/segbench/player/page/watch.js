@@ -38,5 +38,5 @@ export function showClauses({ remark, checked }) {
   const count = (word) => checked.filter(([, verdict]) => verdict === word).length;
   const tally = `${count("pass")} pass, ${count("fail")} fail, ${count("noted")} noted, ${items.size - checked.length} unexercised`;
   setText(byId("tally"), items.size ? tally : "");
-  setText(byId("remark"), remark || "A hand is judged at the first key after it ends.");
+  setText(byId("remark"), remark);
 }

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Self
 
 from segbench.events import Line
 from segbench.fields import shown
@@ -27,6 +27,10 @@ class View:
         self.screen: str = sight.fields["screen"] if sight and not sight.screen.blank else "off"
         self.ready = self.screen != "off" and bool(self._fields["ready"])
         self.state = {name: self._fields[name] for name in state_fields if sight}
+
+    def __deepcopy__(self, memo: object) -> Self:
+        """It never changes, and a round holds a great many."""
+        return self
 
     def __getitem__(self, name: str) -> Any:
         return self._fields[name] if self._fields else None
