@@ -190,6 +190,10 @@ class Dut:
             describe_moment(self.time, readings),
         ]
         self._target.check_equipment()
+        kinds = self._device.vocabulary.kinds
+        unmet = [name for name, value in expected.items() if not meets(kinds[name], readings[name], value)]
+        if unmet == ["sound"] and self._observer.may_have_misheard(expected["sound"]):
+            return NoVerdict("\n".join([*lines, "A noise was too unclear to name; run it again."]))
         if unreadable := self._observer.unreadable:
             lines.append(f"The glass cannot be read: {'; '.join(unreadable)}.")
         return (NoVerdict if unreadable else UnitFailure)("\n".join(lines))

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from segbench.events import Tone
-from segbench.measured_noise import BLUR, MeasuredNoise, opens_noise
-from segbench.sounds import LENGTH_TOLERANCE, UNKNOWN, Effect, Heard, SoundMap, same_pitch
+from segbench.measured_noise import MeasuredNoise
+from segbench.mishearing import BESIDE, BLUR, NEAR, Repeats, is_faint, opens_noise
+from segbench.sounds import LENGTH_TOLERANCE, UNKNOWN, Effect, Heard, Note, SoundMap, same_pitch
 
 _LENGTH_SLACK = 0.004
 
@@ -14,6 +15,7 @@ class _Candidate(NamedTuple):
     name: str
     effect: Effect
     clock: float  # against nominal, from the first note's pitch
+    blurred: bool = False  # it began just after measured noise, which hides the moment
     hidden: int = 0  # 1 if its first note merged with a note of the effect before
 
     def is_last(self, index: int) -> bool:
@@ -22,7 +24,7 @@ class _Candidate(NamedTuple):
     def overrun(self, index: int, seconds: float, blur: float = 0.0) -> int:
         """-1, 0 or 1 as a note of that length is too short, right or too long."""
         expected = self.effect.notes[index + self.hidden].seconds / self.clock
-        slack = expected * LENGTH_TOLERANCE + _LENGTH_SLACK + blur
+        slack = expected * LENGTH_TOLERANCE + _LENGTH_SLACK + blur + 2 * BLUR * (self.blurred and not index)
         return (seconds > expected + slack) - (seconds < expected - slack)
 
     def goes_on_with(self, index: int, tone: Tone) -> bool:
@@ -41,6 +43,8 @@ class Listener:
         self._candidates: list[_Candidate] = []
         self._maybe_stopped: set[str] = set()
         self._noise: MeasuredNoise | None = None
+        self._noise_ended = float("-inf")
+        self._repeats = Repeats()
 
     def hear(self, tone: Tone) -> bool:
         """True if the tone begins an effect."""
@@ -72,7 +76,7 @@ class Listener:
         if tone.tone:
             self._tones = [tone]
             self._candidates = [
-                _Candidate(name, effect, clock)
+                _Candidate(name, effect, clock, blurred=tone.t - self._noise_ended < BESIDE)
                 for name, effect in self._effects.items()
                 if effect.noise == tone.noise
                 and effect.clocks[0] <= (clock := tone.tone / effect.notes[0].hz) <= effect.clocks[1]
@@ -109,15 +113,15 @@ class Listener:
         had_begun = len(tones) == 1 and opens_noise(tones[0].tone, tone.t - tones[0].t, tone.tone)
         start = tones.pop().t if had_begun else tone.t
         if tones:
-            self._finish(tone.t - tones[-1].t, BLUR)
+            self._finish(tone.t - tones[-1].t, BLUR, before_noise=True)
         self._noise = MeasuredNoise(self._effects, start, tone.tone)
         return not had_begun
 
     def _finish_noise(self, noise: MeasuredNoise) -> None:
-        self._noise = None
-        self._report(noise.heard())
+        self._noise, self._noise_ended = None, noise.end
+        self._report(noise.heard(self._repeats))
 
-    def _finish(self, seconds: float, blur: float = 0.0) -> None:
+    def _finish(self, seconds: float, blur: float = 0.0, before_noise: bool = False) -> None:
         tones, self._tones = self._tones, []
         index = len(tones) - 1
         fitting = [
@@ -127,7 +131,18 @@ class Listener:
         # One note that was cut short could be anything.
         named = whole or (fitting if len(tones) > 1 else [])
         name = named[0].name if len(named) == 1 else UNKNOWN
-        could_be = frozenset(each.name for each in whole or fitting) | self._maybe_stopped
+        surely_whole = [each for each in whole if not each._replace(blurred=False).overrun(index, seconds)]
+        could_be = frozenset(each.name for each in surely_whole or fitting) | self._maybe_stopped
         self._maybe_stopped = set()
         clock = None if name == UNKNOWN else named[0].clock
-        self._report(Heard(tones[0].t, name, len(whole) == 1, could_be, clock))
+        is_near_noise = before_noise or tones[0].t - self._noise_ended < NEAR
+        if is_near_noise and not surely_whole and self._may_be_invented(tones, seconds):
+            self._report(Heard.in_doubt(tones[0].t))
+        else:
+            self._report(Heard(tones[0].t, name, len(whole) == 1, could_be, clock))
+
+    def _may_be_invented(self, tones: list[Tone], last_seconds: float) -> bool:
+        first = Note(tones[0].tone, tones[1].t - tones[0].t if tones[1:] else last_seconds)
+        if any(each.tone for each in tones[1:]) or not is_faint(first):
+            return False
+        return not self._repeats.confirm(first.hz, frozenset(self._effects), beside=1)

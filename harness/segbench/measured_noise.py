@@ -1,25 +1,19 @@
 """Names an effect of noise whose notes were worked out from a buzzer's edges.
 
-Noise changes level on only about half of its clocks. So a note of few clocks can go unheard, or be heard at
-half its rate, and each end of any note is blurred. The effect is therefore matched as a whole.
+No one note can be counted on, so the effect is matched as a whole. A hearing that the decoder may have
+spoilt is doubtful, until it has come often enough to be believed.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from segbench.events import Tone
-from segbench.sounds import LENGTH_TOLERANCE, UNKNOWN, Effect, Heard, SoundMap, same_pitch
+from segbench.mishearing import BLUR, BRIEF, Repeats, is_clear, is_faint, is_foreign, is_multiple
+from segbench.sounds import LENGTH_TOLERANCE, UNKNOWN, Effect, Heard, Note, SoundMap, same_pitch
 
-BRIEF = 0.025  # a note or a rest of fewer seconds may be the decoder's invention
-BLUR = 0.015  # noise can go this long with no edge
-_FAINT_CLOCKS = 32
 _LEAST_AGREEMENT = 0.4  # of the time that it sounded, so one of two notes may be misheard
 _NEAR_TIE = 0.8
-
-
-def opens_noise(hz: float, seconds: float, rate: float) -> bool:
-    """Whether a tone may be the first few edges of the noise after it, which chanced to be regular."""
-    return seconds < BRIEF and any(same_pitch(hz, 2 * rate / clocks) for clocks in range(2, 9))
+_MAX_NOTES = 256  # so that no unit can make memory grow
 
 
 def _spans(effect: Effect) -> Iterator[tuple[float, float, float]]:
@@ -44,8 +38,8 @@ class _Fit:
 
     @property
     def least_whole_length(self) -> float:
-        hz, seconds = self.effect.notes[-1]
-        faint = seconds if 2 * hz * seconds < _FAINT_CLOCKS else 0.0
+        last = self.effect.notes[-1]
+        faint = last.seconds if is_faint(last) else 0.0
         return (self.length - faint / self.clock) * (1 - LENGTH_TOLERANCE) - BLUR
 
     def rates_near(self, elapsed: float) -> list[float]:
@@ -55,6 +49,29 @@ class _Fit:
             if start / self.clock - BRIEF <= elapsed <= end / self.clock + BLUR
         ]
 
+    def has_rate(self, hz: float) -> bool:
+        return any(same_pitch(hz, note.hz * self.clock) for note in self.effect.notes)
+
+    def odd_notes(self, notes: Sequence[tuple[float, Note]]) -> list[Note]:
+        """Those that are neither the effect's, nor one of the usual ways to mishear it."""
+        opening = self.effect.notes[0].hz * self.clock
+        if sum(same_pitch(note.hz, opening) for _, note in notes) > 1:  # it may have broken in on itself
+            notes = [(start, note) for start, note in notes if not self.has_rate(note.hz)]
+        return [note for start, note in notes if not self._explains(start, note)]
+
+    def _explains(self, start: float, heard: Note) -> bool:
+        if start > self.length - BLUR and not is_clear(heard):  # whatever comes next, half heard
+            return True
+        middle = start + heard.seconds / 2
+        if any(same_pitch(heard.hz, hz) for hz in self.rates_near(middle)):
+            return True
+        return any(
+            is_multiple(heard.hz, hz * self.clock)
+            and (heard.seconds < BRIEF or is_faint(Note(hz, end - due)))
+            for due, end, hz in _spans(self.effect)
+            if due - BLUR / 3 <= middle * self.clock <= end + BLUR / 3
+        )
+
 
 class MeasuredNoise:
     """One effect, from its first tone on."""
@@ -63,7 +80,7 @@ class MeasuredNoise:
         self._effects = {name: effect for name, effect in effects.items() if effect.noise}
         self._start, self._rate = start, rate
         self._changed = self._sounded = 0.0  # since the start; in a rest, `_changed` is the noise's end
-        self._notes = 0
+        self._notes: list[tuple[float, Note]] = []  # each with its start
         self._fits: list[_Fit] = []
 
     def takes(self, tone: Tone) -> bool:
@@ -85,23 +102,41 @@ class MeasuredNoise:
         played_out = bool(fits) and all(self._changed > fit.length - BLUR / 2 for fit in fits)
         return played_out or elapsed - self._changed > self._longest_rest()
 
-    def heard(self) -> Heard:
+    @property
+    def end(self) -> float:
+        return self._start + self._changed
+
+    def heard(self, repeats: Repeats) -> Heard:
+        notes, start = [note for _, note in self._notes], self._start
+        other = Heard(start, UNKNOWN, False)
+        if is_foreign(notes, self._effects.values()):
+            return other
         best = self._best_fits()
         whole = [fit for fit in best if self._changed >= fit.least_whole_length]
-        if self._sounded < BRIEF and not whole:
-            return Heard(self._start, UNKNOWN, False, frozenset(self._effects))
         fits = whole or best
         names = frozenset(fit.name for fit in fits)
+        likeliest = Heard(start, UNKNOWN, False, names)
+        odd = min((fit.odd_notes(self._notes) for fit in fits), key=len, default=[])
+        if self._sounded < BRIEF and not whole:
+            likeliest = Heard(start, UNKNOWN, False, frozenset(self._effects))
+        elif odd:
+            likeliest = other
         # One note that was cut short could be anything.
-        if len(names) == 1 and (whole or self._notes > 1):
-            return Heard(self._start, fits[0].name, bool(whole), names, fits[0].clock)
-        return Heard(self._start, UNKNOWN, False, names)
+        elif whole or any(len({note.hz for note in notes if fit.has_rate(note.hz)}) > 1 for fit in fits):
+            if len(names) > 1:
+                return likeliest
+            repeats.heard_surely(fits[0].name)
+            return Heard(start, fits[0].name, bool(whole), names, fits[0].clock)
+        longest = max(odd or notes, key=lambda note: note.seconds)
+        is_believed = repeats.confirm(longest.hz, names if odd else frozenset(self._effects))
+        return likeliest if is_believed else Heard.in_doubt(start)
 
     def _end_note(self, end: float) -> None:
         """Credits each effect that has this rate at this time, at some clock."""
         start, self._changed = self._changed, end
         self._sounded += end - start
-        self._notes += 1
+        if len(self._notes) < _MAX_NOTES:
+            self._notes.append((start, Note(self._rate, end - start)))
         for name, effect in self._effects.items():
             for due, until, hz in _spans(effect):
                 clock = self._rate / hz

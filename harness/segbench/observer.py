@@ -12,7 +12,7 @@ from segbench.listener import Listener
 from segbench.names import known_name
 from segbench.reader import Reader
 from segbench.reader_feed import ReaderFeed
-from segbench.sounds import UNKNOWN, Heard, SoundMap
+from segbench.sounds import UNCLEAR, UNKNOWN, Heard, SoundMap
 
 _MOST_REMEMBERED = 64
 
@@ -82,6 +82,11 @@ class Observer:
     @property
     def unreadable(self) -> tuple[str, ...]:
         return self.screen.unreadable if self.screen and not self.screen.all_on else ()
+
+    def may_have_misheard(self, wanted: object) -> bool:
+        """Whether the effects that are missing from `sound` may be among its unclear ones."""
+        missing = wanted.difference(self._sounds) if isinstance(wanted, frozenset) else ()
+        return 0 < len(missing) <= self._sounds.count(UNCLEAR)
 
     def fields(self, now: float) -> dict[str, object]:
         if self._listener:

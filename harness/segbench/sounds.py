@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import Annotated, NamedTuple, Self
 
 from pydantic import Field
 
@@ -11,6 +11,7 @@ from segbench import formats
 from segbench.settings import FileSettings, Section, SettingsFile
 
 UNKNOWN = "unknown"
+UNCLEAR = "(unclear)"  # no effect can have this name
 SLOWEST, FASTEST = 0.78, 1.22  # ±20%, and room for jitter
 # The unit that a map was learned from may be at one end of that range, and the next unit at the other.
 LEARNED_CLOCKS = SLOWEST / FASTEST, FASTEST / SLOWEST
@@ -81,3 +82,12 @@ class Heard:
     whole: bool  # False if it was cut short
     could_be: frozenset[str] = field(default=frozenset(), compare=False)  # every effect that fits
     clock: float | None = field(default=None, compare=False)  # against nominal, if the effect is known
+
+    @classmethod
+    def in_doubt(cls, t: float) -> Self:
+        """It may have been misheard, so it is evidence of nothing but a sound."""
+        return cls(t, UNCLEAR, False)
+
+    @property
+    def is_doubtful(self) -> bool:
+        return self.name == UNCLEAR

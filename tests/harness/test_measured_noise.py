@@ -10,6 +10,7 @@ from segbench.diff.compare import compare
 from segbench.events import End, Picture, Tone
 from segbench.listener import Listener
 from segbench.trace import Trace, TraceWriter, read_trace
+from segbench_fixtures.waveforms.signals import Note
 from tests.bench.avr_rig import needs_simavr
 
 SOUNDS = load_device("ht113ra").sounds
@@ -78,7 +79,7 @@ def test_silence_a_tone_or_a_lost_rest_is_a_difference():
 def test_an_effect_that_is_cut_short_is_not_whole():
     assert heard(noise(SHUFFLE[:9])) == [("shuffle", False, {"shuffle"})]
     assert heard(noise([(1333, 40), (800, 10)])) == [("deal", False, {"deal"})]
-    assert heard(noise([(400, 8)])) == [("unknown", False, {"deal", "shuffle"})]
+    assert heard(noise([(400, 8)])) == [("(unclear)", False, set())]
 
 
 @pytest.mark.parametrize("before", [DEAL, SHUFFLE, SHUFFLE[:5], SHUFFLE[:6]])
@@ -108,8 +109,21 @@ def test_varied_noise_is_named_and_matches(hear, device, name, trials):
     assert found["misheard"] or name != "deal"  # or the trials would be too easy to show anything
 
 
-@pytest.mark.parametrize(("hz", "is_the_noise"), [(667, True), (1067, False)])
-def test_a_brief_tone_just_before_noise_is_part_of_it_only_if_it_is_on_its_clock(hz, is_the_noise):
-    tones = [Tone(0.094, hz), *noise(DEAL)]
-    assert [name for name, _, _ in heard(tones)] == (["deal"] if is_the_noise else ["unknown", "deal"])
-    assert differs(DEAL, tones) != is_the_noise
+@pytest.mark.parametrize(
+    ("hz", "ms", "before"), [(667, 6, []), (1067, 6, ["(unclear)"]), (1067, 24, ["unknown"])]
+)
+def test_a_tone_just_before_noise_counts_only_if_noise_could_not_have_made_it(hz, ms, before):
+    tones = [Tone(0.1 - ms / 1000, hz), *noise(DEAL)]
+    assert [name for name, _, _ in heard(tones)] == [*before, "deal"]
+    assert differs(DEAL, tones) == (before == ["unknown"])
+
+
+@pytest.mark.parametrize("hear", [by_the_capture_decoder, pytest.param(by_the_fixture, marks=needs_simavr)])
+def test_noise_among_other_effects_is_never_misnamed(hear):
+    found = mistakes(hear, "poker-3in1", "deal", 60, setting="in a medley")
+    assert (found["trials"] > 50, found["misnamed"], found["differs"]) == (True, 0, 0)
+
+
+def test_a_brief_rest_between_two_notes_of_one_pitch_is_no_tone():
+    notes = [Note(0.01, 1800), Note(0.026, 0), Note(0.042, 1800), Note(0.058, 0)]
+    assert [round(tone.tone, -1) for tone in by_the_capture_decoder(notes)] == [1800, 0, 1800, 0]

@@ -136,7 +136,8 @@ class Aligner:
         )
 
     def _skip_fleeting(self) -> bool:
-        for cursor, other in ((self._a, self._b), (self._b, self._a)):
+        pairs = (self._a, self._b), (self._b, self._a)
+        for cursor, other in sorted(pairs, key=lambda pair: pair[0].series.unsure.get(pair[0].index, 0)):
             is_due = cursor.time <= cursor.marks[self._mark + 1]
             is_fleeting = not self._in_step and cursor.lasts < self._fleeting
             if is_due and (is_fleeting or cursor.index in cursor.series.unsure):

@@ -2,11 +2,12 @@
 
 from bisect import bisect_right
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
 from segbench.events import Event, Key, Line, Picture, Power, Supply, Tone
-from segbench.measured_noise import BLUR, BRIEF, opens_noise
+from segbench.mishearing import BESIDE, BLUR, BRIEF, NEAR, is_clear, is_faint, opens_noise
+from segbench.sounds import Note, same_pitch
 from segbench.trace import Trace
 
 
@@ -14,7 +15,8 @@ from segbench.trace import Trace
 class Series:
     times: list[float] = field(default_factory=list)
     values: list[Any] = field(default_factory=list)
-    unsure: set[int] = field(default_factory=set)  # changes that the other trace need not have
+    # Changes that the other trace need not have. Where both have one, the lower in rank is passed over first.
+    unsure: dict[int, int] = field(default_factory=dict)
 
     def change(self, t: float, value: Any) -> None:
         if not self.values or self.values[-1] != value:
@@ -33,6 +35,18 @@ class Pitch(NamedTuple):
     hz: float
     noise: bool = False
     rates: tuple[float, ...] = ()  # of a whole burst of noise; `hz` is then that of its note with most clocks
+    clear: tuple[float, ...] = ()  # those of `rates` that a decoder could hardly have missed
+
+
+def same_sound(ratio: float, a: Pitch, b: Pitch) -> bool:
+    """`ratio` is A's pitch over B's. Either burst may have been cut short, or have had a note misheard."""
+    if not (a.rates and b.rates):
+        return a.noise == b.noise and same_pitch(b.hz * ratio, a.hz)
+    shared = [(x, y) for x in a.rates for y in b.rates if same_pitch(y * ratio, x)]
+    if not (a.clear and b.clear):
+        return bool(shared) or not (a.clear or b.clear)
+    in_a, in_b = {x for x, _ in shared}, {y for _, y in shared}
+    return in_a.issuperset(a.clear) or in_b.issuperset(b.clear)
 
 
 class Channels:
@@ -57,6 +71,7 @@ class Channels:
                 self.inputs.append(event)
         if bursts:
             self.tone = _in_bursts(self.tone, self.end)
+            _mark_unsure(self.tone, any(type(each) is Tone and each.measured for each in trace.events))
 
     @property
     def marks(self) -> list[float]:
@@ -65,30 +80,52 @@ class Channels:
 
 
 def _in_bursts(tones: Series, end: float) -> Series:
-    notes = list(zip(tones.times, [*tones.times[1:], end], tones.values, strict=True))
+    spans = list(zip(tones.times, [*tones.times[1:], end], tones.values, strict=True))
+    notes = [Note(pitch.hz, stop - start) for start, stop, pitch in spans]
     noisy = [False, *(pitch.noise for pitch in tones.values), False]
 
     def in_burst(place: int) -> bool:
-        start, stop, pitch = notes[place]
-        return pitch.noise or (not pitch.hz and stop - start < BRIEF and noisy[place] and noisy[place + 2])
+        note = notes[place]
+        is_slight = is_faint(note) if note.hz else note.seconds < BRIEF
+        return noisy[place + 1] or (is_slight and noisy[place] and noisy[place + 2])
 
     joined = Series()
-    for is_burst, places in groupby(range(len(notes)), in_burst):
-        run = [notes[place] for place in places]
+    for is_burst, run in groupby(range(len(notes)), in_burst):
+        places = list(run)
         if is_burst:
-            _, main = max(((stop - start) * pitch.hz, pitch.hz) for start, stop, pitch in run)
-            joined.change(run[0][0], Pitch(main, True, tuple(pitch.hz for _, _, pitch in run)))
+            heard = [notes[place] for place in places if noisy[place + 1]]
+            main = max(heard, key=lambda note: note.hz * note.seconds).hz
+            rates, clear = (tuple(note.hz for note in each) for each in (heard, filter(is_clear, heard)))
+            joined.change(tones.times[places[0]], Pitch(main, True, rates, clear))
         else:
-            for start, _, pitch in run:
-                joined.change(start, pitch)
-    for place in range(1, len(joined.values) - 1):
-        before, pitch, after = joined.values[place - 1 : place + 2]
-        lasts = joined.times[place + 1] - joined.times[place]
-        # Noise that goes unheard, beside a tone, leaves what looks like a rest.
-        is_unheard = not pitch.hz and before.noise != after.noise and lasts < BRIEF + 2 * BLUR
-        if is_unheard or (after.noise and not pitch.noise and opens_noise(pitch.hz, lasts, after.hz)):
-            joined.unsure.add(place)
+            for place in places:
+                joined.change(tones.times[place], tones.values[place])
     return joined
+
+
+def _mark_unsure(tones: Series, is_measured: bool) -> None:
+    values = tones.values
+    notes = [Note(pitch.hz, b - a) for pitch, (a, b) in zip(values, pairwise(tones.times), strict=False)]
+    spans = zip(pairwise(tones.times), values, strict=False)
+    noise = [span for span, pitch in spans if pitch.noise]
+
+    def is_near_noise(start: float, seconds: float) -> bool:
+        begun = bisect_right(noise, (start + seconds + NEAR,))
+        return begun > 0 and noise[begun - 1][1] > start - NEAR
+
+    for place, note in enumerate(notes[1:], 1):
+        before, pitch, after = values[place - 1 : place + 2]
+        if pitch.noise:
+            is_unsure = not pitch.clear and note.seconds < BRIEF
+        elif pitch.hz:
+            is_unsure = is_faint(note) and is_near_noise(tones.times[place], note.seconds)
+            is_unsure |= after.noise and opens_noise(*note, after.hz)
+        elif before.noise and after.noise and not is_measured:
+            is_unsure = note.seconds < BRIEF + BLUR / 2  # it may be heard as brief enough to be in a burst
+        else:  # noise that goes unheard leaves what looks like a rest
+            is_unsure = note.seconds < BESIDE and (before.noise or after.noise or place - 1 in tones.unsure)
+        if is_unsure:
+            tones.unsure[place] = bool(pitch.hz)
 
 
 def describe_input(event: Event) -> str:

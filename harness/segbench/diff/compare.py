@@ -8,12 +8,12 @@ from itertools import chain
 from typing import Any, Literal
 
 from segbench.diff.align import Aligner, Mismatch
-from segbench.diff.channels import Channels, Pitch, Series, describe_input
+from segbench.diff.channels import Channels, Pitch, Series, describe_input, same_sound
 from segbench.diff.clock_ratio import Same, pitch_ratio, time_ratio
 from segbench.errors import InputError
 from segbench.events import Event, Key, Line, Power, Supply, Tone
 from segbench.picture import differing
-from segbench.sounds import PITCH_TOLERANCE, same_pitch
+from segbench.sounds import PITCH_TOLERANCE
 from segbench.trace import Trace
 
 ChannelName = Literal["inputs", "lcd", "tone", "lines", "length"]
@@ -66,7 +66,7 @@ def compare(trace_a: Trace, trace_b: Trace, known_ratio: float | None = None) ->
     _check_pictures(trace_a, trace_b, a, b)
 
     pitch = known_ratio or pitch_ratio(a, b)
-    same_tone = partial(_same_tone, pitch or 1.0)
+    same_tone = partial(same_sound, pitch or 1.0)
     ratio = known_ratio or time_ratio(a, b, _same_picture, same_tone) or pitch or 1.0
     if pitch and abs(ratio / pitch - 1) < PITCH_TOLERANCE and abs(ratio - _ratio_of_ends(a, b)) > ROUNDING:
         ratio = pitch  # far more exact than times that are rounded to a scan
@@ -99,11 +99,6 @@ def _check_pictures(trace_a: Trace, trace_b: Trace, a: Channels, b: Channels) ->
 
 def _same_picture(first: str, second: str) -> bool:
     return first == second or not differing(first, second)
-
-
-def _same_tone(ratio: float, a: Pitch, b: Pitch) -> bool:
-    pairs = [(a.hz, b.hz), *((a.hz, hz) for hz in b.rates), *((hz, b.hz) for hz in a.rates)]
-    return a.noise == b.noise and any(same_pitch(y * ratio, x) for x, y in pairs)
 
 
 def _shared_inputs(a: Channels, b: Channels) -> int:

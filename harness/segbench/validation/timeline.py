@@ -66,7 +66,7 @@ class Press(Event):
 class Sound(Event):
     """Handed on as it begins, and filled in when it is over."""
 
-    could_be: frozenset[str] | None = None  # None for any effect
+    could_be: frozenset[str] | None = None  # None for any effect, as when it may have been misheard
     whole: bool = False
     end: float | None = None
 
@@ -159,7 +159,8 @@ class Timeline:
 
     def _heard(self, heard: Heard) -> None:
         if self._sound:
-            self._sound.could_be, self._sound.whole = heard.could_be, heard.whole
+            self._sound.could_be = None if heard.is_doubtful else heard.could_be
+            self._sound.whole = heard.whole
             self._sound.end = self._now if self._tone.tone else self._tone.t
 
     @property

@@ -90,7 +90,7 @@ class Turn:
         return self.flashes[lamp] >= self.watched / SLOWEST_FLASH_PHASE - 1
 
     def heard(self, effect: str) -> bool | None:
-        """None if a sound that was cut short may have been it, or if nothing could have been heard."""
+        """None if an unclear or cut-short sound may have been it, or if nothing could have been heard."""
         if any(sound.could_be == frozenset({effect}) for sound in self.sounds):
             return True
         perhaps = any(sound.could_be is None or effect in sound.could_be for sound in self.sounds)

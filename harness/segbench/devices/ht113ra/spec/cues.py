@@ -143,9 +143,12 @@ class Cues:
             *(["wrong_key"] if turn.ignored_keys else []),
         }
         if self._setup.has_tones:
-            heard = [(sound.t, sound.could_be) for sound in turn.sounds]
+            # With a sound map, a sound that it did not name can neither pass nor fail a clause.
+            named = [sound for sound in turn.sounds if sound.could_be is not None or not self._setup.sounds]
+            heard = [(sound.t, sound.could_be) for sound in named]
+            all_heard = complete and len(heard) == len(turn.sounds)
             cues = [cue for cue in account.cues if cue not in SPEECH]
-            self._compare(account, "sound", cues, heard, allowed if sure_of_key else None, complete)
+            self._compare(account, "sound", cues, heard, allowed if sure_of_key else None, all_heard)
         if self._lines:
             heard = [(turn.after.t, frozenset({line.line})) for line in turn.lines if line.line in SPEECH]
             cues = [cue for cue in account.cues if cue in self._lines]

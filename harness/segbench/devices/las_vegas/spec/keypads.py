@@ -108,7 +108,7 @@ class Keypads:
                 script.observe_flashing("turn.arrow", f"{player}_arrow")
         if dealt := tuple(card.seat for card in table.rows.dealt if card.turn is turn):
             script.observe("cards.order", "cards to", dealt, tuple(table.reel.arrivals()))
-        if turn.audible:
+        if turn.audible and all(sound.could_be is not None for sound in turn.sounds):
             self._judge_sounds()
 
     def _judge_sounds(self) -> None:
@@ -116,7 +116,7 @@ class Keypads:
         due, heard = self._table.sounds, [sound.could_be for sound in self._script.turn.sounds]
         if self._key_counted and (not due or len(heard) > len(due)) and due[:1] != ["buzz"]:
             due = ["key", *due]
-        fits = (names is None or name in names for name, names in zip(due, heard, strict=True))
+        fits = (name in (names or ()) for name, names in zip(due, heard, strict=True))
         if len(due) == len(heard) and all(fits):
             self._script.credit("sound.pattern")
         else:
