@@ -5,14 +5,14 @@ from collections.abc import Iterable
 
 from segbench.errors import InputError
 from segbench.events import Event, Key, Line, Picture, Power, Tone
-from segbench.fields import Flag, Including, Kind, parse_value
+from segbench.fields import Flag, Including, Kind, Text, parse_value
 from segbench.flashing import FlashWatcher
 from segbench.glass import GlassMap, Screen
 from segbench.listener import Listener
 from segbench.names import known_name
 from segbench.reader import Reader
 from segbench.reader_feed import ReaderFeed
-from segbench.sounds import UNKNOWN, Heard, SoundMap
+from segbench.sounds import UNCLEAR, UNKNOWN, Heard, SoundMap
 
 _MOST_REMEMBERED = 64
 
@@ -31,7 +31,9 @@ class Vocabulary:
             general["sound"] = Including(*sounds, UNKNOWN)
         if names := tuple(lines):
             general["line"] = Including(*names)
-        for name, kind in (general | dict.fromkeys(glass.text if glass else (), Kind())).items():
+        for name, cells in glass.text.items() if glass else ():
+            general[name] = Text([cell.glyphs.values() for cell in cells])
+        for name, kind in general.items():
             self.kinds.setdefault(name, kind)
 
     def parse(self, name: str, value: object) -> tuple[str, object]:
@@ -80,6 +82,11 @@ class Observer:
     @property
     def unreadable(self) -> tuple[str, ...]:
         return self.screen.unreadable if self.screen and not self.screen.all_on else ()
+
+    def may_have_misheard(self, wanted: object) -> bool:
+        """Whether the effects that are missing from `sound` may be among its unclear ones."""
+        missing = wanted.difference(self._sounds) if isinstance(wanted, frozenset) else ()
+        return 0 < len(missing) <= self._sounds.count(UNCLEAR)
 
     def fields(self, now: float) -> dict[str, object]:
         if self._listener:

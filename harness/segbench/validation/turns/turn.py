@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Self
 
 from segbench.events import Line
 from segbench.fields import shown
@@ -27,6 +27,10 @@ class View:
         self.screen: str = sight.fields["screen"] if sight and not sight.screen.blank else "off"
         self.ready = self.screen != "off" and bool(self._fields["ready"])
         self.state = {name: self._fields[name] for name in state_fields if sight}
+
+    def __deepcopy__(self, memo: object) -> Self:
+        """It never changes, and a round holds a great many."""
+        return self
 
     def __getitem__(self, name: str) -> Any:
         return self._fields[name] if self._fields else None
@@ -86,7 +90,7 @@ class Turn:
         return self.flashes[lamp] >= self.watched / SLOWEST_FLASH_PHASE - 1
 
     def heard(self, effect: str) -> bool | None:
-        """None if a sound that was cut short may have been it, or if nothing could have been heard."""
+        """None if an unclear or cut-short sound may have been it, or if nothing could have been heard."""
         if any(sound.could_be == frozenset({effect}) for sound in self.sounds):
             return True
         perhaps = any(sound.could_be is None or effect in sound.could_be for sound in self.sounds)
