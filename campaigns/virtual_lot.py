@@ -10,8 +10,9 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from segbench.cli import run_command
-from segbench.lot.standing import failed_clauses, units_of
+from segbench.lot.standing import units_of
 from segbench.lot.store import LotFile
+from segbench.lot.waivers import failed_clauses
 
 BENCH = Path(__file__).parent.parent / "docs" / "lot.toml"
 LONGEST_SECONDS = 180

@@ -33,8 +33,11 @@ def read_bytes(path: Path, limit: int = MAX_TEXT_BYTES) -> bytes:
 
 
 def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
+    return decoded(read_bytes(path, limit), path)
+
+
+def decoded(data: bytes, path: Path) -> str:
     """Takes UTF-8, UTF-16 or Windows-1252 with any line ends, and gives text whose lines end in LF."""
-    data = read_bytes(path, limit)
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         encoding = "utf-16"
     elif len(data) > 1 and data[:2].count(0) == 1:

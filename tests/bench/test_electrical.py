@@ -26,6 +26,7 @@ from segbench_fixtures.virtual.unit import VirtualUnit
 DEVICE = load_device("ht113ra")
 EXAMPLE = (files("segbench.bench") / "virtual.toml").read_text("utf-8")
 UNLIMITED = EXAMPLE.partition("[limits]")[0]
+QUICK = EXAMPLE.partition("clock_percent_per_volt")[0]
 
 
 def virtual(settings, text=EXAMPLE):
@@ -83,10 +84,33 @@ def test_a_good_unit_passes_and_measures_as_it_was_built(measure, seed, error, d
 
 
 def test_the_quick_screen_takes_currents_and_clock_only(measure):
-    record = measure(quick=True)
+    record = measure(QUICK, quick=True)
     assert having(record, "pass") == {"running-current", "standby-current", "clock"}
     assert (record.outcome, len(record.clauses)) == ("pass", 3)
     assert record.duration < 12
+
+
+@pytest.mark.parametrize(
+    ("limit", "failed"), [("lowest_volts.max = 1.5", "lowest-voltage"), ("frame_hz.min = 100", "frame-rate")]
+)
+def test_the_quick_screen_measures_whatever_has_a_limit(measure, limit, failed):
+    assert having(measure(QUICK + limit, quick=True), "fail") == {failed}
+
+
+def test_a_limit_that_cannot_be_checked_is_the_cause_of_no_verdict(measure):
+    record = measure("[virtual]\n[limits]\nclock_error_percent.min = -16\nframe_hz.min = 50", quick=True)
+    assert record.inconclusive == "your limits.frame_hz could not be checked, since the bench has no scope"
+
+
+def test_a_standby_limit_for_a_unit_that_never_sleeps_is_said_not_to_apply(measure):
+    record = measure(QUICK, replace(DEVICE, steps={**DEVICE.steps, "standby": ""}), quick=True)
+    assert (record.outcome, "limits.standby_ua does not apply" in record.remarks[0]) == ("pass", True)
+
+
+def test_two_notes_of_a_long_tune_are_not_taken_for_a_short_one_at_half_the_clock(measure):
+    text = "[virtual]\nclock_error = 4\n[limits]\nclock_error_percent.min = -16"
+    record = measure(text, load_device("poker-3in1"), quick=True)
+    assert values(record)["RC clock error"] == pytest.approx(4, abs=0.3)
 
 
 @pytest.mark.parametrize(
@@ -100,7 +124,7 @@ def test_the_quick_screen_takes_currents_and_clock_only(measure):
     ],
 )
 def test_a_fault_fails_the_clause_that_names_it(measure, fault, failed, seen):
-    record = measure(virtual(fault), quick=True)
+    record = measure(virtual(fault, QUICK), quick=True)
     assert (record.outcome, having(record, "fail")) == ("fail", failed)
     assert [each.findings[0].seen for each in record.clauses if each.findings][-1].startswith(seen)
 

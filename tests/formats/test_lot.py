@@ -92,7 +92,7 @@ def test_it_can_be_added_to(cli):
 @pytest.mark.parametrize(
     ("change", "said"),
     [
-        ("PRAGMA user_version = 2", "lot file has version 2, which is newer"),
+        ("PRAGMA user_version = 3", "lot file has version 3, which is newer"),
         (
             """UPDATE attempts SET record = replace(record, '"version": 1', '"version": 2')""",
             "result file has version 2",

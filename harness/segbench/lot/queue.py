@@ -1,44 +1,101 @@
 """Which unit is next, and the talk with the operator."""
 
+import io
 import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
-from segbench.errors import InputError
-from segbench.lot.serials import checked_serial
+from segbench.errors import InputError, NoVerdict, quoted
+from segbench.files import MAX_TEXT_BYTES, MEGABYTE, decoded
+from segbench.lot.serials import checked_serial, is_heading, serials_in
 from segbench.lot.standing import units_of
 from segbench.lot.store import LotFile
 
 _ANSWERS = {"y": True, "yes": True, "n": False, "no": False, "s": None, "skip": None}
+_INPUT = Path("standard input")
 
 
-def _line(prompt: str) -> str | None:
-    print(prompt, end="", file=sys.stderr, flush=True)
-    line = sys.stdin.readline()
-    return line.strip() if line else None
+class Console:
+    """Standard input, at which there may be an operator, a handler's program or a file."""
 
+    def __init__(self) -> None:
+        self.ended = False
+        self._is_terminal = bool(sys.stdin and sys.stdin.isatty())
+        self._lines = (line for text in self._arrivals() for line in text.removesuffix("\n").split("\n"))
 
-def ask_operator(question: str) -> bool | None:
-    while (answer := _line(f"{question} [yes/no/skip] ")) is not None:
-        if answer.lower() in _ANSWERS:
-            return _ANSWERS[answer.lower()]
-    return None
+    def ask(self, question: str) -> bool | None:
+        while (answer := self._line(f"{question} [yes/no/skip] ")) is not None:
+            if answer.lower() in _ANSWERS:
+                return _ANSWERS[answer.lower()]
+            _say(f"{quoted(answer)} is not yes, no or skip")
+        raise NoVerdict("the input ended before the operator had answered; --unattended skips the questions")
 
+    def serials(self, unattended: bool) -> Iterator[str]:
+        """Only at a terminal does an empty line end them: in a pipe, more units may follow it."""
+        if unattended and not self._is_terminal:
+            return self._as_a_list()
+        stop = " (or just Enter to stop)" if self._is_terminal else ""
+        return self._one_by_one(
+            "" if unattended else f"Seat a unit, then scan or type its serial number{stop}: "
+        )
 
-def as_they_are_typed(prompting: bool) -> Iterator[str]:
-    prompt = "Seat a unit, then scan or type its serial number (or just Enter to stop): "
-    while line := _line(prompt if prompting else ""):
-        try:
-            yield checked_serial(line)
-        except InputError as error:
-            print(f"segbench: {error}", file=sys.stderr)
+    def is_seated(self, serial: str) -> bool:
+        while (line := self._line(f"Seat {serial}, then press Enter: ")) is not None:
+            if line.casefold() in ("", "y", "yes", serial.casefold()):
+                return True
+            _say(f"the next unit is {serial}, not {quoted(line)}")
+        return False
 
+    def _one_by_one(self, prompt: str) -> Iterator[str]:
+        while (line := self._line(prompt)) is not None and (line or not self._is_terminal):
+            if line.lower() in _ANSWERS or is_heading(line):
+                _say(f"{quoted(line)} is not a serial number")
+            elif line:
+                try:
+                    yield checked_serial(line)
+                except InputError as error:
+                    if not self._is_terminal:  # no one is there to type it again
+                        raise InputError(error.cause, _INPUT) from None
+                    _say(error.cause)
 
-def once_seated(serials: Iterator[str]) -> Iterator[str]:
-    for serial in serials:
-        if _line(f"Seat {serial}, then press Enter: ") is None:
+    def _as_a_list(self) -> Iterator[str]:
+        """A handler sends the next only after a verdict, so the list is read as far as it has come."""
+        text, taken = "", 0
+        for more in self._arrivals():
+            text += more
+            serials = serials_in(text, _INPUT, taken)
+            yield from serials[taken:]
+            taken = len(serials)
+
+    def _line(self, prompt: str) -> str | None:
+        print(prompt, end="", file=sys.stderr, flush=True)
+        line = next(self._lines, None)
+        if prompt and (line is None or not self._is_terminal):
+            print(file=sys.stderr)
+        self.ended = line is None
+        return line and line.strip()
+
+    def _arrivals(self) -> Iterator[str]:
+        """Whole lines, as many as have come. A terminal has an encoding of its own; a pipe is like a file."""
+        pipe = getattr(sys.stdin, "buffer", None)
+        if self._is_terminal or not isinstance(pipe, io.BufferedIOBase):
+            for line in iter(sys.stdin.readline, "") if sys.stdin else ():
+                yield decoded(line.encode(errors="surrogateescape"), _INPUT)
             return
-        yield serial
+        data = b""
+        while more := pipe.read1(MAX_TEXT_BYTES):
+            if len(data := data + more) > MAX_TEXT_BYTES:
+                raise InputError(f"a line is over the limit of {MAX_TEXT_BYTES // MEGABYTE} MiB", _INPUT)
+            if data.removesuffix(b"\0").endswith((b"\n", b"\r")):  # the zero is UTF-16's
+                yield decoded(data, _INPUT)
+                data = b""
+        if data:
+            yield decoded(data, _INPUT)
+
+
+def _say(text: str) -> None:
+    print(f"segbench: {text}", file=sys.stderr)
 
 
 def still_due(lot: LotFile, listed: Sequence[str]) -> Iterator[str]:
@@ -46,6 +103,6 @@ def still_due(lot: LotFile, listed: Sequence[str]) -> Iterator[str]:
     times: Counter[str] = Counter()
     for serial in listed:
         times[serial.casefold()] += 1
-        records = [record for unit in units_of(lot, serial=serial) for record in unit.records]
-        if sum(record.outcome != "inconclusive" for record in records) < times[serial.casefold()]:
+        found = units_of(lot, serial=serial)
+        if not found or found[0].outcome == "inconclusive" or found[0].verdicts < times[serial.casefold()]:
             yield serial

@@ -52,13 +52,14 @@ def _units(summary: Summary) -> Iterator[Sequence[object]]:
     yield ["serial", "verdict", "first verdict", "attempts", "failed", "waived", "cause", *measured]
     for unit in summary.units:
         values = {each.name: each.value for each in unit.last.measurements} if unit.last else {}
+        waivers = [each.waiver for each in unit.covers if each.waiver.clause in unit.waived]
         yield [
             unit.serial,
             WORDS[unit.outcome],
             WORDS[unit.first.outcome] if unit.first else "",
             len(unit.attempts),
             " ".join(unit.failed),
-            "; ".join(f"{each.clause} by {each.name}: {each.reason}" for each in unit.waivers),
+            "; ".join(f"{each.clause} by {each.name}: {each.reason}" for each in waivers),
             unit.cause,
             *(values.get(name, "") for name in names),
         ]

@@ -31,5 +31,7 @@ CREATE TABLE waivers (
     clause TEXT NOT NULL,
     name TEXT NOT NULL,
     reason TEXT NOT NULL,
-    given TEXT NOT NULL
+    given TEXT NOT NULL,
+    attempt INTEGER REFERENCES attempts,  -- whose failure was accepted; NULL if it was given in version 1
+    bound REAL                            -- the worst measurement that it covers, if one was given with it
 );

@@ -1,6 +1,6 @@
 """The few minutes that each unit of a lot spends on the bench."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from dataclasses import replace
 
 from segbench.bench.electrical import measure_electrical
@@ -8,17 +8,17 @@ from segbench.bench.steps import attempt
 from segbench.bench.target import bench_target
 from segbench.bench.wiring.check import check_wiring
 from segbench.errors import NoVerdict
-from segbench.lot.standing import with_waivers
 from segbench.session import Session
 from segbench.validation.ledger import Ledger
 from segbench.validation.record import Clause, Finding, Record, joined
 from segbench.validation.runner import Limits, soak_unit
 from segbench.validation.stage import stage_record, trusted
 
-Ask = Callable[[str], bool | None]  # None for a question that is skipped
+Ask = Callable[[str], bool | None]  # None for a question that is skipped; NoVerdict if no one answers
+Excused = Callable[[Record], Record]  # applies the unit's waivers
 
 HANDS = 3
-_WIRING_SECONDS_A_KEY, _FEWEST_KEYS, _PLAY_SECONDS = 10.5, 10, 40.0
+_WIRING_SECONDS_A_KEY, _FEWEST_KEYS, _PLAY_SECONDS = 10.5, 10, 600.0
 _PLAY = Clause("screening.hands", "Screening", "The unit plays a few hands, with the spec watching.")
 _QUESTIONS = (
     ("operator.sound", "The buzzer can be heard.", "Did you hear the tune clearly?"),
@@ -27,8 +27,11 @@ _QUESTIONS = (
 )
 
 
-def screen_unit(session: Session, ask: Ask | None, waived: Collection[str], seed: int) -> Record:
-    """Ends at the first stage that does not pass, so that one fault is not reported as several."""
+def screen_unit(session: Session, ask: Ask | None, excused: Excused, seed: int) -> Record:
+    """Ends at the first stage that does not pass, so that one fault is not reported as several.
+
+    A misplayed hand does not end it: a retest would be dealt other cards, so it could never finish that unit.
+    """
     wiring_seconds = _WIRING_SECONDS_A_KEY * max(_FEWEST_KEYS, len(bench_target(session).bench.keys))
     stages: dict[str, Callable[[], Record]] = {
         "wiring": lambda: check_wiring(session, wiring_seconds, seed),
@@ -40,7 +43,8 @@ def screen_unit(session: Session, ask: Ask | None, waived: Collection[str], seed
         del stages["hands"]
     records: list[Record] = []
     for name, stage in stages.items():
-        if records and with_waivers(joined(records), waived).outcome != "pass":
+        outcome = excused(joined(records)).outcome if records else "pass"
+        if outcome == "inconclusive" or (outcome == "fail" and not records[-1].hands):
             record = joined(records)
             return replace(record, inconclusive=record.inconclusive or f"screening stopped before {name}")
         try:
@@ -56,6 +60,8 @@ def _play(session: Session, seed: int) -> Record:
     played = soak_unit(session, Limits(hands=HANDS, seconds=_PLAY_SECONDS, seed=seed))
     ledger = Ledger([_PLAY], ())
     ledger.passes[_PLAY.id] = played.hands
+    if played.hands < HANDS and not played.inconclusive:
+        ledger.cannot_tell(f"only {played.hands} of {HANDS} hands were played: {played.stopped}")
     exercised = [result for result in played.clauses if result.checks]
     hands = replace(played, clauses=exercised, readings=(), measurements=(), stopped=None)
     return joined([stage_record(ledger, played.device, played.origin, session.time), hands])
@@ -68,9 +74,12 @@ def _ask(session: Session, ask: Ask | None) -> Record:
             if purpose in session.device.steps:
                 attempt(session, purpose)
                 session.wait(1.0)
-        for name, _, question in _QUESTIONS:
-            if answer := ask(question):
-                ledger.passed(name)
-            elif answer is not None:
-                ledger.violated(name, Finding(session.time, "yes", "the operator said no", ""))
+        try:
+            for name, _, question in _QUESTIONS:
+                if answer := ask(question):
+                    ledger.passed(name)
+                elif answer is not None:
+                    ledger.violated(name, Finding(session.time, "yes", "the operator said no", ""))
+        except NoVerdict as trouble:
+            ledger.cannot_tell(str(trouble))
     return stage_record(ledger, session.device.name, session.target.origin, session.time, ledger.clauses)

@@ -1,16 +1,38 @@
-"""Serial numbers, as they are typed, scanned or listed in a spreadsheet."""
+"""Serial numbers, as they are typed, scanned or listed in a spreadsheet.
+
+A list gives just its units, or is refused: no line that might be a unit is passed over, and none that is
+more likely a heading or a note is taken for one.
+"""
 
 import csv
-import io
 import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from segbench.errors import InputError, quoted
 from segbench.files import read_text
 
 MAX_LENGTH = 200
-_HEADING = re.compile(r"(unit )?(serials?( ?(numbers?|no|nr|#))?|s/?n)", re.I)
-_NOT_A_UNIT = re.compile(r"(grand )?totals?:?|```\w*", re.I)
+_HEADINGS = (  # the first is taken, where a table has both
+    re.compile(r"((unit|device|product) ?)?(serials?( ?(numbers?|num|no|nr|#))?|s/?n)", re.I),
+    re.compile(r"bar ?codes?", re.I),
+)
+_TOTAL = re.compile(r"(grand |sub)?totals?(:? +[0-9,]+( units)?|:)?", re.I)
+_FENCE = re.compile(r"```\w*")
+_WORD = re.compile(r"[^\W\d_]{3,}")
+
+
+class _Row(NamedTuple):
+    line: int
+    cells: list[str]
+    source: list[str]  # more than one line, if a quoted cell runs on
+
+
+class _Entry(NamedTuple):
+    line: int
+    text: str
 
 
 def checked_text(text: str, what: str, longest: int = MAX_LENGTH) -> str:
@@ -21,44 +43,157 @@ def checked_text(text: str, what: str, longest: int = MAX_LENGTH) -> str:
 
 
 def checked_serial(text: str) -> str:
-    return checked_text(text, "a serial number")
+    serial = checked_text(text, "a serial number")
+    if is_heading(serial):
+        raise InputError(f"{quoted(serial)} is a heading, not a serial number")
+    parts = re.split(r"[ ,;]+", serial)
+    alike = len({_shape(part) for part in parts}) == 1 and re.match(r"\D+\d", serial)
+    if serial.endswith((",", ";")) or (
+        len(parts) > 1 and (alike or re.fullmatch(r"\d+([,;] ?\d+)+", serial))
+    ):
+        raise InputError(f"{quoted(serial)} is not one serial number; give each by itself")
+    return serial
+
+
+def is_heading(cell: str) -> bool:
+    return bool(_heading_columns([cell]))
 
 
 def read_serials(path: Path) -> list[str]:
-    """One a line, or the column of a CSV file that is headed `serial`."""
-    text = read_text(path)
-    text = text.partition("\n")[2] if re.match(r"sep=.\n", text, re.I) else text
-    for delimiter in ",;\t":
-        rows = _rows(text, delimiter, path)
-        for place, (_, cells) in enumerate(rows):
-            headings = [_HEADING.fullmatch(re.sub(r"[\s_.:-]+", " ", cell).strip()) for cell in cells]
-            if any(headings):
-                column = next(column for column, heading in enumerate(headings) if heading)
-                return _checked([(line, row[column : column + 1]) for line, row in rows[place + 1 :]], path)
-    lines = [(line, re.split(r"[;\t]", ";".join(cells))) for line, cells in _rows(text, ",", path)]
-    return _checked(lines, path)
+    if serials := serials_in(read_text(path), path):
+        return serials
+    raise InputError("there are no serial numbers in it", path)
 
 
-def _rows(text: str, delimiter: str, path: Path) -> list[tuple[int, list[str]]]:
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+def serials_in(text: str, path: Path, taken: int = 0) -> list[str]:
+    """One a line, or a table's column that is headed `serial`. The first `taken` are not doubted again."""
+    lines = text.removesuffix("\n").split("\n")
+    lines = ["" if re.fullmatch(r"sep=.", line, re.I) or _FENCE.fullmatch(line) else line for line in lines]
+    for delimiter in sorted(",;\t", key=text.count, reverse=True):
+        rows = list(_rows(lines, delimiter, path))
+        for place, row in enumerate(rows):
+            if columns := _heading_columns(row.cells):
+                if len(columns) > 1:
+                    raise InputError("several columns are headed as serial numbers; keep one", path, row.line)
+                entries = list(_column(rows[place + 1 :], row.cells, columns[0], delimiter, path))
+                _check_titles(rows[:place], columns[0], entries, path)
+                return _checked(entries, taken, path, headed=True)
+    rows = list(_rows([re.sub(r"[;\t]", ",", line) for line in lines], ",", path))
+    return _checked(list(_column(rows, [], None, ",", path)), taken, path, headed=False)
+
+
+def _heading_columns(cells: Sequence[str]) -> list[int]:
+    words = [re.sub(r"[\s_.:*-]+", " ", cell).strip() for cell in cells]
+    found = ([place for place, word in enumerate(words) if each.fullmatch(word)] for each in _HEADINGS)
+    return next(filter(None, found), [])
+
+
+def _rows(lines: list[str], delimiter: str, path: Path) -> Iterator[_Row]:
+    reader, done = csv.reader((f"{line}\n" for line in lines), delimiter=delimiter, skipinitialspace=True), 0
     try:
-        return [(reader.line_num, row) for row in reader]
+        for cells in reader:
+            yield _Row(done + 1, [cell.strip() for cell in cells], lines[done : reader.line_num])
+            done = reader.line_num
     except csv.Error as error:
-        raise InputError(f"cannot read this line: {error}", path, reader.line_num) from None
+        raise InputError(
+            f"cannot read this line, which may have a stray quote: {error}", path, done + 1
+        ) from None
 
 
-def _checked(rows: list[tuple[int, list[str]]], path: Path) -> list[str]:
-    serials = []
-    for line, cells in rows:
-        filled = [cell for cell in cells if cell.strip() and not _NOT_A_UNIT.fullmatch(cell.strip())]
+def _column(
+    rows: Sequence[_Row], headings: list[str], column: int | None, delimiter: str, path: Path
+) -> Iterator[_Entry]:
+    """With no column given, a row's only value."""
+    for row in rows:
+        _check_quotes(row, column or 0, delimiter, path)
+        filled = [cell for cell in row.cells if cell]
+        cell = "".join(filled[:1] if column is None else row.cells[column : column + 1])
+        if not filled or is_heading(cell) or _TOTAL.fullmatch(cell) or _TOTAL.fullmatch(filled[0]):
+            continue
+        if len(filled) > 1 and len(headings) <= 1:
+            cause = (
+                "this line has several values; give one a line, or head every column, the right one `serial`"
+            )
+        elif not cell:
+            cause = "this row has no serial number; fill it in, or delete the row"
+        elif column and any(row.cells[len(headings) :]):
+            cause = "this row has more values than there are headings; put quotes round any that has a comma"
+        elif re.search(r'[";\t]', cell):
+            cause = f"{quoted(cell)} has a stray quote or separator"
+        elif re.fullmatch(r"[0-9]([.,][0-9]+)?E\+[0-9]+", cell, re.I):
+            cause = f"a spreadsheet has rounded {cell}; format that column as text"
+        else:
+            yield _Entry(row.line, cell)
+            continue
+        raise InputError(cause, path, row.line)
+
+
+def _check_quotes(row: _Row, column: int, delimiter: str, path: Path) -> None:
+    """A note may run over several lines, but so does a stray quote, which takes the next units with it."""
+    if len(row.source) == 1:
+        return
+    cells = ["".join(line.split(delimiter)[column : column + 1]).strip('" ') for line in row.source]
+    try:
+        list(csv.reader(row.source, delimiter=delimiter, skipinitialspace=True, strict=True))
+        is_stray = any(
+            _forms(cell) & _forms(cells[0]) or re.fullmatch(r"\S*\d\S*", cell) for cell in cells[1:] if cell
+        )
+    except csv.Error:
+        is_stray = True
+    if is_stray:
+        raise InputError(
+            "a quote on this line is not closed, and would hide the lines below; remove it", path, row.line
+        )
+
+
+def _check_titles(rows: Sequence[_Row], column: int, entries: Sequence[_Entry], path: Path) -> None:
+    forms = {form for entry in entries for form in _forms(entry.text)}
+    for row in rows:
+        for cell in filter(None, row.cells[column : column + 1]):
+            alone = sum(map(bool, row.cells)) == 1
+            if _forms(cell) & forms or (alone and re.fullmatch(r"\w*\d\w*", cell)):
+                cause = (
+                    f"{quoted(cell)} is above the heading; move it below if it is a unit, or else delete it"
+                )
+                raise InputError(cause, path, row.line)
+
+
+def _checked(entries: Sequence[_Entry], taken: int, path: Path, headed: bool) -> list[str]:
+    texts = {entry.text.casefold(): entry.text for entry in entries}.values()
+    shared = Counter(feature for text in texts for feature in (*_forms(text), *_words(text)))
+    numbered = any(_has_digit(text) for text in texts)
+    for place, (line, text) in list(enumerate(entries))[taken:]:
         try:
-            if len(filled) > 1:
-                raise InputError("this line has several values; head the right column `serial`")
-            if any(re.fullmatch(r"[0-9][.,][0-9]+E\+[0-9]+", cell.strip()) for cell in filled):
-                raise InputError(f"a spreadsheet has rounded {filled[0]}; format that column as text")
-            serials += [checked_serial(cell) for cell in filled]
+            checked_serial(text)
         except InputError as error:
             raise InputError(error.cause, path, line) from None
-    if not serials:
-        raise InputError("there are no serial numbers in it", path)
-    return serials
+        is_odd = all(shared[form] == 1 for form in _forms(text))
+        is_wordy = any(shared[word] == 1 for word in _words(text))
+        if _has_digit(text):
+            is_prose = is_odd and is_wordy and " " in text
+            is_title = is_odd and is_wordy and place == 0 and len(texts) > 1
+        else:
+            is_title = numbered or (is_odd and (is_wordy or len(texts) > 1))
+            is_prose = is_title and (" " in text or not text.isupper())
+        if is_prose or (is_title and not headed):
+            remedy = "give it on the command line" if is_prose else "put a line `serial` above it all"
+            cause = f"{quoted(text)} may be a heading or a note; delete it, or if it is a unit, {remedy}"
+            raise InputError(cause, path, line)
+    return [entry.text for entry in entries]
+
+
+def _has_digit(text: str) -> bool:
+    return any(map(str.isdigit, text))
+
+
+def _words(text: str) -> set[str]:
+    return set(_WORD.findall(text.casefold()))
+
+
+def _shape(text: str) -> str:
+    return re.sub(r"\d+", "9", re.sub(r"[^\W\d_]", "A", text))
+
+
+def _forms(text: str) -> set[object]:
+    """Serial numbers of one lot have a pattern in common, such as U9 and U10, or at least a length."""
+    return {_shape(text), (len(text), _has_digit(text), " " in text, text == text.upper())}

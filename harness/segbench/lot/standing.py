@@ -1,42 +1,39 @@
 """Where each unit of a lot stands, given all its attempts and waivers."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from segbench.errors import InputError, unknown
 from segbench.lot.store import Attempt, Kind, LotFile, Waiver
-from segbench.validation.record import Outcome, Record
+from segbench.lot.waivers import Cover, covers_of, failed_clauses, with_waivers
+from segbench.validation.record import ClauseResult, Outcome, Record
 
 WORDS: dict[Outcome, str] = {"pass": "pass", "fail": "fail", "inconclusive": "no verdict"}
 _MOST_SERIALS_LISTED = 20
+_OPTIONAL = ("operator.", "electrical.")  # which a retest can leave out, unattended or with other limits
 
 
-def with_waivers(record: Record, clauses: Collection[str]) -> Record:
-    return replace(
-        record,
-        clauses=[
-            replace(each, verdict="waived") if each.verdict == "fail" and each.clause.id in clauses else each
-            for each in record.clauses
-        ],
-    )
-
-
-def failed_clauses(record: Record) -> list[str]:
-    return [result.clause.id for result in record.clauses if result.verdict == "fail"]
-
-
-def cause_of(record: Record) -> str:
+def cause_of(record: Record | None) -> str:
     """In a line, why it did not pass."""
-    failures = [
-        f"{each.clause.id}: {each.findings[0].seen}" for each in record.clauses if each.verdict == "fail"
-    ]
+    if record is None:
+        return "the test was interrupted"
+    failures = [f"{each.clause.id}: {_seen(each)}" for each in record.clauses if each.verdict == "fail"]
     missed = [each.clause.id for each in record.clauses if each.required and each.verdict == "unexercised"]
     return (
         "; ".join(failures)
         or record.inconclusive
         or (f"not exercised: {', '.join(missed)}" if missed else "")
     )
+
+
+def _seen(result: ClauseResult) -> str:
+    """In the wiring check each finding is another part, and a waiver would accept them all."""
+    shown = result.findings if result.clause.id.startswith("wiring.") else result.findings[:1]
+    more = result.violations - len(shown)
+    return ", ".join(each.seen for each in shown) + (f", and {more} more" if more > 0 else "")
 
 
 class Result(NamedTuple):
@@ -47,8 +44,8 @@ class Result(NamedTuple):
     cause: str
 
     @classmethod
-    def of(cls, serial: str, record: Record) -> "Result":
-        return cls(serial, record.outcome, cause_of(record))
+    def of(cls, serial: str, record: Record | None) -> "Result":
+        return cls(serial, record.outcome if record else "inconclusive", cause_of(record))
 
     def __str__(self) -> str:
         return f"{self.serial}: {WORDS[self.verdict].upper()}  {self.cause}".rstrip()
@@ -56,17 +53,51 @@ class Result(NamedTuple):
 
 @dataclass(frozen=True)
 class Unit:
+    """One serial number's attempts of one kind, and the waivers that were given for those."""
+
     serial: str
     attempts: Sequence[Attempt]
-    waivers: Sequence[Waiver]
+    covers: Sequence[Cover]
 
     @property
     def records(self) -> list[Record]:
+        """As they were stored, before any waiver."""
         return [attempt.record for attempt in self.attempts if attempt.record]
 
+    def excused(self, record: Record) -> Record:
+        return with_waivers(record, self.covers)
+
+    @cached_property
+    def judged(self) -> list[Attempt]:
+        """The attempts after waivers. None passes by leaving out what an earlier one failed."""
+        judged: list[Attempt] = []
+        failing: dict[str, int] = {}
+        for attempt in self.attempts:
+            record = attempt.record and with_waivers(attempt.record, self.covers, attempt.id)
+            for result in record.clauses if record else ():
+                if result.verdict in ("pass", "waived"):
+                    failing.pop(result.clause.id, None)
+                elif result.verdict == "fail" and result.clause.id.startswith(_OPTIONAL):
+                    failing[result.clause.id] = attempt.number
+            if record and failing and record.outcome == "pass":
+                left = ", ".join(f"{clause} in attempt {number}" for clause, number in failing.items())
+                record = replace(record, inconclusive=f"it failed {left}, which this retest did not check")
+            judged.append(replace(attempt, record=record))
+        return judged
+
+    @cached_property
+    def deciding(self) -> Attempt:
+        """The attempt that the unit stands on, after waivers: the latest that told anything about it."""
+        for attempt in reversed(self.judged):
+            if attempt.record and attempt.record.outcome != "inconclusive":
+                return attempt
+            if attempt.record and _waived(attempt.record):  # so no earlier verdict holds any longer
+                break
+        return self.judged[-1]
+
     @property
-    def waived(self) -> set[str]:
-        return {waiver.clause for waiver in self.waivers}
+    def verdicts(self) -> int:
+        return sum(bool(each.record and each.record.outcome != "inconclusive") for each in self.judged)
 
     @property
     def first(self) -> Record | None:
@@ -75,8 +106,7 @@ class Unit:
 
     @property
     def last(self) -> Record | None:
-        judged = [record for record in self.records if record.outcome != "inconclusive"] or self.records
-        return with_waivers(judged[-1], self.waived) if judged else None
+        return self.deciding.record
 
     @property
     def outcome(self) -> Outcome:
@@ -84,33 +114,60 @@ class Unit:
 
     @property
     def cause(self) -> str:
-        return cause_of(self.last) if self.last else "the test was interrupted"
+        latest = self.judged[-1]
+        if latest is self.deciding:
+            return cause_of(self.last)
+        later = f"attempt {latest.number}, since then, had no verdict: {cause_of(latest.record)}"
+        return "; ".join(filter(None, (cause_of(self.last), later)))
 
     @property
     def failed(self) -> list[str]:
         return failed_clauses(self.last) if self.last else []
 
     @property
+    def waived(self) -> list[str]:
+        """The clauses on which its standing owes something to a waiver."""
+        return _waived(self.last) if self.last else []
+
+    @property
+    def proviso(self) -> str:
+        return " with a waiver" if self.waived and self.outcome == "pass" else ""
+
+    @property
     def result(self) -> Result:
         return Result(self.serial, self.outcome, self.cause)
 
 
-def units_of(lot: LotFile, kind: Kind = "screening", serial: str | None = None) -> list[Unit]:
-    attempts: dict[str, list[Attempt]] = {}
+def _waived(record: Record) -> list[str]:
+    return [result.clause.id for result in record.clauses if result.verdict == "waived"]
+
+
+def units_by_kind(lot: LotFile, serial: str | None = None) -> dict[Kind, list[Unit]]:
+    waivers: dict[str, list[Waiver]] = defaultdict(list)
+    for waiver in lot.waivers(serial):
+        waivers[waiver.serial.casefold()].append(waiver)
+    attempts: dict[str, list[Attempt]] = defaultdict(list)
     for attempt in lot.attempts(serial):
-        if attempt.kind == kind:
-            attempts.setdefault(attempt.serial, []).append(attempt)
-    waivers = lot.waivers(serial)
-    return [
-        Unit(name, tried, [waiver for waiver in waivers if waiver.serial.casefold() == name.casefold()])
-        for name, tried in attempts.items()
-    ]
+        attempts[attempt.serial.casefold()].append(attempt)
+    units: dict[Kind, list[Unit]] = {"qualification": [], "screening": []}
+    for name, tried in attempts.items():
+        covers = covers_of(waivers[name], tried)
+        for kind, found in units.items():
+            if own := [each for each in tried if each.kind == kind]:
+                found.append(Unit(own[0].serial, own, [each for each in covers if each.attempt.kind == kind]))
+    return {kind: sorted(found, key=lambda unit: unit.attempts[0].id) for kind, found in units.items()}
+
+
+def units_of(lot: LotFile, kind: Kind = "screening", serial: str | None = None) -> list[Unit]:
+    return units_by_kind(lot, serial)[kind]
 
 
 def unit_named(lot: LotFile, serial: str, qualification: bool) -> Unit:
     kind: Kind = "qualification" if qualification else "screening"
     if found := units_of(lot, kind, serial.strip()):
         return found[0]
+    if not qualification and units_of(lot, "qualification", serial.strip()):
+        raise InputError(f"{serial} has not been screened; for its qualification, give --qualification")
     known = [unit.serial for unit in units_of(lot, kind)[:_MOST_SERIALS_LISTED]]
     raise InputError(unknown("serial number", serial, known), lot.path)
 
@@ -121,5 +178,6 @@ def standing_of(lot: LotFile, serial: str) -> Result:
 
 
 def worst(outcomes: Iterable[Outcome]) -> Outcome:
+    """Where nothing was judged, nothing has passed."""
     order: tuple[Outcome, ...] = ("pass", "inconclusive", "fail")
-    return max(outcomes, key=order.index, default="pass")
+    return max(outcomes, key=order.index, default="inconclusive")

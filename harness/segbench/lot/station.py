@@ -10,9 +10,9 @@ from segbench.bench.job import BenchJob
 from segbench.bench.settings import BenchFile
 from segbench.device import Device
 from segbench.emulation.target import EmulatorOptions
-from segbench.lot.screening import Ask, screen_unit
-from segbench.lot.standing import with_waivers
-from segbench.lot.store import Kind, LotFile
+from segbench.lot.screening import Ask, Excused, screen_unit
+from segbench.lot.standing import units_of
+from segbench.lot.store import Attempt, Kind, LotFile
 from segbench.progress import Progress
 from segbench.session import Session
 from segbench.validation.record import Record
@@ -24,14 +24,15 @@ class Station:
         self._lot, self._file, self._device, self._operator = lot, file, device, operator
         self._bench: Bench | None = None
 
-    def qualify(self, serial: str, job: BenchJob, progress: Progress) -> Record:
-        return self._test(
-            "qualification", serial, lambda session, _: trusted(job.run(session, progress), session.target)
-        )
+    def qualify(self, serial: str, job: BenchJob, progress: Progress) -> Attempt:
+        def judge(session: Session, excused: Excused, seed: int) -> Record:
+            return trusted(job.run(session, progress), session.target)
 
-    def screen(self, serial: str, ask: Ask | None) -> Record:
+        return self._test("qualification", serial, judge)
+
+    def screen(self, serial: str, ask: Ask | None) -> Attempt:
         return self._test(
-            "screening", serial, lambda session, seed: screen_unit(session, ask, self._waived(serial), seed)
+            "screening", serial, lambda session, excused, seed: screen_unit(session, ask, excused, seed)
         )
 
     def close(self) -> None:
@@ -39,10 +40,7 @@ class Station:
         if bench:
             bench.close()
 
-    def _waived(self, serial: str) -> set[str]:
-        return {waiver.clause for waiver in self._lot.waivers(serial)}
-
-    def _test(self, kind: Kind, serial: str, judge: Callable[[Session, int], Record]) -> Record:
+    def _test(self, kind: Kind, serial: str, judge: Callable[[Session, Excused, int], Record]) -> Attempt:
         """The attempt is on record from its start, and its result is written in one transaction."""
         earlier = sum(attempt.record is not None for attempt in self._lot.attempts(serial))
         seed = zlib.crc32(serial.casefold().encode())
@@ -55,8 +53,10 @@ class Station:
             with Session.on_bench(self._bench) as session:
                 attempt = self._lot.begin(kind, serial, self._operator, self._file.source.path.name)
                 session.record_to(trace)
-                record = judge(session, seed + earlier)
+                [unit] = units_of(self._lot, kind, serial)
+                record = judge(session, unit.excused, seed + earlier)
             self._lot.finish(attempt, record, trace.read_bytes())
-        if self._file.settings.virtual or record.outcome == "inconclusive":
+        if self._file.settings.virtual or unit.excused(record).outcome == "inconclusive":
             self.close()  # the next unit needs another virtual bench, or connections that have not failed
-        return with_waivers(record, self._waived(serial))
+        [unit] = units_of(self._lot, kind, serial)
+        return next(each for each in unit.judged if each.id == attempt)

@@ -4,12 +4,13 @@ import gzip
 import json
 import sqlite3
 import zlib
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from segbench import formats
 from segbench.errors import InputError
@@ -21,7 +22,7 @@ Kind = Literal["qualification", "screening"]
 
 _APPLICATION_ID = int.from_bytes(b"SGBL")
 _PATIENCE = 60  # seconds, while another bench writes
-_OF_SERIAL = ":serial IS NULL OR casefold(serial) = casefold(:serial)"
+_ATTEMPTS = "SELECT id, kind, serial, number, operator, bench, started, record FROM attempts"
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,8 @@ class Waiver:
     name: str
     reason: str
     given: str
+    attempt: int | None = None  # the id of the one whose failure was accepted; version 1 did not say
+    bound: float | None = None
 
 
 def _now() -> str:
@@ -58,6 +61,8 @@ class LotFile:
 
     def __init__(self, path: Path, device: str | None = None) -> None:
         self.path = path
+        self._rows: dict[tuple[str, str], list[int]] = defaultdict(list)
+        self._last_row: dict[str, int] = defaultdict(int)
         if device is None and not is_file(path):
             raise InputError("there is no such lot; `segbench lot screen` starts one", path)
         with self._transaction(writing=device is not None) as database:
@@ -65,18 +70,18 @@ class LotFile:
                 _create(database, device)
             if database.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
                 raise InputError("this is not a segbench lot", path)
-            formats.LOT.check_version(database.execute("PRAGMA user_version").fetchone()[0], path)
+            self._version(database)
             self.device: str = database.execute("SELECT device FROM lot").fetchone()[0]
         if device not in (None, self.device):
             raise InputError(f"this is a lot of {self.device}, not of {device}", path)
 
     def begin(self, kind: Kind, serial: str, operator: str, bench: str) -> int:
         with self._transaction(writing=True) as database:
-            query = "SELECT min(serial), count(*) FROM attempts WHERE kind = ? AND casefold(serial) = ?"
-            spelling, earlier = database.execute(query, (kind, serial.casefold())).fetchone()
+            rows = self._of_serial(database, "attempts", "SELECT kind, serial FROM attempts", serial)
+            earlier = [spelling for its_kind, spelling in rows if its_kind == kind]
             cursor = database.execute(
                 "INSERT INTO attempts VALUES (NULL, ?, ?, ?, ?, ?, ?, NULL, NULL)",
-                (kind, spelling or serial, earlier + 1, operator, bench, _now()),
+                (kind, min(earlier, default=serial), len(earlier) + 1, operator, bench, _now()),
             )
         assert cursor.lastrowid
         return cursor.lastrowid
@@ -96,30 +101,58 @@ class LotFile:
                 for entry in entries:
                     database.execute(f"INSERT INTO {table} VALUES (?{', ?' * len(entry)})", (attempt, *entry))
 
-    def waive(self, serial: str, clause: str, name: str, reason: str) -> None:
+    def waive(self, attempt: Attempt, clause: str, name: str, reason: str, bound: float | None) -> None:
+        """Version 1 differs only in its waivers, so such a lot is upgraded here and nowhere else."""
         with self._transaction(writing=True) as database:
-            database.execute(
-                "INSERT INTO waivers VALUES (?, ?, ?, ?, ?)", (serial, clause, name, reason, _now())
-            )
+            if self._version(database) == 1:
+                database.execute("ALTER TABLE waivers ADD COLUMN attempt INTEGER REFERENCES attempts")
+                database.execute("ALTER TABLE waivers ADD COLUMN bound REAL")
+                database.execute("PRAGMA user_version = 2")
+            row = (attempt.serial, clause, name, reason, _now(), attempt.id, bound)
+            database.execute("INSERT INTO waivers VALUES (?, ?, ?, ?, ?, ?, ?)", row)
 
     def attempts(self, serial: str | None = None) -> list[Attempt]:
-        columns = "id, kind, serial, number, operator, bench, started, record"
         with self._transaction() as database:
-            query = f"SELECT {columns} FROM attempts WHERE {_OF_SERIAL} ORDER BY id"
-            rows = database.execute(query, {"serial": serial}).fetchall()
-        return [Attempt(*facts, record=self._record(text)) for *facts, text in rows]  # type: ignore[misc]
+            rows = self._of_serial(database, "attempts", _ATTEMPTS, serial)
+        return [self._attempt(row) for row in rows]
+
+    def latest_on(self, bench: str, count: int) -> list[Attempt]:
+        """The last few that were finished with that bench file, newest first."""
+        with self._transaction() as database:
+            query = f"{_ATTEMPTS} WHERE bench = ? AND verdict IS NOT NULL ORDER BY id DESC LIMIT ?"
+            rows = database.execute(query, (bench, count)).fetchall()
+        return [self._attempt(row) for row in rows]
 
     def waivers(self, serial: str | None = None) -> list[Waiver]:
         with self._transaction() as database:
-            query = (
-                f"SELECT serial, clause, name, reason, given FROM waivers WHERE {_OF_SERIAL} ORDER BY rowid"
-            )
-            return [Waiver(*row) for row in database.execute(query, {"serial": serial})]
+            return [
+                Waiver(*row) for row in self._of_serial(database, "waivers", "SELECT * FROM waivers", serial)
+            ]
 
     def trace(self, attempt: int) -> bytes:
         with self._transaction() as database:
             [packed] = database.execute("SELECT gzip FROM traces WHERE attempt = ?", (attempt,)).fetchone()
             return gzip.decompress(packed)
+
+    def _version(self, database: sqlite3.Connection) -> int:
+        return formats.LOT.check_version(database.execute("PRAGMA user_version").fetchone()[0], self.path)
+
+    def _of_serial(
+        self, database: sqlite3.Connection, table: str, query: str, serial: str | None
+    ) -> list[Any]:
+        """SQLite's own NOCASE knows only ASCII, so we keep the index. Rows are only ever added."""
+        if serial is None:
+            return database.execute(f"{query} ORDER BY rowid").fetchall()
+        added = f"SELECT rowid, serial FROM {table} WHERE rowid > ? ORDER BY rowid"
+        for row, spelling in database.execute(added, (self._last_row[table],)):
+            self._rows[table, str.casefold(spelling)].append(row)
+            self._last_row[table] = row
+        rows = self._rows[table, serial.casefold()]
+        return [database.execute(f"{query} WHERE rowid = ?", (row,)).fetchone() for row in rows]
+
+    def _attempt(self, row: Sequence[Any]) -> Attempt:
+        *facts, text = row
+        return Attempt(*facts, record=self._record(text))  # type: ignore[misc]
 
     def _record(self, text: str | None) -> Record | None:
         if text is None:
@@ -138,8 +171,6 @@ class LotFile:
         """Short, so that no bench holds the file while it tests. WAL is not used: it fails on a share."""
         try:
             with closing(sqlite3.connect(self.path, timeout=_PATIENCE, isolation_level=None)) as database:
-                # SQLite's own NOCASE knows only ASCII.
-                database.create_function("casefold", 1, str.casefold)
                 database.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
                 yield database
                 database.execute("COMMIT")

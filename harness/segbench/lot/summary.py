@@ -6,10 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean, median
+from typing import NamedTuple
 
 from segbench import formats
-from segbench.lot.standing import WORDS, Unit, failed_clauses, units_of, worst
+from segbench.lot.standing import WORDS, Unit, units_by_kind, worst
 from segbench.lot.store import LotFile
+from segbench.lot.waivers import failed_clauses
 from segbench.quantities import counted
 from segbench.validation.ledger import within_limits
 from segbench.validation.record import Measurement, Outcome
@@ -57,31 +59,45 @@ class Distribution:
         return [(serial, each, sigmas) for serial, each, sigmas in scored if abs(sigmas) > OUTLIER_SIGMAS]
 
 
+class Yield(NamedTuple):
+    passed: int
+    judged: int
+
+    @classmethod
+    def of(cls, outcomes: Sequence[Outcome]) -> "Yield":
+        return cls(outcomes.count("pass"), len(outcomes) - outcomes.count("inconclusive"))
+
+    @property
+    def share(self) -> float | None:
+        return self.passed / self.judged if self.judged else None
+
+    def __str__(self) -> str:
+        return "none yet" if self.share is None else f"{self.share:.1%}"
+
+
 class Summary:
     def __init__(self, lot: LotFile) -> None:
         self.device, self.name = lot.device, lot.path.stem
-        self.units, self.qualifications = units_of(lot), units_of(lot, "qualification")
-        self.waivers = lot.waivers()
-        self.judged = [unit for unit in self.units if unit.first]
-        self.passed_first = sum(
-            unit.first is not None and unit.first.outcome == "pass" for unit in self.units
-        )
+        units = units_by_kind(lot)
+        self.units, self.qualifications = units["screening"], units["qualification"]
+        self.covers = [cover for unit in (*self.qualifications, *self.units) for cover in unit.covers]
         self.final = Counter(unit.outcome for unit in self.units)
+        self.first_yield = Yield.of([unit.first.outcome for unit in self.units if unit.first])
+        self.final_yield = Yield.of([unit.outcome for unit in self.units])
 
     @property
     def qualification(self) -> Unit | None:
-        """The latest that has a verdict, if any has."""
+        """The one with the latest verdict, if any has one."""
         return max(
-            self.qualifications, key=lambda unit: (bool(unit.first), unit.attempts[-1].id), default=None
+            self.qualifications,
+            key=lambda unit: (unit.outcome != "inconclusive", unit.deciding.id),
+            default=None,
         )
 
     @property
     def outcome(self) -> Outcome:
         qualified = self.qualification.outcome if self.qualification else "inconclusive"
-        return worst([qualified, *self.final] if self.units else [qualified, "inconclusive"])
-
-    def share(self, count: int) -> float | None:
-        return count / len(self.judged) if self.judged else None
+        return worst([qualified, worst(self.final)])
 
     @cached_property
     def failures(self) -> list[tuple[str, int, list[str]]]:
@@ -109,14 +125,13 @@ class Summary:
         counts = ", ".join(f"{count} {WORDS[outcome]}" for outcome, count in self.final.most_common())
         heading = f"{self.name}: {counted(len(self.units), 'unit')} of {self.device}"
         lines = [f"{heading}: {counts}" if counts else heading]
-        if self.judged:
-            first, final = self.share(self.passed_first), self.share(self.final["pass"])
-            lines.append(f"Yield: {first:.1%} at the first pass, {final:.1%} in the end")
-        qualified = (
-            WORDS[self.qualification.outcome] if self.qualification else "none; run `segbench lot qualify`"
-        )
+        if self.first_yield.judged:
+            lines.append(f"Yield: {self.first_yield} at the first pass, {self.final_yield} in the end")
+        qualified = "none; run `segbench lot qualify`"
+        if design := self.qualification:
+            qualified = f"{WORDS[design.outcome]}{design.proviso}  {design.cause}".rstrip()
         lines.append(f"Qualification of the design: {qualified}")
-        lines += [str(unit.result) for unit in self.units if unit.outcome != "pass"]
+        lines += [str(unit.result) for unit in self.units if unit.outcome != "pass" or unit.cause]
         return "\n".join(lines)
 
     def as_json(self) -> dict[str, object]:
@@ -125,8 +140,8 @@ class Summary:
             "verdict": self.outcome,
             "device": self.device,
             "qualification": self.qualification and self.qualification.outcome,
-            "first_pass_yield": self.share(self.passed_first),
-            "final_yield": self.share(self.final["pass"]),
+            "first_pass_yield": self.first_yield.share,
+            "final_yield": self.final_yield.share,
             "units": [unit.result._asdict() | {"attempts": len(unit.attempts)} for unit in self.units],
             "failures": [
                 {"clause": name, "at_first": first, "still": still} for name, first, still in self.failures

@@ -13,7 +13,7 @@ from segbench.bench.electrical.sheet import (
     EVERYTHING,
     LOWEST,
     OF_THE_LCD,
-    QUICK,
+    OF_THE_SWEEP,
     RUNNING,
     STANDBY,
     Sheet,
@@ -28,6 +28,7 @@ from segbench_fixtures.errors import BenchError
 _START_UP_SECONDS = 2.0
 _DATASHEET_CHIP = "ht1130"
 _DATASHEET_LIMITS = {BIAS: Limit(min=2.5, max=3.5), DUTY: Limit(min=3.5, max=4.5)}  # to the nearest whole one
+_NO_STANDBY = "Your limits.standby_ua does not apply, since the device file says that the unit never sleeps."
 _WHOSE_LIMITS = "Every electrical limit is the user's, from the bench file"
 _BUT_FOR_THE_DATASHEET = (
     ", except the LCD's bias and duty: the datasheet states only 3.0 V, 1/3 bias, 1/4 duty"
@@ -35,20 +36,27 @@ _BUT_FOR_THE_DATASHEET = (
 
 
 def measure_electrical(session: Session, quick: bool = False) -> Record:
-    """Leaves the unit just switched on. If the bench fails, there is no verdict and the supply is off."""
+    """Leaves the unit just switched on. If the bench fails, there is no verdict and the supply is off.
+
+    `quick` leaves out the supply's sweep and the scope, unless the bench file sets a limit that needs them.
+    """
     bench, unit = bench_target(session).bench, session.device.unit
     instruments = bench.instruments
-    by_datasheet = bool(instruments.scope and not quick and unit and unit.model.name == _DATASHEET_CHIP)
-    datasheet = _DATASHEET_LIMITS if by_datasheet else {}
     limits = {
-        each: getattr(bench.settings.limits, each.setting) if each.setting else datasheet.get(each)
-        for each in (QUICK if quick else EVERYTHING)
-        if each is not STANDBY or session.device.steps.get("standby") != ""  # which says that it has none
+        each: getattr(bench.settings.limits, each.setting) if each.setting else None for each in EVERYTHING
     }
+    for slow in (OF_THE_SWEEP, OF_THE_LCD) if quick else ():
+        if not any(limits[each] for each in slow):
+            limits = {each: limit for each, limit in limits.items() if each not in slow}
+    by_datasheet = bool(instruments.scope and BIAS in limits and unit and unit.model.name == _DATASHEET_CHIP)
+    if by_datasheet:
+        limits |= _DATASHEET_LIMITS
+    never_sleeps = session.device.steps.get("standby") == ""
+    remarks = [_NO_STANDBY] if never_sleeps and limits.pop(STANDBY) else []
     sheet, watcher, failure = Sheet(session, limits), Watcher(), None
     try:
         with session.listening(watcher):
-            _measure(session, bench, watcher, sheet, quick)
+            _measure(session, bench, watcher, sheet)
     except (BenchError, NoVerdict) as error:
         failure = f"the electrical measurements stopped: {error}"
         if instruments.supply:
@@ -58,10 +66,10 @@ def measure_electrical(session: Session, quick: bool = False) -> Record:
                 if str(worse) not in failure:
                     failure += f"; {worse}"
     whose_limits = _WHOSE_LIMITS + _BUT_FOR_THE_DATASHEET if by_datasheet else _WHOSE_LIMITS
-    return sheet.record([f"{whose_limits}."], failure)
+    return sheet.record([*remarks, f"{whose_limits}."], failure)
 
 
-def _measure(session: Session, bench: Bench, watcher: Watcher, sheet: Sheet, quick: bool) -> None:
+def _measure(session: Session, bench: Bench, watcher: Watcher, sheet: Sheet) -> None:
     instruments, settings = bench.instruments, bench.settings
     supply, usual = instruments.supply, None
     if supply:
@@ -80,16 +88,16 @@ def _measure(session: Session, bench: Bench, watcher: Watcher, sheet: Sheet, qui
     else:
         sheet.miss([RUNNING, STANDBY], "the bench has no meter")
 
-    if instruments.scope and not quick:
+    if instruments.scope and sheet.has(BIAS):
         _start_up(session)
         measure_lcd(session, instruments.scope, supply, sheet)
     else:
         sheet.miss(OF_THE_LCD, "the bench has no scope")
 
-    if usual and supply and not quick:
+    if usual and supply and sheet.has(LOWEST):
         sweep_supply(session, watcher, supply, sheet, usual)
     elif usual:
-        sheet.miss([CLOCK_SLOPE, LOWEST], "the bench has no supply")
+        sheet.miss(OF_THE_SWEEP, "the bench has no supply")
     session.restart()
 
 

@@ -7,7 +7,7 @@ from segbench.bench.tunes import first_tune
 from segbench.events import Event, Picture, Power, Tone
 from segbench.session import Session
 
-_LONGEST_TUNE, _LISTEN_EVERY = 4.0, 0.25
+_LONGEST_TUNE, _LONGEST_REST, _LISTEN_EVERY = 4.0, 0.25, 0.25
 
 
 @dataclass(frozen=True)
@@ -40,11 +40,18 @@ class Watcher:
     def sounding(self) -> bool:
         return bool(self.tones and self.tones[-1].tone)
 
+    def is_quiet(self, now: float) -> bool:
+        return not self.sounding and all(now - last.t >= _LONGEST_REST for last in self.tones[-1:])
+
 
 def play_tune(session: Session, watcher: Watcher) -> Response:
     stopped_by = attempt(session, "tune")
     end = session.time + _LONGEST_TUNE
-    while not (tune := first_tune(watcher.tones, session.device.sounds)) and session.time < end:
+    # Until a tune has ended, a few of its notes can pass for a shorter one at another clock.
+    while session.time < end and not (
+        watcher.is_quiet(session.time) and first_tune(watcher.tones, session.device.sounds)
+    ):
         session.wait(_LISTEN_EVERY)
+    tune = first_tune(watcher.tones, session.device.sounds)
     name, clock = (tune.name, tune.clock) if tune else (None, None)
     return Response(watcher.lit, any(each.tone for each in watcher.tones), name, stopped_by, clock)

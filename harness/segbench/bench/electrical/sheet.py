@@ -17,22 +17,25 @@ class Quantity(NamedTuple):
     unit: str
     setting: str | None  # its name under [limits]; None if the limit is the datasheet's
     statement: str = ""
+    scatter: float = 0.0  # how far apart two readings of one unit may lie, however small they are
 
 
-RUNNING = Quantity("electrical.running-current", "running current", "µA", "running_ua")
-STANDBY = Quantity("electrical.standby-current", "standby current", "µA", "standby_ua")
-CLOCK = Quantity("electrical.clock", "RC clock error", "%", "clock_error_percent")
-CLOCK_SLOPE = Quantity("electrical.clock-supply", "RC clock against supply", "%/V", "clock_percent_per_volt")
-LOWEST = Quantity("electrical.lowest-voltage", "lowest working voltage", "V", "lowest_volts")
-LCD_VOLTS = Quantity("electrical.lcd-voltage", "LCD voltage", "V", "lcd_volts")
+RUNNING = Quantity("electrical.running-current", "running current", "µA", "running_ua", scatter=0.5)
+STANDBY = Quantity("electrical.standby-current", "standby current", "µA", "standby_ua", scatter=0.05)
+CLOCK = Quantity("electrical.clock", "RC clock error", "%", "clock_error_percent", scatter=0.3)
+CLOCK_SLOPE = Quantity(
+    "electrical.clock-supply", "RC clock against supply", "%/V", "clock_percent_per_volt", scatter=0.5
+)
+LOWEST = Quantity("electrical.lowest-voltage", "lowest working voltage", "V", "lowest_volts", scatter=0.025)
+LCD_VOLTS = Quantity("electrical.lcd-voltage", "LCD voltage", "V", "lcd_volts", scatter=0.04)
 BIAS = Quantity("electrical.lcd-bias", "LCD bias (swing ÷ step)", "", None, "The LCD is driven at 1/3 bias.")
 DUTY = Quantity("electrical.lcd-duty", "LCD duty (scan ÷ slot)", "", None, "The LCD is driven at 1/4 duty.")
-OFFSET = Quantity("electrical.lcd-offset", "LCD DC offset", "mV", "lcd_offset_mv")
-FRAME_RATE = Quantity("electrical.frame-rate", "LCD frame rate", "Hz", "frame_hz")
+OFFSET = Quantity("electrical.lcd-offset", "LCD DC offset", "mV", "lcd_offset_mv", scatter=5)
+FRAME_RATE = Quantity("electrical.frame-rate", "LCD frame rate", "Hz", "frame_hz", scatter=0.1)
 
-QUICK = (RUNNING, STANDBY, CLOCK)
 OF_THE_LCD = (LCD_VOLTS, BIAS, DUTY, OFFSET, FRAME_RATE)
-EVERYTHING = (*QUICK, CLOCK_SLOPE, LOWEST, *OF_THE_LCD)
+OF_THE_SWEEP = (CLOCK_SLOPE, LOWEST)
+EVERYTHING = (RUNNING, STANDBY, CLOCK, *OF_THE_SWEEP, *OF_THE_LCD)
 
 
 class Sheet:
@@ -44,6 +47,9 @@ class Sheet:
         self._details: list[Measurement] = []
         self._missed: dict[str, list[Quantity]] = {}
         self._plots: list[Plot] = []
+
+    def has(self, quantity: Quantity) -> bool:
+        return quantity in self._limits
 
     def limit(self, quantity: Quantity) -> Limit | None:
         return self._limits[quantity]
@@ -78,6 +84,12 @@ class Sheet:
             for reason, quantities in self._missed.items()
             if quantities
         ]
+        unjudged = [
+            f"your limits.{each.setting} could not be checked, since {reason}"
+            for reason, quantities in self._missed.items()
+            for each in quantities
+            if each.setting and self._limits[each] and each not in self._entries
+        ]
         return Record(
             session.device.name,
             {"device": session.device.name, **session.target.origin},
@@ -86,7 +98,7 @@ class Sheet:
             sorted(measurements, key=lambda each: order.index(each.clause)),
             0,
             session.time,
-            inconclusive=failure,
+            inconclusive=failure or "; ".join(unjudged) or None,
             remarks=[*missed, *remarks],
             plots=self._plots,
         )

@@ -16,7 +16,7 @@ from segbench.cli.common import (
 )
 from segbench.cli.lot.arguments import Lot, Qualification, Serial
 from segbench.cli.verdicts import Verdicts
-from segbench.errors import InputError
+from segbench.errors import InputError, NoVerdict
 
 _LONGEST_REASON = 2000
 
@@ -27,25 +27,31 @@ def waive(
     clause: Annotated[str, Argument(metavar="CLAUSE", help="One that the unit failed.")],
     by: Annotated[str, Option(metavar="NAME", help="Who accepts the failure.")],
     reason: Annotated[str, Option(metavar="TEXT", help="Why it is accepted.")],
+    up_to: Annotated[
+        str | None,
+        Option("--up-to", metavar="VALUE", help="The worst measurement to accept in a retest, such as 15uA."),
+    ] = None,
     qualification: Qualification = False,
     as_json: Json = False,
 ) -> None:
-    """Accept a unit's failure of one clause. The failure stays on record."""
+    """Accept a unit's failure of one clause, and no worse one. The failure stays on record."""
     from segbench.lot.serials import checked_text
     from segbench.lot.standing import unit_named
     from segbench.lot.store import LotFile
+    from segbench.lot.waivers import checked_bound
 
     lot, clause = LotFile(path), clause.strip().lower()
     unit = unit_named(lot, serial, qualification)
-    if clause not in unit.failed:
+    if not unit.last or clause not in unit.failed + (unit.waived if up_to else []):
         raise InputError(f"{unit.serial} does not fail that; it fails {', '.join(unit.failed) or 'nothing'}")
     by, reason = checked_text(by, "the name"), checked_text(reason, "the reason", _LONGEST_REASON)
-    lot.waive(unit.serial, clause, by, reason)
-    result = unit_named(lot, serial, qualification).result
+    bound = None if up_to is None else checked_bound(up_to, unit.last, clause)
+    lot.waive(unit.deciding, clause, by, reason, bound)
+    unit = unit_named(lot, serial, qualification)
     if as_json:
-        print_json(result._asdict())
+        print_json(unit.result._asdict())
     else:
-        print(result)
+        print(f"The waiver covers {unit.covers[-1]}.\n{unit.result}")
 
 
 def show(
@@ -60,22 +66,26 @@ def show(
     """Give one unit's result again, with its report and trace."""
     from segbench.device import load_device
     from segbench.files import write_file
-    from segbench.lot.standing import unit_named, with_waivers
+    from segbench.lot.standing import unit_named
     from segbench.lot.store import LotFile
 
     lot = LotFile(path)
     unit = unit_named(lot, serial, qualification)
-    finished = {each.number: each for each in unit.attempts if each.record}
-    chosen = finished.get(attempt or max(finished, default=0))
+    finished = {each.number: each for each in unit.judged if each.record}
+    chosen = finished.get(attempt or len(unit.attempts))
     if chosen is None or chosen.record is None:
         numbers = ", ".join(map(str, finished)) or "none"
+        if attempt is None:
+            raise NoVerdict(
+                f"the latest attempt of {unit.serial} did not finish; --attempt can give: {numbers}"
+            )
         raise InputError(f"that attempt has no result; those of {unit.serial} that have are: {numbers}")
     device = load_device(device_name or lot.device) if report else None
     verdicts = Verdicts(device, report, as_json, [path], chosen.labels)
     if report:
         verdicts.prepare(report / "trace.jsonl")
         write_file(report / "trace.jsonl", lot.trace(chosen.id))
-    verdicts.give(with_waivers(chosen.record, unit.waived))
+    verdicts.give(chosen.record)
 
 
 def report_on(

@@ -13,6 +13,8 @@ from segbench.cli.lot.arguments import Lot, Operator, Serial
 from segbench.cli.verdicts import Verdicts
 from segbench.errors import InputError
 
+_NOT_REACHED = "the input ended before its turn"
+
 
 def qualify(
     path: Lot,
@@ -37,7 +39,8 @@ def qualify(
     job = BenchJob(device, Limits())
     station = Station(LotFile(path, device.name), file, device, operator)
     with closing(station), showing_progress() as progress:
-        record = station.qualify(serial, job, progress)
+        record = station.qualify(serial, job, progress).record
+    assert record
     Verdicts(None, None, as_json, labels={"serial": serial, "operator": operator}).give(record)
 
 
@@ -69,6 +72,9 @@ def screen(
     device, file, operator = load_device(device_name), load_bench(bench), _operator(operator)
     if serials and listing:
         raise InputError("both serial numbers and --serials were given; give one or the other")
+    for name in serials or ():
+        if name.lower().endswith((".txt", ".csv", ".tsv")):
+            raise InputError(f"{name} would be taken for a serial number; give a list as --serials {name}")
     named = read_serials(listing) if listing else [checked_serial(each) for each in serials or ()]
     needs_swapping = not file.settings.virtual and (len(named) > 1 or listing is not None)
     if unattended and needs_swapping:
@@ -76,26 +82,34 @@ def screen(
             "with --unattended no one would change the unit; give one serial number, "
             "or send each to standard input once its unit is seated"
         )
-    lot = LotFile(path, device.name)
-    if listing:
-        due = queue.still_due(lot, named)
-    else:
-        due = iter(named) if named else queue.as_they_are_typed(prompting=not unattended)
+    lot, console = LotFile(path, device.name), queue.Console()
+    due = queue.still_due(lot, named) if listing else iter(named) if named else console.serials(unattended)
 
-    results = []
+    results: list[Result] = []
     with closing(Station(lot, file, device, operator)) as station:
-        for serial in queue.once_seated(due) if needs_swapping else due:
-            record = station.screen(serial, None if unattended else queue.ask_operator)
-            results.append(Result.of(serial, record))
+        for serial in due:
+            if console.ended or (needs_swapping and not console.is_seated(serial)):
+                break
+            results.append(
+                Result.of(serial, station.screen(serial, None if unattended else console.ask).record)
+            )
             print(results[-1], file=sys.stderr if as_json else sys.stdout, flush=True)
-    # A list is judged whole, with the units that an earlier run tested.
-    listed = {serial.casefold(): serial for serial in named}.values()
-    judged = [standing_of(lot, serial) for serial in listed] if listing else results
+    if listing:  # a list is judged whole, with the units that an earlier run tested
+        judged = [standing_of(lot, each) for each in {each.casefold(): each for each in named}.values()]
+    else:
+        judged = results + [Result(each, "inconclusive", _NOT_REACHED) for each in named[len(results) :]]
     outcome = worst(each.verdict for each in judged)
     if as_json:
         print_json({"verdict": outcome, "units": [each._asdict() for each in judged]})
     else:
-        print(f"Screened {len(results)}; `segbench lot report` sums up the lot.")
+        tested = {each.serial.casefold() for each in results}
+        for each in judged if listing else judged[len(results) :]:
+            if each.verdict != "pass" and not (listing and each.serial.casefold() in tested):
+                print(each)
+        listed = f" of the {len(judged):,} listed" if listing else ""
+        print(f"Screened {len(results):,}{listed}; `segbench lot report` sums up the lot.")
+    if not judged:
+        print("segbench: no verdict, since no serial number was given", file=sys.stderr)
     raise Exit(STATUS_OF_OUTCOME[outcome])
 
 
