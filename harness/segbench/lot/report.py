@@ -11,19 +11,20 @@ from matplotlib.ticker import MaxNLocator
 
 from segbench.figures import figure_png, plain_text
 from segbench.files import write_file
+from segbench.invocation import Stamp
 from segbench.lot.standing import WORDS, cause_of
 from segbench.lot.summary import FEWEST_FOR_OUTLIERS, OUTLIER_SIGMAS, Distribution, Summary
 from segbench.quantities import counted
 from segbench.spreadsheet import spreadsheet_text
 from segbench.validation.ledger import within_limits
 from segbench.validation.report import wording
+from segbench.validation.report.kinds import LOT
 from segbench.validation.report.pages import inline_png, render_page
 
-LOT_FILES = ("lot.html", "units.csv", "attempts.csv")
 _BINS = 40
 
 
-def write_lot_report(folder: Path, summary: Summary) -> None:
+def write_lot_report(folder: Path, summary: Summary, stamp: Stamp) -> None:
     records = [record for unit in (*summary.qualifications, *summary.units) for record in unit.records]
     facts = dict.fromkeys(
         (name, str(value)) for record in records for name, value in wording.facts(record, {})
@@ -32,6 +33,7 @@ def write_lot_report(folder: Path, summary: Summary) -> None:
         Path(__file__).with_name("lot.html.jinja"),
         lot=summary,
         words=WORDS,
+        stamp=wording.stamp_facts(stamp),
         wording=wording,
         within_limits=within_limits,
         counted=counted,
@@ -42,7 +44,7 @@ def write_lot_report(folder: Path, summary: Summary) -> None:
         plots=[(each, inline_png(_histogram(each))) for each in summary.distributions if each.finite],
     )
     contents = (page.encode(), _csv(_units(summary)), _csv(_attempts(summary)))
-    for name, content in zip(LOT_FILES, contents, strict=True):
+    for name, content in zip(LOT.files, contents, strict=True):
         write_file(folder / name, content)
 
 
@@ -66,7 +68,19 @@ def _units(summary: Summary) -> Iterator[Sequence[object]]:
 
 
 def _attempts(summary: Summary) -> Iterator[Sequence[object]]:
-    yield ["serial", "kind", "attempt", "started", "operator", "bench", "verdict", "seconds", "cause"]
+    yield [
+        "serial",
+        "kind",
+        "attempt",
+        "started",
+        "operator",
+        "bench",
+        "verdict",
+        "seconds",
+        "cause",
+        "segbench",
+        "command",
+    ]
     attempts = [attempt for unit in (*summary.qualifications, *summary.units) for attempt in unit.attempts]
     for each in sorted(attempts, key=lambda attempt: attempt.id):
         record = each.record
@@ -75,7 +89,8 @@ def _attempts(summary: Summary) -> Iterator[Sequence[object]]:
             if record
             else ("interrupted", "", "")
         )
-        yield [each.serial, each.kind, each.number, each.started, each.operator, each.bench, *result]
+        run = (record.run.segbench, record.run.command) if record and record.run else ("", "")
+        yield [each.serial, each.kind, each.number, each.started, each.operator, each.bench, *result, *run]
 
 
 def _csv(rows: Iterable[Sequence[object]]) -> bytes:

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -10,9 +11,10 @@ from segbench.bench.job import BenchJob
 from segbench.bench.settings import BenchFile
 from segbench.device import Device
 from segbench.emulation.target import EmulatorOptions
+from segbench.invocation import stamp_now
 from segbench.lot.screening import Ask, Excused, screen_unit
 from segbench.lot.standing import units_of
-from segbench.lot.store import Attempt, Kind, LotFile
+from segbench.lot.store import Kind, LotFile
 from segbench.progress import Progress
 from segbench.session import Session
 from segbench.validation.record import Record
@@ -24,13 +26,13 @@ class Station:
         self._lot, self._file, self._device, self._operator = lot, file, device, operator
         self._bench: Bench | None = None
 
-    def qualify(self, serial: str, job: BenchJob, progress: Progress) -> Attempt:
+    def qualify(self, serial: str, job: BenchJob, progress: Progress) -> Record:
         def judge(session: Session, excused: Excused, seed: int) -> Record:
             return trusted(job.run(session, progress), session.target)
 
         return self._test("qualification", serial, judge)
 
-    def screen(self, serial: str, ask: Ask | None) -> Attempt:
+    def screen(self, serial: str, ask: Ask | None) -> Record:
         return self._test(
             "screening", serial, lambda session, excused, seed: screen_unit(session, ask, excused, seed)
         )
@@ -40,7 +42,7 @@ class Station:
         if bench:
             bench.close()
 
-    def _test(self, kind: Kind, serial: str, judge: Callable[[Session, Excused, int], Record]) -> Attempt:
+    def _test(self, kind: Kind, serial: str, judge: Callable[[Session, Excused, int], Record]) -> Record:
         """The attempt is on record from its start, and its result is written in one transaction."""
         earlier = sum(attempt.record is not None for attempt in self._lot.attempts(serial))
         seed = zlib.crc32(serial.casefold().encode())
@@ -52,11 +54,12 @@ class Station:
             trace = Path(folder, "trace.jsonl")
             with Session.on_bench(self._bench) as session:
                 attempt = self._lot.begin(kind, serial, self._operator, self._file.source.path.name)
+                stamp = stamp_now()
                 session.record_to(trace)
                 [unit] = units_of(self._lot, kind, serial)
-                record = judge(session, unit.excused, seed + earlier)
+                record = replace(judge(session, unit.excused, seed + earlier), run=stamp)
             self._lot.finish(attempt, record, trace.read_bytes())
         if self._file.settings.virtual or unit.excused(record).outcome == "inconclusive":
             self.close()  # the next unit needs another virtual bench, or connections that have not failed
         [unit] = units_of(self._lot, kind, serial)
-        return next(each for each in unit.judged if each.id == attempt)
+        return next(each.record for each in unit.judged if each.id == attempt and each.record)

@@ -7,13 +7,14 @@ import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Literal
 
 from segbench import formats
 from segbench.errors import InputError
+from segbench.invocation import Stamp
 from segbench.settings import is_file
 from segbench.validation.record import Record
 from segbench.validation.report.result import record_from, result_content
@@ -151,8 +152,11 @@ class LotFile:
         return [database.execute(f"{query} WHERE rowid = ?", (row,)).fetchone() for row in rows]
 
     def _attempt(self, row: Sequence[Any]) -> Attempt:
-        *facts, text = row
-        return Attempt(*facts, record=self._record(text))  # type: ignore[misc]
+        *facts, started, text = row
+        record = self._record(text)
+        if record and not record.run:  # older records have no date of their own
+            record = replace(record, run=Stamp(started))
+        return Attempt(*facts, started=started, record=record)  # type: ignore[misc]
 
     def _record(self, text: str | None) -> Record | None:
         if text is None:

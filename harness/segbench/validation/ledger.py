@@ -28,6 +28,7 @@ class Ledger:
         self.unobservable: frozenset[str] = frozenset()  # their evidence is not in the stream
         self.hands = 0
         self.tally = Tally()
+        self.findings_kept = FINDINGS_KEPT  # of each clause
         self.first_failure: str | None = None
         self.doubt: str | None = None  # why no pass can be given
 
@@ -40,7 +41,7 @@ class Ledger:
             return
         self.violations[clause] += 1
         kept = self.findings.setdefault(clause, [])
-        if len(kept) < FINDINGS_KEPT:
+        if len(kept) < self.findings_kept:
             kept.append(finding)
         if not self.clauses[clause].assumption and clause in self.chosen:
             self.first_failure = self.first_failure or clause

@@ -21,11 +21,13 @@ CONTACT, KEYS, BUZZER, STUCK, BRIDGED, STEADY = CLAUSES = (
     Clause("wiring.steady-lamps", "Wiring", "Every lamp is dark at some time.", assumption=True),
 )
 EXERCISE_SECONDS = 600.0
+MAX_FAULTS_NAMED = 64
 _PRESSES_TO_BE_SURE = 8
 
 
 def check_wiring(session: Session, seconds: float = EXERCISE_SECONDS, seed: int = 0) -> Record:
     ledger, exercise = Ledger(CLAUSES, ()), Exercise(session, seed)
+    ledger.findings_kept = MAX_FAULTS_NAMED  # each is another part, and a waiver covers only those named
     remarks = []
     try:
         with session.listening(exercise.segments), session.listening(exercise.keys):

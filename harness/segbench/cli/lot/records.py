@@ -1,5 +1,6 @@
 """The lot's commands that need only its records: `waive`, `show` and `report`."""
 
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
@@ -15,8 +16,10 @@ from segbench.cli.common import (
     say_written,
 )
 from segbench.cli.lot.arguments import Lot, Qualification, Serial
-from segbench.cli.verdicts import Verdicts
+from segbench.cli.verdicts import Verdicts, claim_folder
 from segbench.errors import InputError, NoVerdict
+from segbench.invocation import stamp_now
+from segbench.validation.report.kinds import LOT, UNIT_OF_LOT
 
 _LONGEST_REASON = 2000
 
@@ -64,8 +67,9 @@ def show(
     as_json: Json = False,
 ) -> None:
     """Give one unit's result again, with its report and trace."""
+    verdicts = Verdicts(UNIT_OF_LOT, report, as_json, [path])
+
     from segbench.device import load_device
-    from segbench.files import write_file
     from segbench.lot.standing import unit_named
     from segbench.lot.store import LotFile
 
@@ -81,11 +85,8 @@ def show(
             )
         raise InputError(f"that attempt has no result; those of {unit.serial} that have are: {numbers}")
     device = load_device(device_name or lot.device) if report else None
-    verdicts = Verdicts(device, report, as_json, [path], chosen.labels)
-    if report:
-        verdicts.prepare(report / "trace.jsonl")
-        write_file(report / "trace.jsonl", lot.trace(chosen.id))
-    verdicts.give(chosen.record)
+    verdicts.labels = chosen.labels
+    verdicts.of_stored(chosen.record, device, lot.trace(chosen.id) if report else b"")
 
 
 def report_on(
@@ -97,20 +98,20 @@ def report_on(
     as_json: Json = False,
 ) -> None:
     """Sum up a lot: yield, failures by clause, distributions and outliers."""
-    from segbench.files import check_outputs, make_folder
+    claimed = claim_folder(folder, LOT, [path]) if folder else None
+
     from segbench.lot.store import LotFile
     from segbench.lot.summary import Summary
 
     summary, written = Summary(LotFile(path)), []
-    if folder:
-        from segbench.lot.report import LOT_FILES, write_lot_report
+    if claimed:
+        from segbench.lot.report import write_lot_report
 
-        written = [folder / name for name in LOT_FILES]
-        make_folder(folder)
-        check_outputs([*written], [path])
-        write_lot_report(folder, summary)
+        written = [claimed.path / name for name in LOT.files]
+        write_lot_report(claimed.path, summary, claimed.stamp)
+        claimed.finish()
     if as_json:
-        print_json(summary.as_json())
+        print_json(summary.as_json() | {"run": asdict(claimed.stamp if claimed else stamp_now())})
     else:
         print(summary.as_text())
         say_written(*written)

@@ -10,7 +10,7 @@ from typer import Argument, Exit, Option
 
 from segbench.cli.common import STATUS_OF_OUTCOME, DeviceName, Json, RequiredBench, print_json
 from segbench.cli.lot.arguments import Lot, Operator, Serial
-from segbench.cli.verdicts import Verdicts
+from segbench.cli.verdicts import print_record
 from segbench.errors import InputError
 
 _NOT_REACHED = "the input ended before its turn"
@@ -39,9 +39,9 @@ def qualify(
     job = BenchJob(device, Limits())
     station = Station(LotFile(path, device.name), file, device, operator)
     with closing(station), showing_progress() as progress:
-        record = station.qualify(serial, job, progress).record
-    assert record
-    Verdicts(None, None, as_json, labels={"serial": serial, "operator": operator}).give(record)
+        record = station.qualify(serial, job, progress)
+    print_record(record, {"serial": serial, "operator": operator}, as_json)
+    raise Exit(STATUS_OF_OUTCOME[record.outcome])
 
 
 def screen(
@@ -90,9 +90,7 @@ def screen(
         for serial in due:
             if console.ended or (needs_swapping and not console.is_seated(serial)):
                 break
-            results.append(
-                Result.of(serial, station.screen(serial, None if unattended else console.ask).record)
-            )
+            results.append(Result.of(serial, station.screen(serial, None if unattended else console.ask)))
             print(results[-1], file=sys.stderr if as_json else sys.stdout, flush=True)
     if listing:  # a list is judged whole, with the units that an earlier run tested
         judged = [standing_of(lot, each) for each in {each.casefold(): each for each in named}.values()]
