@@ -1,7 +1,7 @@
 """The time to resume a lot against its size: ten times the units should take about ten times as long.
 
 Run it from the checkout: python -m benchmarks.lot [--units N]
-Each lot holds copies of one virtual unit's screening, and all on its list are done, so only resuming is timed.
+Each lot holds copies of one virtual unit's screening. All are done, so only resuming is timed.
 """
 
 import argparse
@@ -50,9 +50,7 @@ def main():
         screen(folder / "one.db", "U01")
         [attempt] = LotFile(folder / "one.db").attempts()
         small, large = (resume(folder, count, attempt.record) for count in (units // 10, units))
-    print(
-        f"{units // 10:,} units: {small:.2f} s of processor time; {units:,}: {large:.2f} s, {large / small:.1f}x"
-    )
+    print(f"{units // 10:,} units: {small:.2f} s of CPU; {units:,}: {large:.2f} s, {large / small:.1f}x")
     return int(large / small > MAX_RATIO)
 
 

@@ -73,7 +73,7 @@ def test_answers_that_no_question_took_are_not_units(screen, screened):
 
 def test_a_handler_is_served_before_it_sends_the_next(monkeypatch):
     reading, writing = os.pipe()
-    with open(reading) as pipe, open(writing, "wb", buffering=0) as handler:
+    with os.fdopen(reading) as pipe, os.fdopen(writing, "wb", buffering=0) as handler:
         monkeypatch.setattr(sys, "stdin", pipe)
         serials = Console().serials(unattended=True)
         for serial in ("PROTO1", "U2"):
@@ -107,7 +107,7 @@ def test_a_unit_that_no_one_seats_has_no_verdict(screen, screened, tmp_path):
 def test_fewer_hands_than_were_promised_are_no_pass(screen, monkeypatch):
     play = screening.soak_unit
     monkeypatch.setattr(
-        screening, "soak_unit", lambda session, limits: play(session, replace(limits, hands=1))
+        screening, "soak_unit", lambda session, limits, device: play(session, replace(limits, hands=1))
     )
     outcome = screen("U1", "--unattended")
     assert (outcome.status, "only 1 of 3 hands" in outcome.out) == (3, True)

@@ -9,8 +9,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
 
-import pytest
-
 from campaigns.virtual_lot import BENCH, problems_of_lot
 from segbench.bench.settings import load_bench
 from segbench.lot.store import LotFile

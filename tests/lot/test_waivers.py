@@ -5,6 +5,7 @@ import pytest
 
 from segbench.lot.standing import standing_of
 from segbench.lot.store import LotFile
+from segbench.validation.record import Measurement
 from tests.lot.records import CLOCK, STANDBY, STUCK, enter, failing, leaking, off_pitch
 
 KEYS = "wiring.keys"
@@ -111,11 +112,14 @@ def test_a_waiver_does_not_pass_what_was_never_checked(cli, lot, waive, gap):
 def test_a_list_finishes_a_waived_unit_whose_retest_reads_a_little_worse(screen, lot, waive, tmp_path):
     (tmp_path / "list").write_text("U34")
     resume = ("--serials", tmp_path / "list", "--unattended")
-    enter(lot, "U34", failing("wiring.keys", "so that the next two are read as -22.02 and -22.12"))
-    assert screen("U34", "--unattended").status == 1
+    slow = Measurement("RC clock error", -21.9, "%", -16, 16, CLOCK)  # and too slow for the sound map
+    enter(
+        lot, "U34", failing(CLOCK, "slow", measurements=[slow], inconclusive="screening stopped before hands")
+    )
     waive("U34", CLOCK)
     assert (screen(*resume).status, "Screened 0 of the 1 listed" in screen(*resume).out) == (0, True)
-    assert len(LotFile(lot).attempts()) == 3
+    [_, retest] = LotFile(lot).attempts()
+    assert retest.record.measurements[2].value < slow.value
 
 
 def test_each_of_many_stuck_segments_is_named_so_that_a_waiver_can_know_it(screen, lot, tmp_path):
@@ -123,3 +127,9 @@ def test_each_of_many_stuck_segments_is_named_so_that_a_waiver_can_know_it(scree
     (tmp_path / "lab.toml").write_text(f"[virtual]\nfaults.stuck_off = {stuck}")
     said = screen("U1", "--unattended", bench=tmp_path / "lab.toml").out
     assert [each for each in stuck if f"{each} " not in said] == []
+
+
+def test_a_misplayed_hand_can_be_waived_without_a_retest(screen, waive, monkeypatch):
+    monkeypatch.setattr("segbench.lot.screening._play", lambda *_: failing("poker.pays", "499", hands=3))
+    assert screen("U1", "--unattended").status == 1
+    assert "U1: PASS" in waive("U1", "poker.pays").out

@@ -4,11 +4,14 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from segbench.bench.electrical import measure_electrical
+from segbench.bench.electrical.sheet import CLOCK
 from segbench.bench.steps import attempt
 from segbench.bench.target import bench_target
 from segbench.bench.wiring.check import check_wiring
+from segbench.device import Device
 from segbench.errors import NoVerdict
 from segbench.session import Session
+from segbench.sounds import PITCH_TOLERANCE, fit_to_judge
 from segbench.validation.ledger import Ledger
 from segbench.validation.record import Clause, Finding, Record, joined
 from segbench.validation.runner import Limits, soak_unit
@@ -33,15 +36,15 @@ def screen_unit(session: Session, ask: Ask | None, excused: Excused, seed: int) 
     A misplayed hand does not end it: a retest would be dealt other cards, so it could never finish that unit.
     """
     wiring_seconds = _WIRING_SECONDS_A_KEY * max(_FEWEST_KEYS, len(bench_target(session).bench.keys))
+    records: list[Record] = []
     stages: dict[str, Callable[[], Record]] = {
         "wiring": lambda: check_wiring(session, wiring_seconds, seed),
         "currents and clock": lambda: measure_electrical(session, quick=True),
-        "hands": lambda: _play(session, seed),
+        "hands": lambda: _play(session, _at_its_clock(session.device, joined(records)), seed),
         "the operator's checks": lambda: _ask(session, ask),
     }
     if session.device.spec is None:
         del stages["hands"]
-    records: list[Record] = []
     for name, stage in stages.items():
         outcome = excused(joined(records)).outcome if records else "pass"
         if outcome == "inconclusive" or (outcome == "fail" and not records[-1].hands):
@@ -54,10 +57,21 @@ def screen_unit(session: Session, ask: Ask | None, excused: Excused, seed: int) 
     return joined(records)
 
 
-def _play(session: Session, seed: int) -> Record:
+def _at_its_clock(device: Device, measured: Record) -> Device:
+    """A clock that was waived, or has no limit, may be beyond those at which the tunes are recognised."""
+    clock = 1 + next((each.value for each in measured.measurements if each.clause == CLOCK.clause), 0) / 100
+    low, high = clock * (1 - PITCH_TOLERANCE), clock * (1 + PITCH_TOLERANCE)
+    sounds = {
+        name: replace(effect, clocks=(min(effect.clocks[0], low), max(effect.clocks[1], high)))
+        for name, effect in fit_to_judge(device.sounds).items()
+    }
+    return replace(device, sounds=sounds)
+
+
+def _play(session: Session, device: Device, seed: int) -> Record:
     """Of the spec's clauses, only those that came up are kept: qualification has seen to the rest."""
     session.restart()
-    played = soak_unit(session, Limits(hands=HANDS, seconds=_PLAY_SECONDS, seed=seed))
+    played = soak_unit(session, Limits(hands=HANDS, seconds=_PLAY_SECONDS, seed=seed), device=device)
     ledger = Ledger([_PLAY], ())
     ledger.passes[_PLAY.id] = played.hands
     if played.hands < HANDS and not played.inconclusive:

@@ -122,6 +122,8 @@ def _column(
             cause = f"{quoted(cell)} has a stray quote or separator"
         elif re.fullmatch(r"[0-9]([.,][0-9]+)?E\+[0-9]+", cell, re.I):
             cause = f"a spreadsheet has rounded {cell}; format that column as text"
+        elif re.fullmatch(r"[0-9]{2,}\.0", cell):
+            cause = f"a program has written {cell} as a number; format that column as text"
         else:
             yield _Entry(row.line, cell)
             continue

@@ -85,13 +85,17 @@ def with_waivers(record: Record, covers: Sequence[Cover], attempt: int | None = 
         if own and (any(each.attempt.id == attempt for each in own) or _is_covered(result, record, own)):
             result = replace(result, verdict="waived")
             remarks += [
-                f"{each.waiver.name} waived {result.clause.id} for {each}: {each.waiver.reason}"
+                f"Waived by {each.waiver.name}: {result.clause.id}, for {each}. Reason: {each.waiver.reason}"
                 for each in own
             ]
         elif own:
             only = f" (the waiver covers only {', '.join(dict.fromkeys(map(str, own)))})"
-            *others, last = result.findings
-            result = replace(result, findings=[*others, replace(last, seen=last.seen + only)])
+            # A summary shows the first finding, which should be one that was not waived.
+            waived = {fault for each in own for fault in each.faults}
+            first, *others = sorted(
+                result.findings, key=lambda each: _fault(result.clause.id, each) in waived
+            )
+            result = replace(result, findings=[replace(first, seen=first.seen + only), *others])
         clauses.append(result)
     if not remarks:
         return replace(record, clauses=clauses)

@@ -69,11 +69,13 @@ def validate_unit(session: Session, limits: Limits, progress: Watcher | None = N
     return run.to_record(run.directed, run.steered)
 
 
-def soak_unit(session: Session, limits: Limits, progress: Watcher | None = None) -> Record:
-    """Plays at random, with no stacking, until a limit is reached."""
+def soak_unit(
+    session: Session, limits: Limits, progress: Watcher | None = None, device: Device | None = None
+) -> Record:
+    """Plays at random, with no stacking, until a limit is reached. `device` stands in for the session's."""
     if limits.hands is None and limits.seconds is None:
         raise InputError("random play needs a limit on hands or on time")
-    run = Run(session, replace(limits, stacking=False), progress)
+    run = Run(session, replace(limits, stacking=False), progress, device)
     return run.to_record(run.at_random)
 
 
@@ -116,9 +118,11 @@ def capabilities_of(session: Session, limits: Limits) -> frozenset[str]:
 class Run:
     """A spec's player at a live unit, with its monitor listening."""
 
-    def __init__(self, session: Session, limits: Limits, progress: Watcher | None = None) -> None:
+    def __init__(
+        self, session: Session, limits: Limits, progress: Watcher | None = None, device: Device | None = None
+    ) -> None:
         self._session, self._limits, self._progress = session, limits, progress
-        self._judging = judging = Judging(session.device, limits.clauses)
+        self._judging = judging = Judging(device or session.device, limits.clauses)
         self.ledger = judging.ledger
         self._capabilities = capabilities_of(session, limits)
         self.controls = Controls(
