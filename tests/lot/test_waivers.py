@@ -133,3 +133,15 @@ def test_a_misplayed_hand_can_be_waived_without_a_retest(screen, waive, monkeypa
     monkeypatch.setattr("segbench.lot.screening._play", lambda *_: failing("poker.pays", "499", hands=3))
     assert screen("U1", "--unattended").status == 1
     assert "U1: PASS" in waive("U1", "poker.pays").out
+
+
+def test_a_second_qualification_goes_on_past_a_waived_wiring_failure(cli, lot, waive, tmp_path, monkeypatch):
+    monkeypatch.setattr("segbench.bench.job.STAGES", ("wiring", "electrical"))
+    bench = tmp_path / "lab.toml"
+    bench.write_text("[virtual]\nfaults.stuck_off = ['s12c1']\n[limits]\nclock_error_percent.max = 16")
+    qualify = ("lot", "qualify", lot, "ht113ra", "Q1", "--bench", bench, "--operator", "Ada", "--json")
+    assert cli(*qualify).status == 1
+    assert "Q1: NO VERDICT" in waive("Q1", STUCK, "--qualification").out
+    again = json.loads(cli(*qualify).out)
+    verdicts = {each["id"]: each["verdict"] for each in again["clauses"]}
+    assert (again["verdict"], verdicts[STUCK], verdicts[CLOCK]) == ("pass", "waived", "pass")

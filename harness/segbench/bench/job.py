@@ -1,5 +1,6 @@
 """The whole job on a bench: wiring, the spec, the cross-check and electrical measurements, in one record."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from segbench.bench.electrical import measure_electrical
@@ -34,7 +35,12 @@ class BenchJob:
             self._stages.remove("crosscheck")
         self._crosscheck = Crosscheck(device) if "crosscheck" in self._stages else None
 
-    def run(self, session: Session, progress: Progress) -> Record:
+    def run(
+        self,
+        session: Session,
+        progress: Progress,
+        excused: Callable[[Record], Record] = lambda record: record,
+    ) -> Record:
         unwired = [key for key in session.device.keys if key not in bench_target(session).bench.keys]
         if unwired and {"spec", "crosscheck"}.intersection(self._stages):
             raise InputError(f"the spec presses every key, but these are not wired: {', '.join(unwired)}")
@@ -50,7 +56,7 @@ class BenchJob:
                     raise
                 return _ended_early(records, self._stages[number:], str(trouble))
             records.append(self._run_stage(stage, session, records, progress))
-            if stage == "wiring" and records[0].outcome != "pass":
+            if stage == "wiring" and excused(records[0]).outcome != "pass":
                 return _ended_early(records, self._stages[1:], None)
         return joined(records)
 

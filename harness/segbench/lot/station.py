@@ -28,7 +28,7 @@ class Station:
 
     def qualify(self, serial: str, job: BenchJob, progress: Progress) -> Record:
         def judge(session: Session, excused: Excused, seed: int) -> Record:
-            return trusted(job.run(session, progress), session.target)
+            return trusted(job.run(session, progress, excused=excused), session.target)
 
         return self._test("qualification", serial, judge)
 
