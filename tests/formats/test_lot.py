@@ -5,6 +5,7 @@ A1 passed, A2 had bad contact, A3 failed, Ä4 failed and then passed with a waiv
 
 import json
 import math
+import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -89,10 +90,50 @@ def test_it_can_be_added_to(cli):
     assert query("SELECT * FROM attempts")[:-1] == before
 
 
+def test_reading_it_changes_nothing(cli):
+    before = Path("lot.db").read_bytes()
+    Path("list").write_text("A1\nÄ4\n", "utf-8")
+    assert cli("lot", "report", "lot.db", "--report", "page").status == 1
+    assert json.loads(cli("lot", "show", "lot.db", "A1", "--json").out)["run"]["date"].startswith(
+        "2026-12-25"
+    )
+    assert cli("lot", "screen", "lot.db", "ht113ra", "--bench", "virtual", "--serials", "list").status == 0
+    assert Path("lot.db").read_bytes() == before
+
+
+def test_a_new_waiver_upgrades_it_and_keeps_the_old_one(cli):
+    before = query("SELECT * FROM waivers")
+    assert cli("lot", "waive", "lot.db", "A3", STANDBY, "--by", "Grace", "--reason", "Agreed").status == 0
+    old, new = query("SELECT * FROM waivers")
+    assert ([old[:5]], old[5:], new[5:], query("PRAGMA user_version")) == (
+        before,
+        (None, None),
+        (4, None),
+        [(2,)],
+    )
+    assert report(cli)["units"][3] == {"serial": "Ä4", "verdict": "pass", "cause": "", "attempts": 2}
+
+
+def test_its_waiver_covers_only_what_had_been_measured(cli):
+    query("UPDATE attempts SET started = '2026-12-25T14:32:19+00:00' WHERE id = 6")  # as the waiver was given
+    query("""UPDATE attempts SET record = replace(record, '"value": 12.92', '"value": 900') WHERE id = 6""")
+    unit = report(cli)["units"][3]
+    assert (unit["verdict"], "covers only standby current up to 13.18 µA" in unit["cause"]) == ("fail", True)
+
+
+def test_a_lot_of_version_2(cli):
+    """U21 was waived up to 15 µA, and passed its retest."""
+    path = shutil.copy(Path(__file__).parent / "v2" / "lot.db", "second.db")
+    [waiver] = LotFile(Path(path)).waivers()
+    assert (waiver.clause, waiver.attempt, waiver.bound) == (STANDBY, 1, 15)
+    found = json.loads(cli("lot", "report", path, "--json").out)
+    assert found["units"] == [{"serial": "U21", "verdict": "pass", "cause": "", "attempts": 2}]
+
+
 @pytest.mark.parametrize(
     ("change", "said"),
     [
-        ("PRAGMA user_version = 2", "lot file has version 2, which is newer"),
+        ("PRAGMA user_version = 3", "lot file has version 3, which is newer"),
         (
             """UPDATE attempts SET record = replace(record, '"version": 1', '"version": 2')""",
             "result file has version 2",

@@ -9,30 +9,13 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
 
-import pytest
-
 from campaigns.virtual_lot import BENCH, problems_of_lot
 from segbench.bench.settings import load_bench
 from segbench.lot.store import LotFile
 from segbench.lot.summary import Distribution
 from segbench.trace import read_trace
-from segbench.validation.record import Clause, ClauseResult, Measurement, Record
-
-PASSED = Record("ht113ra", {}, [ClauseResult(Clause("a", "", ""), "pass", True, 1, 0, ())], (), (), 0, 1.0)
-
-
-@pytest.fixture
-def lot(tmp_path):
-    return tmp_path / "lot.db"
-
-
-@pytest.fixture
-def screen(cli, lot, monkeypatch):
-    def run(*arguments, typed="", bench=BENCH):
-        monkeypatch.setattr(sys, "stdin", io.StringIO(typed))
-        return cli("lot", "screen", lot, "ht113ra", "--bench", bench, "--operator", "Bench 1", *arguments)
-
-    return run
+from segbench.validation.record import Measurement
+from tests.lot.records import PASSED
 
 
 def rows(lot, query):
@@ -62,12 +45,14 @@ def test_from_qualification_through_a_waiver_to_the_report(cli, screen, lot, tmp
     assert "it fails electrical.standby-current" in cli(*waive, "electrical.clock").err
     waived = json.loads(cli(*waive, "Electrical.Standby-Current").out)
     assert waived == {"serial": "U21", "verdict": "inconclusive", "cause": "screening stopped before hands"}
+    assert final_yield() is None
     assert (screen("u21", "--unattended").status, final_yield()) == (0, 1)
 
     reported = cli("lot", "report", lot, "--report", tmp_path)
     assert (reported.status, "Yield: 0.0% at the first pass" in reported.out) == (0, True)
     assert f"Wrote {tmp_path / 'units.csv'}" in reported.out
-    assert "A display sample" in (tmp_path / "lot.html").read_text("utf-8")
+    page = (tmp_path / "lot.html").read_text("utf-8")
+    assert ("A display sample" in page, "segbench lot report" in page) == (True, True)
     assert cli("lot", "show", lot, "U21", "--attempt", 1, "--report", tmp_path / "U21").status == 3
     assert "a high standby current" in (tmp_path / "U21" / "report.html").read_text("utf-8")
     assert read_trace(tmp_path / "U21" / "trace.jsonl").header["bench"] == "virtual"

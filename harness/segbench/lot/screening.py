@@ -1,24 +1,27 @@
 """The few minutes that each unit of a lot spends on the bench."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from dataclasses import replace
 
 from segbench.bench.electrical import measure_electrical
+from segbench.bench.electrical.sheet import CLOCK
 from segbench.bench.steps import attempt
 from segbench.bench.target import bench_target
 from segbench.bench.wiring.check import check_wiring
+from segbench.device import Device
 from segbench.errors import NoVerdict
-from segbench.lot.standing import with_waivers
 from segbench.session import Session
+from segbench.sounds import PITCH_TOLERANCE, fit_to_judge
 from segbench.validation.ledger import Ledger
 from segbench.validation.record import Clause, Finding, Record, joined
 from segbench.validation.runner import Limits, soak_unit
 from segbench.validation.stage import stage_record, trusted
 
-Ask = Callable[[str], bool | None]  # None for a question that is skipped
+Ask = Callable[[str], bool | None]  # None for a question that is skipped; NoVerdict if no one answers
+Excused = Callable[[Record], Record]  # applies the unit's waivers
 
 HANDS = 3
-_WIRING_SECONDS_A_KEY, _FEWEST_KEYS, _PLAY_SECONDS = 10.5, 10, 40.0
+_WIRING_SECONDS_A_KEY, _FEWEST_KEYS, _PLAY_SECONDS = 10.5, 10, 600.0
 _PLAY = Clause("screening.hands", "Screening", "The unit plays a few hands, with the spec watching.")
 _QUESTIONS = (
     ("operator.sound", "The buzzer can be heard.", "Did you hear the tune clearly?"),
@@ -27,20 +30,24 @@ _QUESTIONS = (
 )
 
 
-def screen_unit(session: Session, ask: Ask | None, waived: Collection[str], seed: int) -> Record:
-    """Ends at the first stage that does not pass, so that one fault is not reported as several."""
+def screen_unit(session: Session, ask: Ask | None, excused: Excused, seed: int) -> Record:
+    """Ends at the first stage that does not pass, so that one fault is not reported as several.
+
+    A misplayed hand does not end it: a retest would be dealt other cards, so it could never finish that unit.
+    """
     wiring_seconds = _WIRING_SECONDS_A_KEY * max(_FEWEST_KEYS, len(bench_target(session).bench.keys))
+    records: list[Record] = []
     stages: dict[str, Callable[[], Record]] = {
         "wiring": lambda: check_wiring(session, wiring_seconds, seed),
         "currents and clock": lambda: measure_electrical(session, quick=True),
-        "hands": lambda: _play(session, seed),
+        "hands": lambda: _play(session, _at_its_clock(session.device, joined(records)), seed),
         "the operator's checks": lambda: _ask(session, ask),
     }
     if session.device.spec is None:
         del stages["hands"]
-    records: list[Record] = []
     for name, stage in stages.items():
-        if records and with_waivers(joined(records), waived).outcome != "pass":
+        outcome = excused(joined(records)).outcome if records else "pass"
+        if outcome == "inconclusive" or (outcome == "fail" and not records[-1].hands):
             record = joined(records)
             return replace(record, inconclusive=record.inconclusive or f"screening stopped before {name}")
         try:
@@ -50,12 +57,25 @@ def screen_unit(session: Session, ask: Ask | None, waived: Collection[str], seed
     return joined(records)
 
 
-def _play(session: Session, seed: int) -> Record:
+def _at_its_clock(device: Device, measured: Record) -> Device:
+    """A clock that was waived, or has no limit, may be beyond those at which the tunes are recognised."""
+    clock = 1 + next((each.value for each in measured.measurements if each.clause == CLOCK.clause), 0) / 100
+    low, high = clock * (1 - PITCH_TOLERANCE), clock * (1 + PITCH_TOLERANCE)
+    sounds = {
+        name: replace(effect, clocks=(min(effect.clocks[0], low), max(effect.clocks[1], high)))
+        for name, effect in fit_to_judge(device.sounds).items()
+    }
+    return replace(device, sounds=sounds)
+
+
+def _play(session: Session, device: Device, seed: int) -> Record:
     """Of the spec's clauses, only those that came up are kept: qualification has seen to the rest."""
     session.restart()
-    played = soak_unit(session, Limits(hands=HANDS, seconds=_PLAY_SECONDS, seed=seed))
+    played = soak_unit(session, Limits(hands=HANDS, seconds=_PLAY_SECONDS, seed=seed), device=device)
     ledger = Ledger([_PLAY], ())
     ledger.passes[_PLAY.id] = played.hands
+    if played.hands < HANDS and not played.inconclusive:
+        ledger.cannot_tell(f"only {played.hands} of {HANDS} hands were played: {played.stopped}")
     exercised = [result for result in played.clauses if result.checks]
     hands = replace(played, clauses=exercised, readings=(), measurements=(), stopped=None)
     return joined([stage_record(ledger, played.device, played.origin, session.time), hands])
@@ -68,9 +88,12 @@ def _ask(session: Session, ask: Ask | None) -> Record:
             if purpose in session.device.steps:
                 attempt(session, purpose)
                 session.wait(1.0)
-        for name, _, question in _QUESTIONS:
-            if answer := ask(question):
-                ledger.passed(name)
-            elif answer is not None:
-                ledger.violated(name, Finding(session.time, "yes", "the operator said no", ""))
+        try:
+            for name, _, question in _QUESTIONS:
+                if answer := ask(question):
+                    ledger.passed(name)
+                elif answer is not None:
+                    ledger.violated(name, Finding(session.time, "yes", "the operator said no", ""))
+        except NoVerdict as trouble:
+            ledger.cannot_tell(str(trouble))
     return stage_record(ledger, session.device.name, session.target.origin, session.time, ledger.clauses)

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -10,8 +11,9 @@ from segbench.bench.job import BenchJob
 from segbench.bench.settings import BenchFile
 from segbench.device import Device
 from segbench.emulation.target import EmulatorOptions
-from segbench.lot.screening import Ask, screen_unit
-from segbench.lot.standing import with_waivers
+from segbench.invocation import stamp_now
+from segbench.lot.screening import Ask, Excused, screen_unit
+from segbench.lot.standing import units_of
 from segbench.lot.store import Kind, LotFile
 from segbench.progress import Progress
 from segbench.session import Session
@@ -25,13 +27,14 @@ class Station:
         self._bench: Bench | None = None
 
     def qualify(self, serial: str, job: BenchJob, progress: Progress) -> Record:
-        return self._test(
-            "qualification", serial, lambda session, _: trusted(job.run(session, progress), session.target)
-        )
+        def judge(session: Session, excused: Excused, seed: int) -> Record:
+            return trusted(job.run(session, progress, excused=excused), session.target)
+
+        return self._test("qualification", serial, judge)
 
     def screen(self, serial: str, ask: Ask | None) -> Record:
         return self._test(
-            "screening", serial, lambda session, seed: screen_unit(session, ask, self._waived(serial), seed)
+            "screening", serial, lambda session, excused, seed: screen_unit(session, ask, excused, seed)
         )
 
     def close(self) -> None:
@@ -39,10 +42,7 @@ class Station:
         if bench:
             bench.close()
 
-    def _waived(self, serial: str) -> set[str]:
-        return {waiver.clause for waiver in self._lot.waivers(serial)}
-
-    def _test(self, kind: Kind, serial: str, judge: Callable[[Session, int], Record]) -> Record:
+    def _test(self, kind: Kind, serial: str, judge: Callable[[Session, Excused, int], Record]) -> Record:
         """The attempt is on record from its start, and its result is written in one transaction."""
         earlier = sum(attempt.record is not None for attempt in self._lot.attempts(serial))
         seed = zlib.crc32(serial.casefold().encode())
@@ -54,9 +54,12 @@ class Station:
             trace = Path(folder, "trace.jsonl")
             with Session.on_bench(self._bench) as session:
                 attempt = self._lot.begin(kind, serial, self._operator, self._file.source.path.name)
+                stamp = stamp_now()
                 session.record_to(trace)
-                record = judge(session, seed + earlier)
+                [unit] = units_of(self._lot, kind, serial)
+                record = replace(judge(session, unit.excused, seed + earlier), run=stamp)
             self._lot.finish(attempt, record, trace.read_bytes())
-        if self._file.settings.virtual or record.outcome == "inconclusive":
+        if self._file.settings.virtual or unit.excused(record).outcome == "inconclusive":
             self.close()  # the next unit needs another virtual bench, or connections that have not failed
-        return with_waivers(record, self._waived(serial))
+        [unit] = units_of(self._lot, kind, serial)
+        return next(each.record for each in unit.judged if each.id == attempt and each.record)

@@ -71,11 +71,13 @@ def validate_unit(session: Session, limits: Limits, progress: Watcher | None = N
     return owning_up_to_symbols(record, session) if limits.stacking else record
 
 
-def soak_unit(session: Session, limits: Limits, progress: Watcher | None = None) -> Record:
-    """Plays at random, with no stacking, until a limit is reached."""
+def soak_unit(
+    session: Session, limits: Limits, progress: Watcher | None = None, device: Device | None = None
+) -> Record:
+    """Plays at random, with no stacking, until a limit is reached. `device` stands in for the session's."""
     if limits.hands is None and limits.seconds is None:
         raise InputError("random play needs a limit on hands or on time")
-    run = Run(session, replace(limits, stacking=False), progress)
+    run = Run(session, replace(limits, stacking=False), progress, device)
     return run.to_record(run.at_random)
 
 
@@ -118,9 +120,11 @@ def capabilities_of(session: Session, limits: Limits) -> frozenset[str]:
 class Run:
     """A spec's player at a live unit, with its monitor listening."""
 
-    def __init__(self, session: Session, limits: Limits, progress: Watcher | None = None) -> None:
+    def __init__(
+        self, session: Session, limits: Limits, progress: Watcher | None = None, device: Device | None = None
+    ) -> None:
         self._session, self._limits, self._progress = session, limits, progress
-        self._judging = judging = Judging(session.device, limits.clauses)
+        self._judging = judging = Judging(device or session.device, limits.clauses)
         self.ledger = judging.ledger
         self._capabilities = capabilities_of(session, limits)
         self.controls = Controls(

@@ -16,6 +16,7 @@ from segbench.validation.record import Finding, Record
 from segbench.validation.stage import stage_record
 
 EXERCISE_SECONDS = 600.0
+MAX_FAULTS_NAMED = 64
 _TRY_A_GOOD_UNIT = "try a unit that you know to be good"
 
 
@@ -28,6 +29,7 @@ def method_for(session: Session, seed: int = 0) -> Method:
 
 def check_wiring(session: Session, seconds: float = EXERCISE_SECONDS, seed: int = 0) -> Record:
     ledger, method = Ledger(CLAUSES, ()), method_for(session, seed)
+    ledger.findings_kept = MAX_FAULTS_NAMED  # each is another part, and a waiver covers only those named
     good = bench_target(session).bench.known_good
     remarks, doubts = [], []
     try:

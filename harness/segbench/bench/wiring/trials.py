@@ -70,7 +70,7 @@ class Trials:
             trial = pressing(random.sample(keys, min(2, len(keys))), 2.0, self.press_seconds, 0.6)
             traces = [Trace(Path(), {}, each) for each in (self.variants.play(trial), self.on_unit(trial))]
             if all(any(type(event) is Picture for event in trace.events) for trace in traces):
-                comparison = compare(*traces)
+                comparison = compare(traces[0], traces[1])
                 if comparison.pitch_ratio:
                     ratios = [comparison.pitch_ratio]
                     break

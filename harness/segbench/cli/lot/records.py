@@ -1,5 +1,6 @@
 """The lot's commands that need only its records: `waive`, `show` and `report`."""
 
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
@@ -16,7 +17,8 @@ from segbench.cli.common import (
 )
 from segbench.cli.lot.arguments import Lot, Qualification, Serial
 from segbench.cli.verdicts import Verdicts, claim_folder
-from segbench.errors import InputError
+from segbench.errors import InputError, NoVerdict
+from segbench.invocation import stamp_now
 from segbench.validation.report.kinds import LOT, UNIT_OF_LOT
 
 _LONGEST_REASON = 2000
@@ -28,25 +30,31 @@ def waive(
     clause: Annotated[str, Argument(metavar="CLAUSE", help="One that the unit failed.")],
     by: Annotated[str, Option(metavar="NAME", help="Who accepts the failure.")],
     reason: Annotated[str, Option(metavar="TEXT", help="Why it is accepted.")],
+    up_to: Annotated[
+        str | None,
+        Option("--up-to", metavar="VALUE", help="The worst measurement to accept in a retest, such as 15uA."),
+    ] = None,
     qualification: Qualification = False,
     as_json: Json = False,
 ) -> None:
-    """Accept a unit's failure of one clause. The failure stays on record."""
+    """Accept a unit's failure of one clause, and no worse one. The failure stays on record."""
     from segbench.lot.serials import checked_text
     from segbench.lot.standing import unit_named
     from segbench.lot.store import LotFile
+    from segbench.lot.waivers import checked_bound
 
     lot, clause = LotFile(path), clause.strip().lower()
     unit = unit_named(lot, serial, qualification)
-    if clause not in unit.failed:
+    if not unit.last or clause not in unit.failed + (unit.waived if up_to else []):
         raise InputError(f"{unit.serial} does not fail that; it fails {', '.join(unit.failed) or 'nothing'}")
     by, reason = checked_text(by, "the name"), checked_text(reason, "the reason", _LONGEST_REASON)
-    lot.waive(unit.serial, clause, by, reason)
-    result = unit_named(lot, serial, qualification).result
+    bound = None if up_to is None else checked_bound(up_to, unit.last, clause)
+    lot.waive(unit.deciding, clause, by, reason, bound)
+    unit = unit_named(lot, serial, qualification)
     if as_json:
-        print_json(result._asdict())
+        print_json(unit.result._asdict())
     else:
-        print(result)
+        print(f"The waiver covers {unit.covers[-1]}.\n{unit.result}")
 
 
 def show(
@@ -62,21 +70,23 @@ def show(
     verdicts = Verdicts(UNIT_OF_LOT, report, as_json, [path])
 
     from segbench.device import load_device
-    from segbench.lot.standing import unit_named, with_waivers
+    from segbench.lot.standing import unit_named
     from segbench.lot.store import LotFile
 
     lot = LotFile(path)
     unit = unit_named(lot, serial, qualification)
-    finished = {each.number: each for each in unit.attempts if each.record}
-    chosen = finished.get(attempt or max(finished, default=0))
+    finished = {each.number: each for each in unit.judged if each.record}
+    chosen = finished.get(attempt or len(unit.attempts))
     if chosen is None or chosen.record is None:
         numbers = ", ".join(map(str, finished)) or "none"
+        if attempt is None:
+            raise NoVerdict(
+                f"the latest attempt of {unit.serial} did not finish; --attempt can give: {numbers}"
+            )
         raise InputError(f"that attempt has no result; those of {unit.serial} that have are: {numbers}")
     device = load_device(device_name or lot.device) if report else None
     verdicts.labels = chosen.labels
-    verdicts.of_stored(
-        with_waivers(chosen.record, unit.waived), device, lot.trace(chosen.id) if report else b""
-    )
+    verdicts.of_stored(chosen.record, device, lot.trace(chosen.id) if report else b"")
 
 
 def report_on(
@@ -95,13 +105,13 @@ def report_on(
 
     summary, written = Summary(LotFile(path)), []
     if claimed:
-        from segbench.lot.report import LOT_FILES, write_lot_report
+        from segbench.lot.report import write_lot_report
 
-        written = [claimed.path / name for name in LOT_FILES]
-        write_lot_report(claimed.path, summary)
+        written = [claimed.path / name for name in LOT.files]
+        write_lot_report(claimed.path, summary, claimed.stamp)
         claimed.finish()
     if as_json:
-        print_json(summary.as_json())
+        print_json(summary.as_json() | {"run": asdict(claimed.stamp if claimed else stamp_now())})
     else:
         print(summary.as_text())
         say_written(*written)
