@@ -12,7 +12,8 @@ from segbench.emulation.target import EmulatorOptions, EmulatorTarget
 from segbench.events import Tone
 from segbench.session import Session
 from segbench.trace import Trace
-from segbench.validation.runner import Limits, soak_unit, validate_trace
+from segbench.validation.recorded import validate_trace
+from segbench.validation.runner import Limits, soak_unit
 
 DEVICE = load_device("ht113ra")
 _DEAL_RATES = (1333, 800, 500)

@@ -10,7 +10,8 @@ from segbench.device import load_device
 from segbench.devices.las_vegas.spec.monitor import FullDeck
 from segbench.events import Key, Tone
 from segbench.validation.judging import Judging
-from segbench.validation.runner import Limits, validate_trace
+from segbench.validation.recorded import validate_trace
+from segbench.validation.runner import Limits
 from segbench.validation.timeline import Sight
 from tests.validation.las_vegas_evening import dealing, facts_of, record_evening
 from tests.validation.tampering import (

@@ -9,7 +9,8 @@ from segbench.events import Key, Picture, Stacked
 from segbench.session import Session
 from segbench.trace import read_trace
 from segbench.validation.ledger import ANY_FAILURE
-from segbench.validation.runner import Limits, clauses_of, soak_unit, validate_trace, validate_unit
+from segbench.validation.recorded import validate_trace
+from segbench.validation.runner import Limits, clauses_of, soak_unit, validate_unit
 from tests.validation.tampering import redrawn, tampered_unit, verdicts, with_verdict
 
 NOP = 0x3E

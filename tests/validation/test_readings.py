@@ -5,7 +5,8 @@ import pytest
 from segbench.emulation.target import EmulatorOptions
 from segbench.events import End, Power
 from segbench.session import Session
-from segbench.validation.runner import Limits, validate_trace, validate_unit
+from segbench.validation.recorded import validate_trace
+from segbench.validation.runner import Limits, validate_unit
 from tests.validation.tampering import tampered_trace, text, with_verdict
 
 BLACKJACK = "press DEAL; press BET_U x10; deck {}; press DEAL; wait 6s; {}; wait 8s"

@@ -14,7 +14,8 @@ from segbench.session import Session
 from segbench.trace import read_trace
 from segbench.validation.ledger import ANY_FAILURE
 from segbench.validation.poker import three_card_strength
-from segbench.validation.runner import Limits, soak_unit, validate_trace, validate_unit
+from segbench.validation.recorded import validate_trace
+from segbench.validation.runner import Limits, soak_unit, validate_unit
 from tests.validation.any_key import clauses_passed_under_any_key
 from tests.validation.tampering import departures, misreading, on_emulator, verdicts, with_verdict
 

@@ -7,7 +7,8 @@ from segbench.errors import InputError
 from segbench.events import Key, Line, Picture, Tone
 from segbench.session import Session
 from segbench.trace import read_trace
-from segbench.validation.runner import Limits, soak_unit, validate_trace
+from segbench.validation.recorded import validate_trace
+from segbench.validation.runner import Limits, soak_unit
 from tests.validation.ht113ra_steps import (
     BLACKJACK,
     FLUSH,

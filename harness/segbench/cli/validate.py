@@ -60,7 +60,8 @@ def validate(
     from segbench.session import Session
     from segbench.trace import read_trace
     from segbench.validation.judging import Judging
-    from segbench.validation.runner import Limits, validate_trace, validate_unit
+    from segbench.validation.recorded import validate_trace
+    from segbench.validation.runner import Limits, validate_unit
     from segbench.validation.scripted import validate_scenario
 
     device = load_device(device_name)

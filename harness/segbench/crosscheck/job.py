@@ -20,7 +20,8 @@ from segbench.session import Session
 from segbench.trace import Trace
 from segbench.validation.ledger import Ledger
 from segbench.validation.record import InferredReading, Measurement, Record
-from segbench.validation.runner import Limits, soak_unit, validate_trace
+from segbench.validation.recorded import validate_trace
+from segbench.validation.runner import Limits, soak_unit
 from segbench.validation.stage import stage_record
 
 

@@ -1,4 +1,4 @@
-"""Validates a live unit or a recorded trace against its device's spec."""
+"""Validates a live unit against its device's spec."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -9,15 +9,13 @@ from typing import get_args
 
 from segbench.device import Device
 from segbench.errors import InputError, MissingCapability, NoVerdict
-from segbench.events import Supply
 from segbench.session import Session
 from segbench.target import Capability
-from segbench.trace import Trace
 from segbench.validation.controls import Controls, RunOver, Stuck
 from segbench.validation.judging import Judging, spec_of
 from segbench.validation.record import Clause, Record
 from segbench.validation.spec import is_under
-from segbench.validation.symbols import could_stack, owning_up_to_symbols
+from segbench.validation.symbols import owning_up_to_symbols
 
 MOST_STEERED_HANDS = 10_000
 MOST_STEERED_HANDS_WITHOUT_HOPE = 200  # once the unit can no longer pass
@@ -79,31 +77,6 @@ def soak_unit(
         raise InputError("random play needs a limit on hands or on time")
     run = Run(session, replace(limits, stacking=False), progress, device)
     return run.to_record(run.at_random)
-
-
-def validate_trace(device: Device, trace: Trace, limits: Limits) -> Record:
-    if device.glass and trace.panel and trace.panel.digits != device.glass.panel.digits:
-        sizes = f"{trace.panel.digits} digits, but those of {device.name} have {device.glass.panel.digits}"
-        raise InputError(f"the trace's pictures have {sizes}", trace.path)
-    judging = Judging(device, limits.clauses, trace.events)
-    ledger, stopped = judging.ledger, None
-    start = end = trace.events[0].t if trace.events else 0.0
-    for event in trace.events:
-        if limits.seconds is not None and event.t - start > limits.seconds:
-            stopped = f"the limit of {limits.seconds:g} s was reached"
-        elif limits.hands is not None and ledger.hands >= limits.hands:
-            stopped = f"the limit of {limits.hands:,} hands was reached"
-        elif type(event) is Supply and trace.header.get("target") == "bench":
-            stopped = "the supply was varied, and a bench cannot see when that stops the unit"
-        elif limits.stop_at and (failed := ledger.awaited_failure(limits.stop_at)):
-            stopped = f"{failed} failed"
-        if stopped:
-            break
-        judging(event)
-        end = event.t
-    stacked = limits.stacking and could_stack(trace)
-    record = judging.record(trace.origin, end, frozenset({"stacking"} if stacked else ()), limits.require_all)
-    return replace(record, stopped=stopped)
 
 
 def capabilities_of(session: Session, limits: Limits) -> frozenset[str]:
