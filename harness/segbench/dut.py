@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from segbench.cards import parse_card
 from segbench.device import Device
-from segbench.errors import InputError, MissingCapability, NoVerdict, UnitFailure, quoted
+from segbench.errors import InputError, KeysInDoubt, MissingCapability, NoVerdict, UnitFailure, quoted
 from segbench.events import End, Event, Sink
 from segbench.field_text import describe_moment
 from segbench.fields import meets, words_of, written
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 _LOOK_EVERY = 1 / 64  # a picture lasts two scans at least, so none is missed
 _LONGEST_WAIT = 10.0  # between deliveries, which keeps memory flat
 _FLUSH_EVERY = 1.0
+_HEARD = frozenset({"sound", "sounding"})
 
 StrPath = str | PathLike[str]
 
@@ -195,5 +197,15 @@ class Dut:
         if unmet == ["sound"] and self._observer.may_have_misheard(expected["sound"]):
             return NoVerdict("\n".join([*lines, "A noise was too unclear to name; run it again."]))
         if unreadable := self._observer.unreadable:
-            lines.append(f"The glass cannot be read: {'; '.join(unreadable)}.")
-        return (NoVerdict if unreadable else UnitFailure)("\n".join(lines))
+            return NoVerdict("\n".join([*lines, f"The glass cannot be read: {'; '.join(unreadable)}."]))
+        unproven, wanted_lines = self._target.unproven(), expected.get("line")
+        silent = replace(
+            unproven,
+            buzzer=unproven.buzzer and not _HEARD.isdisjoint(unmet),
+            lines=unproven.lines & wanted_lines if isinstance(wanted_lines, frozenset) else frozenset(),
+        )
+        if all((name in _HEARD and silent.buzzer) or (name == "line" and silent.lines) for name in unmet):
+            return NoVerdict("\n".join([*lines, f"There was {silent.of_outputs}."]))
+        if unproven.keys:
+            return KeysInDoubt("\n".join([*lines, f"But {unproven.of_keys}."]))
+        return UnitFailure("\n".join(lines))

@@ -33,6 +33,14 @@ class NoVerdict(Exception):
     """The unit could not be judged, as when its glass is unreadable. Exit status 3."""
 
 
+class KeysInDoubt(NoVerdict):
+    """A failure, if the keys that led to it work. The message's last line says which may not."""
+
+    @property
+    def failure(self) -> UnitFailure:
+        return UnitFailure(str(self).rpartition("\n")[0])
+
+
 def quoted(text: object) -> str:
     shown = repr(text)
     return shown if len(shown) <= 60 else f"{shown[:57]}..."

@@ -9,6 +9,7 @@ from segbench.device import Device, load_device
 from segbench.dut import Dut, StrPath
 from segbench.emulation.firmware import Firmware
 from segbench.emulation.target import EmulatorOptions, EmulatorTarget
+from segbench.errors import KeysInDoubt, NoVerdict
 from segbench.events import End, Event, Picture, Sink
 from segbench.files import check_outputs, make_folder, write_file
 from segbench.inputs import watching_inputs
@@ -130,6 +131,17 @@ class Session(Dut):
             self._target.wait(at_most, or_until_picture=True)
         finally:
             self._deliver()
+
+    def with_keys_tested(self, error: Exception) -> Exception:
+        """What a failure comes to once the keys that led to it have been tested. That ends the play."""
+        if not isinstance(error, AssertionError | KeysInDoubt):
+            return error
+        failure = error.failure if isinstance(error, KeysInDoubt) else error
+        try:
+            doubt = self._target.test_keys(self.time).of_keys
+        except NoVerdict as trouble:
+            doubt = str(trouble)
+        return NoVerdict(f"{failure}\nBut {doubt}.") if doubt else failure
 
     def check_steps(self, steps: list[Step]) -> None:
         self._checked(steps)

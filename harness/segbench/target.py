@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Literal
 
 from segbench.errors import MissingCapability
@@ -9,6 +10,26 @@ from segbench.errors import MissingCapability
 Capability = Literal["stacking", "supply"]
 
 DISCHARGE_SECONDS = 1.0  # with the power off, so that the unit starts afresh
+
+
+@dataclass(frozen=True)
+class Unproven:
+    """The switches and probes that have not been seen to work, and so can fail no unit."""
+
+    keys: Mapping[str, float] = field(default_factory=dict)  # when each was first pressed
+    buzzer: bool = False
+    lines: frozenset[str] = frozenset()
+
+    @property
+    def of_keys(self) -> str:
+        causes = "either the key is dead, or its switch is not wired to it; run `segbench bench check`"
+        return f"no effect was seen of {', '.join(self.keys)}: {causes}" if self.keys else ""
+
+    @property
+    def of_outputs(self) -> str:
+        silent = ["no sound at all"] * self.buzzer
+        silent += [f"no pulse on {', '.join(sorted(self.lines))}"] * bool(self.lines)
+        return f"{' and '.join(silent)}: either the unit does not drive the pin, or its probe is off"
 
 
 class Target(ABC):
@@ -38,6 +59,16 @@ class Target(ABC):
 
     def check_equipment(self) -> None:  # noqa: B027
         """Raises `NoVerdict` if something other than the unit could be why it failed."""
+
+    def unproven(self) -> Unproven:
+        return Unproven()
+
+    def test_keys(self, until: float) -> Unproven:
+        """Tests the unproven keys that had been pressed by then, and gives those that stay so.
+
+        If there is any to test, the unit is restarted and left switched off.
+        """
+        return Unproven()
 
     def close(self) -> None:  # noqa: B027
         """Leaves the unit safe: no key held, and switched off."""

@@ -32,6 +32,7 @@ class BenchJob:
         has_reference = device.crosscheck.fields or device.crosscheck.reference
         if not has_reference and "crosscheck" in self._stages and not named:
             self._stages.remove("crosscheck")
+        self._left_out = [name for name in STAGES if named and name not in self._stages]
         self._crosscheck = Crosscheck(device) if "crosscheck" in self._stages else None
 
     def run(
@@ -40,6 +41,10 @@ class BenchJob:
         progress: Progress,
         excused: Callable[[Record], Record] = lambda record: record,
     ) -> Record:
+        record = self._run(session, progress, excused)
+        return replace(record, left_out=[*self._left_out, *record.left_out])
+
+    def _run(self, session: Session, progress: Progress, excused: Callable[[Record], Record]) -> Record:
         unwired = [key for key in session.device.keys if key not in bench_target(session).bench.keys]
         if unwired and {"spec", "crosscheck"}.intersection(self._stages):
             raise InputError(f"the spec presses every key, but these are not wired: {', '.join(unwired)}")

@@ -18,6 +18,10 @@ def line_probe(line: str) -> str:
     return f"line {line}"
 
 
+def is_line_probe(name: str) -> bool:
+    return name.startswith(line_probe(""))
+
+
 def is_lcd_pin(name: str) -> bool:
     return name.startswith(("COM", "SEG"))
 

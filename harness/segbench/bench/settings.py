@@ -44,6 +44,7 @@ class FaultSettings(Section):
     dead_keys: list[str] = []
     dead_buzzer: bool = False
     leak_ua: float = Field(0, ge=0, le=1e6)
+    dead_pins: list[str] = []
     open_pins: list[str] = []
     lose: _Chance = 0
     repeat: _Chance = 0

@@ -4,11 +4,13 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 
 from segbench.bench.bench import Bench, bench_errors
+from segbench.bench.known_good import key_switch
+from segbench.bench.probe_watch import ProbeWatch
 from segbench.bench.translation import Translator
 from segbench.errors import MissingCapability, NoVerdict
-from segbench.events import Sink, Supply
+from segbench.events import Event, Sink, Supply
 from segbench.session import Session
-from segbench.target import DISCHARGE_SECONDS, Capability, Target
+from segbench.target import DISCHARGE_SECONDS, Capability, Target, Unproven
 from segbench_fixtures.errors import BenchError
 from segbench_fixtures.serial_fixture.driver import PinActivity
 
@@ -25,6 +27,7 @@ class BenchTarget(Target):
         self._keys = self._keys_sent = 0
         self._time = 0.0
         self._failure: str | None = None
+        self._probes = ProbeWatch(bench)
         try:
             with bench_errors():
                 self._fixture.start_afresh()
@@ -32,7 +35,7 @@ class BenchTarget(Target):
                     supply.set_volts(supply.nominal_volts)
                 self._fixture.run(0, DISCHARGE_SECONDS, 0)
             self._fixture.take_events()
-            self.translator = Translator(bench, sink, self._fixture.now)
+            self.translator = Translator(bench, self._report, self._fixture.now)
             self.set_power(True)
         except BaseException:
             self.close()
@@ -93,6 +96,19 @@ class BenchTarget(Target):
             with bench_errors():
                 supply.check()
 
+    def unproven(self) -> Unproven:
+        return self._probes.unproven()
+
+    def test_keys(self, until: float) -> Unproven:
+        from segbench.bench.wiring.check import method_for
+
+        if keys := [key for key, t in self.unproven().keys.items() if t <= until]:
+            with Session.on_bench(self.bench) as aside:  # so that this one's trace and glass stay as they are
+                method = method_for(aside)
+                method.prove_keys(keys)
+            self.bench.known_good.add(map(key_switch, method.proven))
+        return Unproven({key: t for key, t in self.unproven().keys.items() if key in keys})
+
     def pin_activity(self) -> PinActivity:
         with bench_errors():
             return self._fixture.pins()
@@ -105,6 +121,10 @@ class BenchTarget(Target):
         finally:
             if self._closing_it:
                 self.bench.close()
+
+    def _report(self, event: Event) -> None:
+        self._probes(event)
+        self._sink(event)
 
     def _bit(self, key: str) -> int:
         if key not in self.bench.keys:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 
 from segbench.bench.bench import Bench
-from segbench.bench.known_good import BUZZER, line_probe
 from segbench.bench.settings import NOT_WIRED
 from segbench.events import Key, Line, Picture, Power, Sink, Tone
 from segbench_fixtures.errors import BenchError
@@ -47,7 +46,6 @@ class Translator:
                 self._sink(Picture(t, picture))
         elif kind == "tone":
             period = int(values[0], 16)
-            self._bench.known_good.add([BUZZER] if period else [])
             self._sink(Tone.from_edges(t, period and NANOSECONDS / period, values[1] == "1"))
         elif kind == "keys":
             before, self._keys = self._keys, int(values[0], 16)
@@ -56,7 +54,6 @@ class Translator:
         elif kind == "lines":
             before, self._lines = self._lines, int(values[0], 16)
             for line, on in _changes(self._bench.lines, before, self._lines):
-                self._bench.known_good.add([] if on else [line_probe(line)])  # a loose one may float high
                 self._sink(Line(t, line, on))
         elif kind == "power":
             self._sink(Power(t, values[0] == "1"))

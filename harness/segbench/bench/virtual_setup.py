@@ -104,7 +104,7 @@ def _faults(file: BenchFile, faults: FaultSettings, device: Device, panel: Panel
 
     stuck = dict.fromkeys(each("stuck_on", faults.stuck_on, segment), True)
     stuck |= dict.fromkeys(each("stuck_off", faults.stuck_off, segment), False)
-    open_pins = each("open_pins", faults.open_pins, pin)
+    open_pins = each("open_pins", faults.open_pins, pin) + each("dead_pins", faults.dead_pins, pin)
     return UnitFaults(
         stuck=stuck,
         bridged=tuple(each("bridged", faults.bridged, seg_pair)),

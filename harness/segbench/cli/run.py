@@ -87,7 +87,8 @@ def run(
         try:
             session.play_steps(steps)
         except (UnitFailure, NoVerdict) as error:
-            status, failure = FAILED if isinstance(error, UnitFailure) else NO_VERDICT, str(error)
+            ending = session.with_keys_tested(error)
+            status, failure = FAILED if isinstance(ending, UnitFailure) else NO_VERDICT, str(ending)
     if png:
         session.save_png(png)
 

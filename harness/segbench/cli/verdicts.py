@@ -79,7 +79,7 @@ class Verdicts:
 
     def of_unit(self, session: "Session", judge: Callable[["Progress"], "Record"]) -> NoReturn:
         from segbench.progress import showing_progress
-        from segbench.validation.stage import trusted
+        from segbench.validation.loose_probes import trusted
 
         with session, showing_progress() as progress:
             if self._folder:

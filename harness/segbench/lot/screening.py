@@ -13,9 +13,10 @@ from segbench.errors import NoVerdict
 from segbench.session import Session
 from segbench.sounds import PITCH_TOLERANCE, fit_to_judge
 from segbench.validation.ledger import Ledger
+from segbench.validation.loose_probes import trusted
 from segbench.validation.record import Clause, Finding, Record, joined
 from segbench.validation.runner import Limits, soak_unit
-from segbench.validation.stage import stage_record, trusted
+from segbench.validation.stage import stage_record
 
 Ask = Callable[[str], bool | None]  # None for a question that is skipped; NoVerdict if no one answers
 Excused = Callable[[Record], Record]  # applies the unit's waivers

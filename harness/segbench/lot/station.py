@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 
 from segbench.bench.bench import Bench
 from segbench.bench.job import BenchJob
+from segbench.bench.known_good import KnownGood, is_lcd_pin, is_line_probe
 from segbench.bench.settings import BenchFile
 from segbench.device import Device
 from segbench.emulation.target import EmulatorOptions
@@ -17,8 +18,10 @@ from segbench.lot.standing import units_of
 from segbench.lot.store import Kind, LotFile
 from segbench.progress import Progress
 from segbench.session import Session
+from segbench.validation.loose_probes import trusted
 from segbench.validation.record import Record
-from segbench.validation.stage import trusted
+
+_ATTEMPTS_RECALLED = 10
 
 
 class Station:
@@ -42,6 +45,19 @@ class Station:
         if bench:
             bench.close()
 
+    def _known_good(self, serial: str) -> KnownGood:
+        """By the last other unit that made contact. Few hands work every line, so any recent unit will do."""
+        recent = self._lot.latest_on(self._file.source.path.name, _ATTEMPTS_RECALLED)
+        own: list[Record] = []
+        others: list[Record] = []
+        for attempt in recent:
+            if attempt.record:
+                (own if attempt.serial.casefold() == serial.casefold() else others).append(attempt.record)
+        last = next((each.worked for each in others if not all(map(is_lcd_pin, each.worked))), ())
+        lines = (name for each in others for name in each.worked if is_line_probe(name))
+        pins = filter(is_lcd_pin, own[0].worked if own else ())
+        return KnownGood(on_last_unit=frozenset({*last, *lines}), pins_at_last_seating=frozenset(pins))
+
     def _test(self, kind: Kind, serial: str, judge: Callable[[Session, Excused, int], Record]) -> Record:
         """The attempt is on record from its start, and its result is written in one transaction."""
         earlier = sum(attempt.record is not None for attempt in self._lot.attempts(serial))
@@ -50,6 +66,7 @@ class Station:
             self._bench = Bench(
                 self._file.holding(serial, seed, bool(earlier)), self._device, EmulatorOptions()
             )
+        self._bench.known_good = good = self._known_good(serial)
         with TemporaryDirectory() as folder:
             trace = Path(folder, "trace.jsonl")
             with Session.on_bench(self._bench) as session:
@@ -58,6 +75,7 @@ class Station:
                 session.record_to(trace)
                 [unit] = units_of(self._lot, kind, serial)
                 record = replace(judge(session, unit.excused, seed + earlier), run=stamp)
+                record = replace(record, worked=sorted(good.on_this_unit))
             self._lot.finish(attempt, record, trace.read_bytes())
         if self._file.settings.virtual or unit.excused(record).outcome == "inconclusive":
             self.close()  # the next unit needs another virtual bench, or connections that have not failed

@@ -149,5 +149,5 @@ def _side(measurement: Measurement) -> int:
 def _fault(clause: str, finding: Finding) -> str:
     """The wiring check names the part and its fault first. How hard it tried differs from run to run."""
     if clause.startswith("wiring."):
-        return re.split(r": | in [0-9,]+ press", finding.seen)[0]
+        return re.split(r": |, (?:by a|at two) | in [0-9,]+ press| where the ROM", finding.seen)[0]
     return f"{finding.seen} in place of {finding.expected}"

@@ -141,10 +141,14 @@ def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
         if _SESSION not in item.stash:
             raise
         pytest.skip(str(error))
-    except (InputError, UnitFailure, NoVerdict) as error:
-        if _SESSION in item.stash:  # the test's own line is the useful part; ours are noise
-            trim_to_the_test(error)
-        raise
+    except (InputError, AssertionError, NoVerdict) as error:
+        if _SESSION not in item.stash:
+            raise
+        if isinstance(error, InputError | UnitFailure | NoVerdict):
+            trim_to_the_test(error)  # the test's own line is the useful part; ours are noise
+        if (ending := item.stash[_SESSION].with_keys_tested(error)) is error:
+            raise
+        raise ending.with_traceback(error.__traceback__) from None
 
 
 @pytest.hookimpl(wrapper=True)

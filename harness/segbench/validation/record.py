@@ -1,7 +1,7 @@
 """The outcome of a validation. The exit status and every report come from this one record."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from segbench.invocation import Stamp
@@ -111,6 +111,10 @@ class Record:
         unexercised = any(result.required and result.verdict == "unexercised" for result in self.clauses)
         nothing_passed = not any(result.verdict == "pass" for result in self.clauses)
         return "inconclusive" if unexercised or nothing_passed or self.inconclusive else "pass"
+
+
+def with_doubt(record: Record, reason: str | None) -> Record:
+    return replace(record, inconclusive=_listed([record.inconclusive, reason]))
 
 
 def joined(records: Iterable[Record]) -> Record:

@@ -13,8 +13,9 @@ from segbench.session import Session
 from segbench.target import Capability
 from segbench.validation.controls import Controls, RunOver, Stuck
 from segbench.validation.judging import Judging, spec_of
+from segbench.validation.loose_probes import minding_probes
 from segbench.validation.record import Clause, Record
-from segbench.validation.spec import is_under
+from segbench.validation.spec import Procedure, is_under
 from segbench.validation.symbols import owning_up_to_symbols
 
 MOST_STEERED_HANDS = 10_000
@@ -79,6 +80,10 @@ def soak_unit(
     return run.to_record(run.at_random)
 
 
+def left_out(judging: Judging) -> list[str]:
+    return [clause.id for clause in judging.spec.CLAUSES if clause.id not in judging.ledger.chosen]
+
+
 def capabilities_of(session: Session, limits: Limits) -> frozenset[str]:
     found = set()
     for capability in get_args(Capability):
@@ -97,7 +102,8 @@ class Run:
         self, session: Session, limits: Limits, progress: Watcher | None = None, device: Device | None = None
     ) -> None:
         self._session, self._limits, self._progress = session, limits, progress
-        self._judging = judging = Judging(device or session.device, limits.clauses)
+        self._device = device or session.device
+        self._judging = judging = Judging(self._device, limits.clauses)
         self.ledger = judging.ledger
         self._capabilities = capabilities_of(session, limits)
         self.controls = Controls(
@@ -112,37 +118,43 @@ class Run:
 
     def to_record(self, *stages: Callable[[], None]) -> Record:
         session, stopped = self._session, None
-        try:
-            with session.unobserved(), session.listening(self._judging):
-                for stage in stages:
-                    stage()
-        except RunOver as reason:
-            stopped = str(reason)
-        except NoVerdict as reason:
-            stopped = str(reason)
-            self.ledger.cannot_tell(stopped)
+        with minding_probes(session, self._device) as without_silent_probes:
+            try:
+                with session.unobserved(), session.listening(self._judging):
+                    for stage in stages:
+                        stage()
+            except RunOver as reason:
+                stopped = str(reason)
+            except NoVerdict as reason:
+                stopped = str(reason)
+                self.ledger.cannot_tell(stopped)
         origin = {"device": session.device.name, **session.target.origin}
         record = self._judging.record(origin, session.time, self._capabilities, self._limits.require_all)
         self._report("finished")
-        return replace(record, stopped=stopped)
+        return replace(without_silent_probes(record), stopped=stopped, left_out=left_out(self._judging))
 
     def directed(self) -> None:
-        for procedure in self._player.procedures():
-            possible = procedure.needs is None or procedure.needs in self._capabilities
-            if possible and any(is_under(name, aim) for name in self.ledger.chosen for aim in procedure.aims):
+        """All of them, whichever clauses were chosen: a fault may show only in play that aims elsewhere."""
+        limits, procedures = self._limits, list(self._player.procedures())
+        if limits.clauses and (limits.hands or limits.seconds):  # which may leave no time for the rest
+            procedures.sort(key=lambda each: not self._aims_at_chosen(each))
+        for procedure in procedures:
+            if procedure.needs is None or procedure.needs in self._capabilities:
                 self._attempt(procedure.name, procedure.run)
 
     def steered(self) -> None:
         ledger, judging = self.ledger, self._judging
-        required = [
-            clause.id for clause in judging.clauses if judging.is_required(clause, self._capabilities)
-        ]
-        open_readings = {} if self._limits.clauses else ledger.readings.by_id
-        readings = [name for name, each in open_readings.items() if each.needs in (None, *self._capabilities)]
+        required = [each.id for each in judging.spec.CLAUSES if judging.is_required(each, self._capabilities)]
+        by_id = ledger.readings.by_id
+        readings = [name for name, each in by_id.items() if each.needs in (None, *self._capabilities)]
         for played in range(MOST_STEERED_HANDS):
             wanted = {name for name in required if not ledger.checks(name)}
             wanted.update(name for name in readings if name not in ledger.readings.settled)
-            hopeless = ledger.first_failure or ledger.doubt
+            # A whole run would end here too, if a clause that was left out has failed.
+            others_failed = wanted.isdisjoint(ledger.chosen) and "fail" in map(
+                ledger.verdict, ledger.violations
+            )
+            hopeless = ledger.first_failure or ledger.doubt or others_failed
             if not wanted or (hopeless and played >= MOST_STEERED_HANDS_WITHOUT_HOPE):
                 return
             self._attempt("steering towards the rest", partial(self._player.play_towards, frozenset(wanted)))
@@ -163,6 +175,9 @@ class Run:
                 "the spec's player does not begin a hand; it must call `seat.begin_hand()` before each"
             )
 
+    def _aims_at_chosen(self, procedure: Procedure) -> bool:
+        return any(is_under(name, aim) for name in self.ledger.chosen for aim in procedure.aims)
+
     def _attempt(self, doing: str, action: Callable[[], None]) -> None:
         self._report(doing)
         try:
@@ -171,7 +186,8 @@ class Run:
         except Stuck as stuck:
             self._times_stuck += 1
             if self._times_stuck >= MOST_TIMES_STUCK_IN_A_ROW:
-                raise RunOver(f"the unit cannot be played: {stuck}") from None
+                self.ledger.cannot_tell(reason := f"the unit cannot be played: {stuck}")
+                raise RunOver(reason) from None
             try:
                 self._player.recover()
             except Stuck:

@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 
-from segbench.errors import NoVerdict, UnitFailure
+from segbench.errors import KeysInDoubt, NoVerdict, UnitFailure
 from segbench.scenario import Step
 from segbench.session import Session
 from segbench.validation.judging import Judging
 from segbench.validation.ledger import Ledger
+from segbench.validation.loose_probes import minding_probes
 from segbench.validation.record import Finding, Record, joined, stated
-from segbench.validation.runner import Limits, capabilities_of
+from segbench.validation.runner import Limits, capabilities_of, left_out
 from segbench.validation.stage import stage_record
 from segbench.validation.symbols import owning_up_to_symbols
 
@@ -19,10 +20,10 @@ def validate_scenario(session: Session, steps: list[Step], limits: Limits) -> Re
     """A scenario cannot reach every clause, so only those that were asked for are required."""
     session.check_steps(steps)
     judging, expectations = Judging(session.device, limits.clauses), Ledger([_EXPECTATIONS], ())
-    with session.listening(judging):
+    with session.listening(judging), minding_probes(session, session.device) as without_silent_probes:
         try:
             session.play_steps(steps)
-        except UnitFailure as failure:
+        except (UnitFailure, KeysInDoubt) as failure:  # `trusted` tests the keys
             seen = str(failure).partition("\n")[0]
             finding = Finding(session.time, "each `expect` to be met", seen, session.observer.picture)
             expectations.violated(_EXPECTATIONS.id, finding)
@@ -33,6 +34,7 @@ def validate_scenario(session: Session, steps: list[Step], limits: Limits) -> Re
     record = judging.record(
         {"device": name, **origin}, session.time, capabilities_of(session, limits), limits.require_all
     )
+    record = replace(without_silent_probes(record), left_out=left_out(judging))
     if not (limits.clauses or limits.require_all):
         record = replace(record, clauses=[replace(each, required=False) for each in record.clauses])
     elif any(each.clause.needs == "stacking" and each.verdict == "unexercised" for each in record.clauses):

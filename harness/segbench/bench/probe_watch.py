@@ -1,0 +1,31 @@
+"""Watches a unit's events for proof that the bench's switches and probes work."""
+
+from segbench.bench.bench import Bench
+from segbench.bench.known_good import BUZZER, key_switch, line_probe
+from segbench.bench.wiring.keys import KeyWatch
+from segbench.events import Event, Key, Line, Tone
+from segbench.target import Unproven
+
+
+class ProbeWatch:
+    def __init__(self, bench: Bench) -> None:
+        self._good, self._lines = bench.known_good, bench.device.lines
+        self._keys = KeyWatch(bench.device)
+        self._first_presses: dict[str, float] = {}
+
+    def __call__(self, event: Event) -> None:
+        if type(event) is Key:
+            self._first_presses.setdefault(event.key, event.t)
+        elif type(event) is Tone and event.tone:
+            self._good.add([BUZZER])
+        elif type(event) is Line and not event.on:  # since a loose one may float high
+            self._good.add([line_probe(event.line)])
+        if self._keys.has_reader:
+            self._keys(event)
+            self._good.add(map(key_switch, self._keys.proven))
+
+    def unproven(self) -> Unproven:
+        good = self._good
+        keys = {key: t for key, t in self._first_presses.items() if key_switch(key) not in good}
+        lines = frozenset(line for line in self._lines if line_probe(line) not in good)
+        return Unproven(keys, BUZZER not in good, lines)
