@@ -68,7 +68,10 @@ def crosscheck(
     if scenario and hands:
         raise InputError("a scenario has no number of hands; give either --scenario or --hands")
     if not scenario and not device.spec:
-        raise InputError("this device has no spec to play hands by; give --scenario", device.path)
+        if hands or not check.has_own_play:
+            raise InputError("this device has no spec to play hands by; give --scenario", device.path)
+        session = Session.opened(device, EmulatorOptions(rom, seed, clock_error), bench)
+        verdicts.of_unit(session, lambda progress: check.by_own_play(session, seed, progress))
     play = load_scenario(scenario, device) if scenario else Limits(hands=hands or _HANDS, seed=seed)
     session = Session.opened(device, EmulatorOptions(rom, seed, clock_error), bench)
 

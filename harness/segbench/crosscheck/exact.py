@@ -20,7 +20,7 @@ _MOST_LATENESS = 0.5
 class Replay:
     device: Device
     firmware: Firmware
-    dictation: Dictation | None
+    dictation: Dictation
     steps: Sequence[Step]
 
     def compared_with(self, unit: Trace, clock: float | None) -> tuple[Comparison, float]:

@@ -4,14 +4,21 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from segbench.bench.settings import NOT_WIRED
+from segbench.bench.target import bench_target
 from segbench.bench.tunes import healthy_clock
+from segbench.bench.wiring.check import check_wiring
+from segbench.bench.wiring.trials import Trials
+from segbench.crosscheck.episodes import PlayAgain, judge_episodes
 from segbench.crosscheck.exact import Replay
 from segbench.crosscheck.judging import EXACT, STATE, follow_steps, judge_exactly
+from segbench.crosscheck.own_play import sure_trials
 from segbench.crosscheck.reference import Reference, firmware_for
 from segbench.crosscheck.script import FinishedScript, Script
 from segbench.crosscheck.state import RESTED_SECONDS
 from segbench.crosscheck.steps import steps_of
 from segbench.device import Device, load_device_beside
+from segbench.emulation.variants import Variants
 from segbench.errors import InputError, NoVerdict, UnitFailure, unknown
 from segbench.events import End, Event, Key, Tone
 from segbench.progress import Progress, no_progress
@@ -19,7 +26,7 @@ from segbench.scenario import Step as ScenarioStep
 from segbench.session import Session
 from segbench.trace import Trace
 from segbench.validation.ledger import Ledger
-from segbench.validation.record import InferredReading, Measurement, Record
+from segbench.validation.record import InferredReading, Measurement, Record, joined
 from segbench.validation.recorded import validate_trace
 from segbench.validation.runner import Limits, soak_unit
 from segbench.validation.stage import stage_record
@@ -45,6 +52,10 @@ class Crosscheck:
                 if name not in reader.FIELDS:
                     raise InputError(f"crosscheck: {unknown('field', name, reader.FIELDS)}", device.path)
 
+    @property
+    def has_own_play(self) -> bool:
+        return not self._names and self._model is self._device
+
     def of_unit(
         self,
         session: Session,
@@ -58,14 +69,36 @@ class Crosscheck:
             judged, trouble = _played(session, play, progress)
         events.append(End(session.time))
         trace = Trace(Path("unit"), dict(session.target.origin), events)
-        record = self._compared(trace, judged, readings, progress)
+        again = None if self._names or trouble else Trials(session, 0).on_unit
+        record = self._compared(trace, judged, readings, progress, again)
         return replace(record, inconclusive=trouble or record.inconclusive)
+
+    def by_own_play(self, session: Session, seed: int, progress: Progress) -> Record:
+        """For a game with no Reader. The wiring check comes first, since it can judge chancy play too."""
+        progress("wiring", 0)
+        wiring = check_wiring(session, seed=seed)
+        if wiring.outcome != "pass":
+            return replace(wiring, stopped="it did not go on to: crosscheck")
+        trials, events = Trials(session, seed), list[Event]()
+        keys = [key for key in bench_target(session).bench.keys if key != NOT_WIRED]
+        trials.match_clock(keys)
+        progress("playing", 0)
+        with session.listening(events.append):
+            for trial in sure_trials(trials, keys):
+                trials.on_unit(trial)
+        trace = Trace(Path("unit"), dict(session.target.origin), [*events, End(session.time)])
+        return joined([wiring, self._compared(trace, None, (), progress, trials.on_unit)])
 
     def of_trace(self, trace: Trace, progress: Progress = no_progress) -> Record:
         return self._compared(trace, None, (), progress)
 
     def _compared(
-        self, trace: Trace, judged: Record | None, readings: Sequence[InferredReading], progress: Progress
+        self,
+        trace: Trace,
+        judged: Record | None,
+        readings: Sequence[InferredReading],
+        progress: Progress,
+        again: PlayAgain | None = None,
     ) -> Record:
         """`judged` is what the spec made of this play, if it was watching. It tells the unit's readings."""
         device = self._device
@@ -85,8 +118,12 @@ class Crosscheck:
         if self._names:
             reference = Reference(self._model, firmware, clock or 1.0, script, self._names)
             remarks = follow_steps(steps, reference, script, ledger, progress)
-        if self._same_rom and not ledger.first_failure and not ledger.doubt:
-            replay = Replay(self._model, firmware, FinishedScript(script) if self._names else None, steps)
+        if not self._names:
+            variants = Variants(self._model.emulated())
+            remarks = judge_episodes(trace, variants, ledger, again, progress)
+            clock = variants.clock
+        elif self._same_rom and not ledger.first_failure and not ledger.doubt:
+            replay = Replay(self._model, firmware, FinishedScript(script), steps)
             clock = judge_exactly(trace, replay, clock, ledger)
         if clock:
             ledger.measured(

@@ -8,6 +8,7 @@ from segbench.crosscheck.reference import Reference
 from segbench.crosscheck.script import Script
 from segbench.crosscheck.state import State
 from segbench.crosscheck.steps import Step
+from segbench.diff.compare import Difference
 from segbench.errors import NoVerdict
 from segbench.events import Key, Power
 from segbench.fields import shown
@@ -35,13 +36,17 @@ def judge_exactly(trace: Trace, replay: Replay, clock: float | None, ledger: Led
         return clock
     comparison, clock = replay.compared_with(trace, clock)
     if difference := comparison.difference:
-        late = f", but {difference.late_by:+.3f} s later" if difference.late_by else ""
-        ours, theirs = difference.pictures
-        expected, seen = (f"{difference.channel} {value}" for value in (difference.a, difference.b))
-        ledger.violated(EXACT.id, Finding(difference.t_b, expected, seen + late, theirs, ours))
+        ledger.violated(EXACT.id, exact_finding(difference))
     else:
         ledger.passes[EXACT.id] = comparison.pictures
     return clock
+
+
+def exact_finding(difference: Difference) -> Finding:
+    late = f", but {difference.late_by:+.3f} s later" if difference.late_by else ""
+    ours, theirs = difference.pictures
+    expected, seen = (f"{difference.channel} {value}" for value in difference.values)
+    return Finding(difference.t_b, expected, seen + late, theirs, ours)
 
 
 def follow_steps(

@@ -10,7 +10,7 @@ from segbench.emulation.unit import EmulatedUnit
 from segbench.events import End, Event, Key, Power
 from segbench.target import Target
 
-_CLOCK_SPREAD_PERCENT = 0.5
+_CLOCK_SPREAD = 0.005
 _KEY_SPREAD_SECONDS = 0.008
 _SHARE_WITH_CLEAR_RAM = 0.25  # real RAM need not come up evenly random
 
@@ -43,8 +43,8 @@ class Trial(NamedTuple):
         return Trial(tuple(keys), max(t, keys[-1].t) if keys else t)
 
 
-def trials_in(inputs: Iterable[Key | Power], end: float) -> Iterator[Trial]:
-    """Cuts what was done to a unit at each power-up."""
+def trials_in(inputs: Iterable[Key | Power], end: float) -> Iterator[tuple[float, Trial]]:
+    """Cuts what was done to a unit at each power-up, and gives the time of that too."""
     start: float | None = None
     keys: list[Key] = []
     down: set[str] = set()
@@ -55,7 +55,7 @@ def trials_in(inputs: Iterable[Key | Power], end: float) -> Iterator[Trial]:
         elif event.power:
             start, keys = event.t, [Key(0.0, key, True) for key in sorted(down)]
         elif start is not None:
-            yield Trial(tuple(keys), event.t - start)
+            yield start, Trial(tuple(keys), event.t - start)
             start = None
 
 
@@ -71,12 +71,16 @@ def play_trial(target: Target, trial: Trial) -> None:
 
 
 def varied_options(clock: float, random: Random) -> EmulatorOptions:
-    percent = 100 * (clock - 1) + random.uniform(-_CLOCK_SPREAD_PERCENT, _CLOCK_SPREAD_PERCENT)
+    clock_error = _clock_error(clock + random.uniform(-_CLOCK_SPREAD, _CLOCK_SPREAD))
     return EmulatorOptions(
         seed=random.getrandbits(32),
-        clock_error=max(-MAX_CLOCK_ERROR, min(percent, MAX_CLOCK_ERROR)),
+        clock_error=clock_error,
         random_ram=random.random() > _SHARE_WITH_CLEAR_RAM,
     )
+
+
+def _clock_error(clock: float) -> float:
+    return max(-MAX_CLOCK_ERROR, min(100 * (clock - 1), MAX_CLOCK_ERROR))
 
 
 class Variants:
@@ -89,14 +93,23 @@ class Variants:
 
     def play(self, trial: Trial) -> list[Event]:
         """Timed from the power-up."""
+        random = self._random
+        options = varied_options(self.clock, random)
+        off = random.uniform(0.1, 0.2)  # which moves the LCD's scan against the firmware
+        return self._played(trial.jittered(random), options, off)
+
+    def play_exactly(self, trial: Trial) -> list[Event]:
+        """With clear RAM, at `clock` itself, and each key on time."""
+        return self._played(trial, EmulatorOptions(clock_error=_clock_error(self.clock)), 0)
+
+    def _played(self, trial: Trial, options: EmulatorOptions, seconds_off: float) -> list[Event]:
         events: list[Event] = []
-        options = varied_options(self.clock, self._random)
         target = EmulatorTarget(self._unit, options, events.append, self._firmware)
         target.set_power(False)
-        target.wait(self._random.uniform(0.1, 0.2))  # which moves the LCD's scan against the firmware
+        target.wait(seconds_off)
         events.clear()
         start = target.time
-        play_trial(target, trial.jittered(self._random))
+        play_trial(target, trial)
         events.append(End(target.time))
         for event in events:
             event.t -= start

@@ -46,6 +46,10 @@ class Ledger:
         if not self.clauses[clause].assumption and clause in self.chosen:
             self.first_failure = self.first_failure or clause
 
+    @property
+    def failed_unchosen(self) -> list[str]:
+        return [name for name in self.violations if name not in self.chosen and self.verdict(name) == "fail"]
+
     def awaited_failure(self, awaited: str) -> str | None:
         """That clause once it is violated; for ANY_FAILURE, the first to fail."""
         if awaited == ANY_FAILURE:

@@ -80,8 +80,14 @@ def soak_unit(
     return run.to_record(run.at_random)
 
 
-def left_out(judging: Judging) -> list[str]:
-    return [clause.id for clause in judging.spec.CLAUSES if clause.id not in judging.ledger.chosen]
+def with_left_out(record: Record, judging: Judging) -> Record:
+    ledger = judging.ledger
+    remarks = list(record.remarks)
+    if ledger.failed_unchosen:
+        remarks.append(f"These were left out, but failed: {', '.join(ledger.failed_unchosen)}.")
+    return replace(
+        record, left_out=[name for name in ledger.clauses if name not in ledger.chosen], remarks=remarks
+    )
 
 
 def capabilities_of(session: Session, limits: Limits) -> frozenset[str]:
@@ -131,7 +137,7 @@ class Run:
         origin = {"device": session.device.name, **session.target.origin}
         record = self._judging.record(origin, session.time, self._capabilities, self._limits.require_all)
         self._report("finished")
-        return replace(without_silent_probes(record), stopped=stopped, left_out=left_out(self._judging))
+        return replace(without_silent_probes(with_left_out(record, self._judging)), stopped=stopped)
 
     def directed(self) -> None:
         """All of them, whichever clauses were chosen: a fault may show only in play that aims elsewhere."""
@@ -151,9 +157,7 @@ class Run:
             wanted = {name for name in required if not ledger.checks(name)}
             wanted.update(name for name in readings if name not in ledger.readings.settled)
             # A whole run would end here too, if a clause that was left out has failed.
-            others_failed = wanted.isdisjoint(ledger.chosen) and "fail" in map(
-                ledger.verdict, ledger.violations
-            )
+            others_failed = wanted.isdisjoint(ledger.chosen) and ledger.failed_unchosen
             hopeless = ledger.first_failure or ledger.doubt or others_failed
             if not wanted or (hopeless and played >= MOST_STEERED_HANDS_WITHOUT_HOPE):
                 return

@@ -9,7 +9,7 @@ from segbench.validation.judging import Judging
 from segbench.validation.ledger import Ledger
 from segbench.validation.loose_probes import minding_probes
 from segbench.validation.record import Finding, Record, joined, stated
-from segbench.validation.runner import Limits, capabilities_of, left_out
+from segbench.validation.runner import Limits, capabilities_of, with_left_out
 from segbench.validation.stage import stage_record
 from segbench.validation.symbols import owning_up_to_symbols
 
@@ -34,7 +34,7 @@ def validate_scenario(session: Session, steps: list[Step], limits: Limits) -> Re
     record = judging.record(
         {"device": name, **origin}, session.time, capabilities_of(session, limits), limits.require_all
     )
-    record = replace(without_silent_probes(record), left_out=left_out(judging))
+    record = without_silent_probes(with_left_out(record, judging))
     if not (limits.clauses or limits.require_all):
         record = replace(record, clauses=[replace(each, required=False) for each in record.clauses])
     elif any(each.clause.needs == "stacking" and each.verdict == "unexercised" for each in record.clauses):

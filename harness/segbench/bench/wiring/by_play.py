@@ -115,7 +115,8 @@ class ByPlay(Method):
     @cached_property
     def _replays(self) -> list[Sightings]:
         device = self._session.device
-        variants, trials = Variants(device.emulated()), list(trials_in(self._inputs, self._session.time))
+        variants = Variants(device.emulated())
+        trials = [trial for _, trial in trials_in(self._inputs, self._session.time)]
         return [
             Sightings(
                 device.face.panel,

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from itertools import combinations, product, starmap
 
+from segbench.bench.wiring.sightings import STARTING_SECONDS
 from segbench.device import Device
 from segbench.events import Event, Picture, Power
 from segbench.picture import bits, each_segment
 from segbench.validation.record import Finding
 
 _MOST_PICTURES, _MOST_TRIED = 5000, 10
-_STARTING_SECONDS = 0.25  # until the firmware has cleared the display's RAM
 _NEARLY_ALL, _MOSTLY = 0.9, 0.8
 _PICTURES_TO_SUSPECT = 20
 _VALUES_TO_SUSPECT = 6  # that two SEGs share, where no glass map says that a picture is wrong
@@ -30,7 +30,7 @@ class SegmentWatch:
 
     def __call__(self, event: Event) -> None:
         if type(event) is Power:
-            self._started = event.t + _STARTING_SECONDS
+            self._started = event.t + STARTING_SECONDS
         if type(event) is not Picture or event.lcd in self._pictures or not event.lcd.strip("0?"):
             return
         if event.t < self._started and not self._is_readable(event.lcd):

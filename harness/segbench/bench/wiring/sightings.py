@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from segbench.events import Event, Picture
 from segbench.picture import Panel, bits, each_segment
 
-_STARTING_SECONDS = 0.25  # until the firmware has cleared the display's RAM
+STARTING_SECONDS = 0.25  # until the firmware has cleared the display's RAM
 _LASTING_SECONDS = 0.06  # a fixture is sure to catch a picture that lasts this long
 
 
@@ -53,6 +53,6 @@ def lasting_pictures(events: Iterable[Event]) -> Iterator[Picture]:
     listed = list(events)
     pictures = [event for event in listed if type(event) is Picture]
     for picture, following in pairwise([*pictures, *listed[-1:]]):
-        if following.t - max(picture.t, _STARTING_SECONDS) >= _LASTING_SECONDS:
+        if following.t - max(picture.t, STARTING_SECONDS) >= _LASTING_SECONDS:
             assert type(picture) is Picture
             yield picture
