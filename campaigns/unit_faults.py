@@ -1,4 +1,6 @@
-"""Injects faults into the virtual HT113RA, one a run, and expects `validate` to fail it and name the cause.
+"""Injects faults into the virtual HT113RA, one a run, and expects `validate` to name the cause.
+
+Each must fail, except that a dead key gives no verdict: on one unit, its switch may as well be off.
 
 Run it from the checkout: python -m campaigns.unit_faults [KIND ...]
 """
@@ -26,6 +28,7 @@ class Injection(NamedTuple):
     setting: str  # under [virtual]
     named: str  # what the findings must say
     arguments: tuple[str, ...] = ("--hands", "40")
+    status: int = 1
 
 
 def injections() -> Iterator[Injection]:
@@ -39,7 +42,7 @@ def injections() -> Iterator[Injection]:
             "bridged", f"faults.bridged = [['SEG{seg}', 'SEG{seg + 1}']]", f"SEG{seg} and SEG{seg + 1} "
         )
     for key in device.keys:
-        yield Injection("dead-key", f"faults.dead_keys = ['{key}']", f"{key} with no effect")
+        yield Injection("dead-key", f"faults.dead_keys = ['{key}']", f"{key} with no effect", status=3)
     for percent in (-18, -25, -35):
         yield Injection(
             "slow-clock", f"clock_error = {percent}", "electrical.clock", ("--clause", "electrical")
@@ -70,9 +73,11 @@ def is_found_and_named(injection: Injection, seed: int = 0) -> bool:
         Path(folder, "bench.toml").write_text(bench)
         arguments = ["--bench", f"{folder}/bench.toml", "--json", "--seed", str(seed), *injection.arguments]
         status, out = quietly("validate", "ht113ra", *arguments)
-    clauses = json.loads(out)["clauses"]
-    said = [f"{clause['id']} {finding['seen']}" for clause in clauses for finding in clause["findings"]]
-    return status == 1 and any(injection.named in each for each in said)
+    result = json.loads(out)
+    said = [f"{each['id']} {finding['seen']}" for each in result["clauses"] for finding in each["findings"]]
+    if injection.status == 3:
+        said = [result["inconclusive"] or ""]
+    return status == injection.status and any(injection.named in each for each in said)
 
 
 def outcomes(kinds: list[str]) -> Iterator[tuple[str, str, bool]]:

@@ -39,7 +39,7 @@ def test_known_pictures_with_no_options(shared, name):
 
 
 def test_every_public_file_opens_and_only_the_scale_is_a_glass(inspect, shared):
-    found = {path.name: inspect(path) for path in (shared / "public").iterdir()}
+    found = {path.name: inspect(path) for path in (shared / "public").iterdir() if path.is_file()}
     assert all(sum(edges(each)) for each in found.values())
     assert [name for name, each in found.items() if each["coms"]] == ["bathroom-scale-lcd.csv"]
 

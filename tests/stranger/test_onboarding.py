@@ -159,8 +159,7 @@ def test_answers_outlast_a_crash(tmp_path):
             raise MemoryError
         return answer
 
-    with pytest.raises(MemoryError):
-        follow("glass", tmp_path, operator=OperatorByEye(meddle=crash))
+    assert follow("glass", tmp_path, operator=OperatorByEye(meddle=crash))[0] == 3
     assert "cards XX XX XX XX XX" in (tmp_path / "casino" / "answers.txt").read_text()
     assert follow("glass", tmp_path, operator=answering(q0="stop"))[0] == 3
 

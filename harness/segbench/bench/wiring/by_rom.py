@@ -12,11 +12,12 @@ from segbench.bench.wiring.sightings import Proof, Sightings
 from segbench.bench.wiring.trials import Trials
 from segbench.errors import NoVerdict
 from segbench.events import Event, Picture
-from segbench.picture import union
+from segbench.picture import each_segment, union
 from segbench.session import Session
 from segbench.validation.ledger import Ledger
 from segbench.validation.record import Finding
 
+_FEW_SEGMENTS = 2
 _MAX_SHARE_FAULTY = 0.4  # of the glass; with more left out, any ROM's pictures would fit
 
 
@@ -33,7 +34,10 @@ class ByRom(Method):
         self._trials.match_clock(self.wired)
         trials = KeyTrials(self._trials)
         trials.prove(keys, self.wired, self.proven)
-        self.no_effect = dict.fromkeys(trials.no_effect, "where the ROM gives it one")
+        for key in trials.no_effect:
+            names = [self._name(segment) for segment in each_segment(trials.shown_by[key])]
+            only = f" (only on {', '.join(names)}, which may be stuck)" * (0 < len(names) <= _FEW_SEGMENTS)
+            self.no_effect[key] = f"where the ROM gives it one{only}"
 
     def exercise(self, seconds: float) -> None:
         session = self.session

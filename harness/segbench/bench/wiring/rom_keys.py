@@ -1,6 +1,6 @@
 """Shows that a key works by a trial that the ROM says must go one way with it, and another without."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import reduce
 from itertools import pairwise, permutations, product
@@ -21,12 +21,14 @@ _LONG_PRESS_SECONDS, _OPENING_SECONDS = 1.0, 4.5
 _EMULATORS = 16  # for each side of a trial
 _TRIALS_A_KEY = 3
 _REPEATS = 2
+_ROLLS = 6  # presses of a key whose effect is random, after which something has surely changed
 
 
 class KeyTrials:
     def __init__(self, trials: Trials) -> None:
         self._trials, self._glass = trials, trials.device.face.panel.mask
         self._misses: Counter[str] = Counter()
+        self.shown_by: defaultdict[str, int] = defaultdict(int)  # the segments on which each key was missed
 
     @property
     def no_effect(self) -> list[str]:
@@ -56,6 +58,7 @@ class KeyTrials:
                 proven.add(key)
                 return
             self._misses[key] += 1
+            self.shown_by[key] |= self._segments_in(sure[0] | sure[1])
             if self._misses[key] == _TRIALS_A_KEY:
                 return
 
@@ -72,8 +75,11 @@ class KeyTrials:
             yield Trial(trial.keys, trial.seconds + 1)
 
     def _rare_candidates(self, key: str, helpers: list[str]) -> Iterator[Trial]:
-        """From wherever exploring leads; then in each game of a menu, since only one may use the key."""
+        """Again and again; from wherever exploring leads; then in each game of a menu, as one may use it."""
         press = self._trials.press_seconds
+        for before in ([], *([helper] for helper in helpers)):
+            rolls = pressing([*before, *[key] * _ROLLS], max(START_SECONDS), press, 0.3)
+            yield Trial(rolls.keys, rolls.seconds + 2)
 
         def then_key(lead: Trial, pause: float) -> Trial:
             last = pressing([key], lead.seconds + pause, _LONG_PRESS_SECONDS, 1.0)
@@ -94,8 +100,8 @@ class KeyTrials:
         with_key: list[int] = []
         without: list[int] = []
         for _ in range(_EMULATORS):
-            with_key.append(self._signs(self._trials.variants.play(trial), trial))
-            without.append(self._signs(self._trials.variants.play(trial.without(key)), trial))
+            with_key.append(self._signs(self._trials.variants.play(trial), trial, key))
+            without.append(self._signs(self._trials.variants.play(trial.without(key)), trial, key))
             gained, lost = (
                 reduce(and_, [*ours, *(~signs for signs in theirs)])
                 for ours, theirs in ((with_key, without), (without, with_key))
@@ -107,24 +113,36 @@ class KeyTrials:
     def _shows(self, trial: Trial, key: str, gained: int, lost: int) -> bool:
         """The unit is compared with itself, so a stuck segment or a dead buzzer proves no key."""
         with_key, without = (
-            self._signs(self._trials.on_unit(each), trial) for each in (trial, trial.without(key))
+            self._signs(self._trials.on_unit(each), trial, key) for each in (trial, trial.without(key))
         )
         shown = (with_key & ~without & gained) | (without & ~with_key & lost)
-        return 2 * shown.bit_count() > (gained | lost).bit_count()
+        return 2 * shown.bit_count() >= (gained | lost).bit_count()
 
-    def _signs(self, events: list[Event], trial: Trial) -> int:
-        """For each window of time, a bit for each segment that was lit, each that was dark, and a sound."""
-        first, width = trial.keys[0].t, 2 * self._glass.bit_length() + 1
+    def _signs(self, events: list[Event], trial: Trial, key: str) -> int:
+        """For each window of time, a bit for each segment that was lit, each that was dark, and a sound.
+
+        If the key is pressed many times, one more says that the glass has changed since the first.
+        """
+        first, segments = trial.keys[0].t, self._glass.bit_length()
         windows = int((trial.seconds - first) / _WINDOW_SECONDS)
+        presses = [each.t for each in trial.keys if each.key == key and each.down]
         signs = lit = 0
-        sounding = False
+        sounding = changed = False
         for event, following in pairwise(events):
             if type(event) is Picture:
                 lit = bits(event.lcd)[0]
+                changed = len(presses) >= _ROLLS and event.t > presses[0]
             elif type(event) is Tone:
                 sounding = event.tone > 0
             start, end = (int((each.t - first) // _WINDOW_SECONDS) for each in (event, following))
-            now = (lit << width // 2 | self._glass & ~lit) << 1 | sounding
+            now = (lit << segments | self._glass & ~lit) << 2 | changed << 1 | sounding
             for window in range(max(start, 0), min(end + 1, windows)):
-                signs |= now << window * width
+                signs |= now << window * (2 * segments + 2)
         return signs
+
+    def _segments_in(self, signs: int) -> int:
+        segments, found = self._glass.bit_length(), 0
+        while signs:
+            found |= (signs >> 2 | signs >> 2 + segments) & self._glass
+            signs >>= 2 * segments + 2
+        return found

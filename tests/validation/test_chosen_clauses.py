@@ -1,0 +1,25 @@
+import json
+
+
+def test_a_chosen_clause_fails_wherever_a_whole_run_fails_it(cli, faulty_rom):
+    rom = faulty_rom("court-cards-count-9")
+    assert cli("validate", "ht113ra", "--rom", rom, "--clause", "blackjack.bust").status == 1
+
+
+def test_a_chosen_clause_is_checked_as_often_as_in_a_whole_run(cli):
+    whole, chosen = (
+        json.loads(cli("validate", "three-card-poker", "--json", *options).out)
+        for options in ((), ("--clause", "game"))
+    )
+    checks = {each["id"]: each["checks"] for each in whole["clauses"]}
+    assert chosen["clauses"]
+    assert all(each["checks"] == checks[each["id"]] for each in chosen["clauses"])
+    assert len(chosen["left_out"]) == len(checks) - len(chosen["clauses"])
+
+
+def test_the_verdict_says_what_was_left_out(cli, faulty_rom):
+    outcome = cli("validate", "ht113ra", "--rom", faulty_rom("start-bank-3000"), "--clause", "bet.up")
+    said = " ".join(outcome.out.split())
+    assert outcome.status == 0
+    assert "PASS for what was chosen" in said
+    assert "left out, but failed: game.start" in said
