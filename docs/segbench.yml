@@ -12,6 +12,7 @@ jobs:
     timeout-minutes: 20
     env:
       DEVICE: ht113ra  # a built-in device, or the folder of your own
+      FIRMWARE: firmware/main.asm  # your game's source, or a ROM image with its .sym beside it
     steps:
       - uses: actions/checkout@v7
       - uses: actions/setup-python@v7
@@ -20,9 +21,9 @@ jobs:
       - name: Install segbench from the wheel in this repository
         run: python -m pip install vendor/segbench-*.whl
       - name: Run the tests
-        run: pytest tests --segbench-device "$DEVICE" --junitxml segbench-results/junit.xml
+        run: pytest tests --segbench-device "$DEVICE" --segbench-rom "$FIRMWARE" --junitxml segbench-results/junit.xml
       - name: Judge the game against its manual  # leave this out if the device has no spec
-        run: segbench validate "$DEVICE" --report report
+        run: segbench validate "$DEVICE" --rom "$FIRMWARE" --report report
       - name: Keep the report, and the traces of any failed tests
         if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v6

@@ -2,12 +2,16 @@
 
 import os
 import re
+import shlex
+import shutil
 import subprocess
 import sysconfig
+from string import Template
 
 import pytest
 import yaml
 
+from segbench.device import load_device
 from tests.docs.pages import DOCS, PAGES, blocks_of, code_spans, examples, name_of
 from tests.docs.runner import shows
 from tests.emulator.programs import run_to_halt
@@ -24,28 +28,52 @@ def test_the_page_can_be_followed(runner, page):
     runner.follow(page)
 
 
-@needs_program("bash")
-def test_the_workflow_runs_the_tests_of_its_page(runner, tmp_path):
-    """Its last command is also the first of docs/validation.md, which is too slow to run twice."""
+@pytest.fixture
+def workflow(runner, tmp_path):
+    """The example workflow, in a repository with the tests of its page and firmware of its own."""
     for block in blocks_of(DOCS / "regression-tests.md"):
         if block.file and block.file.startswith("tests/"):
             (tmp_path / block.file).parent.mkdir(exist_ok=True)
             (tmp_path / block.file).write_text(block.text, "utf-8")
     assert runner.run(["pytest", "tests", "--segbench-update"])[0] == 0
     [job] = yaml.safe_load((DOCS / "segbench.yml").read_text("utf-8"))["jobs"].values()
+    shutil.copytree(load_device(job["env"]["DEVICE"]).firmware_source().parent, tmp_path / "firmware")
     install, *scripts = [step["run"] for step in job["steps"] if "run" in step]
     assert "pip install" in install
+    return job, scripts
+
+
+@needs_program("bash")
+def test_the_workflow_runs_the_tests_of_its_page(workflow, tmp_path):
+    """Its last command is also the first of docs/validation.md, which is too slow to run twice."""
+    job, scripts = workflow
     path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
     env = os.environ | job["env"] | {"PATH": path}
     printed = [subprocess.check_output(["bash", "-ec", script], env=env, text=True) for script in scripts]
     validation = DOCS / "validation.md"
-    assert scripts[-1].replace('"$DEVICE"', env["DEVICE"]) == blocks_of(validation)[0].text.strip()
+    on_the_built_in_firmware = (
+        scripts[-1].replace(' --rom "$FIRMWARE"', "").replace('"$DEVICE"', env["DEVICE"])
+    )
+    assert on_the_built_in_firmware == blocks_of(validation)[0].text.strip()
     [summary] = [span for span in code_spans(validation) if "clauses:" in span]
     assert summary in printed[-1]
     kept = job["steps"][-1]["with"]["path"].split()
     assert kept == ["report/", "segbench-results/"]
     assert 'tests="3"' in (tmp_path / "segbench-results" / "junit.xml").read_text("utf-8")
     assert (tmp_path / "report" / "report.html").exists()
+
+
+def test_each_step_of_the_workflow_fails_if_the_firmware_is_broken_or_missing(workflow, runner, tmp_path):
+    job, scripts = workflow
+    testing, validating = (shlex.split(Template(script).substitute(job["env"])) for script in scripts)
+    validating += ["--clause", "game.start", "--hands", "1"]  # to be quick
+    source = tmp_path / job["env"]["FIRMWARE"]
+    source.write_text(source.read_text("utf-8").replace("THOUSANDS = 2", "THOUSANDS = 3"), "utf-8")
+    for command in (testing, validating):
+        status, printed = runner.run(command)
+        assert (status, "3000" in printed) == (1, True)
+    source.unlink()
+    assert (runner.run(testing)[0], runner.run(validating)[0]) == (3, 2)
 
 
 def test_the_debuggers_examples_are_skipped_on_a_bench(runner, tmp_path):

@@ -57,8 +57,10 @@ def _dut_options(item: pytest.Item) -> dict[str, Any]:
     }
     if device := config.getoption("--segbench-device"):
         options["device"] = _located(device, here)
-    if rom := config.getoption("--segbench-rom"):
-        if bench_is_real(config):  # or every test would be skipped, and the run would pass
+    if (rom := config.getoption("--segbench-rom")) is not None:
+        if not rom:  # as from an unset variable, which must not get the device's own firmware tested
+            raise InputError("--segbench-rom is empty; give it your firmware's source or ROM image")
+        if bench_is_real(config):
             raise InputError("--segbench-rom can change a virtual unit, but not one on this bench")
         options["rom"] = here / rom
     for marker in reversed(list(item.iter_markers("segbench"))):
