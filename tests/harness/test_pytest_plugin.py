@@ -106,9 +106,12 @@ STACKS = "dut.stack_deck('AS')"
     ("marker", "bodies", "options", "status"),
     [
         ("rom='nops.bin'", [STACKS], (), 3),
-        ("rom='nops.bin'", [STACKS], ("--segbench-no-symbols",), 0),
-        ("rom='nops.bin', no_symbols=True", [STACKS], (), 0),
-        ("rom='nops.bin'", [STACKS], ("--bench=virtual",), 0),
+        ("rom='nops.bin'", [STACKS, "pass"], ("--segbench-no-symbols",), 0),
+        ("rom='nops.bin', no_symbols=True", [STACKS, "pass"], (), 0),
+        ("rom='nops.bin'", [STACKS, "pass"], ("--bench=virtual",), 0),
+        ("rom='nops.bin'", [STACKS], ("--segbench-no-symbols",), 3),
+        ("rom='nops.bin'", [STACKS], ("--bench=virtual",), 3),
+        ("", ["pass"], ("--segbench-rom=",), 3),
         ("rom='nops.bin'", [STACKS, "assert dut.time > 1"], (), 1),
         ("rom='gone.bin'", ["pass"], (), 3),
         (
@@ -126,12 +129,32 @@ def test_status_0_and_1_are_for_what_was_judged(pytester, marker, bodies, option
     (pytester.path / "nops.bin").write_bytes(b"\x3e" * 4096)
     (pytester.path / "lab.toml").write_text('[fixture]\nport = "no-such-port"')
     tests = [f"def test_{number}(dut):\n    {body}" for number, body in enumerate(bodies)]
-    pytester.makepyfile(
-        "\n".join([f"import pytest, segbench\npytestmark = pytest.mark.segbench({marker})", *tests])
-    )
-    # In this process for speed, and without pytester, which would unload the compiled modules afterwards.
-    assert (
-        pytest.main(["--import-mode=importlib", "-p", "no:cacheprovider", str(pytester.path), *options])
-        == status
-    )
-    sys.modules.pop("test_status_0_and_1_are_for_what_was_judged")
+    assert status_of(pytester, [f"pytestmark = pytest.mark.segbench({marker})", *tests], *options) == status
+
+
+def status_of(pytester, lines, *options):
+    """In this process for speed, and without pytester, which would unload the compiled modules afterwards."""
+    path = pytester.makepyfile("\n".join(["import pytest, segbench", *lines]))
+    try:
+        return pytest.main(["--import-mode=importlib", "-p", "no:cacheprovider", str(path), *options])
+    finally:
+        sys.modules.pop(path.stem, None)
+
+
+SKIPPED, NOT_OF_THE_UNIT = "@pytest.mark.skip\ndef test_a(dut): pass", "def test_b(): pass"
+
+
+@pytest.mark.parametrize(
+    ("lines", "options", "status"),
+    [
+        ([SKIPPED, NOT_OF_THE_UNIT], (), 3),
+        ([SKIPPED, NOT_OF_THE_UNIT], ("-n", "1"), 3),
+        (["@pytest.fixture\ndef dut(dut): return dut", SKIPPED], (), 3),
+        (["@pytest.fixture\ndef dut(): return 'of another plugin'", SKIPPED], (), 0),
+        ([SKIPPED, NOT_OF_THE_UNIT], ("-k", "test_b"), 0),
+        ([SKIPPED, "def test_b(): assert False"], (), 1),
+    ],
+)
+def test_a_run_that_skips_every_test_of_the_unit_is_no_verdict(pytester, capsys, lines, options, status):
+    assert status_of(pytester, lines, *options) == status
+    assert ("every test of the unit was skipped" in capsys.readouterr().out) == (status == 3)

@@ -1,4 +1,4 @@
-"""Keeps pytest's exit status 1 for runs in which a test really failed."""
+"""Keeps pytest's exit status 1 for runs in which a test really failed, and 0 for those that tested."""
 
 from collections.abc import Generator
 from traceback import walk_tb
@@ -13,19 +13,22 @@ if TYPE_CHECKING:
 
 NO_VERDICT = 3
 _PACKAGES = ("segbench", "segbench_fixtures", "ht1130")
-_MARK = "segbench_no_verdict"  # an attribute of a report, with which it travels from an xdist worker
+# Attributes of a report, with which they travel from an xdist worker.
+_MARK, _OF_THE_UNIT = "segbench_no_verdict", "segbench_of_the_unit"
 
 
 class Status:
     def __init__(self) -> None:
         self._failed = self._unjudged = 0
+        self._ran = self._skipped = 0  # of the tests of the unit
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(
         self, item: pytest.Item, call: pytest.CallInfo[None]
     ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
         report = yield
-        has_dut = "dut" in getattr(item, "fixturenames", ())
+        if has_dut := _has_our_dut(item):
+            setattr(report, _OF_THE_UNIT, True)
         if report.failed and call.excinfo and _judges_nothing(call.excinfo.value, has_dut):
             setattr(report, _MARK, True)
         return report
@@ -33,9 +36,19 @@ class Status:
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         self._failed += report.failed
         self._unjudged += report.failed and hasattr(report, _MARK)
+        if hasattr(report, _OF_THE_UNIT):
+            is_skipped = report.skipped and not (report.when == "call" and hasattr(report, "wasxfail"))
+            self._skipped += is_skipped
+            self._ran += report.when == "call" and not is_skipped
+
+    @property
+    def _all_skipped(self) -> bool:
+        return self._skipped > 0 and not (self._ran or self._failed)
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         if session.exitstatus == pytest.ExitCode.TESTS_FAILED and self._failed == self._unjudged > 0:
+            session.exitstatus = NO_VERDICT
+        if session.exitstatus == pytest.ExitCode.OK and self._all_skipped:
             session.exitstatus = NO_VERDICT
 
     def pytest_terminal_summary(self, terminalreporter: "TerminalReporter") -> None:
@@ -44,6 +57,19 @@ class Status:
                 f"segbench: no verdict from {self._unjudged} of the {self._failed} failures and errors: "
                 "the bench, an input or segbench was the cause, and not the unit"
             )
+        if self._all_skipped:
+            terminalreporter.line(
+                "segbench: no verdict, since every test of the unit was skipped; -rs gives the reasons"
+            )
+
+
+def _has_our_dut(item: pytest.Item) -> bool:
+    """Other plugins have a `dut` too, and their runs are none of our business."""
+    if not isinstance(item, pytest.Function):
+        return False
+    definitions = item._fixtureinfo.name2fixturedefs.get("dut", ())  # pytest has no public way to ask
+    in_use = next((each for each in reversed(definitions) if "dut" not in each.argnames), None)
+    return in_use is not None and in_use.func.__module__ == __package__
 
 
 def _judges_nothing(error: BaseException, has_dut: bool) -> bool:
