@@ -146,12 +146,12 @@ def _unquoted(name: str, text: str, device: Device) -> tuple[str | None, str | N
     """The value, and the time within which it is due."""
     kind = device.vocabulary.kinds[name]
     text, has_comment, comment = text.partition("#")
-    if has_comment and isinstance(kind, Text):
-        may_be_text = kind.can_read(f"{text}#{comment}".strip())
-        if may_be_text or text.startswith(tuple(_DOUBLE_QUOTES + _SINGLE_QUOTES)):
-            raise InputError(f'# starts a comment unless it is between quotes, as in `expect {name} "# #"`')
+    if has_comment and isinstance(kind, Text) and kind.can_read(f"{text}#{comment}".strip()):
+        raise InputError(f'# starts a comment unless it is between quotes, as in `expect {name} "# #"`')
     text, within = _cut(f" {text}", _WITHIN)
-    value = text.strip().strip("\"'“”")
+    value = text.strip().strip(_DOUBLE_QUOTES + _SINGLE_QUOTES)
+    if isinstance(kind, Text) and value != text.strip():
+        raise InputError(f'the quotes must go round the whole text, as in `expect {name} "1  2"`')
     if not value and not isinstance(kind, Flag):
         raise InputError(f"expect {name} needs a value")
     if isinstance(kind, Text):
