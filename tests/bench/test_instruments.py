@@ -118,14 +118,14 @@ with open_supply("dp832", sys.argv[1], 10, 1, 3.4) as supply:
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send these signals")
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_the_supply_is_off_after_a_signal_in_mid_conversation(number):
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
+def test_the_supply_is_off_after_a_signal_in_mid_conversation(name):
     with Rig() as rig:
         command = [sys.executable, "-c", _HOLD_THE_SUPPLY_ON, address(rig.servers["supply"])]
         with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as child:
             assert child.stdout.readline() == "on\n"
             assert rig.unit.volts == 3
-            child.send_signal(number)
+            child.send_signal(getattr(signal, name))
             assert "MAY STILL BE ON" not in child.communicate(timeout=120)[1]
         assert rig.unit.volts == 0
 

@@ -36,6 +36,12 @@ class Person:
         self.unit.inputs.let_go(self)
         return self.wait(then)
 
+    def checked(self):
+        return self.unit.clauses.view(self.unit.session.time)["checked"]
+
+    def failed(self):
+        return [name for name, verdict, _, _ in self.checked() if verdict == "fail"]
+
     def scripts(self):
         return Scripts(self.setup, self.unit.recording.actions())
 
@@ -79,7 +85,7 @@ def test_honest_play_fails_no_clause_and_replays_to_the_same_trace(cli, tmp_path
     person.wait(1)
     person.close()
 
-    verdicts = [verdict for _, verdict, _, _ in person.unit.clauses.view()["checked"]]
+    verdicts = [verdict for _, verdict, _, _ in person.checked()]
     assert verdicts.count("pass") >= 8
     assert "fail" not in verdicts
     (tmp_path / "s").write_text(person.scripts().scenario())
@@ -94,10 +100,36 @@ def test_a_faulty_unit_fails_its_clause_as_it_is_played(faulty_rom):
     person.wait(1)
     for key in ("DEAL", "KEY5", "KEY5"):
         person.click(key, then=3)
-    failed = {
-        name: said for name, verdict, _, said in person.unit.clauses.view()["checked"] if verdict == "fail"
-    }
+    failed = {name: said for name, verdict, _, said in person.checked() if verdict == "fail"}
     assert "3000" in failed["game.start"]
+
+
+def test_a_wrongly_paid_hand_fails_with_no_further_key(cli, tmp_path):
+    rom = tmp_path / "generous.bin"
+    assert cli("asm", "three-card-poker", "-D", "BACK_UNQUALIFIED=4", "-o", rom).status == 0
+    person = Person("three-card-poker", rom=rom)
+    person.wait(1)
+    person.unit.session.stack_deck("9S 9H 4C 3D 6S 2C")
+    person.click("ANTE_UP")
+    person.click("DEAL", then=5)
+    assert person.failed() == []
+    person.click("PLAY", then=10)
+    failed = person.failed()
+    person.click("CLEAR")
+    assert person.failed() == failed != []
+
+
+@pytest.mark.parametrize("name", built_in_devices())
+def test_a_hand_that_is_only_half_shown_fails_no_clause(name):
+    person, random = Person(name), Random(2)
+    keys = spec_of(person.setup.device).PLAY_KEYS
+    person.wait(1)
+    for _ in range(25):
+        person.click(random.choice(keys), then=0)
+        for _ in range(8):
+            person.wait(random.uniform(0.01, 0.5))
+            assert person.failed() == []
+    assert person.checked()
 
 
 def test_the_debugger_does_not_spoil_a_recording_whose_cards_need_its_timing(cli, tmp_path, pytester):
@@ -225,7 +257,7 @@ def test_a_deal_just_as_a_result_ends_does_not_lend_the_round_the_next_covered_c
     person.wait(rehearsal.time - person.unit.session.time - 0.04)
     for key in ("DEAL", "KEY4", "KEY5"):
         person.click(key, then=8)
-    verdicts = {name: verdict for name, verdict, _, _ in person.unit.clauses.view()["checked"]}
+    verdicts = {name: verdict for name, verdict, _, _ in person.checked()}
     assert person.unit.session.fields["bank"] == 2001  # a tie and a win, so the early key was taken
     assert verdicts["deck.as-drawn"] == "pass"
     assert "fail" not in verdicts.values()

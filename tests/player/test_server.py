@@ -187,19 +187,63 @@ def test_a_second_ctrl_c_does_not_lose_the_recording(cli, tmp_path, monkeypatch)
     assert "hold DEAL" in (tmp_path / "s").read_text()
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C cannot be sent to one process there")
-def test_ctrl_c_ends_it_quietly_and_saves_what_was_played(cli, tmp_path):
-    command = [sys.executable, "-m", "segbench", "play", "ht113ra", "--no-browser"]
-    command += ["--record", tmp_path / "s"]
+@contextmanager
+def playing(*options):
+    """`segbench play` as a process of its own, once DEAL has started a game."""
+    command = [sys.executable, "-m", "segbench", "play", "ht113ra", "--no-browser", *options]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
         try:
             with client(int(re.search(r"127\.0\.0\.1:(\d+)", process.stdout.readline())[1])) as tab:
                 tab.send("key", key="DEAL", down=True)
                 tab.until(lambda view: ["bank", "2000"] in view["fields"])
-                process.send_signal(signal.SIGINT)
-                out, err = process.communicate(timeout=PATIENCE)
+                yield process, tab
         finally:
             process.kill()
+
+
+needs_signals = pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send these signals")
+
+
+@needs_signals
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
+def test_a_signal_ends_it_quietly_and_saves_what_was_played(cli, tmp_path, name):
+    with playing("--record", tmp_path / "s") as (process, _):
+        process.send_signal(getattr(signal, name))
+        out, err = process.communicate(timeout=PATIENCE)
     assert (process.returncode, out, err) == (130, f"Wrote {tmp_path / 's'}\n", "")
     assert "expect bank 2000" in (tmp_path / "s").read_text()
     assert cli("run", "ht113ra", tmp_path / "s").status == 0
+
+
+@needs_signals
+def test_a_terminal_that_closes_does_not_lose_the_recording(cli, tmp_path):
+    before = signal.signal(signal.SIGHUP, signal.SIG_DFL)  # under nohup it would be ignored
+    try:
+        with playing("--record", tmp_path / "s") as (process, _):
+            process.stdout.close()
+            process.stderr.close()
+            process.send_signal(signal.SIGHUP)
+            assert process.wait(PATIENCE) == 130
+    finally:
+        signal.signal(signal.SIGHUP, before)
+    assert "it passed" in " ".join((tmp_path / "s").read_text().replace("#", "").split())
+    assert "expect bank 2000" in (tmp_path / "s").read_text()
+    assert cli("run", "ht113ra", tmp_path / "s").status == 0
+
+
+def test_a_player_that_is_killed_leaves_a_draft(cli, tmp_path):
+    path = tmp_path / "s"
+    with playing("--record", path) as (_, tab):
+        tab.until(lambda _: path.exists() and "expect bank 2000" in path.read_text())
+    assert "has not been replayed" in path.read_text()
+    assert cli("run", "ht113ra", path).status == 0
+
+
+def test_a_bench_with_a_supply_can_be_started_again():
+    with serving(bench="virtual") as served, client(served.port) as tab:
+        assert served.player._unit.session.target.bench.instruments.supply
+        tab.send("restart")
+        tab.until(lambda view: view["status"]["starts"] or view["status"]["failure"])
+        assert tab.view["status"]["failure"] == ""
+        tab.send("key", key="DEAL", down=True)
+        tab.until(lambda view: ["bank", "2000"] in view["fields"])
