@@ -15,6 +15,7 @@ from segbench.player.layout import shortcuts
 from segbench.player.scripts import Scripts
 from segbench.player.unit import PlayedUnit
 from segbench.validation.judging import spec_of
+from tests.outside import ROOT
 from tests.player.serving import setup_of
 
 
@@ -130,6 +131,19 @@ def test_a_hand_that_is_only_half_shown_fails_no_clause(name):
             person.wait(random.uniform(0.01, 0.5))
             assert person.failed() == []
     assert person.checked()
+
+
+def test_a_reader_whose_fields_cannot_be_copied_is_still_judged(tmp_path):
+    folder = shutil.copytree(ROOT / "tests" / "formats" / "v1", tmp_path / "samples") / "tally"
+    with (folder / "reader.py").open("a") as reader:
+        reader.write("\nimport types\nread = TallyReader.read\n")
+        reader.write("TallyReader.read = lambda self: types.MappingProxyType(read(self))\n")
+    person = Person(folder)
+    person.wait(1)
+    for _ in range(3):
+        person.click("UP", then=2)
+    assert {name: verdict for name, verdict, _, _ in person.checked()}["count.up"] == "pass"
+    assert "judged only once" in person.unit.clauses.view(person.unit.session.time)["remark"]
 
 
 def test_the_debugger_does_not_spoil_a_recording_whose_cards_need_its_timing(cli, tmp_path, pytester):

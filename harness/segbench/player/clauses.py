@@ -14,6 +14,7 @@ class LiveClauses:
     """A sink for events. A spec that cannot be used, or that breaks, does not stop the game."""
 
     def __init__(self, device: Device) -> None:
+        self._lag = ""
         self._judging: Judging | None = None
         self._trouble = "" if device.spec else "This device has no spec."
         if device.spec:
@@ -45,7 +46,7 @@ class LiveClauses:
                 said = "".join(f"At {f.t:.2f} s: expected {f.expected}, but saw {f.seen}." for f in findings)
                 checked.append((name, ledger.verdict(name), checks, said))
         doubt = f"No pass can be given: {ledger.doubt}." if ledger.doubt else ""
-        return {"remark": self._trouble or doubt, "checked": checked}
+        return {"remark": self._trouble or doubt or self._lag, "checked": checked}
 
     def _ledger_at(self, judging: Judging, now: float) -> Ledger:
         """What a run that ended now would find. A monitor holds much back until the next key or the end."""
@@ -53,7 +54,11 @@ class LiveClauses:
             return judging.ledger
         monitor = judging.monitor
         unchanging = (judging.spec, *judging.spec.CLAUSES, monitor.setup, monitor.timeline.feed)
-        twin = deepcopy(judging, {id(each): each for each in unchanging})
+        try:
+            twin = deepcopy(judging, {id(each): each for each in unchanging})
+        except TypeError:  # a user's Reader or spec holds something that cannot be copied
+            self._lag = "This device's hands are judged only once play has gone on past them."
+            return judging.ledger
         self._tell(twin, End(now))
         return twin.ledger
 
