@@ -204,8 +204,7 @@ class Dut:
             buzzer=unproven.buzzer and not _HEARD.isdisjoint(unmet),
             lines=unproven.lines & wanted_lines if isinstance(wanted_lines, frozenset) else frozenset(),
         )
+        lines += [f"But {unproven.of_keys}."] * bool(unproven.keys)
         if all((name in _HEARD and silent.buzzer) or (name == "line" and silent.lines) for name in unmet):
             return NoVerdict("\n".join([*lines, f"There was {silent.of_outputs}."]))
-        if unproven.keys:
-            return KeysInDoubt("\n".join([*lines, f"But {unproven.of_keys}."]))
-        return UnitFailure("\n".join(lines))
+        return (KeysInDoubt if unproven.keys else UnitFailure)("\n".join(lines))

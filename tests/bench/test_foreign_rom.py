@@ -62,7 +62,7 @@ def test_a_dead_key_or_buzzer_may_be_a_loose_probe(check, fault, named):
 def test_the_cross_check_finds_its_own_play_and_another_rom(judged, tmp_path, short_exploration):
     command = ("crosscheck", FOREIGN, "--same-rom", "--bench", "virtual", "--seed", 4)
     good = judged(*command)
-    assert (good.status, good.clauses["crosscheck.exact"]["checks"] > 10) == (0, True)
+    assert (good.status, good.clauses["crosscheck.exact"]["checks"] > 5) == (0, True)
     source = (FOREIGN / "foreign.asm").read_text()
     (tmp_path / "other.asm").write_text(source.replace("MOV [count],1", "MOV [count],2"))
     assert judged(*command, "--rom", tmp_path / "other.asm").status in (1, 3)

@@ -18,7 +18,8 @@ def test_a_chosen_clause_is_checked_as_often_as_in_a_whole_run(cli):
 
 
 def test_the_verdict_says_what_was_left_out(cli, faulty_rom):
-    outcome = cli("validate", "ht113ra", "--rom", faulty_rom("start-bank-3000"), "--clause", "bet.up")
+    rom = faulty_rom("start-bank-3000")
+    outcome = cli("validate", "ht113ra", "--rom", rom, "--no-symbols", "--clause", "lcd-test")
     said = " ".join(outcome.out.split())
     assert outcome.status == 0
     assert "PASS for what was chosen" in said

@@ -15,6 +15,7 @@ from segbench_fixtures.errors import BenchError
 from segbench_fixtures.serial_fixture.driver import PinActivity
 
 _LONGEST_RUN = 1.0  # each command acknowledges events, which the fixture has little room for
+_LONGEST_RUN_UNMAPPED = 0.25  # since an unknown tune may have hundreds of notes a second
 _INSTANT = 1e-6
 
 
@@ -26,6 +27,7 @@ class BenchTarget(Target):
         # Keys change along with the next command, so that those held together go down together.
         self._keys = self._keys_sent = 0
         self._time = 0.0
+        self._longest_run = _LONGEST_RUN if bench.device.sounds else _LONGEST_RUN_UNMAPPED
         self._failure: str | None = None
         self._probes = ProbeWatch(bench)
         try:
@@ -53,14 +55,14 @@ class BenchTarget(Target):
         fixture, pictures = self._fixture, self.translator.pictures
         end = fixture.now + seconds
         while True:
-            self._run(min(seconds, _LONGEST_RUN), self._keys, or_until_picture)
+            self._run(min(seconds, self._longest_run), self._keys, or_until_picture)
             if end - fixture.time < _INSTANT or (or_until_picture and self.translator.pictures > pictures):
                 return
             # Once the fixture's clock has got there, an analyzer's pictures may still be behind.
             seconds = end - (fixture.now if end - fixture.now > _INSTANT else fixture.time)
 
     def press(self, key: str, seconds: float) -> None:
-        if seconds > _LONGEST_RUN:
+        if seconds > self._longest_run:
             super().press(key, seconds)
             return
         self._send_keys()

@@ -1,6 +1,7 @@
 """Play for a game that has no spec: what shows most of the glass, and leaves nothing to chance."""
 
 from collections.abc import Iterator, Sequence
+from itertools import permutations
 
 from segbench.bench.wiring.sightings import lasting_pictures
 from segbench.bench.wiring.trials import Trials, pressing
@@ -10,15 +11,19 @@ from segbench.emulation.variants import Trial, Variants
 _EXPLORED_SECONDS = 2000
 _PLAY_SECONDS = 180.0
 _IDLE_SECONDS = 20.0
+_PRESSES = 10
 _EMULATORS = 16
 
 
 def sure_trials(trials: Trials, keys: Sequence[str]) -> Iterator[Trial]:
     """Each is cut short of where emulators part, and shows a picture that no earlier one did."""
-    each_key = (pressing([key, key], 2.5, trials.press_seconds, 1.5) for key in keys)
+    plain = [[key] * _PRESSES for key in keys]
+    plain += [[first, *[second] * (_PRESSES // 2)] for first, second in permutations(keys, 2)]
+    plain_trials = [pressing(presses, 2.5, trials.press_seconds, 0.5) for presses in plain]
     seen: set[str] = set()
     seconds = 0.0
-    for whole in (Trial((), _IDLE_SECONDS), *each_key, *trials.explored(keys, _EXPLORED_SECONDS).leads):
+    leads = trials.explored(keys, _EXPLORED_SECONDS).leads
+    for whole in (Trial((), _IDLE_SECONDS), *plain_trials[: len(keys)], *leads, *plain_trials[len(keys) :]):
         if _pictures(trials.variants, whole) <= seen:
             continue
         trial = _sure_part(trials.variants, whole)
