@@ -144,3 +144,11 @@ def test_pytest_stops_with_no_verdict_if_the_bench_is_absent(pytester):
     result = pytester.runpytest("--bench", "lab.toml")
     assert result.ret == 3
     result.stdout.fnmatch_lines(["*no-such-port*"])
+
+
+def test_a_segment_that_only_real_play_lights_is_found_stuck(judged, bench_file, monkeypatch):
+    monkeypatch.setattr("segbench.bench.wiring.check.check_wiring", partial(check_wiring, seconds=300))
+    bench = bench_file("[virtual.faults]\nstuck_off = ['s19c5']")
+    outcome = judged("bench", "check", "poker-3in1", "--bench", bench)
+    [finding] = outcome.clauses["wiring.stuck-segments"]["findings"]
+    assert (outcome.status, finding["seen"]) == (1, "s19c5 (dealer1[0].b) stuck off")

@@ -4,7 +4,9 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from random import Random
 
+from segbench.bench.known_good import key_switch
 from segbench.bench.steps import attempt
+from segbench.bench.target import bench_target
 from segbench.bench.wiring.by_rom import ByRom
 from segbench.bench.wiring.clauses import BRIDGED, STEADY, STUCK
 from segbench.bench.wiring.keys import RESPONSE_SECONDS, KeyWatch
@@ -16,13 +18,16 @@ from segbench.errors import NoVerdict
 from segbench.events import Event, Key, Power
 from segbench.scenario import device_steps
 from segbench.session import Session
+from segbench.target import DISCHARGE_SECONDS
 from segbench.validation.ledger import Ledger
+from segbench.validation.runner import Limits, soak_unit
 
 _LONGEST_WAIT_FOR_CALM = 6.0
 _PRESSES_BEFORE_DOUBT, _PRESSES_TO_BE_SURE = 4, 8
 _TUNE_SECONDS = 1.0
 _SHARE_FOR_UNPROVEN_KEYS = 0.6
 _KEY_SECONDS = 180.0
+_OVERTIME_SECONDS = 900.0
 _REPLAYS = 16
 
 
@@ -51,9 +56,14 @@ class ByPlay(Method):
             if "all_segments" in session.device.steps:
                 attempt(session, "all_segments")
                 segments.end_test_of_all()
+            if not segments.test_of_all and self._can_play_hands():
+                self._play(deadline, lambda: not self.unproven)
+                self._play_hands(deadline)
             self._play(
                 deadline, lambda: not (self.unproven or segments.never_dark() or segments.untold_neighbours())
             )
+            if not session.device.runs_its_firmware and self._would_be_blamed():
+                self._play(session.time + _OVERTIME_SECONDS, lambda: not self._would_be_blamed())
         steps = device_steps(session.device, "tune") if "tune" in session.device.steps else []
         tune_keys = {step.arguments[0] for step in steps if step.method in ("press", "hold")}
         self.expects_sound = bool(steps and self.wired) and tune_keys <= self.proven
@@ -144,6 +154,23 @@ class ByPlay(Method):
             "Nothing that was shown needed these to be lit": list(map(segments.name, segments.never_lit())),
         }
         return [f"{gap}: {', '.join(names)}." for gap, names in gaps.items() if names]
+
+    def _would_be_blamed(self) -> bool:
+        """Whether a key is unproven whose switch is good. With no ROM to ask, only more play can clear it."""
+        good = bench_target(self._session).bench.known_good
+        return any(key_switch(key) in good.on_last_unit for key in self.unproven)
+
+    def _can_play_hands(self) -> bool:
+        device = self._session.device
+        return bool(device.spec and self.segments.has_map) and set(self.wired) >= set(device.keys)
+
+    def _play_hands(self, deadline: float) -> None:
+        """A spec's player gets much further into a game than random keys do. Its verdicts are not wanted."""
+        session = self._session
+        if not self.unproven and deadline - session.time > DISCHARGE_SECONDS:
+            session.restart()
+            soak_unit(session, Limits(seconds=deadline - session.time, seed=self._seed))
+            session.wait(0)  # raises if it was the bench that ended the play
 
     def _note_input(self, event: Event) -> None:
         if isinstance(event, Key | Power):

@@ -86,7 +86,8 @@ def _judge_keys(method: Method, ledger: Ledger) -> list[str]:
             seen += ", by a switch that worked on the unit before"
             ledger.violated(KEYS.id, Finding(session.time, "an effect", seen, session.observer.picture))
         else:
-            doubts.append(f"{seen}: either the key is dead, or its switch is not wired to it")
+            unreached = "" if session.device.runs_its_firmware else ", or the play never reached its job"
+            doubts.append(f"{seen}: either the key is dead, or its switch is not wired to it{unreached}")
     doubts += [_TRY_A_GOOD_UNIT] * bool(doubts)
     if untried := [key for key in method.unproven if key not in method.no_effect]:
         doubts.append(f"nothing that was tried could show that {_listed(untried)}")

@@ -59,8 +59,10 @@ class KeyWatch:
             if self._press and self._was_silent and self._before["ready"]:
                 self.proven.add(self._press.key)
             self._note_answer()
-        elif type(event) is Line and self._press and self._was_silent and self._before["ready"]:
-            self.proven.add(self._press.key)
+        elif type(event) is Line:
+            if self._press and self._was_silent and self._before["ready"]:
+                self.proven.add(self._press.key)
+            self._note_answer()
         elif type(event) is Picture:
             self._see(event)
 
