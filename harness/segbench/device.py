@@ -22,7 +22,6 @@ from segbench.reader import Reader
 from segbench.reader_feed import ReaderFeed
 from segbench.settings import FileSettings, Section, SettingsFile, is_file
 from segbench.sounds import SoundMap, load_sounds
-from segbench.trace import Trace
 from segbench.user_code import UserClass
 
 BUILT_IN_DEVICES = Path(__file__).parent / "devices"
@@ -166,19 +165,6 @@ def load_device(name_or_path: str | PathLike[str]) -> Device:
 def load_device_beside(file: Path, name: str) -> Device:
     """The device that another file names."""
     return load_device(_built_in_path(name, file.parent) or file.parent / name.replace("\\", "/"))
-
-
-def device_of_trace(trace: Trace, name: str | None) -> Device | None:
-    """The device named, or else the built-in one that the trace says it is of."""
-    recorded = str(trace.header.get("device"))
-    if not name and recorded not in built_in_devices():
-        return None
-    device = load_device(name or recorded)
-    if trace.panel in (None, device.face.panel):
-        return device
-    if name:
-        raise InputError(f"its pictures do not fit the glass of {device.name}", trace.path)
-    return None
 
 
 def _load_device_file(path: Path) -> Device:

@@ -98,6 +98,10 @@ class GlassMap:
         """Every segment that is, or in a partial map may be, part of a lamp or a text field."""
         return self._lamp_masks.get(name) or self._text_masks[name]
 
+    def is_probed_in(self, picture: str) -> bool:
+        """Whether every segment that the map uses was."""
+        return "?" not in picture or not bits(picture)[1] & self._all
+
     def _read(self, picture: str) -> Screen:
         lit, unprobed = bits(picture)
         lamps, unreadable = self._lamps_of(lit & self._all_lamps, unprobed & self._all_lamps)
@@ -105,7 +109,8 @@ class GlassMap:
         for name, mask in self._text_masks.items():
             text[name], causes = self._text_of(name, lit & mask, unprobed & mask)
             unreadable += causes
-        return Screen(lamps, text, unreadable, not lit | unprobed, lit & self._all == self._all)
+        blank = not lit and not unprobed & self._all
+        return Screen(lamps, text, unreadable, blank, lit & self._all == self._all)
 
     def _read_lamps(self, lit: int, unprobed: int) -> tuple[frozenset[str], tuple[str, ...]]:
         """Those that are on, and why any cannot be read."""

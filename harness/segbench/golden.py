@@ -1,29 +1,36 @@
 """Golden traces: a test passes while the unit does what it did when the trace was accepted."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from segbench.diff.compare import compare
 from segbench.diff.explain import Explanation
-from segbench.errors import InputError, UnitFailure
-from segbench.files import make_folder
+from segbench.errors import InputError, NoVerdict, UnitFailure
+from segbench.files import make_folder, write_file
+from segbench.probes import count_kinds
 from segbench.session import Session
 from segbench.trace import Trace, read_trace
+from segbench.trace_device import check_trace_of
 
 _NAMES = ("golden", "this run")
 
 
 def check_golden(session: Session, golden: Path, update: bool, picture: Path) -> None:
     """Compares the trace so far with `golden`, or replaces it. A difference is drawn in `picture`."""
+    current = session.trace_so_far()
+    current = replace(current, counts=count_kinds(current.events))
     if update:
-        session.save_trace(golden)
+        make_folder(golden.parent)
+        write_file(golden, current.text)
         return
     if not golden.is_file():
         raise InputError(
             "there is no such golden trace; run pytest with --segbench-update to record it", golden
         )
 
-    accepted, current = read_trace(golden), session.trace_so_far()
-    comparison = compare(accepted, current, _ratio_of_clocks(accepted, current))
+    accepted = read_trace(golden)
+    check_trace_of(session.device, accepted)
+    comparison = compare(accepted, current, _ratio_of_clocks(accepted, current), session.device.keys)
     if comparison.difference:
         explanation = Explanation(comparison, accepted, current, session.device)
         make_folder(picture.parent)
@@ -32,6 +39,13 @@ def check_golden(session: Session, golden: Path, update: bool, picture: Path) ->
             f"the run differs from {golden}\n{explanation.text(_NAMES)}\nPicture: {picture}\n"
             "If the change is meant, run pytest with --segbench-update."
         )
+    if comparison.doubt:
+        raise NoVerdict(
+            f"the run cannot be compared with {golden}: {comparison.doubt}. "
+            "If a change is meant, run pytest with --segbench-update."
+        )
+    if comparison.missed_by_b:
+        raise NoVerdict(f"this run did not probe {', '.join(comparison.missed_by_b)}, which {golden} has")
 
 
 def _ratio_of_clocks(accepted: Trace, current: Trace) -> float | None:

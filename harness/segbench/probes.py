@@ -1,15 +1,57 @@
 """What a source could see besides the glass. Whatever judges or compares a trace goes by this alone."""
 
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
-from segbench.events import Event, Key, Line, Power, Tone
+from segbench.events import Event, Key, Line, Power, Supply, Tone
+
+# The kinds of event that a writer counts, by the member that marks each in a trace.
+COUNTED: Mapping[type[Event], str] = {Key: "key", Line: "line", Tone: "tone", Power: "power", Supply: "volts"}
+
+
+class Channel(NamedTuple):
+    """What one probe sees."""
+
+    kind: str  # one of those in COUNTED
+    name: str = ""  # of a key or a line
+
+
+TONES, POWER, SUPPLY = Channel("tone"), Channel("power"), Channel("volts")
+ANY_OTHER_KEY = "(any other)"  # stands for the keys of a device that does not list them
+
+
+def channel_of(event: Event) -> Channel | None:
+    name = event.key if type(event) is Key else event.line if type(event) is Line else ""
+    return Channel(COUNTED[type(event)], name) if type(event) in COUNTED else None
+
+
+def keys_named(names: Iterable[str]) -> list[Channel]:
+    return [Channel("key", name) for name in names]
+
+
+def lines_named(names: Iterable[str]) -> list[Channel]:
+    return [Channel("line", name) for name in names]
+
+
+def count_kinds(events: Iterable[Event]) -> Counter[str]:
+    return Counter(COUNTED[type(event)] for event in events if type(event) in COUNTED)
+
+
+def named(channels: Iterable[Channel]) -> list[str]:
+    """Such as "keys DEAL MUTE" and "tones"."""
+    ordered, parts = sorted(channels), []
+    for kind in ("key", "line"):
+        if names := [channel.name for channel in ordered if channel.kind == kind]:
+            parts.append(f"{kind}{'s' * (len(names) > 1)} {' '.join(names)}")
+    others = {TONES: "tones", POWER: "power", SUPPLY: "supply"}
+    return parts + [text for channel, text in others.items() if channel in ordered]
 
 
 @dataclass(frozen=True)
 class Probed:
-    """A SEG that was not probed is marked in each picture instead."""
+    """What a trace's header says. A SEG that was not probed is marked in each picture instead."""
 
     keys: frozenset[str] = frozenset()
     lines: frozenset[str] = frozenset()
@@ -21,21 +63,6 @@ class Probed:
     def all_of(cls, keys: Iterable[str], lines: Iterable[str]) -> Self:
         """For a source that works the unit itself."""
         return cls(frozenset(keys), frozenset(lines), tones=True, power=True, only_these_keys=True)
-
-    @classmethod
-    def shown_by(cls, events: Iterable[Event]) -> Self:
-        """What must have been probed, since it was seen to change."""
-        keys, lines, tones, power = set(), set(), False, False
-        for event in events:
-            if type(event) is Key:
-                keys.add(event.key)
-            elif type(event) is Line:
-                lines.add(event.line)
-            elif type(event) is Tone:
-                tones = True
-            elif type(event) is Power:
-                power = power or not event.power  # a capture may only assume that it began at a power-up
-        return cls(frozenset(keys), frozenset(lines), tones, power)
 
     @classmethod
     def stated(cls, member: object) -> Self:
@@ -60,8 +87,58 @@ class Probed:
             "only_these_keys": self.only_these_keys,
         }
 
-    def sees_key(self, key: str) -> bool:
-        return self.only_these_keys or key in self.keys
+    def has(self, channel: Channel) -> bool:
+        return {
+            "key": self.only_these_keys or channel.name in self.keys,
+            "line": channel.name in self.lines,
+            "tone": self.tones,
+            "power": self.power,
+            "volts": self.power and self.only_these_keys,  # only a source that sets the supply records it
+        }[channel.kind]
 
-    def sees_every_press(self, keys: Iterable[str]) -> bool:
-        return self.only_these_keys or (bool(self.keys) and self.keys.issuperset(keys))
+
+class Coverage:
+    """Tells, for a channel that has no event in a trace, whether that means that nothing happened on it."""
+
+    def __init__(
+        self, header: Mapping[str, object], events: Sequence[Event], written: Mapping[str, int] | None = None
+    ) -> None:
+        """`written` is how many events of each kind the trace had when it was made, if that is known."""
+        target = header.get("target")
+        self._is_emulated = target == "emulator"
+        self._is_driven = target in ("emulator", "bench") or not header
+        # A trace that says nothing is taken to have had the probes that its kind of source always has.
+        self._probed = Probed.stated(header["probed"]) if "probed" in header else None
+        # A capture may only assume that it began at a power-up, so that shows no probe.
+        moving = (event for event in events if type(event) is not Power or not event.power)
+        self.moved = frozenset(filter(None, map(channel_of, moving)))
+        counts = count_kinds(events)
+        self._whole = {
+            kind for kind in COUNTED.values() if written is not None and counts[kind] >= written.get(kind, 0)
+        }
+
+    def is_probed(self, channel: Channel) -> bool:
+        return channel in self.moved or (self._probed.has(channel) if self._probed else self._is_driven)
+
+    def sees(self, channel: Channel) -> bool:
+        """Whether the trace has all that happened there.
+
+        With no event, a probe may be loose, or its lines may have been taken out of the file. Only the
+        emulator has no probe to come loose, and only a source that works the keys knows that it did not.
+        """
+        if channel in self.moved:
+            return True
+        is_input = channel.kind in ("key", "power", "volts")
+        is_sure = self._is_emulated or (self._is_driven and is_input)
+        return is_sure and channel.kind in self._whole and self.is_probed(channel)
+
+    def unseen(self, channels: Iterable[Channel]) -> list[Channel]:
+        return [channel for channel in channels if not self.sees(channel)]
+
+    def why_unseen(self, channels: Iterable[Channel]) -> str:
+        unseen = self.unseen(channels)
+        causes = {
+            "the trace did not probe {}": [each for each in unseen if not self.is_probed(each)],
+            "the trace has no event of {}, as with a loose probe": list(filter(self.is_probed, unseen)),
+        }
+        return "; ".join(cause.format(", ".join(named(some))) for cause, some in causes.items() if some)

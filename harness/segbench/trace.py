@@ -2,10 +2,11 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, fields
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from segbench.errors import InputError, quoted
 from segbench.events import End, Event, Key, Line, Picture, Power, Stacked, Supply, Tone
 from segbench.files import MEGABYTE, explaining, read_text
 from segbench.picture import Panel
+from segbench.probes import COUNTED, Coverage, Probed, count_kinds
 
 MAX_TRACE_BYTES = 256 * MEGABYTE
 MAX_LINE_LENGTH = 65536
@@ -43,16 +45,28 @@ def _json_members(members: tuple[tuple[str, object], ...]) -> str:
     return json.dumps(dict(members))[1:-1]
 
 
+def _header_line(origin: Mapping[str, object]) -> str:
+    return json.dumps({**formats.TRACE.header, **origin}) + "\n"
+
+
+def _end_line(end: End, counts: Mapping[str, int]) -> str:
+    """The counts show later whether lines were taken out."""
+    return f'{{"t": {end.t:.6f}, "end": true, "counts": {json.dumps(counts, sort_keys=True)}}}\n'
+
+
 class TraceWriter:
     def __init__(self, path: Path, origin: Mapping[str, object]) -> None:
         self.path = path
-        self._lines = [json.dumps({**formats.TRACE.header, **origin}) + "\n"]
+        self._lines = [_header_line(origin)]
+        self._counts: Counter[str] = Counter()
         with explaining("write", path):
             self._file = path.open("w", encoding="utf-8", newline="\n")
         self.flush()
 
     def __call__(self, event: Event) -> None:
-        self._lines.append(json_line(event))
+        if kind := COUNTED.get(type(event)):
+            self._counts[kind] += 1
+        self._lines.append(_end_line(event, self._counts) if type(event) is End else json_line(event))
 
     def flush(self) -> None:
         """Writes whole lines only, so that a killed run leaves a readable trace."""
@@ -76,6 +90,23 @@ class Trace:
     path: Path
     header: dict[str, Any]
     events: list[Event]
+    counts: Mapping[str, int] | None = None  # of each kind of event, as its writer gave them at the end
+
+    @cached_property
+    def coverage(self) -> Coverage:
+        is_from_a_file = "format" in self.header  # nobody can have edited one that is only in memory
+        return Coverage(self.header, self.events, self.counts if is_from_a_file else count_kinds(self.events))
+
+    @property
+    def device_name(self) -> str | None:
+        name = self.header.get("device")
+        return name if isinstance(name, str) else None
+
+    @property
+    def text(self) -> str:
+        counts = count_kinds(self.events)
+        lines = (_end_line(each, counts) if type(each) is End else json_line(each) for each in self.events)
+        return _header_line(self.origin) + "".join(lines)
 
     @property
     def origin(self) -> dict[str, Any]:
@@ -100,7 +131,7 @@ def read_trace(path: Path) -> Trace:
     lines = read_text(path, MAX_TRACE_BYTES).split("\n")
     header: dict[str, Any] | None = None
     events: list[Event] = []
-    width = 0
+    width, counts = 0, None
     for number, line in enumerate(lines, 1):
         if not line.strip():
             continue
@@ -108,6 +139,7 @@ def read_trace(path: Path) -> Trace:
             if header is None:
                 header = _record(line) or {}
                 formats.TRACE.check_header(header)
+                Probed.stated(header.get("probed", {}))
                 continue
             record = _record(line)
             if record is None and number == len(lines):
@@ -119,13 +151,15 @@ def read_trace(path: Path) -> Trace:
                 raise ValueError(f"time goes back from {events[-1].t} to {event.t}")
             if isinstance(event, Picture):
                 width = _check_picture(event, width)
+            elif isinstance(event, End):
+                counts = _counts(record.get("counts"))
         except ValueError as error:
             raise InputError(str(error), path, number) from None
         if event:
             events.append(event)
     if header is None:
         raise InputError("the file is empty, so it is not a trace", path)
-    return Trace(path, header, events)
+    return Trace(path, header, events, counts)
 
 
 def own_events(path: Path) -> Iterator[Event]:
@@ -160,6 +194,12 @@ def _event(record: dict[str, Any]) -> Event | None:
             raise ValueError(f'"{field.name}" must be {_TYPE_NAMES[field.type]}, but is {found}')
         values.append(value)
     return None if kind is Event else kind(*values)
+
+
+def _counts(member: object) -> dict[str, int] | None:
+    if member is None or (isinstance(member, dict) and all(type(each) is int for each in member.values())):
+        return member
+    raise ValueError(f'"counts" must be an object of whole numbers, but is {quoted(member)}')
 
 
 def _check_picture(picture: Picture, width: int) -> int:

@@ -120,12 +120,13 @@ def test_other_differences(tour, tmp_path, change, channel):
     assert difference(tour, written(change(records_of(tour)), tmp_path / "b", 1.2)).channel == channel
 
 
-@pytest.mark.parametrize(("target", "status"), [("capture", 0), ("emulator", 1)])
+@pytest.mark.parametrize(("target", "status"), [("capture", 0), ("emulator", 3)])
 def test_only_a_capture_may_lack_keys_and_sound(cli, tour, tmp_path, target, status):
     header, *events = records_of(tour)
+    del header["probed"]
     pictures = [event for event in events if "lcd" in event or "end" in event]
     result = cli("diff", tour, written([header | {"target": target}, *pictures], tmp_path / "b", 1.2))
-    assert (result.status, "probe them: keys, tones, lines" in result.out) == (status, not status)
+    assert (result.status, "probe them: keys, tones, lines" in result.out) == (status, True)
 
 
 def plain_trace(path, pictures, stretch=1.0):
@@ -151,7 +152,7 @@ def test_traces_with_only_pictures(cli, tmp_path, other, status):
 def test_a_trace_that_stops_before_a_key_ends_early_and_one_that_goes_on_lacks_it(tmp_path, end, channel):
     start = [json.loads(HEADER) | {"target": "emulator"}, {"t": 0, "lcd": "1"}]
     a = written([*start, {"t": 2, "key": "DEAL", "down": True}, {"t": 5, "end": True}], tmp_path / "a")
-    b = written([*start, {"t": end, "end": True}], tmp_path / "b")
+    b = written([*start, {"t": end, "end": True, "counts": {}}], tmp_path / "b")
     assert difference(a, b).channel == difference(b, a).channel == channel
     assert difference(a, b).times == (min(end, 2), end)
 
@@ -159,9 +160,10 @@ def test_a_trace_that_stops_before_a_key_ends_early_and_one_that_goes_on_lacks_i
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("key", ["液晶", "$\\oops$", "\udcff"], ids=ascii)
 def test_any_name_can_be_drawn(cli, tmp_path, key):
-    start = [json.loads(HEADER), {"t": 0, "lcd": "1"}]
+    start = [json.loads(HEADER) | {"target": "bench"}, {"t": 0, "lcd": "1"}]
+    end = {"t": 2, "end": True, "counts": {"key": 1}}
     a, b = (
-        written([*start, {"t": 1, "key": name, "down": True}], tmp_path / side)
+        written([*start, {"t": 1, "key": name, "down": True}, end], tmp_path / side)
         for side, name in (("a", key), ("b", "DEAL"))
     )
     assert cli("diff", a, b, "--png", tmp_path / "d.png", "--json").status == 1

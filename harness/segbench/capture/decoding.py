@@ -14,6 +14,7 @@ from segbench.errors import InputError
 from segbench.events import Event, Picture, Sink
 from segbench.files import check_outputs, replacing
 from segbench.picture import Panel
+from segbench.probes import Probed
 from segbench.progress import Progress, no_progress
 from segbench.trace import TraceWriter
 from segbench_fixtures.captures.opening import open_captures
@@ -110,7 +111,18 @@ def _header(passes: list[Pass], panel: Panel, options: DecodeOptions) -> dict[st
         "segs": panel.segs,
         "coms": panel.coms,
         "frame_hz": round(1 / passes[0].lock.fit.drive.scan, 3),
+        "probed": _probed(passes).statement,
     }
+
+
+def _probed(passes: list[Pass]) -> Probed:
+    roles = [each.roles for each in passes]
+    return Probed(
+        frozenset(key for each in roles for key in each.keys),
+        frozenset(line for each in roles for line in each.lines),
+        tones=any(each.buzzer for each in roles),
+        power=any(each.power for each in roles),
+    )
 
 
 def _events(passes: list[Pass], panel: Panel, same_start: bool) -> Iterable[Event]:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from segbench.cli.common import FAILED, PASSED, Json, TraceDevice, print_json, say_written
+from segbench.cli.common import FAILED, NO_VERDICT, PASSED, Json, TraceDevice, print_json, say_written
 
 
 def diff(
@@ -21,16 +21,16 @@ def diff(
     as_json: Json = False,
 ) -> None:
     """Compare two traces, allowing for the RC clock."""
-    from segbench.device import device_of_trace
     from segbench.diff.compare import compare
     from segbench.diff.explain import Explanation
     from segbench.files import check_outputs
     from segbench.trace import read_trace
+    from segbench.trace_device import device_of_both
 
     traces = read_trace(a), read_trace(b)
-    device = device_of_trace(traces[0], device_name)
+    device = device_of_both(*traces, device_name)
     check_outputs([png, html])
-    comparison = compare(*traces)
+    comparison = compare(*traces, keys=device.keys if device else ())
     explanation = Explanation(comparison, *traces, device)
     written = {}
     if png and comparison.difference:
@@ -44,7 +44,7 @@ def diff(
     else:
         print(explanation.text())
         say_written(*written.values())
-    raise Exit(FAILED if comparison.difference else PASSED)
+    raise Exit(FAILED if comparison.difference else NO_VERDICT if comparison.doubt else PASSED)
 
 
 COMMANDS = [diff]

@@ -57,11 +57,11 @@ def export(
     as_json: Json = False,
 ) -> None:
     """Write a trace as a page to view it in, waveforms, a table, an animation or a plot."""
-    from segbench.device import device_of_trace
     from segbench.export.job import Job
     from segbench.files import check_outputs
     from segbench.progress import showing_progress
     from segbench.trace import read_trace
+    from segbench.trace_device import device_of_trace
 
     kind = output.suffix.lower()
     if kind not in _KINDS:

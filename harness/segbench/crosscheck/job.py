@@ -7,6 +7,7 @@ from pathlib import Path
 from segbench.bench.tunes import healthy_clock
 from segbench.crosscheck.exact import Replay
 from segbench.crosscheck.judging import EXACT, STATE, follow_steps, judge_exactly
+from segbench.crosscheck.recorded import earned
 from segbench.crosscheck.reference import Reference, firmware_for
 from segbench.crosscheck.script import FinishedScript, Script
 from segbench.crosscheck.state import RESTED_SECONDS
@@ -18,6 +19,7 @@ from segbench.progress import Progress, no_progress
 from segbench.scenario import Step as ScenarioStep
 from segbench.session import Session
 from segbench.trace import Trace
+from segbench.trace_device import check_trace_of
 from segbench.validation.ledger import Ledger
 from segbench.validation.record import InferredReading, Measurement, Record
 from segbench.validation.recorded import validate_trace
@@ -62,7 +64,8 @@ class Crosscheck:
         return replace(record, inconclusive=trouble or record.inconclusive)
 
     def of_trace(self, trace: Trace, progress: Progress = no_progress) -> Record:
-        return self._compared(trace, None, (), progress)
+        check_trace_of(self._device, trace)
+        return earned(self._compared(trace, None, (), progress), self._device, trace, self._names)
 
     def _compared(
         self, trace: Trace, judged: Record | None, readings: Sequence[InferredReading], progress: Progress
@@ -100,8 +103,6 @@ class Crosscheck:
         return replace(record, readings=readings, hands=judged.hands if judged else 0, remarks=remarks)
 
     def _check(self, trace: Trace) -> None:
-        if trace.panel and trace.panel.digits != self._device.face.panel.digits:
-            raise InputError(f"its pictures do not fit the glass of {self._device.name}", trace.path)
         keys = self._model.emulated().board.keys
         if strangers := {event.key for event in trace.events if type(event) is Key}.difference(keys):
             raise InputError(unknown("key", min(strangers), keys), trace.path)

@@ -6,8 +6,10 @@ show is excused, and the two must agree again as soon as they have reacted.
 """
 
 from collections import deque
+from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass
+from typing import Any
 
 from segbench.diff.channels import Series
 from segbench.diff.clock_ratio import Same
@@ -51,7 +53,7 @@ class _Cursor:
         return times[self.index + 1] - times[self.index] if self.index + 1 < len(times) else _NEVER
 
 
-def _slack(elapsed: float) -> float:
+def slack(elapsed: float) -> float:
     return TIME_SLACK + TIME_TOLERANCE * abs(elapsed)
 
 
@@ -63,10 +65,14 @@ class Aligner:
         ratio: float,
         same: Same,
         fleeting: float = 0,
+        has_gaps: Callable[[Any], object] = lambda value: False,
     ) -> None:
-        """A value that lasts under `fleeting` seconds may be missing from a trace that is out of step."""
+        """A value that lasts under `fleeting` seconds may be missing from a trace that is out of step.
+
+        `has_gaps` tells whether a value lacks parts that the two traces have at other times.
+        """
         self._a, self._b = _Cursor(series[0], marks[0], 1), _Cursor(series[1], marks[1], ratio)
-        self._ratio, self._same, self._fleeting = ratio, same, fleeting
+        self._ratio, self._same, self._fleeting, self._has_gaps = ratio, same, fleeting, has_gaps
         self._mark = 0  # the last one passed
         self._in_step = True
         self._forks: deque[tuple[_Cursor, _Cursor, int]] = deque(maxlen=_MOST_FORKS)
@@ -91,7 +97,7 @@ class Aligner:
                 self._in_step &= abs(a.time - b.time) < _IN_STEP
                 for cursor in (a, b):
                     cursor.anchor, cursor.index = cursor.time, cursor.index + 1
-            elif self._skip_fleeting() or self._agree_after_reacting():
+            elif self._skip_unseen() or self._skip_fleeting() or self._agree_after_reacting():
                 continue
             elif not self._cut_short_by(coming):
                 return self._mismatch()
@@ -132,8 +138,20 @@ class Aligner:
         return (
             _NEVER not in (a.time, b.time)
             and self._same(a.value, b.value)
-            and any(abs((a.time - x) - (b.time - y)) <= _slack(a.time - x) for x, y in self._starts())
+            and any(abs((a.time - x) - (b.time - y)) <= slack(a.time - x) for x, y in self._starts())
         )
+
+    def _skip_unseen(self) -> bool:
+        """Passes over a change that is only in parts which one trace could not see at the time."""
+        a, b = self._a, self._b
+        for cursor, other in sorted(((a, b), (b, a)), key=lambda pair: pair[0].time - pair[0].anchor):
+            if cursor.index and other.index and cursor.time <= cursor.marks[self._mark + 1]:
+                before, theirs = cursor.series.values[cursor.index - 1], other.series.values[other.index - 1]
+                values = before, cursor.value, theirs
+                if any(map(self._has_gaps, values)) and self._same(cursor.value, theirs):
+                    cursor.index += 1
+                    return True
+        return False
 
     def _skip_fleeting(self) -> bool:
         pairs = (self._a, self._b), (self._b, self._a)
@@ -156,7 +174,7 @@ class Aligner:
         for cursor in early:
             other = b if cursor is a else a
             starts = [(x, y) if cursor is a else (y, x) for x, y in self._starts()]
-            due = max(theirs + cursor.time - ours + _slack(cursor.time - ours) for ours, theirs in starts)
+            due = max(theirs + cursor.time - ours + slack(cursor.time - ours) for ours, theirs in starts)
             if due < other.marks[mark]:
                 return False
         return len(early) == 1
@@ -186,7 +204,7 @@ class Aligner:
     def _mismatch(self) -> Mismatch:
         a, b = self._a, self._b
         x, y = max(self._starts())
-        if _NEVER not in (a.time, b.time) and abs((a.time - x) - (b.time - y)) <= _slack(a.time - x):
+        if _NEVER not in (a.time, b.time) and abs((a.time - x) - (b.time - y)) <= slack(a.time - x):
             return Mismatch(a.time, b.time * self._ratio)
         elapsed = min(a.time - x, b.time - y)
         same_change = _NEVER not in (a.time, b.time) and self._same(a.value, b.value)

@@ -50,7 +50,7 @@ def same_sound(ratio: float, a: Pitch, b: Pitch) -> bool:
 
 
 class Channels:
-    def __init__(self, trace: Trace, left_out: tuple[type[Event], ...] = (), bursts: bool = False) -> None:
+    def __init__(self, trace: Trace, bursts: bool = False) -> None:
         """With `bursts`, noise is one change from its start to its next rest."""
         self.end = trace.duration
         self.inputs: list[Event] = []
@@ -58,8 +58,6 @@ class Channels:
         self.tone.change(0, Pitch(0.0))
         self.lines.change(0, frozenset())
         for event in trace.events:
-            if isinstance(event, left_out):
-                continue
             if isinstance(event, Picture):
                 self.lcd.change(event.t, event.lcd)
             elif isinstance(event, Tone):

@@ -47,6 +47,17 @@ def time_ratio(a: Channels, b: Channels, same_picture: Same, same_tone: Same) ->
     return min(max(ratio, LOWEST_RATIO), HIGHEST_RATIO)
 
 
+def delay_ratio(a: Channels, b: Channels, same_picture: Same) -> float | None:
+    """From how long after each input the first picture comes, where that is long enough to time."""
+    ratios = []
+    for start_a, start_b, (span_a, span_b) in zip(a.marks, b.marks, _spans(a, b, a.lcd, b.lcd), strict=False):
+        if span_a and span_b and same_picture(a.lcd.values[span_a[0]], b.lcd.values[span_b[0]]):
+            x, y = a.lcd.times[span_a[0]] - start_a, b.lcd.times[span_b[0]] - start_b
+            if x >= _SHORTEST_GAP and LOWEST_RATIO <= y / x <= HIGHEST_RATIO:
+                ratios.append((x, y / x))
+    return max(ratios)[1] if ratios else None
+
+
 def _spans(a: Channels, b: Channels, in_a: Series, in_b: Series) -> Iterator[tuple[range, range]]:
     for (start_a, end_a), (start_b, end_b) in zip(pairwise(a.marks), pairwise(b.marks), strict=False):
         yield (

@@ -1,18 +1,21 @@
 """Finds the first real difference between two traces."""
 
 import operator
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Any, Literal
 
 from segbench.diff.align import Aligner, Mismatch
 from segbench.diff.channels import Channels, Pitch, Series, describe_input, same_sound
-from segbench.diff.clock_ratio import Same, pitch_ratio, time_ratio
+from segbench.diff.clock_ratio import Same, delay_ratio, pitch_ratio, time_ratio
+from segbench.diff.common_ground import CommonGround, common_ground
+from segbench.diff.hidden_inputs import is_beyond_timing
 from segbench.errors import InputError
-from segbench.events import Event, Key, Line, Power, Supply, Tone
+from segbench.events import End, Picture, Tone
 from segbench.picture import differing
+from segbench.probes import named
 from segbench.sounds import PITCH_TOLERANCE
 from segbench.trace import Trace
 
@@ -20,11 +23,6 @@ ChannelName = Literal["inputs", "lcd", "tone", "lines", "length"]
 
 _FLEETING_PICTURE = 0.05  # about three scans: whether two of them catch it is luck
 ROUNDING = 1e-6
-_PROBES: dict[str, tuple[type[Event], ...]] = {
-    "keys": (Key, Power, Supply),
-    "tones": (Tone,),
-    "lines": (Line,),
-}
 
 
 @dataclass(frozen=True)
@@ -54,44 +52,74 @@ class Comparison:
     difference: Difference | None
     not_compared: tuple[str, ...]
     marks: tuple[tuple[float, float], ...]  # the start and each input that both have, by each one's clock
+    missed_by_b: tuple[str, ...] = ()  # the part of `not_compared` that A could see
+    doubt: str | None = None  # why the two cannot be said to match, though no difference is sure
 
 
-def compare(trace_a: Trace, trace_b: Trace, known_ratio: float | None = None) -> Comparison:
-    """With `known_ratio`, any other change of pace or pitch is a difference."""
-    unprobed = [name for name in _PROBES if _lacks(trace_a, name) != _lacks(trace_b, name)]
-    left_out = tuple(kind for name in unprobed for kind in _PROBES[name])
+def compare(
+    trace_a: Trace, trace_b: Trace, known_ratio: float | None = None, keys: Collection[str] = ()
+) -> Comparison:
+    """With `known_ratio`, any other change of pace or pitch is a difference. `keys` are the device's."""
+    _check_pictures(trace_a, trace_b)
+    ground = common_ground(trace_a, trace_b, keys)
     # A short note of measured noise cannot be counted on, so both are then compared a burst at a time.
     bursts = any(type(each) is Tone and each.measured for each in chain(trace_a.events, trace_b.events))
-    a, b = Channels(trace_a, left_out, bursts), Channels(trace_b, left_out, bursts)
-    _check_pictures(trace_a, trace_b, a, b)
+    a, b = Channels(ground.a.trace, bursts), Channels(ground.b.trace, bursts)
+    a.end, b.end = trace_a.duration, trace_b.duration
+    for channels, side, other in ((a, ground.a, ground.b), (b, ground.b, ground.a)):
+        if side.unprobed_digits - other.unprobed_digits:
+            _excuse_fleeting(channels.lcd)
 
     pitch = known_ratio or pitch_ratio(a, b)
     same_tone = partial(same_sound, pitch or 1.0)
-    ratio = known_ratio or time_ratio(a, b, _same_picture, same_tone) or pitch or 1.0
+    ratio = known_ratio or time_ratio(a, b, _same_picture, same_tone) or pitch
+    if not ratio:  # few SEGs and no tones may leave nothing to time but the delay after an input
+        ratio = (delay_ratio(a, b, _same_picture) if ground.not_compared else None) or 1.0
     if pitch and abs(ratio / pitch - 1) < PITCH_TOLERANCE and abs(ratio - _ratio_of_ends(a, b)) > ROUNDING:
         ratio = pitch  # far more exact than times that are rounded to a scan
 
     shared = _shared_inputs(a, b)
-    differences = _first_of_each_channel(a, b, shared, ratio, same_tone)
+    found = list(_first_of_each_channel(a, b, shared, ratio, same_tone, ground))
     # The glass says most, so it wins a near tie.
-    first = min(differences, key=lambda each: each.t_a - 0.1 * (each.channel == "lcd"), default=None)
+    found.sort(key=lambda each: each[0].t_a - 0.1 * (each[0].channel == "lcd"))
+    first = next((difference for difference, is_sure in found if is_sure), None)
+    doubts = [ground.doubt, _doubt_about(found[0][0], ground) if found else None]
     pictures = min(len(a.lcd.values), len(b.lcd.values))
     marks = tuple(zip(a.marks[: shared + 1], b.marks[: shared + 1], strict=True))
-    return Comparison(ratio, pitch, pictures, first, tuple(unprobed), marks)
+    doubt = None if first else "; ".join(filter(None, doubts)) or None
+    return Comparison(ratio, pitch, pictures, first, ground.not_compared, marks, ground.missed_by_b, doubt)
 
 
-def _check_pictures(trace_a: Trace, trace_b: Trace, a: Channels, b: Channels) -> None:
-    for trace, channels in ((trace_a, a), (trace_b, b)):
-        if not channels.lcd.values:
+def _doubt_about(difference: Difference, ground: CommonGround) -> str:
+    missed = [each for each in (*ground.a.missed, *ground.b.missed) if each.kind not in ("tone", "line")]
+    inputs = ", ".join(named(missed)) or "a key that neither trace probed"
+    return (
+        f"they part at {difference.t_a:.3f} s ({difference.channel}), which may come only of the timing "
+        f"of {inputs}; probe the same keys in both"
+    )
+
+
+def _excuse_fleeting(pictures: Series) -> None:
+    """Part of a glass may hold for two scans while the whole does not."""
+    for index, (start, end) in enumerate(pairwise(pictures.times)):
+        if end - start < _FLEETING_PICTURE:
+            pictures.unsure[index] = 0
+
+
+def _check_pictures(trace_a: Trace, trace_b: Trace) -> None:
+    digits = []
+    for trace in (trace_a, trace_b):
+        picture = next((event.lcd for event in trace.events if type(event) is Picture), None)
+        if picture is None:
             raise InputError("the trace has no picture, so there is nothing to compare", trace.path)
-    digits_a, digits_b = len(a.lcd.values[0]), len(b.lcd.values[0])
+        digits.append(len(picture))
+    digits_a, digits_b = digits
     if digits_a != digits_b:
         raise InputError(
             f"its pictures have {digits_b} digits, but those of {trace_a.path} have {digits_a}", trace_b.path
         )
     coms_a, coms_b = (trace.header.get("coms") for trace in (trace_a, trace_b))
-    # Past four COMs a SEG takes two digits, so pictures of one length can be of quite different glasses.
-    if isinstance(coms_a, int) and isinstance(coms_b, int) and (coms_a > 4) != (coms_b > 4):
+    if isinstance(coms_a, int) and isinstance(coms_b, int) and coms_a != coms_b:
         raise InputError(
             f"its glass has {coms_b} COMs, but that of {trace_a.path} has {coms_a}", trace_b.path
         )
@@ -109,10 +137,22 @@ def _shared_inputs(a: Channels, b: Channels) -> int:
 
 
 def _first_of_each_channel(
-    a: Channels, b: Channels, shared: int, ratio: float, same_tone: Same
-) -> Iterator[Difference]:
-    """Up to the point at which the inputs part, or a trace ends."""
+    a: Channels, b: Channels, shared: int, ratio: float, same_tone: Same, ground: CommonGround
+) -> Iterator[tuple[Difference, bool]]:
+    """Up to the point at which the inputs part, or a trace ends; and whether each is sure."""
     marks = a.marks[: shared + 2], b.marks[: shared + 2]
+    hidden = ground.a.hidden_inputs, ground.b.hidden_inputs
+    never_probed = len(ground.a.unprobed_digits | ground.b.unprobed_digits)
+
+    def has_gaps(value: object) -> bool:
+        return isinstance(value, str) and value.count("?") > never_probed
+
+    def follows_hidden_input(at: Mismatch) -> bool:
+        """It may come at any time up to the next input that both have."""
+        return ground.is_blind or any(
+            times and times[0] <= next((mark for mark in ours if mark > t), ours[-1])
+            for times, ours, t in zip(hidden, marks, (at.t_a, at.t_b), strict=True)
+        )
 
     def values(series: tuple[Series, Series], at: Mismatch) -> tuple[Any, Any]:
         return series[0].at(at.t_a + ROUNDING), series[1].at(at.t_b + ROUNDING)
@@ -127,23 +167,23 @@ def _first_of_each_channel(
         ("lines", (a.lines, b.lines), operator.eq, 0, lambda on: " ".join(sorted(on)) or "no line on"),
     ]
     for channel, series, same, fleeting, text in outputs:
-        if at := Aligner(series, marks, ratio, same, fleeting).first_mismatch():
-            yield difference(channel, at, [text(value) for value in values(series, at)])
+        if at := Aligner(series, marks, ratio, same, fleeting, has_gaps).first_mismatch():
+            is_sure = not follows_hidden_input(at) or is_beyond_timing(series, at, hidden, ratio, same)
+            yield difference(channel, at, [text(value) for value in values(series, at)]), is_sure
 
     (last_a, next_a), (last_b, next_b) = marks[0][-2:], marks[1][-2:]
     if _one_ends_early(a, b, shared, ratio):
         both_last = min(next_a - last_a, (next_b - last_b) / ratio)
         at = Mismatch(last_a + both_last, last_b + both_last * ratio)
-        yield difference("length", at, [f"ends at {x.end:.3f} s" for x in (a, b)])
+        was_cut = any(type(side.trace.events[-1]) is not End for side in (ground.a, ground.b))
+        may_have_waited = any(
+            times and times[-1] >= ours[-2] for times, ours in zip(hidden, marks, strict=True)
+        )
+        is_sure = was_cut or len(a.inputs) != len(b.inputs) or not (may_have_waited or ground.is_blind)
+        yield difference("length", at, [f"ends at {x.end:.3f} s" for x in (a, b)]), is_sure
     elif shared < max(len(a.inputs), len(b.inputs)):
         following = [describe_input(x.inputs[shared]) if x.inputs[shared:] else "the end" for x in (a, b)]
-        yield difference("inputs", Mismatch(next_a, next_b), following)
-
-
-def _lacks(trace: Trace, name: str) -> bool:
-    """The emulator sees every pin, so what its trace lacks did not happen; a capture may not have."""
-    has_some = any(type(event) is _PROBES[name][0] for event in trace.events)
-    return not has_some and trace.header.get("target") != "emulator"
+        yield difference("inputs", Mismatch(next_a, next_b), following), True
 
 
 def _ratio_of_ends(a: Channels, b: Channels) -> float:

@@ -45,6 +45,8 @@ class Explanation:
             lines.append(
                 f"Not compared, since one trace did not probe them: {', '.join(comparison.not_compared)}."
             )
+        if comparison.doubt:
+            return "\n".join([*lines, f"NO VERDICT  {comparison.doubt}"])
         if difference is None:
             return "\n".join([*lines, f"MATCH  {comparison.pictures} pictures"])
 
@@ -70,7 +72,8 @@ class Explanation:
     def json(self) -> dict[str, object]:
         comparison, difference = self._comparison, self._comparison.difference
         result: dict[str, object] = {
-            "match": difference is None,
+            "match": difference is None and not comparison.doubt,
+            "no_verdict": comparison.doubt,
             "clock_ratio": round(1 / comparison.ratio, 4),
             "not_compared": comparison.not_compared,
         }
@@ -138,6 +141,8 @@ class Explanation:
             "ratio": comparison.ratio,
         }
         verdict = "They differ." if difference else "They match; brief red marks are only timing."
+        if comparison.doubt:
+            verdict = f"There is no verdict: {comparison.doubt}."
         about = f"{self.text().splitlines()[0]} {verdict}"
         write_file(path, viewer_html(runs, self._face, self._device, about, moments, alignment))
 

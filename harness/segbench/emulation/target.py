@@ -12,6 +12,7 @@ from segbench.emulation.stacking import NOTHING_WAITING, Stacker, Variables, Wai
 from segbench.emulation.unit import EmulatedUnit
 from segbench.errors import InputError, MissingCapability, MissingSymbols, UnitFailure
 from segbench.events import Key, Line, Picture, Power, Sink, Supply, Tone
+from segbench.probes import Probed
 from segbench.target import Capability, Target
 
 MAX_CLOCK_ERROR = 50
@@ -91,6 +92,7 @@ class EmulatorTarget(Target):
             "clock_hz": round(self._unit.board.clock.hz * (1 + self.board.oscillator.error_percent / 100), 1),
             "segs": self._unit.panel.segs,
             "coms": self._unit.panel.coms,
+            "probed": Probed.all_of(self._unit.board.keys, self._unit.board.lines).statement,
             **({"symbols": "none"} if self._options.no_symbols else {}),
         }
 

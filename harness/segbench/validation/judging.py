@@ -1,16 +1,19 @@
 """Sets a device's spec to judge a stream of events, and draws up the record."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from segbench.device import Device
 from segbench.errors import InputError, unknown
-from segbench.events import End, Event, Key, Line, Tone
+from segbench.events import End, Event, Key, Line, Picture, Tone
+from segbench.probes import TONES, Coverage, keys_named, lines_named
 from segbench.sounds import fit_to_judge
 from segbench.validation.ledger import Ledger
 from segbench.validation.record import Clause, ClauseResult, Record
 from segbench.validation.spec import Spec, is_under
 from segbench.validation.timeline import Setup
+
+_CAUSES_GIVEN = 3
 
 
 def spec_of(device: Device) -> Spec:
@@ -37,11 +40,36 @@ def choose_clauses(clauses: Sequence[Clause], prefixes: Sequence[str]) -> list[C
     return [clause for clause in clauses if clause.id in chosen]
 
 
+def _as_recorded(
+    setup: Setup, keys: Sequence[str], coverage: Coverage, without: Collection[type[Event]]
+) -> Setup:
+    moved = coverage.moved
+    lines = setup.lines | {channel.name for channel in moved if channel.kind == "line"}
+    unseen_lines = frozenset(channel.name for channel in coverage.unseen(lines_named(lines)))
+    has_keys = any(each.kind == "key" for each in moved) or any(map(coverage.sees, keys_named(keys)))
+    return replace(
+        setup,
+        lines=lines,
+        has_keys=has_keys and Key not in without,
+        has_tones=coverage.sees(TONES) and Tone not in without,
+        unseen_lines=lines if Line in without else unseen_lines,
+        has_every_key=all(map(coverage.is_probed, keys_named(keys))),
+    )
+
+
 class Judging:
-    """Give `recorded` for a trace, whose clauses about kinds of event that it lacks stay unexercised."""
+    """Give `recorded` for a recording, whose clauses about tones or lines that it lacks stay unexercised.
+
+    Its `coverage` may know that it lacks them because there were none. Kinds in `without` are passed over.
+    """
 
     def __init__(
-        self, device: Device, prefixes: Sequence[str] = (), recorded: Sequence[Event] | None = None
+        self,
+        device: Device,
+        prefixes: Sequence[str] = (),
+        recorded: Sequence[Event] | None = None,
+        coverage: Coverage | None = None,
+        without: Collection[type[Event]] = (),
     ) -> None:
         self.spec = spec_of(device)
         if device.glass is None:
@@ -49,20 +77,35 @@ class Judging:
         lines = frozenset(device.lines)
         setup = Setup(device.glass, fit_to_judge(device.sounds), device.reader, device.press_seconds, lines)
         if recorded is not None:
-            kinds = {type(event) for event in recorded}
-            setup = replace(setup, has_keys=Key in kinds, has_tones=Tone in kinds, has_lines=Line in kinds)
-            setup = replace(setup, lines=lines | {event.line for event in recorded if type(event) is Line})
+            setup = _as_recorded(setup, device.keys, coverage or Coverage({}, recorded), without)
+        self._setup, self._without, self._is_recorded = setup, without, recorded is not None
         self._name = device.name
         self.clauses = choose_clauses(self.spec.CLAUSES, prefixes)
         self.not_applicable = self.spec.not_applicable(setup)
         self.ledger = Ledger(self.spec.CLAUSES, self.spec.READINGS, (clause.id for clause in self.clauses))
         self.monitor = self.spec.monitor(setup, self.ledger)
-        self._ended = False
+        self._ended = self._is_blind = False
 
     def __call__(self, event: Event) -> None:
-        if not self._ended:
-            self._ended = type(event) is End
+        if self._ended or type(event) in self._without:
+            return
+        self._ended = type(event) is End
+        if self._is_recorded and type(event) is Picture:
+            self._mind_probes(event)
+        if not self._is_blind:
             self.monitor.timeline(event)
+
+    def _mind_probes(self, picture: Picture) -> None:
+        """Each stretch in which the whole glass was probed is judged as a recording of its own."""
+        glass = self._setup.glass
+        was_blind, self._is_blind = self._is_blind, not glass.is_probed_in(picture.lcd)
+        if self._is_blind and not was_blind:
+            self.monitor.timeline(End(picture.t))
+            causes = [cause for cause in glass.read(picture.lcd).unreadable if cause.endswith("not probed")]
+            why = "; ".join(causes[:_CAUSES_GIVEN]) or "some SEGs were not probed"
+            self.ledger.cannot_tell(f"the glass could not be read at {picture.t:.2f} s: {why}")
+        elif was_blind and not self._is_blind:
+            self.monitor = self.spec.monitor(self._setup, self.ledger)
 
     def end(self, t: float) -> None:
         self(End(t))

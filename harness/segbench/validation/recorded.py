@@ -1,22 +1,33 @@
-"""Validates a recorded trace against its device's spec."""
+"""Validates a recorded trace against its device's spec. Nothing fails for what the trace could not see."""
 
+from collections.abc import Callable, Collection
 from dataclasses import replace
 
 from segbench.device import Device
-from segbench.errors import InputError
-from segbench.events import Supply
+from segbench.events import Event, Key, Line, Power, Supply, Tone
+from segbench.probes import TONES, lines_named
 from segbench.trace import Trace
-from segbench.validation.judging import Judging
-from segbench.validation.record import Record
+from segbench.trace_device import check_trace_of
+from segbench.validation.judging import Judging, spec_of
+from segbench.validation.record import ClauseResult, Finding, Record
 from segbench.validation.runner import Limits
 from segbench.validation.symbols import could_stack
+from segbench.validation.turns.rules import Rules
+from segbench.validation.unseen import UnseenInputs
 
 
 def validate_trace(device: Device, trace: Trace, limits: Limits) -> Record:
-    if device.glass and trace.panel and trace.panel.digits != device.glass.panel.digits:
-        sizes = f"{trace.panel.digits} digits, but those of {device.name} have {device.glass.panel.digits}"
-        raise InputError(f"the trace's pictures have {sizes}", trace.path)
-    judging = Judging(device, limits.clauses, trace.events)
+    check_trace_of(device, trace)
+    record = _judged(device, trace, limits)
+    if any(result.violations for result in record.clauses):
+        record = _earned(record, device, trace, limits)
+    if unseen := trace.coverage.why_unseen([TONES, *lines_named(device.lines)]):
+        record = replace(record, remarks=[*record.remarks, f"Some clauses were not judged, since {unseen}."])
+    return record
+
+
+def _judged(device: Device, trace: Trace, limits: Limits, without: Collection[type[Event]] = ()) -> Record:
+    judging = Judging(device, limits.clauses, trace.events, trace.coverage, without)
     ledger, stopped = judging.ledger, None
     start = end = trace.events[0].t if trace.events else 0.0
     for event in trace.events:
@@ -35,3 +46,56 @@ def validate_trace(device: Device, trace: Trace, limits: Limits) -> Record:
     stacked = limits.stacking and could_stack(trace)
     record = judging.record(trace.origin, end, frozenset({"stacking"} if stacked else ()), limits.require_all)
     return replace(record, stopped=stopped)
+
+
+def _earned(record: Record, device: Device, trace: Trace, limits: Limits) -> Record:
+    """Withdraws each departure that an unseen key or loss of power may have caused.
+
+    One stands if it came before any could have, if it shows with no key known at all, or if it is on the
+    glass and is the plain answer to a press that was seen.
+    """
+    unseen = UnseenInputs(device, trace)
+    doubted = [
+        result
+        for result in record.clauses
+        if any(unseen.may_have_acted_by(finding.t) for finding in result.findings)
+        if result.verdict == "fail" or unseen.are_likely  # a note blames nobody, so it takes less proof
+    ]
+    if not doubted:
+        return record
+    keyless = _by_clause(_judged(device, trace, limits, (Key, Power)))
+    unheard = _by_clause(_judged(device, trace, limits, (Tone, Line)))
+    spec = spec_of(device)
+    # The glass gives no sign of a key that acts in mid-animation.
+    leave_signs = not isinstance(spec, Rules) or all(key.name not in spec.BUSY_KEYS for key in unseen.keys)
+    results = _by_clause(record)
+    for result in doubted:
+        name = result.clause.id
+        results[name] = (
+            _only(result, lambda finding: not unseen.may_have_acted_by(finding.t))
+            or _only(keyless[name], lambda finding: True)
+            or _only(unheard[name], lambda finding: leave_signs and unseen.is_answer_to_a_press(finding.t))
+            or replace(result, verdict="unexercised", checks=0, violations=0, findings=())
+        )
+    withdrawn = [result for result in doubted if not results[result.clause.id].violations]
+    names = [result.clause.id for result in withdrawn]
+    measurements = [each for each in record.measurements if each.clause not in names]
+    record = replace(record, clauses=list(results.values()), measurements=measurements)
+    if not withdrawn:
+        return record
+    reason = f"{', '.join(names)} could not be judged, since {unseen.reason}. Record again with those probed"
+    if any(result.verdict == "fail" for result in withdrawn):
+        return replace(record, inconclusive="; ".join(filter(None, (record.inconclusive, reason))))
+    return replace(record, remarks=[*record.remarks, f"{reason}."])
+
+
+def _by_clause(record: Record) -> dict[str, ClauseResult]:
+    return {result.clause.id: result for result in record.clauses}
+
+
+def _only(result: ClauseResult, stands: Callable[[Finding], bool]) -> ClauseResult | None:
+    """The result with just those findings, if it has any."""
+    findings = tuple(filter(stands, result.findings))
+    if len(findings) == len(result.findings):
+        return result if findings else None
+    return replace(result, violations=len(findings), findings=findings) if findings else None

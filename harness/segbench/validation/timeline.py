@@ -16,6 +16,7 @@ from segbench.reader_feed import ReaderFeed
 from segbench.sounds import Heard, SoundMap
 
 _TOGETHER = 0.004  # keys that go down within this many seconds are one press
+RESPONSE_IN_PRESSES = 1.9
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,8 @@ class Setup:
     lines: frozenset[str]  # the outputs that the device has
     has_keys: bool = True
     has_tones: bool = True
-    has_lines: bool = True
+    unseen_lines: frozenset[str] = frozenset()
+    has_every_key: bool = True  # or else some were not probed, and may have been pressed at any time
 
     @property
     def firm_seconds(self) -> float:
@@ -39,7 +41,7 @@ class Setup:
     @property
     def response_seconds(self) -> float:
         """The effect of a key has begun to show by then: just before `press` would go on to the next."""
-        return 1.9 * self.press_seconds
+        return RESPONSE_IN_PRESSES * self.press_seconds
 
 
 @dataclass(slots=True)

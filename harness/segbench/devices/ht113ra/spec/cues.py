@@ -25,7 +25,7 @@ def clause_of(cue: str) -> str:
 class Cues:
     def __init__(self, setup: Setup, ledger: Ledger) -> None:
         self._setup, self._ledger = setup, ledger
-        self._lines = setup.lines & SPEECH if setup.has_lines else frozenset()
+        self._lines = SPEECH & setup.lines - setup.unseen_lines
         self.muted: bool | None = None
         self.sound_owed_to: str | None = None
         self.picture = ""

@@ -1,6 +1,6 @@
 """The HT113RA's monitor: hands each fact to the part that judges it."""
 
-from segbench.devices.ht113ra.spec.cues import Cues
+from segbench.devices.ht113ra.spec.cues import SPEECH, Cues, clause_of
 from segbench.devices.ht113ra.spec.follower import Follower
 from segbench.devices.ht113ra.spec.power import PowerWatch
 from segbench.devices.ht113ra.spec.rounds import Rounds
@@ -27,7 +27,10 @@ class Ht113raMonitor(Monitor):
         lacking = [
             *(() if setup.has_keys else _NEED_KEYS),
             *(() if setup.has_tones else _NEED_TONES),
-            *(() if setup.has_lines else ("speech",)),
+            *(() if setup.has_every_key else ("power.auto-off",)),  # any key starts the time afresh
+            *(map(clause_of, SPEECH & setup.unseen_lines)),
+            *(("speech.pattern",) if SPEECH & setup.unseen_lines else ()),
+            *(() if SPEECH & setup.lines - setup.unseen_lines else ("speech",)),
         ]
         ledger.unobservable = frozenset(
             name for name in ledger.clauses if any(is_under(name, prefix) for prefix in lacking)
@@ -65,7 +68,7 @@ class Ht113raMonitor(Monitor):
             self._power.key(fact)
         elif type(fact) is Press:
             self._power.press(fact)
-            if not self.setup.has_lines:  # the key may set off a voice that we cannot see
+            if self.setup.unseen_lines:  # the key may set off a voice that we cannot see
                 self._cues.may_cut()
         elif type(fact) is Stacked:
             self._follower.stack(fact)

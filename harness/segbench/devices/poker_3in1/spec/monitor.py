@@ -33,9 +33,10 @@ class Poker3in1Monitor(TurnMonitor):
         ledger.unobservable = clauses_lacking(
             {
                 "sleep": setup.has_keys,
+                "sleep.after": setup.has_every_key,  # any key starts the time afresh
                 "sound": setup.has_keys and setup.has_tones,
                 "menu.music": setup.has_tones,
-                "light": setup.has_lines and LINE in setup.lines,
+                "light": LINE in setup.lines - setup.unseen_lines,
             }
         )
         self._sound, self._light = SoundWatch(ledger), LightWatch(ledger)

@@ -1,0 +1,114 @@
+"""Cuts two traces down to what both could see."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import groupby
+
+from segbench.events import Event, Key, Picture, Power, Supply
+from segbench.probes import ANY_OTHER_KEY, Channel, channel_of, keys_named, named
+from segbench.trace import Trace
+
+
+@dataclass(frozen=True)
+class Side:
+    trace: Trace  # with only what both could see
+    hidden_inputs: Sequence[float]  # when it had one that the other could not see
+    unprobed_digits: frozenset[int]
+    missed: Sequence[Channel]  # those on which only the other has events, and which this one could not see
+
+
+@dataclass(frozen=True)
+class CommonGround:
+    a: Side
+    b: Side
+    not_compared: tuple[str, ...]
+    missed_by_b: tuple[str, ...]
+    is_blind: bool  # to a key in both, which may so have been pressed at any time
+    doubt: str | None
+
+
+def common_ground(a: Trace, b: Trace, keys: Collection[str] = ()) -> CommonGround:
+    """`keys` are the device's, if it is known."""
+    missed = [one.coverage.unseen(other.coverage.moved) for one, other in ((a, b), (b, a))]
+    left_out = {*missed[0], *missed[1]}
+    unprobed = _never_probed(a), _never_probed(b)
+    digits = unprobed[0] | unprobed[1]
+    power_ups = _power_up(a), _power_up(b)
+    sides = []
+    for index, trace in enumerate((a, b)):
+        kept, hidden = list[Event](), []
+        for event in _masked(trace.events, digits):
+            if event is power_ups[index]:
+                kept += [event] * all(power_ups)
+            elif channel_of(event) not in left_out:
+                kept.append(event)
+            elif isinstance(event, Key | Power | Supply):
+                hidden.append(event.t)
+        sides.append(Side(replace(trace, events=kept), hidden, unprobed[index], missed[index]))
+
+    doubts = [
+        f"{trace.path.name} has no event of {', '.join(named(silent))}, though the other has: "
+        "a probe may have been loose, or the unit may differ"
+        for trace, channels in zip((a, b), missed, strict=True)
+        if (silent := list(filter(trace.coverage.is_probed, channels)))
+    ]
+    if a.panel and len(digits) == a.panel.digits:
+        doubts.append("no SEG was probed in both traces")
+    inputs = keys_named(keys or [ANY_OTHER_KEY])
+    is_blind = any(not (a.coverage.is_probed(each) or b.coverage.is_probed(each)) for each in inputs)
+    gaps_a, gaps_b = _at_times_unprobed(a), _at_times_unprobed(b)
+    not_compared = (*_segs_text(a, gaps_a | gaps_b), *_channels_text(left_out, a, b))
+    missed_by_b = (*_segs_text(a, gaps_b - gaps_a), *named(missed[1]))
+    return CommonGround(sides[0], sides[1], not_compared, missed_by_b, is_blind, "; ".join(doubts) or None)
+
+
+def _power_up(trace: Trace) -> Power | None:
+    """The one that it begins with, which a capture may have without a probe."""
+    first = next((event for event in trace.events if isinstance(event, Key | Power | Supply)), None)
+    return first if type(first) is Power and first.power else None
+
+
+def _gaps(trace: Trace) -> list[frozenset[int]]:
+    """A glass that is not driven is blank all over, so such a picture does not tell what was probed."""
+    pictures = {event.lcd for event in trace.events if type(event) is Picture and event.lcd.strip("0")}
+    return [
+        frozenset(place for place, digit in enumerate(lcd) if digit == "?") if "?" in lcd else frozenset()
+        for lcd in pictures
+    ]
+
+
+def _never_probed(trace: Trace) -> frozenset[int]:
+    return frozenset.intersection(*_gaps(trace) or [frozenset()])
+
+
+def _at_times_unprobed(trace: Trace) -> frozenset[int]:
+    return frozenset[int]().union(*_gaps(trace))
+
+
+def _masked(events: Sequence[Event], digits: frozenset[int]) -> Iterator[Event]:
+    @cache
+    def mask(lcd: str) -> str:
+        return "".join("?" if place in digits else digit for place, digit in enumerate(lcd))
+
+    for event in events:
+        yield Picture(event.t, mask(event.lcd)) if digits and type(event) is Picture else event
+
+
+def _channels_text(left_out: Collection[Channel], a: Trace, b: Trace) -> list[str]:
+    """The keys, or the lines, are named only if others were compared."""
+    compared = {channel.kind for channel in a.coverage.moved | b.coverage.moved if channel not in left_out}
+    parts = []
+    for kind in ("key", "power", "volts", "tone", "line"):
+        some = [channel for channel in left_out if channel.kind == kind]
+        parts += [f"{kind}s"] if some and some[0].name and kind not in compared else named(some)
+    return parts
+
+
+def _segs_text(trace: Trace, digits: frozenset[int]) -> list[str]:
+    if not (digits and trace.panel):
+        return []
+    segs = sorted({place * trace.panel.segs // trace.panel.digits for place in digits})
+    runs = [[seg for _, seg in run] for _, run in groupby(enumerate(segs), lambda pair: pair[1] - pair[0])]
+    listed = " ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
+    return [f"SEG{'s' * (len(segs) > 1)} {listed}"]
