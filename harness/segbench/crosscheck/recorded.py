@@ -15,12 +15,14 @@ from segbench.validation.record import ClauseResult, Finding, Record
 from segbench.validation.turns.rules import Rules
 from segbench.validation.unseen import UnseenInputs
 
+_PARTIAL = "the trace did not probe some SEGs"
+
 
 def earned(record: Record, device: Device, trace: Trace, fields: Sequence[str]) -> Record:
     """Withdraws a divergence that an unseen input or SEG may have caused, and a partial pass."""
     unseen = UnseenInputs(device, trace, fields)
     pictures = [event for event in trace.events if type(event) is Picture]
-    partial_from = next((picture.t for picture in pictures if _is_partial(device, picture.lcd)), math.inf)
+    is_partial = any(_lacks_segs(device, picture.lcd) for picture in pictures)
     spec = spec_of(device) if device.spec else None
     # The glass gives no sign of a key that acts in mid-animation.
     stealthy = {*spec.BUSY_KEYS, *spec.SIDE_KEYS} if isinstance(spec, Rules) else set[str]()
@@ -33,11 +35,9 @@ def earned(record: Record, device: Device, trace: Trace, fields: Sequence[str]) 
         is_answer = is_plain and leave_signs and unseen.is_answer_to_a_press(finding.t, math.inf)
         if unseen.may_have_acted_by(finding.t) and not is_answer:
             return unseen.reason
-        return (
-            "the trace did not probe some SEGs"
-            if finding.t >= partial_from and not (is_exact and is_plain)
-            else None
-        )
+        # With fields, the replay takes its cards from the glass, perhaps long after they were drawn.
+        needs_whole_glass = bool(fields) or not is_plain
+        return _PARTIAL if is_partial and needs_whole_glass else None
 
     def doubt_about(result: ClauseResult) -> str | None:
         is_exact = result.clause is EXACT
@@ -52,9 +52,10 @@ def earned(record: Record, device: Device, trace: Trace, fields: Sequence[str]) 
                 if device.sounds or not trace.coverage.is_probed(TONES)
                 else ""
             )
-            cause = "the trace did not probe some SEGs" if has_gaps else deaf
+            cause = _PARTIAL if has_gaps else deaf
             return f"all that was compared agrees, but {cause}" if cause else None
-        return None
+        is_unread = not result.checks and is_partial
+        return _PARTIAL if is_unread and not is_exact else None
 
     doubts = [doubt_about(result) for result in record.clauses]
     clauses = [
@@ -65,5 +66,5 @@ def earned(record: Record, device: Device, trace: Trace, fields: Sequence[str]) 
     return replace(record, clauses=clauses, inconclusive=reason)
 
 
-def _is_partial(device: Device, picture: str) -> bool:
+def _lacks_segs(device: Device, picture: str) -> bool:
     return not device.glass.is_probed_in(picture) if device.glass else "?" in picture

@@ -92,12 +92,14 @@ class Aligner:
             coming = self._mark + 1
             if a.time > a.marks[coming] and b.time > b.marks[coming]:
                 self._pass_mark()
+            elif self._skip_unseen(lead=TIME_SLACK):
+                continue
             elif self._next_changes_match():
                 self._note_fork(coming)
                 self._in_step &= abs(a.time - b.time) < _IN_STEP
                 for cursor in (a, b):
                     cursor.anchor, cursor.index = cursor.time, cursor.index + 1
-            elif self._skip_unseen() or self._skip_fleeting() or self._agree_after_reacting():
+            elif self._skip_unseen(lead=0) or self._skip_fleeting() or self._agree_after_reacting():
                 continue
             elif not self._cut_short_by(coming):
                 return self._mismatch()
@@ -141,17 +143,17 @@ class Aligner:
             and any(abs((a.time - x) - (b.time - y)) <= slack(a.time - x) for x, y in self._starts())
         )
 
-    def _skip_unseen(self) -> bool:
-        """Passes over a change that is only in parts which one trace could not see at the time."""
-        a, b = self._a, self._b
-        for cursor, other in sorted(((a, b), (b, a)), key=lambda pair: pair[0].time - pair[0].anchor):
-            if cursor.index and other.index and cursor.time <= cursor.marks[self._mark + 1]:
-                before, theirs = cursor.series.values[cursor.index - 1], other.series.values[other.index - 1]
-                values = before, cursor.value, theirs
-                if any(map(self._has_gaps, values)) and self._same(cursor.value, theirs):
-                    cursor.index += 1
-                    return True
-        return False
+    def _skip_unseen(self, lead: float) -> bool:
+        """Passes over a change in parts that one trace could not then see, if it is first by `lead`."""
+        cursor, other = sorted((self._a, self._b), key=lambda each: each.time - each.anchor)
+        if not (cursor.index and other.index) or cursor.time > cursor.marks[self._mark + 1]:
+            return False
+        before, theirs = cursor.series.values[cursor.index - 1], other.series.values[other.index - 1]
+        is_first = cursor.time - cursor.anchor + lead <= other.time - other.anchor
+        has_gaps = any(map(self._has_gaps, (before, cursor.value, theirs)))
+        if is_unseen := is_first and has_gaps and self._same(cursor.value, theirs):
+            cursor.index += 1
+        return is_unseen
 
     def _skip_fleeting(self) -> bool:
         pairs = (self._a, self._b), (self._b, self._a)

@@ -6,7 +6,7 @@ from functools import cache
 from itertools import groupby
 
 from segbench.events import Event, Key, Picture, Power, Supply
-from segbench.probes import ANY_OTHER_KEY, Channel, channel_of, keys_named, named
+from segbench.probes import ANY_OTHER_KEY, POWER, Channel, channel_of, keys_named, named
 from segbench.trace import Trace
 
 
@@ -24,7 +24,7 @@ class CommonGround:
     b: Side
     not_compared: tuple[str, ...]
     missed_by_b: tuple[str, ...]
-    is_blind: bool  # to a key in both, which may so have been pressed at any time
+    is_untimed: bool  # as when neither could see some key, which may so have been pressed at any time
     doubt: str | None
 
 
@@ -56,11 +56,11 @@ def common_ground(a: Trace, b: Trace, keys: Collection[str] = ()) -> CommonGroun
     if a.panel and len(digits) == a.panel.digits:
         doubts.append("no SEG was probed in both traces")
     inputs = keys_named(keys or [ANY_OTHER_KEY])
-    is_blind = any(not (a.coverage.is_probed(each) or b.coverage.is_probed(each)) for each in inputs)
+    is_untimed = bool(b.coverage.unseen(a.coverage.unseen([*inputs, POWER])))
     gaps_a, gaps_b = _at_times_unprobed(a), _at_times_unprobed(b)
     not_compared = (*_segs_text(a, gaps_a | gaps_b), *_channels_text(left_out, a, b))
     missed_by_b = (*_segs_text(a, gaps_b - gaps_a), *named(missed[1]))
-    return CommonGround(sides[0], sides[1], not_compared, missed_by_b, is_blind, "; ".join(doubts) or None)
+    return CommonGround(sides[0], sides[1], not_compared, missed_by_b, is_untimed, "; ".join(doubts) or None)
 
 
 def _power_up(trace: Trace) -> Power | None:

@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, pairwise
 from typing import Any, Literal
@@ -11,7 +11,7 @@ from segbench.diff.align import Aligner, Mismatch
 from segbench.diff.channels import Channels, Pitch, Series, describe_input, same_sound
 from segbench.diff.clock_ratio import Same, delay_ratio, pitch_ratio, time_ratio
 from segbench.diff.common_ground import CommonGround, common_ground
-from segbench.diff.hidden_inputs import is_beyond_timing
+from segbench.diff.hidden_inputs import beyond_timing
 from segbench.errors import InputError
 from segbench.events import End, Picture, Tone
 from segbench.picture import differing
@@ -73,8 +73,9 @@ def compare(
     pitch = known_ratio or pitch_ratio(a, b)
     same_tone = partial(same_sound, pitch or 1.0)
     ratio = known_ratio or time_ratio(a, b, _same_picture, same_tone) or pitch
-    if not ratio:  # few SEGs and no tones may leave nothing to time but the delay after an input
-        ratio = (delay_ratio(a, b, _same_picture) if ground.not_compared else None) or 1.0
+    if not ratio and ground.not_compared:  # few SEGs and no tones may leave little to tell the clock by
+        ratio, ground = delay_ratio(a, b, _same_picture), replace(ground, is_untimed=True)
+    ratio = ratio or 1.0
     if pitch and abs(ratio / pitch - 1) < PITCH_TOLERANCE and abs(ratio - _ratio_of_ends(a, b)) > ROUNDING:
         ratio = pitch  # far more exact than times that are rounded to a scan
 
@@ -92,10 +93,10 @@ def compare(
 
 def _doubt_about(difference: Difference, ground: CommonGround) -> str:
     missed = [each for each in (*ground.a.missed, *ground.b.missed) if each.kind not in ("tone", "line")]
-    inputs = ", ".join(named(missed)) or "a key that neither trace probed"
+    inputs = ", ".join(named(missed)) or "what was not probed"
     return (
         f"they part at {difference.t_a:.3f} s ({difference.channel}), which may come only of the timing "
-        f"of {inputs}; probe the same keys in both"
+        f"of {inputs}; probe the same pins in both"
     )
 
 
@@ -149,7 +150,7 @@ def _first_of_each_channel(
 
     def follows_hidden_input(at: Mismatch) -> bool:
         """It may come at any time up to the next input that both have."""
-        return ground.is_blind or any(
+        return ground.is_untimed or any(
             times and times[0] <= next((mark for mark in ours if mark > t), ours[-1])
             for times, ours, t in zip(hidden, marks, (at.t_a, at.t_b), strict=True)
         )
@@ -168,8 +169,25 @@ def _first_of_each_channel(
     ]
     for channel, series, same, fleeting, text in outputs:
         if at := Aligner(series, marks, ratio, same, fleeting, has_gaps).first_mismatch():
-            is_sure = not follows_hidden_input(at) or is_beyond_timing(series, at, hidden, ratio, same)
-            yield difference(channel, at, [text(value) for value in values(series, at)]), is_sure
+            # Through a stretch in which one saw less, the two may have drifted out of step.
+            follows_gap = any(
+                has_gaps(value)
+                for each, t in zip(series, (at.t_a, at.t_b), strict=True)
+                for value in each.values[: each.count_until(t) + 1]
+            )
+            # With few SEGs, a flash may look like the answer to a key, and so be matched with it.
+            is_muddled = (
+                channel == "lcd"
+                and never_probed
+                and not at.late_by
+                and same(*(each or "" for each in values(series, at)))
+            )
+            is_timed = not (follows_gap or is_muddled or follows_hidden_input(at))
+            sure = at if is_timed else beyond_timing(series, at, hidden, ratio, same)
+            yield (
+                difference(channel, sure or at, [text(each) for each in values(series, sure or at)]),
+                bool(sure),
+            )
 
     (last_a, next_a), (last_b, next_b) = marks[0][-2:], marks[1][-2:]
     if _one_ends_early(a, b, shared, ratio):
@@ -179,7 +197,7 @@ def _first_of_each_channel(
         may_have_waited = any(
             times and times[-1] >= ours[-2] for times, ours in zip(hidden, marks, strict=True)
         )
-        is_sure = was_cut or len(a.inputs) != len(b.inputs) or not (may_have_waited or ground.is_blind)
+        is_sure = was_cut or len(a.inputs) != len(b.inputs) or not (may_have_waited or ground.is_untimed)
         yield difference("length", at, [f"ends at {x.end:.3f} s" for x in (a, b)]), is_sure
     elif shared < max(len(a.inputs), len(b.inputs)):
         following = [describe_input(x.inputs[shared]) if x.inputs[shared:] else "the end" for x in (a, b)]

@@ -14,7 +14,7 @@ _NEED_KEYS = (
     *("keys", "mute", "reset", "lcd-test", "game.waits", "sound.wrong-key", "speech.muted"),
     *("power.off", "power.on", "power.stays-off", "power.resume", "power.auto-off"),
     *("bet.up", "bet.down", "bet.maximum", "bet.minimum", "poker.hold", "poker.release"),
-    *("guess.big", "guess.small", "guess.ace"),
+    *("guess.big", "guess.small", "guess.ace", "deck.as-drawn"),
 )
 _LONGEST_TUNE = 3.0
 _NEED_TONES = ("sound", "mute", "reset.sound")
