@@ -18,7 +18,7 @@ class _Answer:
     """What the unit did after a press that was seen."""
 
     pressed: float
-    is_plain: bool  # the press came alone, while the unit waited, and the glass stayed on
+    is_plain: bool  # the press came alone, while the unit waited or gave a plain answer; the glass stayed on
     changed: bool = False
     over: float = math.inf  # when the unit waited again
 
@@ -76,7 +76,8 @@ class UnseenInputs:
             feed.take(event)
             t = event.t
             if type(event) is Key and event.down:
-                is_plain = bool(fields.get("ready")) and not down and t > prompted_until
+                is_answering = any(last.is_plain and last.changed for last in self._answers[-1:])
+                is_plain = (bool(fields.get("ready")) or is_answering) and not down and t > prompted_until
                 self._answers.append(_Answer(t, is_plain))
                 down[event.key] = t
                 prompted_until = switched_until = t + self._response
