@@ -7,8 +7,15 @@ from typing import NamedTuple, Self
 
 from segbench.events import Event, Key, Line, Power, Supply, Tone
 
-# The kinds of event that a writer counts, by the member that marks each in a trace.
-COUNTED: Mapping[type[Event], str] = {Key: "key", Line: "line", Tone: "tone", Power: "power", Supply: "volts"}
+# The kinds of event that a writer counts. No name here or in `Probed.statement` is one that marks an event,
+# so that filtering a trace by such a word leaves its first and last lines.
+COUNTED: Mapping[type[Event], str] = {
+    Key: "keys",
+    Line: "lines",
+    Tone: "tones",
+    Power: "batteries",
+    Supply: "supply",
+}
 
 
 class Channel(NamedTuple):
@@ -18,7 +25,7 @@ class Channel(NamedTuple):
     name: str = ""  # of a key or a line
 
 
-TONES, POWER, SUPPLY = Channel("tone"), Channel("power"), Channel("volts")
+TONES, POWER, SUPPLY = Channel("tones"), Channel("batteries"), Channel("supply")
 ANY_OTHER_KEY = "(any other)"  # stands for the keys of a device that does not list them
 
 
@@ -28,11 +35,11 @@ def channel_of(event: Event) -> Channel | None:
 
 
 def keys_named(names: Iterable[str]) -> list[Channel]:
-    return [Channel("key", name) for name in names]
+    return [Channel("keys", name) for name in names]
 
 
 def lines_named(names: Iterable[str]) -> list[Channel]:
-    return [Channel("line", name) for name in names]
+    return [Channel("lines", name) for name in names]
 
 
 def count_kinds(events: Iterable[Event]) -> Counter[str]:
@@ -42,9 +49,9 @@ def count_kinds(events: Iterable[Event]) -> Counter[str]:
 def named(channels: Iterable[Channel]) -> list[str]:
     """Such as "keys DEAL MUTE" and "tones"."""
     ordered, parts = sorted(channels), []
-    for kind in ("key", "line"):
+    for kind in ("keys", "lines"):
         if names := [channel.name for channel in ordered if channel.kind == kind]:
-            parts.append(f"{kind}{'s' * (len(names) > 1)} {' '.join(names)}")
+            parts.append(f"{kind if names[1:] else kind[:-1]} {' '.join(names)}")
     others = {TONES: "tones", POWER: "power", SUPPLY: "supply"}
     return parts + [text for channel, text in others.items() if channel in ordered]
 
@@ -70,11 +77,11 @@ class Probed:
         if not isinstance(member, Mapping):
             raise ValueError('"probed" must be an object')
         names = [member.get(name, []) for name in ("keys", "lines")]
-        flags = [member.get(name, False) for name in ("tones", "power", "only_these_keys")]
+        flags = [member.get(name, False) for name in ("tones", "batteries", "only_these_keys")]
         if not all(isinstance(each, list) and all(isinstance(name, str) for name in each) for each in names):
             raise ValueError('in "probed", "keys" and "lines" must be lists of names')
         if not all(isinstance(flag, bool) for flag in flags):
-            raise ValueError('in "probed", "tones", "power" and "only_these_keys" must be true or false')
+            raise ValueError('in "probed", "tones", "batteries" and "only_these_keys" must be true or false')
         return cls(frozenset(names[0]), frozenset(names[1]), *flags)
 
     @property
@@ -83,17 +90,17 @@ class Probed:
             "keys": sorted(self.keys),
             "lines": sorted(self.lines),
             "tones": self.tones,
-            "power": self.power,
+            "batteries": self.power,
             "only_these_keys": self.only_these_keys,
         }
 
     def has(self, channel: Channel) -> bool:
         return {
-            "key": self.only_these_keys or channel.name in self.keys,
-            "line": channel.name in self.lines,
-            "tone": self.tones,
-            "power": self.power,
-            "volts": self.power and self.only_these_keys,  # only a source that sets the supply records it
+            "keys": self.only_these_keys or channel.name in self.keys,
+            "lines": channel.name in self.lines,
+            "tones": self.tones,
+            "batteries": self.power,
+            "supply": self.power and self.only_these_keys,  # only a source that sets the supply records it
         }[channel.kind]
 
 
@@ -128,7 +135,7 @@ class Coverage:
         """
         if channel in self.moved:
             return True
-        is_input = channel.kind in ("key", "power", "volts")
+        is_input = channel.kind in ("keys", "batteries", "supply")
         is_sure = self._is_emulated or (self._is_driven and is_input)
         return is_sure and channel.kind in self._whole and self.is_probed(channel)
 

@@ -161,7 +161,7 @@ def test_a_trace_that_stops_before_a_key_ends_early_and_one_that_goes_on_lacks_i
 @pytest.mark.parametrize("key", ["液晶", "$\\oops$", "\udcff"], ids=ascii)
 def test_any_name_can_be_drawn(cli, tmp_path, key):
     start = [json.loads(HEADER) | {"target": "bench"}, {"t": 0, "lcd": "1"}]
-    end = {"t": 2, "end": True, "counts": {"key": 1}}
+    end = {"t": 2, "end": True, "counts": {"keys": 1}}
     a, b = (
         written([*start, {"t": 1, "key": name, "down": True}, end], tmp_path / side)
         for side, name in (("a", key), ("b", "DEAL"))

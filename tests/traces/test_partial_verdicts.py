@@ -218,7 +218,7 @@ def test_a_trace_says_what_was_probed(cli, tmp_path):
 
 @pytest.mark.parametrize(
     ("header", "end"),
-    [({"probed": []}, {}), ({"probed": {"keys": "DEAL"}}, {}), ({}, {"counts": {"key": "4"}})],
+    [({"probed": []}, {}), ({"probed": {"keys": "DEAL"}}, {}), ({}, {"counts": {"keys": "4"}})],
 )
 def test_a_bad_statement_is_bad_input(tmp_path, header, end):
     lines = [{"format": "segbench-trace", "version": 1} | header, {"t": 1, "end": True} | end]

@@ -99,9 +99,9 @@ def _channels_text(left_out: Collection[Channel], a: Trace, b: Trace) -> list[st
     """The keys, or the lines, are named only if others were compared."""
     compared = {channel.kind for channel in a.coverage.moved | b.coverage.moved if channel not in left_out}
     parts = []
-    for kind in ("key", "power", "volts", "tone", "line"):
+    for kind in ("keys", "batteries", "supply", "tones", "lines"):
         some = [channel for channel in left_out if channel.kind == kind]
-        parts += [f"{kind}s"] if some and some[0].name and kind not in compared else named(some)
+        parts += [kind] if some and some[0].name and kind not in compared else named(some)
     return parts
 
 

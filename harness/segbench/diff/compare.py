@@ -92,7 +92,7 @@ def compare(
 
 
 def _doubt_about(difference: Difference, ground: CommonGround) -> str:
-    missed = [each for each in (*ground.a.missed, *ground.b.missed) if each.kind not in ("tone", "line")]
+    missed = [each for each in (*ground.a.missed, *ground.b.missed) if each.kind not in ("tones", "lines")]
     inputs = ", ".join(named(missed)) or "what was not probed"
     return (
         f"they part at {difference.t_a:.3f} s ({difference.channel}), which may come only of the timing "

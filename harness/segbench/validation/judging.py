@@ -44,9 +44,9 @@ def _as_recorded(
     setup: Setup, keys: Sequence[str], coverage: Coverage, without: Collection[type[Event]]
 ) -> Setup:
     moved = coverage.moved
-    lines = setup.lines | {channel.name for channel in moved if channel.kind == "line"}
+    lines = setup.lines | {channel.name for channel in moved if channel.kind == "lines"}
     unseen_lines = frozenset(channel.name for channel in coverage.unseen(lines_named(lines)))
-    has_keys = any(each.kind == "key" for each in moved) or any(map(coverage.sees, keys_named(keys)))
+    has_keys = any(each.kind == "keys" for each in moved) or any(map(coverage.sees, keys_named(keys)))
     return replace(
         setup,
         lines=lines,
