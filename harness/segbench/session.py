@@ -16,7 +16,7 @@ from segbench.inputs import watching_inputs
 from segbench.observer import Observer
 from segbench.scenario import Step, device_steps
 from segbench.target import DISCHARGE_SECONDS, Target
-from segbench.trace import Trace, TraceWriter, json_line, read_trace
+from segbench.trace import Trace, TraceWriter, read_trace
 
 if TYPE_CHECKING:
     from segbench.bench.bench import Bench
@@ -117,7 +117,7 @@ class Session(Dut):
     def save_trace(self, path: Path) -> None:
         """Copies the recording so far."""
         make_folder(path.parent)
-        write_file(path, self._flushed_recording().read_text("utf-8") + json_line(End(self.time)))
+        write_file(path, self.trace_so_far().text)
 
     def _flushed_recording(self) -> Path:
         assert self._trace

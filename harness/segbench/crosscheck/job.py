@@ -13,6 +13,7 @@ from segbench.crosscheck.episodes import PlayAgain, judge_episodes
 from segbench.crosscheck.exact import Replay
 from segbench.crosscheck.judging import EXACT, STATE, follow_steps, judge_exactly
 from segbench.crosscheck.own_play import sure_trials
+from segbench.crosscheck.recorded import earned
 from segbench.crosscheck.reference import Reference, firmware_for
 from segbench.crosscheck.script import FinishedScript, Script
 from segbench.crosscheck.state import RESTED_SECONDS
@@ -25,7 +26,9 @@ from segbench.progress import Progress, no_progress
 from segbench.scenario import Step as ScenarioStep
 from segbench.session import Session
 from segbench.trace import Trace
+from segbench.trace_device import check_trace_of
 from segbench.validation.ledger import Ledger
+from segbench.validation.loose_switches import despite_loose_switches
 from segbench.validation.record import InferredReading, Measurement, Record, joined
 from segbench.validation.recorded import validate_trace
 from segbench.validation.runner import Limits, soak_unit
@@ -66,7 +69,7 @@ class Crosscheck:
         """Plays hands at random, or a scenario, on a unit that has just been switched on."""
         events: list[Event] = []
         with session.listening(events.append):
-            judged, trouble = _played(session, play, progress)
+            judged, trouble = _played(session, play, RESTED_SECONDS + 1 if self._names else 1, progress)
         events.append(End(session.time))
         trace = Trace(Path("unit"), dict(session.target.origin), events)
         again = None if self._names or trouble else Trials(session, 0).on_unit
@@ -90,7 +93,12 @@ class Crosscheck:
         return joined([wiring, self._compared(trace, None, (), progress, trials.on_unit)])
 
     def of_trace(self, trace: Trace, progress: Progress = no_progress) -> Record:
-        return self._compared(trace, None, (), progress)
+        check_trace_of(self._device, trace)
+
+        def judge(recording: Trace) -> Record:
+            return earned(self._compared(recording, None, (), progress), self._device, recording, self._names)
+
+        return despite_loose_switches(self._device, trace, judge)
 
     def _compared(
         self,
@@ -137,15 +145,13 @@ class Crosscheck:
         return replace(record, readings=readings, hands=judged.hands if judged else 0, remarks=remarks)
 
     def _check(self, trace: Trace) -> None:
-        if trace.panel and trace.panel.digits != self._device.face.panel.digits:
-            raise InputError(f"its pictures do not fit the glass of {self._device.name}", trace.path)
         keys = self._model.emulated().board.keys
         if strangers := {event.key for event in trace.events if type(event) is Key}.difference(keys):
             raise InputError(unknown("key", min(strangers), keys), trace.path)
 
 
 def _played(
-    session: Session, play: Limits | Sequence[ScenarioStep], progress: Progress
+    session: Session, play: Limits | Sequence[ScenarioStep], rest: float, progress: Progress
 ) -> tuple[Record | None, str | None]:
     """The spec's record if it did the playing, and why play could not be finished if it could not."""
     judged = None
@@ -154,7 +160,7 @@ def _played(
             judged = soak_unit(session, play, lambda now: progress(now.text, now.hands / (play.hands or 1)))
         else:
             session.play_steps(list(play))
-        session.wait(RESTED_SECONDS + 1)
+        session.wait(rest)
     except UnitFailure as failure:
         return judged, f"the scenario stopped early: {str(failure).splitlines()[0]}"
     except NoVerdict as trouble:

@@ -37,6 +37,8 @@ def judge_exactly(trace: Trace, replay: Replay, clock: float | None, ledger: Led
     comparison, clock = replay.compared_with(trace, clock)
     if difference := comparison.difference:
         ledger.violated(EXACT.id, exact_finding(difference))
+    elif comparison.doubt:
+        ledger.cannot_tell(comparison.doubt)
     else:
         ledger.passes[EXACT.id] = comparison.pictures
     return clock
@@ -57,7 +59,7 @@ def follow_steps(
     for number, step in enumerate(steps):
         progress("following with the emulator", number / len(steps))
         if not step.state.readable:
-            ledger.cannot_tell(f"the glass could not be read at {step.t:.2f} s; try `segbench bench check`")
+            ledger.cannot_tell(_unreadable(step))
             return []
         if not in_step and not step.restarts(reference.reset_keys):
             continue
@@ -65,6 +67,9 @@ def follow_steps(
             nearest = follower.follow(step)
         except NoVerdict as trouble:
             ledger.cannot_tell(str(trouble))
+            return []
+        if nearest and step.state.is_garbled:
+            ledger.cannot_tell(_unreadable(step))
             return []
         if nearest and step.sure and (in_step or not followed):
             ledger.violated(STATE.id, _finding(step, nearest))
@@ -86,6 +91,10 @@ def follow_steps(
         else:
             remarks.append(f"{lost}.")
     return remarks
+
+
+def _unreadable(step: Step) -> str:
+    return f"the glass could not be read at {step.t:.2f} s; try `segbench bench check`"
 
 
 def _finding(step: Step, ours: State) -> Finding:

@@ -20,6 +20,7 @@ class State:
     hands: Mapping[str, Sequence[str]]  # as last seen, if the table has since been cleared
     picture: str
     readable: bool
+    is_garbled: bool  # by the glass map, though the Reader may have made something of it
 
     @property
     def cards(self) -> frozenset[str]:
@@ -70,7 +71,9 @@ class StateWatcher:
     def state(self) -> State:
         fields = {name: self._readings.get(name) for name in self._names}
         readable = self._readings.get("ready") is not None
-        return State(fields, self._hands() or self._last_hands, self._feed.picture, readable)
+        screen = self._feed.screen
+        is_garbled = bool(screen and screen.unreadable and not screen.all_on)
+        return State(fields, self._hands() or self._last_hands, self._feed.picture, readable, is_garbled)
 
     def _hands(self) -> dict[str, Any]:
         return {name: self._readings[name] for name in self._hand_names if self._readings.get(name)}

@@ -1,6 +1,6 @@
 """The outcome of a validation. The exit status and every report come from this one record."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -115,6 +115,21 @@ class Record:
 
 def with_doubt(record: Record, reason: str | None) -> Record:
     return replace(record, inconclusive=_listed([record.inconclusive, reason]))
+
+
+def given(verdict: Verdict, record: Record) -> list[str]:
+    return [each.clause.id for each in record.clauses if each.verdict == verdict]
+
+
+def withdrawn(record: Record, names: Collection[str], doubt: str) -> Record:
+    """Those clauses become unexercised, and if there are any, `doubt` says why."""
+    clauses = [
+        replace(each, verdict="unexercised", checks=0, violations=0, findings=())
+        if each.clause.id in names
+        else each
+        for each in record.clauses
+    ]
+    return with_doubt(replace(record, clauses=clauses), doubt if names else "")
 
 
 def joined(records: Iterable[Record]) -> Record:

@@ -1,0 +1,31 @@
+"""A bench's trace shows that a switch closed, and not that the press reached the unit."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from segbench.bench.wiring.keys import KeyWatch
+from segbench.device import Device
+from segbench.events import Key
+from segbench.probes import count_kinds
+from segbench.target import Unproven
+from segbench.trace import Trace
+from segbench.validation.record import Record, given, withdrawn
+
+
+def despite_loose_switches(device: Device, trace: Trace, judge: Callable[[Trace], Record]) -> Record:
+    """A failure must stand even if the keys that showed no effect were never pressed."""
+    record = judge(trace)
+    if trace.header.get("target") != "bench" or record.outcome != "fail":
+        return record
+    watch = KeyWatch(device)
+    for event in trace.events:
+        watch(event)
+    idle = sorted({event.key for event in trace.events if type(event) is Key} - watch.proven)
+    for keys in [[key] for key in idle] + [idle] * (len(idle) > 1):
+        events = [event for event in trace.events if type(event) is not Key or event.key not in keys]
+        standing = given("fail", judge(replace(trace, events=events, counts=count_kinds(events))))
+        lost = [name for name in given("fail", record) if name not in standing]
+        record = withdrawn(record, lost, Unproven(dict.fromkeys(keys, 0.0)).of_keys)
+        if record.outcome != "fail":
+            break
+    return record
