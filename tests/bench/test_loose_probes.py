@@ -1,4 +1,4 @@
-"""A dead key, buzzer or pin looks just like a loose probe, so only a probe that has worked can fail a unit."""
+"""A dead key, buzzer or pin looks just like a loose probe, so only one that has worked can fail a unit."""
 
 from functools import partial
 

@@ -10,11 +10,12 @@ from segbench.bench.tunes import healthy_clock
 from segbench.bench.wiring.check import check_wiring
 from segbench.bench.wiring.trials import Trials
 from segbench.crosscheck.episodes import PlayAgain, judge_episodes
-from segbench.crosscheck.exact import Replay
-from segbench.crosscheck.judging import EXACT, STATE, follow_steps, judge_exactly
+from segbench.crosscheck.exact import judge_exactly
+from segbench.crosscheck.judging import EXACT, STATE, follow_steps
 from segbench.crosscheck.own_play import sure_trials
 from segbench.crosscheck.recorded import earned
 from segbench.crosscheck.reference import Reference, firmware_for
+from segbench.crosscheck.replay import Replay
 from segbench.crosscheck.script import FinishedScript, Script
 from segbench.crosscheck.state import RESTED_SECONDS
 from segbench.crosscheck.steps import steps_of
@@ -132,7 +133,8 @@ class Crosscheck:
             clock = variants.clock
         elif self._same_rom and not ledger.first_failure and not ledger.doubt:
             replay = Replay(self._model, firmware, FinishedScript(script), steps)
-            clock = judge_exactly(trace, replay, clock, ledger)
+            clock, left_out = judge_exactly(trace, replay, clock, ledger)
+            remarks += left_out
         if clock:
             ledger.measured(
                 Measurement("clock ratio, unit to emulator", clock, "", None, None, clauses[-1].id)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from segbench.crosscheck.exact import Replay
 from segbench.crosscheck.follower import Follower
 from segbench.crosscheck.reference import Reference
 from segbench.crosscheck.script import Script
@@ -10,10 +9,9 @@ from segbench.crosscheck.state import State
 from segbench.crosscheck.steps import Step
 from segbench.diff.compare import Difference
 from segbench.errors import NoVerdict
-from segbench.events import Key, Power
+from segbench.events import Key
 from segbench.fields import shown
 from segbench.progress import Progress
-from segbench.trace import Trace
 from segbench.validation.ledger import Ledger
 from segbench.validation.record import Clause, Finding
 
@@ -27,21 +25,6 @@ EXACT = Clause(
     "Cross-check",
     "The unit, declared to run the same ROM, shows the same segments and plays the same notes on time.",
 )
-
-
-def judge_exactly(trace: Trace, replay: Replay, clock: float | None, ledger: Ledger) -> float | None:
-    """Returns the unit's clock."""
-    if not trace.panel or not any(type(event) is Power and event.power for event in trace.events):
-        ledger.cannot_tell("the recording must show the unit being switched on, and its glass")
-        return clock
-    comparison, clock = replay.compared_with(trace, clock)
-    if difference := comparison.difference:
-        ledger.violated(EXACT.id, exact_finding(difference))
-    elif comparison.doubt:
-        ledger.cannot_tell(comparison.doubt)
-    else:
-        ledger.passes[EXACT.id] = comparison.pictures
-    return clock
 
 
 def exact_finding(difference: Difference) -> Finding:
