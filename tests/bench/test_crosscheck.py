@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -155,3 +156,15 @@ def test_a_real_dump_is_compared_segment_for_segment(judged, bench_file, tmp_pat
 def test_bad_usage(cli, arguments, cause):
     outcome = cli("crosscheck", "ht113ra", *arguments.split())
     assert (outcome.status, cause in outcome.err) == (2, True)
+
+
+@pytest.mark.parametrize(("device", "seed"), [("las-vegas", 1), ("las-vegas", 2), ("poker-3in1", 0)])
+def test_a_good_unit_does_not_diverge_by_timing_or_by_a_card_that_is_only_glimpsed(judged, device, seed):
+    outcome = judged("crosscheck", device, "--bench", "virtual", "--same-rom", "--hands", 8, "--seed", seed)
+    assert outcome.status == 0, outcome.clauses
+
+
+def test_a_garbled_glass_is_no_divergence_even_if_the_reader_is_ready(judged, bench_file):
+    tally, steps = Path(__file__).parents[1] / "formats/v1/tally", bench_file("wait 1s\npress UP", "steps")
+    outcome = judged("crosscheck", tally, "--bench", "virtual", "--scenario", steps)
+    assert (outcome.status, "could not be read" in outcome.remarks) == (3, True)

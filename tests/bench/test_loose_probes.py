@@ -92,3 +92,17 @@ def test_pytest_tests_the_keys_of_a_failed_test(pytester, faulty, fault, status,
     pytester.makepyfile(f"def test_it(dut):\n    dut.press('MUTE')\n    {check}")
     result = pytester.runpytest("--bench", faulty(fault))
     assert (result.ret, result.parseoutcomes()["failed"]) == (status, 1)
+
+
+@pytest.mark.parametrize("command", ["validate", "crosscheck"])
+def test_a_benchs_trace_blames_no_unit_for_a_loose_switch(
+    cli, faulty, bench_file, faulty_rom, tmp_path, command
+):
+    steps = bench_file("wait 1s\npress MUTE\npress DEAL\nwait 3s\npress KEY5 x3\nwait 3s", "steps")
+
+    def status(*options):
+        cli("run", "ht113ra", steps, "--trace", tmp_path / "trace.jsonl", "--bench", *options)
+        return cli(command, "ht113ra", "--from-trace", tmp_path / "trace.jsonl").status
+
+    assert status(faulty("dead_keys = ['KEY5']")) == 3
+    assert status("virtual", "--rom", faulty_rom("start-bank-3000")) == 1

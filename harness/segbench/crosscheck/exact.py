@@ -5,7 +5,7 @@ fell. From such a difference up to the next key, play is left out.
 """
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from random import Random
@@ -13,14 +13,14 @@ from random import Random
 from segbench.cards import DECK
 from segbench.crosscheck.judging import EXACT, exact_finding
 from segbench.crosscheck.replay import Replay, from_switching_on
-from segbench.diff.compare import Comparison, Difference, compare
+from segbench.diff.compare import Difference, compare
 from segbench.events import End, Key, Picture, Power
 from segbench.glass import GlassMap
 from segbench.trace import Trace
 from segbench.validation.ledger import Ledger
 
 _EMULATORS = 24
-_MARGIN_SECONDS = 1.0
+_NEAR_SECONDS, _LEAD_UP_SECONDS = 0.3, 3.0
 _MAX_SHARE_LEFT_OUT = 0.25
 _LEADS = 0.1, 0.11  # before the first key of a stretch; they differ so that the two do not seem to be in step
 
@@ -37,52 +37,66 @@ def judge_exactly(
         first = compare(replay.of(unit, 1.0), unit)
         clock = 1 / (first.pitch_ratio or first.ratio)
     stretches, presses = _Stretches(unit, replay, clock), _presses(unit)
-    start = left_out = 0
-    while difference := (comparison := stretches.compared(start)).difference:
-        t = difference.t_b + (presses[start - 1] - _LEADS[1] if start else 0)
-        if not (_has_other_cards(replay.device.glass, difference) or stretches.is_racy(start, difference, t)):
-            ledger.violated(EXACT.id, exact_finding(replace(difference, t_b=t)))
+    left_out = 0
+    for difference in stretches.differences(unit):
+        if not (_has_other_cards(replay.device.glass, difference) or stretches.is_racy(difference)):
+            ledger.violated(EXACT.id, exact_finding(difference))
             return clock, []
-        start, left_out = max(start, bisect_right(presses, t)) + 1, left_out + 1
-        if start > len(presses):
-            break
+        left_out += 1
+    doubt = compare(stretches.reference, unit, known_ratio=1.0).doubt
     lost = (
         f"what followed {left_out:,} of {len(presses):,} presses was not compared exactly, since it hung on "
         "timing or on cards that the emulator could not know"
     )
-    if comparison.doubt or left_out > _MAX_SHARE_LEFT_OUT * len(presses):
-        ledger.cannot_tell(comparison.doubt or lost)
+    if doubt or left_out > _MAX_SHARE_LEFT_OUT * len(presses):
+        ledger.cannot_tell(doubt or lost)
     else:
         ledger.passes[EXACT.id] = sum(type(event) is Picture for event in unit.events)
     return clock, [f"{lost.capitalize()}."] if left_out and not ledger.doubt else []
 
 
 class _Stretches:
-    """A stretch runs to the end, from the press of that number. Number 0 is from the power-up."""
-
     def __init__(self, unit: Trace, replay: Replay, clock: float) -> None:
-        self._unit, self._reference = unit, replay.of(unit, clock)
+        self.reference = replay.of(unit, clock)
+        self._presses = _presses(self.reference)
         self._varied = cache(lambda seed, until: replay.of(unit, clock, until, Random(seed)))
 
-    def compared(self, start: int, other: Trace | None = None) -> Comparison:
-        ours, theirs = self._reference, other or self._unit
-        if start:
-            t = _presses(ours)[start - 1]
-            pictures = [event.lcd for event in ours.events if type(event) is Picture and event.t < t]
-            ours, theirs = (
-                _from_press(each, start, lead, pictures[-1:])
-                for each, lead in zip((ours, theirs), _LEADS, strict=True)
-            )
-        return compare(ours, theirs, known_ratio=1.0)
+    def differences(self, other: Trace, start: int = 0) -> Iterator[Difference]:
+        """From the press of that number, or the power-up for 0. After each it goes on from the next press."""
+        presses = self._presses, _presses(other)
+        while start <= min(map(len, presses)):
+            ours, theirs, shifts = self.reference, other, [0.0, 0.0]
+            if start:
+                shifts = [times[start - 1] - lead for times, lead in zip(presses, _LEADS, strict=True)]
+                shown = [
+                    each.lcd
+                    for each in ours.events
+                    if type(each) is Picture and each.t < presses[0][start - 1]
+                ]
+                ours, theirs = (
+                    _from_press(ours, start, _LEADS[0], shown[-1:]),
+                    _from_press(theirs, start, _LEADS[1], shown[-1:]),
+                )
+            if not (found := compare(ours, theirs, known_ratio=1.0).difference):
+                return
+            yield (found := replace(found, t_a=found.t_a + shifts[0], t_b=found.t_b + shifts[1]))
+            start = max(start, bisect_right(presses[1], found.t_b)) + 1
 
-    def is_racy(self, start: int, difference: Difference, t: float) -> bool:
-        """Whether replays whose keys and clocks vary a little part from each other about then."""
-        until = 2 ** int(t + 4 * _MARGIN_SECONDS).bit_length()  # so that later differences reuse the replays
-        found = (self.compared(start, self._varied(seed, until)).difference for seed in range(_EMULATORS))
-        return any(
-            each and each.channel != "length" and each.t_a <= difference.t_a + _MARGIN_SECONDS
-            for each in found
-        )
+    def is_racy(self, difference: Difference) -> bool:
+        """Whether a replay whose keys and clock are a little off parts from the reference just there too."""
+        t = difference.t_a
+        until = (
+            2 ** int(difference.t_b + _LEAD_UP_SECONDS).bit_length()
+        )  # so that later ones reuse the replays
+        for seed in range(_EMULATORS):
+            for found in self.differences(
+                self._varied(seed, until), bisect_right(self._presses, t - _LEAD_UP_SECONDS)
+            ):
+                if found.t_a > t + _NEAR_SECONDS:
+                    break
+                if found.t_a >= t - _NEAR_SECONDS and found.channel == difference.channel:
+                    return True
+        return False
 
 
 def _presses(trace: Trace) -> list[float]:

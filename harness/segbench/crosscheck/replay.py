@@ -15,7 +15,8 @@ from segbench.events import End, Event, Key, Picture, Power
 from segbench.trace import Trace
 
 _MOST_LATENESS = 0.5
-_CLOCK_SPREAD, _KEY_SPREAD_SECONDS = 0.002, 0.01
+_CLOCK_SPREAD, _KEY_SPREAD_SECONDS = 0.002, 0.02
+_OUT_OF_STEP = 0.01  # two units never scan together, so the comparison must not count on that
 
 
 @dataclass(frozen=True)
@@ -40,18 +41,19 @@ class Replay:
 
         clock *= 1 + error(_CLOCK_SPREAD)
         emulator = DictatedEmulator(self.device, self.firmware, clock, self.dictation, keep)
-        target, offset = emulator.target, 0.0
+        target, offset = emulator.target, _OUT_OF_STEP
+        key_error = error(_KEY_SPREAD_SECONDS)
         events.clear()
         awaited = {step.inputs[0].t for step in self.steps if step.key}
         for event in (event for event in unit.events if isinstance(event, Key | Power) and event.t <= until):
             # A key that came just as the unit became ready must not find the emulator a frame short of it.
             if watcher and event.t in awaited:
-                target.wait(max(0, event.t + offset - target.time))
+                target.wait(max(0, event.t + offset + key_error - target.time))
                 deadline = target.time + _MOST_LATENESS
                 while watcher.settles_at() > target.time and deadline - target.time > 1e-6:
                     target.wait(deadline - target.time, or_until_picture=True)
-                offset = target.time - event.t
-            emulator.replay([event], offset + error(_KEY_SPREAD_SECONDS))
+                offset = target.time - event.t - key_error
+            emulator.replay([event], offset + key_error * isinstance(event, Key))
         target.wait(max(0, min(until, unit.duration) + offset - target.time))
         events.append(End(target.time))
         return from_switching_on(Trace(Path("emulator"), {"target": "emulator"}, events))
