@@ -1,5 +1,6 @@
 """The wiring check by random play, until every key and segment has shown that it works or the time is up."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import cached_property
 from random import Random
@@ -82,10 +83,14 @@ class ByPlay(Method):
                 "check it with `bench check --unmapped`, and then map it with `segbench learn`"
             )
         self._judge_bridges(ledger)
+        mending: defaultdict[str, list[str]] = defaultdict(list)
         for segment in segments.never_lit():
             if spoilt := segments.test_of_all or segments.spoilt_by(segment):
-                seen = f"{segments.name(segment)} stuck off"
-                ledger.violated(STUCK.id, segments.finding("it to light", seen, spoilt))
+                mending[spoilt].append(segments.name(segment))
+        for spoilt, names in mending.items():
+            # Where any one of several would mend a garbled picture, it cannot tell which is at fault.
+            for name in names if segments.test_of_all else [" or ".join(names)]:
+                ledger.violated(STUCK.id, segments.finding("it to light", f"{name} stuck off", spoilt))
         for segment in segments.never_dark():
             name = segments.name(segment)
             if spoilt := segments.spoilt_by(segment):
