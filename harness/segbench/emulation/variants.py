@@ -1,6 +1,7 @@
 """Emulated units that differ as good real ones do, to learn what a ROM is sure to do and what is chance."""
 
 from collections.abc import Iterable, Iterator
+from itertools import count
 from random import Random
 from typing import NamedTuple
 
@@ -12,7 +13,8 @@ from segbench.target import Target
 
 _CLOCK_SPREAD = 0.005
 _KEY_SPREAD_SECONDS = 0.008
-_SHARE_WITH_CLEAR_RAM = 0.25  # real RAM need not come up evenly random
+# Real RAM need not come up evenly random, so nothing that hangs on unset RAM may look sure.
+_CLEAR_RAM_EVERY = 4
 
 
 class Trial(NamedTuple):
@@ -70,12 +72,12 @@ def play_trial(target: Target, trial: Trial) -> None:
             target.set_key(key.key, key.down)
 
 
-def varied_options(clock: float, random: Random) -> EmulatorOptions:
+def varied_options(clock: float, random: Random, number: int) -> EmulatorOptions:
     clock_error = _clock_error(clock + random.uniform(-_CLOCK_SPREAD, _CLOCK_SPREAD))
     return EmulatorOptions(
         seed=random.getrandbits(32),
         clock_error=clock_error,
-        random_ram=random.random() > _SHARE_WITH_CLEAR_RAM,
+        random_ram=number % _CLEAR_RAM_EVERY > 0,
     )
 
 
@@ -88,13 +90,13 @@ class Variants:
 
     def __init__(self, unit: EmulatedUnit) -> None:
         self._unit, self._firmware = unit, load_firmware(unit.firmware, unit.model)
-        self._random = Random(0)
+        self._random, self._plays = Random(0), count()
         self.clock = 1.0  # against nominal
 
     def play(self, trial: Trial) -> list[Event]:
         """Timed from the power-up."""
         random = self._random
-        options = varied_options(self.clock, random)
+        options = varied_options(self.clock, random, next(self._plays))
         off = random.uniform(0.1, 0.2)  # which moves the LCD's scan against the firmware
         return self._played(trial.jittered(random), options, off)
 

@@ -1,8 +1,7 @@
 """The wiring check by random play, until every key and segment has shown that it works or the time is up."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
-from functools import cached_property
+from collections.abc import Callable, Iterator
 from random import Random
 
 from segbench.bench.known_good import key_switch
@@ -29,7 +28,7 @@ _TUNE_SECONDS = 1.0
 _SHARE_FOR_UNPROVEN_KEYS = 0.6
 _KEY_SECONDS = 180.0
 _OVERTIME_SECONDS = 900.0
-_REPLAYS = 16
+_REPLAYS = 8
 
 
 class ByPlay(Method):
@@ -41,6 +40,8 @@ class ByPlay(Method):
         self._tried_as_mute: set[str] = set()
         self._mutes: set[str] = set()
         self._inputs: list[Key | Power] = []
+        self._played_until = 0.0
+        self._second_opinion: ByRom | None = None
 
     @property
     def finds_stuck_segments(self) -> bool:
@@ -65,6 +66,7 @@ class ByPlay(Method):
             )
             if not session.device.runs_its_firmware and self._would_be_blamed():
                 self._play(session.time + _OVERTIME_SECONDS, lambda: not self._would_be_blamed())
+        self._played_until = session.time
         steps = device_steps(session.device, "tune") if "tune" in session.device.steps else []
         tune_keys = {step.arguments[0] for step in steps if step.method in ("press", "hold")}
         self.expects_sound = bool(steps and self.wired) and tune_keys <= self.proven
@@ -73,7 +75,11 @@ class ByPlay(Method):
             if (presses := self.keys.presses[key]) >= _PRESSES_TO_BE_SURE:
                 self.no_effect[key] = f"in {presses} presses"
         if self.unproven and session.device.runs_its_firmware and not segments.garbled:
-            self._ask_the_rom()
+            self._ask_about_keys()
+        if session.device.runs_its_firmware and segments.fits_map() and (proofs := self._in_doubt()):
+            self._second_opinion = self._by_rom()
+            with session.listening(segments):
+                self._second_opinion.look_for(proofs, seconds)
 
     def judge_glass(self, ledger: Ledger) -> list[str]:
         segments = self.segments
@@ -82,6 +88,11 @@ class ByPlay(Method):
                 f"the glass does not fit the map of {self._session.device.name}; if this is another product, "
                 "check it with `bench check --unmapped`, and then map it with `segbench learn`"
             )
+        if self._second_opinion:
+            try:
+                self._second_opinion.judge_glass(ledger)
+            except NoVerdict as trouble:
+                ledger.cannot_tell(str(trouble))
         self._judge_bridges(ledger)
         mending: defaultdict[str, list[str]] = defaultdict(list)
         for segment in segments.never_lit():
@@ -111,11 +122,11 @@ class ByPlay(Method):
         segments, alike = self.segments, []
         for first, second in segments.alike():
             pair, proof = f"SEG{first} and SEG{second}", Proof("apart", first, second)
-            if segments.spoilt_by_bridge(first, second) or self._rom_shows(proof):
+            if segments.spoilt_by_bridge(first, second):
                 seen = f"{pair} bridged: they always show the same"
                 picture = (segments.garbled or [segments.fullest])[-1]
                 ledger.violated(BRIDGED.id, segments.finding("each SEG to go its own way", seen, picture))
-            elif not self._session.device.runs_its_firmware or self._rom_shows(proof, any):
+            elif not self._session.device.runs_its_firmware or any(run.has(proof) for run in self._replays()):
                 alike.append(pair)
         if alike and not ledger.first_failure:
             ledger.cannot_tell(
@@ -123,27 +134,36 @@ class ByPlay(Method):
                 f"{', '.join(alike)}; try a unit that you know to be good"
             )
 
-    def _rom_shows(self, proof: Proof, quantifier: Callable[[Iterable[bool]], bool] = all) -> bool:
-        """Whether emulators show it when they are given the keys that the unit was."""
-        return self._session.device.runs_its_firmware and quantifier(run.has(proof) for run in self._replays)
+    def _in_doubt(self) -> set[Proof]:
+        """What the unit has not shown and its ROM might, where no spoilt picture settles it."""
+        segments, proofs = self.segments, set[Proof]()
+        if not segments.garbled:
+            proofs.update(Proof("dark", each) for each in segments.never_dark())
+            proofs.update(Proof("lit", each) for each in segments.never_lit() if not segments.test_of_all)
+        replays = self._replays()
+        while proofs and (run := next(replays, None)):
+            proofs = set(filter(run.has, proofs))
+        return proofs | {
+            Proof("apart", *pair) for pair in segments.alike() if not segments.spoilt_by_bridge(*pair)
+        }
 
-    @cached_property
-    def _replays(self) -> list[Sightings]:
+    def _replays(self) -> Iterator[Sightings]:
+        """What emulators show when they are given the keys that the unit was."""
         device = self._session.device
         variants = Variants(device.emulated())
-        trials = [trial for _, trial in trials_in(self._inputs, self._session.time)]
-        return [
-            Sightings(
-                device.face.panel,
-                (picture.lcd for trial in trials for picture in lasting_pictures(variants.play(trial))),
-            )
-            for _ in range(_REPLAYS)
-        ]
+        trials = [trial for _, trial in trials_in(self._inputs, self._played_until)]
+        for _ in range(_REPLAYS):
+            pictures = (picture.lcd for trial in trials for picture in lasting_pictures(variants.play(trial)))
+            yield Sightings(device.face.panel, pictures)
 
-    def _ask_the_rom(self) -> None:
-        """Random play may never have reached the job of a key."""
+    def _by_rom(self) -> ByRom:
         by_rom = ByRom(self._session, self._seed)
         by_rom.proven = self.proven
+        return by_rom
+
+    def _ask_about_keys(self) -> None:
+        """Random play may never have reached the job of a key."""
+        by_rom = self._by_rom()
         by_rom.prove_keys(self.unproven)
         self.no_effect = {key: self.no_effect.get(key, effort) for key, effort in by_rom.no_effect.items()}
 

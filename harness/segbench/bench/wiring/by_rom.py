@@ -45,10 +45,14 @@ class ByRom(Method):
             if "all_segments" in session.device.steps:
                 attempt(session, "all_segments")
             self.prove_keys(self.wired)
-            keys = [key for key in self.wired if key in self.proven]
-            self._segments = SegmentTrials(self._trials, keys, lambda: Sightings(self._panel, self._pictures))
-            self._segments.run(seconds)
-            self.expects_sound = self._trials.expects_sound(keys)
+            self._try_segments(self._sightings().lacking(), seconds)
+            self.expects_sound = self._trials.expects_sound(self._good_keys)
+
+    def look_for(self, proofs: Iterable[Proof], seconds: float) -> None:
+        """In place of `exercise`, where other play has left only these in doubt."""
+        with self.session.listening(self._see):
+            self._trials.match_clock(self._good_keys)
+            self._try_segments(proofs, seconds)
 
     def judge_glass(self, ledger: Ledger) -> list[str]:
         segments, panel = self._segments, self._panel
@@ -71,6 +75,17 @@ class ByRom(Method):
         if self._pictures:
             ledger.passed(STUCK.id, BRIDGED.id)
         return [] if suspect or self.unproven else self._untested(segments.lacking)
+
+    @property
+    def _good_keys(self) -> list[str]:
+        return [key for key in self.wired if key in self.proven]
+
+    def _try_segments(self, proofs: Iterable[Proof], seconds: float) -> None:
+        self._segments = SegmentTrials(self._trials, self._good_keys, self._sightings)
+        self._segments.run(proofs, seconds)
+
+    def _sightings(self) -> Sightings:
+        return Sightings(self._panel, self._pictures)
 
     def _see(self, event: Event) -> None:
         if type(event) is Picture:

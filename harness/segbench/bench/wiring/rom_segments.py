@@ -5,7 +5,7 @@ that is a matter of odds, which are taken from emulators that differ as good uni
 """
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import product
 from math import prod
@@ -13,7 +13,7 @@ from math import prod
 from segbench.bench.wiring.sightings import Proof, Sightings, lasting_pictures
 from segbench.bench.wiring.trials import Trials
 from segbench.emulation.variants import Trial
-from segbench.picture import bits, differing
+from segbench.picture import bits, differing, union
 from segbench.target import DISCHARGE_SECONDS
 
 _EMULATORS = 24
@@ -57,9 +57,9 @@ class SegmentTrials:
         self._candidates = [self._idle]
         self._lacking: set[Proof] = set()
 
-    def run(self, seconds: float) -> None:
+    def run(self, proofs: Iterable[Proof], seconds: float) -> None:
         session = self._trials.session
-        self._lacking = set(self._unit().lacking())
+        self._lacking = set(proofs)
         self._find_candidates(seconds)
         self._play(self._idle)
         deadline = session.time + seconds
@@ -105,16 +105,20 @@ class SegmentTrials:
 
     def fits_rom(self, ignoring: int) -> bool:
         """Whether the unit showed the pictures that every emulator did, but for the segments in that mask."""
+        unit, device = self._unit().pictures, self._trials.device
+        on_glass = union(1 << segment for segment in device.labels) or device.face.drawn()
+        # A pin with no segment may show RAM that the ROM never sets.
+        ignoring |= ~on_glass | union(bits(picture)[1] for picture in unit)
+
+        def masked(pictures: Iterable[str]) -> set[int]:
+            return {bits(picture)[0] & ~ignoring for picture in pictures}
+
         sure = {
             picture
             for candidate in self._played()
-            for picture in frozenset.intersection(*(run.pictures for run in candidate.runs))
+            for picture in set.intersection(*(masked(run.pictures) for run in candidate.runs))
         }
-        pictures = [bits(picture) for picture in self._unit().pictures]
-        for _, unprobed in pictures:
-            ignoring |= unprobed
-        seen = {lit & ~ignoring for lit, _ in pictures} | {0}
-        return sum(bits(picture)[0] & ~ignoring in seen for picture in sure) >= _MIN_FIT * len(sure) > 0
+        return len(sure & (masked(unit) | {0})) >= _MIN_FIT * len(sure) > 0
 
     def _find_candidates(self, seconds: float) -> None:
         exploration = self._trials.explored(self._keys, _EXPLORED_SECONDS_A_SECOND * seconds)
