@@ -113,11 +113,16 @@ def delayed_from_the_middle(records):
         (without("line", 4), "lines"),
         (without("key", -2), "inputs"),
         (delayed_from_the_middle, "lcd"),
-        (lambda records: records[:200], "length"),
+        (lambda records: [*records[:200], {"t": records[199]["t"], "end": True}], "length"),
     ],
 )
 def test_other_differences(tour, tmp_path, change, channel):
     assert difference(tour, written(change(records_of(tour)), tmp_path / "b", 1.2)).channel == channel
+
+
+def test_the_trace_of_a_killed_run_neither_matches_nor_differs(cli, tour, tmp_path):
+    result = cli("diff", tour, written(records_of(tour)[:200], tmp_path / "b"))
+    assert (result.status, "was cut short" in result.out) == (3, True)
 
 
 @pytest.mark.parametrize(("target", "status"), [("capture", 0), ("emulator", 3)])
@@ -135,7 +140,7 @@ def plain_trace(path, pictures, stretch=1.0):
 
 
 @pytest.mark.parametrize(
-    ("other", "status"), [("10 21 32 43", 0), ("1? ?1 3? 43", 0), ("10 21 33 43", 1), ("10 21", 1)]
+    ("other", "status"), [("10 21 32 43", 0), ("1? ?1 3? 43", 0), ("10 21 33 43", 1), ("10 21", 3)]
 )
 def test_traces_with_only_pictures(cli, tmp_path, other, status):
     a, b = (
@@ -144,8 +149,8 @@ def test_traces_with_only_pictures(cli, tmp_path, other, status):
     )
     done = cli("diff", a, b, "--png", tmp_path / "d.png", "--json")
     assert done.status == status
-    assert json.loads(done.out)["written"] == ({"png": str(tmp_path / "d.png")} if status else {})
-    assert (tmp_path / "d.png").exists() == bool(status)
+    assert json.loads(done.out)["written"] == ({"png": str(tmp_path / "d.png")} if status == 1 else {})
+    assert (tmp_path / "d.png").exists() == (status == 1)
 
 
 @pytest.mark.parametrize(("end", "channel"), [(1, "length"), (2, "length"), (5, "inputs")])

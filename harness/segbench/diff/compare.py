@@ -91,7 +91,15 @@ def compare(
     return Comparison(ratio, pitch, pictures, first, ground.not_compared, marks, ground.missed_by_b, doubt)
 
 
+def _cut_short(ground: CommonGround) -> list[Trace]:
+    """A run that finishes writes an `end`; a trace from a user's script need not have one."""
+    recorded = [side.trace for side in (ground.a, ground.b) if "target" in side.trace.header]
+    return [trace for trace in recorded if End not in map(type, trace.events[-1:])]
+
+
 def _doubt_about(difference: Difference, ground: CommonGround) -> str:
+    if difference.channel == "length" and (cut := _cut_short(ground)):
+        return f"{cut[0].path} was cut short at {cut[0].duration:.3f} s, as by a killed run; record it again"
     missed = [each for each in (*ground.a.missed, *ground.b.missed) if each.kind not in ("tones", "lines")]
     inputs = ", ".join(named(missed)) or "what was not probed"
     return (
@@ -193,12 +201,12 @@ def _first_of_each_channel(
     if _one_ends_early(a, b, shared, ratio):
         both_last = min(next_a - last_a, (next_b - last_b) / ratio)
         at = Mismatch(last_a + both_last, last_b + both_last * ratio)
-        was_cut = any(type(side.trace.events[-1]) is not End for side in (ground.a, ground.b))
         may_have_waited = any(
             times and times[-1] >= ours[-2] for times, ours in zip(hidden, marks, strict=True)
         )
-        is_sure = was_cut or len(a.inputs) != len(b.inputs) or not (may_have_waited or ground.is_untimed)
-        yield difference("length", at, [f"ends at {x.end:.3f} s" for x in (a, b)]), is_sure
+        is_sure = len(a.inputs) != len(b.inputs) or not (may_have_waited or ground.is_untimed)
+        ends = difference("length", at, [f"ends at {x.end:.3f} s" for x in (a, b)])
+        yield ends, is_sure and not _cut_short(ground)
     elif shared < max(len(a.inputs), len(b.inputs)):
         following = [describe_input(x.inputs[shared]) if x.inputs[shared:] else "the end" for x in (a, b)]
         yield difference("inputs", Mismatch(next_a, next_b), following), True

@@ -5,7 +5,7 @@ moves what follows it, and cuts short or prolongs what went before.
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 
 from segbench.diff.align import REACTION, TIME_SLACK, Mismatch, slack
 from segbench.diff.channels import Series
@@ -58,8 +58,17 @@ def beyond_timing(
     i, j = a.count_until(at.t_a + _ROUNDING) - 1, b.count_until(at.t_b + _ROUNDING) - 1
     if min(i, j) >= 0 and not same(a.values[i], b.values[j]) and (are_strangers(i, j) or is_a_stand_in(i, j)):
         return at
-    later = islice(unlike_changes_together(i), _MAX_CHANGES_TRIED)
+    # With too little to tell the clock by, changes that belong together may not be at the same time.
+    later = chain(islice(unlike_changes_together(i), _MAX_CHANGES_TRIED), _only_unlike(a, b, same))
     return next((Mismatch(a.times[m], b.times[n]) for m, n in later if are_strangers(m, n)), None)
+
+
+def _only_unlike(a: Series, b: Series, same: Same) -> Iterator[tuple[int, int]]:
+    """The place of the one value that differs, where all before it and some after it agree."""
+    if len(a.values) == len(b.values):
+        places = [n for n, pair in enumerate(zip(a.values, b.values, strict=True)) if not same(*pair)]
+        if len(places) == 1 and places[0] + 1 < len(a.values):
+            yield places[0], places[0]
 
 
 def _flashing(series: Series, place: int) -> set[int]:
