@@ -23,4 +23,4 @@ def test_the_verdict_says_what_was_left_out(cli, faulty_rom):
     said = " ".join(outcome.out.split())
     assert outcome.status == 0
     assert "PASS for what was chosen" in said
-    assert "left out, but failed: game.start" in said
+    assert "left out, but would not have passed: game.start" in said

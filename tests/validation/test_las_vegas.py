@@ -33,9 +33,9 @@ def test_the_other_readings_pass_and_are_named(vegas, cli, tmp_path):
     rom = tmp_path / "other.bin"
     defines = [f"-D{reading.id.upper().replace('-', '_')}=1" for reading in READINGS]
     assert cli("asm", "las-vegas", *defines, "-o", rom).status == 0
-    clauses = ["blackjack.natural", "blackjack.soft-17", "showdown.tie", "showdown.odd-dollars"]
-    record = on_emulator(vegas, validate_unit, Limits(clauses=clauses), rom=rom)
-    assert set(verdicts(record).values()) == {"pass"}
+    record = on_emulator(vegas, validate_unit, Limits(), rom=rom)
+    not_passed = {clause: verdict for clause, verdict in verdicts(record).items() if verdict != "pass"}
+    assert (record.outcome, not_passed) == ("pass", {"showdown.shared-face": "not-applicable"})
     assert [reading.chosen for reading in record.readings] == [reading.other for reading in READINGS]
 
 

@@ -116,7 +116,10 @@ def test_a_dead_segment_fails_the_lcd_test(ht113ra, segment):
     unit = tampered_unit(
         ht113ra, lambda event: redrawn(event, clear=1 << segment) if type(event) is Picture else event
     )
-    assert verdicts(validate_unit(unit, Limits(clauses=["lcd-test"])))["lcd-test.all-segments"] == "fail"
+    assert (
+        verdicts(validate_unit(unit, Limits(clauses=["lcd-test"], hands=5)))["lcd-test.all-segments"]
+        == "fail"
+    )
 
 
 def test_a_segment_that_was_not_probed_gives_no_verdict(ht113ra):

@@ -81,7 +81,7 @@ class Judging:
         self._setup, self._without, self._is_recorded = setup, without, recorded is not None
         self._name = device.name
         self.clauses = choose_clauses(self.spec.CLAUSES, prefixes)
-        self.not_applicable = self.spec.not_applicable(setup)
+        self._never_applicable = self.spec.not_applicable(setup)
         self.ledger = Ledger(self.spec.CLAUSES, self.spec.READINGS, (clause.id for clause in self.clauses))
         self.monitor = self.spec.monitor(setup, self.ledger)
         self._ended = self._is_blind = False
@@ -109,6 +109,12 @@ class Judging:
 
     def end(self, t: float) -> None:
         self(End(t))
+
+    @property
+    def not_applicable(self) -> frozenset[str]:
+        ledger, readings = self.ledger, self.spec.RULED_OUT_BY
+        ruled_out = (name for name in readings if ledger.readings.settled.get(readings[name]))
+        return self._never_applicable.union(name for name in ruled_out if not ledger.checks(name))
 
     def is_required(self, clause: Clause, capabilities: frozenset[str]) -> bool:
         return clause.id not in self.not_applicable and (clause.needs is None or clause.needs in capabilities)

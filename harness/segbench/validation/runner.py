@@ -84,7 +84,9 @@ def with_left_out(record: Record, judging: Judging) -> Record:
     ledger = judging.ledger
     remarks = list(record.remarks)
     if ledger.failed_unchosen:
-        remarks.append(f"These were left out, but failed: {', '.join(ledger.failed_unchosen)}.")
+        remarks.append(
+            f"These were left out, but would not have passed: {', '.join(ledger.failed_unchosen)}."
+        )
     return replace(
         record, left_out=[name for name in ledger.clauses if name not in ledger.chosen], remarks=remarks
     )
@@ -154,7 +156,7 @@ class Run:
         by_id = ledger.readings.by_id
         readings = [name for name, each in by_id.items() if each.needs in (None, *self._capabilities)]
         for played in range(MOST_STEERED_HANDS):
-            wanted = {name for name in required if not ledger.checks(name)}
+            wanted = {name for name in required if not ledger.checks(name)} - judging.not_applicable
             wanted.update(name for name in readings if name not in ledger.readings.settled)
             # A whole run would end here too, if a clause that was left out has failed.
             others_failed = wanted.isdisjoint(ledger.chosen) and ledger.failed_unchosen

@@ -1,7 +1,7 @@
 """What a device provides to be validated: clauses, a monitor that judges, and a player that exercises."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import ClassVar
@@ -66,6 +66,7 @@ class Player(ABC):
 class Spec(ABC):
     CLAUSES: ClassVar[Sequence[Clause]]
     READINGS: ClassVar[Sequence[Reading]] = ()
+    RULED_OUT_BY: ClassVar[Mapping[str, str]] = {}  # by clause: the reading whose other side never reaches it
     PLAY_KEYS: ClassVar[Sequence[str]] = ()  # those that move the game on, which random tests favour
 
     @abstractmethod

@@ -1,6 +1,7 @@
 """The manual of Las Vegas Poker & Blackjack as an executable spec. See docs/devices/las-vegas-spec.md."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import ClassVar
 
 from segbench.devices.las_vegas.spec.clauses import CLAUSES, READINGS
 from segbench.devices.las_vegas.spec.lobby import Lobby
@@ -21,6 +22,7 @@ from segbench.validation.turns.turn import RESET
 class LasVegasSpec(TurnSpec[None]):
     CLAUSES = CLAUSES
     READINGS = READINGS
+    RULED_OUT_BY: ClassVar[Mapping[str, str]] = {"showdown.shared-face": "one-winner-takes-tie"}
     PLAY_KEYS = tuple(f"{player}_{key}" for key in ("ENTER", "VIEW", *"123479") for player in ("P1", "P2"))
     BETWEEN_ROUNDS = ("title", "wallet", "choosing")
     HAND_SCREENS = ("betting",)
