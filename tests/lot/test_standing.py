@@ -74,6 +74,17 @@ def test_a_retest_clears_only_a_failure_that_it_checks(cli, lot, clause, left):
     assert report(cli, lot)["units"][0]["verdict"] == "pass"
 
 
+@pytest.mark.parametrize(("value", "is_said"), [(4, True), (2, False)])
+def test_the_page_says_if_a_unit_passed_only_under_a_looser_limit(cli, lot, tmp_path, value, is_said):
+    enter(lot, "U1", leaking(4))
+    [measured] = leaking(value).measurements
+    enter(lot, "U1", replace(having(STANDBY, "pass"), measurements=[replace(measured, high=100)]))
+    cli("lot", "report", lot, "--report", tmp_path / "out")
+    assert (
+        "under a looser limit on standby" in (tmp_path / "out" / "lot.html").read_text("utf-8")
+    ) == is_said
+
+
 def test_show_does_not_give_an_earlier_pass_for_an_interrupted_attempt(cli, lot):
     enter(lot, "U1", PASSED)
     enter(lot, "U1", None)

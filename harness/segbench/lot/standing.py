@@ -9,6 +9,7 @@ from typing import NamedTuple
 from segbench.errors import InputError, unknown
 from segbench.lot.store import Attempt, Kind, LotFile, Waiver
 from segbench.lot.waivers import Cover, covers_of, failed_clauses, with_waivers
+from segbench.validation.ledger import within_limits
 from segbench.validation.record import ClauseResult, Outcome, Record
 
 WORDS: dict[Outcome, str] = {"pass": "pass", "fail": "fail", "inconclusive": "no verdict"}
@@ -131,7 +132,23 @@ class Unit:
 
     @property
     def proviso(self) -> str:
-        return " with a waiver" if self.waived and self.outcome == "pass" else ""
+        if self.outcome != "pass":
+            return ""
+        loosened = ", ".join(self._loosened)
+        return " with a waiver" * bool(self.waived) + f" under a looser limit on {loosened}" * bool(loosened)
+
+    @property
+    def _loosened(self) -> list[str]:
+        """The measurements on which it passed with a value beyond a limit that it had failed."""
+        failed = [old for record in self.records for old in record.measurements if not within_limits(old)]
+        return [
+            new.name
+            for new in (self.last.measurements if self.last else ())
+            if within_limits(new)
+            and any(
+                old.name == new.name and not within_limits(replace(old, value=new.value)) for old in failed
+            )
+        ]
 
     @property
     def result(self) -> Result:
