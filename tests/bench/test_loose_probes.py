@@ -35,7 +35,7 @@ def test_the_wiring_check_names_both_causes(judged, faulty, monkeypatch, fault, 
     assert named in outcome.result["inconclusive"]
 
 
-@pytest.mark.parametrize(("fault", "named"), [(DEAD_DEAL, "its switch"), (SILENT, "its probe is off")])
+@pytest.mark.parametrize(("fault", "named"), [(DEAD_DEAL, "its switch"), (SILENT, "probe")])
 def test_no_command_that_skips_the_wiring_check_blames_the_unit(cli, faulty, bench_file, fault, named):
     steps = bench_file("wait 1s\npress DEAL\nexpect sound start\nwait 3s", "steps")
     for command in (
@@ -104,5 +104,6 @@ def test_a_benchs_trace_blames_no_unit_for_a_loose_switch(
         cli("run", "ht113ra", steps, "--trace", tmp_path / "trace.jsonl", "--bench", *options)
         return cli(command, "ht113ra", "--from-trace", tmp_path / "trace.jsonl").status
 
+    assert status("virtual") == (0 if command == "crosscheck" else 3)  # too short for every clause
     assert status(faulty("dead_keys = ['KEY5']")) == 3
     assert status("virtual", "--rom", faulty_rom("start-bank-3000")) == 1

@@ -72,7 +72,7 @@ class Crosscheck:
         with session.listening(events.append):
             judged, trouble = _played(session, play, RESTED_SECONDS + 1 if self._names else 1, progress)
         events.append(End(session.time))
-        trace = Trace(Path("unit"), dict(session.target.origin), events)
+        trace = Trace(Path("the recording"), dict(session.target.origin), events)
         again = None if self._names or trouble else Trials(session, 0).on_unit
         record = self._compared(trace, judged, readings, progress, again)
         return replace(record, inconclusive=trouble or record.inconclusive)
@@ -90,7 +90,7 @@ class Crosscheck:
         with session.listening(events.append):
             for trial in sure_trials(trials, keys):
                 trials.on_unit(trial)
-        trace = Trace(Path("unit"), dict(session.target.origin), [*events, End(session.time)])
+        trace = Trace(Path("the recording"), dict(session.target.origin), [*events, End(session.time)])
         return joined([wiring, self._compared(trace, None, (), progress, trials.on_unit)])
 
     def of_trace(self, trace: Trace, progress: Progress = no_progress) -> Record:

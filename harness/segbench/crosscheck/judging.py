@@ -1,6 +1,7 @@
 """The cross-check's two clauses."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from segbench.crosscheck.follower import Follower
 from segbench.crosscheck.reference import Reference
@@ -39,6 +40,12 @@ def follow_steps(
 ) -> list[str]:
     """Stops at the first divergence. Returns remarks."""
     follower, in_step, followed = Follower(reference, script), False, 0
+    effective = {
+        key
+        for before, step in pairwise(steps)
+        if before.state.differences(step.state)
+        for key in _keys_in(step)
+    }
     for number, step in enumerate(steps):
         progress("following with the emulator", number / len(steps))
         if not step.state.readable:
@@ -57,6 +64,11 @@ def follow_steps(
         if nearest and step.sure and (in_step or not followed):
             ledger.violated(STATE.id, _finding(step, nearest))
             return [f"The unit and the emulator agreed at {followed:,} settled states before they parted."]
+        if nearest and in_step and (idle := _keys_in(step) - effective):
+            ledger.cannot_tell(
+                f"at {step.t:.2f} s the emulator parted from the unit after {', '.join(sorted(idle))}, which "
+                "never had an effect on the unit: either the key is dead, or its switch is off"
+            )
         in_step = nearest is None
         if nearest:
             follower.start_over()
@@ -74,6 +86,10 @@ def follow_steps(
         else:
             remarks.append(f"{lost}.")
     return remarks
+
+
+def _keys_in(step: Step) -> set[str]:
+    return {each.key for each in step.inputs if type(each) is Key}
 
 
 def _unreadable(step: Step) -> str:

@@ -32,7 +32,7 @@ def trusted(record: Record, target: Target) -> Record:
             return withdrawn(record, [name for name, t in times.items() if t >= since], loose.of_keys)
         # A key whose switch is off keeps every rule that says that it must do nothing.
         at_risk = [name for name in given("pass", record) if not name.startswith(_OWN_KEYS + _SHOWING_KEYS)]
-        if record.outcome == "pass" and at_risk:
+        if (record.outcome == "pass" or record.left_out) and at_risk:
             return with_doubt(record, target.test_keys(target.time).of_keys)
     except NoVerdict as trouble:
         return with_doubt(withdrawn(record, failed, ""), str(trouble))
