@@ -1,4 +1,4 @@
-"""Runs a scenario over a failing link, on a good unit and on a bad one, and checks every outcome.
+"""Runs a scenario over a failing link, to pass or to fail, and checks every outcome.
 
 Run it from the checkout: python -m campaigns.link_faults [--trials N]
 """
@@ -23,7 +23,7 @@ press KEY5 x7
 expect bet 7 within 0.2s
 press KEY4 x2
 supply 3 V
-expect bet 5 within 0.2s
+expect bet {bet} within 0.2s
 """
 _PRESSES = ["DEAL", *["KEY5"] * 7, *["KEY4"] * 2]
 _HANG_SECONDS = 120
@@ -42,20 +42,19 @@ def _faults(kind: str, random: Random) -> str:
 def trial(seed: int, timeout: float = 3) -> tuple[str, int, str | None]:
     """The kind of fault, the exit status, and what was wrong with the outcome, if anything."""
     random, kind = Random(seed), KINDS[seed % len(KINDS)]
-    is_good = random.random() < 0.5
+    should_pass = random.random() < 0.5
     with TemporaryDirectory() as name:
         bench, scenario, trace = (Path(name, file) for file in ("bench.toml", "steps", "trace.jsonl"))
-        dead_keys = [] if is_good else ["KEY4"]
         bench.write_text(
             f"[fixture]\ntimeout_s = {timeout}\n[supply]\nmodel = 'dp832'\ntimeout_s = 0.2\n"
-            f"[virtual]\nseed = {seed}\n[virtual.faults]\ndead_keys = {dead_keys}\n{_faults(kind, random)}\n"
+            f"[virtual]\nseed = {seed}\n[virtual.faults]\n{_faults(kind, random)}\n"
         )
-        scenario.write_text(_SCENARIO)
+        scenario.write_text(_SCENARIO.format(bet=5 if should_pass else 4))
         status, _ = quietly("run", "ht113ra", scenario, "--bench", bench, "--trace", trace)
         events = read_trace(trace).events if trace.exists() else []
     presses = [event.key for event in events if type(event) is Key and event.down]
-    if status not in (int(not is_good), 3):
-        return kind, status, f"seed {seed}: exit status {status} for a {'good' if is_good else 'bad'} unit"
+    if status not in (int(not should_pass), 3):
+        return kind, status, f"seed {seed}: exit status {status} in place of {int(not should_pass)}"
     if presses != (_PRESSES[: len(presses)] if status == 3 else _PRESSES):
         return kind, status, f"seed {seed}: the keys pressed were {presses}"
     return kind, status, None

@@ -98,9 +98,14 @@ def test_a_click_on_a_failed_clause_goes_to_its_moment(cli, page, faulty_rom, tm
 @pytest.mark.parametrize("policy", ["with", "without"])
 def test_a_face_or_a_name_cannot_run_script(cli, page, tmp_path, policy):
     name = "</script><img src=x onerror=window.ran=7>"
+    # A key's name has no blanks and is in capitals.
+    key = f'</SCRIPT><IMG/SRC="X"/ONERROR={"".join(f"&#{ord(each)};" for each in "window.ran=8")}>'
     (tmp_path / "face.svg").write_text(HOSTILE_FACE)
-    (tmp_path / "device.toml").write_text("name = 'x'\nboard = 'ht113ra'\nface = 'face.svg'")
-    lines = [{"format": "segbench-trace", "version": 1, "device": name}, {"t": 0, "key": name, "down": True}]
+    (tmp_path / "glass.toml").write_text("segs = 32\ncoms = 4")
+    (tmp_path / "device.toml").write_text(
+        f"name = '{name}'\nkeys = ['{key}']\nglass = 'glass.toml'\nface = 'face.svg'"
+    )
+    lines = [{"format": "segbench-trace", "version": 1, "device": name}, {"t": 0, "key": key, "down": True}]
     (tmp_path / "t").write_text("\n".join(map(json.dumps, [*lines, {"t": 1, "lcd": "f" * 32}])))
     html = tmp_path / "t.html"
     assert cli("export", tmp_path / "t", "-o", html, "--device", tmp_path).status == 0

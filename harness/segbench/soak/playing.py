@@ -56,8 +56,10 @@ def play_unit(subject: Subject, plan: Plan, unit: Unit) -> Totals:
         record = run.to_record(run.at_random)
     ledger, corner = run.ledger, plan.corners.index(unit.corner)
     failed = record.outcome == "fail"
-    gave_up = run.controls.hands_begun < unit.hands and not failed
+    gave_up = run.controls.hands_begun < unit.hands
     reason = record.inconclusive or (record.stopped if gave_up else None)
+    if failed and reason == record.stopped:  # which the failure explains
+        reason = None
     return Totals(
         milliseconds=round(record.duration * 1000),
         units=Counter({corner: 1}),
