@@ -114,5 +114,5 @@ def test_a_face_or_a_name_cannot_run_script(cli, page, tmp_path, policy):
     opened(page, html)
     page.locator("#s0c0").click(force=True)
     page.click("#next-picture")
-    expect(field(page, "keys down")).to_have_text(name)
+    expect(field(page, "keys down")).to_have_text(key)
     assert page.evaluate("window.ran") is None
