@@ -8,6 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from segbench.bench.bench import Bench
+from segbench.bench.wiring.paired_trials import changes_the_start
 from segbench.cards import DECK
 from segbench.device import load_device
 from segbench.emulation.target import EmulatorOptions
@@ -48,6 +49,14 @@ def test_the_steps_end_in_a_device(onboarded):
     device = load_device(onboarded.workshop / "casino")
     assert device.reader.WORDS == {"b": "bet", "LOSS": "lose", "PUSH": "tie", "SP": "other"}
     assert (device.lines, device.crosscheck.reference) == ((), "ht113ra")
+
+
+@pytest.mark.parametrize("dead_keys", [[], ["GAME"]])
+def test_a_key_that_works_only_in_the_demo_is_told_from_a_dead_one(tmp_path, dead_keys):
+    bench = tmp_path / "bench.toml"
+    bench.write_text(f"[virtual]\ndevice = '{FOLDER.as_posix()}'\nfaults.dead_keys = {dead_keys}")
+    with Session.opened(load_device("ht113ra").unmapped(), EmulatorOptions(), bench) as session:
+        assert changes_the_start(session, "GAME") == (not dead_keys)
 
 
 def test_every_card_reads_right_in_every_place(onboarded):

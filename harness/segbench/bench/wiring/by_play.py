@@ -11,6 +11,7 @@ from segbench.bench.wiring.by_rom import ByRom
 from segbench.bench.wiring.clauses import BRIDGED, STEADY, STUCK
 from segbench.bench.wiring.keys import RESPONSE_SECONDS, KeyWatch
 from segbench.bench.wiring.method import Method
+from segbench.bench.wiring.paired_trials import changes_the_start
 from segbench.bench.wiring.segments import SegmentWatch
 from segbench.bench.wiring.sightings import Proof, Sightings, lasting_pictures
 from segbench.emulation.variants import Variants, trials_in
@@ -37,7 +38,7 @@ class ByPlay(Method):
         self._session, self._seed, self._random = session, seed, Random(seed)
         self.segments, self.keys = SegmentWatch(session.device), KeyWatch(session.device)
         self.proven = self.keys.proven
-        self._tried_as_mute: set[str] = set()
+        self._tried_from_the_start: set[str] = set()
         self._mutes: set[str] = set()
         self._inputs: list[Key | Power] = []
         self._played_until = 0.0
@@ -208,8 +209,8 @@ class ByPlay(Method):
         session.restart()
         while self.wired and session.time < deadline and not is_complete():
             doubted = [key for key in self.unproven if self.keys.presses[key] >= _PRESSES_BEFORE_DOUBT]
-            if untried := set(doubted) - self._tried_as_mute:
-                self._try_as_mute(min(untried))
+            if untried := set(doubted) - self._tried_from_the_start:
+                self._try_from_the_start(min(untried))
                 continue
             key = self._next_key()
             self._press(key)
@@ -235,9 +236,14 @@ class ByPlay(Method):
         session.press(key)
         session.wait(RESPONSE_SECONDS)
 
+    def _try_from_the_start(self, key: str) -> None:
+        self._tried_from_the_start.add(key)
+        self._try_as_mute(key)
+        if key not in self.proven and not self.keys.has_reader and changes_the_start(self._session, key):
+            self.proven.add(key)
+
     def _try_as_mute(self, key: str) -> None:
         """A key that only turns the sound off shows nothing when it is pressed."""
-        self._tried_as_mute.add(key)
         if "tune" in self._session.device.steps and self._plays_tune(None) and not self._plays_tune(key):
             self.keys.proven.add(key)
             self._mutes.add(key)
