@@ -1,6 +1,7 @@
 """Injects faults into the virtual HT113RA, one a run, and expects `validate` to name the cause.
 
-Each must fail, except that a dead key gives no verdict: on one unit, its switch may as well be off.
+Each must fail, except that a dead key or a line that never pulses need only be named and not pass: on one
+unit, its switch or probe may as well be off.
 
 Run it from the checkout: python -m campaigns.unit_faults [KIND ...]
 """
@@ -21,6 +22,8 @@ from segbench.session import Session
 from segbench.validation.judging import spec_of
 from segbench.validation.mutation.mutants import named_faults
 from segbench.validation.runner import Limits, validate_unit
+
+SILENCED_LINES = {"no-money-in-voice": "speech_money_in", "voices-swapped": "speech_win"}  # by named fault
 
 
 class Injection(NamedTuple):
@@ -64,7 +67,10 @@ def mutants_caught() -> Iterator[tuple[str, bool]]:
                 with Session.opened(device, EmulatorOptions(rom), "virtual") as session:
                     record = validate_unit(session, Limits(stop_at=mutant.aimed_at))
             failed = {result.clause.id for result in record.clauses if result.verdict == "fail"}
-            yield f"{mutant.name}, which failed {sorted(failed) or 'nothing'}", mutant.aimed_at in failed
+            is_caught = mutant.aimed_at in failed
+            if line := SILENCED_LINES.get(mutant.name):
+                is_caught = record.outcome != "pass" and f"no pulse on {line}" in (record.inconclusive or "")
+            yield f"{mutant.name}, which failed {sorted(failed) or 'nothing'}", is_caught
 
 
 def is_found_and_named(injection: Injection, seed: int = 0) -> bool:
