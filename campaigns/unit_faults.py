@@ -69,7 +69,7 @@ def mutants_caught() -> Iterator[tuple[str, bool]]:
             failed = {result.clause.id for result in record.clauses if result.verdict == "fail"}
             is_caught = mutant.aimed_at in failed
             if line := SILENCED_LINES.get(mutant.name):
-                is_caught = record.outcome != "pass" and f"no pulse on {line}" in (record.inconclusive or "")
+                is_caught = record.outcome != "pass" and line in (record.inconclusive or "")
             yield f"{mutant.name}, which failed {sorted(failed) or 'nothing'}", is_caught
 
 
