@@ -1,7 +1,7 @@
 """The wiring check by random play, until every key and segment has shown that it works or the time is up."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from random import Random
 
 from segbench.bench.known_good import key_switch
@@ -12,9 +12,10 @@ from segbench.bench.wiring.clauses import BRIDGED, STEADY, STUCK
 from segbench.bench.wiring.keys import RESPONSE_SECONDS, KeyWatch
 from segbench.bench.wiring.method import Method
 from segbench.bench.wiring.paired_trials import changes_the_start
+from segbench.bench.wiring.replays import Replays
 from segbench.bench.wiring.segments import SegmentWatch
-from segbench.bench.wiring.sightings import Proof, Sightings, lasting_pictures
-from segbench.emulation.variants import Variants, trials_in
+from segbench.bench.wiring.sightings import Proof
+from segbench.emulation.variants import trials_in
 from segbench.errors import NoVerdict
 from segbench.events import Event, Key, Power
 from segbench.scenario import device_steps
@@ -29,7 +30,6 @@ _TUNE_SECONDS = 1.0
 _SHARE_FOR_UNPROVEN_KEYS = 0.6
 _KEY_SECONDS = 180.0
 _OVERTIME_SECONDS = 900.0
-_REPLAYS = 8
 
 
 class ByPlay(Method):
@@ -41,7 +41,7 @@ class ByPlay(Method):
         self._tried_from_the_start: set[str] = set()
         self._mutes: set[str] = set()
         self._inputs: list[Key | Power] = []
-        self._played_until = 0.0
+        self._replays: Replays | None = None  # if the unit runs the ROM
         self._second_opinion: ByRom | None = None
 
     @property
@@ -67,7 +67,9 @@ class ByPlay(Method):
             )
             if not session.device.runs_its_firmware and self._would_be_blamed():
                 self._play(session.time + _OVERTIME_SECONDS, lambda: not self._would_be_blamed())
-        self._played_until = session.time
+        if session.device.runs_its_firmware:
+            trials = [trial for _, trial in trials_in(self._inputs, session.time)]
+            self._replays = Replays(session.device, trials)
         steps = device_steps(session.device, "tune") if "tune" in session.device.steps else []
         tune_keys = {step.arguments[0] for step in steps if step.method in ("press", "hold")}
         self.expects_sound = bool(steps and self.wired) and tune_keys <= self.proven
@@ -77,7 +79,7 @@ class ByPlay(Method):
                 self.no_effect[key] = f"in {presses} presses"
         if self.unproven and session.device.runs_its_firmware and not segments.garbled:
             self._ask_about_keys()
-        if session.device.runs_its_firmware and segments.fits_map() and (proofs := self._in_doubt()):
+        if self._replays and segments.fits_map() and (proofs := self._in_doubt(self._replays)):
             self._second_opinion = self._by_rom()
             with session.listening(segments):
                 self._second_opinion.look_for(proofs, seconds)
@@ -127,7 +129,7 @@ class ByPlay(Method):
                 seen = f"{pair} bridged: they always show the same"
                 picture = (segments.garbled or [segments.fullest])[-1]
                 ledger.violated(BRIDGED.id, segments.finding("each SEG to go its own way", seen, picture))
-            elif not self._session.device.runs_its_firmware or any(run.has(proof) for run in self._replays()):
+            elif self._replays is None or self._replays.any_shows(proof):
                 alike.append(pair)
         if alike and not ledger.first_failure:
             ledger.cannot_tell(
@@ -135,27 +137,15 @@ class ByPlay(Method):
                 f"{', '.join(alike)}; try a unit that you know to be good"
             )
 
-    def _in_doubt(self) -> set[Proof]:
+    def _in_doubt(self, replays: Replays) -> set[Proof]:
         """What the unit has not shown and its ROM might, where no spoilt picture settles it."""
         segments, proofs = self.segments, set[Proof]()
         if not segments.garbled:
             proofs.update(Proof("dark", each) for each in segments.never_dark())
             proofs.update(Proof("lit", each) for each in segments.never_lit() if not segments.test_of_all)
-        replays = self._replays()
-        while proofs and (run := next(replays, None)):
-            proofs = set(filter(run.has, proofs))
-        return proofs | {
+        return replays.shown_by_all(proofs) | {
             Proof("apart", *pair) for pair in segments.alike() if not segments.spoilt_by_bridge(*pair)
         }
-
-    def _replays(self) -> Iterator[Sightings]:
-        """What emulators show when they are given the keys that the unit was."""
-        device = self._session.device
-        variants = Variants(device.emulated())
-        trials = [trial for _, trial in trials_in(self._inputs, self._played_until)]
-        for _ in range(_REPLAYS):
-            pictures = (picture.lcd for trial in trials for picture in lasting_pictures(variants.play(trial)))
-            yield Sightings(device.face.panel, pictures)
 
     def _by_rom(self) -> ByRom:
         by_rom = ByRom(self._session, self._seed)
