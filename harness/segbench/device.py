@@ -98,6 +98,11 @@ class Device:
         """What each mapped segment is part of."""
         return self.glass.labels if self.glass else {}
 
+    @property
+    def mapped(self) -> int:
+        """The mask of those segments."""
+        return sum(1 << segment for segment in self.labels)
+
     @cached_property
     def vocabulary(self) -> Vocabulary:
         return Vocabulary(self.glass, self.sounds, self.lines, self.reader)

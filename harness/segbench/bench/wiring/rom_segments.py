@@ -106,7 +106,7 @@ class SegmentTrials:
     def fits_rom(self, ignoring: int) -> bool:
         """Whether the unit showed the pictures that every emulator did, but for the segments in that mask."""
         unit, device = self._unit().pictures, self._trials.device
-        on_glass = union(1 << segment for segment in device.labels) or device.face.drawn()
+        on_glass = device.mapped or device.face.drawn()
         # A pin with no segment may show RAM that the ROM never sets.
         ignoring |= ~on_glass | union(bits(picture)[1] for picture in unit)
 

@@ -19,7 +19,7 @@ class SegmentWatch:
     def __init__(self, device: Device) -> None:
         self._device, self._panel = device, device.face.panel
         self._labels = device.labels
-        self._mapped = sum(1 << segment for segment in self._labels)
+        self._mapped = device.mapped
         self._ever_lit = self._ever_dark = self._probed = 0
         self._pictures: dict[str, float] = {}
         self.garbled: list[str] = []
