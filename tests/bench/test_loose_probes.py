@@ -35,7 +35,7 @@ def test_the_wiring_check_names_both_causes(judged, faulty, monkeypatch, fault, 
     assert named in outcome.result["inconclusive"]
 
 
-@pytest.mark.parametrize(("fault", "named"), [(DEAD_DEAL, "its switch"), (SILENT, "probe")])
+@pytest.mark.parametrize(("fault", "named"), [(DEAD_DEAL, "its switch"), (SILENT, "its probe is off")])
 def test_no_command_that_skips_the_wiring_check_blames_the_unit(cli, faulty, bench_file, fault, named):
     steps = bench_file("wait 1s\npress DEAL\nexpect sound start\nwait 3s", "steps")
     for command in (
@@ -51,7 +51,8 @@ def test_no_command_that_skips_the_wiring_check_blames_the_unit(cli, faulty, ben
         ),
     ):
         outcome = cli(*command, "--bench", faulty(fault))
-        assert (outcome.status, named in " ".join(outcome.out.split())) == (3, True), command
+        said = "a probe may have been loose" if (command[0], fault) == ("crosscheck", SILENT) else named
+        assert (outcome.status, said in " ".join(outcome.out.split())) == (3, True), command
 
 
 def test_a_rule_that_a_key_does_nothing_is_not_kept_by_a_loose_switch(judged, faulty, bench_file):
