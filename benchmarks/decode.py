@@ -1,7 +1,8 @@
 """Measures the capture decoder. Run it from the checkout: python -m benchmarks.decode [--trials N]
 
 Speed is CPU time against merely inflating the same file, warm and in one process. Memory is the peak of a
-fresh process. With --trials, it also counts how many random simulated rigs decode exactly.
+fresh process. With --trials, it also counts how random simulated rigs come out, within the tested
+range and well outside it.
 """
 
 import argparse
@@ -13,20 +14,21 @@ import time
 import zipfile
 from collections import Counter
 from collections.abc import Callable
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 
 from segbench.capture.decoding import decode_to_trace
-from segbench.errors import InputError
 from segbench.events import Picture
 from segbench.trace import read_trace
 from tests.captures.synth import Rig, ideal_steps, lcd_text, random_pictures
-from tests.captures.trials import run_trial
+from tests.captures.trials import OUTCOMES, run_trial
 from tests.captures.writers import sr_metadata
 
 RIG, RATE = Rig(segs=32, drift=0.01), 1_000_000
 MOST_RATIO, MOST_MEGABYTES, MOST_GROWTH = 5, 500, 1.1
+LEAST_EXACT = 0.99  # within the tested range
 _CHUNK = (4 << 20) // 5  # sigrok writes chunks of 4 MiB
 _PEAK = """
 import re, sys
@@ -104,28 +106,21 @@ def speed_and_memory(folder: Path) -> bool:
 
 
 def accuracy(folder: Path, first_seed: int, trials: int) -> bool:
-    wrong = 0
-    for named in (True, False):
-        outcomes: Counter[str] = Counter(dict.fromkeys(("exact", "missed a picture", "refused", "wrong"), 0))
-        for seed in range(first_seed, first_seed + trials):
-            try:
-                trial = run_trial(seed, folder, named)
-            except InputError:
-                outcomes["refused"] += 1
-                continue
-            missed = set(trial.decoded) <= set(trial.shown)
-            outcomes[
-                "exact" if trial.decoded == trial.shown else "missed a picture" if missed else "wrong"
-            ] += 1
-        counts = ", ".join(f"{count} {outcome}" for outcome, count in outcomes.items())
-        print(f"{trials} rigs with {'named' if named else 'unnamed'} channels: {counts}")
-        wrong += outcomes["wrong"] * named
-    return not wrong
+    met = True
+    for wild, named in product((False, True), (True, False)):
+        seeds = range(first_seed, first_seed + trials)
+        outcomes = Counter(run_trial(seed, folder, named, wild).outcome for seed in seeds)
+        kind = f"{'of any kind' if wild else 'in range'}, channels {'named' if named else 'unnamed'}"
+        print(
+            f"{trials} rigs {kind}: {', '.join(f'{outcomes[each]} {each}' for each in OUTCOMES)}", flush=True
+        )
+        met &= not outcomes["wrong"] and (wild or outcomes["exact"] >= LEAST_EXACT * trials)
+    return met
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--trials", type=int, default=0, help="random rigs to decode, in place of the timing")
+    parser.add_argument("--trials", type=int, default=0, help="rigs of each kind, in place of the timing")
     parser.add_argument("--seed", type=int, default=100_000, help="the first rig's seed")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:

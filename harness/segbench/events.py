@@ -13,6 +13,7 @@ class Event:
 @dataclass(slots=True)
 class Picture(Event):
     lcd: str
+    partial: str = ""  # if some COMs were not probed: the picture on the others
 
 
 @dataclass(slots=True)

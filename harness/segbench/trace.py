@@ -31,7 +31,8 @@ _TYPE_NAMES: dict[object, str] = {float: "a number from 0 to 1e12", bool: "true 
 def json_line(event: Event) -> str:
     # Pictures and tones are most of a trace and hold no text to escape, so they skip the encoder.
     if type(event) is Picture:
-        return f'{{"t": {event.t:.6f}, "lcd": "{event.lcd}"}}\n'
+        partial = f', "partial": {json.dumps(event.partial)}' if event.partial else ""
+        return f'{{"t": {event.t:.6f}, "lcd": "{event.lcd}"{partial}}}\n'
     if type(event) is Tone:
         noise = ', "noise": true' if event.noise and event.tone else ""
         measured = ', "measured": true' if event.measured else ""

@@ -3,6 +3,7 @@ import json
 import numpy as np
 import pytest
 
+from segbench.cli import run_command
 from tests.captures.synth import lcd_text, random_pictures, sampled
 from tests.captures.writers import write_sr
 from tests.outside import CAPTURES, NO_CAPTURES
@@ -13,6 +14,13 @@ def shared():
     if not CAPTURES.is_dir():
         pytest.skip(NO_CAPTURES)
     return CAPTURES
+
+
+@pytest.fixture(scope="session")
+def tour(tmp_path_factory):
+    path = tmp_path_factory.mktemp("tour") / "tour.jsonl"
+    assert run_command(["run", "ht113ra", "--trace", str(path)]) == 0
+    return path
 
 
 @pytest.fixture

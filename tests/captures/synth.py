@@ -3,7 +3,7 @@
 Each pin is an RC stage behind an ideal driver, with spikes and noise on top.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -23,7 +23,12 @@ class Rig:
     spike: float = 0.0  # how long most pins are thrown to the top rail at each slot change, in phases
     stray_spikes: float = 0.0  # the chance of a one-sample spike, for each pin in each phase
     drift: float = 0.0  # how far the frame rate wanders either way
-    dead: float = 0.0  # phases with every pin at 0 V after each scan
+    dead: float = 0.0  # phases with every pin at one level after a scan
+    dead_after: tuple[int, ...] = (0, 1)  # the scans of each pair that have it
+    dead_level: float = 0.0  # of the swing
+    lag_spread: float = 0.0  # how far each pin's time constant may be from `lag`, as a share of it
+    threshold: float | None = None  # of the swing, in place of the one that suits the view
+    seg_view: str | None = None  # for analog COMs with one-bit SEGs
     low_first: bool = True
     threshold_error: float = 0.0  # in bias steps
     seg_offset: float = 0.0  # volts of DC on every SEG
@@ -33,8 +38,12 @@ class Rig:
         return self.coms * (2 if self.type == "A" else 1)
 
     @property
+    def mean_dead(self):
+        return self.dead * len(self.dead_after) / 2
+
+    @property
     def rate(self):
-        return round(self.samples_a_phase * self.frame_hz * (self.phases + self.dead))
+        return round(self.samples_a_phase * self.frame_hz * (self.phases + self.mean_dead))
 
     @property
     def names(self):
@@ -64,7 +73,7 @@ def ideal_steps(rig, pictures, random, scans=(9, 13)):
     counts = [int(random.uniform(*scans) * rig.phases) for _ in pictures]
     showing = np.repeat(np.arange(len(pictures)), counts)
     first, wander = int(random.integers(2 * rig.phases)), random.uniform(0, 2 * np.pi)
-    unit = 1 / rig.frame_hz / (rig.phases + rig.dead)
+    unit = 1 / rig.frame_hz / (rig.phases + rig.mean_dead)
     lengths, rows, slot_starts = [], [], []
     for number, index in enumerate(showing, first):
         scan, phase = divmod(number, rig.phases)
@@ -74,14 +83,16 @@ def ideal_steps(rig, pictures, random, scans=(9, 13)):
             row[: rig.coms] = (rig.bias - 1) / rig.bias
             row[com] = 0
             row[rig.coms :] = np.where(pictures[index][:, com], 1, (rig.bias - 2) / rig.bias)
+            if rig.coms == 1:  # static drive has no levels between the rails
+                row[1:] = pictures[index][:, 0]
             row = 1 - row if bool(second) == rig.low_first else row
         length = unit * (1 + rig.drift * np.sin(wander + scan / 9))
         lengths.append(length)
         rows.append(row)
         slot_starts.append(pictures[index] is not None and (rig.type == "B" or not second))
-        if rig.dead and phase == rig.phases - 1:
+        if rig.dead and phase == rig.phases - 1 and scan % 2 in rig.dead_after:
             lengths.append(length * rig.dead)
-            rows.append(np.zeros_like(row))
+            rows.append(np.full_like(row, rig.dead_level * (pictures[index] is not None)))
             slot_starts.append(False)
     return np.append(0, np.cumsum(lengths)), np.array(rows), np.array(slot_starts)
 
@@ -90,10 +101,12 @@ def sampled(rig, pictures, random, scans=(9, 13)):
     """A row a sample and a column a pin: volts if the view is analog, and otherwise bits."""
     edges, levels, slot_starts = ideal_steps(rig, pictures, random, scans)
     phase = rig.samples_a_phase / rig.rate
-    tau = max(rig.lag * phase, 1e-12)
+    tau = np.full(levels.shape[1], max(rig.lag * phase, 1e-12))
+    if rig.lag_spread:
+        tau *= 1 + random.uniform(-rig.lag_spread, rig.lag_spread, len(tau))
     before = np.empty_like(levels)
     before[0] = levels[0]
-    for n, decay in enumerate(np.exp(-np.diff(edges)[:-1] / tau)):
+    for n, decay in enumerate(np.exp(-np.diff(edges)[:-1, None] / tau)):
         before[n + 1] = levels[n] + (before[n] - levels[n]) * decay
     times = np.arange(random.uniform(0, phase), edges[-1], 1 / rig.rate)
     step = np.searchsorted(edges, times, "right") - 1
@@ -103,10 +116,12 @@ def sampled(rig, pictures, random, scans=(9, 13)):
     wave[slot_starts[step, None] & (since < widths[step])] = 1.0
     wave = np.where(random.random(wave.shape) < rig.stray_spikes / rig.samples_a_phase, wave < 0.5, wave)
     wave += random.normal(0, rig.noise, wave.shape)
-    if rig.view == "analog":
-        return wave * rig.swing + np.repeat([0, rig.seg_offset], [rig.coms, rig.segs])
-    steps = {"low": 0.5, "middle": rig.bias / 2, "high": rig.bias - 0.5}[rig.view]
-    return (wave > (steps + rig.threshold_error) / rig.bias).astype(np.uint8)
+    volts = wave * rig.swing + np.repeat([0, rig.seg_offset], [rig.coms, rig.segs])
+    if rig.view == "analog" and not rig.seg_view:
+        return volts
+    steps = {"low": 0.5, "middle": rig.bias / 2, "high": rig.bias - 0.5}[rig.seg_view or rig.view]
+    bits = (wave > (rig.threshold or (steps + rig.threshold_error) / rig.bias)).astype(np.uint8)
+    return np.hstack([volts[:, : rig.coms], bits[:, rig.coms :]]) if rig.seg_view else bits
 
 
 def random_rig(random):
@@ -134,3 +149,28 @@ def random_rig(random):
         dead=sometimes(0.3, 3),
         threshold_error=float(random.uniform(-0.15, 0.15)),
     )
+
+
+def wild_rig(random):
+    """Any drive and instrument that we have read of, with about a third of its figures outside that range."""
+    rig = random_rig(random)
+
+    def maybe(chance, **changes):
+        return replace(rig, **changes) if random.random() < chance else rig
+
+    rig = maybe(0.5, coms=int(random.choice([2, 3, 4, 4, 4, 8])))
+    rig = maybe(0.2, segs=int(random.integers(1, 5)))
+    rig = maybe(0.35, dead=float(random.choice([random.integers(1, 8), random.uniform(0.3, 10)])))
+    rig = maybe(0.35, dead_after=(int(random.integers(2)),))
+    rig = maybe(0.15, dead_level=float(random.choice([1 / 3, 0.5, 1])))
+    rig = maybe(0.3, low_first=False)
+    rig = maybe(0.35, bias=int(random.integers(2, 6)))
+    rig = maybe(0.15, threshold=float(random.uniform(0.08, 0.92)))
+    rig = maybe(0.2, lag=float(random.uniform(0.2, 0.6)))
+    rig = maybe(0.3, lag_spread=float(random.uniform(0, 0.5)))
+    rig = maybe(0.15, spike=float(random.uniform(0.25, 0.5)))
+    rig = maybe(0.15, noise=float(random.uniform(0.02, 0.08)))
+    rig = maybe(0.15, drift=float(random.uniform(0.06, 0.2)))
+    rig = maybe(0.15, samples_a_phase=float(random.uniform(2, 5)))
+    rig = maybe(0.35 * (rig.view == "analog"), seg_view=str(random.choice(["middle", "high", "low"])))
+    return maybe(0.04, coms=1, type="A", dead=0.0, bias=3)

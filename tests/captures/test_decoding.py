@@ -9,7 +9,8 @@ import pytest
 from segbench.events import End, Picture
 from segbench.trace import read_trace
 from segbench_fixtures.lcd.decoder import LcdDecoder
-from segbench_fixtures.lcd.detection import Hints, find_drive
+from segbench_fixtures.lcd.detection import Probes, find_drive
+from segbench_fixtures.lcd.drive import Hints
 from segbench_fixtures.lcd.pins import Pins
 from tests.captures.synth import Rig, lcd_text, random_pictures, sampled
 from tests.captures.trials import run_trial
@@ -92,7 +93,7 @@ def test_feeding_in_small_pieces_changes_nothing(simulate, view, kind):
     rig = Rig(view=view, type=kind, spike=0.2, dead=1.5, drift=0.03)
     table, shown = simulate(rig, 3, off_at=1)
     times, values = np.arange(len(table) + 1) / rig.rate, table.astype(np.float32)
-    fit = find_drive(Pins(times[:-1], values, times[-1]), rig.coms, view == "analog", Hints())
+    fit = find_drive(Pins(times[:-1], values, times[-1]), Probes(rig.coms, *[view == "analog"] * 2), Hints())
 
     def readings(size):
         decoder, given = LcdDecoder(fit.drive, fit.follows), []

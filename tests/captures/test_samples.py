@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -28,6 +29,18 @@ def test_real_glass_of_a_bathroom_scale(cli, shared, options):
     found = result["passes"][0]
     assert [picture["lcd"] for picture in result["pictures"]] == ["dfd700000000"]
     assert (found["type"], found["threshold"], round(found["frame_hz"], 1)) == ("A", "high", 51.6)
+
+
+@pytest.mark.parametrize("count", [4, 3, 2])
+def test_the_scales_other_screens_with_any_coms_left_out(shared, count):
+    screens = json.loads((shared / "public/scale/pictures.json").read_text())
+    assert len(screens) == 11
+    for name, whole in screens.items():
+        for coms in combinations(range(4), count):
+            listed = ",".join(f"D{15 - com}" if com in coms else "-" for com in range(4))
+            mask = sum(1 << com for com in coms)
+            pictures, _ = decoded_pictures(shared / "public/scale" / name, com=[listed], seg=["D0-D11"])
+            assert pictures == ["".join(f"{int(digit, 16) & mask:x}" for digit in whole)], (name, coms)
 
 
 @pytest.mark.parametrize("name", SYNTHETIC)

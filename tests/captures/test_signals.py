@@ -80,13 +80,6 @@ def test_notes_noise_and_rests(piece):
     assert [note.t for note in notes] == pytest.approx(starts, abs=0.004)
 
 
-@pytest.fixture(scope="module")
-def tour(tmp_path_factory):
-    path = tmp_path_factory.mktemp("tour") / "tour.jsonl"
-    assert run_command(["run", "ht113ra", "--trace", str(path)]) == 0
-    return path
-
-
 @pytest.mark.parametrize(
     ("name", "options"),
     [("t.sr", []), ("t.vcd", ["--threshold", "low"]), ("t.sr", ["--drive", "B", "--sample-rate", "25kHz"])],

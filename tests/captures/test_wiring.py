@@ -48,10 +48,11 @@ def test_spellings_of_names(decode, simulate, style):
     ("options", "message"),
     [
         (["--com", "D0,D1,D2,D33"], "unknown channel 'D33'"),
-        (["--com", "D0"], "2 to 8 COMs"),
-        (["--com", "D0-D8"], "2 to 8 COMs"),
+        (["--com", "D0"], "probe two COMs at least"),
+        (["--com", "D0-D8"], "1 to 8 COMs"),
         (["--com", "D0,D0"], "twice"),
-        (["--com", "D0,-,D2"], "every COM must be probed"),
+        (["--com", "D0-D3", "--coms", "3"], "it has 4 COMs, but --coms is 3"),
+        (["--com", "D0-D3", "--coms", "5"], "it has 4 COMs, but --coms is 5"),
         (["--com", "D0-D3", "--seg", "D3-D9"], "both a COM and a SEG"),
         (["--com", "D4-D7"], "check which channels are the COMs"),
         (["--seg", "D4,…"], "cannot read the list"),
@@ -64,18 +65,13 @@ def test_spellings_of_names(decode, simulate, style):
         (["--key", "DEAL=D14,start=D15", "--device", "ht113ra"], "DEAL is given two channels"),
         (["--key", "DEEL=D15", "--device", "ht113ra"], "did you mean DEAL"),
         (["--com", "D0-D3", "--buzzer", "D0"], "two jobs"),
-        (["--com", "D0-D2", "--device", "ht113ra"], "the glass of ht113ra has 4"),
+        (["--com", "D0-D3", "--coms", "3", "--device", "ht113ra"], "the glass of ht113ra has 4"),
         (["--com", "D0-D3", "--drive", "b"], "found no LCD drive"),
         (["--sample-rate", "fast"], "cannot read the rate"),
     ],
 )
 def test_bad_options(refusal, simulate, tmp_path, options, message):
     assert message in refusal(write_sr(tmp_path / "c.sr", PROBES, simulate(RIG)[0], RIG.rate), *options)
-
-
-def test_a_com_left_out_is_pointed_out(decode, simulate):
-    found = decode(RIG, simulate(RIG)[0], "--com", "COM0-COM2")
-    assert any("is every COM probed?" in line for line in found["warnings"])
 
 
 def test_the_trace_may_not_replace_the_capture(cli, simulate, tmp_path):

@@ -10,12 +10,14 @@ from segbench.capture.merging import merge_passes
 from segbench.capture.one_pass import Pass
 from segbench.capture.options import DecodeOptions
 from segbench.capture.roles import assign_roles
+from segbench.capture.wiring import without_unprobed_coms
 from segbench.errors import InputError
 from segbench.events import Event, Picture, Sink
 from segbench.files import check_outputs, replacing
 from segbench.picture import Panel
 from segbench.probes import Probed
 from segbench.progress import Progress, no_progress
+from segbench.quantities import counted
 from segbench.trace import TraceWriter
 from segbench_fixtures.captures.opening import open_captures
 
@@ -52,6 +54,8 @@ def decode_to_trace(
         pictures, duration = 0, 0.0
         for count, event in enumerate(_events(passes, panel, options.same_start)):
             pictures, duration = pictures + isinstance(event, Picture), event.t
+            if isinstance(event, Picture):
+                event = without_unprobed_coms(event, passes[0].coms, panel)
             if listener:
                 listener(event)
             if writer:
@@ -86,24 +90,39 @@ def _passes(paths: Sequence[Path], options: DecodeOptions, progress: Progress) -
 
 def _panel(passes: list[Pass], options: DecodeOptions) -> Panel:
     device = options.device
-    coms = device.face.panel.coms if device else len(passes[0].lock.coms)
+    coms = options.coms or passes[0].coms[-1] + 1
     probed = max(max(each.segs) for each in passes) + 1
     segs = device.face.panel.segs if device else probed if options.segs is None else options.segs
     if device and options.segs not in (None, segs):
         raise InputError(f"--segs is {options.segs}, but the glass of {device.name} has {segs}")
+    if device and options.hints.coms not in (None, coms):
+        raise InputError(f"--coms is {options.hints.coms}, but the glass of {device.name} has {coms}")
     if not 1 <= segs <= MAX_SEGS:
         raise InputError(f"a glass must have from 1 to {MAX_SEGS} SEGs, not {segs}")
     for each in passes:
-        if len(each.lock.coms) != coms:
-            other = f"the glass of {device.name}" if device else "the first pass"
-            raise InputError(f"it has {len(each.lock.coms)} COMs, but {other} has {coms}", each.capture.path)
+        _check_coms(each, passes[0], options)
         if (last := max(each.segs)) >= segs:
             cause = f"{each.segs[last].name} would be SEG {last}, but the glass has SEGs 0 to {segs - 1}"
             raise InputError(f"{cause}; list the SEGs with --seg", each.capture.path)
     return Panel(segs, coms)
 
 
+def _check_coms(one: Pass, first: Pass, options: DecodeOptions) -> None:
+    path, scanned, count = one.capture.path, one.lock.fit.drive.size, options.coms
+    if count and (one.coms[-1] >= count or scanned < count):
+        source = f"the glass of {options.device.name} has" if options.device else "--coms is"
+        found = one.coms[-1] + 1 if one.coms[-1] >= count else scanned
+        raise InputError(f"it has {counted(found, 'COM')}, but {source} {count}", path)
+    if len(one.coms) != len(first.coms):
+        raise InputError(
+            f"it has {counted(len(one.coms), 'COM')}, but the first pass has {len(first.coms)}", path
+        )
+    if one.coms != first.coms:
+        raise InputError("it probes other COMs than the first pass; every pass must have the same", path)
+
+
 def _header(passes: list[Pass], panel: Panel, options: DecodeOptions) -> dict[str, object]:
+    some_coms = {"coms": passes[0].coms} if len(passes[0].coms) < panel.coms else {}
     return {
         **({"device": options.device.name} if options.device else {}),
         "target": "capture",
@@ -111,7 +130,7 @@ def _header(passes: list[Pass], panel: Panel, options: DecodeOptions) -> dict[st
         "segs": panel.segs,
         "coms": panel.coms,
         "frame_hz": round(1 / passes[0].lock.fit.drive.scan, 3),
-        "probed": _probed(passes).statement,
+        "probed": _probed(passes).statement | some_coms,
     }
 
 

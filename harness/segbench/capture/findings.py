@@ -5,40 +5,35 @@ from dataclasses import asdict
 from typing import Any
 
 from segbench.capture.one_pass import Pass
-from segbench.capture.wording import names
+from segbench.capture.wording import drive_text, names
 from segbench.quantities import counted
+from segbench_fixtures.lcd.detection import Fit
+from segbench_fixtures.lcd.drive import RAILS
 from segbench_fixtures.lcd.electrical import Electrical
 from segbench_fixtures.lcd.locking import Lock
 
-_VIEWS = {
-    "middle": "one bit, threshold in the middle",
-    "high": "one bit, threshold near the top rail",
-    "low": "one bit, threshold near the bottom rail",
-    "analog": "analog",
-}
 _MANY_DROPPED = 0.2
 
 
 def drive_json(lock: Lock) -> dict[str, Any]:
     drive = lock.fit.drive
+    has_dead = drive.dead > drive.phase / 4
     return {
         "coms": [channel.name for channel in lock.coms],
         "type": drive.type,
+        "scanned_coms": drive.size,
         "threshold": drive.sight.view,
         "frame_hz": round(1 / drive.scan, 3),
-        "dead_seconds": round(drive.dead, 6) if drive.dead > drive.phase / 4 else 0.0,
+        "dead_seconds": round(drive.dead, 6) if has_dead else 0.0,
+        "dead_time": drive.dead_after if has_dead else None,
         "polarity": ("low-first" if drive.low_first else "high-first") if drive.type == "A" else None,
         "electrical": asdict(lock.electrical) if lock.electrical else None,
     }
 
 
 def drive_lines(lock: Lock) -> Iterator[str]:
-    found = drive_json(lock)
-    dead = f", {found['dead_seconds'] * 1000:.3g} ms dead between scans" if found["dead_seconds"] else ""
-    view = _VIEWS[found["threshold"]] + (
-        f" (two levels, cut at {lock.threshold:.2f} V)" if lock.threshold else ""
-    )
-    yield f"Drive: {len(lock.coms)} COMs, type {found['type']}, {found['frame_hz']:.1f} Hz{dead}; {view}"
+    cut = f" (two levels, cut at {lock.threshold:.2f} V)" if lock.threshold else ""
+    yield f"Drive: {drive_text(lock.fit.drive)}{cut}"
     if lock.electrical:
         yield from _electrical_lines(lock.electrical)
 
@@ -64,15 +59,21 @@ def assumptions(one: Pass) -> Iterator[str]:
         yield f"Assumed that {coms[0].name} is COM 0 ({how}); --com sets the order."
     if not one.roles.segs:
         yield f"Assumed that the SEGs are in channel order, from SEG {min(one.segs)}; --seg sets it."
-    if fit.order_is_assumed:
-        order, other = ("low", "high") if drive.low_first else ("high", "low")
+    if one.chosen_by_glass:
+        yield "The pins fit more than one drive. Took the one whose pictures make sense by the glass map."
+    elif fit.twins and drive.type == "A":
         yield (
-            f"Assumed that each COM is selected {order} and then {other}, which the pins cannot show. "
-            f"If the segments are on the wrong COMs, try --polarity {other}-first."
+            "Assumed that each COM is selected low and then high, which the pins cannot show. "
+            "If the segments are on the wrong COMs, try --polarity high-first."
         )
-    if drive.sight.view == "middle":
+    elif fit.twins:
+        yield (
+            f"Assumed that {coms[0].name} is scanned before {coms[1].name}, which the pins cannot show. "
+            "If lit and dark are swapped, so are those two."
+        )
+    if drive.sight.view == drive.seg_view == "middle" and drive.size > 1:
         yield "Assumed 1/3 bias, which one bit cannot show."
-    if drive.sight.one_rail:
+    if drive.sight.one_rail or drive.seg_view in RAILS:
         yield "Assumed that a SEG which never reaches the threshold is dark; a loose probe looks the same."
     if one.assumed_power_on is not None:
         yield (
@@ -89,11 +90,28 @@ def warnings(one: Pass) -> Iterator[str]:
     if unused := [each for each in one.roles.spare(one.capture.channels) if each not in of_the_glass]:
         yield f"Not used: {names(unused)}."
     slots = drive.dead / drive.slot
-    if slots > 0.85 and abs(slots - round(slots)) < 0.15:
+    if drive.size > drive.coms:
+        yield (
+            f"The pins show that {drive.size} COMs are scanned, so probe every COM to see the whole glass. "
+            f"The pictures hold only the segments of {names(one.lock.coms)}."
+        )
+    elif drive.sight.one_rail and slots > 0.85 and abs(slots - round(slots)) < 0.15:
         more = counted(round(slots), "more COM")
         yield f"The dead interval is as long as {more} would take; is every COM probed?"
+    if not _scans_in_order(one.lock.fit):
+        order = names(one.lock.coms[place] for place in drive.order)
+        yield (
+            f"The COMs are scanned in the order {order}, which is not that of their numbers. "
+            "If two probes are swapped, so are their segments; --com sets the order."
+        )
     if tally.dropped > _MANY_DROPPED * (tally.scans + tally.dropped):
         yield "Many scans were dropped, so pictures may be missing. Check the probes and the threshold."
+
+
+def _scans_in_order(fit: Fit) -> bool:
+    order = list(fit.drive.order)
+    start = 0 if fit.start_is_seen else order.index(0)
+    return order[start:] + order[:start] == sorted(order)
 
 
 def pass_lines(one: Pass) -> list[str]:

@@ -6,13 +6,16 @@ from dataclasses import replace
 
 from segbench.capture.options import DecodeOptions
 from segbench.capture.roles import Roles
+from segbench.capture.settling import settle
 from segbench.capture.signals import signal_sources
+from segbench.capture.wiring import Wiring
 from segbench.errors import InputError
 from segbench.events import End, Event, Key, Picture, Power
 from segbench.picture import Panel
 from segbench.progress import Progress
 from segbench_fixtures.captures.model import Capture, Channel
 from segbench_fixtures.lcd.decoder import LcdDecoder, Reading
+from segbench_fixtures.lcd.drive import MAX_COMS
 from segbench_fixtures.lcd.locking import Lock, lock_on
 from segbench_fixtures.lcd.pins import Pins, joined
 
@@ -23,13 +26,13 @@ _POWER_UP_SECONDS = 0.25  # a drive that starts this soon into a capture was swi
 
 def lock_on_roles(capture: Capture, roles: Roles, options: DecodeOptions, progress: Progress) -> Lock:
     spare = roles.spare(capture.channels)
-    if roles.coms:
-        others = [*roles.segs.values()] or [x for x in spare if x.analog == roles.coms[0].analog]
+    coms, hints = list(roles.coms.values()), replace(options.hints, coms=options.coms)
+    if coms:
+        alike = [x for x in spare if x.analog == coms[0].analog]
+        others = [*roles.segs.values()] or alike or [x for x in spare if not x.analog]
     else:
         others = [x for x in capture.channels if x in spare or x in roles.segs.values()]
-    return lock_on(
-        capture, roles.coms, others, options.hints, lambda done: progress("Finding the drive", done)
-    )
+    return lock_on(capture, coms, others, hints, lambda done: progress("Finding the drive", done))
 
 
 class Pass:
@@ -39,29 +42,44 @@ class Pass:
         """SEGs that nothing numbers are numbered from `first_seg`, in the order of their channels."""
         self.capture, self.roles, self._options, self._progress = capture, roles, options, progress
         self.lock = lock_on_roles(capture, roles, options, progress)
-        following = self.lock.following
-        if roles.segs:
-            self.segs = {seg: x for seg, x in roles.segs.items() if x not in self.lock.coms}
-        elif following:  # a loose probe among the others keeps its place
-            first, last = (self.lock.segs.index(following[end]) for end in (0, -1))
-            self.segs = dict(enumerate(self.lock.segs[first : last + 1], first_seg))
-        else:
-            self.segs = {}
-        self.known: dict[int, Channel] = {seg: x for seg, x in self.segs.items() if x in following}
+        self.coms = self._numbered_coms()
+        self.segs = self._numbered_segs(first_seg)
+        self.lock, self.chosen_by_glass = settle(
+            self.lock, self.coms, self.segs, bool(roles.coms), options, capture.path
+        )
+        self.known = {seg: x for seg, x in self.segs.items() if x in self.lock.following}
         if not self.known:
             raise InputError("the COMs are driven, but no channel follows them as a SEG would", capture.path)
-        self._columns = {seg: self.lock.segs.index(channel) for seg, channel in self.known.items()}
+        self._wiring = Wiring(self.lock, self.coms, self.known)
         used = [channel in self.known.values() for channel in self.lock.segs]
         self.decoder = LcdDecoder(self.lock.fit.drive, used, options.every_scan)
         self.start = self.duration = 0.0
         self.assumed_power_on: float | None = None
 
+    def _numbered_coms(self) -> list[int]:
+        """The number of each in the lock. A set from COM1 up is taken to start there, unless more are due."""
+        numbers = list(self.roles.coms or range(len(self.lock.coms)))
+        is_whole = numbers[-1] == len(numbers) >= self.lock.fit.drive.size
+        if numbers[0] and (is_whole or numbers[-1] >= (self._options.coms or MAX_COMS)):
+            first = self.lock.coms[0].name
+            self.roles.notes.append(
+                f"Assumed that the COMs are numbered from 1, so that {first} is COM {numbers[0] - 1}."
+            )
+            return [number - 1 for number in numbers]
+        return numbers
+
+    def _numbered_segs(self, first_seg: int) -> dict[int, Channel]:
+        lock = self.lock
+        if self.roles.segs:
+            return {seg: x for seg, x in self.roles.segs.items() if x not in lock.coms}
+        if not lock.following:
+            return {}
+        # A loose probe among the others keeps its place.
+        first, last = (lock.segs.index(lock.following[end]) for end in (0, -1))
+        return dict(enumerate(lock.segs[first : last + 1], first_seg))
+
     def _picture(self, reading: Reading, panel: Panel) -> Picture:
-        width = panel.digits // panel.segs
-        digits = ["?" * width] * panel.segs
-        for seg, column in self._columns.items():
-            digits[seg] = f"{reading.lit[column]:0{width}x}"[::-1]
-        return Picture(reading.t, "".join(digits))
+        return Picture(reading.t, self._wiring.picture(reading.lit, reading.unknown, panel))
 
     def events(self, panel: Panel) -> Iterator[Event]:
         """Timed from the start of the capture."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from segbench.device import Device
-from segbench_fixtures.lcd.detection import Hints
+from segbench_fixtures.lcd.drive import Hints
 
 
 @dataclass(frozen=True)
@@ -23,3 +23,8 @@ class DecodeOptions:
     same_start: bool = False  # whether the passes begin at the same point of the doings
     every_scan: bool = False
     device: Device | None = None
+
+    @property
+    def coms(self) -> int | None:
+        """How many the glass has, if that is known."""
+        return self.device.face.panel.coms if self.device else self.hints.coms

@@ -11,7 +11,7 @@ from segbench.device import Device
 from segbench.errors import InputError, quoted
 from segbench.names import find_name
 from segbench_fixtures.captures.model import Channel
-from segbench_fixtures.lcd.drive import MAX_COMS, MIN_COMS
+from segbench_fixtures.lcd.drive import MAX_COMS
 
 _PREFIX = r"(?:.*[._ ]|lcd)?"
 _COM = re.compile(rf"{_PREFIX}(?:com|common|bp|backplane)[ _\[-]?([0-9]{{1,3}})\]?", re.I)
@@ -21,7 +21,7 @@ _BUZZER = re.compile(r"buzzer|buzz?|bz|piezo|speaker", re.I)
 
 @dataclass
 class Roles:
-    coms: list[Channel] = field(default_factory=list)  # none if they are to be detected
+    coms: dict[int, Channel] = field(default_factory=dict)  # by number; none if they are to be detected
     segs: dict[int, Channel] = field(default_factory=dict)  # likewise
     keys: dict[str, Channel] = field(default_factory=dict)
     lines: dict[str, Channel] = field(default_factory=dict)
@@ -30,7 +30,7 @@ class Roles:
     notes: list[str] = field(default_factory=list)
 
     def spare(self, channels: Sequence[Channel]) -> list[Channel]:
-        taken = {*self.coms, *self.segs.values(), *self.keys.values(), *self.lines.values()}
+        taken = {*self.coms.values(), *self.segs.values(), *self.keys.values(), *self.lines.values()}
         return [each for each in channels if each not in taken | {self.buzzer, self.power}]
 
 
@@ -39,14 +39,14 @@ def assign_roles(
 ) -> Roles:
     roles = Roles()
     if com:
-        roles.coms = _in_order(numbered_list(com, channels), roles)
+        roles.coms = _checked(numbered_list(com, channels))
     if seg:
         roles.segs = numbered_list(seg, channels, first_seg)
-    if both := [channel.name for channel in roles.coms if channel in roles.segs.values()]:
+    if both := [channel.name for channel in roles.coms.values() if channel in roles.segs.values()]:
         raise InputError(f"{both[0]} cannot be both a COM and a SEG")
     _assign_signals(channels, options, roles)
     if not com and (named := _numbered(_COM, roles.spare(channels))):
-        roles.coms = _in_order(named, roles)
+        roles.coms = _checked(named)
     if not seg:
         roles.segs = _numbered(_SEG, roles.spare(channels))
     for channel in roles.spare(channels):
@@ -66,15 +66,10 @@ def _numbered(pattern: re.Pattern[str], channels: Sequence[Channel]) -> dict[int
     return dict(sorted(found.items()))
 
 
-def _in_order(coms: dict[int, Channel], roles: Roles) -> list[Channel]:
-    first = min(min(coms), 1)
-    if lacking := [number for number in range(first, max(coms)) if number not in coms]:
-        raise InputError(f"COM{lacking[0]} has no channel, and every COM must be probed")
-    if not MIN_COMS <= len(coms) <= MAX_COMS:
-        raise InputError(f"a glass must have {MIN_COMS} to {MAX_COMS} COMs, not {len(coms)}")
-    if first:
-        roles.notes.append(f"Assumed that the COMs are numbered from 1, so that {coms[1].name} is COM 0.")
-    return [coms[number] for number in sorted(coms)]
+def _checked(coms: dict[int, Channel]) -> dict[int, Channel]:
+    if (count := max(coms) + 1 - min(min(coms), 1)) > MAX_COMS:
+        raise InputError(f"a glass must have 1 to {MAX_COMS} COMs, not {count}")
+    return dict(sorted(coms.items()))
 
 
 def _assign_signals(channels: Sequence[Channel], options: DecodeOptions, roles: Roles) -> None:

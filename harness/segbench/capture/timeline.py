@@ -36,7 +36,8 @@ class Timeline:
         fields = {name: value for name, value in every.items() if name not in _NOT_OF_THE_GLASS}
         if self._keep:
             named = {"fields": json_fields(fields)} if self._observer else {}
-            self.pictures.append({"t": round(picture.t, 6), "lcd": picture.lcd, **named})
+            partial = {"partial": picture.partial} if picture.partial else {}
+            self.pictures.append({"t": round(picture.t, 6), "lcd": picture.lcd, **partial, **named})
             return
         changes = [
             f"{name}: {written(value)}"
@@ -44,4 +45,5 @@ class Timeline:
             if value != self._fields.get(name) and (self._fields or value not in ("", (), frozenset()))
         ]
         self._fields = fields
-        print("  ".join([f"{picture.t:10.3f} s", picture.lcd, *changes]))
+        partial_text = [f"on the probed COMs: {picture.partial}"] * bool(picture.partial)
+        print("  ".join([f"{picture.t:10.3f} s", picture.lcd, *partial_text, *changes]))

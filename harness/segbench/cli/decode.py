@@ -22,6 +22,12 @@ _POLARITY = choice_option(
     ("low-first", "high-first"),
     "The level at which type A selects a COM first; detected by default, or else assumed low.",
 )
+_DEAD_TIME = choice_option(
+    "--dead-time",
+    ("each-scan", "after-low", "after-high"),
+    "Which scans of type B a dead interval follows, by the level they select; detected by default.",
+)
+_BIAS = choice_option("--bias", ("1/3",), "Says that a glass which seems all lit really is.")
 
 
 def _channel(name: str, metavar: str, help_text: str) -> Any:
@@ -45,6 +51,9 @@ def decode(
     segs: Annotated[
         int | None, in_panel(_CHANNELS, count_option("--segs", "How many SEGs the glass has, probed or not."))
     ] = None,
+    coms: Annotated[
+        int | None, in_panel(_CHANNELS, count_option("--coms", "How many COMs the glass has, probed or not."))
+    ] = None,
     key: Annotated[list[str] | None, _channel("--key", "KEY=CHANNEL", "A key, low while pressed.")] = None,
     keys_active_high: Annotated[
         bool, Option("--keys-active-high", help="Keys are high while pressed.", rich_help_panel=_CHANNELS)
@@ -57,6 +66,8 @@ def decode(
     drive: Annotated[str | None, in_panel(_DRIVE, drive_option("detected"))] = None,
     threshold: Annotated[str | None, in_panel(_DRIVE, threshold_option("detected"))] = None,
     polarity: Annotated[str | None, in_panel(_DRIVE, _POLARITY)] = None,
+    dead_time: Annotated[str | None, in_panel(_DRIVE, _DEAD_TIME)] = None,
+    bias: Annotated[str | None, in_panel(_DRIVE, _BIAS)] = None,
     power_on: Annotated[
         bool | None,
         Option(
@@ -76,11 +87,17 @@ def decode(
     from segbench.capture.timeline import Timeline
     from segbench.device import load_device
     from segbench.progress import showing_progress
-    from segbench_fixtures.lcd.detection import Hints
-    from segbench_fixtures.lcd.drive import DriveType, View
+    from segbench_fixtures.lcd.drive import DeadAfter, DriveType, Hints, View
 
     device = load_device(device_name) if device_name else None
-    low_first = None if polarity is None else polarity == "low-first"
+    hints = Hints(
+        type=cast(DriveType | None, drive),
+        threshold=cast(View | None, threshold),
+        low_first=None if polarity is None else polarity == "low-first",
+        coms=coms,
+        dead_after=cast(DeadAfter | None, dead_time),
+        third_bias=bias is not None,
+    )
     options = DecodeOptions(
         com=com or (),
         seg=seg or (),
@@ -91,7 +108,7 @@ def decode(
         power=power,
         keys_active_high=keys_active_high,
         from_power_on=power_on,
-        hints=Hints(cast(DriveType | None, drive), cast(View | None, threshold), low_first),
+        hints=hints,
         sample_rate=sample_rate,
         same_start=same_start,
         every_scan=every_scan,

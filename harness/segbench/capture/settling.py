@@ -1,0 +1,127 @@
+"""Where more than one reading fits the pins, chooses by the glass map or says which option would choose."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from segbench.capture.options import DecodeOptions
+from segbench.capture.wiring import Wiring, without_unprobed_coms
+from segbench.capture.wording import drive_text, names
+from segbench.errors import InputError
+from segbench.events import Picture
+from segbench.glass import GlassMap
+from segbench_fixtures.captures.model import Channel
+from segbench_fixtures.lcd.detection import Fit
+from segbench_fixtures.lcd.drive import Drive
+from segbench_fixtures.lcd.locking import Lock, not_static
+
+_CLEARLY_WORSE = 3  # times as many patterns that the glass map does not know
+
+
+def settle(
+    lock: Lock,
+    coms: Sequence[int],
+    segs: Mapping[int, Channel],
+    coms_are_named: bool,
+    options: DecodeOptions,
+    path: Path,
+) -> tuple[Lock, bool]:
+    """The lock to decode by, and whether the glass map chose it."""
+    fit, glass = lock.fit, options.device.glass if options.device else None
+    if not coms_are_named and (cause := _doubt_about_coms(lock)):
+        raise InputError(cause, path)
+    if fit.fault:
+        raise InputError(_fault_text(lock), path)
+    if fit.may_be_of_any_picture(options.hints):
+        raise InputError(
+            "every segment seems lit all the time, as any picture does at 1/5 bias with the threshold in the "
+            "middle; move the threshold towards a rail, or pass --bias 1/3 if the glass really is all lit",
+            path,
+        )
+    others = [other for other in (*fit.rivals, *fit.twins) if fit.disagrees_with(other)]
+    if others and glass and coms[-1] < glass.panel.coms and max(segs, default=0) < glass.panel.segs:
+        fits, wiring = [fit, *others], Wiring(lock, coms, segs)
+        faults = [_nonsense(each, wiring, coms, glass) for each in fits]
+        least, next_least = sorted(faults)[:2]
+        if next_least > _CLEARLY_WORSE * least:
+            return replace(lock, fit=fits[faults.index(least)]), True
+    if rival := next((other for other in fit.rivals if fit.disagrees_with(other)), None):
+        raise InputError(_two_readings(fit.drive, rival.drive), path)
+    return lock, False
+
+
+def _fault_text(lock: Lock) -> str:
+    fit = lock.fit
+    if fit.drive.size == 1:
+        return not_static(lock.coms[0])
+    if fit.fault == "slow edges":
+        return (
+            f"slow edges or spikes leave only {fit.width:.0%} of each phase to read, "
+            "so lit and dark segments may be confused; "
+            "use probes that load the glass less, move the threshold, or capture in analog"
+        )
+    if fit.fault == "spoilt scans":
+        return (
+            f"the COMs came in order and on time in only {fit.coverage:.0%} of the scans, so the rest cannot "
+            "be trusted either; check the probes and the threshold, or sample faster"
+        )
+    return (
+        f"the COMs look like this drive: {drive_text(fit.drive)}. But many channels that keep time with them "
+        "do not follow them as a SEG would; check the COMs, the threshold and any options for the drive"
+    )
+
+
+def _doubt_about_coms(lock: Lock) -> str | None:
+    drive = lock.fit.drive
+    if lock.other_coms:
+        return (
+            f"the COMs may be {names(lock.coms)}, or {names(lock.other_coms)}, "
+            "and the pictures would differ; name them with --com"
+        )
+    if drive.size > drive.coms:
+        return (
+            f"{names(lock.coms)} look like {drive.coms} COMs of {drive.size}, "
+            "and nothing says which; name them with --com"
+        )
+    return None
+
+
+def _nonsense(fit: Fit, wiring: Wiring, coms: Sequence[int], glass: GlassMap) -> float:
+    """How many characters a picture has, on average, that the map cannot read though they were probed."""
+    unknown = set(np.flatnonzero(~fit.follows).tolist())
+    counts = []
+    for lit in fit.pictures(fit.follows):
+        lcd = wiring.picture(np.packbits(lit, axis=1, bitorder="little").tobytes(), unknown, glass.panel)
+        screen = glass.read(without_unprobed_coms(Picture(0, lcd), coms, glass.panel).lcd)
+        counts.append(sum(not cause.endswith("not probed") for cause in screen.unreadable))
+    return float(np.mean(counts)) if counts else np.inf
+
+
+def _two_readings(one: Drive, other: Drive) -> str:
+    told = [(a, b) for a, b in zip(_options(one), _options(other), strict=True) if a != b and a and b]
+    if told:
+        advice = f"pass {told[0][0]} for the first, or {told[0][1]} for the second"
+    else:
+        advice = "capture again with the threshold in the middle, or in analog"
+    if one.coms < max(one.size, other.size):
+        advice += ", or probe every COM"
+    return (
+        "two drives fit the pins, and they give different pictures. "
+        f"One is {_described(one)}. The other is {_described(other)}. To settle it, {advice}"
+    )
+
+
+def _described(drive: Drive) -> str:
+    first = "low" if drive.low_first else "high"
+    return drive_text(drive) + f", selected {first} first" * (drive.type == "A")
+
+
+def _options(drive: Drive) -> Iterator[str]:
+    """Those that would ask for it, the easiest to know first; empty where one does not apply."""
+    yield f"--coms {drive.size}"
+    yield f"--drive {drive.type}"
+    yield f"--threshold {drive.seg_view if drive.sight.view == 'analog' else drive.sight.view}"
+    yield f"--polarity {'low' if drive.low_first else 'high'}-first" * (drive.type == "A")
+    yield f"--dead-time {drive.dead_after}" * (drive.type == "B")
