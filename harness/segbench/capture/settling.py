@@ -58,8 +58,7 @@ def _fault_text(lock: Lock) -> str:
         return not_static(lock.coms[0])
     if fit.fault == "slow edges":
         return (
-            f"slow edges or spikes leave only {fit.width:.0%} of each phase to read, "
-            "so lit and dark segments may be confused; "
+            "slow edges or spikes leave so little of each phase that lit and dark segments may be confused; "
             "use probes that load the glass less, move the threshold, or capture in analog"
         )
     if fit.fault == "spoilt scans":
@@ -85,6 +84,8 @@ def _doubt_about_coms(lock: Lock) -> str | None:
             f"{names(lock.coms)} look like {drive.coms} COMs of {drive.size}, "
             "and nothing says which; name them with --com"
         )
+    if lock.coms_in_doubt:
+        return f"{names(lock.coms)} may be the COMs, but the pins leave that in doubt; name them with --com"
     return None
 
 
