@@ -5,7 +5,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from segbench.errors import InputError
-from segbench.files import MEGABYTE, read_bytes
+from segbench.files import MEGABYTE, read_bytes, read_text
 
 SVG = "http://www.w3.org/2000/svg"
 MAX_FACE_BYTES = 16 * MEGABYTE
@@ -17,7 +17,7 @@ _DRAWING = re.compile(
 
 
 def ids_in(path: Path) -> list[str]:
-    return re.findall(r"""\bid=["']([^"']*)""", read_bytes(path, MAX_FACE_BYTES).decode(errors="replace"))
+    return re.findall(r"""\bid=["']([^"']*)""", read_text(path, MAX_FACE_BYTES))
 
 
 def read_artwork(path: Path) -> ElementTree.Element:

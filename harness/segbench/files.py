@@ -1,15 +1,15 @@
 """The one place where users' files are read and written."""
 
-import codecs
 import glob
 import os
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from segbench.errors import InputError
 from segbench.inputs import note_output, note_writing, overwriting, refuse_if_among
+from segbench_text.decoding import text_of
+from segbench_text.errors import TextError
 
 MEGABYTE = 1 << 20
 MAX_TEXT_BYTES = 4 * MEGABYTE
@@ -39,21 +39,11 @@ def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
 
 
 def decoded(data: bytes, path: Path) -> str:
-    """Takes UTF-8, UTF-16 or Windows-1252 with any line ends, and gives text whose lines end in LF."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif len(data) > 1 and data[:2].count(0) == 1:
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
-    else:
-        encoding = "utf-8-sig"
+    """Text with plain spaces, whose lines end in LF."""
     try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")
-    if "\0" in text:
-        raise InputError("this is not a text file", path)
-    text = text.removesuffix("\x1a").replace("\ufeff", "").replace("\xa0", " ")
-    return re.sub(r"\r+\n|\r", "\n", text) if "\r" in text else text
+        return text_of(data).replace("\xa0", " ")
+    except TextError as error:
+        raise InputError(error.cause, path) from None
 
 
 def check_outputs(outputs: Sequence[Path | None], inputs: Sequence[Path | None] = ()) -> None:

@@ -104,7 +104,7 @@ SPREADSHEETS = {
     "decimal commas": lambda text: european(text).encode(),
     "quoted decimal commas": lambda text: quoted_commas(text).encode(),
     "tabs in utf-16": lambda text: text.replace(",", "\t").encode("utf-16"),
-    "utf-16 with no mark": lambda text: text.encode("utf-16-be"),
+    "big-endian utf-16": lambda text: f"\ufeff{text}".encode("utf-16-be"),
     "title": lambda text: f"Prüfung 3,,\n2024-05-01,,\n,,\n{text}".encode("cp1252"),
     "empty rows": lambda text: (text.replace("\n", "\n\n,,\n") + ",,\n").encode(),
     "mark and crlf": lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),

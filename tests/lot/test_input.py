@@ -1,5 +1,6 @@
 """Standard input, and what becomes of the units when it ends."""
 
+import codecs
 import io
 import json
 import os
@@ -71,13 +72,15 @@ def test_answers_that_no_question_took_are_not_units(screen, screened):
     assert (screen(typed="U1\ny\nyes\nU2\n").status, screened) == (0, ["U1", "U2"])
 
 
-def test_a_handler_is_served_before_it_sends_the_next(monkeypatch):
+@pytest.mark.parametrize(("encoding", "end"), [("utf-16", "\r\n"), ("utf-8", "\n"), ("cp1252", "\r")])
+def test_a_handler_is_served_before_it_sends_the_next(monkeypatch, encoding, end):
     reading, writing = os.pipe()
     with os.fdopen(reading) as pipe, os.fdopen(writing, "wb", buffering=0) as handler:
         monkeypatch.setattr(sys, "stdin", pipe)
         serials = Console().serials(unattended=True)
-        for serial in ("PROTO1", "U2"):
-            handler.write(f"{serial}\r\n".encode("utf-16-le"))
+        encode = codecs.getincrementalencoder(encoding)().encode
+        for serial in ("PROTO1", "Ü2", "Ü3"):
+            handler.write(encode(serial + end))
             assert next(serials) == serial
 
 

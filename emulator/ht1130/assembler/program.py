@@ -21,6 +21,7 @@ from ht1130.assembler.routine_graph import active_together
 from ht1130.assembler.upper_check import check_upper_blocks
 from ht1130.isa import by_opcode
 from ht1130.models import BANK_SIZE, Model
+from segbench_text.decoding import file_text
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class Program:
 
 
 def assemble(
-    path: Path, read: Callable[[Path], str] = Path.read_text, overrides: Mapping[str, int] | None = None
+    path: Path, read: Callable[[Path], str] = file_text, overrides: Mapping[str, int] | None = None
 ) -> Program:
     """`read` supplies each file's text. `overrides` replaces the values of the source's constants."""
     symbols = Symbols()

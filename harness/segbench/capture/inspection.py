@@ -45,6 +45,7 @@ class Inspection:
             "sample_rate": self.capture.sample_rate,
             "samples": None if timed else round(self.length),
             "channels": [self._channel_json(each) for each in self.survey.channels],
+            "remarks": list(self.capture.remarks),
             "coms": [channel.name for channel in self.lock.coms] if self.lock else [],
             "drive": drive_json(self.lock) if self.lock else None,
         }
@@ -100,6 +101,7 @@ class Inspection:
         for row in rows:
             cells = (f"{cell:{side}{width}}" for cell, side, width in zip(row, "<<>><<", widths, strict=True))
             lines.append(f"  {'  '.join(cells)}".rstrip())
+        lines += capture.remarks
         if self.lock:
             return "\n".join([*lines, f"COMs: {names(self.lock.coms)}", *drive_lines(self.lock)])
         return "\n".join([*lines, f"No channels look like COMs: {self.why_no_lock}"])

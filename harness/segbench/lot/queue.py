@@ -11,6 +11,8 @@ from segbench.files import MAX_TEXT_BYTES, MEGABYTE, decoded
 from segbench.lot.serials import checked_serial, is_heading, serials_in
 from segbench.lot.standing import units_of
 from segbench.lot.store import LotFile
+from segbench_text.decoding import stream_text
+from segbench_text.errors import TextError
 
 _ANSWERS = {"y": True, "yes": True, "n": False, "no": False, "s": None, "skip": None}
 _INPUT = Path("standard input")
@@ -83,15 +85,13 @@ class Console:
             for line in iter(sys.stdin.readline, "") if sys.stdin else ():
                 yield decoded(line.encode(errors="surrogateescape"), _INPUT)
             return
-        data = b""
-        while more := pipe.read1(MAX_TEXT_BYTES):
-            if len(data := data + more) > MAX_TEXT_BYTES:
-                raise InputError(f"a line is over the limit of {MAX_TEXT_BYTES // MEGABYTE} MiB", _INPUT)
-            if data.removesuffix(b"\0").endswith((b"\n", b"\r")):  # the zero is UTF-16's
-                yield decoded(data, _INPUT)
-                data = b""
-        if data:
-            yield decoded(data, _INPUT)
+        try:
+            for text in stream_text(iter(lambda: pipe.read1(MAX_TEXT_BYTES), b""), MAX_TEXT_BYTES, wait=True):
+                if len(text) > MAX_TEXT_BYTES:
+                    raise TextError(f"a line is over the limit of {MAX_TEXT_BYTES // MEGABYTE} MiB")
+                yield text.replace("\xa0", " ")
+        except TextError as error:
+            raise InputError(error.cause, _INPUT) from None
 
 
 def _say(text: str) -> None:

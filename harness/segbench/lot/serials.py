@@ -4,7 +4,6 @@ A list gives just its units, or is refused: no line that might be a unit is pass
 more likely a heading or a note is taken for one.
 """
 
-import csv
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -13,6 +12,8 @@ from typing import NamedTuple
 
 from segbench.errors import InputError, quoted
 from segbench.files import read_text
+from segbench_text.errors import TextError
+from segbench_text.rows import DELIMITERS, UNCLOSED_QUOTE, Row, read_rows
 
 MAX_LENGTH = 200
 _HEADINGS = (  # the first is taken, where a table has both
@@ -20,14 +21,7 @@ _HEADINGS = (  # the first is taken, where a table has both
     re.compile(r"bar ?codes?", re.I),
 )
 _TOTAL = re.compile(r"(grand |sub)?totals?(:? +[0-9,]+( units)?|:)?", re.I)
-_FENCE = re.compile(r"```\w*")
 _WORD = re.compile(r"[^\W\d_]{3,}")
-
-
-class _Row(NamedTuple):
-    line: int
-    cells: list[str]
-    source: list[str]  # more than one line, if a quoted cell runs on
 
 
 class _Entry(NamedTuple):
@@ -68,9 +62,8 @@ def read_serials(path: Path) -> list[str]:
 def serials_in(text: str, path: Path, taken: int = 0) -> list[str]:
     """One a line, or a table's column that is headed `serial`. The first `taken` are not doubted again."""
     lines = text.removesuffix("\n").split("\n")
-    lines = ["" if re.fullmatch(r"sep=.", line, re.I) or _FENCE.fullmatch(line) else line for line in lines]
-    for delimiter in sorted(",;\t", key=text.count, reverse=True):
-        rows = list(_rows(lines, delimiter, path))
+    for delimiter in sorted(DELIMITERS, key=text.count, reverse=True):
+        rows = _rows(lines, delimiter, path)
         for place, row in enumerate(rows):
             if columns := _heading_columns(row.cells):
                 if len(columns) > 1:
@@ -78,7 +71,7 @@ def serials_in(text: str, path: Path, taken: int = 0) -> list[str]:
                 entries = list(_column(rows[place + 1 :], row.cells, columns[0], delimiter, path))
                 _check_titles(rows[:place], columns[0], entries, path)
                 return _checked(entries, taken, path, headed=True)
-    rows = list(_rows([re.sub(r"[;\t]", ",", line) for line in lines], ",", path))
+    rows = _rows([re.sub(r"[;\t]", ",", line) for line in lines], ",", path)
     return _checked(list(_column(rows, [], None, ",", path)), taken, path, headed=False)
 
 
@@ -88,27 +81,22 @@ def _heading_columns(cells: Sequence[str]) -> list[int]:
     return next(filter(None, found), [])
 
 
-def _rows(lines: list[str], delimiter: str, path: Path) -> Iterator[_Row]:
-    reader, done = csv.reader((f"{line}\n" for line in lines), delimiter=delimiter, skipinitialspace=True), 0
+def _rows(lines: list[str], delimiter: str, path: Path) -> list[Row]:
     try:
-        for cells in reader:
-            yield _Row(done + 1, [cell.strip() for cell in cells], lines[done : reader.line_num])
-            done = reader.line_num
-    except csv.Error as error:
-        raise InputError(
-            f"cannot read this line, which may have a stray quote: {error}", path, done + 1
-        ) from None
+        return list(read_rows(lines, delimiter))
+    except TextError as error:
+        raise InputError(error.cause, path, error.line) from None
 
 
 def _column(
-    rows: Sequence[_Row], headings: list[str], column: int | None, delimiter: str, path: Path
+    rows: Sequence[Row], headings: list[str], column: int | None, delimiter: str, path: Path
 ) -> Iterator[_Entry]:
     """With no column given, a row's only value."""
     for row in rows:
         _check_quotes(row, column or 0, delimiter, path)
         filled = [cell for cell in row.cells if cell]
         cell = "".join(filled[:1] if column is None else row.cells[column : column + 1])
-        if not filled or is_heading(cell) or _TOTAL.fullmatch(cell) or _TOTAL.fullmatch(filled[0]):
+        if is_heading(cell) or _TOTAL.fullmatch(cell) or _TOTAL.fullmatch(filled[0]):
             continue
         if len(filled) > 1 and len(headings) <= 1:
             cause = (
@@ -130,25 +118,16 @@ def _column(
         raise InputError(cause, path, row.line)
 
 
-def _check_quotes(row: _Row, column: int, delimiter: str, path: Path) -> None:
+def _check_quotes(row: Row, column: int, delimiter: str, path: Path) -> None:
     """A note may run over several lines, but so does a stray quote, which takes the next units with it."""
     if len(row.source) == 1:
         return
     cells = ["".join(line.split(delimiter)[column : column + 1]).strip('" ') for line in row.source]
-    try:
-        list(csv.reader(row.source, delimiter=delimiter, skipinitialspace=True, strict=True))
-        is_stray = any(
-            _forms(cell) & _forms(cells[0]) or re.fullmatch(r"\S*\d\S*", cell) for cell in cells[1:] if cell
-        )
-    except csv.Error:
-        is_stray = True
-    if is_stray:
-        raise InputError(
-            "a quote on this line is not closed, and would hide the lines below; remove it", path, row.line
-        )
+    if any(_forms(cell) & _forms(cells[0]) or re.fullmatch(r"\S*\d\S*", cell) for cell in cells[1:] if cell):
+        raise InputError(UNCLOSED_QUOTE, path, row.line)
 
 
-def _check_titles(rows: Sequence[_Row], column: int, entries: Sequence[_Entry], path: Path) -> None:
+def _check_titles(rows: Sequence[Row], column: int, entries: Sequence[_Entry], path: Path) -> None:
     forms = {form for entry in entries for form in _forms(entry.text)}
     for row in rows:
         for cell in filter(None, row.cells[column : column + 1]):
