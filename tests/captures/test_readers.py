@@ -10,6 +10,7 @@ import pytest
 from segbench_fixtures.captures import saleae, sigrok, text, vcd
 from segbench_fixtures.captures.survey import survey
 from segbench_fixtures.errors import CaptureError
+from tests.captures.reading import every_row
 from tests.captures.trials import open_capture
 from tests.captures.writers import WRITERS, saleae_bytes, sr_metadata, write_saleae, write_sr, write_zip
 
@@ -27,10 +28,7 @@ VCD_HEAD = '$timescale 10 us $end $var wire 1 ! a $end $var wire 1 " b $end $end
 
 
 def resampled(path):
-    capture = open_capture(path)
-    blocks = list(capture.blocks())
-    times = np.concatenate([block.times for block in blocks])
-    values = np.vstack([block.values(capture.channels) for block in blocks])
+    capture, times, values = every_row(path)
     return capture, values[times.searchsorted((np.arange(400) + 0.5) / RATE) - 1]
 
 
@@ -96,6 +94,7 @@ def test_buses_aliases_unknowns_and_comments_in_vcd(inspect, tmp_path):
     edges = {"a.Rx däta": 1, "bus[2]": 1, "bus[3]": 1, "bus[4]": 1, "a.b.Rx däta": 1}
     assert {channel["name"]: channel["edges"] for channel in found["channels"]} == edges
     assert found["duration"] == pytest.approx(0.01)
+    assert found["remarks"] == ["Variables that hold text or nothing are left out: 'note'."]
 
 
 def test_a_gap_between_saleae_chunks(tmp_path):

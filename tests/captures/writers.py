@@ -95,3 +95,14 @@ def write_saleae(folder, names, table, rate, version=0):
 
 
 WRITERS = {"sr": write_sr, "vcd": write_vcd, "csv": write_csv, "saleae": write_saleae}
+
+
+def dsl_members(names, table, rate, inputs=None, chunk=16):
+    inputs = inputs or range(len(names))
+    lines = ["[version]", "version = 3", "[header]", "device mode = 0", f"total samples = {len(table)}"]
+    lines += [f"samplerate = {rate} Hz", *(f"probe{n} = {x}" for n, x in zip(inputs, names, strict=True))]
+    members = {"header": "\n".join(lines) + "\n"}
+    for number, column in zip(inputs, table.T, strict=False):
+        data = np.packbits(column, bitorder="little").tobytes()
+        members |= {f"L-{number}/{at // chunk}": data[at : at + chunk] for at in range(0, len(data), chunk)}
+    return members

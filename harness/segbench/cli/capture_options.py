@@ -4,7 +4,7 @@ from typing import Any
 
 from segbench.cli.common import choice_option, typed_option
 
-FORMATS = "A sigrok .sr, a VCD, a CSV, or Saleae .bin files or their folder."
+FORMATS = "A sigrok .sr, a DSView .dsl, a VCD, a CSV, or Saleae .bin files or their folder."
 PLOT_KINDS = (".png", ".svg", ".pdf")
 SAMPLE_RATE_OF_A_FILE = "Samples a second, such as 1MHz, for a file that does not say."
 
