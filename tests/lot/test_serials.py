@@ -60,7 +60,8 @@ def test_a_bad_list(tmp_path, text, cause):
 
 
 @pytest.mark.parametrize(
-    "serials", ["A B C", "U9 U10", "XKQ7P2 B4MZT9 QWE1RT", "LOT7-001 LOT7-002 U3", "ABC123", "u1 U1 U2"]
+    "serials",
+    ["A B C", "U9 U10", "XKQ7P2 B4MZT9 QWE1RT", "LOT7-001 LOT7-002 U3", "ABC123", "u1 U1 U2", "L7|01 L7|02"],
 )
 @pytest.mark.parametrize("heading", ["", "serial\n"])
 def test_a_first_line_that_is_like_the_rest_is_a_unit(tmp_path, heading, serials):
@@ -71,3 +72,9 @@ def test_a_first_line_that_is_like_the_rest_is_a_unit(tmp_path, heading, serials
 def test_a_heading_vouches_for_an_odd_serial_number(tmp_path):
     (tmp_path / "list").write_text("serial\nGOLDEN\nU1")
     assert read_serials(tmp_path / "list") == ["GOLDEN", "U1"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+def test_a_short_list_keeps_its_letters(tmp_path, encoding):
+    (tmp_path / "list").write_text("serial\nÄ×1\nÄ×2", encoding)
+    assert read_serials(tmp_path / "list") == ["Ä×1", "Ä×2"]

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from segbench.errors import InputError, quoted
 from segbench.files import read_text
 from segbench_text.errors import TextError
-from segbench_text.rows import DELIMITERS, UNCLOSED_QUOTE, Row, read_rows
+from segbench_text.rows import UNCLOSED_QUOTE, Row, read_rows
 
 MAX_LENGTH = 200
 _HEADINGS = (  # the first is taken, where a table has both
@@ -62,7 +62,7 @@ def read_serials(path: Path) -> list[str]:
 def serials_in(text: str, path: Path, taken: int = 0) -> list[str]:
     """One a line, or a table's column that is headed `serial`. The first `taken` are not doubted again."""
     lines = text.removesuffix("\n").split("\n")
-    for delimiter in sorted(DELIMITERS, key=text.count, reverse=True):
+    for delimiter in sorted(",;\t", key=text.count, reverse=True):
         rows = _rows(lines, delimiter, path)
         for place, row in enumerate(rows):
             if columns := _heading_columns(row.cells):
