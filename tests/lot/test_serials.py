@@ -30,6 +30,8 @@ def test_a_list_as_people_save_it(tmp_path, text):
         ("a,b", "list:1: .*several values"),
         ("serial\n1.23457E+15", "has rounded"),
         ("serial\n1001.0", "as a number"),
+        ("serial\n1 001", "grouped the digits"),
+        ("serial;box\n1.001;1", "grouped the digits"),
         ("\n", "no serial"),
         ("x" * 201, "200"),
         ('serial,note\nU1,"5 mm scratch\nU2,\nU3,', "list:2: a quote on this line is not closed"),

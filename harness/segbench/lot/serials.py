@@ -112,6 +112,11 @@ def _column(
             cause = f"a spreadsheet has rounded {cell}; format that column as text"
         elif re.fullmatch(r"[0-9]{2,}\.0", cell):
             cause = f"a program has written {cell} as a number; format that column as text"
+        elif re.fullmatch(r"[1-9][0-9]{0,2}([\s.'\u2019][0-9]{3})+", cell):
+            cause = (
+                f"a spreadsheet may have grouped the digits of {cell}; format that column as text, "
+                "or if the unit is marked so, give it on the command line"
+            )
         else:
             yield _Entry(row.line, cell)
             continue
