@@ -175,7 +175,7 @@ FORMS = {
         ],
         {"CH1_Voltage": A, "CH2": B},
         0,
-        ["'index' numbers"],
+        ["'index', numbers"],
     ),
     "owon vds": (
         "Owon",
@@ -215,6 +215,9 @@ FORMS = {
         [],
     ),
     "numpy": ("CSV", ["# time_ms,a_mV", *rows("{ms:e},{mv:e}")], {"a_mV": A}, -0.01, []),
+    "arduino": ("CSV", ["millis,A", *rows("{ms},{a}")], {"A": A}, -0.01, []),
+    "camel case": ("CSV", ["TimeMs,A", *rows("{ms},{a}")], {"A": A}, -0.01, []),
+    "snake case": ("CSV", ["uptime_ms,A", *rows("{ms},{a}")], {"A": A}, -0.01, []),
     "another language": ("CSV", ["Temps (ms),U", *rows("{ms},{a}")], {"U": A}, -0.01, []),
     "an unknown first heading": ("CSV", ["Tiempo,U", *rows("{t:.3f},{a}")], {"U": A}, -0.01, ["in seconds"]),
     "channels named like counters": (
@@ -278,6 +281,7 @@ def test_each_form_clean_and_through_a_spreadsheet(tmp_path, monkeypatch, form):
         (["A,V", *rows("{p},{q}")], {"A": P, "V": Q}),
         (["0,1,2", *rows("{p},{q},{p}")], {"0": P, "1": Q, "2": P}),
         ([",0,1", *rows("{n},{a},{b}")], {"0": A, "1": B}),
+        (["CH1,CH2", *rows("{t:.3f},{a}")], {"CH1": STEP * np.arange(COUNT) - 0.01, "CH2": A}),
         (["Sample,P", *rows("{n},{p}")], {"P": P}),
         (["Time (ticks),P", *rows("{n},{p}")], {"P": P}),
         (["Unit:(mV)", ",CH2", "Frequency,83.3 Hz", "Period,12.0 ms", *rows("{n},{mv}")], {"CH2": A}),
@@ -339,6 +343,8 @@ LONG = [f"{n / 1000},{n % 2}" for n in range(1, 700)]
         (["A,B", "#REF!,1", "0,1", "1,0"], 2, "'#REF!' in column 1"),
         (["A,B", "1,high", "0,1", "1,0"], 2, "'high' in column 2"),
         (["t,A,B", "0.5,on,off", "1,0,1", "2,1,0"], 2, "'on' in column 2"),
+        ([*["key,value"] * 301, "0.1,1", "0.2,0"], None, "within 300 lines"),
+        (["," * 4000 + "1"] * 2, None, "over the limit of 1,024"),
         (["about 0.5", "0.6", "0.7"], 1, "'about 0.5'"),
         (["t,A", "0,5,1", "1,5,0"], 2, "is a heading missing"),
         (["t,A,,B", *(f"{row},,1" for row in LONG), "1,0,1,1"], 701, "column 3 has a value here"),
@@ -362,3 +368,9 @@ def test_inspect_shows_the_remarks(cli, inspect, tmp_path):
     remarks = inspect(tmp_path / "c.csv")["remarks"]
     assert remarks[0] == "Column 1, 'nr', counts the rows, and is left out."
     assert "\n".join(remarks) in cli("inspect", tmp_path / "c.csv").out
+
+
+def test_digits_in_the_names_of_a_short_file_do_not_choose_the_delimiter(tmp_path):
+    (tmp_path / "c.csv").write_text("Sample, Channel 0\n0, 1\n500, 0\n")
+    capture, times, _ = every_row(tmp_path / "c.csv", 1000)
+    assert (capture.channels[0].name, times.tolist()) == ("Channel 0", [0, 0.5])

@@ -1,7 +1,7 @@
 import pytest
 
 from segbench.errors import InputError
-from segbench.lot.serials import read_serials
+from segbench.lot.serials import checked_serial, read_serials
 
 
 @pytest.mark.parametrize(
@@ -80,3 +80,8 @@ def test_a_heading_vouches_for_an_odd_serial_number(tmp_path):
 def test_a_short_list_keeps_its_letters(tmp_path, encoding):
     (tmp_path / "list").write_text("serial\nÄ×1\nÄ×2", encoding)
     assert read_serials(tmp_path / "list") == ["Ä×1", "Ä×2"]
+
+
+def test_an_accent_is_the_same_however_it_was_typed(tmp_path):
+    (tmp_path / "list").write_text("U\u03081", "utf-8")
+    assert [*read_serials(tmp_path / "list"), checked_serial("U\u03081")] == ["Ü1", "Ü1"]

@@ -5,6 +5,7 @@ more likely a heading or a note is taken for one.
 """
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -37,7 +38,9 @@ def checked_text(text: str, what: str, longest: int = MAX_LENGTH) -> str:
 
 
 def checked_serial(text: str) -> str:
-    serial = checked_text(text, "a serial number")
+    serial = checked_text(
+        unicodedata.normalize("NFC", text), "a serial number"
+    )  # a Mac may part U and its dots
     if is_heading(serial):
         raise InputError(f"{quoted(serial)} is a heading, not a serial number")
     parts = re.split(r"[ ,;]+", serial)
@@ -61,7 +64,7 @@ def read_serials(path: Path) -> list[str]:
 
 def serials_in(text: str, path: Path, taken: int = 0) -> list[str]:
     """One a line, or a table's column that is headed `serial`. The first `taken` are not doubted again."""
-    lines = text.removesuffix("\n").split("\n")
+    lines = unicodedata.normalize("NFC", text).removesuffix("\n").split("\n")
     for delimiter in sorted(",;\t", key=text.count, reverse=True):
         rows = _rows(lines, delimiter, path)
         for place, row in enumerate(rows):
