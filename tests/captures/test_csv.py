@@ -107,6 +107,8 @@ SPREADSHEETS = {
     "big-endian utf-16": lambda text: f"\ufeff{text}".encode("utf-16-be"),
     "title": lambda text: f"Prüfung 3,,\n2024-05-01,,\n,,\n{text}".encode("cp1252"),
     "empty rows": lambda text: (text.replace("\n", "\n\n,,\n") + ",,\n").encode(),
+    "cleared rows": lambda text: (text + re.sub("[^,\n]", "", text.splitlines(True)[-1]) * 2).encode(),
+    "a line of spaces": lambda text: f"{text}  \n".encode(),
     "mark and crlf": lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
     "cr": lambda text: text.replace("\n", "\r").encode(),
     "upper case": lambda text: text.upper().encode(),
