@@ -1,7 +1,7 @@
 import pytest
 
 from segbench.errors import InputError
-from segbench.lot.serials import read_serials
+from segbench.lot.serials import checked_serial, read_serials
 
 
 @pytest.mark.parametrize(
@@ -30,6 +30,8 @@ def test_a_list_as_people_save_it(tmp_path, text):
         ("a,b", "list:1: .*several values"),
         ("serial\n1.23457E+15", "has rounded"),
         ("serial\n1001.0", "as a number"),
+        ("serial\n1 001", "grouped the digits"),
+        ("serial;box\n1.001;1", "grouped the digits"),
         ("\n", "no serial"),
         ("x" * 201, "200"),
         ('serial,note\nU1,"5 mm scratch\nU2,\nU3,', "list:2: a quote on this line is not closed"),
@@ -60,7 +62,8 @@ def test_a_bad_list(tmp_path, text, cause):
 
 
 @pytest.mark.parametrize(
-    "serials", ["A B C", "U9 U10", "XKQ7P2 B4MZT9 QWE1RT", "LOT7-001 LOT7-002 U3", "ABC123", "u1 U1 U2"]
+    "serials",
+    ["A B C", "U9 U10", "XKQ7P2 B4MZT9 QWE1RT", "LOT7-001 LOT7-002 U3", "ABC123", "u1 U1 U2", "L7|01 L7|02"],
 )
 @pytest.mark.parametrize("heading", ["", "serial\n"])
 def test_a_first_line_that_is_like_the_rest_is_a_unit(tmp_path, heading, serials):
@@ -71,3 +74,14 @@ def test_a_first_line_that_is_like_the_rest_is_a_unit(tmp_path, heading, serials
 def test_a_heading_vouches_for_an_odd_serial_number(tmp_path):
     (tmp_path / "list").write_text("serial\nGOLDEN\nU1")
     assert read_serials(tmp_path / "list") == ["GOLDEN", "U1"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+def test_a_short_list_keeps_its_letters(tmp_path, encoding):
+    (tmp_path / "list").write_text("serial\nÄ×1\nÄ×2", encoding)
+    assert read_serials(tmp_path / "list") == ["Ä×1", "Ä×2"]
+
+
+def test_an_accent_is_the_same_however_it_was_typed(tmp_path):
+    (tmp_path / "list").write_text("U\u03081", "utf-8")
+    assert [*read_serials(tmp_path / "list"), checked_serial("U\u03081")] == ["Ü1", "Ü1"]
