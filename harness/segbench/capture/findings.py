@@ -53,6 +53,7 @@ def _electrical_lines(measured: Electrical) -> Iterator[str]:
 
 def assumptions(one: Pass) -> Iterator[str]:
     fit, drive, coms = one.lock.fit, one.lock.fit.drive, one.lock.coms
+    yield from one.capture.remarks
     yield from one.roles.notes
     if not one.roles.coms:
         how = "a scan starts with it" if fit.start_is_seen else "nothing marks where a scan starts"

@@ -38,9 +38,8 @@ def checked_text(text: str, what: str, longest: int = MAX_LENGTH) -> str:
 
 
 def checked_serial(text: str) -> str:
-    serial = checked_text(
-        unicodedata.normalize("NFC", text), "a serial number"
-    )  # a Mac may part U and its dots
+    # A Mac may write a letter and its accent as two characters.
+    serial = checked_text(unicodedata.normalize("NFC", text), "a serial number")
     if is_heading(serial):
         raise InputError(f"{quoted(serial)} is a heading, not a serial number")
     parts = re.split(r"[ ,;]+", serial)
