@@ -7,9 +7,9 @@ from typing import Any
 from segbench.capture.one_pass import Pass
 from segbench.capture.wording import drive_text, names
 from segbench.quantities import counted
-from segbench_fixtures.lcd.detection import Fit
 from segbench_fixtures.lcd.drive import RAILS
 from segbench_fixtures.lcd.electrical import Electrical
+from segbench_fixtures.lcd.fit import Fit
 from segbench_fixtures.lcd.locking import Lock
 
 _MANY_DROPPED = 0.2

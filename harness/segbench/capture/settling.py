@@ -13,8 +13,8 @@ from segbench.errors import InputError
 from segbench.events import Picture
 from segbench.glass import GlassMap
 from segbench_fixtures.captures.model import Channel
-from segbench_fixtures.lcd.detection import Fit
 from segbench_fixtures.lcd.drive import Drive
+from segbench_fixtures.lcd.fit import Fit
 from segbench_fixtures.lcd.locking import Lock, not_static
 
 _CLEARLY_WORSE = 3  # times as many patterns that the glass map does not know
