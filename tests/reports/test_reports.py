@@ -57,6 +57,15 @@ def test_junit_is_green_only_on_a_pass(record, outcome):
     assert (suite.get("failures") == suite.get("errors") == "0") == (outcome == "pass")
 
 
+def test_junit_says_why_in_the_text_of_each_result():
+    record = replace(FAILING, left_out=["z"])
+    results = ElementTree.fromstring(junit_xml(record, {})).findall(".//testcase/*[@message]")
+    results += ElementTree.fromstring(junit_xml(record_of(inconclusive="unreadable"), {})).iter("error")
+    assert [each.tag for each in results] == ["failure", "skipped", "error", "skipped", "skipped", "error"]
+    assert all(each.get("message") in (each.text or "") for each in results)
+    assert ("bank 2010" in results[0].text, "unreadable" in results[-1].text) == (True, True)
+
+
 class Page(HTMLParser):
     def __init__(self, html):
         super().__init__()

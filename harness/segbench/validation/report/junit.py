@@ -25,12 +25,10 @@ def junit_xml(record: Record, labels: Mapping[str, str]) -> bytes:
         ElementTree.SubElement(properties, "property", name="verdict", value=text)
     for name in record.left_out:
         case = ElementTree.SubElement(suite, "testcase", classname=device, name=printable(name))
-        ElementTree.SubElement(case, "skipped", message="left out by --clause")
+        _add_result(case, "skipped", "left out by --clause")
     if record.outcome == "inconclusive" and (record.inconclusive or suite.find("testcase/error") is None):
         case = ElementTree.SubElement(suite, "testcase", classname=device, name="verdict")
-        ElementTree.SubElement(
-            case, "error", message=printable(" ".join(wording.reasons(record)) or "no verdict")
-        )
+        _add_result(case, "error", " ".join(wording.reasons(record)) or "no verdict")
 
     root = ElementTree.Element("testsuites")
     root.append(suite)
@@ -44,10 +42,17 @@ def junit_xml(record: Record, labels: Mapping[str, str]) -> bytes:
 def _add_case(suite: ElementTree.Element, device: str, result: ClauseResult) -> None:
     case = ElementTree.SubElement(suite, "testcase", classname=device, name=printable(result.clause.id))
     findings = [f"At {each.t:.3f} s: expected {each.expected}; saw {each.seen}" for each in result.findings]
+    details = "\n".join([result.clause.text, *findings])
     if result.verdict == "fail":
-        ElementTree.SubElement(case, "failure", message=printable(findings[0] if findings else "failed"))
+        _add_result(case, "failure", findings[0] if findings else "failed", details)
     elif result.verdict == "unexercised" and result.required:
-        ElementTree.SubElement(case, "error", message="required, but not exercised")
+        message = "required, but not exercised"
+        _add_result(case, "error", message, f"{message}\n{details}")
     elif result.verdict != "pass":
-        ElementTree.SubElement(case, "skipped", message=result.verdict)
-    ElementTree.SubElement(case, "system-out").text = printable("\n".join([result.clause.text, *findings]))
+        _add_result(case, "skipped", result.verdict, f"{result.verdict}\n{details}")
+    ElementTree.SubElement(case, "system-out").text = printable(details)
+
+
+def _add_result(case: ElementTree.Element, kind: str, message: str, text: str = "") -> None:
+    """GitLab shows the element's text, and neither its message nor system-out."""
+    ElementTree.SubElement(case, kind, message=printable(message)).text = printable(text or message)
