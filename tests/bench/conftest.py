@@ -10,6 +10,12 @@ def no_pause_on_closing(monkeypatch):
     monkeypatch.setattr("serial.urlhandler.protocol_socket.time", SimpleNamespace(sleep=lambda seconds: None))
 
 
+@pytest.fixture(autouse=True)
+def pyvisa_py(monkeypatch):
+    """Not a maker's VISA library, which takes long to look for."""
+    monkeypatch.setenv("PYVISA_LIBRARY", "@py")
+
+
 @pytest.fixture
 def bench_file(tmp_path):
     def write(text, name="lab.toml"):

@@ -8,6 +8,7 @@ from segbench.emulation.firmware import load_firmware
 from segbench_fixtures.virtual.instruments import MODELS, serve
 from segbench_fixtures.virtual.server import LOOPBACK
 from segbench_fixtures.virtual.unit import UnitDesign, VirtualUnit
+from tests.bench.lan_servers import TRANSPORTS
 
 
 @cache
@@ -18,19 +19,26 @@ def design():
 
 
 def address(server):
-    return f"TCPIP::{LOOPBACK}::{server.port}::SOCKET"
+    return getattr(server, "address", f"TCPIP::{LOOPBACK}::{server.port}::SOCKET")
 
 
 class Rig:
     """Each of `supply`, `meter` and `scope` is the simulated instrument, for a test to inspect or spoil."""
 
-    def __init__(self, supply="dp832", meter="34461a", scope="ds1000z", delay=None, faults=None, **unit):
+    def __init__(
+        self, supply="dp832", meter="34461a", scope="ds1000z", delay=None, faults=None, transport=None, **unit
+    ):
         self.unit = VirtualUnit(design(), faults, **unit)
         self.servers, self._tables = {}, {}
         for role, model in {"supply": supply, "meter": meter, "scope": scope}.items():
             if model:
-                setattr(self, role, MODELS[model](self.unit))
-                self.servers[role] = serve(getattr(self, role), LOOPBACK, delay=delay)
+                instrument = MODELS[model](self.unit)
+                setattr(self, role, instrument)
+                self.servers[role] = (
+                    TRANSPORTS[transport](instrument)
+                    if transport
+                    else serve(instrument, LOOPBACK, delay=delay)
+                )
                 self._tables[role] = {"model": model, "resource": address(self.servers[role])}
 
     def __enter__(self):

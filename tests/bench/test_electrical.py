@@ -9,11 +9,14 @@ import numpy as np
 import pytest
 from rich.console import Console
 
+from segbench import open_dut
 from segbench.bench.bench import Bench
 from segbench.bench.electrical import measure_electrical
 from segbench.device import load_device
 from segbench.emulation.target import EmulatorOptions
+from segbench.events import Supply
 from segbench.session import Session
+from segbench.trace import read_trace
 from segbench.validation.ledger import within_limits
 from segbench.validation.record import Clause, ClauseResult, Finding, Measurement, Record, joined
 from segbench.validation.report.page import write_report
@@ -46,7 +49,7 @@ def measure(tmp_path, monkeypatch):
         bench = Bench.named(str(tmp_path / "bench.toml"), device, EmulatorOptions())
         with bench, Session.on_bench(bench) as session:
             record = measure_electrical(session, quick)
-            run.volts_after = supplied[-1]
+            run.supplied, run.volts_after = supplied, supplied[-1]
         return record
 
     return run
@@ -129,12 +132,33 @@ def test_a_fault_fails_the_clause_that_names_it(measure, fault, failed, seen):
     assert [each.findings[0].seen for each in record.clauses if each.findings][-1].startswith(seen)
 
 
-def test_a_unit_that_needs_fresh_cells_fails(measure):
+def needing(volts):
     board = DEVICE.unit.board
-    board = board.model_copy(update={"supply": board.supply.model_copy(update={"minimum_volts": 2.66})})
-    record = measure(device=replace(DEVICE, unit=replace(DEVICE.unit, board=board)))
+    board = board.model_copy(update={"supply": board.supply.model_copy(update={"minimum_volts": volts})})
+    return replace(DEVICE, unit=replace(DEVICE.unit, board=board))
+
+
+@pytest.mark.parametrize(("supply", "lowest"), [("dp832", 2.68), ("e36300", 2.675)])
+def test_a_unit_that_needs_fresh_cells_fails_at_a_voltage_that_it_was_given(measure, supply, lowest):
+    record = measure(EXAMPLE.replace("dp832", supply), needing(2.66))
     assert having(record, "fail") == {"lowest-voltage"}
-    assert values(record)["lowest working voltage"] == 2.675
+    assert values(record)["lowest working voltage"] == lowest
+    [plot] = [each for each in record.plots if each.title.startswith("RC clock")]
+    assert set(plot.series[0].x) <= set(measure.supplied)
+
+
+@pytest.mark.parametrize(
+    ("needed", "limit", "outcome"),
+    [(2.66, 2.66, "pass"), (2.67, 2.66, "fail"), (2.672, 2.675, "inconclusive")],
+)
+def test_the_size_of_the_sweeps_steps_fails_no_unit(measure, needed, limit, outcome):
+    assert measure(f"{QUICK}lowest_volts.max = {limit}", needing(needed), quick=True).outcome == outcome
+
+
+def test_the_trace_has_the_voltage_that_was_set(tmp_path):
+    with open_dut(bench="virtual", trace=tmp_path / "trace") as dut:
+        dut.supply(2.873)
+    assert [each.volts for each in read_trace(tmp_path / "trace").events if type(each) is Supply] == [2.87]
 
 
 def test_without_limits_only_the_datasheet_judges(measure):

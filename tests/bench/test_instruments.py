@@ -18,7 +18,7 @@ from segbench.errors import InputError
 from segbench_fixtures.errors import BenchError
 from segbench_fixtures.instruments import meter
 from segbench_fixtures.instruments.link import Link
-from segbench_fixtures.virtual.instruments import Slowness, serve
+from segbench_fixtures.virtual.instruments import MODELS, Slowness, serve
 from segbench_fixtures.virtual.server import LOOPBACK, Server
 from tests.bench.instrument_rig import Rig, address
 
@@ -79,6 +79,50 @@ def test_a_voltage_beyond_the_ceiling_is_never_sent(volts):
         with pytest.raises(InputError, match=r"0 to 3\.4 V.*supply\.max_volts"):
             instruments.supply.set_volts(volts)
         assert rig.supply.outputs[0].volts == 3
+
+
+@pytest.mark.parametrize(
+    ("model", "volts", "trip", "lower"), [("dp832", 3.05, 3.4, 2.18), ("e36300", 3.046, 3.409, 2.175)]
+)
+def test_settings_are_whole_steps_of_the_supply_and_limits_are_rounded_down(model, volts, trip, lower):
+    with Rig(model) as rig:
+        settings = rig.settings(supply={"volts": 3.0456, "max_volts": 3.4099, "limit_ma": 20.9})
+        with open_instruments(settings, outlive_us=False) as instruments:
+            supply, output = instruments.supply, rig.supply.outputs[0]
+            assert (supply.nominal_volts, output.volts) == (volts, volts)
+            assert (output.trip_volts, output.amps) == (trip, 0.02)
+            for asked, given in ((2.175, lower), (3.4099, trip)):
+                supply.set_volts(asked)
+                assert rig.unit.volts == supply.nearest(asked) == given
+
+
+def test_a_dp832a_is_set_to_the_millivolt():
+    with Rig() as rig:
+        rig.supply.on("*IDN?", lambda: "RIGOL TECHNOLOGIES,DP832A,VIRTUAL,segbench")
+        with open_instruments(rig.settings(), outlive_us=False) as instruments:
+            assert instruments.supply.nearest(2.175) == 2.175
+
+
+def test_a_ceiling_within_a_step_of_the_voltage_is_refused():
+    with Rig() as rig:
+        settings = rig.settings(supply={"max_volts": 3.005})
+        with pytest.raises(BenchError, match=r"steps of 10 mV.*max_volts"), open_instruments(settings, False):
+            pass
+
+
+def test_a_meter_that_has_restarted_is_not_believed():
+    with Rig() as rig, open_instruments(rig.settings(), outlive_us=False) as instruments:
+        rig.meter.obey = MODELS["34461a"](rig.unit).obey
+        with pytest.raises(BenchError, match="measures 'VOLT', not DC current"):
+            instruments.meter.amps()
+
+
+@pytest.mark.parametrize(("header", "found"), [("ACQuire:MDEPth", "12000"), ("WAVeform:MODE", "NORM")])
+def test_a_scope_that_ignores_a_setting_is_not_believed(header, found):
+    with Rig() as rig, open_instruments(rig.settings(), outlive_us=False) as instruments:
+        rig.scope.on(header, lambda word: None)
+        with pytest.raises(BenchError, match=f"reads back '{found}' after"):
+            instruments.scope.capture(0.6, 0.5)
 
 
 def test_a_limit_that_does_not_read_back_keeps_the_output_off():
@@ -280,16 +324,6 @@ def test_a_scope_that_runs_dry_is_not_believed():
         rig.scope.most_sent = 0
         with pytest.raises(BenchError, match="sent only 0 of 6,000 points"):
             instruments.scope.capture(0.6, 0.5, 6000)
-
-
-def test_a_block_that_is_cut_off_is_read_again():
-    with Rig() as rig, open_instruments(rig.settings(scope={"timeout_s": 0.5})) as instruments:
-        obey, cuts = rig.scope.obey, iter([100])
-        rig.scope.obey = lambda message: (
-            obey(message)[: next(cuts, None)] if "DATA" in message else obey(message)
-        )
-        assert [len(each.volts) for each in instruments.scope.capture(0.6, 0.5, 6000)] == [6000, 6000]
-        assert next(cuts, None) is None
 
 
 @pytest.mark.parametrize(

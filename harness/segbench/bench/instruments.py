@@ -19,7 +19,15 @@ class UnitSupply:
     def __init__(self, driver: "Supply", nominal_volts: float) -> None:
         self._driver, self.nominal_volts, self.ceiling_volts = driver, nominal_volts, driver.ceiling_volts
 
+    def at_most(self, volts: float) -> float:
+        """The highest voltage up to that one that the supply can be set to."""
+        return self._driver.at_most(volts)
+
+    def nearest(self, volts: float) -> float:
+        return self._driver.nearest(volts)
+
     def set_volts(self, volts: float) -> None:
+        """Sets the nearest voltage that the supply has."""
         from segbench_fixtures.instruments.supply import AboveCeiling
 
         try:
@@ -78,8 +86,7 @@ def open_instruments(settings: InstrumentSettings, outlive_us: bool = True) -> I
         if settings.scope:
             found.scope = scope.Scope(connect(scope.MODEL, settings.scope))
         if wanted:
-            driver.switch_on(wanted.volts, wanted.limit_ma / 1000)
-            found.supply = UnitSupply(driver, wanted.volts)
+            found.supply = UnitSupply(driver, driver.switch_on(wanted.volts, wanted.limit_ma / 1000))
         yield found
 
 

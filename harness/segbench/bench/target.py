@@ -85,7 +85,7 @@ class BenchTarget(Target):
         assert supply
         self._send_keys()
         self._do(lambda: supply.set_volts(volts))
-        self._sink(Supply(self._time, volts))
+        self._sink(Supply(self._time, supply.nearest(volts)))
 
     def require(self, capability: Capability) -> None:
         if capability == "stacking":

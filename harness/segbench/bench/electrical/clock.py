@@ -1,5 +1,6 @@
 """The RC clock, and what becomes of it and of the unit as the supply falls."""
 
+import math
 from statistics import linear_regression
 
 from segbench.bench.electrical.response import Response, Watcher, play_tune
@@ -43,17 +44,20 @@ def sweep_supply(
             clocks[volts] = response.clock
         return response == usual
 
-    highest = round(min(nominal * _FRESH_CELLS, supply.ceiling_volts - _CEILING_MARGIN_VOLTS), 3)
+    highest = supply.nearest(min(nominal * _FRESH_CELLS, supply.ceiling_volts - _CEILING_MARGIN_VOLTS))
     if highest > nominal:
         works(highest)
-    lowest, step = nominal, _STEP_VOLTS
-    while lowest > _FLOOR_VOLTS and works(lower := round(lowest - step, 3)):
-        lowest = lower
-    if lowest > _FLOOR_VOLTS:
-        for _ in range(_HALVINGS):
-            step /= 2
-            if works(lower := round(lowest - step, 3)):
-                lowest = lower
+    lowest = too_low = nominal
+    while lowest > _FLOOR_VOLTS and works(too_low := supply.nearest(lowest - _STEP_VOLTS)):
+        lowest = too_low
+    for _ in range(_HALVINGS if lowest > _FLOOR_VOLTS else 0):
+        middle = supply.nearest((too_low + lowest) / 2)
+        too_low, lowest = (too_low, middle) if works(middle) else (middle, lowest)
+    # A limit within the last step is tried too, so that the size of the steps fails no unit.
+    limit = sheet.limit(LOWEST)
+    most = limit.max if limit and limit.max is not None else math.inf
+    if too_low < most < lowest and (allowed := supply.at_most(most)) > too_low:
+        too_low, lowest = (too_low, allowed) if works(allowed) else (allowed, lowest)
     session.power(False)
     session.supply(nominal)
 
@@ -61,7 +65,11 @@ def sweep_supply(
         reason = f"the unit still ran at {lowest:g} V, so something other than the supply powers it"
         sheet.miss([CLOCK_SLOPE, LOWEST], reason)
         return
-    sheet.enter(LOWEST, lowest)
+    if too_low < most < lowest:
+        reason = f"the supply cannot be set to the limit of {most:g} V: round it to the supply's steps"
+        sheet.miss([LOWEST], reason)
+    else:
+        sheet.enter(LOWEST, lowest)
     errors = {volts: _percent(clock) for volts, clock in sorted(clocks.items()) if clock}
     if len(errors) > 1:
         _enter_slope(sheet, list(errors), list(errors.values()))

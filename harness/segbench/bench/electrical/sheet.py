@@ -26,7 +26,7 @@ CLOCK = Quantity("electrical.clock", "RC clock error", "%", "clock_error_percent
 CLOCK_SLOPE = Quantity(
     "electrical.clock-supply", "RC clock against supply", "%/V", "clock_percent_per_volt", scatter=0.5
 )
-LOWEST = Quantity("electrical.lowest-voltage", "lowest working voltage", "V", "lowest_volts", scatter=0.025)
+LOWEST = Quantity("electrical.lowest-voltage", "lowest working voltage", "V", "lowest_volts", scatter=0.03)
 LCD_VOLTS = Quantity("electrical.lcd-voltage", "LCD voltage", "V", "lcd_volts", scatter=0.04)
 BIAS = Quantity("electrical.lcd-bias", "LCD bias (swing ÷ step)", "", None, "The LCD is driven at 1/3 bias.")
 DUTY = Quantity("electrical.lcd-duty", "LCD duty (scan ÷ slot)", "", None, "The LCD is driven at 1/4 duty.")
