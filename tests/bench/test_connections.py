@@ -10,20 +10,25 @@ from types import SimpleNamespace
 
 import pytest
 import serial
-from serial.rfc2217 import PortManager
+from serial.rfc2217 import SERVER_SET_BAUDRATE, SERVER_SET_CONTROL, PortManager
 
 from campaigns.link_faults import trial
 from segbench import NoVerdict, open_dut
-from segbench.bench.settings import load_bench
+from segbench.bench.settings import FixtureSettings, load_bench
 from segbench.bench.virtual_setup import start_virtual_bench
 from segbench.device import load_device
 from segbench.emulation.target import EmulatorOptions
 from segbench.events import Key
 from segbench.trace import read_trace
-from segbench_fixtures.serial_fixture import port
+from segbench_fixtures.errors import BenchError
+from segbench_fixtures.serial_fixture import exchange, port
+from segbench_fixtures.serial_fixture.driver import Fixture
 from segbench_fixtures.serial_fixture.protocol import LineReader, framed
+from segbench_fixtures.virtual.fixture import VirtualFixture
 from segbench_fixtures.virtual.link_faults import Damage, LinkFaults
 from segbench_fixtures.virtual.server import Server
+from segbench_fixtures.virtual.unit import VirtualUnit
+from tests.bench.instrument_rig import design
 
 BETS = "wait 0.3s\npress DEAL\npress KEY5 x3\nexpect bet 3"
 
@@ -33,6 +38,12 @@ def served(bench_file):
     file = load_bench(str(bench_file("[virtual]", "served.toml")))
     with closing(start_virtual_bench(file, load_device("ht113ra"), EmulatorOptions())) as bench:
         yield bench
+
+
+@pytest.fixture
+def short_boot(monkeypatch):
+    """For a port on which no `boot` will come."""
+    monkeypatch.setattr(exchange, "_BOOT_SECONDS", 0.05)
 
 
 @pytest.fixture
@@ -106,7 +117,7 @@ def pumping(url, read, write):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
-def test_a_local_port_with_stale_bytes_works_and_is_exclusive(served, run_on):
+def test_a_local_port_with_stale_bytes_works_and_is_exclusive(served, run_on, short_boot):
     import tty
 
     master, slave = os.openpty()
@@ -127,24 +138,113 @@ def test_a_local_port_with_stale_bytes_works_and_is_exclusive(served, run_on):
     assert (busy.status, "in use by another program" in busy.err) == (3, True)
 
 
-@pytest.mark.filterwarnings("ignore::DeprecationWarning")
-def test_a_bench_behind_an_rfc2217_server(served, run_on):
+def rfc2217_server(url, confirm=lambda option, value: value):
+    """`confirm` gives its answer to each setting, or None for no answer."""
+
+    class Manager(PortManager):
+        def rfc2217_send_subnegotiation(self, option, value=b""):
+            if (answer := confirm(option, value)) is not None:
+                super().rfc2217_send_subnegotiation(option, answer)
+
     def converse(client):
-        manager = PortManager(serial.serial_for_url("loop://"), SimpleNamespace(write=client.sendall))
+        manager = Manager(serial.serial_for_url("loop://"), SimpleNamespace(write=client.sendall))
         gone = threading.Event()
 
         def read():
             if gone.is_set() or not select.select([client], [], [], 0)[0]:
                 return b""
-            if not (data := client.recv(999)):
+            try:
+                data = client.recv(999)
+            except ConnectionError:
+                data = b""
+            if not data:
                 gone.set()
             return b"".join(manager.filter(data))
 
-        with pumping(served.url, read, lambda data: client.sendall(b"".join(manager.escape(data)))):
+        with pumping(url, read, lambda data: client.sendall(b"".join(manager.escape(data)))):
             gone.wait()
 
-    with closing(Server(converse)) as server:
+    return closing(Server(converse))
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+@pytest.mark.parametrize("answer", [None, b"\0"], ids=["no answer", "a wrong answer"])
+def test_a_bench_behind_an_rfc2217_server_that_mishandles_the_control_lines(
+    served, run_on, answer, short_boot
+):
+    with rfc2217_server(
+        served.url, lambda option, value: answer if option == SERVER_SET_CONTROL else value
+    ) as server:
         assert run_on(f"port = 'rfc2217://127.0.0.1:{server.port}'").status == 0
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+@pytest.mark.parametrize(
+    ("answer", "timeout", "said"),
+    [
+        (None, 0.3, "does not confirm RFC 2217's settings"),
+        (bytes(4), 60, "did not agree to the setting 'baudrate'"),
+    ],
+)
+def test_an_rfc2217_server_that_will_not_set_the_port_is_said_to_be_running(served, answer, timeout, said):
+    with (
+        rfc2217_server(
+            served.url, lambda option, value: answer if option == SERVER_SET_BAUDRATE else value
+        ) as server,
+        pytest.raises(BenchError, match=f"its server is running, but {said}.*500000 baud") as caught,
+    ):
+        port.Port(f"rfc2217://127.0.0.1:{server.port}?timeout={timeout}")
+    assert "dict_values" not in str(caught.value)
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_a_raw_server_that_is_asked_for_rfc2217_gets_advice():
+    with closing(Server(silent)) as server, pytest.raises(BenchError, match=r"is running.*give socket://"):
+        port.Port(f"rfc2217://127.0.0.1:{server.port}?timeout=0.1")
+
+
+@pytest.mark.parametrize("scheme", ["socket", "rfc2217"])
+@pytest.mark.parametrize(
+    ("ending", "said"),
+    [
+        (":{}", "refused.*check the address, and that its server is running"),
+        ("", "needs a host and a port"),
+        (":99999", "needs a host and a port"),
+        (":{}?speed=1", "check the host, and the options"),
+    ],
+)
+def test_a_bad_address_is_told_from_a_server_that_is_down(scheme, ending, said):
+    with socket.socket() as unanswered:
+        unanswered.bind(("127.0.0.1", 0))
+        with pytest.raises(BenchError, match=said):
+            port.Port(f"{scheme}://127.0.0.1{ending.format(unanswered.getsockname()[1])}")
+
+
+def test_a_bridge_that_resets_the_arduino_is_sent_nothing_until_the_firmware_starts(run_on):
+    # The time-out is shorter than the silence that frees a bootloader which has had a byte.
+    assert run_on("timeout_s = 6\n[virtual]\nbootloader = true").status == 0
+
+
+def test_a_bootloader_that_a_stray_byte_holds_is_left_in_silence(monkeypatch):
+    """On a clock of the test's own, with the real bootloader's 9 s and the default time-out."""
+    now = last_byte = 0.0
+    fixture = VirtualFixture(VirtualUnit(design()))
+
+    def read():
+        nonlocal now
+        now += 0.02
+        return fixture.advance(0) if now - last_byte > 9 else b""
+
+    def write(data):
+        nonlocal last_byte
+        if now - last_byte > 9:
+            fixture.feed(data)
+        else:
+            last_byte = now
+
+    monkeypatch.setattr(exchange, "time", SimpleNamespace(monotonic=lambda: now))
+    line = SimpleNamespace(name="COM5", read=read, write=write)
+    assert Fixture(line, FixtureSettings().timeout_s).identity.name == "virtual"
 
 
 def other_version(client):
@@ -168,7 +268,7 @@ def silent(client):
     ("device", "said"),
     [(gps, "sent '$GPGGA"), (silent, "did not answer"), (other_version, "speaks protocol 1")],
 )
-def test_the_wrong_port_says_what_is_there(run_on, device, said):
+def test_the_wrong_port_says_what_is_there(run_on, device, said, short_boot):
     with closing(Server(device)) as server:
         outcome = run_on(f"port = 'socket://127.0.0.1:{server.port}'\ntimeout_s = 1")
     assert (outcome.status, said in outcome.err, "bench flash" in outcome.err) == (3, True, True)

@@ -71,6 +71,7 @@ class VirtualSettings(_VirtualUnit):
     seed: int = 0
     drive: Annotated[Literal["a", "b"], ANY_CASE] = "a"
     free_running: bool = False
+    bootloader: bool = False
     units: list[_UnitOfLot] = []
 
 

@@ -40,7 +40,8 @@ def start_virtual_bench(
             faults.lose, faults.repeat, faults.corrupt, faults.reboot_after, faults.disconnect_after, seed
         ),
         slowness if slowness.seconds else None,
-        file.analyzed_segs(device),
+        file.analyzer_channels(device) if file.settings.analyzer else {},
+        virtual.bootloader,
     )
     return VirtualBench(_unit(file, virtual, device, replace(options, seed=seed)), equipment, host, port)
 
