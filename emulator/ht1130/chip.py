@@ -100,6 +100,8 @@ class Chip:
         self._model.check_rom(rom)
         if not 1 <= timer_divider <= 65536 or timer_divider & (timer_divider - 1):
             raise ValueError(f"timer_divider must be a power of two up to 65536, not {timer_divider}")
+        if strict:
+            self._model.check_timer_divider(timer_divider)
         if rtc_period is not None and not self._model.banked:
             raise ValueError(f"an {self._model.name} has no crystal, so it takes no rtc_period")
         if rtc_period is not None and rtc_period < 1:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 BANK_SIZE = 0x1000
 INPUT_PORTS = ("PM", "PS", "PP")
 OUTPUT_PORTS = ("PA", "PB", "PC")
+_TIMER_DIVIDERS = frozenset(1 << power for power in range(14) if power != 6)
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,14 @@ class Model:
     @property
     def segs(self) -> int:
         return len(self.pin_order) * 4 // self.coms
+
+    def check_timer_divider(self, divider: int) -> None:
+        """Against the mask options that MAME lists. Those of the htg12n0 are not known."""
+        if not self.banked and divider not in _TIMER_DIVIDERS:
+            raise ValueError(
+                f"no {self.name} is known to have a timer_divider of {divider}; "
+                "choose a power of two up to 8192, other than 64"
+            )
 
     def check_rom(self, rom: bytes) -> None:
         if len(rom) != self.rom_size:

@@ -243,6 +243,18 @@ def test_ports_are_named_in_any_letter_case():
     assert (chip.get_port("pa"), chip.get_port("Ps")) == (9, 9)
 
 
+def test_strict_mode_takes_only_the_dividers_that_the_chip_is_known_to_have():
+    for divider in (64, 16384):
+        with pytest.raises(ValueError, match=f"no ht1190 is known to have a timer_divider of {divider}"):
+            Chip(bytes(4096), "ht1190", divider, strict=True)
+    taken = [
+        *(Chip(bytes(4096), timer_divider=divider, strict=True) for divider in (1, 32, 128, 8192)),
+        Chip(bytes(4096), timer_divider=64),
+        Chip(bytes(16384), "htg12n0", 64, strict=True),
+    ]
+    assert all(chip.step() for chip in taken)
+
+
 def test_a_register_can_be_written_through_the_list():
     chip = chip_with("MOV A,R3")
     chip.r[3] = 9

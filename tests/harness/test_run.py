@@ -88,6 +88,13 @@ def test_strict_mode_fails_the_unit(run):
     assert (result.status, "a read of unmapped RAM at 0x002" in result.out) == (1, True)
 
 
+def test_a_divider_that_no_chip_is_known_to_have_runs_but_not_in_strict_mode(run, edit):
+    edit("board.toml", "timer_divider = 16", "timer_divider = 64")
+    assert run("wait 1s", device="device.toml").status == 0
+    result = run("wait 1s", "--strict", device="device.toml")
+    assert (result.status, "no ht1130 is known to have a timer_divider of 64" in result.err) == (2, True)
+
+
 def test_an_edited_include_is_assembled_again(run, edit):
     assert run("press deal\npress key5 x3\nexpect bet 3", device="device.toml").status == 0
     edit("numbers.asm", "            DAA\n", "            INC A\n")

@@ -66,6 +66,11 @@ class EmulatorTarget(Target):
         self, unit: EmulatedUnit, options: EmulatorOptions, sink: Sink, firmware: Firmware | None = None
     ) -> None:
         check_clock_error(options.clock_error)
+        if options.strict:
+            try:
+                unit.model.check_timer_divider(unit.board.mask.timer_divider)
+            except ValueError as error:
+                raise InputError(f"strict mode: {error}, in the board file") from None
         self._unit, self._options, self._sink = unit, options, sink
         self._firmware = firmware or load_firmware(options.rom or unit.firmware, unit.model)
         self._stacker: Stacker | None = None
