@@ -1,4 +1,4 @@
-"""What the tests need that is not ours: programs, the reference folder beside the checkout, and BrickEmuPy.
+"""What the tests need that is not ours: programs, the reference folder, BrickEmuPy and QCoDeS.
 
 Every test that lacks the same thing skips with the same remedy, so that the summary has one line for it.
 """
@@ -16,6 +16,8 @@ ROOT = Path(__file__).parent.parent
 VECTORS = ROOT.parent / "shared" / "vectors"
 CAPTURES = ROOT.parent / "shared" / "captures"
 PEER = Path(os.environ["SEGBENCH_PEER"]) if os.environ.get("SEGBENCH_PEER") else None
+_QCODES = importlib.util.find_spec("qcodes")
+QCODES_MODELS = Path(_QCODES.origin).parent / "instrument" / "sims" if _QCODES else None
 DUMPS = [
     "GA888",
     "Keychain55in1",
@@ -38,6 +40,10 @@ needs_vectors = pytest.mark.skipif(
 )
 needs_peer = pytest.mark.skipif(
     PEER is None, reason="set SEGBENCH_PEER to a clone of https://github.com/azya52/BrickEmuPy"
+)
+needs_qcodes = pytest.mark.skipif(
+    QCODES_MODELS is None,
+    reason="install QCoDeS, for its models of instruments (pip install --no-deps qcodes)",
 )
 
 
