@@ -186,8 +186,8 @@ def test_blank_lines_and_other_channels_are_passed_over():
     ],
 )
 def test_a_stream_that_makes_no_sense_is_refused(text, said):
-    with pytest.raises(BenchError, match=said), stream_of(text):
-        pass
+    with pytest.raises(BenchError, match=said), stream_of(text) as stream:
+        next(stream.rows())
 
 
 def test_a_missing_program_is_named():
