@@ -7,6 +7,7 @@ import subprocess
 import sys
 import threading
 from contextlib import closing
+from itertools import product
 
 import numpy as np
 import pytest
@@ -162,9 +163,11 @@ with open_supply("dp832", sys.argv[1], 10, 1, 3.4) as supply:
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send these signals")
-@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
-def test_the_supply_is_off_after_a_signal_in_mid_conversation(name):
-    with Rig() as rig:
+@pytest.mark.parametrize(
+    ("name", "transport"), [("SIGTERM", None), *product(["SIGINT", "SIGKILL"], [None, "vxi11", "hislip"])]
+)
+def test_the_supply_is_off_after_a_signal_in_mid_conversation(name, transport):
+    with Rig(transport=transport) as rig:
         command = [sys.executable, "-c", _HOLD_THE_SUPPLY_ON, address(rig.servers["supply"])]
         with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as child:
             assert child.stdout.readline() == "on\n"
