@@ -59,7 +59,7 @@ def _fault_text(lock: Lock) -> str:
     if fit.fault == "slow edges":
         return (
             "slow edges or spikes leave so little of each phase that lit and dark segments may be confused; "
-            "use probes that load the glass less, move the threshold, or capture in analog"
+            "use probes that load the glass less, move the threshold, sample faster, or capture in analog"
         )
     if fit.fault == "spoilt scans":
         return (
