@@ -1,7 +1,6 @@
 """Glass that is probed in part or driven in a rarer way: read rightly, or declined with the cause."""
 
 import json
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -188,5 +187,54 @@ def test_coms_that_are_lost_leave_the_picture_unknown(decode, simulate, lost):
 
 
 def test_edges_too_slow_to_trust_are_refused(refusal, simulate, tmp_path):
-    rig = replace(Rig(), type="B", lag=0.55, samples_a_phase=30)
+    rig = Rig(type="B", lag=0.55, samples_a_phase=30)
     assert "slow edges" in refusal(write_sr(tmp_path / "c.sr", rig.names, simulate(rig)[0], rig.rate))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_fading_supply_lights_nothing(decode, simulate, seed):
+    rig = Rig(type="B", view="analog")
+    volts, shown = simulate(rig, 12, seed)
+    volts *= np.minimum(1, np.linspace(1.5, 0.55, len(volts)))[:, None]
+    assert set(decode(rig, (volts > 1.5).astype(np.uint8))["lcds"]) <= {*shown, "?" * rig.segs}
+
+
+def test_a_static_glass_whose_com_is_lost_is_not_off(decode, simulate):
+    rig = Rig(coms=1)
+    table, shown = simulate(rig, 6, off_at=6)
+    table[len(table) // 2 :, 0] = 0
+    lcds = decode(rig, table)["lcds"]
+    assert lcds == [*shown[: len(lcds) - 2], "?" * rig.segs, "0" * rig.segs]
+
+
+def test_the_assumed_polarity_is_stated_however_little_is_lit(decode):
+    rig, picture = Rig(view="low", low_first=False), np.zeros((8, 4), bool)
+    picture[1, 2] = True
+    table = sampled(rig, [picture], np.random.default_rng(0), scans=(30, 30))
+    options = ("--com", "COM0,COM1", "--coms", 4)
+    assert any("--polarity high-first" in line for line in decode(rig, table, *options)["assumptions"])
+    assert decode(rig, table, "--com", "COM0,COM1", "--polarity", "high-first")["lcds"] == ["0" * 8]
+
+
+def test_half_bias_seen_through_hysteresis_is_not_taken_for_more_coms(refusal, simulate, tmp_path):
+    rig = Rig(coms=2, bias=2, type="B", view="analog")
+    volts = simulate(rig)[0]
+    last_at_a_rail = np.maximum.accumulate(np.arange(len(volts))[:, None] * (abs(volts - 1.5) > 0.5))
+    table = (np.take_along_axis(volts, last_at_a_rail, axis=0) > 1.5).astype(np.uint8)
+    assert "1/2 bias" in refusal(write_sr(tmp_path / "c.sr", rig.names, table, rig.rate))
+
+
+def test_what_may_reverse_after_each_slot_needs_its_type_stated(decode, refusal, simulate, tmp_path):
+    rig = Rig(coms=3, view="high")
+    table, shown = simulate(rig)
+    table, names = table[:, [0, 2, 1, *range(3, 11)]], rig.names
+    assert "--drive A" in refusal(write_sr(tmp_path / "c.sr", names, table, rig.rate))
+    assert len(decode(rig, table, "--drive", "A")["lcds"]) == len(shown)
+
+
+def test_coms_from_1_with_room_for_another_need_their_number(decode, refusal, simulate, tmp_path):
+    rig = Rig(coms=3, view="high", dead=2)
+    table, shown = simulate(rig)
+    names = ["COM1", "COM2", "COM3", *rig.names[3:]]
+    assert "--coms" in refusal(write_sr(tmp_path / "c.sr", names, table, rig.rate))
+    assert decode(rig, table, "--coms", 3, names=names)["lcds"] == shown

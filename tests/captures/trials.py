@@ -76,7 +76,7 @@ def run_trial(seed, folder, named=True, wild=False):
     shown = [lcd_text(picture, rig) for picture in pictures]
     try:
         decoded, found = decoded_pictures(path)
-        if found.passes[0].lock.fit.twins and not rig.low_first:
+        if found.passes[0].lock.fit.order_is_assumed and not rig.low_first:
             # It said that the pins cannot show this, and which option to try.
             decoded, found = decoded_pictures(path, hints=Hints(low_first=False))
     except InputError as error:

@@ -62,12 +62,12 @@ def assumptions(one: Pass) -> Iterator[str]:
         yield f"Assumed that the SEGs are in channel order, from SEG {min(one.segs)}; --seg sets it."
     if one.chosen_by_glass:
         yield "The pins fit more than one drive. Took the one whose pictures make sense by the glass map."
-    elif fit.twins and drive.type == "A":
+    elif fit.order_is_assumed and drive.type == "A":
         yield (
             "Assumed that each COM is selected low and then high, which the pins cannot show. "
             "If the segments are on the wrong COMs, try --polarity high-first."
         )
-    elif fit.twins:
+    elif fit.order_is_assumed:
         yield (
             f"Assumed that {coms[0].name} is scanned before {coms[1].name}, which the pins cannot show. "
             "If lit and dark are swapped, so are those two."
@@ -96,7 +96,7 @@ def warnings(one: Pass) -> Iterator[str]:
             f"The pins show that {drive.size} COMs are scanned, so probe every COM to see the whole glass. "
             f"The pictures hold only the segments of {names(one.lock.coms)}."
         )
-    elif drive.sight.one_rail and slots > 0.85 and abs(slots - round(slots)) < 0.15:
+    elif drive.may_hide_a_com and abs(slots - round(slots)) < 0.15:
         more = counted(round(slots), "more COM")
         yield f"The dead interval is as long as {more} would take; is every COM probed?"
     if not _scans_in_order(one.lock.fit):

@@ -49,7 +49,11 @@ class Pass:
         )
         self.known = {seg: x for seg, x in self.segs.items() if x in self.lock.following}
         if not self.known:
-            raise InputError("the COMs are driven, but no channel follows them as a SEG would", capture.path)
+            raise InputError(
+                "the COMs are driven, but no channel follows them as a SEG would; check the probes and the "
+                "threshold, capture while something is lit, or give the number of COMs with --coms",
+                capture.path,
+            )
         self._wiring = Wiring(self.lock, self.coms, self.known)
         used = [channel in self.known.values() for channel in self.lock.segs]
         self.decoder = LcdDecoder(self.lock.fit.drive, used, options.every_scan)
@@ -59,7 +63,13 @@ class Pass:
     def _numbered_coms(self) -> list[int]:
         """The number of each in the lock. A set from COM1 up is taken to start there, unless more are due."""
         numbers = list(self.roles.coms or range(len(self.lock.coms)))
-        is_whole = numbers[-1] == len(numbers) >= self.lock.fit.drive.size
+        drive, count = self.lock.fit.drive, len(numbers)
+        is_whole = numbers[-1] == count >= (self._options.coms or drive.size)
+        if is_whole and drive.may_hide_a_com and not self._options.coms:
+            cause = (
+                "there is no COM 0, and the dead interval may be its slot; say with --coms how many there are"
+            )
+            raise InputError(cause, self.capture.path)
         if numbers[0] and (is_whole or numbers[-1] >= (self._options.coms or MAX_COMS)):
             first = self.lock.coms[0].name
             self.roles.notes.append(

@@ -40,6 +40,13 @@ def settle(
             "middle; move the threshold towards a rail, or pass --bias 1/3 if the glass really is all lit",
             path,
         )
+    if _may_reverse_each_slot(fit.drive) and not options.hints.type:
+        raise InputError(
+            "every other COM is selected in turn. It looks so at one rail if the polarity reverses after "
+            "each slot, which cannot be read; check the order of the COMs, "
+            "or pass --drive A if it reverses within each slot",
+            path,
+        )
     others = [other for other in (*fit.rivals, *fit.twins) if fit.disagrees_with(other)]
     if others and glass and coms[-1] < glass.panel.coms and max(segs, default=0) < glass.panel.segs:
         fits, wiring = [fit, *others], Wiring(lock, coms, segs)
@@ -52,6 +59,12 @@ def settle(
     return lock, False
 
 
+def _may_reverse_each_slot(drive: Drive) -> bool:
+    count, order = drive.coms, np.array(drive.order)
+    skips = count % 2 and count == drive.size and (np.diff(order) % count == 2).all()
+    return bool(skips and drive.type == "A" and drive.sight.one_rail)
+
+
 def _fault_text(lock: Lock) -> str:
     fit = lock.fit
     if fit.drive.size == 1:
@@ -60,6 +73,13 @@ def _fault_text(lock: Lock) -> str:
         return (
             "slow edges or spikes leave so little of each phase that lit and dark segments may be confused; "
             "use probes that load the glass less, move the threshold, sample faster, or capture in analog"
+            + ". If the glass has more COMs than are probed, say how many with --coms"
+            * (fit.drive.coms < 4)
+        )
+    if fit.fault == "a level at the threshold":
+        return (
+            f"the COMs look like 2 of {fit.drive.size}, but so do both COMs of a glass with 1/2 bias if the "
+            "threshold lies on its middle level; move the threshold towards a rail, or probe every COM"
         )
     if fit.fault == "spoilt scans":
         return (
@@ -102,7 +122,9 @@ def _nonsense(fit: Fit, wiring: Wiring, coms: Sequence[int], glass: GlassMap) ->
 
 def _two_readings(one: Drive, other: Drive) -> str:
     told = [(a, b) for a, b in zip(_options(one), _options(other), strict=True) if a != b and a and b]
-    if told:
+    if one.size != other.size:
+        advice = f"pass --coms with the number that the glass has, such as --coms {one.size}"
+    elif told:
         advice = f"pass {told[0][0]} for the first, or {told[0][1]} for the second"
     else:
         advice = "capture again with the threshold in the middle, or in analog"
@@ -121,7 +143,6 @@ def _described(drive: Drive) -> str:
 
 def _options(drive: Drive) -> Iterator[str]:
     """Those that would ask for it, the easiest to know first; empty where one does not apply."""
-    yield f"--coms {drive.size}"
     yield f"--drive {drive.type}"
     yield f"--threshold {drive.seg_view if drive.sight.view == 'analog' else drive.sight.view}"
     yield f"--polarity {'low' if drive.low_first else 'high'}-first" * (drive.type == "A")
