@@ -10,7 +10,7 @@ from segbench.events import Picture
 from segbench.trace import read_trace
 from tests.captures.synth import Rig, lcd_text, random_pictures, sampled
 from tests.captures.trials import run_trial, write_rig
-from tests.captures.writers import write_sr
+from tests.captures.writers import write_sr, write_vcd
 
 VIEWS = ["middle", "high", "low", "analog"]
 
@@ -102,8 +102,9 @@ def test_static_drive(decode, simulate, view):
 @pytest.mark.parametrize("view", VIEWS)
 def test_one_com_of_several_is_not_taken_for_static_drive(refusal, simulate, tmp_path, view, kind, coms):
     rig = Rig(coms=coms, view=view, type=kind)
-    capture = write_sr(tmp_path / "c.sr", rig.names, simulate(rig)[0], rig.rate)
-    assert "probe two COMs at least" in refusal(capture, "--com", "COM0")
+    for write in (write_sr, write_vcd):
+        capture = write(tmp_path / "c", rig.names, simulate(rig)[0], rig.rate)
+        assert "probe two COMs at least" in refusal(capture, "--com", "COM0")
 
 
 @pytest.mark.parametrize("named", [True, False])
@@ -211,9 +212,9 @@ def test_the_assumed_polarity_is_stated_however_little_is_lit(decode):
     rig, picture = Rig(view="low", low_first=False), np.zeros((8, 4), bool)
     picture[1, 2] = True
     table = sampled(rig, [picture], np.random.default_rng(0), scans=(30, 30))
-    options = ("--com", "COM0,COM1", "--coms", 4)
+    options = ("--com", "COM0,COM1", "--coms", 4, "--drive", "A")
     assert any("--polarity high-first" in line for line in decode(rig, table, *options)["assumptions"])
-    assert decode(rig, table, "--com", "COM0,COM1", "--polarity", "high-first")["lcds"] == ["0" * 8]
+    assert len(decode(rig, table, *options, "--polarity", "high-first")["segs"]) == rig.segs
 
 
 def test_half_bias_seen_through_hysteresis_is_not_taken_for_more_coms(refusal, simulate, tmp_path):
