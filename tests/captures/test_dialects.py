@@ -20,12 +20,14 @@ def rows(pattern):
     return [
         pattern.format(
             n=n,
+            n2=2 * n,
             t=n * STEP - 0.01,
             ms=2 * n - 10,
             back=10 - 2 * n,
             a=a,
             b=b,
             mv=a * 1000,
+            code=round(a * 8),
             p=p,
             q=q,
             pq=p + 2 * q,
@@ -41,6 +43,13 @@ def beside(settings, lines):
 def tds(source, pattern):
     settings = ["Record Length,4.0e+01,", "Sample Interval,2.0e-03,", ",,", f"Source,{source},"]
     return beside([*settings, "Vertical Units,V,", "Model Number,TDS1002,"], rows(pattern))
+
+
+def instek(mode, *sources, across="S"):
+    settings = ["Memory Length,40", "Source,{}", "Vertical Units,V", "Vertical Scale,3.125E+00"]
+    settings += ["Vertical Position,-1.5E+00", f"Horizontal Units,{across}", "Sampling Period,2.000E-03"]
+    settings += ["Time,02-Jan-24 10:11:12", f"Mode,{mode}", "Waveform Data,"]
+    return [",".join(line.format(source) for source in sources) + "," for line in settings]
 
 
 def pod(count):
@@ -107,6 +116,36 @@ FORMS = {
         ["X,CH1,D7-D0,Start,Increment,", "Sequence,Volt,,-1.0e-02,2.0e-03", *rows("{n},{a},0x{pq:02X},")],
         {"CH1": A, **pod(8)},
         -0.01,
+        [],
+    ),
+    "ds1000z with no sample numbers": (
+        "Rigol",
+        ["CH1,CH2,Start,Increment,", "Volt,Volt,-1.0e-02,2.0e-03", *rows("{a},{b},")],
+        {"CH1": A, "CH2": B},
+        -0.01,
+        [],
+    ),
+    "ds1000z with one column": (
+        "Rigol",
+        ["CH2,Start,Increment,", "Volt,-1.0e-02,2.0e-03", *rows("{a},")],
+        {"CH2": A},
+        -0.01,
+        [],
+    ),
+    "instek detail": ("GW Instek", [*instek("Detail", "CH2"), *rows("{t:e},{a:e},")], {"CH2": A}, -0.01, []),
+    "instek detail, two channels": (
+        "GW Instek",
+        [*instek("Detail", "CH1", "CH3"), *rows("{t:e},{a:e},{t:e},{b:e},")],
+        {"CH1": A, "CH3": B},
+        -0.01,
+        [],
+    ),
+    "instek fast": ("GW Instek", [*instek("Fast", "CH2"), *rows("{code},")], {"CH2": A}, 0, []),
+    "instek fast, two channels": (
+        "GW Instek",
+        [*instek("Fast", "CH1", "CH2"), *rows("{code}, ,{p}, ,")],
+        {"CH1": A, "CH2": P / 8},
+        0,
         [],
     ),
     "ultrascope": (
@@ -215,6 +254,22 @@ FORMS = {
         [],
     ),
     "numpy": ("CSV", ["# time_ms,a_mV", *rows("{ms:e},{mv:e}")], {"a_mV": A}, -0.01, []),
+    "units after a slash": (
+        "CSV",
+        ["t / ms,COM0 / V,U/mV,I / mA,R/S,R/W,bus[3]", *rows("{ms},{p},{mv},{b},{p},{q},{a}")],
+        {"COM0": P * 1.0, "U": A, "I / mA": B, "R/S": P, "R/W": Q, "bus[3]": A},
+        -0.01,
+        ["is in 'mA'"],
+    ),
+    "a current": ("CSV", ["t (ms),I (mA)", *rows("{ms},{a}")], {"I (mA)": A}, -0.01, ["is in 'mA'"]),
+    "pandas, with no names": (
+        "CSV",
+        ["0,1,2", *rows("{t:.3f},{a},{p}")],
+        {"1": A, "2": P},
+        -0.01,
+        ["in seconds"],
+    ),
+    "pandas, with a timedelta": ("CSV", ["time,A", *rows("1 days 00:00:00.{n2:03},{a}")], {"A": A}, 0, []),
     "arduino": ("CSV", ["millis,A", *rows("{ms},{a}")], {"A": A}, -0.01, []),
     "camel case": ("CSV", ["TimeMs,A", *rows("{ms},{a}")], {"A": A}, -0.01, []),
     "snake case": ("CSV", ["uptime_ms,A", *rows("{ms},{a}")], {"A": A}, -0.01, []),
@@ -283,6 +338,15 @@ def test_each_form_clean_and_through_a_spreadsheet(tmp_path, monkeypatch, form):
         ([",0,1", *rows("{n},{a},{b}")], {"0": A, "1": B}),
         (["CH1,CH2", *rows("{t:.3f},{a}")], {"CH1": STEP * np.arange(COUNT) - 0.01, "CH2": A}),
         (["Sample,P", *rows("{n},{p}")], {"P": P}),
+        (["Time (ticks),P", *rows("{n2},{p}")], {"P": P}),
+        (["time_jiffies,P", *rows("{n}e-1,{p}")], {"P": P}),
+        (["Tiempo / mseg,P", *rows("{n}e-1,{p}")], {"P": P}),
+        (["Время;Канал A", "(мс);(лог)", "", *rows("{n2}e-1;{p}")], {"Канал A": P}),
+        (["Время;Канал A", "мс;лог", *rows("{n2}e-1;{p}")], {"Канал A": P}),
+        (["Zeit;Kanal", "Takte;( mV )", *rows("{n2}e-1;{mv}")], {"Kanal": A}),
+        (["Temps,U,W", "millisecondes,mV,V", *rows("{n2}e-1,{mv},{b}")], {"U": A, "W": B}),
+        (["Operator,Ann", "left,right", *rows("{a},{b}")], {"left": A, "right": B}),
+        (["Sample,0", *rows("{n},{p}")], {"0": P}),
         (["Time (ticks),P", *rows("{n},{p}")], {"P": P}),
         (["Unit:(mV)", ",CH2", "Frequency,83.3 Hz", "Period,12.0 ms", *rows("{n},{mv}")], {"CH2": A}),
     ],
@@ -338,6 +402,14 @@ LONG = [f"{n / 1000},{n % 2}" for n in range(1, 700)]
     [
         (["TIME,CH1,,TIME,D0", "0.1,1,,0.1,0", "0.2,1,,0.25,1"], 3, "time columns differ"),
         (["Model,MSO24", "Horizontal Units,Hz", "TIME,MATH", "0,1.5", "1,2.5"], None, "'Hz', not time"),
+        ([*instek("Detail", "MATH", across="Hz"), *rows("{n},{a},")], None, "'Hz', not time"),
+        ([*instek("Detail", "CH1", "CH2"), *rows("{t:e},{a},{n},{b}")], 11, "time columns differ"),
+        ([*instek("Fast", "CH1")[:3], "Waveform Data,", *rows("{code},")], None, "Vertical Scale"),
+        (["# time (ms) left pin right pin", *rows("{ms} {a} {b}")], None, "the unit 'ms'"),
+        (beside(["Operator,Ann,", "Board,left,"], rows("{t:.3f},{a}")), 2, "beside the header"),
+        (["0.5,1.5,,Operator,Ann", *rows("{a},{b}")], 1, "beside the header"),
+        (["Board,left,-0.012,1.5", *rows("{a},{b},{t:.3f},{a}")], 1, "beside the header"),
+        (["t,A", *LONG, "\0" * 9], None, "NUL bytes"),
         (["CH1V,t0 =0, tInc = ,", "1.5,,", "2.5,,"], None, "tInc"),
         (["X,CH1,Start,Increment", "Sequence,Volt,0,0", "0,1.5", "1,2.5"], None, "Start and Increment"),
         (["A,B", "#REF!,1", "0,1", "1,0"], 2, "'#REF!' in column 1"),
@@ -361,6 +433,64 @@ def test_what_cannot_be_read_right_is_refused(tmp_path, lines, line, cause):
     with pytest.raises(CaptureError, match=cause) as caught:
         every_row(tmp_path / "c.csv")
     assert line in (None, caught.value.line)
+
+
+@pytest.mark.parametrize("delimiter", [" ", ",", "\t"])
+@pytest.mark.parametrize(
+    "header",
+    [
+        "# time (ms) A (mV) K",
+        "# time [ms]  A [mV]  K",
+        "# t / ms A / mV K",
+        "# time in ms, A in mV, K",
+        "# time_ms;A (mV);K",
+        "# time A K\n# ms mV -",
+        "# Run 3\n# time (ms) A (mV) K\n# the second try of two",
+    ],
+)
+def test_a_commented_header_need_not_be_parted_as_the_numbers_are(tmp_path, header, delimiter):
+    (tmp_path / "c").write_text("\n".join([header, *rows(delimiter.join(["{ms}", "{mv}", "{p}"]))]))
+    assert not assert_holds(tmp_path / "c", {"A": A, "K": P}, -0.01).remarks
+
+
+@pytest.mark.parametrize(
+    ("header", "name"),
+    [
+        ("Firmware,V1.06\nMode,Detail", "CH1"),
+        ("Firmware,V1.06,\nMode,Detail,\nData,", "CH1"),
+        ("Gain,10", "CH1"),
+        ("Time,02-Jan-24 10:11:12", "CH1"),
+        ("Operator,Ann\ntime,left", "left"),
+        ("Operator,Ann\n\nTiempo,left", "left"),
+    ],
+)
+def test_a_setting_is_not_taken_for_the_names(tmp_path, header, name):
+    (tmp_path / "c").write_text("\n".join([header, *rows("{t:.3f},{a}")]))
+    assert assert_holds(tmp_path / "c", {name: A}, -0.01).format == "CSV"
+
+
+@pytest.mark.parametrize(
+    ("first", "pattern", "is_header"),
+    [
+        ("0,1", "0.{n:03},{p}", True),
+        ("0,1", "5.{n:03},{a}", True),
+        ("0,1,2", "1{n:02}e-5,{a},{p}", True),
+        ("0,1,2", "{a},{b},{a}", True),
+        ("0,1", "1.{n:03},{p}", False),
+        ("0,1,2", "1.{n:03},{p},{pq}", False),
+        ("0,1", "{p},{a}\n1,1", False),
+    ],
+)
+def test_a_first_row_that_counts_the_columns_is_a_sample_only_if_it_fits(tmp_path, first, pattern, is_header):
+    below = "\n".join(rows(pattern)).split("\n")
+    (tmp_path / "c").write_text("\n".join([first, *below]))
+    assert len(every_row(tmp_path / "c")[1]) == len(below) + (not is_header)
+
+
+def test_each_row_of_a_file_with_no_times_is_counted(inspect, tmp_path):
+    (tmp_path / "c").write_text("\n".join(["A,P", *rows("{a},{p}")]))
+    found = inspect(tmp_path / "c")
+    assert (found["samples"], found["channels"][1]["high"]) == (COUNT, pytest.approx(P.mean()))
 
 
 def test_inspect_shows_the_remarks(cli, inspect, tmp_path):
