@@ -333,6 +333,7 @@ def test_each_form_clean_and_through_a_spreadsheet(tmp_path, monkeypatch, form):
         ([f"{a - 0.1:.3f}".replace(".", ",") for a in A], {"CH1": A - 0.1}),
         (rows("{a};{b}"), {"CH1": A, "CH2": B}),
         (["U (m V)", *rows("{mv}")], {"U": A}),
+        (["U / m V", *rows("{mv}")], {"U": A}),
         (["A,V", *rows("{p},{q}")], {"A": P, "V": Q}),
         (["0,1,2", *rows("{p},{q},{p}")], {"0": P, "1": Q, "2": P}),
         ([",0,1", *rows("{n},{a},{b}")], {"0": A, "1": B}),
