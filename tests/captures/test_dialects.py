@@ -140,7 +140,7 @@ FORMS = {
         -0.01,
         [],
     ),
-    "instek fast": ("GW Instek", [*instek("Fast", "CH2"), *rows("{code},")], {"CH2": A}, 0, []),
+    "instek fast": ("GW Instek", [*instek("Fast", "CH2")[1:], *rows("{code},")], {"CH2": A}, 0, []),
     "instek fast, two channels": (
         "GW Instek",
         [*instek("Fast", "CH1", "CH2"), *rows("{code}, ,{p}, ,")],
