@@ -81,6 +81,11 @@ def _fault_text(lock: Lock) -> str:
             f"the COMs look like 2 of {fit.drive.size}, but so do both COMs of a glass with 1/2 bias if the "
             "threshold lies on its middle level; move the threshold towards a rail, or probe every COM"
         )
+    if fit.fault == "COMs not probed":
+        return (
+            f"the pins look like {fit.drive.coms} COMs of {fit.drive.size}, but slow edges or dead time can "
+            "look the same; say with --coms how many the glass has"
+        )
     if fit.fault == "spoilt scans":
         return (
             f"the COMs came in order and on time in only {fit.coverage:.0%} of the scans, so the rest cannot "
