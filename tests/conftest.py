@@ -1,12 +1,14 @@
+import json
 from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
 from hypothesis.internal.conjecture import providers
 
-from segbench.device import load_device
+from segbench.device.device import load_device
+from segbench.emulation.mutants import named_faults
 from segbench.validation.judging import spec_of
-from segbench.validation.mutation.mutants import named_faults
+from tests.outside import CAPTURES, NO_CAPTURES
 from tests.skips import pytest_terminal_summary  # noqa: F401 (pytest finds the hook by its name)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
@@ -26,8 +28,8 @@ def private_cache(tmp_path_factory):
 @pytest.fixture
 def cli(capsys):
     """Runs the segbench command in this process, and gives its status, output and errors."""
-    from campaigns.commands import raise_any_crash
     from segbench.cli import run_command
+    from tests.campaigns.commands import raise_any_crash
 
     def run(*arguments, may_crash=False):
         capsys.readouterr()
@@ -51,3 +53,56 @@ def faulty_rom(tmp_path):
         return tmp_path / "faulty.bin"
 
     return write
+
+
+@pytest.fixture(autouse=True)
+def no_pause_on_closing(monkeypatch):
+    """pyserial sleeps 0.3 s after closing a socket, for servers that are slower than ours to notice."""
+    monkeypatch.setattr("serial.urlhandler.protocol_socket.time", SimpleNamespace(sleep=lambda seconds: None))
+
+
+@pytest.fixture(autouse=True)
+def pyvisa_py(monkeypatch):
+    """Not a maker's VISA library, which takes long to look for."""
+    monkeypatch.setenv("PYVISA_LIBRARY", "@py")
+
+
+@pytest.fixture
+def bench_file(tmp_path):
+    def write(text, name="lab.toml"):
+        (tmp_path / name).write_text(text)
+        return tmp_path / name
+
+    return write
+
+
+@pytest.fixture
+def judged(cli):
+    """Runs a command with --json, and gives its status, its result and its clauses by id."""
+
+    def run(*arguments):
+        outcome = cli(*arguments, "--json")
+        assert outcome.out, outcome.err
+        outcome.result = json.loads(outcome.out)
+        outcome.clauses = {clause["id"]: clause for clause in outcome.result["clauses"]}
+        outcome.remarks = " ".join(outcome.result["remarks"])
+        return outcome
+
+    return run
+
+
+@pytest.fixture
+def shared():
+    if not CAPTURES.is_dir():
+        pytest.skip(NO_CAPTURES)
+    return CAPTURES
+
+
+@pytest.fixture
+def inspect(cli):
+    def run(*arguments):
+        done = cli("inspect", *arguments, "--json")
+        assert done.status == 0, done.err
+        return json.loads(done.out)
+
+    return run

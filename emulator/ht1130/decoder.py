@@ -11,7 +11,7 @@ from ht1130.models import Model
 
 
 @cache
-def _opcode_columns(model: Model) -> tuple[NDArray[Any], NDArray[Any], dict[isa.Instruction, NDArray[Any]]]:
+def _opcode_columns(model: Model) -> tuple[NDArray[Any], NDArray[Any], dict[isa.Opcode, NDArray[Any]]]:
     instructions = isa.by_opcode(model)
     fixed = np.array(
         [(kernel.Action[i.action], i.select, i.cycles * isa.CLOCKS_PER_CYCLE, 0, 0, 0) for i in instructions],

@@ -54,7 +54,7 @@ FAR = Form(
 
 
 @dataclass(frozen=True)
-class Instruction:
+class Opcode:
     opcode: int
     syntax: str  # `x` stands for the operand
     action: str  # the member of `kernel.Action` that carries it out
@@ -79,10 +79,10 @@ class Instruction:
         return self.form.join(opcode & ((1 << self.form.low_bits) - 1), second, after)
 
 
-_I = Instruction
+_I = Opcode
 _REGISTERS = range(5)
 
-INSTRUCTIONS: tuple[Instruction, ...] = (
+INSTRUCTIONS: tuple[Opcode, ...] = (
     _I(0x00, "RR A", "RR", "rotate right; C = the bit that wraps"),
     _I(0x01, "RL A", "RL", "rotate left; C = the bit that wraps"),
     _I(0x02, "RRC A", "RRC", "rotate right through C"),
@@ -169,12 +169,12 @@ BY_SYNTAX = {instruction.syntax: instruction for instruction in INSTRUCTIONS}
 UNDEFINED = _I(0x35, "", "UNDEFINED", "runs as NOP")
 
 
-def exists_on(model: Model, instruction: Instruction) -> bool:
+def exists_on(model: Model, instruction: Opcode) -> bool:
     return instruction.port in (None, *model.inputs, *model.outputs)
 
 
 @cache
-def by_opcode(model: Model) -> tuple[Instruction, ...]:
+def by_opcode(model: Model) -> tuple[Opcode, ...]:
     table = [UNDEFINED] * 256
     for instruction in INSTRUCTIONS:
         if exists_on(model, instruction):
@@ -188,7 +188,7 @@ def advance(address: Any, count: Any) -> Any:
     return address & 0x3000 | (address + count) & 0xFFF
 
 
-def is_ambiguous_at(instruction: Instruction, address: int) -> bool:
+def is_ambiguous_at(instruction: Opcode, address: int) -> bool:
     """Whether emulators disagree on the page or half that the instruction uses from this address."""
     if instruction.form is NEAR:
         return address // HALF_SIZE != (address + 2) // HALF_SIZE

@@ -10,10 +10,10 @@ from typing import Any
 from ht1130.models import INPUT_PORTS, OUTPUT_PORTS, Model
 from ht1130.sound import CHANNEL_LENGTHS
 
-_MOST_CLOCKS = (1 << 62) - 1
+_MAX_CLOCKS = (1 << 62) - 1
 # Those that the loop keeps under the same name, each with its largest value.
 _PLAIN = {
-    "clock": _MOST_CLOCKS,
+    "clock": _MAX_CLOCKS,
     "pc": 0x3FFF,
     "a": 0xF,
     "carry": 1,
@@ -81,7 +81,7 @@ def check_state(state: Mapping[str, Any], model: Model) -> None:
     """The compiled loop does not check its indices, so nothing out of range may reach it."""
     limits = _PLAIN | {"pc": model.rom_size - 1}
     limits |= dict.fromkeys((*_REGISTERS, *model.inputs, *model.outputs), 0xF)
-    limits |= dict.fromkeys(("clocks_to_crystal_tick", "clocks_to_next_note"), _MOST_CLOCKS)
+    limits |= dict.fromkeys(("clocks_to_crystal_tick", "clocks_to_next_note"), _MAX_CLOCKS)
     for name, largest in limits.items():
         _check_number(state, name, largest)
     _check_number(state, "prescaler_clocks", state["clock"])

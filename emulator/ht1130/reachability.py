@@ -10,7 +10,7 @@ from ht1130.models import BANK_SIZE, Model
 @dataclass(frozen=True)
 class Decoded:
     address: int
-    instruction: isa.Instruction
+    instruction: isa.Opcode
     operand: int
     after: int
 

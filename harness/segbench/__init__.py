@@ -5,22 +5,23 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from segbench import strategies
-    from segbench.device import built_in_reader
-    from segbench.dut import Dut
-    from segbench.errors import InputError, MissingCapability, NoVerdict, UnitFailure
-    from segbench.fields import Cards, Choice, Flag, Names, Number
-    from segbench.glass import Screen
-    from segbench.reader import Reader
-    from segbench.session import open_dut
-    from segbench.validation.controls import Stuck
-    from segbench.validation.readings import Reading
-    from segbench.validation.record import Clause
-    from segbench.validation.spec import Procedure
-    from segbench.validation.tally import Odds
-    from segbench.validation.turns.clauses import common_clauses
-    from segbench.validation.turns.script import Script
-    from segbench.validation.turns.seat import Seat
-    from segbench.validation.turns.spec import TurnSpec
+    from segbench.cards.field import Cards
+    from segbench.device.device import built_in_reader
+    from segbench.dut.dut import Dut
+    from segbench.dut.session import open_dut
+    from segbench.observe.fields import Choice, Flag, Names, Number
+    from segbench.observe.lcd.glass import Screen
+    from segbench.observe.reader import Reader
+    from segbench.spec.controls import Stuck
+    from segbench.spec.readings import Reading
+    from segbench.spec.record import Clause
+    from segbench.spec.spec import Procedure
+    from segbench.spec.tally import Odds
+    from segbench.support.errors import InputError, MissingCapability, NoVerdict, UnitFailure
+    from segbench.turns.clauses import common_clauses
+    from segbench.turns.script import Script
+    from segbench.turns.seat import Seat
+    from segbench.turns.spec import TurnSpec
 
 __all__ = [
     "Cards",
@@ -51,22 +52,23 @@ __all__ = [
 
 # Every pytest run imports this package for its plugin, so it loads nothing until a name is used.
 _NAMES_BY_MODULE = {
-    "device": ("built_in_reader",),
-    "dut": ("Dut",),
-    "errors": ("InputError", "MissingCapability", "NoVerdict", "UnitFailure"),
-    "fields": ("Cards", "Choice", "Flag", "Names", "Number"),
-    "glass": ("Screen",),
-    "reader": ("Reader",),
-    "session": ("open_dut",),
-    "validation.controls": ("Stuck",),
-    "validation.readings": ("Reading",),
-    "validation.record": ("Clause",),
-    "validation.spec": ("Procedure",),
-    "validation.tally": ("Odds",),
-    "validation.turns.clauses": ("common_clauses",),
-    "validation.turns.script": ("Script",),
-    "validation.turns.seat": ("Seat",),
-    "validation.turns.spec": ("TurnSpec",),
+    "cards.field": ("Cards",),
+    "device.device": ("built_in_reader",),
+    "dut.dut": ("Dut",),
+    "dut.session": ("open_dut",),
+    "observe.fields": ("Choice", "Flag", "Names", "Number"),
+    "observe.lcd.glass": ("Screen",),
+    "observe.reader": ("Reader",),
+    "spec.controls": ("Stuck",),
+    "spec.readings": ("Reading",),
+    "spec.record": ("Clause",),
+    "spec.spec": ("Procedure",),
+    "spec.tally": ("Odds",),
+    "support.errors": ("InputError", "MissingCapability", "NoVerdict", "UnitFailure"),
+    "turns.clauses": ("common_clauses",),
+    "turns.script": ("Script",),
+    "turns.seat": ("Seat",),
+    "turns.spec": ("TurnSpec",),
 }
 
 

@@ -1,4 +1,4 @@
-from segbench.crashes import distrust_exits, exit_with, report_crash
+from segbench.support.crashes import distrust_exits, exit_with, report_crash
 
 
 def main() -> None:

@@ -17,9 +17,9 @@ from typing import Literal
 
 from hypothesis import strategies as st
 
-from segbench.cards import DECK
-from segbench.device import Device, load_device
-from segbench.dut import Dut
+from segbench.cards.deck import DECK
+from segbench.device.device import Device, load_device
+from segbench.dut.dut import Dut
 
 __all__ = [
     "Gesture",

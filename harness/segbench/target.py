@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from segbench.errors import MissingCapability
+from segbench.support.errors import MissingCapability
 
 Capability = Literal["stacking", "supply"]
 
@@ -61,13 +61,6 @@ class Target(ABC):
         """Raises `NoVerdict` if something other than the unit could be why it failed."""
 
     def unproven(self) -> Unproven:
-        return Unproven()
-
-    def test_keys(self, until: float) -> Unproven:
-        """Tests the unproven keys that had been pressed by then, and gives those that stay so.
-
-        If there is any to test, the unit is restarted and left switched off.
-        """
         return Unproven()
 
     def close(self) -> None:  # noqa: B027

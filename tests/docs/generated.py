@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from ht1130 import isa
-from segbench.device import load_device
+from segbench.device.device import load_device
 from segbench.validation.judging import spec_of
 from tests.docs.commands import all_commands
 from tests.docs.pages import PAGES

@@ -11,7 +11,7 @@ from string import Template
 import pytest
 import yaml
 
-from segbench.device import load_device
+from segbench.device.device import load_device
 from tests.docs.pages import DOCS, PAGES, blocks_of, code_spans, examples, name_of
 from tests.docs.runner import shows
 from tests.emulator.programs import run_to_halt

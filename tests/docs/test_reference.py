@@ -9,7 +9,7 @@ import pytest
 
 import ht1130
 import segbench
-from segbench import formats
+from segbench.support import formats
 from tests.docs.commands import all_commands, flags_of, pytest_options, split_command, tox_environments
 from tests.docs.generated import regenerated
 from tests.docs.pages import DOCS, PAGES, code_spans, name_of

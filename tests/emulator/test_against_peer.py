@@ -5,8 +5,8 @@ from random import Random
 
 import pytest
 
-from benchmarks.peer import peer_core
 from ht1130 import Chip
+from tests.benchmarks.peer import peer_core
 from tests.outside import DUMPS, PEER, needs_peer
 
 

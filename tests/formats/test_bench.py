@@ -8,7 +8,7 @@ import pytest
 from segbench import open_dut
 from segbench.bench.serving import serving
 from segbench.bench.settings import load_bench
-from segbench.device import load_device
+from segbench.device.device import load_device
 from segbench.emulation.target import EmulatorOptions
 
 pytestmark = pytest.mark.usefixtures("v1_copy")

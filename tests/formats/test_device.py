@@ -9,9 +9,9 @@ import pytest
 from PIL import Image
 
 import segbench
-from segbench import scenario
-from segbench.device import load_device
-from segbench.sounds import Note
+from segbench.device import scenario
+from segbench.device.device import load_device
+from segbench.observe.sound.sound_map import Note
 
 pytestmark = pytest.mark.usefixtures("v1_copy")
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from ht1130 import snapshot
-from segbench import formats
+from segbench.support import formats
 
 HERE = Path(__file__).parent
 SAMPLES = {

@@ -12,8 +12,8 @@ from pathlib import Path
 
 import pytest
 
-from segbench.lot.store import LotFile, Waiver
-from segbench.trace import read_trace
+from segbench.jobs.lot.store import LotFile, Waiver
+from segbench.trace.trace_file import read_trace
 
 pytestmark = pytest.mark.usefixtures("v1_copy")
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from segbench.validation.report.result import read_result, record_from, result_content
+from segbench.report.result import read_result, record_from, result_content
 
 pytestmark = pytest.mark.usefixtures("v1_copy")
 

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from segbench import events
-from segbench.events import End, Key, Line, Picture, Power, Stacked, Supply, Tone
-from segbench.trace import read_trace
+from segbench.trace import events
+from segbench.trace.events import End, Key, Line, Picture, Power, Stacked, Supply, Tone
+from segbench.trace.trace_file import read_trace
 
 pytestmark = pytest.mark.usefixtures("v1_copy")
 TRACE = Path("trace.jsonl")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from segbench import formats
+from segbench.support import formats
 
 pytestmark = pytest.mark.usefixtures("v1_copy")
 

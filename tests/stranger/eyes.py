@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from segbench.cards import COVERED, EMPTY
+from segbench.cards.deck import COVERED, EMPTY
 
 UNREADABLE = "?"
 

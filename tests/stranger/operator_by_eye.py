@@ -5,9 +5,9 @@ import re
 from contextlib import contextmanager, redirect_stderr
 from unittest.mock import patch
 
-from segbench.device import load_device
-from segbench.events import Key, Picture
-from segbench.session import Session
+from segbench.device.device import load_device
+from segbench.dut.session import Session
+from segbench.trace.events import Key, Picture
 from tests.stranger.eyes import describe
 
 GLANCE_SECONDS = 2.4

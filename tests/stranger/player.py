@@ -4,11 +4,11 @@ from collections import Counter
 from pathlib import Path
 from random import Random
 
-from segbench.cards import COVERED, RANKS
-from segbench.device import load_device
+from segbench.cards.deck import COVERED, RANKS
+from segbench.device.device import load_device
+from segbench.dut.session import Session
 from segbench.emulation.target import EmulatorOptions
-from segbench.events import Picture, Tone
-from segbench.session import Session
+from segbench.trace.events import Picture, Tone
 from tests.stranger.eyes import describe
 
 FOLDER = Path(__file__).parent

@@ -1,4 +1,7 @@
-"""docs/onboarding.md, followed on the stranger. `python -m campaigns.stranger` does it at full length."""
+"""docs/onboarding.md, followed on the stranger.
+
+`python -m tests.campaigns.stranger` does it at full length.
+"""
 
 import shutil
 import time
@@ -8,14 +11,14 @@ from types import SimpleNamespace
 import pytest
 
 from segbench.bench.bench import Bench
-from segbench.bench.wiring.paired_trials import changes_the_start
-from segbench.cards import DECK
-from segbench.device import load_device
+from segbench.cards.deck import DECK
+from segbench.checks.wiring.paired_trials import changes_the_start
+from segbench.device.device import load_device
+from segbench.dut.session import Session
 from segbench.emulation.target import EmulatorOptions
-from segbench.events import Picture
-from segbench.learn.guided.operator import Operator
-from segbench.learn.guided.table import Table
-from segbench.session import Session
+from segbench.jobs.learn.guided.operator import Operator
+from segbench.jobs.learn.guided.table import UnitWatcher
+from segbench.trace.events import Picture
 from tests.stranger.eyes import SEGMENTS, describe
 from tests.stranger.following import BENCH, follow, other_readings, planted_rom, with_verdict
 from tests.stranger.operator_by_eye import OperatorByEye
@@ -201,7 +204,7 @@ def test_an_impossible_answer_that_is_insisted_on_names_the_file(tmp_path):
 def test_a_unit_that_turns_itself_off_during_a_question_is_woken():
     bench = Bench.named(str(BENCH), load_device("ht113ra").unmapped(), EmulatorOptions())
     with Session.on_bench(bench, closing_it=True) as session:
-        table, pictures = Table(session, None), []
+        table, pictures = UnitWatcher(session, None), []
         session.wait(140)
         assert table.is_dark
         session.listen(lambda event: isinstance(event, Picture) and pictures.append(event))

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from ht1130.assembler.crossings import join_banks
 from ht1130.assembler.emitter import Emitter
-from ht1130.assembler.errors import Line, SourceError
+from ht1130.assembler.errors import Location, SourceError
 from ht1130.assembler.expressions import Expression, Symbols
-from ht1130.assembler.items import Item, Origin, Table, action_of, flattened
+from ht1130.assembler.items import Item, LookupTable, Origin, action_of, flattened
 from ht1130.assembler.layout import TABLE_PAGE, lay_out, room_for, size_of
 from ht1130.assembler.nesting import link_nested_routines
 from ht1130.assembler.ram import Variable
 from ht1130.assembler.routine_graph import closure
-from ht1130.assembler.units import Unit, units_in_use
+from ht1130.assembler.units import CodeBlock, units_in_use
 from ht1130.models import BANK_SIZE
 
 _ATTEMPTS = 12
@@ -27,7 +27,7 @@ class Linked(NamedTuple):
     placed: list[tuple[int, Item]]
 
 
-def link(source: Emitter, whole_file: Line) -> Linked:
+def link(source: Emitter, whole_file: Location) -> Linked:
     """What the stubs take depends on the sharing, so each attempt's real sizes guide the next."""
     _refuse_labels_in_constants(source.symbols)
     units = units_in_use(source.items, whole_file)
@@ -61,19 +61,21 @@ def _refuse_labels_in_constants(symbols: Symbols) -> None:
                 raise SourceError(constant.line, cause)
 
 
-def _tables_size(units: Sequence[Unit]) -> int:
-    return sum(room_for(unit.items[0]) for unit in units if isinstance(unit.items[0], Table))
+def _tables_size(units: Sequence[CodeBlock]) -> int:
+    return sum(room_for(unit.items[0]) for unit in units if isinstance(unit.items[0], LookupTable))
 
 
-def _estimate(unit: Unit) -> int:
+def _estimate(unit: CodeBlock) -> int:
     items = list(flattened(unit.items))
     calls = sum(action_of(item) == "CALL" for item in items)
     return _tables_size([unit]) or sum(map(size_of, items)) + calls * _EXTRA_PER_CALL
 
 
-def _share_out(units: list[Unit], sizes: dict[Unit, int], allowances: list[int]) -> list[list[Unit]]:
+def _share_out(
+    units: list[CodeBlock], sizes: dict[CodeBlock, int], allowances: list[int]
+) -> list[list[CodeBlock]]:
     """In source order, which keeps most calls within a bank. The last bank takes what is left."""
-    banks: list[list[Unit]] = [[] for _ in allowances]
+    banks: list[list[CodeBlock]] = [[] for _ in allowances]
     for unit in units:
         if unit.copied:
             continue
@@ -90,7 +92,7 @@ def _share_out(units: list[Unit], sizes: dict[Unit, int], allowances: list[int])
 def _code_sizes(items: list[Item]) -> list[int]:
     """For each bank, the bytes up to the end of its code, gaps included."""
     sizes, bank = {}, 0
-    for item in flattened(item for item in items if not isinstance(item, Table)):
+    for item in flattened(item for item in items if not isinstance(item, LookupTable)):
         bank = item.start // BANK_SIZE if isinstance(item, Origin) else bank
         sizes[bank] = item.address + size_of(item) - bank * BANK_SIZE
     return list(sizes.values())

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from ht1130.assembler.conditions import jump_when
 from ht1130.assembler.emitter import Emitter
-from ht1130.assembler.errors import Line, SourceError
+from ht1130.assembler.errors import Location, SourceError
 from ht1130.assembler.expressions import NAME
 from ht1130.assembler.instructions import emit_instruction
 from ht1130.assembler.items import Entry, Exit, Routine
@@ -23,7 +23,7 @@ LEAVING_WORDS = frozenset(("break", "continue", "return"))
 @dataclass
 class _Block:
     kind: str
-    line: Line
+    line: Location
     end: str
     # In an `if` or `switch`, where a failed test goes (None after the last). In a loop, the top.
     onward: str | None = None

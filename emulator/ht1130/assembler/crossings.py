@@ -22,32 +22,32 @@ from ht1130.assembler.items import (
     Exit,
     Item,
     Label,
+    LookupTable,
     Op,
     Origin,
     Page,
     Routine,
-    Table,
     TableRead,
     action_of,
     destination_of,
     flattened,
 )
 from ht1130.assembler.nesting import MAX_CALLERS
-from ht1130.assembler.units import START, Unit
+from ht1130.assembler.units import START, CodeBlock
 from ht1130.models import BANK_SIZE
 
 _SLOT = 2
 _Call = tuple[int, Item]  # with its bank
 
 
-def join_banks(source: Emitter, banks: list[list[Unit]]) -> tuple[Emitter, dict[str, Routine]]:
+def join_banks(source: Emitter, banks: list[list[CodeBlock]]) -> tuple[Emitter, dict[str, Routine]]:
     """The program as if it had been written bank by bank, and its routines. `source` is left as it was."""
     joiner = _Joiner(source, banks)
     return joiner.out, joiner.routines
 
 
 class _Joiner:
-    def __init__(self, source: Emitter, banks: list[list[Unit]]) -> None:
+    def __init__(self, source: Emitter, banks: list[list[CodeBlock]]) -> None:
         self.out = out = copy.copy(source)
         out.symbols = source.symbols.copy()
         for label in out.symbols.of_kind("label").values():
@@ -67,7 +67,7 @@ class _Joiner:
                 out.items += [Origin(out.line, number * BANK_SIZE + slot * _SLOT), *items]
             out.items += code
 
-    def _copy_bank(self, number: int, units: list[Unit]) -> list[Item]:
+    def _copy_bank(self, number: int, units: list[CodeBlock]) -> list[Item]:
         new_names = {}
         for name in (name for unit in units for name in unit.labels):
             if self._homes.setdefault(name, number) != number:
@@ -92,7 +92,7 @@ class _Joiner:
                 item.table = item.table.renamed(new_names)
             case Data():
                 item.values = [value.renamed(new_names) for value in item.values]
-            case Page() | Table():
+            case Page() | LookupTable():
                 item.items = [self._copied(inner, new_names) for inner in item.items]
         return item
 

@@ -1,6 +1,6 @@
 """Collects items in order, and knows the scope that they are in."""
 
-from ht1130.assembler.errors import Line
+from ht1130.assembler.errors import Location
 from ht1130.assembler.expressions import Expression, Symbol, Symbols
 from ht1130.assembler.items import Item, Label, Op, Routine
 from ht1130.isa import BY_SYNTAX
@@ -8,14 +8,14 @@ from ht1130.models import MODELS
 
 
 class Emitter:
-    line: Line  # the line being parsed
+    line: Location  # the line being parsed
 
     def __init__(self, symbols: Symbols) -> None:
         self.symbols = symbols
         self.model = MODELS["ht1130"]
         self.items: list[Item] = []
         self.routine: Routine | None = None
-        self.upper_block: Line | None = None
+        self.upper_block: Location | None = None
         self.scope = ""
         self._labels_made = 0
         self._labels_wanted: set[str] = set()

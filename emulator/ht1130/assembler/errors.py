@@ -7,14 +7,14 @@ from pathlib import Path
 
 
 @dataclass(frozen=True, eq=False)
-class Line:
+class Location:
     path: Path
     number: int
     text: str
-    expanded_at: "Line | None" = None
+    expanded_at: "Location | None" = None
 
     @property
-    def origin(self) -> "Line":
+    def origin(self) -> "Location":
         """The line that the programmer wrote outside any macro."""
         return self.expanded_at.origin if self.expanded_at else self
 
@@ -23,7 +23,7 @@ class Line:
 
 
 class SourceError(Exception):
-    def __init__(self, line: Line, cause: str) -> None:
+    def __init__(self, line: Location, cause: str) -> None:
         if line.expanded_at:
             cause += f" (in the macro used at {line.origin})"
         super().__init__(f"{line}: {cause}")

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from ht1130.assembler.errors import Line, SourceError, hint
+from ht1130.assembler.errors import Location, SourceError, hint
 
 NAME = r"[A-Za-z_][A-Za-z0-9_]*"
 RESERVED = re.compile(r"A[0-3]?|N?C|R[0-4]|R1R0|R3R2|R4A|MR0A|TMR[LH]?|P[MSPABC]|ON|OFF|ONE|LOOP", re.I)
@@ -39,13 +39,13 @@ _FUNCTIONS: dict[str, Callable[[int], int]] = {"row": lambda x: x >> 4 & 0xF, "c
 
 @dataclass(frozen=True)
 class Expression:
-    line: Line
+    line: Location
     text: str
     tree: ast.expr
     names: tuple[str, ...]  # the tree calls them n0, n1, ..., so that Python's keywords are usable
 
     @classmethod
-    def parse(cls, text: str, line: Line, scope: str = "") -> "Expression":
+    def parse(cls, text: str, line: Location, scope: str = "") -> "Expression":
         names: list[str] = []
 
         def rename(match: re.Match[str]) -> str:
@@ -66,11 +66,11 @@ class Expression:
         return cls(line, text, tree, tuple(names))
 
     @classmethod
-    def symbol(cls, name: str, line: Line) -> "Expression":
+    def symbol(cls, name: str, line: Location) -> "Expression":
         return cls(line, name, ast.Name("n0"), (name,))
 
     @classmethod
-    def number(cls, value: int, line: Line) -> "Expression":
+    def number(cls, value: int, line: Location) -> "Expression":
         return cls(line, str(value), ast.Constant(value), ())
 
     def renamed(self, new_names: Mapping[str, str]) -> "Expression":
@@ -93,7 +93,7 @@ Kind = Literal["label", "ram", "constant"]
 @dataclass
 class Symbol:
     kind: Kind
-    line: Line
+    line: Location
     value: int | Expression | None = None
     # The rest describes a variable.
     size: int | None = None
@@ -188,7 +188,7 @@ class Symbols:
             raise SourceError(line, f"{name} has no size: it is not a variable that is declared above")
         return symbol.size
 
-    def _look_up(self, name: str, line: Line, depth: int) -> int:
+    def _look_up(self, name: str, line: Location, depth: int) -> int:
         symbol = self.by_name.get(name)
         if symbol is None:
             raise SourceError(line, f"{name} is not defined{hint(name, self.by_name)}")

@@ -3,17 +3,17 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from ht1130.assembler.errors import Line
+from ht1130.assembler.errors import Location
 from ht1130.assembler.expressions import Expression
-from ht1130.isa import Instruction
+from ht1130.isa import Opcode
 
 
 @dataclass(eq=False)
 class Item:
-    line: Line
+    line: Location
     routine: "Routine | None" = field(default=None, kw_only=True)
     address: int = field(default=0, kw_only=True)
-    upper_block: Line | None = field(default=None, kw_only=True)  # the `upper` that it stands in
+    upper_block: Location | None = field(default=None, kw_only=True)  # the `upper` that it stands in
 
 
 @dataclass(eq=False)
@@ -24,7 +24,7 @@ class Label(Item):
 
 @dataclass(eq=False)
 class Op(Item):
-    instruction: Instruction
+    instruction: Opcode
     operand: Expression | None = None
     nested_call: bool = False
     for_access: bool = False  # it points at a variable that the statement names
@@ -34,7 +34,7 @@ class Op(Item):
 class Branch(Item):
     """A jump to anywhere in the bank, taken when the conditional jump `test` would be (or would not be)."""
 
-    test: Instruction
+    test: Opcode
     target: Expression
     negated: bool = False
     far: bool = False
@@ -59,7 +59,7 @@ class Origin(Item):
 
 
 @dataclass(eq=False)
-class Table(Item):
+class LookupTable(Item):
     """Starts on a row of sixteen bytes: inside a `Page` where it stands, otherwise in page F."""
 
     items: list[Item]
@@ -74,10 +74,10 @@ class Page(Item):
 
 @dataclass(eq=False)
 class Routine:
-    line: Line
+    line: Location
     name: str
     nested: bool
-    callees: list[tuple["Routine", Line]] = field(default_factory=list)
+    callees: list[tuple["Routine", Location]] = field(default_factory=list)
     return_points: list[str] = field(default_factory=list)
 
     @property
@@ -97,7 +97,7 @@ class Exit(Item):
 
 def flattened(items: Iterable[Item]) -> Iterator[Item]:
     for item in items:
-        yield from flattened(item.items) if isinstance(item, Page | Table) else (item,)
+        yield from flattened(item.items) if isinstance(item, Page | LookupTable) else (item,)
 
 
 def expressions_of(item: Item) -> list[Expression]:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from ht1130.assembler.errors import Line
+from ht1130.assembler.errors import Location
 from ht1130.assembler.items import Item
 
 
@@ -16,8 +16,8 @@ def _rows_of(addresses: list[int]) -> list[list[int]]:
     return rows
 
 
-def listing_of(lines: list[Line], rom: bytes, owners: dict[int, Item]) -> str:
-    addresses: dict[Line, list[int]] = defaultdict(list)
+def listing_of(lines: list[Location], rom: bytes, owners: dict[int, Item]) -> str:
+    addresses: dict[Location, list[int]] = defaultdict(list)
     for address, item in owners.items():
         addresses[item.line].append(address)
     rows, path = [], None

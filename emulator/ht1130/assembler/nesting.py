@@ -5,7 +5,7 @@ RAM, and leaves through a chain of tests on it. Routines that are never active t
 """
 
 from ht1130.assembler.emitter import Emitter
-from ht1130.assembler.errors import Line, SourceError
+from ht1130.assembler.errors import Location, SourceError
 from ht1130.assembler.expressions import Expression, Symbol
 from ht1130.assembler.items import Branch, Entry, Exit, Item, Op, Page, Routine, flattened
 from ht1130.assembler.ram import Variable
@@ -106,6 +106,6 @@ class _Linker:
             self.tokens[height] = self._new_token(f"return_token.{height}", routine.line)
         self._out.op("MOV R3R2,x", Expression.symbol(self.tokens[height].name, self._out.line))
 
-    def _new_token(self, name: str, line: Line) -> Variable:
+    def _new_token(self, name: str, line: Location) -> Variable:
         self._out.symbols.define(name, Symbol("ram", line))
         return Variable(line, name, 1)

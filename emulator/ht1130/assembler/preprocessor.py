@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from ht1130.assembler.errors import Line, SourceError
+from ht1130.assembler.errors import Location, SourceError
 from ht1130.assembler.expressions import NAME, Expression, Symbols
 
 MAX_NESTING = 32
@@ -17,12 +17,12 @@ _LABEL = re.compile(rf"(@?{NAME})\s*:\s*(.*)")
 
 @dataclass(frozen=True)
 class _Macro:
-    line: Line
+    line: Location
     parameters: list[str]
-    body: list[Line]
+    body: list[Location]
 
 
-def code_of(line: Line) -> str:
+def code_of(line: Location) -> str:
     return re.sub(r'("[^"]*")|;.*', r"\1", line.text).strip()
 
 
@@ -35,7 +35,7 @@ def split_arguments(text: str) -> list[str]:
     return [argument.strip() for argument in text.split(",")] if text.strip() else []
 
 
-def check_nothing_after(word: str, rest: str, line: Line) -> None:
+def check_nothing_after(word: str, rest: str, line: Location) -> None:
     if rest:
         raise SourceError(line, f"{word} takes nothing after it")
 
@@ -49,13 +49,15 @@ class Preprocessor:
         self._macros: dict[str, _Macro] = {}
         self._line_count = 0
 
-    def statements(self, path: Path, depth: int = 0) -> Iterator[tuple[Line, str]]:
+    def statements(self, path: Path, depth: int = 0) -> Iterator[tuple[Location, str]]:
         """Each line with its code. A label comes apart from what follows it; a line may have no code."""
         texts = re.split(r"\r\n?|\n", self._read(path))
-        yield from self._expand((Line(path, number, text) for number, text in enumerate(texts, 1)), depth)
+        yield from self._expand((Location(path, number, text) for number, text in enumerate(texts, 1)), depth)
 
-    def _expand(self, lines: Iterator[Line], depth: int) -> Iterator[tuple[Line, str]]:
-        conditions: list[tuple[Line, bool, bool]] = []  # the .if, whether this branch is taken, .else seen
+    def _expand(self, lines: Iterator[Location], depth: int) -> Iterator[tuple[Location, str]]:
+        conditions: list[
+            tuple[Location, bool, bool]
+        ] = []  # the .if, whether this branch is taken, .else seen
         for line in lines:
             self._check_limits(line, depth + len(conditions))
             code = code_of(line)
@@ -76,10 +78,10 @@ class Preprocessor:
         if conditions:
             raise SourceError(conditions[-1][0], ".if has no .endif")
 
-    def _holds(self, condition: str, line: Line) -> bool:
+    def _holds(self, condition: str, line: Location) -> bool:
         return self._symbols.value(Expression.parse(condition, line).renamed(self._symbols.locals)) != 0
 
-    def _check_limits(self, line: Line, depth: int) -> None:
+    def _check_limits(self, line: Location, depth: int) -> None:
         self._line_count += 1
         if self._line_count > MAX_LINES:
             raise SourceError(line, f"the source is over {MAX_LINES:,} lines once macros are expanded")
@@ -90,8 +92,8 @@ class Preprocessor:
             raise SourceError(line, cause)
 
     def _statement(
-        self, line: Line, code: str, lines: Iterator[Line], depth: int
-    ) -> Iterator[tuple[Line, str]]:
+        self, line: Location, code: str, lines: Iterator[Location], depth: int
+    ) -> Iterator[tuple[Location, str]]:
         if label := _LABEL.fullmatch(code):
             yield line, f"{label[1]}:"
             code = label[2]
@@ -117,7 +119,7 @@ class Preprocessor:
         else:
             yield line, code
 
-    def _define_macro(self, line: Line, header: str, lines: Iterator[Line]) -> None:
+    def _define_macro(self, line: Location, header: str, lines: Iterator[Location]) -> None:
         name, rest = split_word(header)
         parameters = split_arguments(rest)
         if not all(re.fullmatch(NAME, word) for word in (name, *parameters)):
@@ -126,7 +128,7 @@ class Preprocessor:
             raise SourceError(line, f"the macro {name} has two parameters of the same name")
         if name in self._macros:
             raise SourceError(line, f"the macro {name} is already defined at {self._macros[name].line}")
-        body: list[Line] = []
+        body: list[Location] = []
         for inner in lines:
             self._check_limits(inner, 0)
             word, rest = split_word(code_of(inner))
@@ -137,7 +139,7 @@ class Preprocessor:
             body.append(inner)
         raise SourceError(line, ".macro has no .endmacro")
 
-    def _use_macro(self, name: str, arguments: list[str], use: Line) -> Iterator[Line]:
+    def _use_macro(self, name: str, arguments: list[str], use: Location) -> Iterator[Location]:
         macro = self._macros[name]
         if len(arguments) != len(macro.parameters):
             wanted = ", ".join(macro.parameters) or "none"
@@ -148,4 +150,4 @@ class Preprocessor:
                 swaps[label[1]] = f"{label[1]}__{self._line_count}"  # its own in each use
         for line in macro.body:
             text = re.sub(r"[@.]?\w+", lambda word: swaps.get(word[0], word[0]), code_of(line))
-            yield Line(line.path, line.number, f"    {text}", use)
+            yield Location(line.path, line.number, f"    {text}", use)

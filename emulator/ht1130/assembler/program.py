@@ -8,7 +8,7 @@ from pathlib import Path
 from ht1130.assembler.banking import link
 from ht1130.assembler.call_check import check_calls
 from ht1130.assembler.encoder import encode
-from ht1130.assembler.errors import Line, SourceError, hint
+from ht1130.assembler.errors import Location, SourceError, hint
 from ht1130.assembler.expressions import Expression, Symbols
 from ht1130.assembler.items import Data, Item, Label
 from ht1130.assembler.layout import lay_out
@@ -32,7 +32,7 @@ class Program:
     listing: str
     rom_banks_used: tuple[int, ...]
     ram_banks_used: tuple[int, ...]
-    instructions: dict[int, Line]  # by address, with the line that made each
+    instructions: dict[int, Location]  # by address, with the line that made each
     labels: frozenset[str]  # those of the symbols that are addresses in ROM
     variables: dict[str, int]  # those that are addresses in RAM, each with its size
 
@@ -52,7 +52,7 @@ def assemble(
     symbols = Symbols()
     parser = Parser(symbols, overrides or {})
     parser.parse(Preprocessor(symbols, read).statements(path))
-    whole_file, model = Line(path, 1, ""), parser.out.model
+    whole_file, model = Location(path, 1, ""), parser.out.model
     constants = symbols.of_kind("constant")
     for name in overrides or {}:
         if name not in constants:
@@ -93,7 +93,7 @@ def assemble(
     return Program(model, rom, values, listing, rom_used, ram_used, instructions, named, sizes)
 
 
-def _instructions(rom: bytes, model: Model, owners: dict[int, Item]) -> dict[int, Line]:
+def _instructions(rom: bytes, model: Model, owners: dict[int, Item]) -> dict[int, Location]:
     instructions, free = {}, 0
     for address, item in sorted(owners.items()):
         if address >= free and not isinstance(item, Data):

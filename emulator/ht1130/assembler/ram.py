@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Container
 from dataclasses import dataclass
 
-from ht1130.assembler.errors import Line, SourceError
+from ht1130.assembler.errors import Location, SourceError
 from ht1130.assembler.expressions import Symbols
 from ht1130.assembler.items import Routine
 from ht1130.models import Model
@@ -14,7 +14,7 @@ ROW = 16
 
 @dataclass
 class Variable:
-    line: Line
+    line: Location
     name: str
     size: int
     address: int | None = None

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass, field
 
-from ht1130.assembler.errors import Line, SourceError
+from ht1130.assembler.errors import Location, SourceError
 from ht1130.assembler.items import (
     Item,
     Label,
+    LookupTable,
     Op,
     Origin,
     Routine,
-    Table,
     action_of,
     destination_of,
     expressions_of,
@@ -21,19 +21,19 @@ START = "reset"
 
 
 @dataclass(eq=False)
-class Unit:
+class CodeBlock:
     """A routine, a table, or a stretch of top-level code that only a jump enters or leaves."""
 
     copied: bool  # into each bank that uses it
     items: list[Item] = field(default_factory=list)
-    uses: list["Unit"] = field(default_factory=list)
+    uses: list["CodeBlock"] = field(default_factory=list)
 
     @property
     def labels(self) -> list[str]:
         return [item.name for item in flattened(self.items) if isinstance(item, Label)]
 
 
-def units_in_use(items: list[Item], whole_file: Line) -> list[Unit]:
+def units_in_use(items: list[Item], whole_file: Location) -> list[CodeBlock]:
     """In source order, but for the one with the start, which is first."""
     units = _cut(items)
     by_label = {name: unit for unit in units for name in unit.labels}
@@ -53,19 +53,19 @@ def units_in_use(items: list[Item], whole_file: Line) -> list[Unit]:
     return sorted((unit for unit in units if unit in used), key=lambda unit: unit is not by_label[START])
 
 
-def _cut(items: list[Item]) -> list[Unit]:
-    units: list[Unit] = []
-    of_routine: dict[Routine, Unit] = {}
-    stretch: Unit | None = None
+def _cut(items: list[Item]) -> list[CodeBlock]:
+    units: list[CodeBlock] = []
+    of_routine: dict[Routine, CodeBlock] = {}
+    stretch: CodeBlock | None = None
     for item in items:
-        if isinstance(item, Table):
-            units.append(Unit(True, [item]))
+        if isinstance(item, LookupTable):
+            units.append(CodeBlock(True, [item]))
         elif item.routine:
             if item.routine not in of_routine:
-                units.append(of_routine.setdefault(item.routine, Unit(not item.routine.nested)))
+                units.append(of_routine.setdefault(item.routine, CodeBlock(not item.routine.nested)))
             of_routine[item.routine].items.append(item)
         elif isinstance(item, Label) and item.outermost and (not stretch or _ends_with(stretch, "JUMP")):
-            units.append(stretch := Unit(False, [item]))
+            units.append(stretch := CodeBlock(False, [item]))
         elif stretch and not isinstance(item, Origin):
             if any(inner.routine for inner in flattened([item])):
                 raise SourceError(item.line, "in a .linked program, a .page goes inside its routine")
@@ -79,11 +79,11 @@ def _cut(items: list[Item]) -> list[Unit]:
     return units
 
 
-def _ends_with(unit: Unit, action: str) -> bool:
+def _ends_with(unit: CodeBlock, action: str) -> bool:
     return isinstance(last := unit.items[-1], Op) and last.instruction.action == action
 
 
-def _check(item: Item, unit: Unit, by_label: dict[str, Unit], routines: set[str]) -> None:
+def _check(item: Item, unit: CodeBlock, by_label: dict[str, CodeBlock], routines: set[str]) -> None:
     if isinstance(item, Origin) or (isinstance(item, Op) and item.instruction.syntax in ("EI", "OUT PB,A")):
         raise SourceError(
             item.line, "the assembler runs the banks of a .linked program: no .org, EI or OUT PB"

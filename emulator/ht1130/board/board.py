@@ -15,7 +15,7 @@ from ht1130.sound import SoundOptions
 
 CRYSTAL_HZ = 32768
 _LONGEST_RUN = 10 * SECOND  # compiled code cannot be interrupted by Ctrl-C
-_MOST_BOUNCES = 3
+_MAX_BOUNCES = 3
 
 
 class Probe(Protocol):
@@ -182,7 +182,7 @@ class Board:
         state = self._state
         window = self._config.contacts.bounce_ms * SECOND / 1000
         random = random_from(self._seed, state.time, name)
-        count = 2 * (1 + int(random() * _MOST_BOUNCES))
+        count = 2 * (1 + int(random() * _MAX_BOUNCES))
         bounces = [bounce for bounce in state.bounces if bounce[1] != name]
         for time in sorted([state.time + 1 + int(random() * window) for _ in range(count)]):
             closed = not closed

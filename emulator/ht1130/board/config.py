@@ -40,7 +40,7 @@ class Oscillator(_Section):
     percent_per_volt: float = Field(0, ge=-50, le=50)
 
 
-class Supply(_Section):
+class SupplyConfig(_Section):
     volts: float = Field(3.0, gt=0, le=6)
     minimum_volts: float = Field(2.0, gt=0, le=6)
 
@@ -54,7 +54,7 @@ class Contacts(_Section):
     diodes: bool = False
 
 
-class Key(_Section):
+class KeyConfig(_Section):
     pin: Annotated[str, _UPPER]
     row: Annotated[Literal["PA0", "PA1", "PA2", "PA3"] | None, _UPPER] = None
     level: Literal[0, 1] = 0
@@ -81,26 +81,26 @@ class OutputLine(_Section):
     equals: Nibble
 
 
-class Channel(_Section):
+class TuneConfig(_Section):
     speed: int = Field(ge=1, le=127)
     notes: list[Annotated[int, Field(ge=0, le=127)]]
     noise: bool = False
 
 
-class Sound(_Section):
+class SoundConfig(_Section):
     divider: int = Field(64, ge=1, le=65536)
-    channels: list[Channel] = Field([], max_length=16)
+    channels: list[TuneConfig] = Field([], max_length=16)
 
     @field_validator("channels")
     @classmethod
-    def _notes_fit(cls, channels: list[Channel]) -> list[Channel]:
+    def _notes_fit(cls, channels: list[TuneConfig]) -> list[TuneConfig]:
         for number, (channel, room) in enumerate(zip(channels, CHANNEL_LENGTHS, strict=False)):
             if len(channel.notes) > room:
                 raise ValueError(f"channel {number} has {len(channel.notes)} notes, but room for {room}")
         return channels
 
     def options(self) -> SoundOptions:
-        channels = self.channels + [Channel(speed=1, notes=[])] * (16 - len(self.channels))
+        channels = self.channels + [TuneConfig(speed=1, notes=[])] * (16 - len(self.channels))
         rom = b"".join(
             bytes(STATE_OF_COUNT[count] for count in channel.notes).ljust(room, b"\0")
             for channel, room in zip(channels, CHANNEL_LENGTHS, strict=True)
@@ -115,12 +115,12 @@ class BoardConfig(_Section):
     firmware: str
     clock: Oscillator
     mask: Mask = Field(default_factory=Mask)
-    supply: Supply = Field(default_factory=Supply)
+    supply: SupplyConfig = Field(default_factory=SupplyConfig)
     lcd: Lcd = Field(default_factory=Lcd)
     contacts: Contacts = Field(default_factory=Contacts)
-    keys: dict[Name, Key] = Field({}, max_length=256)
+    keys: dict[Name, KeyConfig] = Field({}, max_length=256)
     lines: dict[Name, OutputLine] = Field({}, max_length=32)
-    sound: Sound = Field(default_factory=Sound)
+    sound: SoundConfig = Field(default_factory=SoundConfig)
 
     def problem(self) -> tuple[tuple[str, ...], str] | None:
         """The first setting that the model cannot have, and why."""

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from ht1130.board.config import BoardConfig, Key
+from ht1130.board.config import BoardConfig, KeyConfig
 from ht1130.models import INPUT_PORTS
 
 _MAX_REMEMBERED = 4096
@@ -28,7 +28,7 @@ class Keypad:
         )
         return levels, any(key.pin == "RES" for key in keys)
 
-    def _low_pins(self, keys: list[Key], pa: int) -> set[str]:
+    def _low_pins(self, keys: list[KeyConfig], pa: int) -> set[str]:
         # Rows are open-drain: one that is not driven low floats.
         low = {f"PA{bit}" for bit in range(4) if not pa >> bit & 1}
         low |= {key.pin for key in keys if not key.row and not key.level}

@@ -8,10 +8,10 @@ from typing import Self
 from segbench.bench.instruments import open_instruments
 from segbench.bench.known_good import KnownGood
 from segbench.bench.settings import NOT_WIRED, BenchFile, FixtureSettings, load_bench
-from segbench.device import Device
+from segbench.device.device import Device
 from segbench.emulation.target import EmulatorOptions
-from segbench.errors import InputError, MissingCapability, NoVerdict
-from segbench.probes import Probed
+from segbench.support.errors import InputError, MissingCapability, NoVerdict
+from segbench.trace.probes import Probed
 from segbench_fixtures.errors import BenchError
 from segbench_fixtures.serial_fixture.driver import Fixture
 from segbench_fixtures.serial_fixture.port import Port, find_usb_port

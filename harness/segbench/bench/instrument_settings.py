@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from segbench.settings import Section
+from segbench.support.settings import Section
 
 INSTRUMENT_ROLES = ("supply", "meter", "scope")
 _METER_RANGES_MA = (0.1, 1, 10, 100, 1000)

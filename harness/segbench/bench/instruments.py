@@ -6,17 +6,17 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from segbench.bench.instrument_settings import InstrumentSettings, VisaSettings
-from segbench.errors import InputError
+from segbench.support.errors import InputError
 
 if TYPE_CHECKING:
-    from segbench_fixtures.instruments.link import Link, Model
+    from segbench_fixtures.instruments.link import InstrumentModel, Link
     from segbench_fixtures.instruments.meter import Meter
     from segbench_fixtures.instruments.scope import Scope
-    from segbench_fixtures.instruments.supply import Supply
+    from segbench_fixtures.instruments.supply import PowerSupply
 
 
 class UnitSupply:
-    def __init__(self, driver: "Supply", nominal_volts: float) -> None:
+    def __init__(self, driver: "PowerSupply", nominal_volts: float) -> None:
         self._driver, self.nominal_volts, self.ceiling_volts = driver, nominal_volts, driver.ceiling_volts
 
     def at_most(self, volts: float) -> float:
@@ -67,7 +67,7 @@ def open_instruments(settings: InstrumentSettings, outlive_us: bool = True) -> I
 
     with ExitStack() as stack:
 
-        def connect(model: "Model", chosen: VisaSettings) -> "Link":
+        def connect(model: "InstrumentModel", chosen: VisaSettings) -> "Link":
             opened = link.Link(model, _resource(chosen), chosen.timeout_s)
             found.identities[model.role] = opened.identity
             return stack.enter_context(closing(opened))

@@ -1,10 +1,10 @@
 """Watches a unit's events for proof that the bench's switches and probes work."""
 
 from segbench.bench.bench import Bench
+from segbench.bench.key_watch import KeyWatch
 from segbench.bench.known_good import BUZZER, key_switch, line_probe
-from segbench.bench.wiring.keys import KeyWatch
-from segbench.events import Event, Key, Line, Tone
 from segbench.target import Unproven
+from segbench.trace.events import Event, Key, Line, Tone
 
 
 class ProbeWatch:

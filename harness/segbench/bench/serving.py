@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import Any
 
-from segbench import formats
 from segbench.bench.bench import bench_errors
 from segbench.bench.settings import BenchFile, BenchSettings
 from segbench.bench.virtual_setup import client_settings, start_virtual_bench
-from segbench.device import Device
+from segbench.device.device import Device
 from segbench.emulation.target import EmulatorOptions
-from segbench.errors import InputError
+from segbench.support import formats
+from segbench.support.errors import InputError
 
 
 @contextmanager

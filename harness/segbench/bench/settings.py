@@ -7,13 +7,13 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from segbench import formats
 from segbench.bench.instrument_settings import ANY_CASE, INSTRUMENT_ROLES, InstrumentSettings
-from segbench.device import Device
+from segbench.device.device import Device
 from segbench.emulation.target import MAX_CLOCK_ERROR
-from segbench.errors import InputError, unknown
-from segbench.names import known_name
-from segbench.settings import FileSettings, Section, SettingsFile, is_file
+from segbench.support import formats
+from segbench.support.errors import InputError, unknown
+from segbench.support.names import known_name
+from segbench.support.settings import FileSettings, Section, SettingsFile, is_file
 
 BUILT_IN_BENCHES = {name: Path(__file__).with_name(f"{name}.toml") for name in ("virtual", "simavr")}
 NOT_WIRED = "-"

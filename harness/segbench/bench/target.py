@@ -4,13 +4,11 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 
 from segbench.bench.bench import Bench, bench_errors
-from segbench.bench.known_good import key_switch
 from segbench.bench.probe_watch import ProbeWatch
 from segbench.bench.translation import Translator
-from segbench.errors import MissingCapability, NoVerdict
-from segbench.events import Event, Sink, Supply
-from segbench.session import Session
+from segbench.support.errors import MissingCapability, NoVerdict
 from segbench.target import DISCHARGE_SECONDS, Capability, Target, Unproven
+from segbench.trace.events import Event, Sink, Supply
 from segbench_fixtures.errors import BenchError
 from segbench_fixtures.serial_fixture.driver import PinActivity
 
@@ -32,7 +30,7 @@ class BenchTarget(Target):
         self._probes = ProbeWatch(bench)
         try:
             with bench_errors():
-                self._fixture.start_afresh()
+                self._fixture.reset()
                 if supply := bench.instruments.supply:
                     supply.set_volts(supply.nominal_volts)
                 self._fixture.run(0, DISCHARGE_SECONDS, 0)
@@ -101,16 +99,6 @@ class BenchTarget(Target):
     def unproven(self) -> Unproven:
         return self._probes.unproven()
 
-    def test_keys(self, until: float) -> Unproven:
-        from segbench.bench.wiring.check import method_for
-
-        if keys := [key for key, t in self.unproven().keys.items() if t <= until]:
-            with Session.on_bench(self.bench) as aside:  # so that this one's trace and glass stay as they are
-                method = method_for(aside)
-                method.prove_keys(keys)
-            self.bench.known_good.add(map(key_switch, method.proven))
-        return Unproven({key: t for key, t in self.unproven().keys.items() if key in keys})
-
     def pin_activity(self) -> PinActivity:
         with bench_errors():
             return self._fixture.pins()
@@ -119,7 +107,7 @@ class BenchTarget(Target):
         try:
             if self._failure is None:  # else it may never answer, and will open the keys by itself
                 with suppress(BenchError):
-                    self._fixture.start_afresh()
+                    self._fixture.reset()
         finally:
             if self._closing_it:
                 self.bench.close()
@@ -154,8 +142,3 @@ class BenchTarget(Target):
                 self._time = self.translator.since_start(0)
                 self._failure = f"the bench failed after {self._time:.1f} s: {error}"
         raise NoVerdict(self._failure)
-
-
-def bench_target(session: Session) -> BenchTarget:
-    assert isinstance(session.target, BenchTarget)
-    return session.target

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from segbench.bench.bench import Bench
 from segbench.bench.settings import NOT_WIRED
-from segbench.events import Key, Line, Picture, Power, Sink, Tone
+from segbench.trace.events import Key, Line, Picture, Power, Sink, Tone
 from segbench_fixtures.errors import BenchError
 from segbench_fixtures.serial_fixture.exchange import PinEvent
 from segbench_fixtures.serial_fixture.protocol import NANOSECONDS, QUIET_SECONDS

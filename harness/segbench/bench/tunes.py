@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from statistics import median
 from typing import NamedTuple
 
-from segbench.events import Tone
-from segbench.listener import Listener
-from segbench.sounds import Heard, SoundMap
+from segbench.observe.sound.listener import Listener
+from segbench.observe.sound.sound_map import Heard, SoundMap
+from segbench.trace.events import Tone
 
 # A Listener allows for a healthy clock only. Transposed by these, it covers a third of nominal to 1.8 times.
 _TRANSPOSITIONS = (1.0, 0.66, 1.5, 0.43)

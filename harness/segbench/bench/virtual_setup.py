@@ -7,12 +7,12 @@ from typing import TypeVar
 
 from segbench.bench.instrument_settings import INSTRUMENT_ROLES
 from segbench.bench.settings import BenchFile, BenchSettings, FaultSettings, VirtualSettings
-from segbench.device import Device, load_device_beside
+from segbench.device.device import Device, load_device_beside
 from segbench.emulation.firmware import load_firmware
 from segbench.emulation.target import EmulatorOptions, check_clock_error
 from segbench.emulation.unit import EmulatedUnit
-from segbench.errors import InputError, quoted
-from segbench.picture import Panel
+from segbench.support.errors import InputError, quoted
+from segbench.trace.picture import Panel
 from segbench_fixtures.virtual.bench import Equipment, VirtualBench
 from segbench_fixtures.virtual.faults import UnitFaults
 from segbench_fixtures.virtual.instruments import Slowness

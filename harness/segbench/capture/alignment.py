@@ -9,15 +9,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from segbench.errors import InputError
-from segbench.events import Event, Key, Picture
-from segbench.picture import differing
+from segbench.support.errors import InputError
+from segbench.trace.events import Event, Key, Picture
+from segbench.trace.picture import differing
 from segbench_fixtures.captures.model import Times
 
 _REACH = 1.6  # in readings of the glass: two passes may stamp one change this far apart
 _CLOCK_DRIFT = 0.03
-_LEAST_PAIRED = 2 / 3
-_MOST_SKIPPED = 12  # marks that one pass may have before the other begins
+_MIN_PAIRED = 2 / 3
+_MAX_SKIPPED = 12  # marks that one pass may have before the other begins
 _SMOOTHING = 5  # pairs either side
 
 
@@ -73,10 +73,10 @@ def _pairs(
 def _line_up(pairs: list[_Pair], marks: Sequence[list[Mark]], chance: int) -> bool:
     """Whether too many marks have pairs for it to be chance. Keys settle it, since every pass sees them."""
     keys = min(sum(bool(mark.key) for mark in each) for each in marks)
-    if keys and sum(pair.is_key for pair in pairs) >= _LEAST_PAIRED * keys:
+    if keys and sum(pair.is_key for pair in pairs) >= _MIN_PAIRED * keys:
         return True
     fewer, more = sorted(map(len, marks))
-    return len(pairs) >= min(max(min(2, more), _LEAST_PAIRED * fewer), chance + 2 * math.sqrt(chance) + 3)
+    return len(pairs) >= min(max(min(2, more), _MIN_PAIRED * fewer), chance + 2 * math.sqrt(chance) + 3)
 
 
 def _fitted(pairs: list[_Pair], end: float, period: float) -> Alignment:
@@ -110,7 +110,7 @@ def align(
     # Passes of one length whose changes fall together were split from one recording, or triggered alike.
     alike = abs(ends[0] - ends[1]) < reach and len(pairs) >= min(len(ours), len(theirs)) / 3
     if ours and theirs and not same_start and not alike:
-        firsts = ours[: 2 * _MOST_SKIPPED], theirs[:_MOST_SKIPPED]
+        firsts = ours[: 2 * _MAX_SKIPPED], theirs[:_MAX_SKIPPED]
         offsets = sorted({a.t - b.t for a in firsts[0] for b in firsts[1] if a.key == b.key}, key=abs)
         pairs = max(map(following, offsets), key=_worth, default=[])
         # Playing their changes backwards keeps their rhythm, and shows how many would pair by chance.

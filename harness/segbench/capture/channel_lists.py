@@ -3,15 +3,15 @@
 import re
 from collections.abc import Sequence
 
-from segbench.errors import InputError, quoted, unknown
-from segbench.names import find_name, spelling
+from segbench.support.errors import InputError, quoted, unknown
+from segbench.support.names import find_name, spelling
 from segbench_fixtures.captures.model import MAX_CHANNELS, Channel
 
 _NUMBERED = re.compile(r"(.*?)([0-9]{1,6})(\]?)")
 _RANGE = re.compile(r"(.*?[0-9]\]?)\s*(?:\.{2,3}|…|-|–)\s*(.*[0-9]\]?)")
 _ELLIPSES = ("…", "...", "..")
 _SKIPPED = ("-", "?")
-_MOST_LISTED = 24
+_MAX_LISTED = 24
 
 
 def look_up(name: str, channels: Sequence[Channel]) -> Channel | None:
@@ -31,7 +31,7 @@ def channel_named(name: str, channels: Sequence[Channel]) -> Channel:
     channel = look_up(name.strip(), channels)
     if channel is None:
         names = [each.name for each in channels]
-        listed = ", ".join(names[:_MOST_LISTED]) + ", …" * (len(names) > _MOST_LISTED)
+        listed = ", ".join(names[:_MAX_LISTED]) + ", …" * (len(names) > _MAX_LISTED)
         guess = unknown("channel", name, names)
         raise InputError(
             guess if guess.endswith("?") else f"unknown channel {quoted(name)}; there are {listed}"

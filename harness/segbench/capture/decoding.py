@@ -11,14 +11,14 @@ from segbench.capture.one_pass import Pass
 from segbench.capture.options import DecodeOptions
 from segbench.capture.roles import assign_roles
 from segbench.capture.wiring import without_unprobed_coms
-from segbench.errors import InputError
-from segbench.events import Event, Picture, Sink
-from segbench.files import check_outputs, replacing
-from segbench.picture import Panel
-from segbench.probes import Probed
-from segbench.progress import Progress, no_progress
-from segbench.quantities import counted
-from segbench.trace import TraceWriter
+from segbench.support.errors import InputError
+from segbench.support.files import check_outputs, replacing
+from segbench.support.progress import Progress, no_progress
+from segbench.support.quantities import counted
+from segbench.trace.events import Event, Picture, Sink
+from segbench.trace.picture import Panel
+from segbench.trace.probes import Probed
+from segbench.trace.trace_file import TraceWriter
 from segbench_fixtures.captures.opening import open_captures
 
 MAX_SEGS = 512
@@ -27,7 +27,7 @@ _EVENTS_A_WRITE = 256
 
 
 @dataclass(frozen=True)
-class Decoded:
+class DecodedCapture:
     passes: list[Pass]
     panel: Panel
     pictures: int
@@ -40,7 +40,7 @@ def decode_to_trace(
     options: DecodeOptions | None = None,
     listener: Sink | None = None,
     progress: Progress = no_progress,
-) -> Decoded:
+) -> DecodedCapture:
     """Several captures are passes over the same doings, each with the COMs and some of the SEGs."""
     options = options or DecodeOptions()
     check_outputs([output], [*captures, options.device.path if options.device else None])
@@ -62,7 +62,7 @@ def decode_to_trace(
                 writer(event)
                 if not count % _EVENTS_A_WRITE:
                     writer.flush()
-    return Decoded(passes, panel, pictures, duration)
+    return DecodedCapture(passes, panel, pictures, duration)
 
 
 def _passes(paths: Sequence[Path], options: DecodeOptions, progress: Progress) -> list[Pass]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from segbench.errors import InputError
+from segbench.support.errors import InputError
 from segbench_fixtures.errors import CaptureError
 
 

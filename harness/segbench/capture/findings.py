@@ -6,7 +6,7 @@ from typing import Any
 
 from segbench.capture.one_pass import Pass
 from segbench.capture.wording import drive_text, names
-from segbench.quantities import counted
+from segbench.support.quantities import counted
 from segbench_fixtures.lcd.drive import RAILS
 from segbench_fixtures.lcd.electrical import Electrical
 from segbench_fixtures.lcd.fit import Fit
@@ -22,7 +22,7 @@ def drive_json(lock: Lock) -> dict[str, Any]:
         "coms": [channel.name for channel in lock.coms],
         "type": drive.type,
         "scanned_coms": drive.size,
-        "threshold": drive.sight.view,
+        "threshold": drive.sensing.view,
         "frame_hz": round(1 / drive.scan, 3),
         "dead_seconds": round(drive.dead, 6) if has_dead else 0.0,
         "dead_time": drive.dead_after if has_dead else None,
@@ -72,9 +72,9 @@ def assumptions(one: Pass) -> Iterator[str]:
             f"Assumed that {coms[0].name} is scanned before {coms[1].name}, which the pins cannot show. "
             "If lit and dark are swapped, so are those two."
         )
-    if drive.sight.view == drive.seg_view == "middle" and drive.size > 1:
+    if drive.sensing.view == drive.seg_view == "middle" and drive.size > 1:
         yield "Assumed 1/3 bias, which one bit cannot show."
-    if drive.sight.one_rail or drive.seg_view in RAILS:
+    if drive.sensing.one_rail or drive.seg_view in RAILS:
         yield "Assumed that a SEG which never reaches the threshold is dark; a loose probe looks the same."
     if one.assumed_power_on is not None:
         yield (

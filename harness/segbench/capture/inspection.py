@@ -9,9 +9,9 @@ from segbench.capture.one_pass import lock_on_roles
 from segbench.capture.options import DecodeOptions
 from segbench.capture.roles import Roles, assign_roles
 from segbench.capture.wording import names, with_prefix
-from segbench.errors import InputError
-from segbench.progress import Progress
-from segbench.quantities import counted
+from segbench.support.errors import InputError
+from segbench.support.progress import Progress
+from segbench.support.quantities import counted
 from segbench_fixtures.captures.model import Capture, Channel
 from segbench_fixtures.captures.survey import ChannelSurvey, Survey, survey
 from segbench_fixtures.errors import CaptureError

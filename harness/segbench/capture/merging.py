@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 
 from segbench.capture.alignment import Mark, align, marks_of
-from segbench.errors import InputError
-from segbench.events import End, Event, Key, Line, Picture
-from segbench.picture import differing
+from segbench.support.errors import InputError
+from segbench.trace.events import End, Event, Key, Line, Picture
+from segbench.trace.picture import differing
 
 _SHORTEST_HELD = 1.5  # in readings: one pass may see a change a reading before another does
 

@@ -8,13 +8,13 @@ from segbench.capture.options import DecodeOptions
 from segbench.capture.roles import Roles
 from segbench.capture.settling import settle
 from segbench.capture.signals import signal_sources
-from segbench.capture.wiring import Wiring
-from segbench.errors import InputError
-from segbench.events import End, Event, Key, Picture, Power
-from segbench.picture import Panel
-from segbench.progress import Progress
+from segbench.capture.wiring import PinPlacement
+from segbench.support.errors import InputError
+from segbench.support.progress import Progress
+from segbench.trace.events import End, Event, Key, Picture, Power
+from segbench.trace.picture import Panel
 from segbench_fixtures.captures.model import Capture, Channel
-from segbench_fixtures.lcd.decoder import LcdDecoder, Reading
+from segbench_fixtures.lcd.decoder import Frame, LcdDecoder
 from segbench_fixtures.lcd.drive import MAX_COMS
 from segbench_fixtures.lcd.locking import Lock, lock_on
 from segbench_fixtures.lcd.pins import Pins, joined
@@ -54,7 +54,7 @@ class Pass:
                 "threshold, capture while something is lit, or give the number of COMs with --coms",
                 capture.path,
             )
-        self._wiring = Wiring(self.lock, self.coms, self.known)
+        self._wiring = PinPlacement(self.lock, self.coms, self.known)
         used = [channel in self.known.values() for channel in self.lock.segs]
         self.decoder = LcdDecoder(self.lock.fit.drive, used, options.every_scan)
         self.start = self.duration = 0.0
@@ -88,7 +88,7 @@ class Pass:
         first, last = (lock.segs.index(lock.following[end]) for end in (0, -1))
         return dict(enumerate(lock.segs[first : last + 1], first_seg))
 
-    def _picture(self, reading: Reading, panel: Panel) -> Picture:
+    def _picture(self, reading: Frame, panel: Panel) -> Picture:
         return Picture(reading.t, self._wiring.picture(reading.lit, reading.unknown, panel))
 
     def events(self, panel: Panel) -> Iterator[Event]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from segbench.device import Device
+from segbench.device.device import Device
 from segbench_fixtures.lcd.drive import Hints
 
 

@@ -8,13 +8,13 @@ from matplotlib.axes import Axes
 
 from segbench.capture.findings import drive_lines
 from segbench.capture.inspection import Inspection
-from segbench.errors import InputError
-from segbench.figures import label, saved_figure
-from segbench.progress import Progress
+from segbench.render.figures import label, saved_figure
+from segbench.support.errors import InputError
+from segbench.support.progress import Progress
 from segbench_fixtures.captures.model import Block, Channel
 from segbench_fixtures.captures.survey import ChannelSurvey
 
-_MOST_LANES = 72
+_MAX_LANES = 72
 _COLUMNS = 1200
 _CLOSE_UP_CYCLES, _CLOSE_UP_EDGES = 3, 60
 _COLOURS = {"COM": "#c2410c", "SEG": "#1d4ed8", None: "#374151"}
@@ -78,7 +78,7 @@ def plot_capture(
     if span and span[0] >= min(span[1], found.length):
         raise InputError(f"--from must be before --to and before the end, at {found.length:.6g} s")
     every = found.survey.channels
-    busiest = {each.channel for each in sorted(every, key=lambda each: -each.edges)[:_MOST_LANES]}
+    busiest = {each.channel for each in sorted(every, key=lambda each: -each.edges)[:_MAX_LANES]}
     lanes = [each for each in every if each.channel in busiest]
     start = found.survey.start
     close_up = (start + span[0], start + min(span[1], found.length)) if span else _close_up(found)

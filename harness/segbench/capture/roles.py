@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 
 from segbench.capture.channel_lists import channel_named, look_up, numbered_list
 from segbench.capture.options import DecodeOptions
-from segbench.device import Device
-from segbench.errors import InputError, quoted
-from segbench.names import find_name
+from segbench.device.device import Device
+from segbench.support.errors import InputError, quoted
+from segbench.support.names import find_name
 from segbench_fixtures.captures.model import Channel
 from segbench_fixtures.lcd.drive import MAX_COMS
 

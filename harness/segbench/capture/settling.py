@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from segbench.capture.options import DecodeOptions
-from segbench.capture.wiring import Wiring, without_unprobed_coms
+from segbench.capture.wiring import PinPlacement, without_unprobed_coms
 from segbench.capture.wording import drive_text, names
-from segbench.errors import InputError
-from segbench.events import Picture
-from segbench.glass import GlassMap
+from segbench.observe.lcd.glass import GlassMap
+from segbench.support.errors import InputError
+from segbench.trace.events import Picture
 from segbench_fixtures.captures.model import Channel
 from segbench_fixtures.lcd.drive import Drive
 from segbench_fixtures.lcd.fit import Fit
@@ -49,7 +49,7 @@ def settle(
         )
     others = [other for other in (*fit.rivals, *fit.twins) if fit.disagrees_with(other)]
     if others and glass and coms[-1] < glass.panel.coms and max(segs, default=0) < glass.panel.segs:
-        fits, wiring = [fit, *others], Wiring(lock, coms, segs)
+        fits, wiring = [fit, *others], PinPlacement(lock, coms, segs)
         faults = [_nonsense(each, wiring, coms, glass) for each in fits]
         least, next_least = sorted(faults)[:2]
         if next_least > _CLEARLY_WORSE * least:
@@ -62,7 +62,7 @@ def settle(
 def _may_reverse_each_slot(drive: Drive) -> bool:
     count, order = drive.coms, np.array(drive.order)
     skips = count % 2 and count == drive.size and (np.diff(order) % count == 2).all()
-    return bool(skips and drive.type == "A" and drive.sight.one_rail)
+    return bool(skips and drive.type == "A" and drive.sensing.one_rail)
 
 
 def _fault_text(lock: Lock) -> str:
@@ -114,7 +114,7 @@ def _doubt_about_coms(lock: Lock) -> str | None:
     return None
 
 
-def _nonsense(fit: Fit, wiring: Wiring, coms: Sequence[int], glass: GlassMap) -> float:
+def _nonsense(fit: Fit, wiring: PinPlacement, coms: Sequence[int], glass: GlassMap) -> float:
     """How many characters a picture has, on average, that the map cannot read though they were probed."""
     unknown = set(np.flatnonzero(~fit.follows).tolist())
     counts = []
@@ -149,6 +149,6 @@ def _described(drive: Drive) -> str:
 def _options(drive: Drive) -> Iterator[str]:
     """Those that would ask for it, the easiest to know first; empty where one does not apply."""
     yield f"--drive {drive.type}"
-    yield f"--threshold {drive.seg_view if drive.sight.view == 'analog' else drive.sight.view}"
+    yield f"--threshold {drive.seg_view if drive.sensing.view == 'analog' else drive.sensing.view}"
     yield f"--polarity {'low' if drive.low_first else 'high'}-first" * (drive.type == "A")
     yield f"--dead-time {drive.dead_after}" * (drive.type == "B")

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 
 from segbench.capture.roles import Roles
-from segbench.events import Event, Key, Line, Power, Tone
+from segbench.trace.events import Event, Key, Line, Power, Tone
 from segbench_fixtures.captures.model import Block, Channel
 from segbench_fixtures.switches import Debouncer, EdgeFinder
 from segbench_fixtures.tones import ToneDecoder

@@ -2,13 +2,13 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from segbench.events import Picture
-from segbench.picture import Panel
+from segbench.trace.events import Picture
+from segbench.trace.picture import Panel
 from segbench_fixtures.captures.model import Channel
 from segbench_fixtures.lcd.locking import Lock
 
 
-class Wiring:
+class PinPlacement:
     def __init__(self, lock: Lock, coms: Sequence[int], segs: Mapping[int, Channel]) -> None:
         """`coms` has the number of each of the lock's."""
         self._columns = {seg: lock.segs.index(channel) for seg, channel in segs.items()}

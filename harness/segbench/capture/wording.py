@@ -3,11 +3,11 @@
 import math
 from collections.abc import Iterable
 
-from segbench.quantities import counted
+from segbench.support.quantities import counted
 from segbench_fixtures.captures.model import Channel
 from segbench_fixtures.lcd.drive import Drive
 
-_MOST_NAMED = 8
+_MAX_NAMED = 8
 _PREFIXES = {-4: "p", -3: "n", -2: "µ", -1: "m", 0: "", 1: "k", 2: "M", 3: "G"}  # by power of 1000
 _THRESHOLDS = {"middle": "in the middle", "high": "near the top rail", "low": "near the bottom rail"}
 _DEAD_PLACES = {
@@ -26,16 +26,16 @@ def drive_text(drive: Drive) -> str:
     )
     if drive.seg_view == "analog":
         view = "analog"
-    elif drive.sight.view == "analog":
+    elif drive.sensing.view == "analog":
         view = f"analog COMs, and one-bit SEGs with their threshold {_THRESHOLDS[drive.seg_view]}"
     else:
-        view = f"one bit, threshold {_THRESHOLDS[drive.sight.view]}"
+        view = f"one bit, threshold {_THRESHOLDS[drive.sensing.view]}"
     return f"{coms}, type {drive.type}, {1 / drive.scan:.1f} Hz{dead}; {view}"
 
 
 def names(channels: Iterable[Channel]) -> str:
     every = [channel.name for channel in channels]
-    return ", ".join(every if len(every) <= _MOST_NAMED else [*every[:2], "…", every[-1]])
+    return ", ".join(every if len(every) <= _MAX_NAMED else [*every[:2], "…", every[-1]])
 
 
 def with_prefix(value: float, unit: str, digits: int = 4) -> str:

@@ -12,10 +12,10 @@ from typer.core import TyperGroup
 
 from segbench.cli.common import BAD_INPUT, FAILED, INTERRUPTED, NO_VERDICT, PASSED, BadOption, warn
 from segbench.cli.streams import harden_streams, lost_output
-from segbench.crashes import report_crash
-from segbench.errors import InputError, NoVerdict, UnitFailure, comes_of_ctrl_c
-from segbench.inputs import watching_inputs
-from segbench.invocation import invoked_with
+from segbench.support.crashes import report_crash
+from segbench.support.errors import InputError, NoVerdict, UnitFailure, comes_of_ctrl_c
+from segbench.support.inputs import watching_inputs
+from segbench.support.invocation import invoked_with
 
 _COMMANDS_BY_JOB = {
     "Test a unit": ("run", "play", "validate", "soak", "show"),

@@ -16,8 +16,8 @@ from segbench.cli.common import (
     say_written,
 )
 from segbench.cli.verdicts import Verdicts
-from segbench.errors import InputError
-from segbench.validation.report.kinds import WIRING
+from segbench.report.kinds import WIRING
+from segbench.support.errors import InputError
 
 GROUP = Typer(name="bench", help="Set up a bench.", no_args_is_help=True)
 
@@ -48,10 +48,10 @@ def check(
     """Test the connections, and name any pin, segment or key that does not work."""
     verdicts = Verdicts(WIRING, report, as_json, [rom])
 
-    from segbench.bench.wiring.check import check_wiring
-    from segbench.device import load_device
+    from segbench.checks.wiring.check import check_wiring
+    from segbench.device.device import load_device
+    from segbench.dut.session import Session
     from segbench.emulation.target import EmulatorOptions
-    from segbench.session import Session
 
     device = load_device(device_name).unmapped() if unmapped else load_device(device_name)
     session = Session.opened(device, EmulatorOptions(rom, seed, clock_error), bench)
@@ -100,9 +100,9 @@ def serve(
     """Serve a virtual bench until Ctrl-C."""
     from segbench.bench.serving import serving
     from segbench.bench.settings import load_bench
-    from segbench.device import load_device
+    from segbench.device.device import load_device
     from segbench.emulation.target import EmulatorOptions
-    from segbench.files import check_outputs, write_file
+    from segbench.support.files import check_outputs, write_file
 
     device, file = load_device(device_name), load_bench(bench)
     check_outputs([output])
@@ -127,7 +127,7 @@ def flash(
     ] = None,
 ) -> None:
     """Build the fixture's firmware, and upload it to an Arduino Mega 2560."""
-    from segbench.bench.flashing import flash_fixture, save_image
+    from segbench.bench.programmer import flash_fixture, save_image
 
     if sum(each is not None for each in (port, bench, output)) != 1:
         from segbench_fixtures.serial_fixture.port import ports_found

@@ -7,8 +7,8 @@ from typer import Option
 
 from segbench.cli.capture_options import rate_option
 from segbench.cli.common import Json, print_json, say_written, time_option
-from segbench.errors import NoVerdict
-from segbench.quantities import counted
+from segbench.support.errors import NoVerdict
+from segbench.support.quantities import counted
 
 
 def capture(
@@ -35,8 +35,8 @@ def capture(
     """Record from a logic analyzer through sigrok-cli."""
     from segbench.capture.faults import as_bad_input
     from segbench.capture.wording import with_prefix
-    from segbench.files import check_outputs, replacing
-    from segbench.progress import showing_progress
+    from segbench.support.files import check_outputs, replacing
+    from segbench.support.progress import showing_progress
     from segbench_fixtures.captures.live import Request, record
 
     check_outputs([output], [Path(program) if program else None])

@@ -8,9 +8,9 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from segbench.errors import InputError
-from segbench.names import known_name
-from segbench.quantities import parse_integer, parse_percent, parse_seconds, parse_whole_number
+from segbench.support.errors import InputError
+from segbench.support.names import known_name
+from segbench.support.quantities import parse_integer, parse_percent, parse_seconds, parse_whole_number
 
 PASSED, FAILED, BAD_INPUT, NO_VERDICT = range(4)
 INTERRUPTED = 130

@@ -21,11 +21,11 @@ def diff(
     as_json: Json = False,
 ) -> None:
     """Compare two traces, allowing for the RC clock."""
+    from segbench.device.trace_device import device_of_both
     from segbench.diff.compare import compare
     from segbench.diff.explain import Explanation
-    from segbench.files import check_outputs
-    from segbench.trace import read_trace
-    from segbench.trace_device import device_of_both
+    from segbench.support.files import check_outputs
+    from segbench.trace.trace_file import read_trace
 
     traces = read_trace(a), read_trace(b)
     device = device_of_both(*traces, device_name)

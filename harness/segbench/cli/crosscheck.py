@@ -17,12 +17,12 @@ from segbench.cli.common import (
     count_option,
 )
 from segbench.cli.verdicts import Verdicts, refuse_live_options
-from segbench.errors import InputError
-from segbench.validation.report.kinds import CROSSCHECK
+from segbench.report.kinds import CROSSCHECK
+from segbench.support.errors import InputError
 
 if TYPE_CHECKING:
-    from segbench.progress import Progress
-    from segbench.validation.record import Record
+    from segbench.spec.record import Record
+    from segbench.support.progress import Progress
 
 _HANDS = 200
 
@@ -48,13 +48,13 @@ def crosscheck(
     """Press the same keys on a unit and on the emulator, and find where they part."""
     verdicts = Verdicts(CROSSCHECK, report, as_json, [scenario, rom], from_trace)
 
-    from segbench.bench.wiring.contact import check_contact
-    from segbench.crosscheck.job import Crosscheck
-    from segbench.device import load_device
+    from segbench.checks.crosscheck.job import Crosscheck
+    from segbench.checks.wiring.contact import check_contact
+    from segbench.device.device import load_device
+    from segbench.device.scenario import load_scenario
+    from segbench.dut.session import Session
     from segbench.emulation.target import EmulatorOptions
-    from segbench.scenario import load_scenario
-    from segbench.session import Session
-    from segbench.trace import read_trace
+    from segbench.trace.trace_file import read_trace
     from segbench.validation.runner import Limits
 
     device = load_device(device_name)

@@ -14,7 +14,7 @@ from segbench.cli.capture_options import (
     threshold_option,
 )
 from segbench.cli.common import EveryScan, Json, choice_option, count_option, print_json, say_written, warn
-from segbench.quantities import counted
+from segbench.support.quantities import counted
 
 _CHANNELS, _DRIVE = "Channels, if their names do not say", "The drive, in place of detection"
 _POLARITY = choice_option(
@@ -84,9 +84,9 @@ def decode(
     from segbench.capture.decoding import decode_to_trace
     from segbench.capture.findings import pass_json, pass_lines, warnings
     from segbench.capture.options import DecodeOptions
-    from segbench.capture.timeline import Timeline
-    from segbench.device import load_device
-    from segbench.progress import showing_progress
+    from segbench.capture.picture_log import PictureLog
+    from segbench.device.device import load_device
+    from segbench.support.progress import showing_progress
     from segbench_fixtures.lcd.drive import DeadAfter, DriveType, Hints, View
 
     device = load_device(device_name) if device_name else None
@@ -114,9 +114,9 @@ def decode(
         every_scan=every_scan,
         device=device,
     )
-    timeline = Timeline(device, keep=as_json)
+    picture_log = PictureLog(device, keep=as_json)
     with showing_progress() as progress:
-        listener = timeline if as_json or device or not output else None
+        listener = picture_log if as_json or device or not output else None
         decoded = decode_to_trace(files, output, options, listener, progress)
     if as_json:
         result = {
@@ -124,8 +124,8 @@ def decode(
             "segs": decoded.panel.segs,
             "coms": decoded.panel.coms,
             "passes": [pass_json(each) for each in decoded.passes],
-            "pictures": timeline.pictures,
-            "unreadable_pictures": timeline.unreadable,
+            "pictures": picture_log.pictures,
+            "unreadable_pictures": picture_log.unreadable,
             "written": {"output": output} if output else {},
         }
         print_json(result)
@@ -134,8 +134,8 @@ def decode(
         print(*pass_lines(each), sep="\n")
         for warning in warnings(each):
             warn(f"{each.capture.path}: {warning}")
-    unreadable = f", {timeline.unreadable:,} with a pattern that the glass map does not know"
-    print(f"{counted(decoded.pictures, 'picture')}{unreadable if timeline.unreadable else ''}")
+    unreadable = f", {picture_log.unreadable:,} with a pattern that the glass map does not know"
+    print(f"{counted(decoded.pictures, 'picture')}{unreadable if picture_log.unreadable else ''}")
     if output:
         say_written(output)
 

@@ -9,8 +9,8 @@ from typer import Argument, Option
 
 from segbench.cli.capture_options import PLOT_KINDS, drive_option, in_panel, rate_option, threshold_option
 from segbench.cli.common import Json, TraceDevice, print_json, say_written, time_option, typed_option, warn
-from segbench.errors import InputError
-from segbench.quantities import parse_volts
+from segbench.support.errors import InputError
+from segbench.support.quantities import parse_volts
 
 _PIN_KINDS = (".vcd", ".sr")
 _KINDS = (*_PIN_KINDS, ".csv", ".gif", ".html", *PLOT_KINDS)
@@ -57,11 +57,11 @@ def export(
     as_json: Json = False,
 ) -> None:
     """Write a trace as a page to view it in, waveforms, a table, an animation or a plot."""
+    from segbench.device.trace_device import device_of_trace
     from segbench.export.job import Job
-    from segbench.files import check_outputs
-    from segbench.progress import showing_progress
-    from segbench.trace import read_trace
-    from segbench.trace_device import device_of_trace
+    from segbench.support.files import check_outputs
+    from segbench.support.progress import showing_progress
+    from segbench.trace.trace_file import read_trace
 
     kind = output.suffix.lower()
     if kind not in _KINDS:
@@ -79,10 +79,10 @@ def export(
         job = Job(trace, output, device, *window, partial(progress, "Exporting"))
         if kind in _PIN_KINDS:
             from segbench.export.pins import DEFAULT_SAMPLE_RATE, export_pins, recorded_frame_hz
-            from segbench_fixtures.waveforms.lcd_drive import Drive
+            from segbench_fixtures.waveforms.lcd_drive import DriveSettings
 
             frame_hz = frame_rate or recorded_frame_hz(job)
-            settings = Drive(frame_hz, "B" if drive == "B" else "A", threshold or "middle", volts)
+            settings = DriveSettings(frame_hz, "B" if drive == "B" else "A", threshold or "middle", volts)
             export_pins(job, settings, round(sample_rate or DEFAULT_SAMPLE_RATE))
         elif kind in PLOT_KINDS:
             from segbench.export.plot import export_plot

@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from ht1130.models import MODELS
 from segbench.cli.common import Json, choice_option, print_json, say_written
-from segbench.errors import InputError, quoted
+from segbench.support.errors import InputError, quoted
 
 if TYPE_CHECKING:
     from ht1130.assembler.program import Program
@@ -34,7 +34,7 @@ def asm(
 ) -> None:
     """Assemble firmware, and print how much ROM and RAM it uses."""
     from segbench.emulation.firmware import assemble_file, symbols_beside, symbols_text
-    from segbench.files import check_outputs, write_file
+    from segbench.support.files import check_outputs, write_file
 
     program, _ = assemble_file(_source_of(source), dict(map(_definition, define or [])))
     symbols = symbols_beside(output)
@@ -69,8 +69,8 @@ def _memory_use(program: "Program") -> dict[str, Any]:
 
 
 def _source_of(name: str) -> Path:
-    from segbench.device import load_device
-    from segbench.settings import is_file
+    from segbench.device.device import load_device
+    from segbench.support.settings import is_file
 
     path = Path(name)
     if path.suffix.lower() not in (".toml", ".brick") and (path.suffix or is_file(path)):
@@ -99,7 +99,7 @@ def disasm(
     """Turn a ROM image into source that assembles to the same bytes."""
     from ht1130.disassembler import disassemble
     from segbench.emulation.firmware import symbols_beside
-    from segbench.files import check_outputs, read_bytes, write_file
+    from segbench.support.files import check_outputs, read_bytes, write_file
 
     check_outputs([output], [rom, symbols_beside(rom)])
     image = read_bytes(rom)

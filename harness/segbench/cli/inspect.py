@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from segbench.cli.capture_options import FORMATS, PLOT_KINDS, SAMPLE_RATE_OF_A_FILE, rate_option
 from segbench.cli.common import Json, print_json, say_written, time_option
-from segbench.errors import InputError
+from segbench.support.errors import InputError
 
 
 def inspect(
@@ -26,8 +26,8 @@ def inspect(
     """List a capture's channels, with their edges, frequency and levels, and find the COMs."""
     from segbench.capture.faults import as_bad_input
     from segbench.capture.inspection import inspect_capture
-    from segbench.files import check_outputs
-    from segbench.progress import showing_progress
+    from segbench.support.files import check_outputs
+    from segbench.support.progress import showing_progress
     from segbench_fixtures.captures.opening import open_captures
 
     check_outputs([plot], [*files])

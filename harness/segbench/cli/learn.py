@@ -17,12 +17,12 @@ from segbench.cli.common import (
     print_json,
     say_written,
 )
-from segbench.errors import InputError
+from segbench.support.errors import InputError
 
 if TYPE_CHECKING:
     from segbench.emulation.target import EmulatorOptions
-    from segbench.learn.guided.lesson import GuidedLesson
-    from segbench.learn.lesson import Lesson, MapLesson
+    from segbench.jobs.learn.guided.lesson import GuidedLesson
+    from segbench.jobs.learn.lesson import Lesson, MapLesson
 
 _HANDS = 300
 
@@ -89,14 +89,14 @@ def learn(
 def _from_statements(
     statements: Path, options: "EmulatorOptions", live_name: str | None, like_name: str | None, folder: Path
 ) -> "MapLesson":
-    from segbench.device import load_device
+    from segbench.device.device import load_device
+    from segbench.dut.session import Session
     from segbench.emulation.target import EmulatorOptions
-    from segbench.learn.dialogue import converse
-    from segbench.learn.folder import check_folder
-    from segbench.learn.layout import Layout
-    from segbench.learn.lesson import learn_from
-    from segbench.learn.notebook import Notebook
-    from segbench.session import Session
+    from segbench.jobs.learn.annotations import Annotations
+    from segbench.jobs.learn.dialogue import converse
+    from segbench.jobs.learn.folder import check_folder
+    from segbench.jobs.learn.layout import GlassLayout
+    from segbench.jobs.learn.lesson import learn_from
 
     typed = str(statements) == "-"
     if not live_name and (typed or options != EmulatorOptions()):
@@ -108,26 +108,26 @@ def _from_statements(
     like = unit if unit and unit.glass else None
     if like_name and not (like := load_device(like_name)).glass:
         raise InputError("this device has no glass map to take names from; leave out --like", like.path)
-    layout = Layout.like(like.glass) if like and like.glass else Layout()
+    layout = GlassLayout.like(like.glass) if like and like.glass else GlassLayout()
 
     with Session.emulated(unit, options) if unit else nullcontext() as live:
         if live and typed:
             return converse(live, layout, folder, like)
-        notebook = Notebook(statements, layout, live)
-        notebook.read_file()
-        return learn_from(notebook, folder, like)
+        annotations = Annotations(statements, layout, live)
+        annotations.read_file()
+        return learn_from(annotations, folder, like)
 
 
 def _on_a_bench(
     bench: str, options: "EmulatorOptions", like_name: str, folder: Path, sounds: bool, hands: int
 ) -> "GuidedLesson":
-    from segbench.bench.wiring.contact import check_contact
-    from segbench.device import load_device
+    from segbench.checks.wiring.contact import check_contact
+    from segbench.device.device import load_device
     from segbench.devices.ht113ra.reader import Ht113raReader
-    from segbench.learn.folder import DEVICE, check_folder, check_folder_for_sounds
-    from segbench.learn.guided.glass import learn_glass
-    from segbench.learn.guided.sounds import learn_sounds
-    from segbench.session import Session
+    from segbench.dut.session import Session
+    from segbench.jobs.learn.folder import DEVICE, check_folder, check_folder_for_sounds
+    from segbench.jobs.learn.guided.glass import learn_glass
+    from segbench.jobs.learn.guided.sounds import learn_sounds
 
     (check_folder_for_sounds if sounds else check_folder)(folder)
     device = load_device(folder / DEVICE if sounds else like_name)

@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Exit, Option
 
 from segbench.cli.common import FAILED, PASSED, DeviceName, Json, Seed, count_option, print_json
-from segbench.cli.spreading import Jobs, Scheduler
+from segbench.cli.worker_options import Jobs, Scheduler
 
 _FLIPS = 300
 
@@ -25,14 +25,14 @@ def mutate(
     as_json: Json = False,
 ) -> None:
     """Measure how many firmware faults validation catches."""
-    from segbench.device import load_device
+    from segbench.device.device import load_device
     from segbench.emulation.firmware import assemble_file
-    from segbench.progress import showing_progress
-    from segbench.validation.mutation.campaign import run_baseline, try_mutants
-    from segbench.validation.mutation.mutants import bit_flips, named_faults
-    from segbench.validation.mutation.summary import Summary
+    from segbench.emulation.mutants import bit_flips, named_faults
+    from segbench.jobs.mutation.campaign import run_baseline, try_mutants
+    from segbench.jobs.mutation.summary import MutationSummary
+    from segbench.support.progress import showing_progress
+    from segbench.support.workers import open_workers
     from segbench.validation.runner import clauses_of
-    from segbench.workers import open_workers
 
     device = load_device(device_name)
     clause_ids = [clause.id for clause in clauses_of(device)]
@@ -50,7 +50,7 @@ def mutate(
             trials.append(trial)
             show(trial.mutant.name, len(trials) / len(mutants))
 
-    summary = Summary(program, baseline.coverage, trials)
+    summary = MutationSummary(program, baseline.coverage, trials)
     if as_json:
         print_json(summary.json())
     else:

@@ -39,13 +39,13 @@ def play(
     """Play a unit by hand in the browser, record a test, and debug the firmware."""
     import webbrowser
 
-    from segbench.device import load_device
+    from segbench.device.device import load_device
     from segbench.emulation.target import EmulatorOptions
-    from segbench.files import check_outputs
     from segbench.player.drafts import saving_drafts
     from segbench.player.player import Player
-    from segbench.player.scripts import Setup
+    from segbench.player.scripts import PlayOptions
     from segbench.player.server import listen, server_for, url_of
+    from segbench.support.files import check_outputs
     from segbench_fixtures.instruments.signals import ENDING_SIGNALS, handling
 
     device = load_device(device_name)
@@ -55,7 +55,7 @@ def play(
     # Under nohup, a terminal that closes must not end it.
     stops = [each for each in (signal.SIGINT, *ENDING_SIGNALS) if signal.getsignal(each) != signal.SIG_IGN]
     with listen(port) as listener:
-        player = Player(Setup(device, EmulatorOptions(rom, seed, clock_error), bench))
+        player = Player(PlayOptions(device, EmulatorOptions(rom, seed, clock_error), bench))
         server = server_for(player)
         # A signal only asks. Trying out a long recording takes seconds, and a second signal must not lose it.
         with handling(stops, lambda *_: setattr(server, "should_exit", True)):
@@ -71,7 +71,7 @@ def play(
 
 
 def _finish(player: "Player", record: Path | None) -> None:
-    from segbench.files import write_file
+    from segbench.support.files import write_file
 
     try:
         player.close()

@@ -21,11 +21,11 @@ from segbench.cli.common import (
     Seed,
     print_json,
 )
-from segbench.errors import MissingCapability, NoVerdict, UnitFailure
-from segbench.quantities import counted
+from segbench.support.errors import MissingCapability, NoVerdict, UnitFailure
+from segbench.support.quantities import counted
 
 if TYPE_CHECKING:
-    from segbench.session import Session
+    from segbench.dut.session import Session
 
 _SECONDS_WITHOUT_A_TOUR = 5.0
 _INSTEAD_OF_THE_TOUR = (
@@ -54,11 +54,11 @@ def run(
     as_json: Json = False,
 ) -> None:
     """Play a scenario on the emulator or a bench, and check what it expects."""
-    from segbench.device import load_device
+    from segbench.device.device import load_device
+    from segbench.device.scenario import Step, load_scenario
+    from segbench.dut.session import Session
     from segbench.emulation.target import EmulatorOptions
-    from segbench.files import check_outputs
-    from segbench.scenario import Step, load_scenario
-    from segbench.session import Session
+    from segbench.support.files import check_outputs
 
     device = load_device(device_name)
     scenario = scenario or device.tour
@@ -78,7 +78,7 @@ def run(
             remedy = _INSTEAD_OF_THE_TOUR if scenario == device.tour else "leave out that step, or --bench"
             raise MissingCapability(f"{error.cause}; {remedy}", error.path, error.line) from None
         if wav:
-            from segbench.wav import recording_wav
+            from segbench.render.wav import recording_wav
 
             session.listen(outputs.enter_context(recording_wav(wav)))
         outputs.callback(session.close)  # so that the recordings hear the end
@@ -87,7 +87,9 @@ def run(
         try:
             session.play_steps(steps)
         except (UnitFailure, NoVerdict) as error:
-            ending = session.with_keys_tested(error)
+            from segbench.checks.loose_probes import with_keys_tested
+
+            ending = with_keys_tested(error, session)
             status, failure = FAILED if isinstance(ending, UnitFailure) else NO_VERDICT, str(ending)
     if png:
         session.save_png(png)
@@ -101,7 +103,7 @@ def run(
 
 
 def _as_text(session: "Session", status: int, failure: str | None, written: dict[str, str]) -> str:
-    from segbench.field_text import describe_fields
+    from segbench.observe.field_text import describe_fields
 
     observer, met = session.observer, session.expectations_met
     origin = session.target.origin
@@ -128,7 +130,7 @@ def _as_text(session: "Session", status: int, failure: str | None, written: dict
 def _as_json(
     session: "Session", status: int, failure: str | None, written: dict[str, str]
 ) -> dict[str, object]:
-    from segbench.field_text import json_fields
+    from segbench.observe.field_text import json_fields
 
     return {
         "verdict": _VERDICTS[status if failure or session.expectations_met else NO_VERDICT],

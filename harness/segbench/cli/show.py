@@ -15,8 +15,8 @@ def show(
     as_json: Json = False,
 ) -> None:
     """Print a stored result again, and exit with its status."""
-    from segbench.validation.report.folder import result_in
-    from segbench.validation.report.result import read_result
+    from segbench.report.folder import result_in
+    from segbench.report.result import read_result
 
     record, labels = read_result(result_in(path) if os.path.isdir(path) else path)  # noqa: PTH112 (it never raises)
     print_record(record, labels, as_json)

@@ -19,11 +19,11 @@ from segbench.cli.common import (
     typed_option,
     warn,
 )
-from segbench.cli.spreading import Jobs, Scheduler
 from segbench.cli.verdicts import claim_folder, print_record
-from segbench.errors import NoVerdict, comes_of_ctrl_c
-from segbench.quantities import counted, parse_percent, parse_volts
-from segbench.validation.report.kinds import PAGE_FILE, SOAK
+from segbench.cli.worker_options import Jobs, Scheduler
+from segbench.report.kinds import PAGE_FILE, SOAK
+from segbench.support.errors import NoVerdict, comes_of_ctrl_c
+from segbench.support.quantities import counted, parse_percent, parse_volts
 
 _RESUME = "the same command goes on from there"
 
@@ -69,14 +69,14 @@ def soak(
     """Play many emulated units at random under the spec, on every core or a cluster."""
     claimed = claim_folder(report, SOAK, [rom]) if report else None
 
-    from segbench.device import load_device
-    from segbench.progress import showing_progress
-    from segbench.soak.job import Soak, default_folder
-    from segbench.soak.plan import Plan, corners_of
-    from segbench.soak.playing import Subject
+    from segbench.device.device import load_device
+    from segbench.jobs.soak.job import Soak, default_folder
+    from segbench.jobs.soak.plan import Plan, corners_of
+    from segbench.jobs.soak.playing import Subject
+    from segbench.report.soak_page import write_soak_report
+    from segbench.support.progress import showing_progress
+    from segbench.support.workers import open_workers
     from segbench.validation.judging import Judging
-    from segbench.validation.report.soak_page import write_soak_report
-    from segbench.workers import open_workers
 
     device = load_device(device_name)
     Judging(device)  # refuses a bad spec before any unit is played

@@ -19,8 +19,8 @@ from segbench.cli.common import (
     time_option,
 )
 from segbench.cli.verdicts import Verdicts, refuse_live_options
-from segbench.errors import InputError
-from segbench.validation.report.kinds import VALIDATION
+from segbench.report.kinds import VALIDATION
+from segbench.support.errors import InputError
 
 
 def validate(
@@ -54,11 +54,11 @@ def validate(
     """Judge a unit against its manual, clause by clause."""
     verdicts = Verdicts(VALIDATION, report, as_json, [scenario, rom], from_trace)
 
-    from segbench.device import load_device
+    from segbench.device.device import load_device
+    from segbench.device.scenario import load_scenario
+    from segbench.dut.session import Session
     from segbench.emulation.target import EmulatorOptions
-    from segbench.scenario import load_scenario
-    from segbench.session import Session
-    from segbench.trace import read_trace
+    from segbench.trace.trace_file import read_trace
     from segbench.validation.judging import Judging
     from segbench.validation.recorded import validate_trace
     from segbench.validation.runner import Limits, validate_unit
@@ -77,7 +77,7 @@ def validate(
     verdicts.labels = {name: text for name, text in labels.items() if text is not None}
     options = EmulatorOptions(rom, seed, clock_error, no_symbols=no_symbols)
     if bench and not (from_trace or scenario):
-        from segbench.bench.job import BenchJob
+        from segbench.jobs.bench_job import BenchJob
 
         job, session = BenchJob(device, limits), Session.opened(device, options, bench)
         verdicts.of_unit(session, lambda progress: job.run(session, progress))

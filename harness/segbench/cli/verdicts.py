@@ -8,17 +8,17 @@ from typing import TYPE_CHECKING, NoReturn
 from typer import Exit
 
 from segbench.cli.common import STATUS_OF_OUTCOME, say_written
-from segbench.errors import InputError
-from segbench.invocation import stamp_now, until_the_end
-from segbench.validation.report.kinds import PAGE_FILE, TRACE_FILE, Kind
+from segbench.report.kinds import PAGE_FILE, TRACE_FILE, ReportKind
+from segbench.support.errors import InputError
+from segbench.support.invocation import stamp_now, until_the_end
 
 if TYPE_CHECKING:
-    from segbench.device import Device
-    from segbench.progress import Progress
-    from segbench.session import Session
-    from segbench.trace import Trace
-    from segbench.validation.record import Record
-    from segbench.validation.report.folder import ReportFolder
+    from segbench.device.device import Device
+    from segbench.dut.session import Session
+    from segbench.report.folder import ReportFolder
+    from segbench.spec.record import Record
+    from segbench.support.progress import Progress
+    from segbench.trace.trace_file import Trace
 
 
 def refuse_live_options(**options: object) -> None:
@@ -32,8 +32,8 @@ def refuse_live_options(**options: object) -> None:
 def print_record(record: "Record", labels: Mapping[str, str], as_json: bool) -> None:
     from rich.console import Console
 
-    from segbench.validation.report.result import result_json
-    from segbench.validation.report.terminal import print_summary
+    from segbench.report.result import result_json
+    from segbench.report.terminal import print_summary
 
     if as_json:
         print(result_json(record, labels), end="")
@@ -42,10 +42,10 @@ def print_record(record: "Record", labels: Mapping[str, str], as_json: bool) -> 
 
 
 def claim_folder(
-    path: Path, kind: Kind, inputs: Sequence[Path | None] = (), recording: Path | None = None
+    path: Path, kind: ReportKind, inputs: Sequence[Path | None] = (), recording: Path | None = None
 ) -> "ReportFolder":
     """Takes a report folder until the command ends. Call its `finish` once the report is written."""
-    from segbench.validation.report.folder import ReportFolder
+    from segbench.report.folder import ReportFolder
 
     return until_the_end(ReportFolder(path, kind, stamp_now(), inputs, recording))
 
@@ -55,7 +55,7 @@ class Verdicts:
 
     def __init__(
         self,
-        kind: Kind,
+        kind: ReportKind,
         report: Path | None,
         as_json: bool,
         inputs: Sequence[Path | None] = (),
@@ -69,7 +69,7 @@ class Verdicts:
     def of_recording(
         self, device: "Device", trace: "Trace", judge: Callable[["Progress"], "Record"]
     ) -> NoReturn:
-        from segbench.progress import showing_progress
+        from segbench.support.progress import showing_progress
 
         if self._folder:
             device.face.check()
@@ -78,19 +78,19 @@ class Verdicts:
         self._give(replace(record, run=self._stamp), device, trace)
 
     def of_unit(self, session: "Session", judge: Callable[["Progress"], "Record"]) -> NoReturn:
-        from segbench.progress import showing_progress
-        from segbench.validation.loose_probes import trusted
+        from segbench.checks.loose_probes import trusted
+        from segbench.support.progress import showing_progress
 
         with session, showing_progress() as progress:
             if self._folder:
                 session.device.face.check()
                 session.record_to(self._folder.path / TRACE_FILE)
-            record = trusted(judge(progress), session.target)
+            record = trusted(judge(progress), session)
         self._give(replace(record, run=self._stamp), session.device)
 
     def of_stored(self, record: "Record", device: "Device | None" = None, trace: bytes = b"") -> NoReturn:
         """A result that keeps the stamp of its own run. A report needs the device and the trace."""
-        from segbench.files import write_file
+        from segbench.support.files import write_file
 
         if self._folder:
             write_file(self._folder.path / TRACE_FILE, trace)
@@ -99,8 +99,8 @@ class Verdicts:
     def _give(self, record: "Record", device: "Device | None", recording: "Trace | None" = None) -> NoReturn:
         print_record(record, self.labels, self._as_json)
         if folder := self._folder:
-            from segbench.trace import own_events
-            from segbench.validation.report.page import write_report
+            from segbench.report.page import write_report
+            from segbench.trace.trace_file import own_events
 
             assert device
             events = recording.events if recording else own_events(folder.path / TRACE_FILE)

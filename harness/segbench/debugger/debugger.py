@@ -8,13 +8,13 @@ from ht1130.board.board import Board
 from segbench.debugger.history import History, Hit, Search, wait_until_clock
 from segbench.debugger.listing import Listing, listing_of
 from segbench.debugger.watches import hex_digits, watch_of
-from segbench.device import Device
+from segbench.device.device import Device
+from segbench.device.scenario import DEFAULT_WITHIN
 from segbench.emulation.target import EmulatorTarget
-from segbench.errors import InputError, UnitFailure, quoted
-from segbench.quantities import checked_seconds
-from segbench.scenario import DEFAULT_WITHIN
+from segbench.support.errors import InputError, UnitFailure, quoted
+from segbench.support.quantities import checked_seconds
 
-MOST_INSTRUCTIONS = 1_000_000
+MAX_INSTRUCTIONS = 1_000_000
 _LONGEST_HALT = 2.0  # a step waits this long for a halted chip to wake
 _LOOK_BACK = 60.0
 _STRIDE = 1.0  # a search runs this far ahead of the unit at a time
@@ -181,8 +181,8 @@ class Debugger:
 
 
 def _checked_count(count: int) -> int:
-    if not isinstance(count, int) or not 1 <= count <= MOST_INSTRUCTIONS:
-        raise InputError(f"a count of instructions is from 1 to {MOST_INSTRUCTIONS:,}, not {quoted(count)}")
+    if not isinstance(count, int) or not 1 <= count <= MAX_INSTRUCTIONS:
+        raise InputError(f"a count of instructions is from 1 to {MAX_INSTRUCTIONS:,}, not {quoted(count)}")
     return count
 
 

@@ -13,10 +13,10 @@ from typing import NamedTuple
 from ht1130.board.board import Board
 from ht1130.board.rc_clock import SECOND
 from segbench.emulation.target import EmulatorTarget
-from segbench.errors import UnitFailure
-from segbench.events import Event, Stacked
+from segbench.support.errors import UnitFailure
+from segbench.trace.events import Event, Stacked
 
-MOST_CHECKPOINTS = 5000
+MAX_CHECKPOINTS = 5000
 _FIRST_LOOK_BACK, _LONGEST_LOOK_BACK = 256, 1 << 20  # in clocks
 
 
@@ -66,7 +66,7 @@ class History:
     def note(self, is_input: bool) -> None:
         if is_input or self._unit.board.nanoseconds - self._checkpoints[-1].nanoseconds >= SECOND:
             self._checkpoints.append(self._unit.checkpoint())
-            del self._checkpoints[:-MOST_CHECKPOINTS]
+            del self._checkpoints[:-MAX_CHECKPOINTS]
 
     def visit(self, clock: int) -> Board:
         """The unit as it was then. It stays so only until the next call of any method."""

@@ -13,8 +13,8 @@ from ht1130.disassembler import disassemble
 from ht1130.models import BANK_SIZE, Model
 from ht1130.reachability import decode_at, vectors
 from segbench.emulation.firmware import SOURCE_SUFFIXES, Firmware, assemble_file
-from segbench.errors import InputError, MissingCapability, quoted, unknown
-from segbench.names import find_name, known_name
+from segbench.support.errors import InputError, MissingCapability, quoted, unknown
+from segbench.support.names import find_name, known_name
 
 DISASSEMBLY = "disassembly"
 _WRITING_RAM = ("STORE", "INC_RAM", "DEC_RAM", "AND_RAM", "XOR_RAM", "OR_RAM", "READ_MR0A")

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 from segbench.debugger.history import Watch
 from segbench.debugger.listing import Listing
-from segbench.device import Device
-from segbench.errors import InputError, unknown
-from segbench.names import find_name
-from segbench.picture import Panel
+from segbench.device.device import Device
+from segbench.support.errors import InputError, unknown
+from segbench.support.names import find_name
+from segbench.trace.picture import Panel
 
 
 def hex_digits(nibbles: Iterable[int]) -> str:

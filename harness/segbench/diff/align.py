@@ -11,14 +11,14 @@ from copy import copy
 from dataclasses import dataclass
 from typing import Any
 
-from segbench.diff.channels import Series
 from segbench.diff.clock_ratio import Same
+from segbench.render.channels import Series
 
 TIME_SLACK = 0.05
 TIME_TOLERANCE = 0.04
 REACTION = 0.15  # to debounce a key and redraw
 _IN_STEP = 0.002
-_MOST_FORKS = 16
+_MAX_FORKS = 16
 _NEVER = float("inf")
 
 
@@ -75,7 +75,7 @@ class Aligner:
         self._ratio, self._same, self._fleeting, self._has_gaps = ratio, same, fleeting, has_gaps
         self._mark = 0  # the last one passed
         self._in_step = True
-        self._forks: deque[tuple[_Cursor, _Cursor, int]] = deque(maxlen=_MOST_FORKS)
+        self._forks: deque[tuple[_Cursor, _Cursor, int]] = deque(maxlen=_MAX_FORKS)
         self._forked: set[tuple[int, int]] = set()
 
     def first_mismatch(self) -> Mismatch | None:

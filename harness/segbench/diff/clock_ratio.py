@@ -5,7 +5,7 @@ from itertools import pairwise
 from statistics import median
 from typing import Any
 
-from segbench.diff.channels import Channels, Series
+from segbench.render.channels import Channels, Series
 
 # Two units that are each up to 20% off, with a little room.
 LOWEST_RATIO, HIGHEST_RATIO = 1 / 1.55, 1.55

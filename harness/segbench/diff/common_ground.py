@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from functools import cache
 from itertools import groupby
 
-from segbench.events import Event, Key, Picture, Power, Supply
-from segbench.probes import ANY_OTHER_KEY, POWER, Channel, channel_of, keys_named, named
-from segbench.trace import Trace
+from segbench.trace.events import Event, Key, Picture, Power, Supply
+from segbench.trace.probes import ANY_OTHER_KEY, POWER, Signal, channel_of, keys_named, named
+from segbench.trace.trace_file import Trace
 
 
 @dataclass(frozen=True)
@@ -15,7 +15,7 @@ class Side:
     trace: Trace  # with only what both could see
     hidden_inputs: Sequence[float]  # when it had one that the other could not see
     unprobed_digits: frozenset[int]
-    missed: Sequence[Channel]  # those on which only the other has events, and which this one could not see
+    missed: Sequence[Signal]  # those on which only the other has events, and which this one could not see
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,7 @@ def _masked(events: Sequence[Event], digits: frozenset[int]) -> Iterator[Event]:
         yield Picture(event.t, mask(event.lcd)) if digits and type(event) is Picture else event
 
 
-def _channels_text(left_out: Collection[Channel], a: Trace, b: Trace) -> list[str]:
+def _channels_text(left_out: Collection[Signal], a: Trace, b: Trace) -> list[str]:
     """The keys, or the lines, are named only if others were compared."""
     compared = {channel.kind for channel in a.coverage.moved | b.coverage.moved if channel not in left_out}
     parts = []

@@ -8,16 +8,16 @@ from itertools import chain, pairwise
 from typing import Any, Literal
 
 from segbench.diff.align import Aligner, Mismatch
-from segbench.diff.channels import Channels, Pitch, Series, describe_input, same_sound
 from segbench.diff.clock_ratio import Same, delay_ratio, pitch_ratio, time_ratio
 from segbench.diff.common_ground import CommonGround, common_ground
 from segbench.diff.hidden_inputs import beyond_timing
-from segbench.errors import InputError
-from segbench.events import End, Picture, Tone
-from segbench.picture import differing
-from segbench.probes import named
-from segbench.sounds import PITCH_TOLERANCE
-from segbench.trace import Trace
+from segbench.observe.sound.sound_map import PITCH_TOLERANCE
+from segbench.render.channels import Channels, Pitch, Series, describe_input, same_sound
+from segbench.support.errors import InputError
+from segbench.trace.events import End, Picture, Tone
+from segbench.trace.picture import differing
+from segbench.trace.probes import named
+from segbench.trace.trace_file import Trace
 
 ChannelName = Literal["inputs", "lcd", "tone", "lines", "length"]
 

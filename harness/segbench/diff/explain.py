@@ -3,17 +3,17 @@
 import io
 from pathlib import Path
 
-from segbench.device import Device
+from segbench.device.device import Device
 from segbench.diff.compare import ROUNDING, Comparison, Difference
-from segbench.face import Face
-from segbench.field_text import json_fields
-from segbench.fields import written
-from segbench.files import write_file
-from segbench.picture import differing, each_segment
-from segbench.sounds import PITCH_TOLERANCE
-from segbench.trace import Trace
+from segbench.observe.field_text import json_fields
+from segbench.observe.fields import written
+from segbench.observe.lcd.face import Face
+from segbench.observe.sound.sound_map import PITCH_TOLERANCE
+from segbench.support.files import write_file
+from segbench.trace.picture import differing, each_segment
+from segbench.trace.trace_file import Trace
 
-_MOST_SEGMENTS_LISTED = 12
+_MAX_SEGMENTS_LISTED = 12
 _PIXELS_AN_INCH = 140
 _LONGEST_TITLE = 120
 _HEADINGS = {
@@ -64,8 +64,8 @@ class Explanation:
             f"  {name:{widths[0]}}  {first:{widths[1]}}  {second}" for name, (first, second) in rows.items()
         ]
         if segments := self._differing_segments(difference):
-            more = len(segments) - _MOST_SEGMENTS_LISTED
-            listed = ", ".join(segments[:_MOST_SEGMENTS_LISTED]) + (f" and {more} more" if more > 0 else "")
+            more = len(segments) - _MAX_SEGMENTS_LISTED
+            listed = ", ".join(segments[:_MAX_SEGMENTS_LISTED]) + (f" and {more} more" if more > 0 else "")
             lines.append(f"  segments: {listed}")
         return "\n".join(lines)
 
@@ -97,7 +97,7 @@ class Explanation:
         """Both glasses at the difference, side by side."""
         from matplotlib.image import imread
 
-        from segbench.figures import label, saved_figure
+        from segbench.render.figures import label, saved_figure
 
         difference = self._comparison.difference
         assert difference
@@ -118,12 +118,12 @@ class Explanation:
                 axes.set_axis_off()
 
     def save_html(self, path: Path) -> None:
-        from segbench.viewer.page import Moment, viewer_html
-        from segbench.viewer.run import Run
+        from segbench.render.viewer.page import Bookmark, viewer_html
+        from segbench.render.viewer.run import ViewerData
 
         comparison, difference = self._comparison, self._comparison.difference
         runs = [
-            Run(f"{side}: {trace.path.name}", self._device)
+            ViewerData(f"{side}: {trace.path.name}", self._device)
             for side, trace in zip("AB", self._traces, strict=True)
         ]
         for run, trace in zip(runs, self._traces, strict=True):
@@ -133,7 +133,7 @@ class Explanation:
         moments = []
         if difference:
             heading = f"The first real difference: {_HEADINGS[difference.channel]}"
-            moments = [Moment(difference.t_a + ROUNDING, heading)]
+            moments = [Bookmark(difference.t_a + ROUNDING, heading)]
             marks = sorted([*marks, difference.times])
         alignment = {
             "first": [a for a, _ in marks],

@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
 from segbench.diff.align import REACTION, TIME_SLACK, Mismatch, slack
-from segbench.diff.channels import Series
 from segbench.diff.clock_ratio import Same
+from segbench.render.channels import Series
 
 _ROUNDING = 1e-6
 _MAX_CHANGES_TRIED = 50

@@ -8,12 +8,12 @@ from pydantic import BaseModel, ConfigDict, Field
 from ht1130.board.config import BoardConfig
 from ht1130.models import MODELS, Model
 from ht1130.sound import SOUND_ROM_SIZE, SoundOptions
-from segbench.artwork import ids_in
 from segbench.emulation.unit import EmulatedUnit
-from segbench.face import Face
-from segbench.files import read_bytes
-from segbench.inputs import note_input
-from segbench.settings import Location, SettingsFile, is_file
+from segbench.observe.lcd.artwork import ids_in
+from segbench.observe.lcd.face import Face
+from segbench.support.files import read_bytes
+from segbench.support.inputs import note_input
+from segbench.support.settings import Location, SettingsFile, is_file
 
 _CORES = ("HT943", "HTG12N0")
 

@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING
 import ht1130
 from ht1130.cache import cache_folder
 from ht1130.models import Model
-from segbench import formats
-from segbench.errors import InputError, MissingSymbols
-from segbench.files import read_bytes, read_text, write_file
-from segbench.inputs import note_input
-from segbench.settings import SettingsFile
+from segbench.support import formats
+from segbench.support.errors import InputError, MissingSymbols
+from segbench.support.files import read_bytes, read_text, write_file
+from segbench.support.inputs import note_input
+from segbench.support.settings import SettingsFile
 
 if TYPE_CHECKING:
     from ht1130.assembler.program import Program

@@ -7,10 +7,10 @@ from typing import Annotated
 from pydantic import BeforeValidator, Field
 
 from ht1130.board.board import Board
-from segbench.cards import RANKS, SUITS
-from segbench.errors import InputError, MissingSymbols
-from segbench.events import Sink, Stacked
-from segbench.settings import Section
+from segbench.cards.deck import RANKS, SUITS
+from segbench.support.errors import InputError, MissingSymbols
+from segbench.support.settings import Section
+from segbench.trace.events import Sink, Stacked
 
 Waiting = tuple[tuple[str, ...], int | None]  # the cards and the bank that are yet to be stacked
 NOTHING_WAITING: Waiting = ((), None)

@@ -10,10 +10,10 @@ from ht1130.board.board import Board, BoardSnapshot
 from segbench.emulation.firmware import Firmware, load_firmware
 from segbench.emulation.stacking import NOTHING_WAITING, Stacker, Variables, Waiting
 from segbench.emulation.unit import EmulatedUnit
-from segbench.errors import InputError, MissingCapability, MissingSymbols, UnitFailure
-from segbench.events import Key, Line, Picture, Power, Sink, Supply, Tone
-from segbench.probes import Probed
+from segbench.support.errors import InputError, MissingCapability, MissingSymbols, UnitFailure
 from segbench.target import Capability, Target
+from segbench.trace.events import Key, Line, Picture, Power, Sink, Supply, Tone
+from segbench.trace.probes import Probed
 
 MAX_CLOCK_ERROR = 50
 

@@ -7,10 +7,10 @@ import ht1130
 from ht1130.board.config import BoardConfig
 from ht1130.models import MODELS, Model
 from ht1130.sound import SoundOptions
-from segbench import formats
 from segbench.emulation.stacking import StackingSettings
-from segbench.picture import Panel
-from segbench.settings import SettingsFile
+from segbench.support import formats
+from segbench.support.settings import SettingsFile
+from segbench.trace.picture import Panel
 
 BUILT_IN_BOARDS = Path(ht1130.__file__).parent / "firmware"
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from segbench.emulation.firmware import load_firmware
 from segbench.emulation.target import MAX_CLOCK_ERROR, EmulatorOptions, EmulatorTarget
 from segbench.emulation.unit import EmulatedUnit
-from segbench.events import End, Event, Key, Power
 from segbench.target import Target
+from segbench.trace.events import End, Event, Key, Power
 
 _CLOCK_SPREAD = 0.005
 _KEY_SPREAD_SECONDS = 0.008

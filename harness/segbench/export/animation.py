@@ -7,8 +7,8 @@ from functools import lru_cache
 from PIL import GifImagePlugin, Image, ImageChops
 
 from segbench.export.job import Job
-from segbench.face import Face
-from segbench.files import replacing
+from segbench.observe.lcd.face import Face
+from segbench.support.files import replacing
 
 MAX_FRAMES = 20_000
 MAX_HOURS = 24

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from segbench.device import Device
-from segbench.errors import InputError
-from segbench.events import Event, Key, Line, Picture
-from segbench.picture import Panel
-from segbench.trace import Trace
+from segbench.device.device import Device
+from segbench.support.errors import InputError
+from segbench.trace.events import Event, Key, Line, Picture
+from segbench.trace.picture import Panel
+from segbench.trace.trace_file import Trace
 
 MAX_SWITCHES = 256
 

@@ -4,15 +4,15 @@ import math
 import re
 from collections.abc import Iterator
 
-from segbench.errors import InputError
-from segbench.events import Key, Line, Power, Tone
 from segbench.export.job import Job
 from segbench.export.schedule import Schedule, schedule
-from segbench.files import replacing
-from segbench.picture import Panel
-from segbench.quantities import counted
-from segbench_fixtures.waveforms.lcd_drive import Drive, LcdPins
-from segbench_fixtures.waveforms.signals import Buzzer, Note, Source, Switch, Waveform
+from segbench.support.errors import InputError
+from segbench.support.files import replacing
+from segbench.support.quantities import counted
+from segbench.trace.events import Key, Line, Power, Tone
+from segbench.trace.picture import Panel
+from segbench_fixtures.waveforms.lcd_drive import DriveSettings, LcdPins
+from segbench_fixtures.waveforms.signals import Buzzer, DigitalPin, PinBundle, Source, ToneChange
 from segbench_fixtures.waveforms.sigrok_file import unpacked_bytes, write_sr
 from segbench_fixtures.waveforms.vcd_file import write_vcd
 
@@ -22,7 +22,7 @@ MIN_FRAME_HZ, MAX_FRAME_HZ = 5, 2000
 MAX_HOURS = 6
 MAX_UNPACKED_GIB = 64
 MAX_TONE_HZ = 50_000
-_FEWEST_SAMPLES_A_SLOT = 8
+_MIN_SAMPLES_A_SLOT = 8
 _LONGEST_NAME = 64
 
 
@@ -31,10 +31,10 @@ def recorded_frame_hz(job: Job) -> float:
     stated = job.trace.header.get("frame_hz")
     if isinstance(stated, int | float) and MIN_FRAME_HZ <= stated <= MAX_FRAME_HZ:
         return stated
-    return job.device.unit.board.lcd.frame_hz if job.device and job.device.unit else Drive.frame_hz
+    return job.device.unit.board.lcd.frame_hz if job.device and job.device.unit else DriveSettings.frame_hz
 
 
-def export_pins(job: Job, drive: Drive, sample_rate: int) -> None:
+def export_pins(job: Job, drive: DriveSettings, sample_rate: int) -> None:
     waveform = _waveform(job, drive, sample_rate)
     is_sigrok = job.output.suffix.lower() == ".sr"
     if is_sigrok and (size := unpacked_bytes(waveform) / 2**30) > MAX_UNPACKED_GIB:
@@ -46,7 +46,7 @@ def export_pins(job: Job, drive: Drive, sample_rate: int) -> None:
         (write_sr if is_sigrok else write_vcd)(scratch, waveform, job.progress)
 
 
-def _waveform(job: Job, drive: Drive, sample_rate: int) -> Waveform:
+def _waveform(job: Job, drive: DriveSettings, sample_rate: int) -> PinBundle:
     panel = job.panel
     _check_rates(drive.frame_hz, sample_rate, panel)
     segs = _probed_segs(job, panel)
@@ -58,13 +58,13 @@ def _waveform(job: Job, drive: Drive, sample_rate: int) -> Waveform:
         raise job.error("the trace's times are too large to count in samples")
     sources = [LcdPins(drive, panel.coms, segs, plan.showings), *_buzzer(job, sample_rate), *_switches(job)]
     first = round(job.start * sample_rate)
-    return Waveform(sources, sample_rate, first, max(first + 1, round(end * sample_rate)))
+    return PinBundle(sources, sample_rate, first, max(first + 1, round(end * sample_rate)))
 
 
 def _check_rates(frame_hz: float, sample_rate: int, panel: Panel) -> None:
     if not MIN_FRAME_HZ <= frame_hz <= MAX_FRAME_HZ:
         raise InputError(f"the frame rate must be from {MIN_FRAME_HZ} to {MAX_FRAME_HZ} Hz, not {frame_hz:g}")
-    lowest = math.ceil(frame_hz * panel.coms * _FEWEST_SAMPLES_A_SLOT)
+    lowest = math.ceil(frame_hz * panel.coms * _MIN_SAMPLES_A_SLOT)
     if not lowest <= sample_rate <= MAX_SAMPLE_RATE:
         raise InputError(
             f"for {panel.coms} COMs at {frame_hz:g} Hz, the sample rate must be from {lowest:,} Hz to 1 GHz, "
@@ -102,7 +102,9 @@ def _scheduled(job: Job, panel: Panel, segs: list[int], frame_hz: float) -> Sche
 
 
 def _buzzer(job: Job, sample_rate: int) -> list[Source]:
-    notes = [Note(event.t, event.tone, event.noise) for event in job.trace.events if isinstance(event, Tone)]
+    notes = [
+        ToneChange(event.t, event.tone, event.noise) for event in job.trace.events if isinstance(event, Tone)
+    ]
     highest = max((note.hz for note in notes), default=0)
     if highest > MAX_TONE_HZ:
         raise job.error(f"a tone of {highest:,.0f} Hz is over the limit of {MAX_TONE_HZ:,} Hz")
@@ -125,4 +127,6 @@ def _switches(job: Job) -> Iterator[Source]:
                 job.warnings.append(
                     f"The {kind.__name__.lower()} {name[:_LONGEST_NAME]!r} is channel {channel}."
                 )
-            yield Switch(channel, not active_level, [(t, active == active_level) for t, active in changes])
+            yield DigitalPin(
+                channel, not active_level, [(t, active == active_level) for t, active in changes]
+            )

@@ -10,10 +10,10 @@ from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 from numpy.typing import NDArray
 
-from segbench.events import Key, Line, Tone
 from segbench.export.job import Job
-from segbench.figures import label, saved_figure
-from segbench.picture import bits, each_segment
+from segbench.render.figures import label, saved_figure
+from segbench.trace.events import Key, Line, Tone
+from segbench.trace.picture import bits, each_segment
 
 MAX_ROWS = 1024
 _COLUMNS = 1600  # time is cut into this many, which bounds the file's size however long the trace

@@ -4,13 +4,13 @@ import csv
 from collections.abc import Iterator
 from itertools import groupby
 
-from segbench.events import Key
 from segbench.export.job import Job
-from segbench.fields import shown
-from segbench.files import replacing
-from segbench.observer import Observer, Vocabulary
-from segbench.reader import Reader
-from segbench.spreadsheet import spreadsheet_text
+from segbench.observe.fields import shown
+from segbench.observe.observer import Observer, Vocabulary
+from segbench.observe.reader import Reader
+from segbench.support.files import replacing
+from segbench.support.spreadsheet import spreadsheet_text
+from segbench.trace.events import Key
 
 
 def export_table(job: Job) -> None:

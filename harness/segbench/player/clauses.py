@@ -2,12 +2,12 @@
 
 from copy import deepcopy
 
-from segbench.device import Device
-from segbench.errors import InputError
-from segbench.events import End, Event
-from segbench.user_code import blaming
+from segbench.device.device import Device
+from segbench.spec.scoreboard import Scoreboard
+from segbench.support.errors import InputError
+from segbench.support.user_code import user_errors
+from segbench.trace.events import End, Event
 from segbench.validation.judging import Judging
-from segbench.validation.ledger import Ledger
 
 
 class LiveClauses:
@@ -39,32 +39,32 @@ class LiveClauses:
         """The clauses that have been checked, each with its verdict, its count and its first finding."""
         if self._judging is None:
             return {"remark": self._trouble, "checked": []}
-        ledger, checked = self._ledger_at(self._judging, now), []
-        for name in ledger.clauses:
-            if (checks := ledger.checks(name)) and name not in self._judging.not_applicable:
-                findings = ledger.findings.get(name, [])[:1]
+        scoreboard, checked = self._scoreboard_at(self._judging, now), []
+        for name in scoreboard.clauses:
+            if (checks := scoreboard.checks(name)) and name not in self._judging.not_applicable:
+                findings = scoreboard.findings.get(name, [])[:1]
                 said = "".join(f"At {f.t:.2f} s: expected {f.expected}, but saw {f.seen}." for f in findings)
-                checked.append((name, ledger.verdict(name), checks, said))
-        doubt = f"No pass can be given: {ledger.doubt}." if ledger.doubt else ""
+                checked.append((name, scoreboard.verdict(name), checks, said))
+        doubt = f"No pass can be given: {scoreboard.doubt}." if scoreboard.doubt else ""
         return {"remark": self._trouble or doubt or self._lag, "checked": checked}
 
-    def _ledger_at(self, judging: Judging, now: float) -> Ledger:
+    def _scoreboard_at(self, judging: Judging, now: float) -> Scoreboard:
         """What a run that ended now would find. A monitor holds much back until the next key or the end."""
         if self._trouble:
-            return judging.ledger
+            return judging.scoreboard
         monitor = judging.monitor
-        unchanging = (judging.spec, *judging.spec.CLAUSES, monitor.setup, monitor.timeline.feed)
+        unchanging = (judging.spec, *judging.spec.CLAUSES, monitor.setup, monitor.assembler.feed)
         try:
             twin = deepcopy(judging, {id(each): each for each in unchanging})
         except TypeError:  # a user's Reader or spec holds something that cannot be copied
             self._lag = "This device's hands are judged only once play has gone on past them."
-            return judging.ledger
+            return judging.scoreboard
         self._tell(twin, End(now))
-        return twin.ledger
+        return twin.scoreboard
 
     def _tell(self, judging: Judging, event: Event) -> None:
         try:
-            with blaming(judging.spec):
+            with user_errors(judging.spec):
                 judging(event)
         except InputError as error:
             self._trouble = f"The spec has stopped: {error}"

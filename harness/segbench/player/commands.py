@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
-from segbench.errors import InputError
+from segbench.support.errors import InputError
 
 
 class _Command(BaseModel):
@@ -17,7 +17,7 @@ class SetKey(_Command):
     down: bool
 
 
-class Switch(_Command):
+class SetSwitch(_Command):
     do: Literal["pause", "power", "debug"]
     on: bool
 
@@ -27,7 +27,7 @@ class SetSpeed(_Command):
     speed: float = Field(ge=0.01, le=100)
 
 
-class Step(_Command):
+class SingleStep(_Command):
     do: Literal["step"]
     count: int = Field(ge=-10_000, le=10_000)
 
@@ -42,7 +42,7 @@ class Plain(_Command):
     do: Literal["restart", "record", "run-back", "present"]
 
 
-Command = SetKey | Switch | SetSpeed | Step | SetStop | Plain
+Command = SetKey | SetSwitch | SetSpeed | SingleStep | SetStop | Plain
 _ADAPTER: TypeAdapter[Command] = TypeAdapter(Annotated[Command, Field(discriminator="do")])
 
 

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from segbench.debugger.debugger import Debugger
 from segbench.debugger.history import Hit, Search
 from segbench.debugger.watches import hex_digits, watch_of
-from segbench.device import Device
+from segbench.device.device import Device
 from segbench.emulation.target import EmulatorTarget
-from segbench.errors import InputError
+from segbench.support.errors import InputError
 
-MOST_STOPS = 64
+MAX_STOPS = 64
 _LOG_LENGTH = 40
 # In the unit's seconds. The page waits meanwhile, and a change is far slower to look for.
 _LOOK_BACK_FOR_A_PLACE, _LOOK_BACK_FOR_A_CHANGE = 600, 15
@@ -46,8 +46,8 @@ class DebugPanel(Debugger):
     def set_stop(self, name: str, is_change: bool, on: bool) -> None:
         names, name = self._changes if is_change else self._places, name.strip()
         if on and name not in names:
-            if len(names) >= MOST_STOPS:
-                raise InputError(f"there can be {MOST_STOPS} of these at most")
+            if len(names) >= MAX_STOPS:
+                raise InputError(f"there can be {MAX_STOPS} of these at most")
             self._search([] if is_change else [name], [name] if is_change else [])
             names.append(name)
         elif not on and name in names:

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from segbench.errors import InputError
-from segbench.files import write_file
 from segbench.player.player import Player
+from segbench.support.errors import InputError
+from segbench.support.files import write_file
 
 _SAVE_EVERY = 1.0
 

@@ -3,11 +3,11 @@
 from collections import deque
 from typing import Literal, NamedTuple
 
-from segbench.device import Device
+from segbench.device.device import Device
 
 SECOND = 1_000_000_000  # the player keeps time in whole nanoseconds, as the board does
 GRID = SECOND // 100
-MOST_WAITING = 64
+MAX_WAITING = 64
 _ARCADE_PACE = 5 * GRID  # for a game of which we know nothing, where a slow key would be felt
 
 
@@ -35,7 +35,7 @@ class InputQueue:
     def set_key(self, holder: object, key: str, down: bool) -> None:
         """A key is down while any of its holders has it so."""
         holders = self._holders.setdefault(key, set())
-        if down and holder not in holders and len(self.waiting) < MOST_WAITING:
+        if down and holder not in holders and len(self.waiting) < MAX_WAITING:
             if not holders:
                 self.waiting.append(Input("hold", key))
             holders.add(holder)
@@ -49,7 +49,7 @@ class InputQueue:
             self.set_key(holder, key, False)
 
     def set_power(self, on: bool) -> None:
-        if len(self.waiting) < MOST_WAITING:
+        if len(self.waiting) < MAX_WAITING:
             self.waiting.append(Input("power", "on" if on else "off"))
 
     def due(self) -> int | None:

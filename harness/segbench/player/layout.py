@@ -4,9 +4,9 @@ import re
 import string
 from collections.abc import Sequence
 
-from segbench.player.scripts import Setup
+from segbench.player.scripts import PlayOptions
 from segbench.player.unit import PlayedUnit
-from segbench.viewer.page import segment_texts
+from segbench.render.viewer.page import segment_texts
 
 _ARROWS = {
     "left": "ArrowLeft",
@@ -38,7 +38,7 @@ def shortcuts(keys: Sequence[str]) -> dict[str, str]:
     return chosen
 
 
-def layout_of(setup: Setup, unit: PlayedUnit) -> dict[str, object]:
+def layout_of(setup: PlayOptions, unit: PlayedUnit) -> dict[str, object]:
     device, origin, keyboard = setup.device, unit.session.target.origin, shortcuts(unit.keys)
     panel = device.face.panel
     return {

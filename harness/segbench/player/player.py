@@ -13,19 +13,19 @@ from dataclasses import dataclass, field
 from functools import partial
 from queue import Empty, SimpleQueue
 
-from segbench.errors import InputError, MissingCapability, NoVerdict, UnitFailure, unknown
-from segbench.events import Tone
-from segbench.player.commands import Command, Plain, SetKey, SetSpeed, SetStop, Step, Switch
+from segbench.player.commands import Command, Plain, SetKey, SetSpeed, SetStop, SetSwitch, SingleStep
 from segbench.player.debug_panel import DebugPanel
 from segbench.player.inputs import SECOND
 from segbench.player.layout import layout_of
-from segbench.player.scripts import SCENARIO_NAME, TEST_NAME, Scripts, Setup
+from segbench.player.scripts import SCENARIO_NAME, TEST_NAME, PlayOptions, Scripts
 from segbench.player.unit import PlayedUnit
+from segbench.support.errors import InputError, MissingCapability, NoVerdict, UnitFailure, unknown
+from segbench.trace.events import Tone
 
 _TICK = 0.02
-_MOST_CAUGHT_UP = 0.25  # after a longer stall, the unit goes on from where it was
+_MAX_CAUGHT_UP = 0.25  # after a longer stall, the unit goes on from where it was
 _CLICK = SECOND // 2  # fast forward eases off this long for a key, or a click would be a long hold
-_MOST_UNSENT = 512
+_MAX_UNSENT = 512
 _REVIEW_EVERY = 0.25  # the clauses and the draft cost too much to make at every tick
 
 
@@ -33,13 +33,13 @@ _REVIEW_EVERY = 0.25  # the clauses and the draft cost too much to make at every
 class Tab:
     """The player fills these, and the server empties them."""
 
-    replies: deque[Mapping[str, object]] = field(default_factory=lambda: deque(maxlen=_MOST_UNSENT))
-    tones: deque[tuple[float, float, bool]] = field(default_factory=lambda: deque(maxlen=_MOST_UNSENT))
+    replies: deque[Mapping[str, object]] = field(default_factory=lambda: deque(maxlen=_MAX_UNSENT))
+    tones: deque[tuple[float, float, bool]] = field(default_factory=lambda: deque(maxlen=_MAX_UNSENT))
     is_debugging: bool = False
 
 
 class Player:
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: PlayOptions) -> None:
         setup.device.face.check()
         self._setup = setup
         self._tabs: list[Tab] = []
@@ -122,7 +122,7 @@ class Player:
                 self._recording = unit.recording
         # A real unit runs on while we pause, so a pause could never bring its clock back into step with ours.
         passed = max(length, unit.now - before) if unit.is_simulated else length
-        self._due = max(self._due, started - _MOST_CAUGHT_UP) + passed / SECOND / speed
+        self._due = max(self._due, started - _MAX_CAUGHT_UP) + passed / SECOND / speed
 
     def _review(self) -> None:
         unit, recording = self._unit, self._recording
@@ -164,12 +164,12 @@ class Player:
                 unit.inputs.set_key(tab, key, down)
                 if down and unit.debugger:
                     unit.debugger.return_to_the_present()
-            case Switch(do="power", on=on):
+            case SetSwitch(do="power", on=on):
                 unit.inputs.set_power(on)
-            case Switch(do="pause", on=on):
+            case SetSwitch(do="pause", on=on):
                 self._debugger()  # which refuses on a bench
                 self._paused, self._due = on, time.monotonic()
-            case Switch(do="debug", on=on):
+            case SetSwitch(do="debug", on=on):
                 if on:
                     tab.replies.append({"source": self._debugger().source()})
                 tab.is_debugging = on
@@ -178,7 +178,7 @@ class Player:
                 self._speed, self._due = speed, time.monotonic()
             case SetStop(do=kind, name=name, on=on):
                 self._debugger().set_stop(name, kind == "watch", on)
-            case Step(count=count):
+            case SingleStep(count=count):
                 self._stopped_debugger().move(count)
             case Plain(do="run-back"):
                 self._stopped_debugger().run_back()

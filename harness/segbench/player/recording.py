@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
-from segbench.device import Device
-from segbench.errors import InputError
-from segbench.fields import meets
+from segbench.device.device import Device
+from segbench.device.scenario import expect_line, parse_line
+from segbench.observe.fields import meets
 from segbench.player.inputs import GRID, SECOND, Input
-from segbench.scenario import expect_line, parse_line
+from segbench.support.errors import InputError
 
 _LONG_ENOUGH_TO_LOOK = SECOND // 2  # sooner than this, the same key again is part of one action
 _BENCH_SLACK = 3 * GRID  # the link's latency, which is not worth writing down
@@ -22,7 +22,7 @@ class Look(NamedTuple):
     fields: Fields
 
 
-class Press(NamedTuple):
+class RecordedPress(NamedTuple):
     key: str
     length: int | None  # None for the device's usual
 
@@ -31,7 +31,7 @@ class Wait(NamedTuple):
     length: int
 
 
-Action = Look | Press | Wait | Input
+Action = Look | RecordedPress | Wait | Input
 
 
 class _Entry(NamedTuple):
@@ -45,7 +45,7 @@ def _is_blank(value: object) -> bool:
     return not value
 
 
-class Recording:
+class PlayRecording:
     def __init__(self, device: Device, exact: bool) -> None:
         self._device, self._slack = device, 0 if exact else _BENCH_SLACK
         glass = device.glass
@@ -119,7 +119,7 @@ class Recording:
                 yield Look(seen)
             if done and self._is_a_press(entries[index : index + 3], usual):
                 length = entries[index + 1].time - time
-                yield Press(done.what, length if abs(length - usual) > self._slack else None)
+                yield RecordedPress(done.what, length if abs(length - usual) > self._slack else None)
                 now, index = now + length + usual, index + 1
             elif done:
                 yield done

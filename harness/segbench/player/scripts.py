@@ -12,16 +12,16 @@ from functools import partial
 from itertools import groupby
 from pathlib import Path
 
-from segbench import formats
-from segbench.device import BUILT_IN_DEVICES, Device
+from segbench.device.device import BUILT_IN_DEVICES, Device
+from segbench.device.scenario import expect_line, parse_line
+from segbench.dut.session import Session
 from segbench.emulation.target import EmulatorOptions
-from segbench.fields import shown
-from segbench.files import path_from
+from segbench.observe.fields import shown
 from segbench.player.inputs import SECOND, Input
-from segbench.player.recording import Action, Fields, Look, Press, Wait
-from segbench.scenario import expect_line, parse_line
-from segbench.session import Session
-from segbench.settings import is_file
+from segbench.player.recording import Action, Fields, Look, RecordedPress, Wait
+from segbench.support import formats
+from segbench.support.files import path_from
+from segbench.support.settings import is_file
 
 SCENARIO_NAME, TEST_NAME = "played.scenario", "test_played.py"
 _OTHER_SEEDS = (1001, 1002, 1003)
@@ -38,7 +38,7 @@ _ON_A_BENCH = (
 
 
 @dataclass(frozen=True)
-class Setup:
+class PlayOptions:
     device: Device
     options: EmulatorOptions
     bench: str | None
@@ -57,7 +57,7 @@ class Setup:
 
 
 class Scripts:
-    def __init__(self, setup: Setup, actions: Sequence[Action], replay: bool = True) -> None:
+    def __init__(self, setup: PlayOptions, actions: Sequence[Action], replay: bool = True) -> None:
         self._setup, self._actions = setup, actions
         if not replay:
             self._reliable = 0 if setup.bench else len(actions)
@@ -145,7 +145,7 @@ def _steps(device: Device, action: Action, times: int) -> list[str]:
     match action:
         case Look(fields):
             return [expect_line(name, value, device) for name, value in fields.items()]
-        case Press(key, length):
+        case RecordedPress(key, length):
             repeat = f" x{times}" if times > 1 else ""
             return [f"press {key}{repeat}" + (f" for {_seconds(length)} s" if length else "")]
         case Wait(length):
@@ -160,7 +160,7 @@ def _call(action: Action, times: int) -> list[str]:
             arguments = _keywords(fields)
             line = f"dut.expect({', '.join(arguments)})"
             return [line] if len(line) < _WIDTH else ["dut.expect(", *(f"    {a}," for a in arguments), ")"]
-        case Press(key, length):
+        case RecordedPress(key, length):
             seconds = f", seconds={_seconds(length)}" if length else ""
             repeat = f", times={times}" if times > 1 else ""
             return [f"dut.press({_literal(key)}{repeat}{seconds})"]

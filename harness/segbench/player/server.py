@@ -18,9 +18,9 @@ from starlette.routing import Route, WebSocketRoute
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from segbench.errors import InputError
 from segbench.player.commands import parse_command
 from segbench.player.player import Player, Tab
+from segbench.support.errors import InputError
 
 _LOOPBACK = "127.0.0.1"
 _LOCAL_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:[0-9]{1,5})?")  # a tunnel may change the port

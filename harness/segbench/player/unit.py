@@ -3,24 +3,24 @@
 from collections.abc import Callable
 
 from segbench.bench.target import BenchTarget
+from segbench.dut.session import Session
 from segbench.emulation.target import EmulatorTarget
-from segbench.events import Event, Power, Tone
-from segbench.fields import written
+from segbench.observe.fields import written
 from segbench.player.clauses import LiveClauses
 from segbench.player.debug_panel import DebugPanel
 from segbench.player.inputs import GRID, SECOND, InputQueue, on_grid
-from segbench.player.recording import Recording
-from segbench.player.scripts import Setup
-from segbench.session import Session
+from segbench.player.recording import PlayRecording
+from segbench.player.scripts import PlayOptions
+from segbench.trace.events import Event, Power, Tone
 
 _SHOWN_OTHERWISE = ("lcd", "sounding")
 
 
 class PlayedUnit:
-    def __init__(self, setup: Setup, hear: Callable[[Tone], None]) -> None:
+    def __init__(self, setup: PlayOptions, hear: Callable[[Tone], None]) -> None:
         device = setup.device
         self.clauses, self.inputs = LiveClauses(device), InputQueue(device)
-        self.recording = Recording(device, exact=setup.bench is None)
+        self.recording = PlayRecording(device, exact=setup.bench is None)
         self.session = session = Session.opened(device, setup.options, setup.bench)
         target = session.target
         emulator = target if isinstance(target, EmulatorTarget) else None

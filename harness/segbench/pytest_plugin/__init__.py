@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING, NoReturn
 
 import pytest
 
-from segbench.errors import InputError, MissingCapability, MissingSymbols, NoVerdict, UnitFailure
 from segbench.pytest_plugin.evidence import file_name, result_path, save_evidence, trim_to_the_test
-from segbench.pytest_plugin.status import NO_VERDICT, Status
+from segbench.pytest_plugin.status import NO_VERDICT, ExitStatusPlugin
 from segbench.pytest_plugin.units import MARKER_OPTIONS, bench_is_real, close_bench, open_session
+from segbench.support.errors import InputError, MissingCapability, MissingSymbols, NoVerdict, UnitFailure
 
 if TYPE_CHECKING:
     from _pytest.terminal import TerminalReporter
 
-    from segbench.session import Session
+    from segbench.dut.session import Session
 
 _NO_VERDICT_PREFIX = "no verdict: "
 _SESSION = pytest.StashKey["Session"]()
@@ -41,7 +41,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", f"segbench({', '.join(MARKER_OPTIONS)}): options for this test's dut")
-    config.pluginmanager.register(Status())
+    config.pluginmanager.register(ExitStatusPlugin())
 
 
 @pytest.hookimpl(wrapper=True)
@@ -100,7 +100,7 @@ def dut(request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory
 @pytest.fixture
 def golden(request: pytest.FixtureRequest, dut: "Session") -> Iterator[Callable[..., None]]:
     """`golden()` compares the trace so far with golden/MODULE/TEST.jsonl; `golden("name")` adds a name."""
-    from segbench.golden import check_golden
+    from segbench.jobs.golden import check_golden
 
     item = request.node
     checked: list[str] = []
@@ -146,7 +146,9 @@ def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
             raise
         if isinstance(error, InputError | UnitFailure | NoVerdict):
             trim_to_the_test(error)  # the test's own line is the useful part; ours are noise
-        if (ending := item.stash[_SESSION].with_keys_tested(error)) is error:
+        from segbench.checks.loose_probes import with_keys_tested
+
+        if (ending := with_keys_tested(error, item.stash[_SESSION])) is error:
             raise
         raise ending.with_traceback(error.__traceback__) from None
 

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 import pytest
 
-from segbench.errors import InputError
+from segbench.support.errors import InputError
 
 if TYPE_CHECKING:
-    from segbench.session import Session
+    from segbench.dut.session import Session
 
 
 def file_name(text: str) -> str:
@@ -39,7 +39,7 @@ def trim_to_the_test(error: BaseException) -> None:
 
 
 def save_evidence(item: pytest.Item, session: "Session", failure: str) -> str:
-    from segbench.field_text import describe_moment
+    from segbench.observe.field_text import describe_moment
 
     lines = []
     trace, picture = result_path(item, ".jsonl"), result_path(item, ".png")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import pytest
 
-from segbench.errors import InputError, NoVerdict, UnitFailure
+from segbench.support.errors import InputError, NoVerdict, UnitFailure
 
 if TYPE_CHECKING:
     from _pytest.terminal import TerminalReporter
@@ -17,7 +17,7 @@ _PACKAGES = ("segbench", "segbench_fixtures", "ht1130", "segbench_text")
 _MARK, _OF_THE_UNIT = "segbench_no_verdict", "segbench_of_the_unit"
 
 
-class Status:
+class ExitStatusPlugin:
     def __init__(self) -> None:
         self._failed = self._unjudged = 0
         self._ran = self._skipped = 0  # of the tests of the unit

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
-from segbench.errors import InputError, NoVerdict, unknown
+from segbench.support.errors import InputError, NoVerdict, unknown
 
 if TYPE_CHECKING:
     from segbench.bench.bench import Bench
-    from segbench.session import Session
+    from segbench.dut.session import Session
 
 MARKER_OPTIONS = ("device", "rom", "seed", "clock_error", "strict", "random_ram", "no_symbols")
 _BENCH = pytest.StashKey[tuple[dict[str, Any], "Bench"]]()
@@ -75,9 +75,9 @@ def _dut_options(item: pytest.Item) -> dict[str, Any]:
 
 def open_session(item: pytest.Item) -> "Session":
     """A bench stays connected from test to test, unless it fails or the options change."""
-    from segbench.device import load_device
+    from segbench.device.device import load_device
+    from segbench.dut.session import Session
     from segbench.emulation.target import EmulatorOptions
-    from segbench.session import Session
 
     config, options = item.config, _dut_options(item)
     device = load_device(options["device"])

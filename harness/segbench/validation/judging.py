@@ -3,15 +3,15 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
-from segbench.device import Device
-from segbench.errors import InputError, unknown
-from segbench.events import End, Event, Key, Line, Picture, Tone
-from segbench.probes import TONES, Coverage, keys_named, lines_named
-from segbench.sounds import fit_to_judge
-from segbench.validation.ledger import Ledger
-from segbench.validation.record import Clause, ClauseResult, Record
-from segbench.validation.spec import Spec, is_under
-from segbench.validation.timeline import Setup
+from segbench.device.device import Device
+from segbench.observe.sound.sound_map import fit_to_judge
+from segbench.spec.event_assembler import Setup
+from segbench.spec.record import Clause, ClauseResult, Record
+from segbench.spec.scoreboard import Scoreboard
+from segbench.spec.spec import Spec, is_under
+from segbench.support.errors import InputError, unknown
+from segbench.trace.events import End, Event, Key, Line, Picture, Tone
+from segbench.trace.probes import TONES, ProbeCoverage, keys_named, lines_named
 
 _CAUSES_GIVEN = 3
 
@@ -41,7 +41,7 @@ def choose_clauses(clauses: Sequence[Clause], prefixes: Sequence[str]) -> list[C
 
 
 def _as_recorded(
-    setup: Setup, keys: Sequence[str], coverage: Coverage, without: Collection[type[Event]]
+    setup: Setup, keys: Sequence[str], coverage: ProbeCoverage, without: Collection[type[Event]]
 ) -> Setup:
     moved = coverage.moved
     lines = setup.lines | {channel.name for channel in moved if channel.kind == "lines"}
@@ -68,7 +68,7 @@ class Judging:
         device: Device,
         prefixes: Sequence[str] = (),
         recorded: Sequence[Event] | None = None,
-        coverage: Coverage | None = None,
+        coverage: ProbeCoverage | None = None,
         without: Collection[type[Event]] = (),
     ) -> None:
         self.spec = spec_of(device)
@@ -77,13 +77,15 @@ class Judging:
         lines = frozenset(device.lines)
         setup = Setup(device.glass, fit_to_judge(device.sounds), device.reader, device.press_seconds, lines)
         if recorded is not None:
-            setup = _as_recorded(setup, device.keys, coverage or Coverage({}, recorded), without)
+            setup = _as_recorded(setup, device.keys, coverage or ProbeCoverage({}, recorded), without)
         self._setup, self._without, self._is_recorded = setup, without, recorded is not None
         self._name = device.name
         self.clauses = choose_clauses(self.spec.CLAUSES, prefixes)
         self._never_applicable = self.spec.not_applicable(setup)
-        self.ledger = Ledger(self.spec.CLAUSES, self.spec.READINGS, (clause.id for clause in self.clauses))
-        self.monitor = self.spec.monitor(setup, self.ledger)
+        self.scoreboard = Scoreboard(
+            self.spec.CLAUSES, self.spec.READINGS, (clause.id for clause in self.clauses)
+        )
+        self.monitor = self.spec.monitor(setup, self.scoreboard)
         self._ended = self._is_blind = False
 
     def __call__(self, event: Event) -> None:
@@ -93,28 +95,28 @@ class Judging:
         if self._is_recorded and type(event) is Picture:
             self._mind_probes(event)
         if not self._is_blind:
-            self.monitor.timeline(event)
+            self.monitor.assembler(event)
 
     def _mind_probes(self, picture: Picture) -> None:
         """Each stretch in which the whole glass was probed is judged as a recording of its own."""
         glass = self._setup.glass
         was_blind, self._is_blind = self._is_blind, not glass.is_probed_in(picture.lcd)
         if self._is_blind and not was_blind:
-            self.monitor.timeline(End(picture.t))
+            self.monitor.assembler(End(picture.t))
             causes = [cause for cause in glass.read(picture.lcd).unreadable if cause.endswith("not probed")]
             why = "; ".join(causes[:_CAUSES_GIVEN]) or "some SEGs were not probed"
-            self.ledger.cannot_tell(f"the glass could not be read at {picture.t:.2f} s: {why}")
+            self.scoreboard.cannot_tell(f"the glass could not be read at {picture.t:.2f} s: {why}")
         elif was_blind and not self._is_blind:
-            self.monitor = self.spec.monitor(self._setup, self.ledger)
+            self.monitor = self.spec.monitor(self._setup, self.scoreboard)
 
     def end(self, t: float) -> None:
         self(End(t))
 
     @property
     def not_applicable(self) -> frozenset[str]:
-        ledger, readings = self.ledger, self.spec.RULED_OUT_BY
-        ruled_out = (name for name in readings if ledger.readings.settled.get(readings[name]))
-        return self._never_applicable.union(name for name in ruled_out if not ledger.checks(name))
+        scoreboard, readings = self.scoreboard, self.spec.RULED_OUT_BY
+        ruled_out = (name for name in readings if scoreboard.readings.settled.get(readings[name]))
+        return self._never_applicable.union(name for name in ruled_out if not scoreboard.checks(name))
 
     def is_required(self, clause: Clause, capabilities: frozenset[str]) -> bool:
         return clause.id not in self.not_applicable and (clause.needs is None or clause.needs in capabilities)
@@ -127,15 +129,15 @@ class Judging:
         require_all: bool = False,
     ) -> Record:
         self.end(end)
-        ledger = self.ledger
+        scoreboard = self.scoreboard
         results = [
             ClauseResult(clause, "not-applicable", False, 0, 0, ())
             if clause.id in self.not_applicable
-            else ledger.result(clause.id, require_all or self.is_required(clause, capabilities))
+            else scoreboard.result(clause.id, require_all or self.is_required(clause, capabilities))
             for clause in self.clauses
         ]
-        measurements = [each for each in ledger.measurements.values() if each.clause in ledger.chosen]
-        readings = ledger.readings.inferred()
+        measurements = [each for each in scoreboard.measurements.values() if each.clause in scoreboard.chosen]
+        readings = scoreboard.readings.inferred()
         return Record(
-            self._name, origin, results, readings, measurements, ledger.hands, end, None, ledger.doubt
+            self._name, origin, results, readings, measurements, scoreboard.hands, end, None, scoreboard.doubt
         )

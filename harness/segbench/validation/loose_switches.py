@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from segbench.bench.wiring.keys import KeyWatch
-from segbench.device import Device
-from segbench.events import Key
-from segbench.probes import count_kinds
+from segbench.bench.key_watch import KeyWatch
+from segbench.device.device import Device
+from segbench.spec.record import Record, given, withdrawn
 from segbench.target import Unproven
-from segbench.trace import Trace
-from segbench.validation.record import Record, given, withdrawn
+from segbench.trace.events import Key
+from segbench.trace.probes import count_kinds
+from segbench.trace.trace_file import Trace
 
 
 def despite_loose_switches(device: Device, trace: Trace, judge: Callable[[Trace], Record]) -> Record:

@@ -3,17 +3,17 @@
 from collections.abc import Callable, Collection
 from dataclasses import replace
 
-from segbench.device import Device
-from segbench.events import Event, Key, Line, Power, Supply, Tone
-from segbench.probes import TONES, lines_named
-from segbench.trace import Trace
-from segbench.trace_device import check_trace_of
+from segbench.device.device import Device
+from segbench.device.trace_device import check_trace_of
+from segbench.spec.record import ClauseResult, Finding, Record, with_doubt
+from segbench.trace.events import Event, Key, Line, Power, Supply, Tone
+from segbench.trace.probes import TONES, lines_named
+from segbench.trace.trace_file import Trace
+from segbench.turns.rules import Rules
 from segbench.validation.judging import Judging, spec_of
 from segbench.validation.loose_switches import despite_loose_switches
-from segbench.validation.record import ClauseResult, Finding, Record, with_doubt
 from segbench.validation.runner import Limits
 from segbench.validation.symbols import could_stack
-from segbench.validation.turns.rules import Rules
 from segbench.validation.unseen import UnseenInputs
 
 
@@ -33,16 +33,16 @@ def _as_probed(device: Device, trace: Trace, limits: Limits) -> Record:
 
 def _judged(device: Device, trace: Trace, limits: Limits, without: Collection[type[Event]] = ()) -> Record:
     judging = Judging(device, limits.clauses, trace.events, trace.coverage, without)
-    ledger, stopped = judging.ledger, None
+    scoreboard, stopped = judging.scoreboard, None
     start = end = trace.events[0].t if trace.events else 0.0
     for event in trace.events:
         if limits.seconds is not None and event.t - start > limits.seconds:
             stopped = f"the limit of {limits.seconds:g} s was reached"
-        elif limits.hands is not None and ledger.hands >= limits.hands:
+        elif limits.hands is not None and scoreboard.hands >= limits.hands:
             stopped = f"the limit of {limits.hands:,} hands was reached"
         elif type(event) is Supply and trace.header.get("target") == "bench":
             stopped = "the supply was varied, and a bench cannot see when that stops the unit"
-        elif limits.stop_at and (failed := ledger.awaited_failure(limits.stop_at)):
+        elif limits.stop_at and (failed := scoreboard.awaited_failure(limits.stop_at)):
             stopped = f"{failed} failed"
         if stopped:
             break

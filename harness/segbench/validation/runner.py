@@ -7,21 +7,21 @@ from functools import partial
 from random import Random
 from typing import get_args
 
-from segbench.device import Device
-from segbench.errors import InputError, MissingCapability, NoVerdict
-from segbench.session import Session
+from segbench.device.device import Device
+from segbench.dut.session import Session
+from segbench.spec.controls import Controls, RunOver, Stuck
+from segbench.spec.record import Clause, Record
+from segbench.spec.spec import Procedure, is_under
+from segbench.support.errors import InputError, MissingCapability, NoVerdict
 from segbench.target import Capability
-from segbench.validation.controls import Controls, RunOver, Stuck
 from segbench.validation.judging import Judging, spec_of
-from segbench.validation.loose_probes import minding_probes
-from segbench.validation.record import Clause, Record
-from segbench.validation.spec import Procedure, is_under
+from segbench.validation.silent_probes import minding_probes
 from segbench.validation.symbols import owning_up_to_symbols
 
-MOST_STEERED_HANDS = 10_000
-MOST_STEERED_HANDS_WITHOUT_HOPE = 200  # once the unit can no longer pass
-MOST_TIMES_STUCK_IN_A_ROW = 8
-MOST_PLAYS_WITHOUT_A_HAND = 200
+MAX_STEERED_HANDS = 10_000
+MAX_STEERED_HANDS_WITHOUT_HOPE = 200  # once the unit can no longer pass
+MAX_TIMES_STUCK_IN_A_ROW = 8
+MAX_PLAYS_WITHOUT_A_HAND = 200
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ def clauses_of(device: Device) -> Sequence[Clause]:
 
 def validate_unit(session: Session, limits: Limits, progress: Watcher | None = None) -> Record:
     """Runs the directed procedures, then steers play towards whatever is still unexercised."""
-    run = Run(session, limits, progress)
+    run = SpecRun(session, limits, progress)
     record = run.to_record(run.directed, run.steered)
     return owning_up_to_symbols(record, session) if limits.stacking else record
 
@@ -76,19 +76,21 @@ def soak_unit(
     """Plays at random, with no stacking, until a limit is reached. `device` stands in for the session's."""
     if limits.hands is None and limits.seconds is None:
         raise InputError("random play needs a limit on hands or on time")
-    run = Run(session, replace(limits, stacking=False), progress, device)
+    run = SpecRun(session, replace(limits, stacking=False), progress, device)
     return run.to_record(run.at_random)
 
 
 def with_left_out(record: Record, judging: Judging) -> Record:
-    ledger = judging.ledger
+    scoreboard = judging.scoreboard
     remarks = list(record.remarks)
-    if ledger.failed_unchosen:
+    if scoreboard.failed_unchosen:
         remarks.append(
-            f"These were left out, but would not have passed: {', '.join(ledger.failed_unchosen)}."
+            f"These were left out, but would not have passed: {', '.join(scoreboard.failed_unchosen)}."
         )
     return replace(
-        record, left_out=[name for name in ledger.clauses if name not in ledger.chosen], remarks=remarks
+        record,
+        left_out=[name for name in scoreboard.clauses if name not in scoreboard.chosen],
+        remarks=remarks,
     )
 
 
@@ -103,7 +105,7 @@ def capabilities_of(session: Session, limits: Limits) -> frozenset[str]:
     return frozenset(found if limits.stacking else found - {"stacking"})
 
 
-class Run:
+class SpecRun:
     """A spec's player at a live unit, with its monitor listening."""
 
     def __init__(
@@ -112,11 +114,11 @@ class Run:
         self._session, self._limits, self._progress = session, limits, progress
         self._device = device or session.device
         self._judging = judging = Judging(self._device, limits.clauses)
-        self.ledger = judging.ledger
+        self.scoreboard = judging.scoreboard
         self._capabilities = capabilities_of(session, limits)
         self.controls = Controls(
             session,
-            self.ledger,
+            self.scoreboard,
             hands=limits.hands,
             seconds=limits.seconds,
             stop_at=limits.stop_at,
@@ -135,7 +137,7 @@ class Run:
                 stopped = str(reason)
             except NoVerdict as reason:
                 stopped = str(reason)
-                self.ledger.cannot_tell(stopped)
+                self.scoreboard.cannot_tell(stopped)
         origin = {"device": session.device.name, **session.target.origin}
         record = self._judging.record(origin, session.time, self._capabilities, self._limits.require_all)
         self._report("finished")
@@ -151,20 +153,20 @@ class Run:
                 self._attempt(procedure.name, procedure.run)
 
     def steered(self) -> None:
-        ledger, judging = self.ledger, self._judging
+        scoreboard, judging = self.scoreboard, self._judging
         required = [each.id for each in judging.spec.CLAUSES if judging.is_required(each, self._capabilities)]
-        by_id = ledger.readings.by_id
+        by_id = scoreboard.readings.by_id
         readings = [name for name, each in by_id.items() if each.needs in (None, *self._capabilities)]
-        for played in range(MOST_STEERED_HANDS):
-            wanted = {name for name in required if not ledger.checks(name)} - judging.not_applicable
-            wanted.update(name for name in readings if name not in ledger.readings.settled)
+        for played in range(MAX_STEERED_HANDS):
+            wanted = {name for name in required if not scoreboard.checks(name)} - judging.not_applicable
+            wanted.update(name for name in readings if name not in scoreboard.readings.settled)
             # A whole run would end here too, if a clause that was left out has failed.
-            others_failed = wanted.isdisjoint(ledger.chosen) and ledger.failed_unchosen
-            hopeless = ledger.first_failure or ledger.doubt or others_failed
-            if not wanted or (hopeless and played >= MOST_STEERED_HANDS_WITHOUT_HOPE):
+            others_failed = wanted.isdisjoint(scoreboard.chosen) and scoreboard.failed_unchosen
+            hopeless = scoreboard.first_failure or scoreboard.doubt or others_failed
+            if not wanted or (hopeless and played >= MAX_STEERED_HANDS_WITHOUT_HOPE):
                 return
             self._attempt("steering towards the rest", partial(self._player.play_towards, frozenset(wanted)))
-        raise RunOver(f"{MOST_STEERED_HANDS:,} steered hands did not reach everything")
+        raise RunOver(f"{MAX_STEERED_HANDS:,} steered hands did not reach everything")
 
     def at_random(self) -> None:
         while True:
@@ -176,13 +178,13 @@ class Run:
         self._plays_without_a_hand = (
             0 if self.controls.hands_begun > begun else self._plays_without_a_hand + 1
         )
-        if self._plays_without_a_hand >= MOST_PLAYS_WITHOUT_A_HAND:
+        if self._plays_without_a_hand >= MAX_PLAYS_WITHOUT_A_HAND:
             raise RunOver(
                 "the spec's player does not begin a hand; it must call `seat.begin_hand()` before each"
             )
 
     def _aims_at_chosen(self, procedure: Procedure) -> bool:
-        return any(is_under(name, aim) for name in self.ledger.chosen for aim in procedure.aims)
+        return any(is_under(name, aim) for name in self.scoreboard.chosen for aim in procedure.aims)
 
     def _attempt(self, doing: str, action: Callable[[], None]) -> None:
         self._report(doing)
@@ -191,16 +193,18 @@ class Run:
             self._times_stuck = 0
         except Stuck as stuck:
             self._times_stuck += 1
-            if self._times_stuck >= MOST_TIMES_STUCK_IN_A_ROW:
-                self.ledger.cannot_tell(reason := f"the unit cannot be played: {stuck}")
+            if self._times_stuck >= MAX_TIMES_STUCK_IN_A_ROW:
+                self.scoreboard.cannot_tell(reason := f"the unit cannot be played: {stuck}")
                 raise RunOver(reason) from None
             try:
                 self._player.recover()
             except Stuck:
-                self._times_stuck += MOST_TIMES_STUCK_IN_A_ROW // 3
+                self._times_stuck += MAX_TIMES_STUCK_IN_A_ROW // 3
 
     def _report(self, doing: str) -> None:
         if self._progress:
-            ledger = self.ledger
-            exercised = sum(bool(ledger.checks(name)) for name in ledger.chosen)
-            self._progress(RunSoFar(exercised, len(ledger.chosen), ledger.hands, self._session.time, doing))
+            scoreboard = self.scoreboard
+            exercised = sum(bool(scoreboard.checks(name)) for name in scoreboard.chosen)
+            self._progress(
+                RunSoFar(exercised, len(scoreboard.chosen), scoreboard.hands, self._session.time, doing)
+            )

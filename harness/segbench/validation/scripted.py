@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
-from segbench.errors import KeysInDoubt, NoVerdict, UnitFailure
-from segbench.scenario import Step
-from segbench.session import Session
+from segbench.device.scenario import Step
+from segbench.dut.session import Session
+from segbench.spec.record import Finding, Record, joined, stated
+from segbench.spec.scoreboard import Scoreboard
+from segbench.spec.stage import stage_record
+from segbench.support.errors import KeysInDoubt, NoVerdict, UnitFailure
 from segbench.validation.judging import Judging
-from segbench.validation.ledger import Ledger
-from segbench.validation.loose_probes import minding_probes
-from segbench.validation.record import Finding, Record, joined, stated
 from segbench.validation.runner import Limits, capabilities_of, with_left_out
-from segbench.validation.stage import stage_record
+from segbench.validation.silent_probes import minding_probes
 from segbench.validation.symbols import owning_up_to_symbols
 
 _EXPECTATIONS = stated("scenario.expectations", "Scenario", "The unit shows what the scenario expects.")
@@ -19,7 +19,7 @@ _EXPECTATIONS = stated("scenario.expectations", "Scenario", "The unit shows what
 def validate_scenario(session: Session, steps: list[Step], limits: Limits) -> Record:
     """A scenario cannot reach every clause, so only those that were asked for are required."""
     session.check_steps(steps)
-    judging, expectations = Judging(session.device, limits.clauses), Ledger([_EXPECTATIONS], ())
+    judging, expectations = Judging(session.device, limits.clauses), Scoreboard([_EXPECTATIONS], ())
     with session.listening(judging), minding_probes(session, session.device) as without_silent_probes:
         try:
             session.play_steps(steps)
@@ -28,7 +28,7 @@ def validate_scenario(session: Session, steps: list[Step], limits: Limits) -> Re
             finding = Finding(session.time, "each `expect` to be met", seen, session.observer.picture)
             expectations.violated(_EXPECTATIONS.id, finding)
         except NoVerdict as reason:
-            judging.ledger.cannot_tell(str(reason))
+            judging.scoreboard.cannot_tell(str(reason))
     expectations.passed(*[_EXPECTATIONS.id] * session.expectations_met)
     name, origin = session.device.name, session.target.origin
     record = judging.record(

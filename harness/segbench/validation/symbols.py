@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from segbench.errors import MissingCapability, MissingSymbols
-from segbench.events import Stacked
-from segbench.session import Session
-from segbench.trace import Trace
+from segbench.dut.session import Session
+from segbench.spec.record import Record
+from segbench.support.errors import MissingCapability, MissingSymbols
+from segbench.trace.events import Stacked
+from segbench.trace.trace_file import Trace
 from segbench.validation.judging import spec_of
-from segbench.validation.record import Record
 
 
 def could_stack(trace: Trace) -> bool:

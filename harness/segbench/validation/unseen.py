@@ -5,12 +5,12 @@ from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from segbench.device import Device
-from segbench.events import Event, Key, Picture, Power, Stacked
-from segbench.probes import ANY_OTHER_KEY, POWER, Channel, keys_named
-from segbench.trace import Trace
-from segbench.validation.timeline import RESPONSE_IN_PRESSES
-from segbench.validation.turns.turn import SLOWEST_RESPONSE
+from segbench.device.device import Device
+from segbench.spec.event_assembler import RESPONSE_IN_PRESSES
+from segbench.trace.events import Event, Key, Picture, Power, Stacked
+from segbench.trace.probes import ANY_OTHER_KEY, POWER, Signal, keys_named
+from segbench.trace.trace_file import Trace
+from segbench.turns.turn import SLOWEST_RESPONSE
 
 
 @dataclass
@@ -27,7 +27,7 @@ class UnseenInputs:
     def __init__(self, device: Device, trace: Trace, fields: Sequence[str] = ()) -> None:
         """`fields` are those that only a key may change, if the device does not say."""
         coverage = trace.coverage
-        self.keys: Sequence[Channel] = coverage.unseen(keys_named(device.keys or [ANY_OTHER_KEY]))
+        self.keys: Sequence[Signal] = coverage.unseen(keys_named(device.keys or [ANY_OTHER_KEY]))
         self._power = coverage.unseen([POWER])
         self._coverage = coverage
         self._response = RESPONSE_IN_PRESSES * device.press_seconds

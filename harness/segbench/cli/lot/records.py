@@ -17,9 +17,9 @@ from segbench.cli.common import (
 )
 from segbench.cli.lot.arguments import Lot, Qualification, Serial
 from segbench.cli.verdicts import Verdicts, claim_folder
-from segbench.errors import InputError, NoVerdict
-from segbench.invocation import stamp_now
-from segbench.validation.report.kinds import LOT, UNIT_OF_LOT
+from segbench.report.kinds import LOT, UNIT_OF_LOT
+from segbench.support.errors import InputError, NoVerdict
+from segbench.support.invocation import stamp_now
 
 _LONGEST_REASON = 2000
 
@@ -38,10 +38,10 @@ def waive(
     as_json: Json = False,
 ) -> None:
     """Accept a unit's failure of one clause, and no worse one. The failure stays on record."""
-    from segbench.lot.serials import checked_text
-    from segbench.lot.standing import unit_named
-    from segbench.lot.store import LotFile
-    from segbench.lot.waivers import checked_bound
+    from segbench.jobs.lot.serials import checked_text
+    from segbench.jobs.lot.standing import unit_named
+    from segbench.jobs.lot.store import LotFile
+    from segbench.jobs.lot.waivers import checked_bound
 
     lot, clause = LotFile(path), clause.strip().lower()
     unit = unit_named(lot, serial, qualification)
@@ -69,9 +69,9 @@ def show(
     """Give one unit's result again, with its report and trace."""
     verdicts = Verdicts(UNIT_OF_LOT, report, as_json, [path])
 
-    from segbench.device import load_device
-    from segbench.lot.standing import unit_named
-    from segbench.lot.store import LotFile
+    from segbench.device.device import load_device
+    from segbench.jobs.lot.standing import unit_named
+    from segbench.jobs.lot.store import LotFile
 
     lot = LotFile(path)
     unit = unit_named(lot, serial, qualification)
@@ -100,12 +100,12 @@ def report_on(
     """Sum up a lot: yield, failures by clause, distributions and outliers."""
     claimed = claim_folder(folder, LOT, [path]) if folder else None
 
-    from segbench.lot.store import LotFile
-    from segbench.lot.summary import Summary
+    from segbench.jobs.lot.store import LotFile
+    from segbench.jobs.lot.summary import LotSummary
 
-    summary, written = Summary(LotFile(path)), []
+    summary, written = LotSummary(LotFile(path)), []
     if claimed:
-        from segbench.lot.report import write_lot_report
+        from segbench.jobs.lot.report import write_lot_report
 
         written = [claimed.path / name for name in LOT.files]
         write_lot_report(claimed.path, summary, claimed.stamp)

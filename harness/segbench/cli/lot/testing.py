@@ -11,7 +11,7 @@ from typer import Argument, Exit, Option
 from segbench.cli.common import STATUS_OF_OUTCOME, DeviceName, Json, RequiredBench, print_json
 from segbench.cli.lot.arguments import Lot, Operator, Serial
 from segbench.cli.verdicts import print_record
-from segbench.errors import InputError
+from segbench.support.errors import InputError
 
 _NOT_REACHED = "the input ended before its turn"
 
@@ -25,13 +25,13 @@ def qualify(
     as_json: Json = False,
 ) -> None:
     """Give one unit the long validation, which stands for the design."""
-    from segbench.bench.job import BenchJob
     from segbench.bench.settings import load_bench
-    from segbench.device import load_device
-    from segbench.lot.serials import checked_serial
-    from segbench.lot.station import Station
-    from segbench.lot.store import LotFile
-    from segbench.progress import showing_progress
+    from segbench.device.device import load_device
+    from segbench.jobs.bench_job import BenchJob
+    from segbench.jobs.lot.serials import checked_serial
+    from segbench.jobs.lot.station import Station
+    from segbench.jobs.lot.store import LotFile
+    from segbench.support.progress import showing_progress
     from segbench.validation.runner import Limits
 
     device, file = load_device(device_name), load_bench(bench)
@@ -62,12 +62,12 @@ def screen(
 ) -> None:
     """Test each unit for a few minutes. A serial number that comes again is a retest."""
     from segbench.bench.settings import load_bench
-    from segbench.device import load_device
-    from segbench.lot import queue
-    from segbench.lot.serials import checked_serial, read_serials
-    from segbench.lot.standing import Result, standing_of, worst
-    from segbench.lot.station import Station
-    from segbench.lot.store import LotFile
+    from segbench.device.device import load_device
+    from segbench.jobs.lot import queue
+    from segbench.jobs.lot.serials import checked_serial, read_serials
+    from segbench.jobs.lot.standing import Result, standing_of, worst
+    from segbench.jobs.lot.station import Station
+    from segbench.jobs.lot.store import LotFile
 
     device, file, operator = load_device(device_name), load_bench(bench), _operator(operator)
     if serials and listing:
@@ -112,7 +112,7 @@ def screen(
 
 
 def _operator(name: str | None) -> str:
-    from segbench.lot.serials import checked_text
+    from segbench.jobs.lot.serials import checked_text
 
     try:
         return checked_text(getpass.getuser() if name is None else name, "the operator's name")

@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from segbench.cards import COVERED, DECK, EMPTY
+from segbench.cards.deck import COVERED, DECK, EMPTY
 from segbench.devices.ht113ra.readout import Readout, parse_readout
-from segbench.glass import Screen
+from segbench.observe.lcd.glass import Screen
 
 PLACES = ("1", "2", "3", "4", "5")
 ONLY_IN_A_ROUND = frozenset({"player", "dealer", "draw_or_hold"})
@@ -17,7 +17,7 @@ _HOLDS, _HIGHLIGHTS = (frozenset(mark + place for place in PLACES) for mark in (
 
 
 @dataclass(slots=True)
-class Picture:
+class ParsedScreen:
     lit: frozenset[str]
     poker: bool
     cards: tuple[str, ...]
@@ -40,7 +40,7 @@ def highlighted_places(lit: frozenset[str]) -> frozenset[str]:
     return frozenset(lamp[-1] for lamp in lit & _HIGHLIGHTS)
 
 
-def make_out(screen: Screen, words: Mapping[str, str]) -> Picture | None:
+def parse_screen(screen: Screen, words: Mapping[str, str]) -> ParsedScreen | None:
     """None if no game could mean it."""
     lit, places = screen.lit, [screen.text[name] or "" for name in _CARD_FIELDS]
     # The datasheet asks for no figure in the demo, so dark digits there are as good as a zero.
@@ -54,11 +54,11 @@ def make_out(screen: Screen, words: Mapping[str, str]) -> Picture | None:
         places = []
     while places and not places[-1]:
         places.pop()
-    return Picture(lit, poker, tuple([place or EMPTY for place in places]), readout)
+    return ParsedScreen(lit, poker, tuple([place or EMPTY for place in places]), readout)
 
 
 def why_nonsense(screen: Screen) -> str | None:
-    """What is wrong with a picture whose every pattern was read, but which `make_out` refuses."""
+    """What is wrong with a picture whose every pattern was read, but which `parse_screen` refuses."""
     if screen.unreadable:
         return None
     places = [screen.text.get(name) or "" for name in _CARD_FIELDS]

@@ -3,19 +3,20 @@
 from collections.abc import Mapping
 from typing import ClassVar
 
-from segbench.cards import DECK
-from segbench.devices.ht113ra.picture import ONLY_IN_A_ROUND, PLACES, Picture, make_out
+from segbench.cards.deck import DECK
+from segbench.cards.field import Cards
+from segbench.devices.ht113ra.picture import ONLY_IN_A_ROUND, PLACES, ParsedScreen, parse_screen
 from segbench.devices.ht113ra.readout import Readout
 from segbench.devices.ht113ra.table import Round
-from segbench.fields import Cards, Choice, Flag, Kind, Names, Number
-from segbench.glass import Screen
-from segbench.reader import Reader
+from segbench.observe.fields import Choice, Flag, Kind, Names, Number
+from segbench.observe.lcd.glass import Screen
+from segbench.observe.reader import Reader
 
 SIDE_BETS = frozenset({"insurance", "split", "double"})
 WAITING = ("demo", "betting", "move", "holding", "won", "guessing")
 BUSY = ("off", "lcd_test", "shuffling", "dealing", "result", "game_over", "unreadable")
 
-_MOST_BET = 100
+_MAX_BET = 100
 _NOTHING_ON_GLASS = {"game": None, "figure": None, "showing": None, "cards": (), "held": frozenset[str]()}
 
 
@@ -50,7 +51,7 @@ class Ht113raReader(Reader):
         self._round = Round()
         self._offers: frozenset[str] = frozenset()
         self._labels: frozenset[str] = frozenset()  # legends that stayed lit once their offer was taken
-        self._last: Picture | None = None
+        self._last: ParsedScreen | None = None
         self._may_have_bet = True  # and it stays so if keys are not known
         self._feels_keys = self._asked_for_the_bet = False
 
@@ -84,7 +85,7 @@ class Ht113raReader(Reader):
         if screen.blank or screen.all_on:
             self._screen = "off" if screen.blank else "lcd_test"
             return
-        picture = make_out(screen, self.WORDS)
+        picture = parse_screen(screen, self.WORDS)
         if picture is None:
             self._screen = "unreadable"
             return
@@ -108,9 +109,9 @@ class Ht113raReader(Reader):
         if self._stage != "betting" or readout.meaning or "bet" in self.WORDS.values():
             return False
         still_up = self._last is not None and self._last.readout == ("bet", readout.number)
-        return still_up or (self._asked_for_the_bet and 0 < (readout.number or 0) <= _MOST_BET)
+        return still_up or (self._asked_for_the_bet and 0 < (readout.number or 0) <= _MAX_BET)
 
-    def _outside_a_round(self, picture: Picture) -> str | None:
+    def _outside_a_round(self, picture: ParsedScreen) -> str | None:
         """The screen, if it is the demo, betting or the end of the game."""
         lit, stage, no_money = picture.lit, self._stage, picture.readout == (None, 0)
         if no_money and stage == "demo":
@@ -137,22 +138,22 @@ class Ht113raReader(Reader):
             return None
         return "game_over" if no_money else "betting"
 
-    def _stake_was_taken(self, picture: Picture) -> bool:
+    def _stake_was_taken(self, picture: ParsedScreen) -> bool:
         meaning, bank = picture.readout
         if meaning or bank is None or self._bank is None:
             return False
-        return self._may_have_bet and 0 < self._bank - bank <= _MOST_BET
+        return self._may_have_bet and 0 < self._bank - bank <= _MAX_BET
 
-    def _dollar_blinked(self, picture: Picture) -> bool:
+    def _dollar_blinked(self, picture: ParsedScreen) -> bool:
         last = self._last
         return last is not None and last.lit - picture.lit == {"dollar"} and last.readout == picture.readout
 
-    def _awaits_the_draw(self, picture: Picture) -> bool:
+    def _awaits_the_draw(self, picture: ParsedScreen) -> bool:
         round_ = self._round
         drawn = sum(card in DECK for card in round_.hands.get("player", ())) == len(PLACES)
         return picture.poker and not round_.result and (self._stage == "holding" or not drawn)
 
-    def _follow_round(self, picture: Picture) -> str:
+    def _follow_round(self, picture: ParsedScreen) -> str:
         if self._stage in ("demo", "betting", "game_over", "unknown"):
             self._round = Round()
         won_with = self._last.cards if self._last and self._stage == "won" else None
@@ -160,7 +161,7 @@ class Ht113raReader(Reader):
         self._on_glass = {"showing": showing, "held": self._round.held}
         return screen
 
-    def _follow_money(self, picture: Picture, stage: str) -> str | None:
+    def _follow_money(self, picture: ParsedScreen, stage: str) -> str | None:
         """Returns which figure the readout shows."""
         (meaning, number), lit, round_ = picture.readout, picture.lit, self._round
         if meaning == "bet":
@@ -178,7 +179,7 @@ class Ht113raReader(Reader):
         self._bank = number
         return None if in_round and round_.captioned else "bank"  # the two may be taking turns
 
-    def _follow_offers(self, picture: Picture, stage: str) -> None:
+    def _follow_offers(self, picture: ParsedScreen, stage: str) -> None:
         """An offer flashes, so it stands through its dark phases for as long as the unit waits."""
         lit = picture.lit & SIDE_BETS
         if stage in ("move", "won"):

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from segbench.cards import DECK
-from segbench.devices.ht113ra.picture import PLACES, Picture
+from segbench.cards.deck import DECK
+from segbench.devices.ht113ra.picture import PLACES, ParsedScreen
 
 
 @dataclass
@@ -23,7 +23,7 @@ class Round:
     _verdict_over: str | None = None  # the hand over which the verdict now on show went up
     _verdict_moved: bool = False
 
-    def follow(self, picture: Picture, won_with: tuple[str, ...] | None) -> tuple[str, str]:
+    def follow(self, picture: ParsedScreen, won_with: tuple[str, ...] | None) -> tuple[str, str]:
         """Returns the screen, and whose hand it shows. `won_with` is the last row, if it won at poker."""
         lit = picture.lit
         self.dealt |= bool(picture.cards)
@@ -45,12 +45,12 @@ class Round:
             screen = "shuffling" if picture.highlights - self.held else "dealing"
         return screen, showing
 
-    def _whose_poker_hand(self, picture: Picture, won_with: tuple[str, ...] | None) -> str:
+    def _whose_poker_hand(self, picture: ParsedScreen, won_with: tuple[str, ...] | None) -> str:
         new_row = won_with is not None and picture.cards != won_with
         self.doubling |= "dealer" in picture.lit or (new_row and "win" not in picture.lit)
         return "dealer" if self.doubling and "player" not in picture.lit else "player"
 
-    def _whose_hand(self, picture: Picture) -> str:
+    def _whose_hand(self, picture: ParsedScreen) -> str:
         if "dealer" in picture.lit:
             return "dealer"
         cards = picture.cards
@@ -60,7 +60,7 @@ class Round:
         split_off = bool(cards) and cards[:1] == second != first
         return "second_hand" if "second_hand" in picture.lit or split_off else "player"
 
-    def _follow_hand(self, showing: str, picture: Picture) -> None:
+    def _follow_hand(self, showing: str, picture: ParsedScreen) -> None:
         before, cards = self.hands.get(showing, ()), picture.cards
         if not cards and picture.says_lost_or_tied:
             return
@@ -71,7 +71,7 @@ class Round:
                 cards = (*before, cards[-1])
         self.hands[showing] = cards
 
-    def _follow_holds(self, picture: Picture) -> None:
+    def _follow_holds(self, picture: ParsedScreen) -> None:
         """HOLDs that are all lit from the start only label the keys, and the highlight marks a kept card."""
         if picture.poker and "draw_or_hold" in picture.lit:
             if self._held_by_highlight is None:

@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
-from segbench.cards import EMPTY
-from segbench.fields import Cards, Choice, Flag, Kind, Number
-from segbench.glass import Screen
-from segbench.reader import Reader
-from segbench.validation.screen_parts import Unreadable, card_row, number, only_lit
+from segbench.cards.deck import EMPTY
+from segbench.cards.field import Cards
+from segbench.cards.screen_parts import Unreadable, card_row, number, only_lit
+from segbench.observe.fields import Choice, Flag, Kind, Number
+from segbench.observe.lcd.glass import Screen
+from segbench.observe.reader import Reader
 
 PLAYERS, DEALER = ("p1", "p2"), "dealer"
 SEATS = (*PLAYERS, DEALER)

@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from typing import ClassVar
 
-from segbench.fields import Cards, Choice, Flag, Kind, Names, Number
-from segbench.glass import Screen
-from segbench.reader import Reader
-from segbench.validation.screen_parts import Unreadable, card_row, number, only_lit
+from segbench.cards.field import Cards
+from segbench.cards.screen_parts import Unreadable, card_row, number, only_lit
+from segbench.observe.fields import Choice, Flag, Kind, Names, Number
+from segbench.observe.lcd.glass import Screen
+from segbench.observe.reader import Reader
 
 WAITING = ("menu", "bet", "deal", "turn")
 BUSY = ("off", "dealing", "computer", "showdown", "counting", "result", "game_over", "unreadable")

@@ -5,12 +5,12 @@ from random import Random
 from segbench.devices.ht113ra.spec.clauses import CLAUSES
 from segbench.devices.ht113ra.spec.cues import SPEECH, clause_of
 from segbench.devices.ht113ra.spec.monitor import Ht113raMonitor
-from segbench.devices.ht113ra.spec.player import Ht113raPlayer
+from segbench.devices.ht113ra.spec.player import Ht113raDriver
 from segbench.devices.ht113ra.spec.readings import READINGS
-from segbench.validation.controls import Controls
-from segbench.validation.ledger import Ledger
-from segbench.validation.spec import Monitor, Player, Spec
-from segbench.validation.timeline import Setup
+from segbench.spec.controls import Controls
+from segbench.spec.event_assembler import Setup
+from segbench.spec.scoreboard import Scoreboard
+from segbench.spec.spec import Driver, Monitor, Spec
 
 
 class Ht113raSpec(Spec):
@@ -18,12 +18,12 @@ class Ht113raSpec(Spec):
     READINGS = READINGS
     PLAY_KEYS = ("DEAL", "KEY4", "KEY5", "KEY3")
 
-    def monitor(self, setup: Setup, ledger: Ledger) -> Monitor:
-        return Ht113raMonitor(setup, ledger)
+    def monitor(self, setup: Setup, scoreboard: Scoreboard) -> Monitor:
+        return Ht113raMonitor(setup, scoreboard)
 
-    def player(self, controls: Controls, monitor: Monitor, random: Random) -> Player:
+    def player(self, controls: Controls, monitor: Monitor, random: Random) -> Driver:
         assert isinstance(monitor, Ht113raMonitor)
-        return Ht113raPlayer(controls, monitor, random)
+        return Ht113raDriver(controls, monitor, random)
 
     def not_applicable(self, setup: Setup) -> frozenset[str]:
         missing = {clause_of(line) for line in SPEECH - setup.lines}

@@ -1,8 +1,8 @@
 """Times the auto-off, allowing for keys that may or may not have restarted the unit's count."""
 
-from segbench.validation.ledger import Ledger
-from segbench.validation.record import Finding, Measurement
-from segbench.validation.timeline import Setup
+from segbench.spec.event_assembler import Setup
+from segbench.spec.record import Finding, Measurement
+from segbench.spec.scoreboard import Scoreboard
 
 # Two minutes less 20%; and two minutes on a clock that is 20% slow, with 2% for its drift.
 EARLIEST_AUTO_OFF, LATEST_AUTO_OFF = 96.0, 153.0
@@ -10,8 +10,8 @@ _CLAUSE = "power.auto-off"
 
 
 class IdleWatch:
-    def __init__(self, setup: Setup, ledger: Ledger) -> None:
-        self._ledger, self._response = ledger, setup.response_seconds
+    def __init__(self, setup: Setup, scoreboard: Scoreboard) -> None:
+        self._scoreboard, self._response = scoreboard, setup.response_seconds
         self._surely_active: float | None = None  # the last key that must have restarted the idle time
         self._active_before: float | None = None
         self._maybe_active: float | None = None
@@ -36,7 +36,7 @@ class IdleWatch:
         """It fails only once for each idle spell."""
         if self._maybe_active is not None and t - self._maybe_active > LATEST_AUTO_OFF:
             seen, self._maybe_active = f"on at {t - self._maybe_active:.0f} s", None
-            self._ledger.violated(_CLAUSE, Finding(t, f"off within {LATEST_AUTO_OFF:g} s", seen, picture))
+            self._scoreboard.violated(_CLAUSE, Finding(t, f"off within {LATEST_AUTO_OFF:g} s", seen, picture))
 
     def judge_turning_off(self, t: float, picture: str) -> None:
         active = self._surely_active
@@ -49,9 +49,9 @@ class IdleWatch:
         if longest >= EARLIEST_AUTO_OFF > idle:  # it depends on which keys counted
             return
         limits = EARLIEST_AUTO_OFF, LATEST_AUTO_OFF
-        self._ledger.measured(Measurement("auto-off", round(idle, 2), "s", *limits, _CLAUSE))
+        self._scoreboard.measured(Measurement("auto-off", round(idle, 2), "s", *limits, _CLAUSE))
         if idle < EARLIEST_AUTO_OFF:
             expected = f"on for {EARLIEST_AUTO_OFF:g} s at least"
-            self._ledger.violated(_CLAUSE, Finding(t, expected, f"off at {idle:.1f} s", picture))
+            self._scoreboard.violated(_CLAUSE, Finding(t, expected, f"off at {idle:.1f} s", picture))
         elif idle <= LATEST_AUTO_OFF:
-            self._ledger.passed(_CLAUSE)
+            self._scoreboard.passed(_CLAUSE)

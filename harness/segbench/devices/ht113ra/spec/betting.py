@@ -1,16 +1,16 @@
 """The rules between rounds: the demo, choosing a game and placing a bet."""
 
 from segbench.devices.ht113ra.spec.blackjack import BlackjackRound
-from segbench.devices.ht113ra.spec.money import MOST_BET, NOT_WHILE_BETTING
+from segbench.devices.ht113ra.spec.money import MAX_BET, NOT_WHILE_BETTING
 from segbench.devices.ht113ra.spec.poker import PokerRound
-from segbench.devices.ht113ra.spec.script import Script
+from segbench.devices.ht113ra.spec.script import Ht113raScript
 from segbench.devices.ht113ra.spec.turn import GAME_KEYS
 
 OPENING_BANK = 2000
 BET_DOWN, BET_UP = "KEY4", "KEY5"
 
 
-def follow(script: Script) -> None:
+def follow(script: Ht113raScript) -> None:
     """Walks through turns that lead from the demo or the betting screen back to one of them."""
     key = script.next_key()
     if script.before.screen == "demo":
@@ -21,7 +21,7 @@ def follow(script: Script) -> None:
         _while_betting(script, key)
 
 
-def _in_demo(script: Script, key: str) -> None:
+def _in_demo(script: Ht113raScript, key: str) -> None:
     if key == "GAME":
         _switch_game(script)
     elif key == "DEAL":
@@ -38,7 +38,7 @@ def _in_demo(script: Script, key: str) -> None:
         script.require_no_effect(key, "keys.no-job")
 
 
-def _while_betting(script: Script, key: str) -> None:
+def _while_betting(script: Ht113raScript, key: str) -> None:
     turn, table = script.turn, script.memory
     if dealt := next((view for view in turn.views if view.showing and view.cards), None):
         clause = {"GAME": "game.select", BET_DOWN: "bet.show", BET_UP: "bet.show"}.get(
@@ -66,14 +66,14 @@ def _while_betting(script: Script, key: str) -> None:
         script.observe_flashing("display.dollar", "dollar")
 
 
-def _switch_game(script: Script) -> None:
+def _switch_game(script: Ht113raScript) -> None:
     before = script.before
     view = script.require_screen("game.select", before.screen)
     other = "poker" if before.game == "blackjack" else "blackjack"
     script.require("game.select", "the game", other, view.game, flow=True)
 
 
-def _change_bet(script: Script, key: str) -> None:
+def _change_bet(script: Ht113raScript, key: str) -> None:
     before, table = script.before, script.memory
     view = script.require_screen("bet.show", "betting")
     script.require("bet.show", "the readout showing the", "bet", view.figure, flow=True)
@@ -89,15 +89,15 @@ def _change_bet(script: Script, key: str) -> None:
     table.bet, table.bet_clause = view.bet, "bet.staked"
 
 
-def _stepped(script: Script, bet: int, key: str, bank: int) -> tuple[int, list[str]]:
-    top = min(MOST_BET, bank)
+def _stepped(script: Ht113raScript, bet: int, key: str, bank: int) -> tuple[int, list[str]]:
+    top = min(MAX_BET, bank)
     if key == BET_UP and bet < top:
         return bet + 1, ["bet.up"]
     if key == BET_DOWN and bet > 1:
         return bet - 1, ["bet.down"]
     wraps = script.other_reading("bet-wraps")
     if key == BET_UP:
-        return 1 if wraps else top, ["bet.maximum" if top == MOST_BET else "bet.within-bank"]
+        return 1 if wraps else top, ["bet.maximum" if top == MAX_BET else "bet.within-bank"]
     if wraps:
-        return top, ["bet.minimum" if top == MOST_BET else "bet.within-bank"]
+        return top, ["bet.minimum" if top == MAX_BET else "bet.within-bank"]
     return 1, ["bet.minimum"]

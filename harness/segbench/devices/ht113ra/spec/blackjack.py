@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass, field
 
-from segbench.cards import COVERED, EMPTY
+from segbench.cards.blackjack import hard_total, has_ace, is_natural, total
+from segbench.cards.deck import COVERED, EMPTY
+from segbench.cards.odds import BLACKJACK_OPENINGS, blackjack_opening
 from segbench.devices.ht113ra.spec.hands import ACE, JACK, RANK
 from segbench.devices.ht113ra.spec.money import Purse
-from segbench.devices.ht113ra.spec.script import Script
-from segbench.devices.ht113ra.spec.showdown import Hand, Showdown
+from segbench.devices.ht113ra.spec.script import Ht113raScript
+from segbench.devices.ht113ra.spec.showdown import BlackjackShowdown, StakedHand
 from segbench.devices.ht113ra.spec.side_bets import SIDE_BET_KEYS, Offer, check_offers, offers_on
-from segbench.fields import shown
-from segbench.validation.blackjack import hard_total, has_ace, is_natural, total
-from segbench.validation.odds import BLACKJACK_OPENINGS, blackjack_opening
-from segbench.validation.turns.script import Clauses
+from segbench.observe.fields import shown
+from segbench.turns.script import Clauses
 
 _MOVES = {"DEAL": "hit", "KEY4": "stand"}
 _POKER_LEGENDS = frozenset(f"hold{place}" for place in "12345")
@@ -28,10 +28,10 @@ class _Dealer:
 
 
 class BlackjackRound:
-    def __init__(self, script: Script) -> None:
+    def __init__(self, script: Ht113raScript) -> None:
         self._script, self._purse = script, Purse(script, "Black Jack")
-        self._showdown = Showdown(script, self._purse)
-        self._hands = [Hand("player", self._purse.bet)]
+        self._showdown = BlackjackShowdown(script, self._purse)
+        self._hands = [StakedHand("player", self._purse.bet)]
         # The whole round is at hand, so the covered card is known from the start.
         # It is the first to be turned up: a key pressed as a result ends can run two rounds together.
         views = (view for turn in script.turns for view in turn.views if view.showing == "dealer")
@@ -72,7 +72,7 @@ class BlackjackRound:
                 self._play_hand(self._hands[1], None)
         self._finish()
 
-    def _play_hand(self, hand: Hand, move: str | None) -> None:
+    def _play_hand(self, hand: StakedHand, move: str | None) -> None:
         while True:
             move = move or self._await_move(hand)
             if move == "stand":
@@ -80,7 +80,7 @@ class BlackjackRound:
                 return
             if move == "split":
                 self._purse.stake(hand.stake)
-                self._hands.append(Hand("second_hand", hand.stake, [hand.cards.pop()]))
+                self._hands.append(StakedHand("second_hand", hand.stake, [hand.cards.pop()]))
                 self._why_bank = ["split.hands"]
                 self._start_split_hand(hand)
             elif move == "double":
@@ -98,7 +98,7 @@ class BlackjackRound:
                     return
             move = None
 
-    def _start_split_hand(self, hand: Hand) -> None:
+    def _start_split_hand(self, hand: StakedHand) -> None:
         self._draw(hand, ["split.hands"] if hand.name == "player" else [*self._why, "split.hands"])
         hand.clauses.append("split.settle")
         self._why = ["split.hands"]
@@ -106,7 +106,7 @@ class BlackjackRound:
             self._why.append("split.aces")
             hand.clauses.append("split.aces")
 
-    def _ends_by_itself(self, hand: Hand) -> bool:
+    def _ends_by_itself(self, hand: StakedHand) -> bool:
         cards, other_reading = hand.cards, self._script.other_reading
         self._why = ["blackjack.hit"]
         if has_ace(cards):
@@ -133,7 +133,7 @@ class BlackjackRound:
             return False
         return True
 
-    def _await_move(self, hand: Hand) -> str:
+    def _await_move(self, hand: StakedHand) -> str:
         script = self._script
         view = script.require_screen(self._why, "move")
         script.require(self._why, "the hand", tuple(hand.cards), script.turn.hand(hand.name), flow=True)
@@ -159,7 +159,7 @@ class BlackjackRound:
             else:
                 script.require_no_effect(key, offers[side_bet].clause, credit=offers[side_bet].telling)
 
-    def _offers(self, hand: Hand) -> dict[str, Offer]:
+    def _offers(self, hand: StakedHand) -> dict[str, Offer]:
         up_card, split = self._dealer.open_cards[0], len(self._hands) == 2
         return offers_on(
             self._script, self._purse, hand.cards, up_card, insured=bool(self._insurance), split=split
@@ -202,7 +202,7 @@ class BlackjackRound:
         soft_17 = total(cards) == 17 and hard_total(cards) == 7
         return ["blackjack.soft-17" if soft_17 else "blackjack.dealer-stands"]
 
-    def _draw(self, hand: Hand, clauses: Clauses) -> None:
+    def _draw(self, hand: StakedHand, clauses: Clauses) -> None:
         hand.cards.append(self._next_card(hand.name, len(hand.cards), clauses))
 
     def _next_card(self, name: str, index: int, clauses: Clauses) -> str:

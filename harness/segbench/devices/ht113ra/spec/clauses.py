@@ -1,6 +1,6 @@
 """Every testable statement of the datasheet, and the assumptions that we add to it. Ids are stable."""
 
-from segbench.validation.record import assumed, stated
+from segbench.spec.record import assumed, stated
 
 _KEYS, _OPERATION, _BETTING = "Key description", "Operational description", "Operational description: betting"
 _BLACKJACK, _POKER = "Operational description: Black Jack", "Operational description: Poker"

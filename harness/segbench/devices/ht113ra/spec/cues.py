@@ -4,12 +4,12 @@ from collections import Counter, deque
 from collections.abc import Sequence
 
 from segbench.devices.ht113ra.spec.script import Account
-from segbench.devices.ht113ra.spec.turn import Turn, View
-from segbench.events import Line
-from segbench.fields import shown
-from segbench.validation.ledger import Ledger
-from segbench.validation.record import Finding
-from segbench.validation.timeline import Setup, Sound
+from segbench.devices.ht113ra.spec.turn import Ht113raTurn, Ht113raView
+from segbench.observe.fields import shown
+from segbench.spec.event_assembler import Setup, Sound
+from segbench.spec.record import Finding
+from segbench.spec.scoreboard import Scoreboard
+from segbench.trace.events import Line
 
 SPEECH = frozenset(f"speech_{name}" for name in ("shuffle", "deal", "money_in", "money_drop", "lose", "win"))
 _ANY_TIME = frozenset({"prompt"})  # a unit may remind the player as often as it likes
@@ -23,8 +23,8 @@ def clause_of(cue: str) -> str:
 
 
 class Cues:
-    def __init__(self, setup: Setup, ledger: Ledger) -> None:
-        self._setup, self._ledger = setup, ledger
+    def __init__(self, setup: Setup, scoreboard: Scoreboard) -> None:
+        self._setup, self._scoreboard = setup, scoreboard
         self._lines = SPEECH & setup.lines - setup.unseen_lines
         self.muted: bool | None = None
         self.sound_owed_to: str | None = None
@@ -82,13 +82,13 @@ class Cues:
 
     def expect(self, account: Account) -> None:
         turn = account.turn
-        if turn.murky or (turn.muted is None and not turn.sounds and not turn.lines):
+        if turn.ambiguous or (turn.muted is None and not turn.sounds and not turn.lines):
             return
         if turn.muted and turn.audible:
             if account.required - SPEECH and not turn.sounds and len(turn.keys) == 1:
-                self._ledger.passed("mute.silences")
+                self._scoreboard.passed("mute.silences")
             if account.required & self._lines and not turn.lines and len(turn.keys) == 1:
-                self._ledger.passed("speech.muted")
+                self._scoreboard.passed("speech.muted")
             return
         self._unfinished.append(account)
 
@@ -114,7 +114,7 @@ class Cues:
                 must_stop[0], must_stop[1], "the sound stopped", f"it go on until {sound.end:.2f} s"
             )
         if sound.whole:
-            self._ledger.passed("sound.whole")
+            self._scoreboard.passed("sound.whole")
         elif sound.could_be and not self._cut_allowed and self._setup.has_keys:
             cut_by_next = next_begins - sound.end < max(_BACK_TO_BACK, self._longest_rest(sound.could_be))
             if not cut_by_next:
@@ -130,10 +130,10 @@ class Cues:
         complete = sure_of_key and turn.muted is False and turn.audible
         if complete and turn.sound_owed_to and account.required - SPEECH and self._setup.has_tones:
             if not turn.sounds:
-                self._ledger.violated(turn.sound_owed_to, turn.after.finding("the sound on", "silence"))
+                self._scoreboard.violated(turn.sound_owed_to, turn.after.finding("the sound on", "silence"))
                 self.muted = None
                 return
-            self._ledger.passed(turn.sound_owed_to)
+            self._scoreboard.passed(turn.sound_owed_to)
             if self.sound_owed_to == turn.sound_owed_to:
                 self.sound_owed_to = None
         allowed = {
@@ -164,13 +164,13 @@ class Cues:
         complete: bool,
     ) -> None:
         """`heard` gives the names that each could have; None is any name."""
-        turn, ledger, faults = account.turn, self._ledger, 0
+        turn, scoreboard, faults = account.turn, self._scoreboard, 0
         for cue in account.required.intersection(cues):
             if any(names is None or cue in names for _, names in heard):
-                ledger.passed(clause_of(cue))
+                scoreboard.passed(clause_of(cue))
             elif complete:
                 faults += 1
-                ledger.violated(
+                scoreboard.violated(
                     clause_of(cue), turn.after.finding(f"{cue} after {turn.keys[0]}", _told(heard))
                 )
         for t, names in heard:
@@ -184,18 +184,20 @@ class Cues:
                 expected = f"{shown(tuple(cues))} after {turn.keys[0]}"
                 self._violated(clause_of(min(names)), t, expected, _told(heard), _view_at(turn, t))
             elif group == "sound":
-                ledger.passed("sound.known")
+                scoreboard.passed("sound.known")
         if complete and not faults and (cues or heard) and all(names for _, names in heard):
             if _can_pair(cues, [names for _, names in heard if names]):
-                ledger.passed(f"{group}.pattern")
+                scoreboard.passed(f"{group}.pattern")
             else:
-                ledger.violated(f"{group}.pattern", turn.after.finding(shown(tuple(cues)), _told(heard)))
+                scoreboard.violated(f"{group}.pattern", turn.after.finding(shown(tuple(cues)), _told(heard)))
 
-    def _violated(self, clause: str, t: float, expected: str, seen: str, view: View | None = None) -> None:
-        self._ledger.violated(clause, Finding(t, expected, seen, view.picture if view else self.picture))
+    def _violated(
+        self, clause: str, t: float, expected: str, seen: str, view: Ht113raView | None = None
+    ) -> None:
+        self._scoreboard.violated(clause, Finding(t, expected, seen, view.picture if view else self.picture))
 
 
-def _view_at(turn: Turn, t: float) -> View:
+def _view_at(turn: Ht113raTurn, t: float) -> Ht113raView:
     return next((view for view in turn.views if view.t >= t), turn.after)
 
 

@@ -1,18 +1,18 @@
 """Follows the deck from the cards that the rules say were dealt."""
 
-from segbench.cards import DECK
+from segbench.cards.deck import DECK
+from segbench.cards.fairness import Fairness
 from segbench.devices.ht113ra.spec.script import Account
-from segbench.devices.ht113ra.spec.turn import Turn, View
-from segbench.fields import shown
-from segbench.validation.fairness import Fairness
-from segbench.validation.ledger import Ledger
+from segbench.devices.ht113ra.spec.turn import Ht113raTurn, Ht113raView
+from segbench.observe.fields import shown
+from segbench.spec.scoreboard import Scoreboard
 
-LEAST_CARDS = 10
+MIN_CARDS = 10
 
 
 class Deck:
-    def __init__(self, ledger: Ledger) -> None:
-        self._ledger = ledger
+    def __init__(self, scoreboard: Scoreboard) -> None:
+        self._scoreboard = scoreboard
         self.fairness = Fairness()
         self.left: int | None = None
         self._seen: set[str] = set()
@@ -43,13 +43,13 @@ class Deck:
         if shuffles:
             self._shuffled_elsewhere(turn, shuffles[-1])
 
-    def _open_round(self, turn: Turn, shuffle: View | None) -> None:
+    def _open_round(self, turn: Ht113raTurn, shuffle: Ht113raView | None) -> None:
         view, left = shuffle or turn.after, self.left
         seen = f"{'a' if shuffle else 'no'} shuffle with {left} cards left"
         if self._restarted:
             self._check("deck.first-shuffle", bool(shuffle), view, "a shuffle", "none")
         elif left is not None:
-            due = left < LEAST_CARDS
+            due = left < MIN_CARDS
             clause = "deck.refill" if self._refilled else "deck.shuffle-due" if due else "deck.shuffle-early"
             self._check(clause, bool(shuffle) == due, view, "a shuffle" if due else "no shuffle", seen)
         self._restarted = False
@@ -60,13 +60,13 @@ class Deck:
         self.forget()
         self.left, self._stacked, self._whole = len(DECK), False, True
 
-    def _shuffled_elsewhere(self, turn: Turn, spell: list[View]) -> None:
+    def _shuffled_elsewhere(self, turn: Ht113raTurn, spell: list[Ht113raView]) -> None:
         if (left := self.left) is not None:
             seen = f"a shuffle with {left} or more cards left"
-            clause = "deck.shuffle-early" if left >= LEAST_CARDS else "deck.refill"
+            clause = "deck.shuffle-early" if left >= MIN_CARDS else "deck.refill"
             self._check(clause, False, spell[0], "no shuffle", seen)
-            if left < LEAST_CARDS:
-                self._ledger.passed("deck.shuffle-due")
+            if left < MIN_CARDS:
+                self._scoreboard.passed("deck.shuffle-due")
         if turn.after.screen == "betting" and not any(
             view.cards for view in turn.views if view.t > spell[-1].t
         ):
@@ -75,7 +75,7 @@ class Deck:
             self.forget()
             self._stacked |= bool(turn.stacked)
 
-    def _refill(self, turn: Turn, shuffled: bool, table: tuple[str | None, ...]) -> None:
+    def _refill(self, turn: Ht113raTurn, shuffled: bool, table: tuple[str | None, ...]) -> None:
         self.forget()
         if not shuffled:
             self._check("deck.no-repeat", False, turn.after, "a shuffle after 52 cards", "one more card")
@@ -84,9 +84,9 @@ class Deck:
         self._on_table_at_refill = {card for card in table if card}
         if self._stacked:
             self._seen |= self._on_table_at_refill
-        self._ledger.passed("deck.refill")
+        self._scoreboard.passed("deck.refill")
 
-    def _take(self, card: str | None, turn: Turn, *, may_repeat: bool) -> None:
+    def _take(self, card: str | None, turn: Ht113raTurn, *, may_repeat: bool) -> None:
         if card in self._seen and card in turn.stacked:
             return  # it had left the deck already
         if card and not turn.stacked and card in self._on_table_at_refill:
@@ -110,14 +110,14 @@ class Deck:
                 right = all(cards.count(card) >= turn.stacked.count(card) for card in turn.stacked)
                 self._check("deck.as-drawn", right, turn.after, shown(tuple(turn.stacked)), shown(cards))
 
-    def _check_display(self, spell: list[View]) -> None:
+    def _check_display(self, spell: list[Ht113raView]) -> None:
         steps = [view.highlighted - view.held for view in spell]
         right = all(len(step) == 1 for step in steps) and len(set(steps)) == 5 - len(spell[0].held)
         seen = ", ".join(map(shown, steps))
         self._check("deck.shuffle-display", right, spell[-1], "places 1 to 5 highlighted one at a time", seen)
 
-    def _check(self, clause: str, right: bool, view: View, expected: str, seen: str) -> None:
+    def _check(self, clause: str, right: bool, view: Ht113raView, expected: str, seen: str) -> None:
         if right:
-            self._ledger.passed(clause)
+            self._scoreboard.passed(clause)
         else:
-            self._ledger.violated(clause, view.finding(expected, seen))
+            self._scoreboard.violated(clause, view.finding(expected, seen))

@@ -7,7 +7,7 @@ if no round is missed; and it follows a recording that has no keys.
 import re
 
 from segbench.devices.ht113ra.spec.cues import Cues
-from segbench.devices.ht113ra.spec.rounds import Rounds
+from segbench.devices.ht113ra.spec.rounds import Ht113raRounds
 from segbench.devices.ht113ra.spec.turn import (
     BETWEEN_ROUNDS,
     FLASHING_LEGENDS,
@@ -15,30 +15,30 @@ from segbench.devices.ht113ra.spec.turn import (
     STACKED_BANK,
     TWO_KEYS,
     UNSEEN_KEY,
-    Turn,
-    View,
+    Ht113raTurn,
+    Ht113raView,
 )
-from segbench.events import Stacked
-from segbench.validation.ledger import Ledger
-from segbench.validation.record import Finding
-from segbench.validation.timeline import Press, Setup
-from segbench.validation.turns.clauses import BUSY, GOES_ON, HELD, WAITS
-from segbench.validation.turns.cutter import TurnCutter, never_waited
-from segbench.validation.turns.turn import LONGEST_ANIMATION, NO_KEY, SLOWEST_RESPONSE
+from segbench.spec.event_assembler import Press, Setup
+from segbench.spec.record import Finding
+from segbench.spec.scoreboard import Scoreboard
+from segbench.trace.events import Stacked
+from segbench.turns.clauses import BUSY, GOES_ON, HELD, WAITS
+from segbench.turns.cutter import TurnCutter, never_waited
+from segbench.turns.turn import LONGEST_ANIMATION, NO_KEY, SLOWEST_RESPONSE
 
-_MOST_TURNS = 400  # so that no unit can make memory grow
+_MAX_TURNS = 400  # so that no unit can make memory grow
 
 
-class Follower(TurnCutter[Turn]):
+class Ht113raFollower(TurnCutter[Ht113raTurn]):
     """Sees only what happens while the unit is on."""
 
-    MOST_IN_A_TURN = 400
+    MAX_IN_A_TURN = 400
 
-    def __init__(self, setup: Setup, ledger: Ledger, rounds: Rounds, cues: Cues) -> None:
-        super().__init__(setup, ledger)
+    def __init__(self, setup: Setup, scoreboard: Scoreboard, rounds: Ht113raRounds, cues: Cues) -> None:
+        super().__init__(setup, scoreboard)
         self._rounds, self._cues = rounds, cues
         self.keys_down = False
-        self._view: View | None = None
+        self._view: Ht113raView | None = None
         self._on = self._resuming = self._in_round = False
 
     @property
@@ -53,22 +53,22 @@ class Follower(TurnCutter[Turn]):
             self._busy_since = t
             if turn:
                 turn.watched += elapsed
-            elif view.screen in BETWEEN_ROUNDS and t >= self._calm_at:
-                self._begin_turn(max(view.t, self._calm_at), NO_KEY, (NO_KEY,), view, calm_at=0.0)
+            elif view.screen in BETWEEN_ROUNDS and t >= self._settles_at:
+                self._begin_turn(max(view.t, self._settles_at), NO_KEY, (NO_KEY,), view, settles_at=0.0)
         elif t - self._busy_since > LONGEST_ANIMATION:
             self._busy_since = t
             self._busy_too_long(view, t)
 
-    def _busy_too_long(self, view: View, t: float) -> None:
+    def _busy_too_long(self, view: Ht113raView, t: float) -> None:
         if view.screen != "unreadable":
             clause = "game.over" if view.screen == "game_over" else GOES_ON
-            self._ledger.violated(clause, never_waited(view, t, LONGEST_ANIMATION))
+            self._scoreboard.violated(clause, never_waited(view, t, LONGEST_ANIMATION))
             self._lose_place()
         elif nonsense := view.nonsense:
             finding = Finding(t, "whole cards and sums, in one game", nonsense, view.picture)
-            self._ledger.violated("display.sense", finding)
+            self._scoreboard.violated("display.sense", finding)
 
-    def see(self, view: View) -> None:
+    def see(self, view: Ht113raView) -> None:
         previous, self._view, turn = self._view, view, self._turn
         resuming, self._resuming = self._resuming, False
         self._count_hands(view)
@@ -78,8 +78,10 @@ class Follower(TurnCutter[Turn]):
         if turn is None or previous is None:
             return
         if view.ready and not previous.ready:
-            self._ledger.passed(GOES_ON, "display.sense")
-        at_rest = turn.after.ready and view.t > turn.calm_at and (resuming or self._is_answered(turn, view.t))
+            self._scoreboard.passed(GOES_ON, "display.sense")
+        at_rest = (
+            turn.after.ready and view.t > turn.settles_at and (resuming or self._is_answered(turn, view.t))
+        )
         if not at_rest:
             self._see_in_play(turn, view, previous)
         elif view.state == turn.after.state:
@@ -89,7 +91,7 @@ class Follower(TurnCutter[Turn]):
         elif inferred := self._infer_key(turn, view):
             self._see_in_play(inferred, view, previous)
 
-    def _see_in_play(self, turn: Turn, view: View, previous: View) -> None:
+    def _see_in_play(self, turn: Ht113raTurn, view: Ht113raView, previous: Ht113raView) -> None:
         if not (view.ready and previous.ready):
             turn.watched = 0.0
             turn.flashes.clear()
@@ -97,46 +99,48 @@ class Follower(TurnCutter[Turn]):
         turn.views.append(view)
         turn.after = turn.latest = view
 
-    def _see_at_rest(self, turn: Turn, view: View, previous: View, resuming: bool) -> None:
+    def _see_at_rest(
+        self, turn: Ht113raTurn, view: Ht113raView, previous: Ht113raView, resuming: bool
+    ) -> None:
         turn.latest = view
         turn.flashes.update((view.lit ^ previous.lit) & FLASHING_LEGENDS)
         if resuming:
-            self._ledger.passed("power.resume")
+            self._scoreboard.passed("power.resume")
         elif self.keys_down and view.t > turn.t + SLOWEST_RESPONSE:
-            self._ledger.passed(HELD)
+            self._scoreboard.passed(HELD)
 
-    def _changed_with_no_key(self, turn: Turn, view: View, resuming: bool) -> None:
-        if not turn.murky:
+    def _changed_with_no_key(self, turn: Ht113raTurn, view: Ht113raView, resuming: bool) -> None:
+        if not turn.ambiguous:
             if self.keys_down and not resuming:
                 clause = HELD
             else:
                 clause = BUSY if turn.ignored_keys else "power.resume" if resuming else WAITS
-            self._ledger.violated(clause, view.finding(f"still {turn.latest}"))
+            self._scoreboard.violated(clause, view.finding(f"still {turn.latest}"))
         self._lose_place()
 
-    def _infer_key(self, turn: Turn, view: View) -> Turn | None:
+    def _infer_key(self, turn: Ht113raTurn, view: Ht113raView) -> Ht113raTurn | None:
         """Its sound may have begun just before the glass changed."""
         early = [sound for sound in turn.sounds if sound.t > max(turn.after.t, view.t - self._response)]
-        if inferred := self._begin_turn(view.t, UNSEEN_KEY, GAME_KEYS, turn.latest, calm_at=0.0):
+        if inferred := self._begin_turn(view.t, UNSEEN_KEY, GAME_KEYS, turn.latest, settles_at=0.0):
             inferred.sounds = early
         return inferred
 
-    def _count_hands(self, view: View) -> None:
+    def _count_hands(self, view: Ht113raView) -> None:
         if view.screen in BETWEEN_ROUNDS:
-            self._ledger.hands += self._in_round
+            self._scoreboard.hands += self._in_round
             self._in_round = False
         elif view.showing:
             self._in_round = True
 
     def press(self, press: Press, sure: bool) -> None:
         turn, view, t = self._turn, self._view, press.t
-        self._busy_since, self._calm_at = t, t + self._response
-        if turn and view and view.ready and t > turn.calm_at:
+        self._busy_since, self._settles_at = t, t + self._response
+        if turn and view and view.ready and t > turn.settles_at:
             key = min(press.keys) if len(press.keys) == 1 else TWO_KEYS
             overtaken = self._may_yet_answer(turn, t)
-            turn.murky |= overtaken
-            if turn := self._begin_turn(t, key, (key,) if sure else (key, NO_KEY), view, self._calm_at):
-                turn.murky = overtaken or press.crowded or (key == TWO_KEYS and not sure)
+            turn.ambiguous |= overtaken
+            if turn := self._begin_turn(t, key, (key,) if sure else (key, NO_KEY), view, self._settles_at):
+                turn.ambiguous = overtaken or press.crowded or (key == TWO_KEYS and not sure)
         elif turn and view and not (view.ready or press.picture_changed or press.crowded):
             turn.ignored_keys = True
         else:
@@ -145,14 +149,14 @@ class Follower(TurnCutter[Turn]):
 
     def doubt(self, t: float) -> None:
         """Something at `t` may or may not have counted as a game key."""
-        self._calm_at = t + self._response
+        self._settles_at = t + self._response
         if self._turn:
-            self._turn.murky, self._turn.calm_at = True, self._calm_at
+            self._turn.ambiguous, self._turn.settles_at = True, self._settles_at
 
     def interrupt(self, t: float) -> None:
         """MUTE or ON/OFF was pressed, which may swallow the sounds of a turn that is under way."""
         turn = self._turn
-        if turn and (not turn.after.ready or t <= turn.calm_at):
+        if turn and (not turn.after.ready or t <= turn.settles_at):
             turn.audible = False
 
     def switch(self, t: float, *, on: bool) -> None:
@@ -164,19 +168,19 @@ class Follower(TurnCutter[Turn]):
             self._note_stacked(stacked.value)
             return
         turn, view, t = self._turn, self._view, stacked.t
-        self._calm_at = t + self._response
+        self._settles_at = t + self._response
         is_a_sum = re.fullmatch("[0-9]{1,9}", stacked.value)  # a trace may hold anything
-        if not (is_a_sum and turn and view and view.screen == "betting" and t > turn.calm_at):
+        if not (is_a_sum and turn and view and view.screen == "betting" and t > turn.settles_at):
             self._lose_place()
-        elif turn := self._begin_turn(t, STACKED_BANK, (NO_KEY,), view, self._calm_at):
+        elif turn := self._begin_turn(t, STACKED_BANK, (NO_KEY,), view, self._settles_at):
             turn.stacked_bank = int(stacked.value)
 
-    def restart(self, view: View, *, sure: bool) -> None:
+    def restart(self, view: Ht113raView, *, sure: bool) -> None:
         """The unit is on, with `view` on its glass; if `sure`, it has just been reset."""
         self._on, self._view, self._resuming, self._in_round = True, view, False, False
         self._busy_since = view.t if sure else self._now
         if sure:
-            self._calm_at = view.t
+            self._settles_at = view.t
             self._rounds.restart()
 
     def stop(self) -> None:
@@ -186,32 +190,32 @@ class Follower(TurnCutter[Turn]):
     def _lose_place(self) -> None:
         """Judges what is complete, and waits for the next bet or demo."""
         turn, self._turn = self._turn, None
-        if turn and turn.after.ready and self._now > turn.calm_at:
+        if turn and turn.after.ready and self._now > turn.settles_at:
             self._rounds.turns.append(turn)
         self._rounds.judge(self._now, self._view)
         self._rounds.forget()
 
     def _begin_turn(
-        self, t: float, key: str, keys: tuple[str, ...], view: View, calm_at: float
-    ) -> Turn | None:
+        self, t: float, key: str, keys: tuple[str, ...], view: Ht113raView, settles_at: float
+    ) -> Ht113raTurn | None:
         rounds, cues = self._rounds, self._cues
         if self._turn:
             rounds.turns.append(self._turn)
             self._turn = None
             if view.screen in BETWEEN_ROUNDS:
                 rounds.judge(self._now, self._view)
-            elif len(rounds.turns) > _MOST_TURNS:
+            elif len(rounds.turns) > _MAX_TURNS:
                 self._lose_place()
                 return None
         if not rounds.turns:
             rounds.begin(view)
-        self._turn = Turn(
+        self._turn = Ht113raTurn(
             t,
             key,
             view,
             view,
             keys=keys,
-            calm_at=calm_at,
+            settles_at=settles_at,
             muted=cues.muted,
             sound_owed_to=cues.sound_owed_to,
             latest=view,

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from segbench.cards import DECK, RANKS
-from segbench.validation import poker
+from segbench.cards import poker
+from segbench.cards.deck import DECK, RANKS
 
 RANK = {card: RANKS.index(card[:-1]) + 1 for card in DECK}  # an ace is 1
 ACE, JACK = 1, 11

@@ -1,6 +1,6 @@
 """Directed procedures that press the wrong keys, or the right ones badly."""
 
-from segbench.devices.ht113ra.spec.seat import Seat
+from segbench.devices.ht113ra.spec.seat import Ht113raSeat
 from segbench.devices.ht113ra.spec.turn import GAME_KEYS, PLACE_KEYS
 
 _KEYS_WITH_NO_JOB = {
@@ -13,7 +13,7 @@ _KEYS_WITH_NO_JOB = {
 }
 
 
-def every_key_on_every_screen(seat: Seat) -> None:
+def every_key_on_every_screen(seat: Ht113raSeat) -> None:
     for screen, keys in _KEYS_WITH_NO_JOB.items():
         seat.reach(screen)
         seat.look()
@@ -29,7 +29,7 @@ def every_key_on_every_screen(seat: Seat) -> None:
     seat.look()
 
 
-def _press_together(seat: Seat, *keys: str) -> None:
+def _press_together(seat: Ht113raSeat, *keys: str) -> None:
     seat.settle()
     for act in (seat.unit.hold, seat.unit.release):
         for key in keys:
@@ -37,7 +37,7 @@ def _press_together(seat: Seat, *keys: str) -> None:
         seat.unit.wait(2 * seat.press_seconds)
 
 
-def keys_kept_down(seat: Seat) -> None:
+def keys_kept_down(seat: Ht113raSeat) -> None:
     for screen, key in (("betting", "KEY5"), ("betting", "GAME"), ("move", "DEAL"), ("holding", "KEY3")):
         seat.reach(screen)
         if screen == "move" and seat["offers"]:
@@ -47,7 +47,7 @@ def keys_kept_down(seat: Seat) -> None:
     seat.unit.press("KEY5", seconds=3.0)
 
 
-def clumsy_keys(seat: Seat) -> None:
+def clumsy_keys(seat: Ht113raSeat) -> None:
     """These may or may not count, but must leave the game whole either way."""
     unit = seat.unit
     seat.reach("holding")
@@ -71,7 +71,7 @@ def clumsy_keys(seat: Seat) -> None:
     seat.reset()
 
 
-def keys_in_mid_animation(seat: Seat) -> None:
+def keys_in_mid_animation(seat: Ht113raSeat) -> None:
     for game in ("blackjack", "poker"):
         for key in GAME_KEYS:
             seat.to_betting(game)
@@ -84,7 +84,7 @@ def keys_in_mid_animation(seat: Seat) -> None:
                 seat.look(0.5)
 
 
-def _at_each_picture(seat: Seat, key: str) -> None:
+def _at_each_picture(seat: Ht113raSeat, key: str) -> None:
     """Just after a picture changes, the unit is surely still busy."""
     for _ in range(8):
         seat.await_picture(2.0)

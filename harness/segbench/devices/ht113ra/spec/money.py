@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from segbench.devices.ht113ra.spec.script import Script
-from segbench.validation.tally import Odds
+from segbench.devices.ht113ra.spec.script import Ht113raScript
+from segbench.spec.tally import Odds
 
-MOST_MONEY = 999_999
-MOST_BET = 100
+MAX_MONEY = 999_999
+MAX_BET = 100
 NOT_WHILE_BETTING = frozenset(
     {"win", "insurance", "split", "double", "draw_or_hold"}
     | {f"{legend}{place}" for legend in ("hold", "highlight") for place in "12345"}
@@ -23,7 +23,7 @@ class _Wager:
 class Purse:
     """Takes the stake for the DEAL that the script has just read."""
 
-    def __init__(self, script: Script, game: str) -> None:
+    def __init__(self, script: Ht113raScript, game: str) -> None:
         table = script.memory
         bet = table.bet or _stake_seen(script)
         if table.bank is None or bet is None or bet > table.bank:
@@ -58,7 +58,7 @@ class Purse:
         self._wagers.append(_Wager(game, winnings))
 
     def pay(self, amount: int) -> None:
-        paid = min(amount, MOST_MONEY - self.bank)
+        paid = min(amount, MAX_MONEY - self.bank)
         self._paid = True
         self._capped |= paid < amount
         self.bank += paid
@@ -115,9 +115,9 @@ class Purse:
         self._script.require(clauses, what, self.bank, seen)
 
 
-def _stake_seen(script: Script) -> int | None:
+def _stake_seen(script: Ht113raScript) -> int | None:
     """For a bet that we never saw placed: how far the bank had fallen once the cards were out."""
     bank, view = script.memory.bank, script.after
     if bank is None or view.bank is None or view.screen not in ("move", "holding"):
         return None
-    return bank - view.bank if 1 <= bank - view.bank <= MOST_BET else None
+    return bank - view.bank if 1 <= bank - view.bank <= MAX_BET else None

@@ -1,14 +1,14 @@
 """The HT113RA's monitor: hands each fact to the part that judges it."""
 
 from segbench.devices.ht113ra.spec.cues import SPEECH, Cues, clause_of
-from segbench.devices.ht113ra.spec.follower import Follower
-from segbench.devices.ht113ra.spec.power import PowerWatch
-from segbench.devices.ht113ra.spec.rounds import Rounds
-from segbench.devices.ht113ra.spec.turn import FIELDS, View
-from segbench.events import End, Event, Key, Line, Power, Stacked
-from segbench.validation.ledger import Ledger
-from segbench.validation.spec import Monitor, is_under
-from segbench.validation.timeline import Press, Setup, Sight, Sound
+from segbench.devices.ht113ra.spec.follower import Ht113raFollower
+from segbench.devices.ht113ra.spec.power import Ht113raPowerWatch
+from segbench.devices.ht113ra.spec.rounds import Ht113raRounds
+from segbench.devices.ht113ra.spec.turn import FIELDS, Ht113raView
+from segbench.spec.event_assembler import Observation, Press, Setup, Sound
+from segbench.spec.scoreboard import Scoreboard
+from segbench.spec.spec import Monitor, is_under
+from segbench.trace.events import End, Event, Key, Line, Power, Stacked
 
 _NEED_KEYS = (
     *("keys", "mute", "reset", "lcd-test", "game.waits", "sound.wrong-key", "speech.muted"),
@@ -21,8 +21,8 @@ _NEED_TONES = ("sound", "mute", "reset.sound")
 
 
 class Ht113raMonitor(Monitor):
-    def __init__(self, setup: Setup, ledger: Ledger) -> None:
-        super().__init__(setup, ledger)
+    def __init__(self, setup: Setup, scoreboard: Scoreboard) -> None:
+        super().__init__(setup, scoreboard)
         self._require_fields(FIELDS)
         lacking = [
             *(() if setup.has_keys else _NEED_KEYS),
@@ -32,13 +32,13 @@ class Ht113raMonitor(Monitor):
             *(("speech.pattern",) if SPEECH & setup.unseen_lines else ()),
             *(() if SPEECH & setup.lines - setup.unseen_lines else ("speech",)),
         ]
-        ledger.unobservable = frozenset(
-            name for name in ledger.clauses if any(is_under(name, prefix) for prefix in lacking)
+        scoreboard.unobservable = frozenset(
+            name for name in scoreboard.clauses if any(is_under(name, prefix) for prefix in lacking)
         )
-        self._cues = Cues(setup, ledger)
-        self._rounds = Rounds(setup, ledger, self._cues)
-        self._follower = Follower(setup, ledger, self._rounds, self._cues)
-        self._power = PowerWatch(setup, ledger, self._follower, self._cues)
+        self._cues = Cues(setup, scoreboard)
+        self._rounds = Ht113raRounds(setup, scoreboard, self._cues)
+        self._follower = Ht113raFollower(setup, scoreboard, self._rounds, self._cues)
+        self._power = Ht113raPowerWatch(setup, scoreboard, self._follower, self._cues)
         self._screen = "off"
         self._deaf_until: float | None = None
 
@@ -56,7 +56,7 @@ class Ht113raMonitor(Monitor):
             return
         self._power.pass_time(fact.t)
         self._follower.pass_time(fact.t)
-        if type(fact) is Sight:
+        if type(fact) is Observation:
             self._see(fact)
         elif type(fact) is Sound:
             self._cues.hear(fact)
@@ -76,14 +76,14 @@ class Ht113raMonitor(Monitor):
             self._power.power(fact)
         elif type(fact) is End:
             self._follower.stop()
-            self._rounds.deck.fairness.judge(self.ledger, fact.t, self._cues.picture)
-            self._cues.finish(fact.t, self.timeline.silent_since)
+            self._rounds.deck.fairness.judge(self.scoreboard, fact.t, self._cues.picture)
+            self._cues.finish(fact.t, self.assembler.silent_since)
 
-    def _see(self, sight: Sight) -> None:
-        view = View(sight)
+    def _see(self, observation: Observation) -> None:
+        view = Ht113raView(observation)
         self._cues.picture = view.picture
         if view.screen == "unreadable" and not self._power.is_restarting(view.t):
-            self._cannot_read(sight)
+            self._cannot_read(observation)
         elif view.screen == "demo" and self._screen == "game_over":
             self._cues.restart_after_game(view.t)
         if view.screen != "off":

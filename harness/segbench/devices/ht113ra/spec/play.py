@@ -1,10 +1,10 @@
 """Hands played with whatever cards come: at random, or to suit the clauses that are still wanted."""
 
-from segbench.devices.ht113ra.spec.money import MOST_BET
-from segbench.devices.ht113ra.spec.seat import Seat, best_holds
+from segbench.cards.blackjack import hard_total, total
+from segbench.devices.ht113ra.spec.money import MAX_BET
+from segbench.devices.ht113ra.spec.seat import Ht113raSeat, best_holds
 from segbench.devices.ht113ra.spec.side_bets import SIDE_BET_KEYS
 from segbench.devices.ht113ra.spec.turn import BETWEEN_ROUNDS, GAME_KEYS
-from segbench.validation.blackjack import hard_total, total
 
 # How the ids of the clauses and readings that each game can reach begin.
 _REACHED_BY = {
@@ -15,10 +15,10 @@ _REACHED_BY = {
     ),
 }
 _NEED_LOW_BANK = {"side-bet.funds", "bet.within-bank", "game.over", "sound.game-over"}
-_MOST_MOVES = 20
+_MAX_MOVES = 20
 
 
-def play_towards(seat: Seat, wanted: frozenset[str]) -> None:
+def play_towards(seat: Ht113raSeat, wanted: frozenset[str]) -> None:
     random = seat.random
     games = [game for game, starts in _REACHED_BY.items() if any(name.startswith(starts) for name in wanted)]
     if wanted & _NEED_LOW_BANK and "poker" not in games:
@@ -37,31 +37,31 @@ def play_towards(seat: Seat, wanted: frozenset[str]) -> None:
     seat.finish_round()
 
 
-def play_on_a_low_bank(seat: Seat) -> None:
+def play_on_a_low_bank(seat: Ht113raSeat) -> None:
     """Loses on purpose, and then stakes all that is left, which leaves nothing for side bets."""
     seat.to_betting("blackjack")
     bank = seat["bank"] or 0
-    if bank < MOST_BET:
+    if bank < MAX_BET:
         seat.set_bet(bank)
         seat.press("KEY5")
-    if seat["bet"] != MOST_BET - 1:
-        seat.set_bet(MOST_BET - 1)  # which does not divide 2000, so some is left over
+    if seat["bet"] != MAX_BET - 1:
+        seat.set_bet(MAX_BET - 1)  # which does not divide 2000, so some is left over
     seat.deal()
-    for _ in range(_MOST_MOVES):
+    for _ in range(_MAX_MOVES):
         if seat.screen == "move":
             seat.press("DEAL")
     seat.finish_round()
 
 
-def _stray_key(seat: Seat) -> None:
+def _stray_key(seat: Ht113raSeat) -> None:
     if seat.screen not in BETWEEN_ROUNDS and seat.random.random() < 0.04:
         seat.press(seat.random.choice((*GAME_KEYS, "MUTE")))
 
 
-def _play_blackjack(seat: Seat, *, chase: bool) -> None:
+def _play_blackjack(seat: Ht113raSeat, *, chase: bool) -> None:
     """To `chase` is to go for the bonuses on three and five cards."""
     random = seat.random
-    for _ in range(_MOST_MOVES):
+    for _ in range(_MAX_MOVES):
         _stray_key(seat)
         if seat.screen != "move":
             return
@@ -75,13 +75,13 @@ def _play_blackjack(seat: Seat, *, chase: bool) -> None:
             seat.press("DEAL" if total(cards) < random.randint(11, 19) else "KEY4")
 
 
-def _play_poker(seat: Seat, *, sensibly: bool) -> None:
+def _play_poker(seat: Ht113raSeat, *, sensibly: bool) -> None:
     random = seat.random
     seat.hold(best_holds(seat["player"]) if sensibly else random.choices(range(1, 6), k=random.randint(0, 5)))
     _stray_key(seat)
     if seat.screen == "holding":
         seat.press("DEAL")
-    for _ in range(_MOST_MOVES):
+    for _ in range(_MAX_MOVES):
         _stray_key(seat)
         if seat.screen != "won" or random.random() < 0.4 or seat.double_up() != "guessing":
             return

@@ -7,10 +7,10 @@ from random import Random
 from segbench.devices.ht113ra.spec import misuse, procedures, stacked, switches
 from segbench.devices.ht113ra.spec.monitor import Ht113raMonitor
 from segbench.devices.ht113ra.spec.play import play_towards
-from segbench.devices.ht113ra.spec.seat import Seat
+from segbench.devices.ht113ra.spec.seat import Ht113raSeat
+from segbench.spec.controls import Controls
+from segbench.spec.spec import Driver, Procedure
 from segbench.target import Capability
-from segbench.validation.controls import Controls
-from segbench.validation.spec import Player, Procedure
 
 _BY_KEYS = (
     ("a first game", procedures.first_game, "power.batteries game display bet.preset deck sound speech"),
@@ -48,19 +48,19 @@ _BY_STACKING = (
 )
 
 
-class Ht113raPlayer(Player):
+class Ht113raDriver(Driver):
     def __init__(self, controls: Controls, monitor: Ht113raMonitor, random: Random) -> None:
-        self._seat = Seat(controls, monitor, random)
+        self._seat = Ht113raSeat(controls, monitor, random)
 
     def procedures(self) -> Sequence[Procedure]:
         return [*self._listed(_BY_KEYS, None), *self._listed(_BY_STACKING, "stacking")]
 
     def _listed(
-        self, group: Sequence[tuple[str, Callable[[Seat], None], str]], needs: Capability | None
+        self, group: Sequence[tuple[str, Callable[[Ht113raSeat], None], str]], needs: Capability | None
     ) -> list[Procedure]:
         return [Procedure(name, aims.split(), partial(self._run, run), needs) for name, run, aims in group]
 
-    def _run(self, procedure: Callable[[Seat], None]) -> None:
+    def _run(self, procedure: Callable[[Ht113raSeat], None]) -> None:
         procedure(self._seat)
         self._seat.finish_round()
         self._seat.look(1.0)

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
-from segbench.cards import COVERED, EMPTY
+from segbench.cards.deck import COVERED, EMPTY
+from segbench.cards.odds import FIVE_CARDS
+from segbench.cards.poker import strength
 from segbench.devices.ht113ra.spec.hands import (
     ACE,
     POKER_RATES,
@@ -11,19 +13,17 @@ from segbench.devices.ht113ra.spec.hands import (
     poker_class,
     runs_through_low_ace,
 )
-from segbench.devices.ht113ra.spec.money import MOST_MONEY, Purse
-from segbench.devices.ht113ra.spec.script import Script
+from segbench.devices.ht113ra.spec.money import MAX_MONEY, Purse
+from segbench.devices.ht113ra.spec.script import Ht113raScript
 from segbench.devices.ht113ra.spec.turn import PLACE_KEYS
-from segbench.fields import shown
-from segbench.validation.odds import FIVE_CARDS
-from segbench.validation.poker import strength
+from segbench.observe.fields import shown
 
 SMALL, BIG, TAKE = "KEY2", "KEY4", "KEY5"
 _BLACKJACK_LEGENDS = frozenset({"insurance", "split", "second_hand"})
 
 
 class PokerRound:
-    def __init__(self, script: Script) -> None:
+    def __init__(self, script: Ht113raScript) -> None:
         self._script, self._purse = script, Purse(script, "Poker")
         self._dealt: list[str] = []
 
@@ -53,8 +53,8 @@ class PokerRound:
             guesses += 1
             twice_bet = script.other_reading("guess-pays-twice-bet")
             winnings += 2 * self._purse.bet if twice_bet else winnings
-            why = ["money.cap" if winnings > MOST_MONEY else "guess.pays"]
-            winnings = min(winnings, MOST_MONEY)
+            why = ["money.cap" if winnings > MAX_MONEY else "guess.pays"]
+            winnings = min(winnings, MAX_MONEY)
         self._purse.pay(winnings)
         script.cue("score", "speech_money_drop")
         self._purse.close(["poker.take"])

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from segbench.devices.ht113ra.spec.auto_off import IdleWatch
 from segbench.devices.ht113ra.spec.betting import OPENING_BANK
 from segbench.devices.ht113ra.spec.cues import Cues
-from segbench.devices.ht113ra.spec.follower import Follower
-from segbench.devices.ht113ra.spec.turn import GAME_KEYS, View
-from segbench.events import Key, Power
-from segbench.validation.ledger import Ledger
-from segbench.validation.record import Finding
-from segbench.validation.timeline import Press, Setup
-from segbench.validation.turns.turn import SLOWEST_RESPONSE, SLOWEST_START
+from segbench.devices.ht113ra.spec.follower import Ht113raFollower
+from segbench.devices.ht113ra.spec.turn import GAME_KEYS, Ht113raView
+from segbench.spec.event_assembler import Press, Setup
+from segbench.spec.record import Finding
+from segbench.spec.scoreboard import Scoreboard
+from segbench.trace.events import Key, Power
+from segbench.turns.turn import SLOWEST_RESPONSE, SLOWEST_START
 
 
 @dataclass(frozen=True)
@@ -22,21 +22,21 @@ class _Awaited:
     by: float
 
 
-def _mode_of(view: View | None) -> str:
+def _mode_of(view: Ht113raView | None) -> str:
     return "off" if view is None else view.screen if view.screen in ("off", "lcd_test") else "on"
 
 
-class PowerWatch:
-    def __init__(self, setup: Setup, ledger: Ledger, follower: Follower, cues: Cues) -> None:
-        self._setup, self._ledger, self._follower, self._cues = setup, ledger, follower, cues
+class Ht113raPowerWatch:
+    def __init__(self, setup: Setup, scoreboard: Scoreboard, follower: Ht113raFollower, cues: Cues) -> None:
+        self._setup, self._scoreboard, self._follower, self._cues = setup, scoreboard, follower, cues
         self._response = setup.response_seconds
         self._mode = "unknown"  # or on, off, lcd_test, or stopped: in reset or without power
-        self._view: View | None = None
+        self._view: Ht113raView | None = None
         self._awaited: _Awaited | None = None
         self._down: dict[str, float] = {}
         self._powered = True
         self._stopped_at = self._started_at = self._doubt_until = self._last_release = float("-inf")
-        self._idle = IdleWatch(setup, ledger)
+        self._idle = IdleWatch(setup, scoreboard)
         self._keys_while_dark = False
 
     def pass_time(self, t: float) -> None:
@@ -53,7 +53,7 @@ class PowerWatch:
         """The glass may then be caught half drawn."""
         return self._mode == "stopped" or t - self._started_at < self._response
 
-    def see(self, view: View) -> None:
+    def see(self, view: Ht113raView) -> None:
         self._view, mode, awaited = view, _mode_of(view), self._awaited
         if awaited and awaited.state in (mode, view.screen):
             self._arrive(awaited, view)
@@ -138,7 +138,7 @@ class PowerWatch:
 
     def _stop(self, t: float) -> None:
         if self._mode == "lcd_test" and self._keys_while_dark:
-            self._ledger.passed("lcd-test.lasts")
+            self._scoreboard.passed("lcd-test.lasts")
         if self._mode != "stopped":
             self._stopped_at = t
         self._mode, self._awaited, self._keys_while_dark = "stopped", None, False
@@ -177,7 +177,7 @@ class PowerWatch:
         else:
             self._lose_mode(t)
 
-    def _arrive(self, awaited: _Awaited, view: View) -> None:
+    def _arrive(self, awaited: _Awaited, view: Ht113raView) -> None:
         self._awaited = None
         if awaited.state == "demo":
             self._mode = "on"
@@ -187,9 +187,9 @@ class PowerWatch:
                 return
         else:
             if awaited.state == "on" and self._keys_while_dark:
-                self._ledger.passed("power.stays-off")
+                self._scoreboard.passed("power.stays-off")
             self._enter(awaited.state, view)
-        self._ledger.passed(awaited.clause)
+        self._scoreboard.passed(awaited.clause)
 
     def _time_out(self, awaited: _Awaited, t: float) -> None:
         view = self._view
@@ -206,7 +206,7 @@ class PowerWatch:
         if awaited.state == "lcd_test":
             self._mode = "stopped"  # nothing that follows a failed test means anything
 
-    def _changed_unasked(self, mode: str, view: View) -> None:
+    def _changed_unasked(self, mode: str, view: Ht113raView) -> None:
         if view.t > self._doubt_until and self._setup.has_keys:
             if self._mode == "lcd_test":
                 self._violated("lcd-test.lasts", view.t, "every segment still lit")
@@ -221,7 +221,7 @@ class PowerWatch:
         else:
             self._enter(mode, view)
 
-    def _enter(self, mode: str, view: View) -> None:
+    def _enter(self, mode: str, view: Ht113raView) -> None:
         self._mode, self._keys_while_dark = mode, False
         if mode == "lcd_test":
             return
@@ -234,4 +234,4 @@ class PowerWatch:
     def _violated(self, clause: str, t: float, expected: str, seen: str | None = None) -> None:
         view = self._view
         seen = seen or (str(view) if view and view.screen != "off" else "a blank glass")
-        self._ledger.violated(clause, Finding(t, expected, seen, view.picture if view else ""))
+        self._scoreboard.violated(clause, Finding(t, expected, seen, view.picture if view else ""))

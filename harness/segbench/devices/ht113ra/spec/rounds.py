@@ -5,24 +5,24 @@ from dataclasses import replace
 from segbench.devices.ht113ra.spec import betting
 from segbench.devices.ht113ra.spec.cues import Cues
 from segbench.devices.ht113ra.spec.deck import Deck
-from segbench.devices.ht113ra.spec.script import Attempt, Script, Table
-from segbench.devices.ht113ra.spec.turn import Turn, View
-from segbench.validation.ledger import Ledger
-from segbench.validation.readings import Choices
-from segbench.validation.referee import Referee
-from segbench.validation.timeline import Setup
-from segbench.validation.turns.clauses import FAIR
-from segbench.validation.turns.script import walk
+from segbench.devices.ht113ra.spec.script import Carryover, Ht113raScript, RoundCandidate
+from segbench.devices.ht113ra.spec.turn import Ht113raTurn, Ht113raView
+from segbench.spec.event_assembler import Setup
+from segbench.spec.readings import Choices
+from segbench.spec.referee import Referee
+from segbench.spec.scoreboard import Scoreboard
+from segbench.turns.clauses import FAIR
+from segbench.turns.script import walk
 
 
-class Rounds:
-    def __init__(self, setup: Setup, ledger: Ledger, cues: Cues) -> None:
-        self._keys_known, self._ledger, self._cues = setup.has_keys, ledger, cues
-        self.deck, self._referee = Deck(ledger), Referee(ledger)
-        self.turns: list[Turn] = []  # those of this round that are over
-        self._table = Table()
+class Ht113raRounds:
+    def __init__(self, setup: Setup, scoreboard: Scoreboard, cues: Cues) -> None:
+        self._keys_known, self._scoreboard, self._cues = setup.has_keys, scoreboard, cues
+        self.deck, self._referee = Deck(scoreboard), Referee(scoreboard)
+        self.turns: list[Ht113raTurn] = []  # those of this round that are over
+        self._table = Carryover()
 
-    def begin(self, view: View) -> None:
+    def begin(self, view: Ht113raView) -> None:
         """Takes the bank from the glass, so that one wrong sum does not fail every round after it."""
         table = self._table
         if view.figure == "bank" and view.screen == "betting":
@@ -31,14 +31,14 @@ class Rounds:
             table.bet, table.bet_clause = view.bet, "bet.staked"
 
     def restart(self) -> None:
-        self._table = Table(bet=1, bet_clause="bet.preset")
+        self._table = Carryover(bet=1, bet_clause="bet.preset")
         self.deck.forget(restarted=True)
 
     def forget(self) -> None:
-        self._table = Table()
+        self._table = Carryover()
         self.deck.forget()
 
-    def judge(self, t: float, view: View | None) -> None:
+    def judge(self, t: float, view: Ht113raView | None) -> None:
         """`view` is what the glass shows now."""
         turns, self.turns = self.turns, []
         if turns and not self._keys_known and _ends_in_reset(turns[-1]):
@@ -47,14 +47,14 @@ class Rounds:
         else:
             self._judge_turns(turns)
         self._cues.catch_up(t)
-        if view and not self._ledger.checks(FAIR):
-            self.deck.fairness.judge(self._ledger, t, view.picture)
+        if view and not self._scoreboard.checks(FAIR):
+            self.deck.fairness.judge(self._scoreboard, t, view.picture)
 
-    def _judge_turns(self, turns: list[Turn]) -> None:
+    def _judge_turns(self, turns: list[Ht113raTurn]) -> None:
         if not turns:
             return
-        murky = any(turn.murky for turn in turns)
-        best = self._referee.judge(lambda choices: self._attempt(turns, choices), may_learn=not murky)
+        ambiguous = any(turn.ambiguous for turn in turns)
+        best = self._referee.judge(lambda choices: self._attempt(turns, choices), may_learn=not ambiguous)
         for account in best.whole_accounts:
             self.deck.follow(account)
             self._cues.expect(account)
@@ -64,11 +64,14 @@ class Rounds:
         elif self._table.bet_clause == "game.over" and turns[-1].after.screen == "demo":
             self.deck.forget(restarted=True)
 
-    def _attempt(self, turns: list[Turn], choices: Choices) -> Attempt:
-        attempt = Attempt(choices, replace(self._table))
-        walk(Script(turns, attempt, self._ledger.clauses, keys_known=self._keys_known), betting.follow)
+    def _attempt(self, turns: list[Ht113raTurn], choices: Choices) -> RoundCandidate:
+        attempt = RoundCandidate(choices, replace(self._table))
+        walk(
+            Ht113raScript(turns, attempt, self._scoreboard.clauses, keys_known=self._keys_known),
+            betting.follow,
+        )
         return attempt
 
 
-def _ends_in_reset(turn: Turn) -> bool:
+def _ends_in_reset(turn: Ht113raTurn) -> bool:
     return turn.after.screen == "demo" != turn.before.screen and not turn.spells_of("game_over")

@@ -4,14 +4,14 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NoReturn
 
-from segbench.devices.ht113ra.spec.turn import TWO_KEYS, Turn, View
-from segbench.fields import shown
-from segbench.validation import referee
-from segbench.validation.record import Clause
-from segbench.validation.turns import script as turns
-from segbench.validation.turns.script import Clauses
-from segbench.validation.turns.turn import NO_KEY
-from segbench.validation.turns.turn import View as AnyView
+from segbench.devices.ht113ra.spec.turn import TWO_KEYS, Ht113raTurn, Ht113raView
+from segbench.observe.fields import shown
+from segbench.spec import referee
+from segbench.spec.record import Clause
+from segbench.turns import script as turns
+from segbench.turns.script import Clauses
+from segbench.turns.turn import NO_KEY
+from segbench.turns.turn import View as AnyView
 
 # How cards count shows only in who wins, so a wrong winner tells against those clauses too.
 _COUNTING = ("blackjack.ace", "blackjack.faces")
@@ -19,7 +19,7 @@ _WHO_WINS = ("blackjack.win", "blackjack.lose", "blackjack.tie", "blackjack.hit"
 
 
 @dataclass
-class Table:
+class Carryover:
     """What carries over from round to round but is not always on the glass. None is unknown."""
 
     bank: int | None = None
@@ -31,7 +31,7 @@ class Table:
 class Account:
     """What the rules say of one turn, for the deck and the sounds to be judged by."""
 
-    turn: Turn
+    turn: Ht113raTurn
     opens_round: bool = False
     draws: list[tuple[str | None, tuple[str | None, ...]]] = field(default_factory=list)  # card, and table
     cues: list[str] = field(default_factory=list)  # the sounds and voices that we assume
@@ -40,7 +40,7 @@ class Account:
 
 
 @dataclass
-class Attempt(referee.Attempt[Table]):
+class RoundCandidate(referee.Candidate[Carryover]):
     accounts: list[Account] = field(default_factory=list)  # of each turn begun
 
     @property
@@ -48,17 +48,22 @@ class Attempt(referee.Attempt[Table]):
         return self.accounts[:-1] if self.derailed else self.accounts
 
 
-class Script(turns.Script[Table]):
+class Ht113raScript(turns.Script[Carryover]):
     """A check of the `flow` is one that a key missing from a recording could upset."""
 
-    before: View
-    after: View
-    turn: Turn
-    turns: Sequence[Turn]
-    _attempt: Attempt
+    before: Ht113raView
+    after: Ht113raView
+    turn: Ht113raTurn
+    turns: Sequence[Ht113raTurn]
+    _attempt: RoundCandidate
 
     def __init__(
-        self, turns: Sequence[Turn], attempt: Attempt, clauses: Mapping[str, Clause], *, keys_known: bool
+        self,
+        turns: Sequence[Ht113raTurn],
+        attempt: RoundCandidate,
+        clauses: Mapping[str, Clause],
+        *,
+        keys_known: bool,
     ) -> None:
         super().__init__(turns, attempt, clauses)
         self._keys_known = keys_known
@@ -105,7 +110,7 @@ class Script(turns.Script[Table]):
         table = next((view for view in reversed(self.turn.views) if view.showing and view.cards), None)
         super().derail(clauses, expected, seen, at or table)
 
-    def require_screen(self, clauses: Clauses, screen: str) -> View:
+    def require_screen(self, clauses: Clauses, screen: str) -> Ht113raView:
         self.require(clauses, "the screen", screen, self.after.screen, flow=True)
         return self.after
 
@@ -119,7 +124,7 @@ class Script(turns.Script[Table]):
         if key != NO_KEY:
             self.cue("wrong_key", required=not self._clauses[clause].assumption)
 
-    def require_dark(self, legends: Collection[str], views: Sequence[View]) -> None:
+    def require_dark(self, legends: Collection[str], views: Sequence[Ht113raView]) -> None:
         for view in views:
             if not view.lit.isdisjoint(legends):
                 stray = shown(view.lit.intersection(legends))

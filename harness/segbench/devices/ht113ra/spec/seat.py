@@ -3,20 +3,20 @@
 from collections.abc import Sequence
 from random import Random
 
+from segbench.cards.blackjack import POINTS, total
 from segbench.devices.ht113ra.spec.hands import ACE, RANK
-from segbench.devices.ht113ra.spec.money import MOST_BET
+from segbench.devices.ht113ra.spec.money import MAX_BET
 from segbench.devices.ht113ra.spec.monitor import Ht113raMonitor
 from segbench.devices.ht113ra.spec.turn import BETWEEN_ROUNDS
-from segbench.validation.blackjack import POINTS, total
-from segbench.validation.controls import Controls, Stuck
-from segbench.validation.turns import seat as turns
-from segbench.validation.turns.turn import SLOWEST_FLASH_PHASE, SLOWEST_START
+from segbench.spec.controls import Controls, Stuck
+from segbench.turns import seat as turns
+from segbench.turns.turn import SLOWEST_FLASH_PHASE, SLOWEST_START
 
-_MOST_MOVES = 30
-_MOST_HANDS_TO_REACH = 200
+_MAX_MOVES = 30
+_MAX_HANDS_TO_REACH = 200
 
 
-class Seat(turns.Seat):
+class Ht113raSeat(turns.Seat):
     def __init__(self, controls: Controls, monitor: Ht113raMonitor, random: Random) -> None:
         super().__init__(controls, monitor, random)
         self._monitor = monitor
@@ -41,7 +41,7 @@ class Seat(turns.Seat):
         return self.screen
 
     def finish_round(self) -> None:
-        for _ in range(_MOST_MOVES):
+        for _ in range(_MAX_MOVES):
             screen = self.settle()
             if screen in BETWEEN_ROUNDS:
                 return
@@ -59,10 +59,10 @@ class Seat(turns.Seat):
 
     def set_bet(self, bet: int) -> None:
         """Or as near to it as the bank allows."""
-        bet = min(bet, self["bank"] or MOST_BET)
+        bet = min(bet, self["bank"] or MAX_BET)
         if self["figure"] != "bet":
             self.press("KEY5")
-        for _ in range(MOST_BET):
+        for _ in range(MAX_BET):
             before = self["bet"]
             if before is None or before == bet:
                 return
@@ -100,7 +100,7 @@ class Seat(turns.Seat):
 
     def double_up(self) -> str:
         """Finds out, as a person would, which of the two keys that the datasheet names it is."""
-        on_key4 = self._monitor.ledger.readings.settled.get("double-up-on-key4")
+        on_key4 = self._monitor.scoreboard.readings.settled.get("double-up-on-key4")
         for key in ("KEY4", "KEY3") if on_key4 else ("KEY3", "KEY4"):
             if self.screen == "won":
                 self.press(key)
@@ -111,7 +111,7 @@ class Seat(turns.Seat):
         if screen == "demo":
             self.reset()
             return
-        for _ in range(_MOST_HANDS_TO_REACH):
+        for _ in range(_MAX_HANDS_TO_REACH):
             self.to_betting(None if screen == "betting" else "blackjack" if screen == "move" else "poker")
             if screen == "betting":
                 return

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from segbench.cards.blackjack import is_natural, total
 from segbench.devices.ht113ra.spec.money import Purse
-from segbench.devices.ht113ra.spec.script import Script
-from segbench.validation.blackjack import is_natural, total
+from segbench.devices.ht113ra.spec.script import Ht113raScript
 
 
 @dataclass
-class Hand:
+class StakedHand:
     name: str
     stake: int
     cards: list[str] = field(default_factory=list)
@@ -18,13 +18,13 @@ class Hand:
     stake_returned: bool = False
 
 
-class Showdown:
-    def __init__(self, script: Script, purse: Purse) -> None:
+class BlackjackShowdown:
+    def __init__(self, script: Ht113raScript, purse: Purse) -> None:
         self._script, self._purse = script, purse
         self.clauses: list[str] = []  # the most particular first
         self._results: list[tuple[str, int | None]] = []  # of this turn
 
-    def win(self, hand: Hand, winnings: int, clause: str, *, plays_on: bool = False) -> None:
+    def win(self, hand: StakedHand, winnings: int, clause: str, *, plays_on: bool = False) -> None:
         self._close(hand, clause, "win", winnings)
         hand.settled = hand.stake_returned = not plays_on
         self._purse.pay(winnings if plays_on else winnings + hand.stake)
@@ -33,11 +33,13 @@ class Showdown:
         self._script.cue("score", required=False)
         self._script.permit("blackjack_won")
 
-    def lose(self, hand: Hand, clause: str) -> None:
+    def lose(self, hand: StakedHand, clause: str) -> None:
         self._close(hand, clause, "lose")
         self._script.cue("blackjack_lost", "speech_lose")
 
-    def settle(self, hands: Sequence[Hand], dealer: Sequence[str], insurance: int, natural: bool) -> None:
+    def settle(
+        self, hands: Sequence[StakedHand], dealer: Sequence[str], insurance: int, natural: bool
+    ) -> None:
         if natural or is_natural(dealer):
             self._script.permit("natural")
         if insurance and is_natural(dealer):
@@ -53,7 +55,7 @@ class Showdown:
             self.clauses.insert(0, "insurance.lost")
             self._script.permit("speech_lose")
 
-    def _compare(self, hand: Hand, dealer: Sequence[str], natural: bool) -> None:
+    def _compare(self, hand: StakedHand, dealer: Sequence[str], natural: bool) -> None:
         ours, theirs = total(hand.cards), total(dealer)
         if natural and not is_natural(dealer):
             self.win(hand, hand.stake + self._purse.half_of(hand.stake), "blackjack.natural")
@@ -72,7 +74,7 @@ class Showdown:
             self._purse.pay(hand.stake)
             self._script.permit("speech_money_drop")
 
-    def _close(self, hand: Hand, clause: str, result: str, winnings: int | None = None) -> None:
+    def _close(self, hand: StakedHand, clause: str, result: str, winnings: int | None = None) -> None:
         hand.settled = True
         self.clauses += [*hand.clauses, clause]
         self._results.append((result, winnings))

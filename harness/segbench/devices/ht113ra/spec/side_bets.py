@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from segbench.cards.blackjack import POINTS, is_natural, total
 from segbench.devices.ht113ra.spec.hands import ACE, RANK
 from segbench.devices.ht113ra.spec.money import Purse
-from segbench.devices.ht113ra.spec.script import Script
-from segbench.validation.blackjack import POINTS, is_natural, total
-from segbench.validation.turns.turn import SLOWEST_FLASH_PHASE
+from segbench.devices.ht113ra.spec.script import Ht113raScript
+from segbench.turns.turn import SLOWEST_FLASH_PHASE
 
 SIDE_BET_KEYS = {"KEY1": "insurance", "KEY2": "split", "KEY3": "double"}
 
@@ -19,7 +19,7 @@ class Offer(NamedTuple):
 
 
 def offers_on(
-    script: Script, purse: Purse, cards: Sequence[str], up_card: str, *, insured: bool, split: bool
+    script: Ht113raScript, purse: Purse, cards: Sequence[str], up_card: str, *, insured: bool, split: bool
 ) -> dict[str, Offer]:
     def offer(name: str, suits_cards: bool, price: int, after_split: Offer) -> Offer:
         if len(cards) != 2 or not suits_cards:
@@ -46,7 +46,7 @@ def offers_on(
     return offers
 
 
-def check_offers(script: Script, offers: dict[str, Offer]) -> None:
+def check_offers(script: Ht113raScript, offers: dict[str, Offer]) -> None:
     turn = script.turn
     for name, offer in offers.items():
         seen = name in turn.latest.offers

@@ -3,35 +3,35 @@
 from collections.abc import Sequence
 from itertools import permutations
 
-from segbench.cards import DECK, RANKS, SUITS
+from segbench.cards.deck import DECK, RANKS, SUITS
 from segbench.devices.ht113ra.spec import cases
-from segbench.devices.ht113ra.spec.deck import LEAST_CARDS
-from segbench.devices.ht113ra.spec.money import MOST_BET, MOST_MONEY
+from segbench.devices.ht113ra.spec.deck import MIN_CARDS
+from segbench.devices.ht113ra.spec.money import MAX_BET, MAX_MONEY
 from segbench.devices.ht113ra.spec.procedures import play_down_to
-from segbench.devices.ht113ra.spec.seat import Seat
+from segbench.devices.ht113ra.spec.seat import Ht113raSeat
 from segbench.devices.ht113ra.spec.turn import BETWEEN_ROUNDS
 
 _BLACKJACK_KEYS = {"I": "KEY1", "P": "KEY2", "D": "KEY3", "S": "KEY4", "H": "DEAL"}
 
 
-def _prepare(seat: Seat, game: str, bet: int | None, bank: int | None) -> None:
+def _prepare(seat: Ht113raSeat, game: str, bet: int | None, bank: int | None) -> None:
     seat.use_up_stacked_cards(seat.play_a_hand)
     seat.to_betting(game)
     if bet is not None and bet != seat["bet"]:
-        if (seat["bank"] or 0) < MOST_BET:
-            seat.set_bank(10 * MOST_BET)
+        if (seat["bank"] or 0) < MAX_BET:
+            seat.set_bank(10 * MAX_BET)
             seat.press("GAME", "GAME")
         seat.set_bet(bet)
     if bank is not None:
         seat.set_bank(bank)
 
 
-def _with_suits(seat: Seat, ranks: Sequence[str]) -> list[str]:
+def _with_suits(seat: Ht113raSeat, ranks: Sequence[str]) -> list[str]:
     first = {rank: seat.random.randrange(4) for rank in ranks}
     return [rank + SUITS[(first[rank] + ranks[:index].count(rank)) % 4] for index, rank in enumerate(ranks)]
 
 
-def blackjack(seat: Seat, case: str, bet: int | None = None, bank: int | None = None) -> None:
+def blackjack(seat: Ht113raSeat, case: str, bet: int | None = None, bank: int | None = None) -> None:
     ranks, _, moves = case.partition(":")
     _prepare(seat, "blackjack", bet, bank)
     seat.stack(_with_suits(seat, ranks.replace("/", " ").split()))
@@ -44,7 +44,7 @@ def blackjack(seat: Seat, case: str, bet: int | None = None, bank: int | None = 
     seat.finish_round()
 
 
-def poker(seat: Seat, cards: Sequence[str], bet: int | None = None, bank: int | None = None) -> None:
+def poker(seat: Ht113raSeat, cards: Sequence[str], bet: int | None = None, bank: int | None = None) -> None:
     """Ends on those cards, some of them dealt and some drawn, and leaves any win on show."""
     _prepare(seat, "poker", bet, bank)
     random = seat.random
@@ -57,26 +57,26 @@ def poker(seat: Seat, cards: Sequence[str], bet: int | None = None, bank: int | 
         seat.press("DEAL")
 
 
-def guess(seat: Seat, card: str, key: str) -> None:
+def guess(seat: Ht113raSeat, card: str, key: str) -> None:
     if seat.screen == "won":
         seat.stack([card])
         if seat.double_up() == "guessing":
             seat.press(key)
 
 
-def blackjack_branches(seat: Seat) -> None:
+def blackjack_branches(seat: Ht113raSeat) -> None:
     for bet, group in ((7, cases.BLACKJACK), (2, cases.BLACKJACK_PAYOUTS), (1, cases.BLACKJACK_PAYOUTS)):
         for case in group:
             blackjack(seat, case, bet)
 
 
-def blackjack_large_bets(seat: Seat) -> None:
+def blackjack_large_bets(seat: Ht113raSeat) -> None:
     for bet in (19, 58, 99, 100):
         for case in cases.BLACKJACK_PAYOUTS:
             blackjack(seat, case, bet, 5000)
 
 
-def short_of_money(seat: Seat) -> None:
+def short_of_money(seat: Ht113raSeat) -> None:
     for case, bet, banks in cases.SHORT_OF_MONEY:
         for bank in banks:
             blackjack(seat, case, bet, bank)
@@ -104,7 +104,7 @@ def short_of_money(seat: Seat) -> None:
     seat.deal()
 
 
-def poker_classes(seat: Seat) -> None:
+def poker_classes(seat: Ht113raSeat) -> None:
     for hand in (*cases.POKER_PAYOUTS, *cases.POKER_MISSES, *cases.poker_sweep()):
         poker(seat, seat.random.sample(hand.split(), 5), 3)
     for hand in cases.POKER_ORDERS:
@@ -114,13 +114,13 @@ def poker_classes(seat: Seat) -> None:
         poker(seat, [rank + "HS"[index == place] for index, rank in enumerate(("2", "9", "4", "K", "7"))])
 
 
-def poker_rates(seat: Seat) -> None:
+def poker_rates(seat: Ht113raSeat) -> None:
     for bet in (1, 10, 47, 99, 100):
         for hand in cases.POKER_PAYOUTS:
             poker(seat, hand.split(), bet, 1000)
 
 
-def big_and_small(seat: Seat) -> None:
+def big_and_small(seat: Ht113raSeat) -> None:
     for key in ("KEY2", "KEY4"):
         for rank in RANKS:
             if seat.screen != "won":
@@ -130,7 +130,7 @@ def big_and_small(seat: Seat) -> None:
                 seat.finish_round()
 
 
-def carries_and_cap(seat: Seat) -> None:
+def carries_and_cap(seat: Ht113raSeat) -> None:
     for digits in range(1, 6):
         blackjack(seat, cases.PLAIN_WIN, 1, 10**digits - 1)
         blackjack(seat, cases.PLAIN_LOSS, 1, 10**digits)
@@ -140,10 +140,10 @@ def carries_and_cap(seat: Seat) -> None:
         654_321,
         908_070,
         789_789,
-        MOST_MONEY - 8,
-        MOST_MONEY - 7,
-        MOST_MONEY - 6,
-        MOST_MONEY,
+        MAX_MONEY - 8,
+        MAX_MONEY - 7,
+        MAX_MONEY - 6,
+        MAX_MONEY,
     ):
         blackjack(seat, cases.PLAIN_WIN, 7, bank)
     blackjack(seat, cases.PLAIN_LOSS)
@@ -157,14 +157,14 @@ def carries_and_cap(seat: Seat) -> None:
     seat.reset()
 
 
-def empty_deck(seat: Seat) -> None:
+def empty_deck(seat: Ht113raSeat) -> None:
     """Each refill is followed to the next shuffle, which shows whether the table was left out of it."""
     for game, cards, keys in cases.LAST_TEN_CARDS:
-        for left in (LEAST_CARDS, LEAST_CARDS - 1):
+        for left in (MIN_CARDS, MIN_CARDS - 1):
             seat.use_up_stacked_cards(seat.play_a_hand)
             seat.reset()
-            seat.stack([card for card in DECK if card not in cards.split()[:LEAST_CARDS]])
-            play_down_to(seat, LEAST_CARDS)
+            seat.stack([card for card in DECK if card not in cards.split()[:MIN_CARDS]])
+            play_down_to(seat, MIN_CARDS)
             seat.to_betting(game)
             seat.stack(cards.split())
             seat.deal()

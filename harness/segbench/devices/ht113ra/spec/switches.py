@@ -2,12 +2,12 @@
 
 from segbench.devices.ht113ra.reader import WAITING
 from segbench.devices.ht113ra.spec.auto_off import EARLIEST_AUTO_OFF, LATEST_AUTO_OFF
-from segbench.devices.ht113ra.spec.seat import Seat
+from segbench.devices.ht113ra.spec.seat import Ht113raSeat
 from segbench.devices.ht113ra.spec.turn import GAME_KEYS
-from segbench.validation.turns.turn import SLOWEST_START
+from segbench.turns.turn import SLOWEST_START
 
 
-def lcd_test(seat: Seat) -> None:
+def lcd_test(seat: Ht113raSeat) -> None:
     """Goes by time alone, since a glass with a dead segment may never be readable."""
     unit = seat.unit
     for held_first, held_second in (("RESET", "ONOFF"), ("ONOFF", "RESET")):
@@ -23,7 +23,7 @@ def lcd_test(seat: Seat) -> None:
         seat.tap("RESET")
 
 
-def restarts(seat: Seat) -> None:
+def restarts(seat: Ht113raSeat) -> None:
     """From a game in which everything differs from how it starts."""
     for restart in (seat.reset, seat.change_batteries):
         for screen in ("holding", "betting"):
@@ -47,7 +47,7 @@ def restarts(seat: Seat) -> None:
     seat.deal()
 
 
-def off_and_on(seat: Seat) -> None:
+def off_and_on(seat: Ht113raSeat) -> None:
     for screen in WAITING:
         seat.reach(screen)
         if screen in ("demo", "betting", "holding"):
@@ -78,7 +78,7 @@ def off_and_on(seat: Seat) -> None:
         seat.press("KEY1")
 
 
-def mute(seat: Seat) -> None:
+def mute(seat: Ht113raSeat) -> None:
     seat.reset()
     seat.press("MUTE", "KEY1", "DEAL", "KEY1")
     for screen in ("move", "guessing", "won"):
@@ -95,7 +95,7 @@ def mute(seat: Seat) -> None:
         seat.press("KEY1")
 
 
-def auto_off(seat: Seat) -> None:
+def auto_off(seat: Ht113raSeat) -> None:
     for screen in ("demo", "betting", "move", "won"):
         seat.reach(screen)
         if screen == "betting":  # each key must start the two minutes afresh

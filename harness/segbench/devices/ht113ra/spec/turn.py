@@ -3,8 +3,8 @@
 from dataclasses import KW_ONLY, dataclass, field
 
 from segbench.devices.ht113ra.picture import highlighted_places, why_nonsense
-from segbench.validation.timeline import Sight
-from segbench.validation.turns import turn as turns
+from segbench.spec.event_assembler import Observation
+from segbench.turns import turn as turns
 
 PLACE_KEYS = ("KEY1", "KEY2", "KEY3", "KEY4", "KEY5")
 GAME_KEYS = (*PLACE_KEYS, "DEAL", "GAME")
@@ -19,10 +19,10 @@ _STATE = (*_DEMO_STATE, "bank", "bet", "win", "held", "player", "second_hand", "
 FIELDS = (*_STATE, "ready", "figure", "result", "showing", "cards", "offers")
 
 
-class View(turns.View):
-    def __init__(self, sight: Sight) -> None:
-        fields, self._glass = sight.fields, sight.screen
-        super().__init__(sight, _DEMO_STATE if fields["screen"] == "demo" else _STATE)
+class Ht113raView(turns.View):
+    def __init__(self, observation: Observation) -> None:
+        fields, self._glass = observation.fields, observation.screen
+        super().__init__(observation, _DEMO_STATE if fields["screen"] == "demo" else _STATE)
         self.game: str | None = fields["game"]
         self.figure: str | None = fields["figure"]
         self.bank: int | None = fields["bank"]
@@ -59,16 +59,16 @@ class View(turns.View):
 
 
 @dataclass(eq=False)
-class Turn(turns.Turn):
-    before: View
-    after: View
-    views: list[View] = field(default_factory=list)  # type: ignore[assignment]
+class Ht113raTurn(turns.Turn):
+    before: Ht113raView
+    after: Ht113raView
+    views: list[Ht113raView] = field(default_factory=list)  # type: ignore[assignment]
     _: KW_ONLY
     keys: tuple[str, ...]  # what the rules may take it for; just one, after a clean press
-    calm_at: float  # when the last key has had time to show its effect
+    settles_at: float  # when the last key has had time to show its effect
     muted: bool | None
     sound_owed_to: str | None  # the clause at stake if the turn is wholly silent
-    latest: View  # the same state as `after`, perhaps later on and with other legends lit
+    latest: Ht113raView  # the same state as `after`, perhaps later on and with other legends lit
     stacked_bank: int | None = None
 
     def hand(self, name: str) -> tuple[str, ...]:
@@ -78,9 +78,9 @@ class Turn(turns.Turn):
                 return view.hand(name)
         return self.before.hand(name) if self.before.showing else ()
 
-    def spells_of(self, screen: str) -> list[list[View]]:
+    def spells_of(self, screen: str) -> list[list[Ht113raView]]:
         """Each unbroken run of views of that screen."""
-        spells: list[list[View]] = []
+        spells: list[list[Ht113raView]] = []
         previous = None
         for view in self.views:
             if view.screen == screen:

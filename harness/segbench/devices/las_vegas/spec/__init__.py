@@ -9,14 +9,14 @@ from segbench.devices.las_vegas.spec.monitor import LasVegasMonitor
 from segbench.devices.las_vegas.spec.play import play_a_hand
 from segbench.devices.las_vegas.spec.players import Players
 from segbench.devices.las_vegas.spec.procedures import Procedures
-from segbench.devices.las_vegas.spec.stacked import Stacked
-from segbench.validation.ledger import Ledger
-from segbench.validation.spec import Monitor, Procedure
-from segbench.validation.timeline import Setup
-from segbench.validation.turns.script import Script
-from segbench.validation.turns.seat import Seat
-from segbench.validation.turns.spec import TurnSpec
-from segbench.validation.turns.turn import RESET
+from segbench.devices.las_vegas.spec.stacked import StackedDeals
+from segbench.spec.event_assembler import Setup
+from segbench.spec.scoreboard import Scoreboard
+from segbench.spec.spec import Monitor, Procedure
+from segbench.turns.script import Script
+from segbench.turns.seat import Seat
+from segbench.turns.spec import TurnSpec
+from segbench.turns.turn import RESET
 
 
 class LasVegasSpec(TurnSpec[None]):
@@ -34,15 +34,15 @@ class LasVegasSpec(TurnSpec[None]):
     def follow_restart(self, script: Script[None]) -> None:
         script.require_after("reset.title" if script.turn.key == RESET else "reset.batteries", screen="title")
 
-    def monitor(self, setup: Setup, ledger: Ledger) -> Monitor:
-        return LasVegasMonitor(setup, ledger, self)
+    def monitor(self, setup: Setup, scoreboard: Scoreboard) -> Monitor:
+        return LasVegasMonitor(setup, scoreboard, self)
 
     def not_applicable(self, setup: Setup) -> frozenset[str]:
         return frozenset(() if setup.sounds else ("blackjack.buzz", "sound.pattern"))
 
     def procedures(self, seat: Seat) -> Sequence[Procedure]:
         players = Players(seat)
-        return [*Procedures(players).all(), *Stacked(players).all()]
+        return [*Procedures(players).all(), *StackedDeals(players).all()]
 
     def play(self, seat: Seat, wanted: frozenset[str]) -> None:
         play_a_hand(Players(seat), wanted)

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from segbench.devices.las_vegas.reader import DEALER, PLAYERS, SEATS
 from segbench.devices.las_vegas.spec.keypads import Keypads
 from segbench.devices.las_vegas.spec.reel import card_count, has_result
-from segbench.devices.las_vegas.spec.table import Table
-from segbench.validation.turns.script import Clauses
+from segbench.devices.las_vegas.spec.table import LasVegasTable
+from segbench.turns.script import Clauses
 
-MOST_BET = 99
+MAX_BET = 99
 MANY_RAISES = 5  # more than a house with a limit allows
 _DEALERS_CLAUSES = {"bet": "dealer.bets", "call": "dealer.calls", "raise": "dealer.raises"}
 
 
-def drop(table: Table, seats: list[str], seat: str, clauses: Clauses) -> None:
+def drop(table: LasVegasTable, seats: list[str], seat: str, clauses: Clauses) -> None:
     seats.remove(seat)
     table.rows.of[seat] = []
     table.expect_cards("drop.cards", seat)
@@ -26,7 +26,7 @@ def drop(table: Table, seats: list[str], seat: str, clauses: Clauses) -> None:
 class BettingRound:
     """`seats` are those still in the hand, and lose whoever drops."""
 
-    def __init__(self, table: Table, keypads: Keypads, seats: list[str]) -> None:
+    def __init__(self, table: LasVegasTable, keypads: Keypads, seats: list[str]) -> None:
         self._table, self._keypads, self._script, self._seats = table, keypads, table.script, seats
         self._paid = dict.fromkeys(seats, 0)
         self._raises = 0
@@ -61,7 +61,7 @@ class BettingRound:
 
     def _follow_player(self, player: str, owed: int) -> None:
         table = self._table
-        table.expect("betting.big-call" if owed > MOST_BET else "betting.to-call", amount=owed)
+        table.expect("betting.big-call" if owed > MAX_BET else "betting.to-call", amount=owed)
         table.expect_of(player, "display.bets", bet=0)
         table.says("betting.order", "ask_bet", player)
         extra = self._keypads.amount(player, may_drop=True)
@@ -86,23 +86,23 @@ class BettingRound:
     def _limits_met(self, player: str, owed: int, extra: int) -> list[str]:
         wallet = self._table.wallet(player)
         met = {
-            "betting.maximum": extra == MOST_BET,
+            "betting.maximum": extra == MAX_BET,
             "betting.get-lost": extra and owed + extra == wallet,
             "hole.call": owed > max(wallet, 0),
             "betting.many-raises": owed and extra and self._raises >= MANY_RAISES - 1,
-            "betting.big-call": owed + extra > MOST_BET,
+            "betting.big-call": owed + extra > MAX_BET,
         }
         return [clause for clause, is_met in met.items() if is_met]
 
     def _is_refused(self, player: str, owed: int, extra: int) -> bool:
         table = self._table
         if owed + extra > table.wallet(player):
-            clause = "betting.both-limits" if extra > MOST_BET else "betting.get-lost"
+            clause = "betting.both-limits" if extra > MAX_BET else "betting.get-lost"
             table.require_saying(clause, "get_lost", player)
             table.expect_of(player, "display.bets", bet=table.reel.coming[f"{player}_bet"] and extra)
             table.expect_of(player, "betting.get-lost", wallet=table.wallet(player))
             table.says(clause, "get_lost", player)
-        elif extra > MOST_BET:
+        elif extra > MAX_BET:
             clause = "betting.maximum"
         else:
             return False
@@ -117,7 +117,7 @@ class BettingRound:
             drop(self._table, self._seats, DEALER, "drop.cards")
             return
         extra = amount if move in ("bet", "raise") else 0
-        legal = move == _move(owed, extra) and extra <= MOST_BET and (move != "call" or amount == owed)
+        legal = move == _move(owed, extra) and extra <= MAX_BET and (move != "call" or amount == owed)
         clause = _DEALERS_CLAUSES.get(move, "dealer.checks")
         if not legal:
             script.derail(clause, f"a move open to a dealer who owes {owed}", at=view)

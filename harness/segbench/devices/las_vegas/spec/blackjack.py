@@ -2,23 +2,23 @@
 
 from collections.abc import Sequence
 
+from segbench.cards.blackjack import hard_total, has_ace, is_natural, total
+from segbench.cards.odds import blackjack_opening
 from segbench.devices.las_vegas.reader import DEALER, PLACES, PLAYERS
 from segbench.devices.las_vegas.spec.clauses import DEALER_HITS_SOFT_17, NATURAL_PAYS_3_TO_2
 from segbench.devices.las_vegas.spec.keypads import DOUBLE, HIT, STAND, Keypads
-from segbench.devices.las_vegas.spec.table import FACE_AT, Table
+from segbench.devices.las_vegas.spec.table import FACE_AT, LasVegasTable
 from segbench.devices.las_vegas.spec.tallies import FIRST_TWO_CARDS
-from segbench.fields import shown
-from segbench.validation.blackjack import hard_total, has_ace, is_natural, total
-from segbench.validation.odds import blackjack_opening
-from segbench.validation.turns.script import Clauses
+from segbench.observe.fields import shown
+from segbench.turns.script import Clauses
 
-MOST_BET, DOUBLING_TOTALS = 999, (9, 10, 11)
+MAX_BET, DOUBLING_TOTALS = 999, (9, 10, 11)
 
 
 class Blackjack:
     reasons_to_go_on: Clauses = "ready.again"
 
-    def __init__(self, table: Table, keypads: Keypads) -> None:
+    def __init__(self, table: LasVegasTable, keypads: Keypads) -> None:
         self._table, self._keypads, self._script = table, keypads, table.script
         self._stakes: dict[str, int] = {}
         self._doubled: set[str] = set()
@@ -49,7 +49,7 @@ class Blackjack:
         table, keypads, wallet = self._table, self._keypads, self._table.wallet(player)
         while True:
             bet = keypads.amount(player) or 0
-            room = {"minimum": bet - 1, "maximum": MOST_BET - bet, "within-wallet": wallet - bet}
+            room = {"minimum": bet - 1, "maximum": MAX_BET - bet, "within-wallet": wallet - bet}
             if not (broken := [f"blackjack.{limit}" for limit, left in room.items() if left < 0]):
                 break
             keypads.tries_again(broken[0], player)

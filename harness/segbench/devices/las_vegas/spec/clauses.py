@@ -1,8 +1,8 @@
 """Every testable statement of the manual, and the assumptions that we add to it. Ids are stable."""
 
-from segbench.validation.readings import Reading
-from segbench.validation.record import Clause
-from segbench.validation.turns.clauses import common_clauses
+from segbench.spec.readings import Reading
+from segbench.spec.record import Clause
+from segbench.turns.clauses import common_clauses
 
 # After an id, A marks an assumption of ours and S a hand too rare to wait for without stacking.
 _SECTIONS = {

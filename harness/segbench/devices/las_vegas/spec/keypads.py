@@ -2,23 +2,23 @@
 
 from collections.abc import Collection
 
+from segbench.cards.poker import strength
 from segbench.devices.las_vegas.reader import PLAYERS
 from segbench.devices.las_vegas.spec.reel import Reel
-from segbench.devices.las_vegas.spec.table import Table
+from segbench.devices.las_vegas.spec.table import LasVegasTable
 from segbench.devices.las_vegas.spec.tallies import FIRST_LOOK
-from segbench.fields import shown
-from segbench.validation.poker import strength
-from segbench.validation.turns.script import Clauses
+from segbench.observe.fields import shown
+from segbench.turns.script import Clauses
 
 DIGITS = tuple("0123456789")
 KEYS = (*DIGITS, "CLEAR", "ENTER", "DROP", "VIEW")
 GAME_OF_KEY = {"1": "stud5", "2": "stud7", "3": "draw", "4": "blackjack"}
 DEALERS_CHOICE, SAME_GAME, HIT, DOUBLE, STAND = "5", "6", "7", "8", "9"
-_LEAST_WITH_FOUR_DIGITS = 1000
+_MIN_WITH_FOUR_DIGITS = 1000
 
 
 class Keypads:
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: LasVegasTable) -> None:
         self._table, self._script = table, table.script
         self._in_turn = self._key_counted = False
 
@@ -64,7 +64,7 @@ class Keypads:
         while (key := self.answer(player, jobs)) != "ENTER":
             if key == "DROP":
                 return None
-            if key != "CLEAR" and typed >= _LEAST_WITH_FOUR_DIGITS:
+            if key != "CLEAR" and typed >= _MIN_WITH_FOUR_DIGITS:
                 self.refused("bet.typing")
                 continue
             clause = "bet.clear" if key == "CLEAR" and typed else "bet.typing"

@@ -4,16 +4,16 @@ from segbench.devices.las_vegas.reader import PLAYERS, SEATS
 from segbench.devices.las_vegas.spec.blackjack import Blackjack
 from segbench.devices.las_vegas.spec.keypads import DEALERS_CHOICE, DIGITS, GAME_OF_KEY, SAME_GAME, Keypads
 from segbench.devices.las_vegas.spec.poker import Poker
-from segbench.devices.las_vegas.spec.table import BARE, MOST_IN_A_WALLET, Table
+from segbench.devices.las_vegas.spec.table import BARE, MAX_IN_A_WALLET, LasVegasTable
 from segbench.devices.las_vegas.spec.tallies import TITLES
-from segbench.validation.turns.script import Clauses, Script
+from segbench.turns.script import Clauses, Script
 
 _NO_CARDS = dict.fromkeys(SEATS, ())
 
 
 class Lobby:
     def __init__(self, script: Script[None]) -> None:
-        self._script, self._table = script, Table(script)
+        self._script, self._table = script, LasVegasTable(script)
         self._keypads = Keypads(self._table)
 
     def follow(self) -> None:
@@ -41,7 +41,7 @@ class Lobby:
             table.says("wallet.enter", "ask_ready")
         elif key == "ENTER":
             self._go_bankrupt("wallet.both-zero")
-        elif (typed := 0 if key == "CLEAR" else 10 * table.wallet(player) + int(key)) > MOST_IN_A_WALLET:
+        elif (typed := 0 if key == "CLEAR" else 10 * table.wallet(player) + int(key)) > MAX_IN_A_WALLET:
             keypads.refused("wallet.five-digits")
         else:
             clause = "wallet.clear" if key == "CLEAR" and table.wallet(player) else "wallet.digits"

@@ -3,16 +3,16 @@
 import math
 from typing import Any
 
-from segbench.cards import COVERED, EMPTY
+from segbench.cards.deck import COVERED, EMPTY
+from segbench.cards.overlap import Overlap
 from segbench.devices.las_vegas.reader import SEATS
-from segbench.events import Event, Key, Stacked
-from segbench.validation.ledger import Ledger
-from segbench.validation.overlap import Overlap
-from segbench.validation.record import Finding
-from segbench.validation.timeline import Press, Setup, Sight
-from segbench.validation.turns.monitor import TurnMonitor
-from segbench.validation.turns.rules import Rules
-from segbench.validation.turns.turn import LEAST_WATCH, SLOWEST_RESPONSE
+from segbench.spec.event_assembler import Observation, Press, Setup
+from segbench.spec.record import Finding
+from segbench.spec.scoreboard import Scoreboard
+from segbench.trace.events import Event, Key, Stacked
+from segbench.turns.monitor import TurnMonitor
+from segbench.turns.rules import Rules
+from segbench.turns.turn import MIN_WATCH, SLOWEST_RESPONSE
 
 _REPEATS_TO_JUDGE = 120
 
@@ -20,34 +20,36 @@ _REPEATS_TO_JUDGE = 120
 class FullDeck:
     """Counts the cards that show in two hands running, against what chance would give."""
 
-    def __init__(self, ledger: Ledger) -> None:
-        self._ledger, self._overlap = ledger, Overlap(_REPEATS_TO_JUDGE)
+    def __init__(self, scoreboard: Scoreboard) -> None:
+        self._scoreboard, self._overlap = scoreboard, Overlap(_REPEATS_TO_JUDGE)
         self._shown: set[str] = set()
         self.stacked = False
 
-    def see(self, sight: Sight) -> None:
-        if sight.fields["message"] != "shuffle":
-            self._shown.update(*(sight.fields[seat] or () for seat in SEATS))
+    def see(self, observation: Observation) -> None:
+        if observation.fields["message"] != "shuffle":
+            self._shown.update(*(observation.fields[seat] or () for seat in SEATS))
         elif self._shown:
-            self._count(sight)
+            self._count(observation)
             self._shown, self.stacked = set(), False
 
-    def _count(self, sight: Sight) -> None:
+    def _count(self, observation: Observation) -> None:
         if self.stacked:
             self._overlap.skip()
         elif comparison := self._overlap.count(self._shown - {COVERED, EMPTY}):
             fits, expected, seen = comparison
             if fits:
-                self._ledger.passed("deck.full")
+                self._scoreboard.passed("deck.full")
             else:
-                self._ledger.violated("deck.full", Finding(sight.t, expected, seen, sight.picture))
+                self._scoreboard.violated(
+                    "deck.full", Finding(observation.t, expected, seen, observation.picture)
+                )
 
 
 class LasVegasMonitor(TurnMonitor):
-    def __init__(self, setup: Setup, ledger: Ledger, rules: Rules[Any]) -> None:
-        super().__init__(setup, ledger, rules)
-        self._deck = FullDeck(ledger)
-        self._half_drawn: Sight | None = None
+    def __init__(self, setup: Setup, scoreboard: Scoreboard, rules: Rules[Any]) -> None:
+        super().__init__(setup, scoreboard, rules)
+        self._deck = FullDeck(scoreboard)
+        self._half_drawn: Observation | None = None
         self._down_since: dict[str, float] = {}
         self._can_hear, self._jumbled_until = self.follower.audible, float("-inf")
 
@@ -55,7 +57,7 @@ class LasVegasMonitor(TurnMonitor):
         if self._half_drawn and fact.t > self._half_drawn.t + SLOWEST_RESPONSE:
             super().judge(self._half_drawn)  # it has lasted, so it is no passing redraw
             self._half_drawn = None
-        if type(fact) is Sight:
+        if type(fact) is Observation:
             self._half_drawn = fact if fact.fields["screen"] == "redrawing" else None
             if self._half_drawn:
                 return
@@ -78,8 +80,8 @@ class LasVegasMonitor(TurnMonitor):
             self._down_since[fact.key] = fact.t
         elif type(fact) is Key:
             self._down_since.pop(fact.key, None)
-            if held and fact.key == disc and fact.t - view.t > LEAST_WATCH:
-                self.ledger.passed("view.held")
-        elif held and type(fact) is Sight and fact.fields["screen"] in ("betting", "discarding"):
+            if held and fact.key == disc and fact.t - view.t > MIN_WATCH:
+                self.scoreboard.passed("view.held")
+        elif held and type(fact) is Observation and fact.fields["screen"] in ("betting", "discarding"):
             finding = Finding(fact.t, f"the cards up while {disc} is held", "them covered", fact.picture)
-            self.ledger.violated("view.held", finding)
+            self.scoreboard.violated("view.held", finding)

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 from segbench.devices.las_vegas.reader import PLAYERS
 from segbench.devices.las_vegas.spec.keypads import DEALERS_CHOICE, DOUBLE, GAME_OF_KEY, HIT, SAME_GAME, STAND
-from segbench.validation.controls import Stuck
-from segbench.validation.turns.seat import Seat
+from segbench.spec.controls import Stuck
+from segbench.turns.seat import Seat
 
 AMPLE, ENOUGH = 5000, 1000  # a wallet to sit down with, and one that is good for another hand
 IN_A_HAND = ("betting", "hitting", "discarding")
 _KEY_NAMED = {game: key for key, game in GAME_OF_KEY.items()}
 _KEY_NAMED |= {"choice": DEALERS_CHOICE, "same": SAME_GAME, "hit": HIT, "double": DOUBLE, "stand": STAND}
-_MOST_MOVES = 300
+_MAX_MOVES = 300
 
 
 class Players:
@@ -85,7 +85,7 @@ class Players:
 
     def questions(self) -> Iterator[str]:
         """The screen of each question until the hand is over."""
-        for _ in range(_MOST_MOVES):
+        for _ in range(_MAX_MOVES):
             if (screen := self.seat.settle()) not in IN_A_HAND:
                 return
             yield screen

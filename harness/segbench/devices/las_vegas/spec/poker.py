@@ -1,26 +1,26 @@
 """One hand of stud or draw, from the ante to the pot."""
 
-from segbench.cards import EMPTY
+from segbench.cards.deck import EMPTY
+from segbench.cards.odds import two_card_kind
+from segbench.cards.poker import strength
 from segbench.devices.las_vegas.reader import DEALER
 from segbench.devices.las_vegas.spec.betting import BettingRound, drop
 from segbench.devices.las_vegas.spec.keypads import Keypads
 from segbench.devices.las_vegas.spec.showdown import Showdown
-from segbench.devices.las_vegas.spec.table import Table
+from segbench.devices.las_vegas.spec.table import LasVegasTable
 from segbench.devices.las_vegas.spec.tallies import FIRST_UP_CARDS
-from segbench.validation.odds import two_card_kind
-from segbench.validation.poker import strength
-from segbench.validation.turns.script import Clauses
+from segbench.turns.script import Clauses
 
 DOWN, UP = True, False
 STREETS = {
     "stud5": ((DOWN, UP), (UP,), (UP,), (UP,)),
     "stud7": ((DOWN, DOWN, UP), (UP,), (UP,), (UP,), (DOWN,)),
 }
-DISCARD_KEYS, MOST_DISCARDS = tuple("12345"), 3
+DISCARD_KEYS, MAX_DISCARDS = tuple("12345"), 3
 
 
 class Poker:
-    def __init__(self, table: Table, keypads: Keypads) -> None:
+    def __init__(self, table: LasVegasTable, keypads: Keypads) -> None:
         self._table, self._keypads, self._script = table, keypads, table.script
         self._seats = [*table.players, DEALER]  # those who have not dropped
         self._order = self._seats.copy()  # of the latest round of betting
@@ -116,10 +116,10 @@ class Poker:
             else:
                 row[int(key) - 1].thrown_away = True
                 table.expect_cards("draw.keys", player)
-                if len(table.rows.gaps(player)) == MOST_DISCARDS:
+                if len(table.rows.gaps(player)) == MAX_DISCARDS:
                     break
                 keypads.asks_again("draw.enter")
-        clause = {0: "draw.none", MOST_DISCARDS: "draw.three"}.get(len(table.rows.gaps(player)), "draw.enter")
+        clause = {0: "draw.none", MAX_DISCARDS: "draw.three"}.get(len(table.rows.gaps(player)), "draw.enter")
         done = (table.reel.coming["message"], table.reel.coming["turn"]) != ("ask_discard", player)
         self._script.require_that(clause, done, f"the discards of {player} to be over")
         self._replace(player, clause)
@@ -130,7 +130,7 @@ class Poker:
         table.require_saying("betting.announced-too", "draws", DEALER)
         for place, card in enumerate(table.rows.of[DEALER]):
             card.thrown_away = view[DEALER][place : place + 1] in ((), (EMPTY,))
-        few = len(table.rows.gaps(DEALER)) <= MOST_DISCARDS
+        few = len(table.rows.gaps(DEALER)) <= MAX_DISCARDS
         self._script.require_that("draw.dealer", few, "three discards at most", str(view))
         self._replace(DEALER, "draw.dealer")
 

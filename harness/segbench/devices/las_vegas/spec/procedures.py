@@ -3,9 +3,9 @@
 from segbench.devices.las_vegas.reader import PLAYERS
 from segbench.devices.las_vegas.spec.keypads import DOUBLE, HIT, KEYS, STAND
 from segbench.devices.las_vegas.spec.players import Players
-from segbench.validation.spec import Procedure
+from segbench.spec.spec import Procedure
 
-_MOST_TRIES = 12
+_MAX_TRIES = 12
 _RAISES = 20  # more than a nibble counts
 _DISCARDS = (
     "1 ENTER",
@@ -151,7 +151,7 @@ class Procedures:
             players.sit_down(*wallets)
             players.play("draw", "DROP DROP")
         players.sit_down(5, 0)
-        for _ in range(_MOST_TRIES):
+        for _ in range(_MAX_TRIES):
             if seat.screen == "choosing":
                 players.start("blackjack")
                 players.enter(players.wallet)

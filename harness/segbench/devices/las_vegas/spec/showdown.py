@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from segbench.cards.poker import ACE, JACK, KING, QUEEN, VALUE, Strength, strength
 from segbench.devices.las_vegas.reader import DEALER, PLAYERS, SEATS
 from segbench.devices.las_vegas.spec.clauses import ONE_WINNER_TAKES_TIE
-from segbench.devices.las_vegas.spec.table import FACE_AT, Table
-from segbench.validation.poker import ACE, JACK, KING, QUEEN, VALUE, Strength, strength
+from segbench.devices.las_vegas.spec.table import FACE_AT, LasVegasTable
 
 _MANUALS_NAMES = {"pair": "one-pair", "two-pairs": "two-pair"}
 _AROUND_THE_ACE = (JACK, QUEEN, KING, ACE, 2, 3, 4, 5)
@@ -31,7 +31,7 @@ def deciding_clause(winner: Strength, loser: Strength) -> str:
 class Showdown:
     """`seats` are those still in, in the order of the last round of betting."""
 
-    def __init__(self, table: Table, seats: Sequence[str]) -> None:
+    def __init__(self, table: LasVegasTable, seats: Sequence[str]) -> None:
         self._table, self._script, self._seats = table, table.script, seats
 
     def follow(self) -> None:

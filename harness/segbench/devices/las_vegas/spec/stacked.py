@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import cycle
 
-from segbench.cards import SUITS
+from segbench.cards.deck import SUITS
 from segbench.devices.las_vegas.reader import PLAYERS
 from segbench.devices.las_vegas.spec import cases
 from segbench.devices.las_vegas.spec.players import Players
-from segbench.validation.spec import Procedure
+from segbench.spec.spec import Procedure
 
 _MOVES = {"H": "hit", "S": "stand", "D": "double"}
 _BETS = (7, 10, 25, 3, 99, 101)
@@ -23,7 +23,7 @@ def _in_rounds(hands: Sequence[Sequence[str]]) -> list[str]:
     return [card for cards in zip(*hands, strict=True) for card in cards]
 
 
-class Stacked:
+class StackedDeals:
     def __init__(self, players: Players) -> None:
         self._players, self._seat = players, players.seat
 

@@ -6,15 +6,15 @@ The rules say what is due. At each moment every field is compared, so whatever t
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from segbench.cards import COVERED, EMPTY
+from segbench.cards.deck import COVERED, EMPTY
 from segbench.devices.las_vegas.reader import PLAYERS, SEATS
 from segbench.devices.las_vegas.spec.cards import ANY_FACE, Card, Rows
 from segbench.devices.las_vegas.spec.reel import Reel
-from segbench.fields import shown
-from segbench.validation.turns.script import Clauses, Script
-from segbench.validation.turns.turn import View
+from segbench.observe.fields import shown
+from segbench.turns.script import Clauses, Script
+from segbench.turns.turn import View
 
-MOST_IN_A_WALLET = 99_999
+MAX_IN_A_WALLET = 99_999
 
 # Each field, with the clause to blame if it changes for no reason. After these, play cannot be followed.
 _VITAL = {
@@ -42,7 +42,7 @@ def _names(clauses: Clauses) -> tuple[str, ...]:
     return (clauses,) if isinstance(clauses, str) else tuple(clauses)
 
 
-class Table:
+class LasVegasTable:
     def __init__(self, script: Script[None]) -> None:
         self.script, self.reel, self.rows = script, Reel(script.turn), Rows()
         self.due: dict[str, Any] = {name: script.before[name] for name in _STEADY}
@@ -71,9 +71,9 @@ class Table:
 
     def pay(self, clauses: Clauses, player: str, amount: int) -> None:
         wallet = self.wallet(player) + amount
-        if abs(wallet) > MOST_IN_A_WALLET:
+        if abs(wallet) > MAX_IN_A_WALLET:
             clauses = (*_names(clauses), "wallet.ceiling")
-        self.expect_of(player, clauses, wallet=max(-MOST_IN_A_WALLET, min(wallet, MOST_IN_A_WALLET)))
+        self.expect_of(player, clauses, wallet=max(-MAX_IN_A_WALLET, min(wallet, MAX_IN_A_WALLET)))
 
     def deal(self, clauses: Clauses, seat: str, *, down: bool = False, place: int | None = None) -> Card:
         place = len(self.rows.of[seat]) if place is None else place

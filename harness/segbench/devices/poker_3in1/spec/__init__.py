@@ -16,15 +16,15 @@ from segbench.devices.poker_3in1.spec.procedures import game_procedures
 from segbench.devices.poker_3in1.spec.stacked import stacked_procedures
 from segbench.devices.poker_3in1.spec.steering import play_towards
 from segbench.devices.poker_3in1.spec.switches import switch_procedures
-from segbench.devices.poker_3in1.spec.table import Memory, Table
+from segbench.devices.poker_3in1.spec.table import Memory, Poker3in1Table
 from segbench.devices.poker_3in1.spec.terms import CARIBBEAN, GAMES, HOLDEM, LET_IT_RIDE, House
-from segbench.validation.ledger import Ledger
-from segbench.validation.spec import Monitor, Procedure
-from segbench.validation.timeline import Setup
-from segbench.validation.turns.script import Script
-from segbench.validation.turns.seat import Seat
-from segbench.validation.turns.spec import TurnSpec
-from segbench.validation.turns.turn import View
+from segbench.spec.event_assembler import Setup
+from segbench.spec.scoreboard import Scoreboard
+from segbench.spec.spec import Monitor, Procedure
+from segbench.turns.script import Script
+from segbench.turns.seat import Seat
+from segbench.turns.spec import TurnSpec
+from segbench.turns.turn import View
 
 _RULES = {HOLDEM: follow_holdem, CARIBBEAN: follow_caribbean, LET_IT_RIDE: follow_let_it_ride}
 
@@ -54,13 +54,13 @@ class Poker3in1Spec(TurnSpec[Memory]):
             follow_menu(script, self.HOUSE)
         else:
             game = GAMES[script.before["game"]]
-            _RULES[game](Table(script, game, self.HOUSE))
+            _RULES[game](Poker3in1Table(script, game, self.HOUSE))
 
     def new_memory(self) -> Memory:
         return Memory()
 
-    def monitor(self, setup: Setup, ledger: Ledger) -> Monitor:
-        return Poker3in1Monitor(setup, ledger, self, self.HOUSE)
+    def monitor(self, setup: Setup, scoreboard: Scoreboard) -> Monitor:
+        return Poker3in1Monitor(setup, scoreboard, self, self.HOUSE)
 
     def not_applicable(self, setup: Setup) -> frozenset[str]:
         return clauses_lacking({"light": LINE in setup.lines, "sound.effects": bool(setup.sounds)})

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
+from segbench.cards.odds import FIVE_CARDS
+from segbench.cards.poker import ACE, KING, Strength, strength
 from segbench.devices.poker_3in1.spec.clauses import NO_QUALIFY_PAYS_150
 from segbench.devices.poker_3in1.spec.settlement import paid_out, settle
-from segbench.devices.poker_3in1.spec.table import Table, faces, low_ace
+from segbench.devices.poker_3in1.spec.table import Poker3in1Table, faces, low_ace
 from segbench.devices.poker_3in1.spec.terms import ANTE, CALL, DEALER, FOLD, PLAYER, TIE
-from segbench.validation.odds import FIVE_CARDS
-from segbench.validation.poker import ACE, KING, Strength, strength
 
 CALL_BET = 2 * ANTE
 ODDS = {
@@ -26,7 +26,7 @@ _UNQUALIFIED_PAYS = CALL_BET + 2 * ANTE
 _PLAYERS_CARDS = replace(FIVE_CARDS, title="Caribbean Stud: the player's five cards")
 
 
-def follow_caribbean(table: Table) -> None:
+def follow_caribbean(table: Poker3in1Table) -> None:
     script = table.script
     table.ante_and_deal()
     deal = script.after
@@ -52,7 +52,7 @@ def follow_caribbean(table: Table) -> None:
     _showdown(table, table.shown_hand(PLAYER), table.shown_hand(DEALER))
 
 
-def _showdown(table: Table, player: Strength, dealer: Strength) -> None:
+def _showdown(table: Poker3in1Table, player: Strength, dealer: Strength) -> None:
     script = table.script
     qualifies = dealer.name != "high-card" or dealer.values[:2] == (ACE, KING)
     clause, winner, due = _contest(player, dealer)

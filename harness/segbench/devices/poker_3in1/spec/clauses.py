@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
-from segbench.validation.readings import Reading
-from segbench.validation.record import assumed, stated
-from segbench.validation.spec import is_under
-from segbench.validation.turns.clauses import common_clauses
+from segbench.spec.readings import Reading
+from segbench.spec.record import assumed, stated
+from segbench.spec.spec import is_under
+from segbench.turns.clauses import common_clauses
 
 _FEATURES, _BUTTONS, _ALL_GAMES = "Game features", "Button description", "All three games"
 _HOLDEM, _CARIBBEAN, _RIDE = "Texas Hold'em", "Caribbean Stud", "Let It Ride"

@@ -1,13 +1,13 @@
 """Judges a count as it runs. One that goes wrong may never end, and a hand is judged only once it has."""
 
 from segbench.devices.poker_3in1.spec.terms import TIE
-from segbench.validation.ledger import Ledger
-from segbench.validation.turns.turn import SLOWEST_RESPONSE, View
+from segbench.spec.scoreboard import Scoreboard
+from segbench.turns.turn import SLOWEST_RESPONSE, View
 
 
 class CountWatch:
-    def __init__(self, ledger: Ledger, largest_bank: int) -> None:
-        self._ledger, self._largest_bank = ledger, largest_bank
+    def __init__(self, scoreboard: Scoreboard, largest_bank: int) -> None:
+        self._scoreboard, self._largest_bank = scoreboard, largest_bank
         self._view = View()
         self._start: View | None = None  # the last picture before the bank began to move
         self._given_up = False
@@ -45,5 +45,5 @@ class CountWatch:
         view = self._view
         if not self._given_up:
             finding = view.finding(expected, f"pot {view['pot']}")
-            self._ledger.violated("result.tie" if view["result"] == TIE else clause, finding)
+            self._scoreboard.violated("result.tie" if view["result"] == TIE else clause, finding)
         self.give_up()

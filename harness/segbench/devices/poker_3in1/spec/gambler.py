@@ -19,15 +19,15 @@ from segbench.devices.poker_3in1.spec.terms import (
     TAKE,
     Game,
 )
-from segbench.validation.controls import Stuck
-from segbench.validation.turns.seat import Seat
-from segbench.validation.turns.turn import LONGEST_ANIMATION, SLOWEST_RESPONSE, SLOWEST_START
+from segbench.spec.controls import Stuck
+from segbench.turns.seat import Seat
+from segbench.turns.turn import LONGEST_ANIMATION, SLOWEST_RESPONSE, SLOWEST_START
 
 # The keys to try at a choice, until one is accepted.
 Style = Callable[[], Sequence[str]]
 
 COMFORTABLE_BANK = 8 * ANTE
-_MOST_CHOICES_IN_A_HAND = 100
+_MAX_CHOICES_IN_A_HAND = 100
 
 
 class Gambler:
@@ -112,7 +112,7 @@ class Gambler:
             self.seat.begin(TAKE)
 
     def finish(self, style: Style | None = None, *, take: bool = True) -> None:
-        for _ in range(_MOST_CHOICES_IN_A_HAND):
+        for _ in range(_MAX_CHOICES_IN_A_HAND):
             if self.seat.screen != "turn":
                 return
             if not any(self.move(key, take=take) for key in (style or self.stay_in)()):
@@ -125,7 +125,7 @@ class Gambler:
 
     def reach_choice(self, game: Game) -> None:
         """The computer may fold before the player has one."""
-        for _ in range(_MOST_CHOICES_IN_A_HAND):
+        for _ in range(_MAX_CHOICES_IN_A_HAND):
             self.sit_at(game)
             self.deal()
             if self.seat.screen == "turn":
@@ -133,7 +133,7 @@ class Gambler:
         raise Stuck("it gives the player no choice")
 
     def reach_count(self, game: Game) -> None:
-        for _ in range(_MOST_CHOICES_IN_A_HAND):
+        for _ in range(_MAX_CHOICES_IN_A_HAND):
             self.sit_at(game)
             self.play(take=False)
             if self.seat.screen == "counting":

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NoReturn
 
+from segbench.cards.odds import TWO_CARDS, two_card_kind
 from segbench.devices.poker_3in1.spec.settlement import settle
-from segbench.devices.poker_3in1.spec.table import Memory, Table, faces, low_ace
+from segbench.devices.poker_3in1.spec.table import Memory, Poker3in1Table, faces, low_ace
 from segbench.devices.poker_3in1.spec.terms import ANTE, CALL, CHECK, DEAL, DEALER, FOLD, PLAYER, RAISE, TIE
-from segbench.fields import shown
-from segbench.validation.odds import TWO_CARDS, two_card_kind
-from segbench.validation.turns.script import Stop
-from segbench.validation.turns.turn import View
+from segbench.observe.fields import shown
+from segbench.turns.script import Stop
+from segbench.turns.turn import View
 
 BOARD_BY_ROUND = (0, 3, 4, 5)
 _HOLE_CARDS = replace(TWO_CARDS, title="Texas Hold'em: the player's two cards")
@@ -21,12 +21,12 @@ _OTHER = {PLAYER: DEALER, DEALER: PLAYER}
 _WHO = {PLAYER: "the player", DEALER: "the computer"}
 
 
-def follow_holdem(table: Table) -> None:
+def follow_holdem(table: Poker3in1Table) -> None:
     _Hand(table).follow()
 
 
 class _Hand:
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Poker3in1Table) -> None:
         self._table, self._script = table, table.script
         self._moves: deque[View] = deque()  # the computer's in this turn, still to be followed
         self._cause: Sequence[str] = ("holdem.ante",)  # what says how play goes on from the last move

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
+from segbench.cards.odds import THREE_CARDS
+from segbench.cards.poker import three_card_strength
 from segbench.devices.poker_3in1.spec.settlement import paid_out, settle
-from segbench.devices.poker_3in1.spec.table import Table, faces, low_ace
+from segbench.devices.poker_3in1.spec.table import Poker3in1Table, faces, low_ace
 from segbench.devices.poker_3in1.spec.terms import ANTE, DEALER, PLAYER, PULL, RIDE
-from segbench.validation.odds import THREE_CARDS
-from segbench.validation.poker import three_card_strength
 
 LOWEST_PAIR = 10
 ODDS = {
@@ -23,7 +23,7 @@ ODDS = {
 _PLAYERS_CARDS = replace(THREE_CARDS, title="Let It Ride: the player's three cards")
 
 
-def follow_let_it_ride(table: Table) -> None:
+def follow_let_it_ride(table: Poker3in1Table) -> None:
     script = table.script
     table.ante_and_deal()
     table.require_row("ride.deal", script.after, "player", up=3)
@@ -43,7 +43,7 @@ def follow_let_it_ride(table: Table) -> None:
     _pay(table)
 
 
-def _choose(table: Table) -> None:
+def _choose(table: Poker3in1Table) -> None:
     table.offers("pull", "ride")
     if table.next_key(PULL, RIDE) == PULL:
         table.stake("ride.pull", -ANTE)
@@ -53,7 +53,7 @@ def _choose(table: Table) -> None:
     table.require_cards_stay()
 
 
-def _pay(table: Table) -> None:
+def _pay(table: Poker3in1Table) -> None:
     hand = table.shown_hand(PLAYER)
     name = "low-pair" if hand.name == "pair" and hand.values[0] < LOWEST_PAIR else hand.name
     clauses = [f"ride.{name}", *low_ace(hand)]

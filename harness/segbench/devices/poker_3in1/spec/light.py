@@ -1,16 +1,16 @@
 """Judges the backlight against its slide switch."""
 
-from segbench.validation.ledger import Ledger
-from segbench.validation.record import Finding
-from segbench.validation.turns.turn import SLOWEST_RESPONSE, View
+from segbench.spec.record import Finding
+from segbench.spec.scoreboard import Scoreboard
+from segbench.turns.turn import SLOWEST_RESPONSE, View
 
 LINE = "light"
 _LEAD_ON_THE_GLASS = 0.2  # a unit going to sleep may put out its light first
 
 
 class LightWatch:
-    def __init__(self, ledger: Ledger) -> None:
-        self._ledger = ledger
+    def __init__(self, scoreboard: Scoreboard) -> None:
+        self._scoreboard = scoreboard
         self._switch: bool | None = None  # unknown until it is moved
         self._lit = False
         self._unit_on: bool | None = None
@@ -40,7 +40,9 @@ class LightWatch:
         expected = self._switch and self._unit_on
         clause = "light.off" if not self._switch else "light.on" if self._unit_on else "light.dark"
         if self._lit == expected:
-            self._ledger.passed(clause)
+            self._scoreboard.passed(clause)
         else:
             wanted, seen = ("lit", "out") if expected else ("out", "lit")
-            self._ledger.violated(clause, Finding(t, f"the backlight {wanted}", f"it {seen}", view.picture))
+            self._scoreboard.violated(
+                clause, Finding(t, f"the backlight {wanted}", f"it {seen}", view.picture)
+            )

@@ -3,7 +3,7 @@
 from segbench.devices.poker_3in1.spec.settlement import require_prompt
 from segbench.devices.poker_3in1.spec.table import Memory
 from segbench.devices.poker_3in1.spec.terms import GAMES, MENU, NEW_GAME, START, House
-from segbench.validation.turns.script import Script
+from segbench.turns.script import Script
 
 
 def follow_menu(script: Script[Memory], house: House) -> None:

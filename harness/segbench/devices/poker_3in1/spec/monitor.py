@@ -18,19 +18,19 @@ from segbench.devices.poker_3in1.spec.terms import (
     START,
     House,
 )
-from segbench.events import Event, Key, Line, Stacked
-from segbench.validation.ledger import Ledger
-from segbench.validation.timeline import Press, Setup, Sight, Sound
-from segbench.validation.turns.monitor import TurnMonitor
-from segbench.validation.turns.rules import Rules
+from segbench.spec.event_assembler import Observation, Press, Setup, Sound
+from segbench.spec.scoreboard import Scoreboard
+from segbench.trace.events import Event, Key, Line, Stacked
+from segbench.turns.monitor import TurnMonitor
+from segbench.turns.rules import Rules
 
 _MOVE_THAT_DOES_NOT_SHOW = {HOLDEM.name: CHECK, LET_IT_RIDE.name: RIDE}
 
 
 class Poker3in1Monitor(TurnMonitor):
-    def __init__(self, setup: Setup, ledger: Ledger, rules: Rules[Any], house: House) -> None:
-        super().__init__(setup, ledger, rules)
-        ledger.unobservable = clauses_lacking(
+    def __init__(self, setup: Setup, scoreboard: Scoreboard, rules: Rules[Any], house: House) -> None:
+        super().__init__(setup, scoreboard, rules)
+        scoreboard.unobservable = clauses_lacking(
             {
                 "sleep": setup.has_keys,
                 "sleep.after": setup.has_every_key,  # any key starts the time afresh
@@ -39,9 +39,9 @@ class Poker3in1Monitor(TurnMonitor):
                 "light": LINE in setup.lines - setup.unseen_lines,
             }
         )
-        self._sound, self._light = SoundWatch(ledger), LightWatch(ledger)
-        self._power = PowerWatch(setup, ledger, self._sound)
-        self._count = CountWatch(ledger, house.largest_bank)
+        self._sound, self._light = SoundWatch(scoreboard), LightWatch(scoreboard)
+        self._power = PowerWatch(setup, scoreboard, self._sound)
+        self._count = CountWatch(scoreboard, house.largest_bank)
         self._knows_effects = self.follower.audible
 
     def judge(self, fact: Event) -> None:
@@ -54,7 +54,7 @@ class Poker3in1Monitor(TurnMonitor):
         if type(fact) is Press and self._may_be_taken_unseen(fact):
             fact = replace(fact, picture_changed=True)
         super().judge(fact)
-        if type(fact) is Sight:
+        if type(fact) is Observation:
             view = self.follower.view
             if view.picture:  # or else it was caught half drawn in a restart
                 power.see(view)

@@ -5,11 +5,11 @@ from typing import Literal
 
 from segbench.devices.poker_3in1.spec.sound import SoundWatch
 from segbench.devices.poker_3in1.spec.terms import HOLDEM, ONOFF
-from segbench.events import Key
-from segbench.validation.ledger import Ledger
-from segbench.validation.record import Finding, Measurement
-from segbench.validation.timeline import Press, Setup
-from segbench.validation.turns.turn import SLOWEST_RESPONSE, SLOWEST_START, View
+from segbench.spec.event_assembler import Press, Setup
+from segbench.spec.record import Finding, Measurement
+from segbench.spec.scoreboard import Scoreboard
+from segbench.trace.events import Key
+from segbench.turns.turn import SLOWEST_RESPONSE, SLOWEST_START, View
 
 # Three minutes less 20%; and three minutes on a clock that is 20% slow, with 2% for its drift.
 EARLIEST_SLEEP, LATEST_SLEEP = 144.0, 229.5
@@ -28,8 +28,8 @@ class _Awaited:
 
 
 class PowerWatch:
-    def __init__(self, setup: Setup, ledger: Ledger, sound: SoundWatch) -> None:
-        self._setup, self._ledger, self._sound = setup, ledger, sound
+    def __init__(self, setup: Setup, scoreboard: Scoreboard, sound: SoundWatch) -> None:
+        self._setup, self._scoreboard, self._sound = setup, scoreboard, sound
         self.mode: Mode | None = None  # None while it is changing, or in doubt
         self._view = self._last_lit = View()
         self._awaited: _Awaited | None = None
@@ -91,9 +91,9 @@ class PowerWatch:
             self._doubt(t)
         elif ONOFF in press.keys and mode:
             if mode in _WHAT_KEEPS_IT_DARK and self._keys_while_dark:
-                self._ledger.passed(_WHAT_KEEPS_IT_DARK[mode])
+                self._scoreboard.passed(_WHAT_KEEPS_IT_DARK[mode])
             if mode == "off":
-                self._sound.start_afresh(t)
+                self._sound.reset(t)
             elif mode == "asleep":
                 self._sound.wake(t)
             self._await(_WHAT_ONOFF_DOES[mode], t, any_screen=mode == "dark")
@@ -124,7 +124,7 @@ class PowerWatch:
         self._stopped, self._maybe_active = False, t
         self._doubt(t)
         if sure:
-            self._sound.start_afresh(t)
+            self._sound.reset(t)
             self._await("power.restart", t)
 
     def _await(self, clause: str, t: float, *, any_screen: bool = False) -> None:
@@ -149,7 +149,7 @@ class PowerWatch:
             self._violated(clause, t, expected)
             self._doubt(t)
             return
-        self._ledger.passed(clause)
+        self._scoreboard.passed(clause)
         self.mode, self._awaited = "off" if clause == "power.off" else "on", None
         if clause == "power.off":
             self._sound.go_dark(t)
@@ -165,7 +165,7 @@ class PowerWatch:
         else:
             return
         if right:
-            self._ledger.passed("sleep.resume")
+            self._scoreboard.passed("sleep.resume")
         else:
             self._violated("sleep.resume", new.t, expected)
 
@@ -183,16 +183,16 @@ class PowerWatch:
             self._doubt(t)
         elif (shortest := t - self._maybe_active) >= EARLIEST_SLEEP:
             self._measured(shortest)
-            self._ledger.passed("sleep.after")
+            self._scoreboard.passed("sleep.after")
         elif self._down or shortest < SLOWEST_RESPONSE:
             self._doubt(t)
 
     def _measured(self, idle: float) -> None:
         limits = EARLIEST_SLEEP, LATEST_SLEEP
-        self._ledger.measured(Measurement("sleep", round(idle, 2), "s", *limits, "sleep.after"))
+        self._scoreboard.measured(Measurement("sleep", round(idle, 2), "s", *limits, "sleep.after"))
 
     def _violated(self, clause: str, t: float, expected: str, seen: str | None = None) -> None:
         view = self._view
         if view.screen != "unreadable":
             seen = seen or ("a blank glass" if view.screen == "off" else str(view))
-            self._ledger.violated(clause, Finding(t, expected, seen, view.picture))
+            self._scoreboard.violated(clause, Finding(t, expected, seen, view.picture))

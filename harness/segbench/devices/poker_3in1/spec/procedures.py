@@ -24,11 +24,11 @@ from segbench.devices.poker_3in1.spec.terms import (
     TAKE,
     Game,
 )
-from segbench.validation.spec import Procedure
-from segbench.validation.turns.turn import LONGEST_ANIMATION
+from segbench.spec.spec import Procedure
+from segbench.turns.turn import LONGEST_ANIMATION
 
 _HANDS_OF_EACH_STYLE = 8
-_MOST_HANDS_TO_GO_BROKE = 1000
+_MAX_HANDS_TO_GO_BROKE = 1000
 
 
 def game_procedures(gambler: Gambler) -> list[Procedure]:
@@ -168,7 +168,7 @@ def _go_broke(gambler: Gambler, game: Game) -> None:
         return [RAISE, CALL, FOLD] if seat["bank"] < ANTE * (1 if game == HOLDEM else 2) else [FOLD]
 
     gambler.start(game)
-    for _ in range(_MOST_HANDS_TO_GO_BROKE):
+    for _ in range(_MAX_HANDS_TO_GO_BROKE):
         gambler.play(style)
         if not gambler.is_at_prompt(game):
             return

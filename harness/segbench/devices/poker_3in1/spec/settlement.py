@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from segbench.devices.poker_3in1.spec.table import Memory, Table
+from segbench.devices.poker_3in1.spec.table import Memory, Poker3in1Table
 from segbench.devices.poker_3in1.spec.terms import ANTE, DEALER, PLAYER, TAKE, TIE, Game
-from segbench.validation.turns.script import Script
+from segbench.turns.script import Script
 
 _RESULTS = {
     PLAYER: ("result.player-win", "player_wins"),
@@ -14,13 +14,15 @@ _RESULTS = {
 }
 
 
-def paid_out(table: Table) -> int:
+def paid_out(table: Poker3in1Table) -> int:
     """What the unit did add to the bank."""
     banks = [view["bank"] for view in table.views if view["bank"] is not None]
     return int(banks[-1]) - table.bank if banks else 0
 
 
-def settle(table: Table, clauses: Sequence[str], winner: str, due: int, shown_by: str | None = None) -> None:
+def settle(
+    table: Poker3in1Table, clauses: Sequence[str], winner: str, due: int, shown_by: str | None = None
+) -> None:
     """`due` is all that comes back. `shown_by` is the clause about the result's legend, if not the usual."""
     script, bank = table.script, min(table.bank + due, table.house.largest_bank)
     capped = bank < table.bank + due
@@ -29,7 +31,7 @@ def settle(table: Table, clauses: Sequence[str], winner: str, due: int, shown_by
     if script.after.screen == "turn":
         script.derail(clauses, "the end of the hand")
     paid = paid_out(table)
-    if table.bank + paid == bank or not script.turn.murky:  # a doubtful key may explain a surprise
+    if table.bank + paid == bank or not script.turn.ambiguous:  # a doubtful key may explain a surprise
         script.count_money(table.game.title, table.staked, paid)
     script.require([*clauses, "bank.cap"] if capped else clauses, "bank", bank, table.bank + paid)
 
@@ -56,7 +58,7 @@ def require_prompt(script: Script[Memory], game: Game) -> None:
     script.observe_flashing(clause, game.prompt)
 
 
-def _follow_count(table: Table, final_bank: int, assumed: Sequence[str]) -> None:
+def _follow_count(table: Poker3in1Table, final_bank: int, assumed: Sequence[str]) -> None:
     """The steps of the bank. `CountWatch` has the pot, and a TAKE that does nothing."""
     script, views = table.script, table.views[len(table.undecided) :]
     views = [view for view in views if view["bank"] is not None]

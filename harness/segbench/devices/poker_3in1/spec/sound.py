@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from segbench.validation.ledger import Ledger
-from segbench.validation.record import Finding
-from segbench.validation.timeline import Sound
-from segbench.validation.turns.turn import SLOWEST_RESPONSE, View
+from segbench.spec.event_assembler import Sound
+from segbench.spec.record import Finding
+from segbench.spec.scoreboard import Scoreboard
+from segbench.turns.turn import SLOWEST_RESPONSE, View
 
 SLOWEST_HUSH = 0.5  # room for a beep that answers the key
 
@@ -23,8 +23,8 @@ _TOGGLED = {True: _Belief(False, "sound.off"), False: _Belief(True, "sound.on")}
 
 
 class SoundWatch:
-    def __init__(self, ledger: Ledger) -> None:
-        self._ledger = ledger
+    def __init__(self, scoreboard: Scoreboard) -> None:
+        self._scoreboard = scoreboard
         self._view = View()
         self._belief: _Belief | None = None
         self._steady_from = 0.0
@@ -49,13 +49,13 @@ class SoundWatch:
                 self._violated(belief.clause, t, "music after START", "silence")
                 self._belief = _Belief(False, None)
             elif belief and belief.clause:
-                self._ledger.passed(belief.clause)
+                self._scoreboard.passed(belief.clause)
 
     def see(self, view: View) -> None:
         self._view, belief = view, self._belief
         if view.ready and belief and belief.clause and view.t > self._steady_from:
             if view["sound_on"] == belief.on:
-                self._ledger.passed("sound.speaker")
+                self._scoreboard.passed("sound.speaker")
             else:
                 expected, seen = ("lit", "dark") if belief.on else ("dark", "lit")
                 self._violated("sound.speaker", view.t, f"the speaker {expected}", f"it {seen}")
@@ -64,7 +64,7 @@ class SoundWatch:
         belief = self._belief
         if belief and belief.on:
             if belief.clause and (belief != _HEARD or self._music_due is not None):
-                self._ledger.passed(belief.clause)
+                self._scoreboard.passed(belief.clause)
             self._belief = _HEARD
         self._playing, self._music_due = sound, None
         self._must_be_allowed(sound.t)
@@ -80,7 +80,7 @@ class SoundWatch:
 
     def toggle(self, t: float) -> None:
         belief, self._steady_from = self._belief, t + SLOWEST_HUSH
-        assumed = belief and belief.clause and self._ledger.clauses[belief.clause].assumption
+        assumed = belief and belief.clause and self._scoreboard.clauses[belief.clause].assumption
         self._belief = _TOGGLED[belief.on] if belief and not assumed else None
 
     def key(self, t: float, down: bool) -> None:
@@ -97,7 +97,7 @@ class SoundWatch:
         self._belief = self._off_from = self._playing = self._music_due = None
         self._steady_from = t + SLOWEST_HUSH
 
-    def start_afresh(self, t: float) -> None:
+    def reset(self, t: float) -> None:
         self.forget(t)
         self._belief = _Belief(True, "sound.at-start")
 
@@ -112,4 +112,4 @@ class SoundWatch:
 
     def _violated(self, clause: str | None, t: float, expected: str, seen: str) -> None:
         if clause:
-            self._ledger.violated(clause, Finding(t, expected, seen, self._view.picture))
+            self._scoreboard.violated(clause, Finding(t, expected, seen, self._view.picture))

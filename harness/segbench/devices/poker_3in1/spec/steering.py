@@ -18,7 +18,7 @@ from segbench.devices.poker_3in1.spec.terms import (
     SOUND,
     Game,
 )
-from segbench.validation.spec import is_under
+from segbench.spec.spec import is_under
 
 _NEED_RAISES = frozenset(
     f"holdem.{name}" for name in ("raise", "reraise", "raise-limit", "computer-calls", "computer-folds")

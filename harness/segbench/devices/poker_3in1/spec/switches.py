@@ -18,9 +18,9 @@ from segbench.devices.poker_3in1.spec.terms import (
     SOUND,
     START,
 )
-from segbench.validation.spec import Procedure
-from segbench.validation.turns.seat import Seat
-from segbench.validation.turns.turn import SLOWEST_RESPONSE, SLOWEST_START
+from segbench.spec.spec import Procedure
+from segbench.turns.seat import Seat
+from segbench.turns.turn import SLOWEST_RESPONSE, SLOWEST_START
 
 _A_MOMENT = 1.5 * SLOWEST_RESPONSE
 

@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import dropwhile
 
-from segbench.cards import COVERED, EMPTY
+from segbench.cards.deck import COVERED, EMPTY
+from segbench.cards.poker import Strength, strength
 from segbench.devices.poker_3in1.reader import ROWS
 from segbench.devices.poker_3in1.spec.terms import BET, DEAL, HOLDEM, NEW_GAME, Game, House
-from segbench.validation.poker import Strength, strength
-from segbench.validation.turns.script import Clauses, Script, Stop
-from segbench.validation.turns.turn import View
+from segbench.turns.script import Clauses, Script, Stop
+from segbench.turns.turn import View
 
 
 @dataclass
@@ -29,7 +29,7 @@ def low_ace(*hands: Strength) -> list[str]:
     return ["hands.low-ace"] if any(hand.values[-1] == 1 for hand in hands) else []
 
 
-class Table:
+class Poker3in1Table:
     """`bank` and `pot` are what the rules make them; the glass is checked against them."""
 
     def __init__(self, script: Script[Memory], game: Game, house: House) -> None:

@@ -69,13 +69,13 @@ def _add_chip(script: Round, circle: str) -> None:
     before = script.before
     old, chip = before[f"{circle}{before['selected']}"], before["chip"]
     spare = before["bank"] - table.needed_to_deal(before) - chip * (2 if circle == "ante" else 1)
-    if old + chip > table.MOST_ON_A_CIRCLE:
+    if old + chip > table.MAX_ON_A_CIRCLE:
         refused(script, "bet.limit")
     elif spare < 0:
         refused(script, "bet.funds")
     else:
         # At the very edge of a limit of ours, a refusal says only that the unit's limit is another.
-        edges = ["bet.limit"] * (old + chip == table.MOST_ON_A_CIRCLE) + ["bet.funds"] * (spare == 0)
+        edges = ["bet.limit"] * (old + chip == table.MAX_ON_A_CIRCLE) + ["bet.funds"] * (spare == 0)
         clause = "bet.increase" if old else f"bet.{circle.replace('_', '-')}"
         _require_stake(script, [clause, *edges], circle, old + chip)
 

@@ -1,8 +1,8 @@
 """Every testable statement of the rules, and the assumptions that we add to them. Ids are stable."""
 
 from segbench.devices.three_card_poker.spec.payouts import BONUS_ODDS, PAIR_PLUS_ODDS, REGULAR_ROWS
-from segbench.validation.record import Clause, assumed, stated
-from segbench.validation.turns import clauses as common
+from segbench.spec.record import Clause, assumed, stated
+from segbench.turns import clauses as common
 
 _GAME, _BETTING, _ANTE, _TERMS = "Overview", "Placing bets", "The Ante game", "Terms"
 _PAIR_PLUS, _BONUS = "Pair Plus Payout Schedule", "Ante Bonus Payout Schedule"

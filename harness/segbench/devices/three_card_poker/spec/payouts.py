@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from segbench.cards.poker import ACE, KING, QUEEN, Strength, three_card_strength
 from segbench.devices.three_card_poker.spec.table import Hand
-from segbench.validation.poker import ACE, KING, QUEEN, Strength, three_card_strength
 
 PAIR_PLUS_ODDS = {"straight-flush": 40, "three-of-a-kind": 30, "straight": 6, "flush": 4, "pair": 1}
 BONUS_ODDS = {"straight-flush": 5, "three-of-a-kind": 4, "straight": 1}

@@ -4,12 +4,12 @@ from collections.abc import Callable, Mapping
 
 from segbench.devices.three_card_poker.reader import CHIPS, HANDS
 from segbench.devices.three_card_poker.spec.table import CIRCLES, KEYS, can_deal
-from segbench.validation.controls import Stuck
-from segbench.validation.turns.seat import Seat
+from segbench.spec.controls import Stuck
+from segbench.turns.seat import Seat
 
 Bets = Mapping[int, tuple[int, int]]  # by hand: the ante and Pair Plus
 _LOW_BANK = 100
-_MOST_TRIES_TO_BET = 100
+_MAX_TRIES_TO_BET = 100
 _ANY_STAKES = ((1, 1), (1, 2), (2, 1), (1, 0), (0, 1))
 _STAKES_FOR = {"example.three": (1, 0), "example.eight": (2, 0)}
 _FOLDS_FOR = {"fold.bonus": "straight", "fold.pair-plus": "pair", "fold.ante": "high_card"}
@@ -76,7 +76,7 @@ def play_at_random(seat: Seat) -> None:
     finish_game(seat)
     if random.random() < 0.4:
         _bet_at_random(seat)
-    for _ in range(_MOST_TRIES_TO_BET):
+    for _ in range(_MAX_TRIES_TO_BET):
         if can_deal(seat):
             break
         seat.press("CLEAR")

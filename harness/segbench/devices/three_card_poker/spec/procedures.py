@@ -2,11 +2,11 @@
 
 from segbench.devices.three_card_poker.reader import CHIPS, HANDS
 from segbench.devices.three_card_poker.spec.play import deal, finish_game, place_bets, select_chip
-from segbench.devices.three_card_poker.spec.table import CIRCLES, KEYS, MOST_ON_A_CIRCLE
-from segbench.validation.controls import Stuck
-from segbench.validation.turns.seat import Seat
+from segbench.devices.three_card_poker.spec.table import CIRCLES, KEYS, MAX_ON_A_CIRCLE
+from segbench.spec.controls import Stuck
+from segbench.turns.seat import Seat
 
-_MOST_GAMES_TO_LOSE = 60
+_MAX_GAMES_TO_LOSE = 60
 _GAMES_TO_MISS_A_RANK = 70  # of 18 cards: a deck that lacks a rank is then some 10 sigma out
 
 
@@ -24,7 +24,7 @@ def chips_and_circles(seat: Seat) -> None:
 
 def limits(seat: Seat) -> None:
     seat.change_batteries()
-    for bets, key in (((MOST_ON_A_CIRCLE, 0), "ANTE_UP"), ((0, MOST_ON_A_CIRCLE), "PAIR_UP")):
+    for bets, key in (((MAX_ON_A_CIRCLE, 0), "ANTE_UP"), ((0, MAX_ON_A_CIRCLE), "PAIR_UP")):
         place_bets(seat, {3: bets})
         select_chip(seat, 1)
         seat.press(key)
@@ -99,11 +99,11 @@ def many_deals(seat: Seat) -> None:
 def lose_everything(seat: Seat) -> None:
     for key in ("DEAL", "CLEAR"):
         seat.change_batteries()
-        for _ in range(_MOST_GAMES_TO_LOSE):
+        for _ in range(_MAX_GAMES_TO_LOSE):
             if not (bank := seat["bank"]):
                 break
             # A fold forfeits both bets, but the last credit cannot cover an ante and its Play bet.
-            place_bets(seat, {1: (1, min(bank - 2, MOST_ON_A_CIRCLE)) if bank > 1 else (0, 1)})
+            place_bets(seat, {1: (1, min(bank - 2, MAX_ON_A_CIRCLE)) if bank > 1 else (0, 1)})
             deal(seat)
             finish_game(seat, lambda _: True)
         else:

@@ -2,7 +2,7 @@
 
 from segbench.devices.three_card_poker.reader import HANDS
 from segbench.devices.three_card_poker.spec.table import EMPTY_TABLE, OPENING_BANK, Round
-from segbench.validation.turns.turn import BATTERIES, View
+from segbench.turns.turn import BATTERIES, View
 
 
 def follow_restart(script: Round) -> None:

@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass
 
+from segbench.cards.overlap import Overlap
 from segbench.devices.three_card_poker.reader import HANDS
-from segbench.validation.overlap import Overlap
-from segbench.validation.turns.script import Script
-from segbench.validation.turns.seat import Seat
-from segbench.validation.turns.turn import View
+from segbench.turns.script import Script
+from segbench.turns.seat import Seat
+from segbench.turns.turn import View
 
 Round = Script[Overlap]
 
 CIRCLES = {"ANTE": "ante", "PAIR": "pair_plus"}  # by the first word of their keys
-MOST_ON_A_CIRCLE, OPENING_BANK, LARGEST_BANK = 500, 1000, 999_999
+MAX_ON_A_CIRCLE, OPENING_BANK, LARGEST_BANK = 500, 1000, 999_999
 KEYS = (
     *(f"HAND{hand}" for hand in HANDS),
     *(f"{name}_{way}" for name in ("CHIP", *CIRCLES) for way in ("UP", "DOWN")),

@@ -1,0 +1,68 @@
+"""Plays the emulator all that a unit was played, with the unit's timing and its cards."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+from segbench.checks.crosscheck.reference import DictatedEmulator, Dictation
+from segbench.checks.crosscheck.state import StateWatcher
+from segbench.checks.crosscheck.steps import Transition
+from segbench.device.device import Device
+from segbench.emulation.firmware import Firmware
+from segbench.trace.events import End, Event, Key, Picture, Power
+from segbench.trace.trace_file import Trace
+
+_MAX_LATENESS = 0.5
+_CLOCK_SPREAD, _KEY_SPREAD_SECONDS = 0.002, 0.02
+_OUT_OF_STEP = 0.01  # two units never scan together, so the comparison must not count on that
+
+
+@dataclass(frozen=True)
+class Replay:
+    device: Device
+    firmware: Firmware
+    dictation: Dictation
+    steps: Sequence[Transition]
+
+    def of(self, unit: Trace, clock: float, until: float = math.inf, random: Random | None = None) -> Trace:
+        """With `random`, the clock and the moments of the keys are a little off."""
+        events: list[Event] = []
+        watcher = StateWatcher(self.device, ()) if self.steps else None
+
+        def keep(event: Event) -> None:
+            events.append(event)
+            if watcher:
+                watcher.take(event)
+
+        def error(spread: float) -> float:
+            return random.uniform(-spread, spread) if random else 0.0
+
+        clock *= 1 + error(_CLOCK_SPREAD)
+        emulator = DictatedEmulator(self.device, self.firmware, clock, self.dictation, keep)
+        target, offset = emulator.target, _OUT_OF_STEP
+        key_error = error(_KEY_SPREAD_SECONDS)
+        events.clear()
+        awaited = {step.inputs[0].t for step in self.steps if step.key}
+        for event in (event for event in unit.events if isinstance(event, Key | Power) and event.t <= until):
+            # A key that came just as the unit became ready must not find the emulator a frame short of it.
+            if watcher and event.t in awaited:
+                target.wait(max(0, event.t + offset + key_error - target.time))
+                deadline = target.time + _MAX_LATENESS
+                while watcher.settles_at() > target.time and deadline - target.time > 1e-6:
+                    target.wait(deadline - target.time, or_until_picture=True)
+                offset = target.time - event.t - key_error
+            emulator.replay([event], offset + key_error * isinstance(event, Key))
+        target.wait(max(0, min(until, unit.duration) + offset - target.time))
+        events.append(End(target.time))
+        return from_switching_on(Trace(Path("emulator"), {"target": "emulator"}, events))
+
+
+def from_switching_on(trace: Trace) -> Trace:
+    """Less the glass that has yet to light, which the emulator reports and a fixture cannot."""
+    first = next(n for n, event in enumerate(trace.events) if type(event) is Power and event.power)
+    events = trace.events[first:]
+    lit = next((n for n, each in enumerate(events) if type(each) is Picture and each.lcd.strip("0")), 0)
+    kept = [each for n, each in enumerate(events) if n >= lit or type(each) is not Picture]
+    return Trace(trace.path, trace.header, kept, trace.counts)

@@ -1,0 +1,99 @@
+"""The unit's current while it runs in silence, and in standby."""
+
+import math
+from statistics import fmean
+from typing import TYPE_CHECKING
+
+from segbench.bench.instrument_settings import MeterSettings
+from segbench.bench.instruments import UnitSupply
+from segbench.checks.electrical.response import Watcher
+from segbench.checks.electrical.sheet import RUNNING, STANDBY, Quantity, ResultSheet
+from segbench.checks.steps import attempt
+from segbench.dut.session import Session
+from segbench.spec.record import Plot, PlotSeries
+from segbench_fixtures.errors import BenchError
+
+if TYPE_CHECKING:
+    from segbench_fixtures.instruments.meter import Meter
+
+_READINGS, _MAX_TRIES, _PAUSE = 5, 60, 0.1
+_MICRO = 1e6
+_MIN_OF_RANGE = 2e-4  # below this, a reading could be the meter's own offset
+
+
+class Currents:
+    def __init__(
+        self,
+        session: Session,
+        watcher: Watcher,
+        meter: "Meter",
+        settings: MeterSettings,
+        supply: UnitSupply | None,
+        sheet: ResultSheet,
+    ) -> None:
+        self._session, self._watcher, self._meter, self._settings = session, watcher, meter, settings
+        self._supply, self._sheet = supply, sheet
+        self._series: list[PlotSeries] = []
+
+    def measure(self) -> None:
+        """The unit must be running. It may be left switched off."""
+        readings = self._silent_readings()
+        if readings and fmean(readings) < _MIN_OF_RANGE * self._meter.range_amps * _MICRO:
+            reason = (
+                "the meter reads next to nothing: put it in series with the unit, or lower meter.range_ma"
+            )
+            self._sheet.miss([RUNNING, STANDBY], reason)
+            return
+        self._enter(RUNNING, readings, "range_ma")
+        if self._session.device.steps.get("standby"):
+            self._measure_standby()
+        else:
+            self._sheet.miss([STANDBY], "the device file has no standby step")
+        if self._series:
+            self._sheet.plot(Plot("Supply current", "reading", "µA", self._series, log_y=True))
+
+    def _measure_standby(self) -> None:
+        self._change_range(self._settings.standby_range_ma)
+        if cause := attempt(self._session, "standby"):
+            self._sheet.miss([STANDBY], f"the unit did not get through the standby step: {cause}")
+        else:
+            self._enter(STANDBY, self._silent_readings(), "standby_range_ma")
+        self._change_range(self._settings.range_ma)
+
+    def _change_range(self, milliamps: float) -> None:
+        self._session.power(False)
+        self._meter.set_range(milliamps / 1000)
+
+    def _silent_readings(self) -> list[float]:
+        """In µA, whichever way round the leads are. The buzzer draws several times what the chip does."""
+        watcher, readings = self._watcher, []
+        for _ in range(_MAX_TRIES):
+            tones = len(watcher.tones)
+            reading = None if watcher.sounding else abs(self._meter.amps()) * _MICRO
+            self._session.wait(_PAUSE)
+            if reading is not None and math.isnan(reading):
+                raise BenchError("the meter's reading is not a number; run its self-test")
+            if reading is not None and len(watcher.tones) == tones:
+                readings.append(reading)
+            if len(readings) == _READINGS:
+                return readings
+        return []
+
+    def _enter(self, quantity: Quantity, readings: list[float], range_setting: str) -> None:
+        if self._supply:
+            self._supply.check()
+        sheet, full_scale = self._sheet, self._meter.range_amps * _MICRO
+        limit = sheet.limit(quantity)
+        if not readings:
+            sheet.miss([quantity], "the unit never fell silent")
+        elif math.inf not in readings:
+            sheet.enter(quantity, fmean(readings))
+            numbers = list(range(1, _READINGS + 1))
+            self._series.append(
+                PlotSeries(quantity.name, numbers, [round(each, 3) for each in readings], "points")
+            )
+            self._series += sheet.limit_lines(quantity, (1, _READINGS))
+        elif limit and limit.max is not None and limit.max <= full_scale:
+            sheet.enter(quantity, math.inf)
+        else:
+            sheet.miss([quantity], f"the meter overloaded at {full_scale:g} µA: raise meter.{range_setting}")

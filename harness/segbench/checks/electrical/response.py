@@ -1,0 +1,57 @@
+"""Plays a device's `tune` step, and notes how the unit responds."""
+
+from dataclasses import dataclass, field
+
+from segbench.bench.tunes import first_tune
+from segbench.checks.steps import attempt
+from segbench.dut.session import Session
+from segbench.trace.events import Event, Picture, Power, Tone
+
+_LONGEST_TUNE, _LONGEST_REST, _LISTEN_EVERY = 4.0, 0.25, 0.25
+
+
+@dataclass(frozen=True)
+class Response:
+    """Two are equal if the unit did the same, however fast."""
+
+    lit: bool
+    sounded: bool
+    tune: str | None
+    stopped_by: str | None = None
+    clock: float | None = field(default=None, compare=False)  # against nominal
+
+
+class Watcher:
+    """Keeps what the unit has done since it was last switched on."""
+
+    def __init__(self) -> None:
+        self.tones: list[Tone] = []
+        self.lit = False
+
+    def __call__(self, event: Event) -> None:
+        if type(event) is Power:
+            self.tones, self.lit = [], False
+        elif type(event) is Tone:
+            self.tones.append(event)
+        elif type(event) is Picture:
+            self.lit = self.lit or bool(event.lcd.strip("0?"))
+
+    @property
+    def sounding(self) -> bool:
+        return bool(self.tones and self.tones[-1].tone)
+
+    def is_quiet(self, now: float) -> bool:
+        return not self.sounding and all(now - last.t >= _LONGEST_REST for last in self.tones[-1:])
+
+
+def play_tune(session: Session, watcher: Watcher) -> Response:
+    stopped_by = attempt(session, "tune")
+    end = session.time + _LONGEST_TUNE
+    # Until a tune has ended, a few of its notes can pass for a shorter one at another clock.
+    while session.time < end and not (
+        watcher.is_quiet(session.time) and first_tune(watcher.tones, session.device.sounds)
+    ):
+        session.wait(_LISTEN_EVERY)
+    tune = first_tune(watcher.tones, session.device.sounds)
+    name, clock = (tune.name, tune.clock) if tune else (None, None)
+    return Response(watcher.lit, any(each.tone for each in watcher.tones), name, stopped_by, clock)

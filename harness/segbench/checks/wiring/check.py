@@ -1,0 +1,99 @@
+"""The wiring check, and its verdicts on the parts that a loose probe can make look dead."""
+
+from dataclasses import replace
+
+from segbench.bench import known_good
+from segbench.checks.wiring.by_play import ByPlay
+from segbench.checks.wiring.by_rom import ByRom
+from segbench.checks.wiring.clauses import BRIDGED, BUZZER, CLAUSES, CONTACT, KEYS, STEADY, STUCK
+from segbench.checks.wiring.contact import StillPins, check_contact
+from segbench.checks.wiring.method import Method
+from segbench.dut.session import Session
+from segbench.spec.record import Finding, Record
+from segbench.spec.scoreboard import Scoreboard
+from segbench.spec.stage import stage_record
+from segbench.support.errors import NoVerdict
+
+EXERCISE_SECONDS = 600.0
+MAX_FAULTS_NAMED = 64
+_TRY_A_GOOD_UNIT = "try a unit that you know to be good"
+
+
+def method_for(session: Session, seed: int = 0) -> Method:
+    """A Reader can tell what a key did in any ROM of the design, so it is preferred."""
+    device = session.device
+    by_rom = device.runs_its_firmware and "ready" not in device.reader.FIELDS
+    return ByRom(session, seed) if by_rom else ByPlay(session, seed)
+
+
+def check_wiring(session: Session, seconds: float = EXERCISE_SECONDS, seed: int = 0) -> Record:
+    scoreboard, method = Scoreboard(CLAUSES, ()), method_for(session, seed)
+    scoreboard.findings_kept = MAX_FAULTS_NAMED  # each is another part, and a waiver covers only those named
+    good = session.bench_target.bench.known_good
+    remarks, doubts = [], []
+    try:
+        check_contact(session)
+        scoreboard.passed(CONTACT.id)
+        method.exercise(seconds)
+        remarks = method.judge_glass(scoreboard)
+        doubts = [*_judge_buzzer(method, scoreboard), *_judge_keys(method, scoreboard)]
+    except StillPins as still:
+        if all(map(good.blames_pin, still.pins)):
+            seen = f"{still.seen}, at two seatings, by a probe that worked on the unit before"
+            scoreboard.violated(CONTACT.id, Finding(session.time, "every pin to alternate", seen, ""))
+        else:
+            doubts = [str(still)]
+    except NoVerdict as trouble:
+        doubts = [str(trouble)]
+    good.add(map(known_good.key_switch, method.proven))
+    is_required = {
+        STEADY: False,
+        STUCK: method.finds_stuck_segments,
+        KEYS: bool(method.wired),
+        BUZZER: method.expects_sound,
+    }
+    optional = [clause.id for clause, required in is_required.items() if not required]
+    record = stage_record(scoreboard, session.device.name, session.target.origin, session.time, optional)
+    doubt = "; ".join(filter(None, (*doubts, scoreboard.doubt))) or None
+    return replace(record, remarks=remarks, inconclusive=doubt, worked=sorted(good.on_this_unit))
+
+
+def _judge_buzzer(method: Method, scoreboard: Scoreboard) -> list[str]:
+    """Returns any doubt."""
+    session = method.session
+    good = session.bench_target.bench.known_good
+    if known_good.BUZZER in good.on_this_unit:
+        scoreboard.passed(BUZZER.id)
+    elif method.expects_sound and known_good.BUZZER in good:
+        seen = "no sound at all, by a probe that worked on the unit before"
+        scoreboard.violated(BUZZER.id, Finding(session.time, "a tune", seen, session.observer.picture))
+    elif method.expects_sound:
+        return [f"no sound at all: either the buzzer's pin is dead, or its probe is off; {_TRY_A_GOOD_UNIT}"]
+    return []
+
+
+def _judge_keys(method: Method, scoreboard: Scoreboard) -> list[str]:
+    """Returns any doubts."""
+    session, doubts = method.session, []
+    good = session.bench_target.bench.known_good
+    silent = method.expects_sound and known_good.BUZZER not in good.on_this_unit
+    if method.unproven and (silent or any(scoreboard.violations[clause.id] for clause in (STUCK, BRIDGED))):
+        return [f"with such a glass or buzzer, it could not be shown that {_listed(method.unproven)}"]
+    for key, effort in method.no_effect.items():
+        seen = f"{key} with no effect {effort}"
+        if known_good.key_switch(key) in good.on_last_unit:
+            seen += ", by a switch that worked on the unit before"
+            scoreboard.violated(KEYS.id, Finding(session.time, "an effect", seen, session.observer.picture))
+        else:
+            unreached = "" if session.device.runs_its_firmware else ", or the play never reached its job"
+            doubts.append(f"{seen}: either the key is dead, or its switch is not wired to it{unreached}")
+    doubts += [_TRY_A_GOOD_UNIT] * bool(doubts)
+    if untried := [key for key in method.unproven if key not in method.no_effect]:
+        doubts.append(f"nothing that was tried could show that {_listed(untried)}")
+    if not doubts:
+        scoreboard.passes[KEYS.id] = len(method.wired) - len(method.unproven)
+    return doubts
+
+
+def _listed(keys: list[str]) -> str:
+    return f"{', '.join(keys)} {'works' if len(keys) == 1 else 'work'}"

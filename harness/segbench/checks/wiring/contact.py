@@ -1,0 +1,51 @@
+"""Whether every pin of the glass moves. A still one may be the unit's fault, or a probe that is off."""
+
+from segbench.dut.session import Session
+from segbench.support.errors import NoVerdict
+
+_LOOK_SECONDS, _MAX_LOOKS = 0.5, 12
+_MAX_DROPPED = 0.2
+
+
+class StillPins(NoVerdict):
+    def __init__(self, pins: list[str]) -> None:
+        self.pins = pins
+        self.seen = ", ".join(
+            f"{pin} is dead" if pin.startswith("COM") else f"{pin} is stuck at one level" for pin in pins
+        )
+        super().__init__(
+            f"{self.seen}: either a probe has bad contact, or the unit does not drive the pin; "
+            "seat the unit again, and check those probes"
+        )
+
+
+def check_contact(session: Session) -> None:
+    """On a unit that has just been switched on. Every pin of a driven glass alternates, lit or dark."""
+    target, panel = session.bench_target, session.device.face.panel
+    if target.bench.settings.analyzer:
+        session.wait(_MAX_LOOKS * _LOOK_SECONDS)  # finding the drive among its channels is the same check
+        return
+    target.translator.bears_garbling = True
+    target.pin_activity()
+    for _ in range(_MAX_LOOKS):
+        session.wait(_LOOK_SECONDS)
+        if target.pin_activity().coms:
+            break
+    session.wait(_LOOK_SECONDS)
+    activity = target.pin_activity()
+    target.translator.bears_garbling = False
+    if not activity.coms:
+        raise NoVerdict(
+            "no COM pin moves: either the unit is dead, or it has no power; "
+            "check that it is seated, and that the fixture switches its power"
+        )
+    moved = {f"COM{com}": activity.coms >> com & 1 for com in range(panel.coms)}
+    moved |= {f"SEG{seg}": activity.segs >> seg & 1 for seg in range(panel.segs)}
+    target.bench.known_good.add(pin for pin in moved if moved[pin])
+    if not all(moved.values()):
+        raise StillPins([pin for pin in moved if not moved[pin]])
+    if activity.dropped > _MAX_DROPPED * (activity.scans + activity.dropped):
+        raise NoVerdict(
+            f"{activity.dropped} of {activity.scans + activity.dropped} scans made no sense; "
+            "check that the COMs are wired in order, and the comparators' reference"
+        )

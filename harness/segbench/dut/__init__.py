@@ -1,0 +1,4 @@
+"""The device under test: a device joined to a target.
+
+`Dut` is what users' tests drive. `Session` adds the handles that segbench's own jobs need.
+"""

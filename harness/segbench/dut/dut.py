@@ -1,0 +1,210 @@
+"""The device under test, as tests and scenarios drive it."""
+
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from segbench.cards.deck import parse_card
+from segbench.device.device import Device
+from segbench.device.scenario import DEFAULT_WITHIN, Step, checked_times, load_scenario
+from segbench.observe.field_text import describe_moment
+from segbench.observe.fields import meets, words_of, written
+from segbench.support.errors import InputError, KeysInDoubt, MissingCapability, NoVerdict, UnitFailure, quoted
+from segbench.support.files import write_file
+from segbench.support.quantities import checked_seconds, checked_volts
+from segbench.target import Target
+from segbench.trace.events import End, Event, Sink
+from segbench.trace.trace_file import TraceWriter
+
+if TYPE_CHECKING:
+    from segbench.debugger.debugger import Debugger
+
+_LOOK_EVERY = 1 / 64  # a picture lasts two scans at least, so none is missed
+_LONGEST_WAIT = 10.0  # between deliveries, which keeps memory flat
+_FLUSH_EVERY = 1.0
+_HEARD = frozenset({"sound", "sounding"})
+
+StrPath = str | PathLike[str]
+
+
+class Dut:
+    """A unit whose batteries have just been put in. Get one from `open_dut` or pytest's `dut` fixture."""
+
+    def __init__(self, device: Device, make_target: Callable[[Sink], Target]) -> None:
+        self._device = device
+        self._observer = device.observer()
+        self._sinks: list[Sink] = [self._observer]
+        self._trace: TraceWriter | None = None
+        self._flush_due = 0.0
+        self._closed = False
+        self._expectations_met = 0
+        # Handed on in batches, so that nothing is missed by a sink that is added just after power-up.
+        self._pending: list[Event] = []
+        self._target = make_target(self._pending.append)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    @property
+    def time(self) -> float:
+        """Seconds since the start, on the target's clock."""
+        return self._target.time
+
+    @property
+    def fields(self) -> dict[str, Any]:
+        """Every field of the device, as it reads now."""
+        self._deliver()
+        readings = self._observer.fields(self.time)
+        return {name: readings.get(name) for name in self._device.vocabulary.kinds}
+
+    @cached_property
+    def debugger(self) -> "Debugger":
+        """The firmware debugger. Its history begins when this is first used."""
+        from segbench.debugger.debugger import Debugger
+        from segbench.emulation.target import EmulatorTarget
+
+        if not isinstance(self._target, EmulatorTarget):
+            raise MissingCapability("there is no debugger on a bench, which sees only the unit's pins")
+        return Debugger(self._device, self._target, self.wait)
+
+    def press(self, key: str, times: int = 1, *, seconds: float | None = None) -> None:
+        """Press and release a key, then wait the device's usual press time before going on."""
+        key, gap = self._device.key(key), self._device.press_seconds
+        seconds = gap if seconds is None else checked_seconds(seconds)
+        for _ in range(checked_times(times)):
+            self._open_target.press(key, seconds)
+            self.wait(gap)
+
+    def hold(self, key: str) -> None:
+        """Put a key down and leave it there. This takes no time."""
+        self._open_target.set_key(self._device.key(key), True)
+
+    def release(self, key: str) -> None:
+        self._open_target.set_key(self._device.key(key), False)
+
+    def wait(self, seconds: float) -> None:
+        """Let time pass on the target's clock."""
+        whole, rest = divmod(checked_seconds(seconds), _LONGEST_WAIT)
+        target = self._open_target
+        try:
+            for _ in range(int(whole)):
+                target.wait(_LONGEST_WAIT)
+                self._deliver()
+            target.wait(rest)
+        finally:
+            self._deliver()
+
+    def power(self, on: bool) -> None:
+        """Put the batteries in or take them out. RAM is lost."""
+        if on not in (True, False):  # or "off" would switch it on
+            raise InputError(f"power takes True or False, not {quoted(on)}")
+        self._open_target.set_power(bool(on))
+
+    def supply(self, volts: float) -> None:
+        self._open_target.set_supply(checked_volts(volts))
+
+    def stack_deck(self, cards: str | Iterable[str]) -> None:
+        """Choose the next cards that the unit draws, after any that are already chosen."""
+        self._open_target.stack_cards([parse_card(word) for word in words_of(cards)])
+
+    def stack_bank(self, amount: int) -> None:
+        self._open_target.stack_bank(amount)
+
+    def expect(self, *, within: float = DEFAULT_WITHIN, **fields: object) -> None:
+        """Wait until the fields all read as given; raise `UnitFailure` if `within` seconds pass first."""
+        if not fields:
+            raise InputError("expect needs at least one field")
+        vocabulary = self._device.vocabulary
+        expected = dict(vocabulary.parse(name, value) for name, value in fields.items())
+        deadline = self.time + checked_seconds(within)
+        while True:
+            readings = self.fields
+            if all(meets(vocabulary.kinds[name], readings[name], value) for name, value in expected.items()):
+                self._expectations_met += 1
+                return
+            if deadline - self.time < 1e-6:
+                raise self._unmet(expected, within, readings)
+            self.wait(min(_LOOK_EVERY, deadline - self.time))
+
+    def play(self, scenario: StrPath) -> None:
+        """Run a scenario file."""
+        self._play(self._checked(load_scenario(Path(scenario), self._device)))
+
+    def save_png(self, path: StrPath) -> None:
+        """Draw the glass as it is now."""
+        self._deliver()
+        write_file(Path(path), self._device.face.png(self._observer.picture))
+
+    def close(self) -> None:
+        """Finish the trace and let go of the target. Its fields and glass can still be read."""
+        if not self._closed:
+            self._closed = True
+            self._pending.append(End(self.time))
+            with ExitStack() as in_any_case:
+                in_any_case.callback(self._target.close)
+                if self._trace:
+                    in_any_case.callback(self._trace.close)
+                self._deliver()
+
+    @property
+    def _open_target(self) -> Target:
+        if self._closed:
+            raise InputError("this Dut is closed")
+        return self._target
+
+    def _deliver(self) -> None:
+        if self._pending:
+            events = self._pending.copy()
+            self._pending.clear()
+            for sink in self._sinks:
+                for event in events:
+                    sink(event)
+        if self._trace and self.time >= self._flush_due:
+            self._flush_due = self.time + _FLUSH_EVERY
+            self._trace.flush()
+
+    def _checked(self, steps: list[Step]) -> list[Step]:
+        for step in steps:
+            if step.needs:
+                with step.locating_errors():
+                    self._target.require(step.needs)
+        return steps
+
+    def _play(self, steps: list[Step]) -> None:
+        for step in steps:
+            with step.locating_errors():
+                getattr(self, step.method)(*step.arguments, **step.keywords)
+
+    def _unmet(
+        self, expected: Mapping[str, object], within: float, readings: Mapping[str, object]
+    ) -> Exception:
+        wanted = ", ".join(f"{name} {written(value)}" for name, value in expected.items())
+        seen = ", ".join(f"{name} {written(readings[name])}" for name in expected)
+        lines = [
+            f"expected {wanted} within {within:g} s, but saw {seen}",
+            describe_moment(self.time, readings),
+        ]
+        self._target.check_equipment()
+        kinds = self._device.vocabulary.kinds
+        unmet = [name for name, value in expected.items() if not meets(kinds[name], readings[name], value)]
+        if unmet == ["sound"] and self._observer.may_have_misheard(expected["sound"]):
+            return NoVerdict("\n".join([*lines, "A noise was too unclear to name; run it again."]))
+        if unreadable := self._observer.unreadable:
+            return NoVerdict("\n".join([*lines, f"The glass cannot be read: {'; '.join(unreadable)}."]))
+        unproven, wanted_lines = self._target.unproven(), expected.get("line")
+        silent = replace(
+            unproven,
+            buzzer=unproven.buzzer and not _HEARD.isdisjoint(unmet),
+            lines=unproven.lines & wanted_lines if isinstance(wanted_lines, frozenset) else frozenset(),
+        )
+        lines += [f"But {unproven.of_keys}."] * bool(unproven.keys)
+        if all((name in _HEARD and silent.buzzer) or (name == "line" and silent.lines) for name in unmet):
+            return NoVerdict("\n".join([*lines, f"There was {silent.of_outputs}."]))
+        return (KeysInDoubt if unproven.keys else UnitFailure)("\n".join(lines))

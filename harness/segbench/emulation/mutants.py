@@ -1,0 +1,103 @@
+"""Faulty firmware: faults planted in the source by name, and seeded flips of one bit."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from random import Random
+
+from pydantic import Field
+
+from ht1130.assembler.program import Program
+from ht1130.isa import by_opcode
+from segbench.emulation.firmware import assemble_file
+from segbench.support import formats
+from segbench.support.errors import InputError, unknown
+from segbench.support.files import read_text
+from segbench.support.names import known_name
+from segbench.support.settings import FileSettings, Section, SettingsFile, is_file
+
+FAULTS_FILE = "faults.toml"
+
+
+class _Fault(Section):
+    name: str = Field(pattern=r"^[a-z0-9_-]+$")
+    clause: str
+    file: str
+    find: str = Field(min_length=1)
+    replace: str
+
+
+class _FaultsFile(FileSettings):
+    faults: list[_Fault]
+
+
+@dataclass(frozen=True)
+class Mutant:
+    name: str
+    where: str
+    program: Program = field(repr=False)
+    aimed_at: str | None = None
+
+
+def named_faults(source: Path, clause_ids: Collection[str], names: Collection[str] = ()) -> list[Mutant]:
+    """Those in the faults file beside the source; with `names`, only those."""
+    path = source.parent / FAULTS_FILE
+    file = SettingsFile(path) if is_file(path) else None
+    faults = file.load_toml(_FaultsFile, formats.FAULTS).faults if file else []
+    chosen = {known_name("fault", name, [fault.name for fault in faults]) for name in names}
+    return [
+        _planted(file, index, fault, source, clause_ids)
+        for index, fault in enumerate(faults)
+        if file and (not chosen or fault.name in chosen)
+    ]
+
+
+def _planted(
+    file: SettingsFile, index: int, fault: _Fault, source: Path, clause_ids: Collection[str]
+) -> Mutant:
+    if fault.clause not in clause_ids:
+        raise file.error(["faults", index, "clause"], unknown("clause", fault.clause, clause_ids))
+    path = file.beside(["faults", index, "file"], fault.file)
+    text = read_text(path)
+    if (count := text.count(fault.find)) != 1:
+        raise file.error(
+            ["faults", index, "find"], f"this text stands {count} times in {fault.file}, not once"
+        )
+    try:
+        program, _ = assemble_file(source, edited={path: text.replace(fault.find, fault.replace)})
+    except InputError as error:
+        raise file.error(["faults", index, "replace"], f"with it, {error}") from None
+    line = text[: text.index(fault.find)].count("\n") + 1
+    return Mutant(fault.name, f"{fault.file}:{line}", _slim(program), fault.clause)
+
+
+def bit_flips(program: Program, executed: Collection[int], count: int, seed: int) -> list[Mutant]:
+    """Every bit of every executed instruction is as likely as any other."""
+    instructions = by_opcode(program.model)
+    bits = [
+        (address, address + offset, bit)
+        for address in sorted(program.instructions.keys() & executed)
+        for offset in range(instructions[program.rom[address]].size)
+        for bit in range(8)
+    ]
+    if count > len(bits):
+        raise InputError(f"the executed instructions have only {len(bits):,} bits to flip, not {count:,}")
+    random, slim, mutants = Random(seed).random, _slim(program), []
+    # Ordered by `random()` alone, whose stream, unlike `sample`'s, is the same in every Python.
+    for start, address, bit in sorted(bits, key=lambda _: random())[:count]:
+        rom = bytearray(program.rom)
+        rom[address] ^= 1 << bit
+        mutants.append(
+            Mutant(f"{address:#05x} bit {bit}", place_of(program, start), replace(slim, rom=bytes(rom)))
+        )
+    return mutants
+
+
+def place_of(program: Program, address: int) -> str:
+    line = program.instructions[address]
+    return f"{line.path.name}:{line.number}: {line.text.partition(';')[0].strip()}"
+
+
+def _slim(program: Program) -> Program:
+    """Without what a worker has no use for."""
+    return replace(program, listing="", instructions={})

@@ -1,0 +1,85 @@
+"""The whole job on a bench: wiring, the spec, the cross-check and electrical measurements, in one record."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from segbench.checks.crosscheck.job import Crosscheck
+from segbench.checks.electrical import measure_electrical
+from segbench.checks.wiring.check import check_wiring
+from segbench.checks.wiring.contact import check_contact
+from segbench.device.device import Device
+from segbench.dut.session import Session
+from segbench.spec.record import STAGES, Record, joined
+from segbench.support.errors import InputError, NoVerdict
+from segbench.support.progress import Progress
+from segbench.validation.judging import Judging
+from segbench.validation.runner import Limits, validate_unit
+
+CROSSCHECKED_HANDS = 50
+
+
+class BenchJob:
+    """`limits.clauses` may name stages as well as the spec's clauses; then only those are run."""
+
+    def __init__(self, device: Device, limits: Limits) -> None:
+        named = [clause.strip().lower() for clause in limits.clauses]
+        clauses = tuple(clause for clause in named if clause not in STAGES)
+        self._limits = replace(limits, clauses=clauses)
+        self._stages = [name for name in STAGES if not named or name in named or (name == "spec" and clauses)]
+        if "spec" in self._stages:
+            Judging(device, clauses)  # refuses a bad spec or clause before the unit is touched
+        has_reference = device.crosscheck.fields or device.crosscheck.reference
+        if not has_reference and "crosscheck" in self._stages and not named:
+            self._stages.remove("crosscheck")
+        self._left_out = [name for name in STAGES if named and name not in self._stages]
+        self._crosscheck = Crosscheck(device) if "crosscheck" in self._stages else None
+
+    def run(
+        self,
+        session: Session,
+        progress: Progress,
+        excused: Callable[[Record], Record] = lambda record: record,
+    ) -> Record:
+        record = self._run(session, progress, excused)
+        return replace(record, left_out=[*self._left_out, *record.left_out])
+
+    def _run(self, session: Session, progress: Progress, excused: Callable[[Record], Record]) -> Record:
+        unwired = [key for key in session.device.keys if key not in session.bench_target.bench.keys]
+        if unwired and {"spec", "crosscheck"}.intersection(self._stages):
+            raise InputError(f"the spec presses every key, but these are not wired: {', '.join(unwired)}")
+        records: list[Record] = []
+        if "wiring" not in self._stages:
+            check_contact(session)
+        for number, stage in enumerate(self._stages):
+            try:
+                if stage != "wiring":
+                    session.restart()
+            except NoVerdict as trouble:
+                if not records:
+                    raise
+                return _ended_early(records, self._stages[number:], str(trouble))
+            records.append(self._run_stage(stage, session, records, progress))
+            if stage == "wiring" and excused(records[0]).outcome != "pass":
+                return _ended_early(records, self._stages[1:], None)
+        return joined(records)
+
+    def _run_stage(self, stage: str, session: Session, earlier: list[Record], progress: Progress) -> Record:
+        limits = self._limits
+        progress(stage, 0)
+        if stage == "wiring":
+            return check_wiring(session, seed=limits.seed)
+        if stage == "spec":
+            return validate_unit(session, limits, lambda now: progress(now.text, now.exercised / now.clauses))
+        if stage == "electrical":
+            return measure_electrical(session)
+        assert self._crosscheck
+        hands = min(CROSSCHECKED_HANDS, limits.hands or CROSSCHECKED_HANDS)
+        play = Limits(hands=hands, seconds=limits.seconds, seed=limits.seed + 1)
+        readings = [reading for record in earlier for reading in record.readings]
+        return self._crosscheck.of_unit(session, play, readings, progress)
+
+
+def _ended_early(records: list[Record], left: list[str], trouble: str | None) -> Record:
+    record = joined(records)
+    stopped = record.stopped or (f"it did not go on to: {', '.join(left)}" if left else None)
+    return replace(record, stopped=stopped, inconclusive=record.inconclusive or trouble)

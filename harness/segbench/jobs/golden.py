@@ -1,0 +1,54 @@
+"""Golden traces: a test passes while the unit does what it did when the trace was accepted."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from segbench.device.trace_device import check_trace_of
+from segbench.diff.compare import compare
+from segbench.diff.explain import Explanation
+from segbench.dut.session import Session
+from segbench.support.errors import InputError, NoVerdict, UnitFailure
+from segbench.support.files import make_folder
+from segbench.trace.probes import count_kinds
+from segbench.trace.trace_file import Trace, read_trace
+
+_NAMES = ("golden", "this run")
+
+
+def check_golden(session: Session, golden: Path, update: bool, picture: Path) -> None:
+    """Compares the trace so far with `golden`, or replaces it. A difference is drawn in `picture`."""
+    current = session.trace_so_far()
+    current = replace(current, counts=count_kinds(current.events))
+    if update:
+        session.save_trace(golden)
+        return
+    if not golden.is_file():
+        raise InputError(
+            "there is no such golden trace; run pytest with --segbench-update to record it", golden
+        )
+
+    accepted = read_trace(golden)
+    check_trace_of(session.device, accepted)
+    comparison = compare(accepted, current, _ratio_of_clocks(accepted, current), session.device.keys)
+    if comparison.difference:
+        explanation = Explanation(comparison, accepted, current, session.device)
+        make_folder(picture.parent)
+        explanation.save_png(picture, _NAMES)
+        raise UnitFailure(
+            f"the run differs from {golden}\n{explanation.text(_NAMES)}\nPicture: {picture}\n"
+            "If the change is meant, run pytest with --segbench-update."
+        )
+    if comparison.doubt:
+        raise NoVerdict(
+            f"the run cannot be compared with {golden}: {comparison.doubt}. "
+            "If a change is meant, run pytest with --segbench-update."
+        )
+    if comparison.missed_by_b:
+        raise NoVerdict(f"this run did not probe {', '.join(comparison.missed_by_b)}, which {golden} has")
+
+
+def _ratio_of_clocks(accepted: Trace, current: Trace) -> float | None:
+    """An emulator knows its clock, so firmware that got slower all over cannot pass as a slow unit."""
+    clocks = [trace.header.get("clock_hz") for trace in (accepted, current)]
+    known = [clock for clock in clocks if isinstance(clock, int | float) and 1 <= clock <= 1e9]
+    return known[0] / known[1] if len(known) == 2 else None

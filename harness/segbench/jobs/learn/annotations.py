@@ -1,0 +1,192 @@
+"""Takes a statements file a line at a time: declarations, recordings, steps for a live unit, statements."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from segbench.device.scenario import MAX_LINE_LENGTH
+from segbench.devices.ht113ra.readout import MEANINGS
+from segbench.dut.session import Session
+from segbench.jobs.learn.evidence import Sample
+from segbench.jobs.learn.layout import GlassLayout
+from segbench.jobs.learn.live import STEPS, LiveUnit
+from segbench.jobs.learn.moments import TimedStatement, split_times, with_times
+from segbench.jobs.learn.recordings import Recording, files_named, load_recording
+from segbench.jobs.learn.statements import Statement
+from segbench.jobs.learn.typefaces import DIGIT
+from segbench.support import formats
+from segbench.support.errors import InputError, NoVerdict, quoted
+from segbench.support.files import path_from, read_text
+from segbench.support.names import known_name
+from segbench.trace.picture import Panel
+
+MAX_STATEMENTS = 1000
+MAX_CHARACTERS = 64
+VERSION_LINE = f"version {formats.STATEMENTS.version}"
+NO_OTHER_LETTERS = "no other letters"
+_DECLARATIONS = {
+    "lamps": GlassLayout.add_lamps,
+    "digits": GlassLayout.add_digits,
+    "cards": GlassLayout.add_cards,
+    "unusual": GlassLayout.make_unusual,
+    "without": GlassLayout.remove,
+}
+# What word processors make of quotes, and of the two hyphens for a gap.
+_PLAIN = str.maketrans("“”„‘’\t−", '"""\'\' -') | str.maketrans({"–": "--", "—": "--"})  # noqa: RUF001
+
+
+class Annotations:
+    def __init__(
+        self, path: Path, layout: GlassLayout, live: Session | None = None, live_name: str = "the live unit"
+    ) -> None:
+        self.path, self.layout = path, layout
+        self.recordings: list[Recording] = []
+        self.words: dict[str, str] = {}  # what each means to the Reader
+        self._declarations: list[str] = []
+        self.moments: list[TimedStatement] = []
+        self._same_moment = False  # whether a line with no time adds to the last statement
+        self._loaded: dict[tuple[Path, ...], Recording] = {}
+        self._source: Recording | None = None
+        self._live = LiveUnit(live, live_name) if live else None
+        if self._live:
+            self.turn_to(self._live.recording)
+
+    @property
+    def panel(self) -> Panel:
+        """Wide enough for every recording, since a capture ends at the last SEG that it probed."""
+        return max((recording.panel for recording in self.recordings), key=lambda panel: panel.segs)
+
+    def turn_to(self, recording: Recording) -> None:
+        """As a `from` line does, for a recording that is still being made."""
+        self.recordings.append(recording)
+        self._source, self._same_moment = recording, False
+
+    def read_file(self) -> None:
+        for number, line in enumerate(read_text(self.path).split("\n"), 1):
+            self.read_line(line, number)
+
+    def read_line(self, line: str, number: int) -> None:
+        try:
+            if len(line) > MAX_LINE_LENGTH:
+                raise InputError(f"the line is over {MAX_LINE_LENGTH:,} characters")
+            if text := re.sub(r"(^|\s)#.*", "", line).strip():
+                self._take(text, number)
+        except InputError as error:
+            raise error if error.path else InputError(error.cause, self.path, number) from None
+        except NoVerdict as error:
+            raise NoVerdict(f"{self.path}:{number}: {error}") from None
+
+    def restore(self, moments: list[TimedStatement]) -> None:
+        self._same_moment = self._same_moment and moments[-1:] == self.moments[-1:]
+        self.moments = moments
+
+    def transcript(self, folder: Path) -> str:
+        """A statements file for that folder, which says the same of the recordings with no live unit."""
+        sources = {
+            each: ", ".join(path_from(folder, path) for path in paths) for paths, each in self._loaded.items()
+        }
+        lines, recording = [VERSION_LINE, *self._declarations], None
+        for moment in self.moments:
+            if moment.recording is not recording or moment.t is None:
+                recording = moment.recording
+                lines.append(f"from {sources.get(recording, recording.name)}")
+            lines.append(moment.text if moment.t is None else with_times(moment.text, moment.t, moment.until))
+        return "".join(f"{line}\n" for line in lines)
+
+    def looks(self) -> list[Sample]:
+        if not self.moments:
+            raise InputError("there is no statement of what was on show, such as `bank 2000`", self.path)
+        looks = []
+        for moment in self.moments:
+            try:
+                looks.append(moment.look(self.layout))
+            except InputError as error:
+                raise InputError(error.cause, self.path, moment.line) from None
+        said = [pair for moment in self.moments for pair in moment.statement.symbols.items()]
+        if len({symbol for place, symbol in said if place.is_a(DIGIT)}) > MAX_CHARACTERS:
+            raise InputError(f"the statements use over {MAX_CHARACTERS} different characters", self.path)
+        return looks
+
+    def _take(self, text: str, number: int) -> None:
+        if source := re.fullmatch(r"from(?:\s*:\s*|\s+)(.+)", text, re.I):
+            self._choose_recording(source[1])
+            return
+        # Runs of spaces count only inside quotes, where they stand for blank digits.
+        text = re.sub(r"""("[^"]*"|'[^']*')|\s+""", lambda found: found[1] or " ", text.translate(_PLAIN))
+        word, _, rest = re.sub(r"^(\w+) ?: ?", r"\1 ", text).partition(" ")
+        word = word.lower()
+        if word == "version" and not self.layout.find(word):
+            formats.STATEMENTS.check_typed_version(rest.lstrip("= "))
+        elif self._declare(text, word, rest):
+            self._declarations.append(text)
+        elif word in STEPS and not self._speaks_of_a_field(word, rest):
+            if not self._live:
+                raise InputError(f"`{word}` is a step for a live unit, so it needs --live")
+            self._live.take_step(word, rest)
+            self._source, self._same_moment = self._live.recording, False
+        else:
+            self._state(text, number)
+
+    def _speaks_of_a_field(self, word: str, rest: str) -> bool:
+        """`hold 1 on` is about a lamp, though `hold` is also a step."""
+        named = self.layout.find(word) and not self._live
+        return bool(named or (self.layout.find(word + re.split(r"[ :=;,]", rest)[0]) and rest))
+
+    def _declare(self, text: str, word: str, rest: str) -> bool:
+        """False if the line is not a declaration."""
+        if word in _DECLARATIONS and (word != "cards" or re.fullmatch("[0-9]{1,3}", rest)):
+            if self.moments:
+                raise InputError(
+                    f"`{word} {rest}` describes the glass, so it must come before the first statement"
+                )
+            if not rest:
+                raise InputError(
+                    f"`{word}` needs more, as in `lamps kg, lb`, `digits weight 4` or `unusual ranks`"
+                )
+            _DECLARATIONS[word](self.layout, rest)
+        elif meaning := re.fullmatch(r"word (.+) means (\w+)", text, re.I):
+            self.words[meaning[1]] = known_name("meaning", meaning[2], MEANINGS)
+        elif text.lower() == NO_OTHER_LETTERS:
+            self.layout.has_other_letters = False
+        else:
+            return False
+        return True
+
+    def _choose_recording(self, text: str) -> None:
+        paths = files_named(text, self.path.parent)
+        if paths not in self._loaded:
+            recording = load_recording(paths)
+            if self.recordings and (first := self.recordings[0]).panel.coms != recording.panel.coms:
+                raise InputError(
+                    f"{recording.name} has {recording.panel.coms} COMs, "
+                    f"but {first.name} has {first.panel.coms}"
+                )
+            self._loaded[paths] = recording
+            self.recordings.append(recording)
+        self._source, self._same_moment = self._loaded[paths], False
+
+    def _state(self, text: str, number: int) -> None:
+        if not self.layout.fields:
+            raise InputError(
+                f"cannot read {quoted(text)}; first say what the glass has, with lines such as "
+                "`digits weight 4`, `lamps kg, lb` and `cards 5`, or give --like"
+            )
+        t, until, text = split_times(text)
+        adding = self._same_moment and t is None
+        statement = self.moments[-1].statement.copy() if adding else Statement()
+        statement.extend(text, self.layout)
+        if self._source is None:
+            raise InputError("name the trace or capture first, as in `from hand.sr`, or give --live")
+        live = self._live if self._live and self._source is self._live.recording else None
+        if adding:
+            last = self.moments.pop()
+            moment = replace(last, statement=statement, text=f"{last.text}; {text}")
+        elif len(self.moments) == MAX_STATEMENTS:
+            raise InputError(f"there are over {MAX_STATEMENTS:,} statements")
+        else:
+            t = live.session.time if live and t is None else t
+            moment = TimedStatement(self._source, t, until, statement, number, text)
+        self.moments.append(moment)
+        self._same_moment = True
+        if live:
+            live.watch(moment.t or 0, bool(statement.flashing))

@@ -1,0 +1,110 @@
+"""Writes what has been learned as a glass.toml."""
+
+import json
+
+from segbench.cards.deck import COVERED
+from segbench.jobs.learn.layout import GlassLayout, Place
+from segbench.jobs.learn.shapes import (
+    digits_by_elimination,
+    known_shapes,
+    shown_patterns,
+    strokes_of,
+    undecided_strokes,
+    unmapped_segments,
+)
+from segbench.jobs.learn.typefaces import BLANK, DIGIT, LAMP, MARKS, RANK, SUIT, Typeface
+from segbench.jobs.learn.wiring import Wiring
+from segbench.support import formats
+from segbench.trace.picture import Panel, each_segment, union
+
+
+def toml_text(text: str) -> str:
+    """JSON's escapes are all valid in TOML, which also bars DEL."""
+    return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")
+
+
+def segment_names(panel: Panel, segments: int) -> str:
+    return " ".join(map(panel.name, each_segment(segments)))
+
+
+class GlassFile:
+    def __init__(self, layout: GlassLayout, wiring: Wiring, panel: Panel) -> None:
+        self._layout, self._wiring, self._panel = layout, wiring, panel
+        self._shapes = {typeface: known_shapes(wiring, typeface) for typeface in wiring.letters}
+        self._groups: dict[int, str] = {}
+        # A card reads XX once: from its suit, unless a covered card lights none.
+        suits = [shapes for typeface, shapes in self._shapes.items() if typeface.name == SUIT.name]
+        self._says_covered = RANK.name if suits and suits[0].get(COVERED) == "" else SUIT.name
+
+    def text(self) -> str:
+        lamps = self._layout.lamps
+        lines = ["", "[lamps]", *(f'{name} = "{self._at(place)}"' for name, place in lamps.items())]
+        for typeface, letters in self._wiring.letters.items():
+            if typeface is not LAMP:
+                lines += ["", f"[fonts.{typeface.name}]", f'strokes = "{letters}"']
+                lines += ["", f"[fonts.{typeface.name}.glyphs]"]
+                glyphs = self._glyphs(typeface).items()
+                lines += ["{} = {}".format(shape or '""', toml_text(glyph)) for shape, glyph in glyphs]
+        lines += ["", "[text]"]
+        for name, places in self._layout.fields.items():
+            if name not in lamps:
+                lines += [f"{name} = [", *(f"    {{ {self._cell(place)} }}," for place in places), "]"]
+        panel = self._panel
+        head = [f"version = {formats.GLASS.version}", f"segs = {panel.segs}", f"coms = {panel.coms}"]
+        if self._groups:
+            head += ["", "# A lamp or stroke that names a group is one of its segments.", "[undecided]"]
+            head += [f'{name} = "{segment_names(panel, mask)}"' for mask, name in self._groups.items()]
+        return "\n".join(head + lines) + "\n"
+
+    def _glyphs(self, typeface: Typeface) -> dict[str, str]:
+        glyphs: dict[str, str] = {}
+        for symbol, shape in self._shapes[typeface].items():  # digits come first, so an S reads as 5
+            if shape:
+                glyphs.setdefault(shape, self._reading(typeface, symbol))
+        suit_may_be_dark = typeface.name == SUIT.name and self._says_covered == RANK.name
+        if typeface in MARKS.values() or suit_may_be_dark:
+            glyphs[BLANK] = ""  # not a space: when dark, it takes no room in the text
+        return glyphs
+
+    def _reading(self, typeface: Typeface, symbol: str) -> str:
+        if symbol == COVERED:
+            return COVERED if typeface.name == self._says_covered else ""
+        shapes = self._shapes[typeface]
+        if typeface.name == DIGIT.name and symbol in shapes:
+            return next(first for first, shape in shapes.items() if shape == shapes[symbol])
+        return symbol
+
+    def _cell(self, place: Place) -> str:
+        settings = [f'font = "{place.typeface.name}"', f'at = "{self._at(place)}"']
+        if maybe := unmapped_segments(self._wiring, place):
+            settings.append(f'maybe = "{self._named(maybe)}"')
+        patterns = list(self._beyond_the_font(place, maybe).items())
+        undecided = undecided_strokes(self._wiring, place)
+        if place.typeface is DIGIT and undecided and not self._layout.has_other_letters:
+            patterns += [(digit, lit) for lit, digit in digits_by_elimination(self._wiring, place).items()]
+        seen = [
+            f"{{ shows = {toml_text(self._reading(place.typeface, symbol))}, "
+            f'lit = "{segment_names(self._panel, lit)}" }}'
+            for symbol, lit in patterns
+        ]
+        if seen:
+            settings.append(f"seen = [{', '.join(seen)}]")
+        return ", ".join(settings)
+
+    def _beyond_the_font(self, place: Place, maybe: int) -> dict[str, int]:
+        """Patterns that were stated but that the font cannot yet read here. They are kept just as seen."""
+        shapes = self._shapes[place.typeface]
+        concerned = maybe | union(strokes_of(self._wiring, place).values())
+        return {
+            symbol: lit & concerned
+            for symbol, lit in shown_patterns(self._wiring, place).items()
+            if lit & concerned and (symbol not in shapes or lit & maybe)
+        }
+
+    def _at(self, place: Place) -> str:
+        return " ".join(map(self._named, strokes_of(self._wiring, place).values()))
+
+    def _named(self, segments: int) -> str:
+        if segments.bit_count() == 1:
+            return segment_names(self._panel, segments)
+        return self._groups.setdefault(segments, f"group{len(self._groups) + 1}")

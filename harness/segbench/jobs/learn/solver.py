@@ -1,0 +1,153 @@
+"""Draws every conclusion that it can from the statements, or names those that cannot all be true."""
+
+from collections.abc import Callable, Sequence
+from itertools import combinations
+from pathlib import Path
+from string import ascii_lowercase
+
+from segbench.cards.deck import COVERED
+from segbench.jobs.learn.evidence import Sample
+from segbench.jobs.learn.layout import GlassLayout, Place
+from segbench.jobs.learn.shapes import known_shapes, shown_patterns
+from segbench.jobs.learn.typefaces import BLANK, DIGIT, LAMP, MARKS
+from segbench.jobs.learn.wiring import Contradiction, Stroke, Wiring
+from segbench.support.errors import InputError
+from segbench.trace.picture import Panel, union
+
+_LONGEST_QUOTE = 100
+
+
+def solve(layout: GlassLayout, looks: Sequence[Sample], panel: Panel, path: Path) -> Wiring:
+    places = layout.places
+    if (needed := sum(len(place.typeface.strokes) for place in places)) > len(panel.segments):
+        raise InputError(
+            f"the glass as described needs {needed} segments, but {panel.segs} SEGs on {panel.coms} COMs "
+            f"make only {len(panel.segments)}; if it has more SEGs than were probed, tell `decode --segs`",
+            path,
+        )
+
+    def quickly(some: Sequence[Sample]) -> Wiring:
+        wiring = Wiring(places, [each for look in some for each in look.observations], panel.mask)
+        wiring.settle()
+        return wiring
+
+    def thoroughly(some: Sequence[Sample]) -> Wiring:
+        wiring = quickly(some)
+        _prefer_probed(wiring)
+        while (further := _try_shapes(_find_strokes(wiring))) is not wiring:
+            wiring = further
+        _check_symbols_differ(wiring)
+        return wiring
+
+    try:
+        return thoroughly(looks)
+    except Contradiction:
+        raise _conflict(looks, quickly if _failure(quickly, looks) else thoroughly, path) from None
+
+
+def _alike(wiring: Wiring, segments: int) -> list[int]:
+    """Parts the segments into groups that no picture tells apart."""
+    groups = [segments] if segments else []
+    for observation in wiring.observations:
+        sides = observation.lit, observation.dark, ~(observation.lit | observation.dark)
+        groups = [part for group in groups for side in sides if (part := group & side)]
+    return groups
+
+
+def _prefer_probed(wiring: Wiring) -> None:
+    """Any stroke could be on a SEG that was not probed, unless a lit segment would then be unexplained."""
+    unprobed = wiring.connected & ~union(each.lit | each.dark for each in wiring.observations)
+    if not unprobed:
+        return
+    for group in _alike(wiring, wiring.ever_lit):
+        takers = [stroke for stroke, segments in wiring.candidates.items() if segments & group]
+        if len(takers) <= group.bit_count() and not any(
+            wiring.further_strokes(place) & group for place in wiring.places
+        ):
+            for stroke in takers:
+                wiring.candidates[stroke] &= ~unprobed
+    wiring.settle()
+
+
+def _find_strokes(wiring: Wiring) -> Wiring:
+    """A lit segment that no known stroke can be is a new stroke, once only one place could own it."""
+    for group in _alike(wiring, wiring.spare & wiring.ever_lit):
+        if sum(bool(segments & group) for segments in wiring.candidates.values()) >= group.bit_count():
+            continue
+        possible: list[Wiring] = []
+        for place in wiring.places:
+            unused = [letter for letter in ascii_lowercase if letter not in wiring.letters[place.typeface]]
+            if unused and wiring.further_strokes(place) & group:
+                trial = wiring.supposing_stroke(Stroke(place, unused[0]), group)
+                possible += [trial] if trial else []
+            if len(possible) > 1:
+                break
+        if len(possible) == 1:
+            wiring = possible[0]
+    return wiring
+
+
+def _try_shapes(wiring: Wiring) -> Wiring:
+    """Tries each open stroke of each symbol both lit and dark, and keeps what survives alone."""
+    for typeface, letters in wiring.letters.items():
+        for symbol in wiring.symbols_seen(typeface):
+            for letter in letters:
+                if wiring.lights(typeface, letter, symbol) is not None:
+                    continue
+                lit, dark = (wiring.supposing_shape(typeface, letter, symbol, each) for each in (True, False))
+                if not (survivor := lit or dark):
+                    places = wiring.places_of(typeface)
+                    raise Contradiction(f"the {typeface.name} {symbol} would need two shapes", places)
+                if not (lit and dark):
+                    wiring = survivor
+    return wiring
+
+
+def _check_symbols_differ(wiring: Wiring) -> None:
+    def check(patterns: dict[str, object], place: Place, where: str) -> None:
+        for (first, one), (second, other) in combinations(patterns.items(), 2):
+            # Seven segments make S and 5 alike, and a covered card may show in only one half of its place.
+            is_letter = place.is_a(DIGIT) and not (first + second).isdigit()
+            if one == other and COVERED not in (first, second) and not (is_letter and first and second):
+                raise Contradiction(f"{first or 'a blank'} and {second} would look the same {where}", [place])
+
+    for place in wiring.places:
+        check({BLANK: 0, **shown_patterns(wiring, place)}, place, f"in {place.label}")
+    for typeface, place in {place.typeface: place for place in wiring.places}.items():
+        check({**known_shapes(wiring, typeface)}, place, f"as {typeface.name}s")
+
+
+Attempt = Callable[[Sequence[Sample]], Wiring]
+
+
+def _failure(attempt: Attempt, looks: Sequence[Sample]) -> Contradiction | None:
+    try:
+        attempt(looks)
+    except Contradiction as contradiction:
+        return contradiction
+    return None
+
+
+def _conflict(looks: Sequence[Sample], attempt: Attempt, path: Path) -> InputError:
+    """Drops statements, many at a time and then singly, for as long as the rest still conflict."""
+    core, size = list(looks), len(looks)
+    while size > 1:
+        size = (size + 1) // 2
+        for start in reversed(range(0, len(core), size)):
+            if _failure(attempt, rest := core[:start] + core[start + size :]):
+                core = rest
+    failure = _failure(attempt, core)
+    assert failure
+    culprits = [look for look in core if not _failure(attempt, [each for each in looks if each is not look])]
+    claim = "this statement cannot be true" if len(core) == 1 else "these statements cannot all be true"
+    lines = [f"{claim}, since {failure}:"]
+    for look in core:
+        quote = look.text if len(look.text) <= _LONGEST_QUOTE else f"{look.text[:_LONGEST_QUOTE]}…"
+        lines.append(f"  line {look.line}: {quote}")
+    if len(culprits) == 1 < len(core):
+        lines.append(f"All the others agree without line {culprits[0].line}.")
+    hint = "Check the times, that whatever was flashing is said to be, and that its SEGs were probed."
+    typefaces = {place.typeface for place in failure.places} - {LAMP, *MARKS.values()}
+    if kinds := sorted(f"{typeface.name}s" for typeface in typefaces if typeface.shapes):
+        hint += f"\nIf the glass has shapes of its own, declare `unusual {', '.join(kinds)}`."
+    return InputError("\n".join([*lines, hint]), path, (culprits or core)[-1].line)

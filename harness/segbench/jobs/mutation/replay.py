@@ -1,0 +1,153 @@
+"""Tells whether a mutant behaves differently at all, by giving it the keys, cards and choices of a good run.
+
+Each key is timed from the change on the glass that came before it. At fixed times, a mutant that was merely
+slower would miss its keys, and so seem to play a different game.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+from segbench.device.device import Device
+from segbench.dut.session import Session
+from segbench.emulation.stacking import ChoiceSettings, Variables
+from segbench.emulation.target import EmulatorTarget
+from segbench.observe.sound.listener import Listener
+from segbench.observe.sound.sound_map import UNKNOWN
+from segbench.trace.events import End, Event, Key, Line, Power, Stacked, Tone
+
+_COMPARE_EVERY = 200  # inputs
+_PATIENCE = 30.0  # seconds beyond what the good run took to give a cue
+_ASKED_EARLY = 0.001  # a bank is asked for before the firmware gets to where it is replaced
+
+
+class CuedInput(NamedTuple):
+    event: Event
+    after_changes: int  # of the Reader's fields, since the start
+    cue_took: float  # from the last input to the last of those changes
+    delay: float  # from whichever of the two came later
+
+
+@dataclass(frozen=True)
+class RecordedRun:
+    inputs: Sequence[CuedInput]
+    cards: Sequence[str]
+    choices: Sequence[int]
+    only_ready: bool  # whether screens on which the unit is busy are left out, as cues and as behaviour
+
+
+class Behaviour(NamedTuple):
+    """What a person could tell apart, in order but without times."""
+
+    fields: list[object]
+    sounds: list[object]
+    lines: list[object]
+
+
+def emulator_of(session: Session) -> EmulatorTarget:
+    assert isinstance(session.target, EmulatorTarget)
+    return session.target
+
+
+def _at_each_choice(session: Session, act: Callable[[Variables, ChoiceSettings], None]) -> None:
+    stacking = session.device.unit and session.device.unit.stacking
+    if stacking and stacking.choices:
+        variables = emulator_of(session).variables()
+        hooks = {variables.symbols[choice.at]: partial(act, variables, choice) for choice in stacking.choices}
+        variables.board.set_hooks(hooks, owner=act)
+
+
+class _Watcher:
+    def __init__(self, device: Device, only_ready: bool) -> None:
+        self.behaviour = Behaviour([], [], [])
+        self.changed_at = 0.0
+        self._only_ready = only_ready
+        self._feed = device.reader_feed()
+        self._listener = Listener(device.sounds, lambda heard: self.behaviour.sounds.append(heard.name))
+
+    def __call__(self, event: Event) -> None:
+        fields = self.behaviour.fields
+        if self._feed.take(event):
+            read = self._feed.read()
+            reading = tuple(read.values())
+            if (not fields or reading != fields[-1]) and (read.get("ready") or not self._only_ready):
+                fields.append(reading)
+                self.changed_at = event.t
+        elif type(event) is Tone:
+            self._listener.hear(event)
+        elif type(event) is Line and event.on:
+            self.behaviour.lines.append(event.line)
+
+
+class RunRecorder:
+    """Notes every input to a session, and each choice of its opponent. `cards` is its log of those drawn."""
+
+    def __init__(self, session: Session, cards: Sequence[str], only_ready: bool) -> None:
+        self._inputs: list[CuedInput] = []
+        self._cards = cards
+        self._watcher = _Watcher(session.device, only_ready)
+        self._only_ready = only_ready
+        self._choices: list[int] = []
+        _at_each_choice(session, self._note_choice)
+        session.listen(self._note)
+
+    def _note_choice(self, variables: Variables, choice: ChoiceSettings) -> None:
+        nibbles = variables.board.chip.ram[variables.symbols[choice.variable] :][: choice.nibbles]
+        self._choices.append(sum(nibble << 4 * place for place, nibble in enumerate(nibbles)))
+
+    def _note(self, event: Event) -> None:
+        self._watcher(event)
+        if isinstance(event, Key | Power | End) or (isinstance(event, Stacked) and event.stacked == "bank"):
+            last = self._inputs[-1].event.t if self._inputs else 0.0
+            cue = max(last, self._watcher.changed_at)
+            self._inputs.append(
+                CuedInput(event, len(self._watcher.behaviour.fields), cue - last, event.t - cue)
+            )
+
+    @property
+    def behaviour(self) -> Behaviour:
+        return self._watcher.behaviour
+
+    def script(self) -> RecordedRun:
+        return RecordedRun(self._inputs, self._cards, self._choices, self._only_ready)
+
+
+def _replaying(session: Session, script: RecordedRun) -> Iterator[Behaviour]:
+    watcher, last = _Watcher(session.device, script.only_ready), 0.0
+    session.listen(watcher)
+    choices = iter(script.choices)
+    _at_each_choice(session, lambda variables, choice: variables.set_choice(choice, next(choices, 0)))
+    if script.cards:
+        session.stack_deck(script.cards)
+    for count, (event, after_changes, cue_took, delay) in enumerate(script.inputs, 1):
+        deadline = last + cue_took + _PATIENCE
+        while len(watcher.behaviour.fields) < after_changes:
+            if session.time >= deadline:
+                yield watcher.behaviour
+                return
+            session.wait_for_picture(_PATIENCE)
+        last = max(last, watcher.changed_at) + delay
+        for _ in range(2):  # a wait that starts just after a picture can end part of an instruction early
+            session.wait(max(last - _ASKED_EARLY * isinstance(event, Stacked) - session.time, 0))
+        if isinstance(event, Key):
+            session.target.set_key(event.key, event.down)
+        elif isinstance(event, Power):
+            session.power(event.power)
+        elif isinstance(event, Stacked):
+            session.stack_bank(int(event.value))
+        if count % _COMPARE_EVERY == 0:
+            yield watcher.behaviour
+    yield watcher.behaviour
+
+
+def changes_behaviour(session: Session, script: RecordedRun, good: Behaviour) -> bool:
+    checked = [0, 0, 0]
+    for behaviour in _replaying(session, script):
+        for channel, (seen, expected) in enumerate(zip(behaviour, good, strict=True)):
+            pairs = zip(seen[checked[channel] :], expected[checked[channel] :], strict=False)
+            # Whether a sound that a key cuts off lasts long enough to be named is a matter of milliseconds.
+            if any(ours != theirs and UNKNOWN not in (ours, theirs) for ours, theirs in pairs):
+                return True
+            checked[channel] = len(seen)
+    return checked != list(map(len, good))

@@ -1,0 +1,208 @@
+"""The glass map: turns a picture into lamps and text, and says so when it cannot."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field
+
+from segbench.support import formats
+from segbench.support.errors import unknown
+from segbench.support.settings import FileSettings, Location, Section, SettingsFile
+from segbench.trace.picture import Panel, bits, union
+
+FieldName = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]*$")]
+_UNDECIDED = "is not mapped well enough for this picture"
+
+
+class _Font(Section):
+    strokes: str = Field(pattern=r"^[A-Za-z]*$")
+    glyphs: dict[str, str]
+
+
+class _Seen(Section):
+    shows: str
+    lit: str
+
+
+class _Cell(Section):
+    font: str
+    at: str
+    # The rest is for a partial map.
+    maybe: str = ""
+    seen: list[_Seen] = []
+
+
+class _GlassFile(FileSettings):
+    segs: int = Field(ge=1, le=512)
+    coms: int = Field(ge=1, le=8)
+    undecided: dict[Annotated[str, Field(pattern=r"^group[0-9]+$")], str] = {}
+    lamps: dict[FieldName, str] = {}
+    fonts: dict[str, _Font] = {}
+    text: dict[FieldName, list[_Cell]] = {}
+
+
+@dataclass(frozen=True)
+class Screen:
+    """One picture, read through a glass map."""
+
+    lit: frozenset[str]
+    """The lamps that are on."""
+    text: Mapping[str, str | None]
+    """Each text field without its leading blanks, or None if it cannot be read."""
+    unreadable: tuple[str, ...]
+    """Why, for each lamp or character that cannot be read."""
+    blank: bool
+    all_on: bool
+
+
+@dataclass(frozen=True)
+class Cell:
+    """The place of one character."""
+
+    strokes: Mapping[int, str]  # by segment
+    glyphs: Mapping[int, str]  # by the mask of their lit segments
+    mask: int  # in a partial map, every segment that may be part of the cell
+    font: str = ""
+
+
+class GlassMap:
+    def __init__(
+        self,
+        panel: Panel,
+        lamps: Mapping[str, int | None],
+        text: Mapping[str, list[Cell]],
+        undecided: Mapping[str, int] | None = None,
+    ) -> None:
+        """A lamp whose segment is None is one of those in its mask in `undecided`."""
+        self.panel, self.lamps, self.text = panel, lamps, text
+        placed = {name: segment for name, segment in lamps.items() if segment is not None}
+        self._lamp_masks = {name: 1 << segment for name, segment in placed.items()} | dict(undecided or {})
+        self.labels = {segment: name for name, segment in placed.items()} | {
+            segment: f"{name}[{index}].{stroke}"
+            for name, cells in text.items()
+            for index, cell in enumerate(cells)
+            for segment, stroke in cell.strokes.items()
+        }
+        self._text_masks = {name: union(cell.mask for cell in cells) for name, cells in text.items()}
+        self._all_lamps = union(self._lamp_masks.values())
+        self._all = self._all_lamps | union(self._text_masks.values()) or panel.mask
+        # Whole pictures seldom come again, but their parts do.
+        self._lamps_of = lru_cache(maxsize=1024)(self._read_lamps)
+        self._text_of = lru_cache(maxsize=4096)(self._read_text)
+        self.read = lru_cache(maxsize=256)(self._read)
+
+    def mask_of(self, name: str) -> int:
+        """Every segment that is, or in a partial map may be, part of a lamp or a text field."""
+        return self._lamp_masks.get(name) or self._text_masks[name]
+
+    def is_probed_in(self, picture: str) -> bool:
+        """Whether every segment that the map uses was."""
+        return "?" not in picture or not bits(picture)[1] & self._all
+
+    def _read(self, picture: str) -> Screen:
+        lit, unprobed = bits(picture)
+        lamps, unreadable = self._lamps_of(lit & self._all_lamps, unprobed & self._all_lamps)
+        text: dict[str, str | None] = {}
+        for name, mask in self._text_masks.items():
+            text[name], causes = self._text_of(name, lit & mask, unprobed & mask)
+            unreadable += causes
+        blank = not lit and not unprobed & self._all
+        return Screen(lamps, text, unreadable, blank, lit & self._all == self._all)
+
+    def _read_lamps(self, lit: int, unprobed: int) -> tuple[frozenset[str], tuple[str, ...]]:
+        """Those that are on, and why any cannot be read."""
+        unreadable = tuple(
+            f"{name} was not probed" if unprobed & mask else f"{name} {_UNDECIDED}"
+            for name, mask in self._lamp_masks.items()
+            if unprobed & mask or lit & mask not in (0, mask)
+        )
+        return frozenset(name for name, mask in self._lamp_masks.items() if lit & mask == mask), unreadable
+
+    def _read_text(self, name: str, lit: int, unprobed: int) -> tuple[str | None, tuple[str, ...]]:
+        """The field's text, or else why it cannot be read."""
+        characters, unreadable = [], []
+        for index, cell in enumerate(self.text[name]):
+            if unprobed & cell.mask:
+                unreadable.append(f"{name}[{index}] was not probed")
+            elif (glyph := cell.glyphs.get(lit & cell.mask)) is not None:
+                characters.append(glyph)
+            elif len(cell.strokes) == cell.mask.bit_count():
+                pattern = "".join(stroke for segment, stroke in cell.strokes.items() if lit >> segment & 1)
+                unreadable.append(f"{name}[{index}] shows the unknown pattern {pattern}")
+            else:
+                unreadable.append(f"{name}[{index}] {_UNDECIDED}")
+        return None if unreadable else "".join(characters).lstrip(), tuple(unreadable)
+
+
+def load_glass(path: Path) -> GlassMap:
+    file = SettingsFile(path)
+    settings = file.load_toml(_GlassFile, formats.GLASS)
+    panel = Panel(settings.segs, settings.coms)
+    used: dict[int, Location] = {}
+    groups: dict[str, int] = {}
+
+    def mask_of(location: Location, name: str) -> int:
+        try:
+            return groups.get(name.lower()) or 1 << panel.segment(name)
+        except ValueError as error:
+            raise file.error(location, str(error)) from None
+
+    def masks_of(location: Location, names: str) -> int:
+        return union(mask_of(location, name) for name in names.replace(",", " ").split())
+
+    def claim(location: Location, name: str) -> int:
+        """The mask of a segment, or of a group that the segment is somewhere in."""
+        mask = mask_of(location, name.strip())
+        if mask.bit_count() == 1:
+            if mask in used:
+                raise file.error(location, f"{name} already belongs to {used[mask][1]}")
+            used[mask] = location
+        return mask
+
+    def cell_at(location: Location, cell: _Cell) -> Cell:
+        font = settings.fonts.get(cell.font.lower())
+        if font is None:
+            raise file.error(location, unknown("font", cell.font, settings.fonts))
+        claimed = [claim(location, name) for name in cell.at.replace(",", " ").split()]
+        if len(claimed) != len(font.strokes):
+            raise file.error(location, f"{len(claimed)} segments given for {len(font.strokes)} strokes")
+        masks = dict(zip(font.strokes.lower(), claimed, strict=True))
+        maybe = masks_of(location, cell.maybe)
+        whole = union([*claimed, maybe])
+        glyphs = {0: " "} | {masks_of(location, each.lit) & whole: each.shows for each in cell.seen}
+        for pattern, glyph in font.glyphs.items():
+            lit = union(masks[stroke] for stroke in pattern)
+            dark = union(mask for stroke, mask in masks.items() if stroke not in pattern)
+            if not lit & (dark | maybe):  # or else the map cannot yet tell this glyph's strokes from others
+                glyphs[lit] = glyph
+        placed = {mask.bit_length() - 1: stroke for stroke, mask in masks.items() if mask.bit_count() == 1}
+        return Cell(placed, glyphs, whole, cell.font.lower())
+
+    for name, font in settings.fonts.items():
+        _check_font(file, name, font)
+    groups |= {name: masks_of(("undecided", name), names) for name, names in settings.undecided.items()}
+    masks = {name: claim(("lamps", name), segment) for name, segment in settings.lamps.items()}
+    undecided = {name: mask for name, mask in masks.items() if mask.bit_count() > 1}
+    lamps = {name: None if name in undecided else mask.bit_length() - 1 for name, mask in masks.items()}
+    text = {
+        name: [cell_at(("text", name, index), cell) for index, cell in enumerate(cells)]
+        for name, cells in settings.text.items()
+    }
+    return GlassMap(panel, lamps, text, undecided)
+
+
+def _check_font(file: SettingsFile, name: str, font: _Font) -> None:
+    strokes = set(font.strokes.lower())
+    if len(strokes) != len(font.strokes):
+        raise file.error(("fonts", name, "strokes"), "a letter is used twice")
+    seen: set[frozenset[str]] = set()
+    for pattern in font.glyphs:
+        location = ("fonts", name, "glyphs", pattern)
+        if stray := set(pattern) - strokes:
+            raise file.error(location, f"{min(stray)} is not among the strokes {font.strokes}")
+        if frozenset(pattern) in seen:
+            raise file.error(location, "another glyph has the same strokes")
+        seen.add(frozenset(pattern))

@@ -1,0 +1,114 @@
+"""Turns a stream of events, live or recorded, into the fields that tests expect."""
+
+from collections import deque
+from collections.abc import Iterable
+
+from segbench.observe.fields import Flag, Including, Kind, Text, parse_value
+from segbench.observe.lcd.blink import FlashWatcher
+from segbench.observe.lcd.glass import GlassMap, Screen
+from segbench.observe.reader import Reader
+from segbench.observe.reader_feed import ReaderFeed
+from segbench.observe.sound.listener import Listener
+from segbench.observe.sound.sound_map import UNCLEAR, UNKNOWN, Heard, SoundMap
+from segbench.support.errors import InputError
+from segbench.support.names import known_name
+from segbench.trace.events import Event, Key, Line, Picture, Power, Tone
+
+_MAX_REMEMBERED = 64
+
+
+class Vocabulary:
+    """The fields that a device has, each with its kind."""
+
+    def __init__(
+        self, glass: GlassMap | None, sounds: SoundMap, lines: Iterable[str], reader: type[Reader]
+    ) -> None:
+        self.kinds: dict[str, Kind] = dict(reader.FIELDS)
+        general: dict[str, Kind] = {"sounding": Flag(), "lcd": Kind()}
+        if glass:
+            general |= {"lit": Including(*glass.lamps), "flashing": Including(*glass.lamps, *glass.text)}
+        if sounds:
+            general["sound"] = Including(*sounds, UNKNOWN)
+        if names := tuple(lines):
+            general["line"] = Including(*names)
+        for name, cells in glass.text.items() if glass else ():
+            general[name] = Text([cell.glyphs.values() for cell in cells])
+        for name, kind in general.items():
+            self.kinds.setdefault(name, kind)
+
+    def parse(self, name: str, value: object) -> tuple[str, object]:
+        field = known_name("field", name, self.kinds)
+        try:
+            return field, parse_value(self.kinds[field], value)
+        except InputError as error:
+            raise InputError(f"{field}: {error.cause}") from None
+
+
+class Observer:
+    def __init__(self, glass: GlassMap | None, sounds: SoundMap, reader: type[Reader]) -> None:
+        self._glass, self._feed = glass, ReaderFeed(glass, reader)
+        self._flashes = FlashWatcher()
+        self._listener = Listener(sounds, self._heard) if sounds else None
+        self._last_input = 0.0
+        self._sounds: deque[str] = deque(maxlen=_MAX_REMEMBERED)
+        self._lines: deque[str] = deque(maxlen=_MAX_REMEMBERED)
+        self._sounding = False
+        self.pictures_seen = self.pictures_unreadable = 0
+
+    def __call__(self, event: Event) -> None:
+        if type(event) is Picture:
+            self._see(event)
+        elif type(event) is Tone:
+            self._sounding = event.tone > 0
+            if self._listener:
+                self._listener.hear(event)
+        elif type(event) is Line and event.on:
+            self._lines.append(event.line)
+        elif (type(event) is Key and event.down) or type(event) is Power:
+            self._feed.take(event)
+            self._last_input = event.t
+            self._sounds.clear()
+            self._lines.clear()
+            self._flashes.key_pressed()
+
+    @property
+    def picture(self) -> str:
+        return self._feed.picture
+
+    @property
+    def screen(self) -> Screen | None:
+        return self._feed.screen
+
+    @property
+    def unreadable(self) -> tuple[str, ...]:
+        return self.screen.unreadable if self.screen and not self.screen.all_on else ()
+
+    def may_have_misheard(self, wanted: object) -> bool:
+        """Whether the effects that are missing from `sound` may be among its unclear ones."""
+        missing = wanted.difference(self._sounds) if isinstance(wanted, frozenset) else ()
+        return 0 < len(missing) <= self._sounds.count(UNCLEAR)
+
+    def fields(self, now: float) -> dict[str, object]:
+        if self._listener:
+            self._listener.pass_time(now)
+        text = self.screen.text if self.screen else dict.fromkeys(self._glass.text if self._glass else ())
+        return {
+            **text,
+            "lit": self.screen.lit if self.screen else frozenset(),
+            "flashing": self._flashes.flashing(now),
+            "sound": tuple(self._sounds),
+            "line": tuple(self._lines),
+            "sounding": self._sounding,
+            "lcd": self.picture,
+            **self._feed.read(),
+        }
+
+    def _see(self, picture: Picture) -> None:
+        self.pictures_seen += 1
+        if screen := self._feed.take(picture):
+            self.pictures_unreadable += bool(self.unreadable)
+            self._flashes.see(picture.t, screen)
+
+    def _heard(self, heard: Heard) -> None:
+        if heard.t >= self._last_input:
+            self._sounds.append(heard.name)

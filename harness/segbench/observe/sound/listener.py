@@ -1,0 +1,156 @@
+"""Names an effect from its tones, whatever the unit's clock."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from segbench.observe.sound.measured_noise import MeasuredNoise
+from segbench.observe.sound.mishearing import BESIDE, BLUR, NEAR, Repeats, is_faint, opens_noise
+from segbench.observe.sound.sound_map import (
+    LENGTH_TOLERANCE,
+    UNKNOWN,
+    Effect,
+    Heard,
+    Note,
+    SoundMap,
+    same_pitch,
+)
+from segbench.trace.events import Tone
+
+_LENGTH_SLACK = 0.004
+
+
+class _Candidate(NamedTuple):
+    name: str
+    effect: Effect
+    clock: float  # against nominal, from the first note's pitch
+    blurred: bool = False  # it began just after measured noise, which hides the moment
+    hidden: int = 0  # 1 if its first note merged with a note of the effect before
+
+    def is_last(self, index: int) -> bool:
+        return index + self.hidden + 1 == len(self.effect.notes)
+
+    def overrun(self, index: int, seconds: float, blur: float = 0.0) -> int:
+        """-1, 0 or 1 as a note of that length is too short, right or too long."""
+        expected = self.effect.notes[index + self.hidden].seconds / self.clock
+        slack = expected * LENGTH_TOLERANCE + _LENGTH_SLACK + blur + 2 * BLUR * (self.blurred and not index)
+        return (seconds > expected + slack) - (seconds < expected - slack)
+
+    def goes_on_with(self, index: int, tone: Tone) -> bool:
+        if self.is_last(index - 1):
+            return False
+        hz = self.effect.notes[index + self.hidden].hz * self.clock
+        return same_pitch(tone.tone, hz) and (not hz or tone.noise == self.effect.noise)
+
+
+class Listener:
+    """Follows tones as they come, and reports each effect once it has ended or been cut short."""
+
+    def __init__(self, effects: SoundMap, report: Callable[[Heard], None]) -> None:
+        self._effects, self._report = effects, report
+        self._tones: list[Tone] = []  # of the effect under way
+        self._candidates: list[_Candidate] = []
+        self._maybe_stopped: set[str] = set()
+        self._noise: MeasuredNoise | None = None
+        self._noise_ended = float("-inf")
+        self._repeats = Repeats()
+
+    def hear(self, tone: Tone) -> bool:
+        """True if the tone begins an effect."""
+        if self._noise:
+            if self._noise.takes(tone):
+                self.pass_time(tone.t)
+                return False
+            self._finish_noise(self._noise)
+        if tone.measured and tone.noise and tone.tone:
+            return self._begin_noise(tone)
+        merged: list[_Candidate] = []
+        if self._tones:
+            index, seconds = len(self._tones) - 1, tone.t - self._tones[-1].t
+            going_on = [
+                candidate
+                for candidate in self._candidates
+                if not candidate.overrun(index, seconds) and candidate.goes_on_with(index + 1, tone)
+            ]
+            if going_on:
+                # What looks like one effect's rest may be another effect being stopped.
+                stopped = () if tone.tone else self._candidates
+                self._maybe_stopped = {each.name for each in stopped if each.overrun(index, seconds) <= 0}
+                self._candidates = going_on
+                self._tones.append(tone)
+                return False
+            merged = self._merged_with_last_note(tone, seconds)
+            hidden = max((each.effect.notes[0].seconds / each.clock for each in merged), default=0.0)
+            self._finish(seconds, hidden)
+        if tone.tone:
+            self._tones = [tone]
+            self._candidates = [
+                _Candidate(name, effect, clock, blurred=tone.t - self._noise_ended < BESIDE)
+                for name, effect in self._effects.items()
+                if effect.noise == tone.noise
+                and effect.clocks[0] <= (clock := tone.tone / effect.notes[0].hz) <= effect.clocks[1]
+            ] + merged
+        return bool(tone.tone)
+
+    def _merged_with_last_note(self, tone: Tone, seconds: float) -> list[_Candidate]:
+        """Effects that broke in on the pitch that was sounding, so that `tone` is their second note."""
+        last = self._tones[-1]
+        if not (tone.tone and last.tone):
+            return []
+        found = {
+            name: _Candidate(name, effect, playing.clock, hidden=1)
+            for playing in self._candidates
+            for name, effect in self._effects.items()
+            if (whole := _Candidate(name, effect, playing.clock)).goes_on_with(0, last)
+            and whole.goes_on_with(1, tone)
+            and whole.overrun(0, seconds) >= 0
+        }
+        return list(found.values())
+
+    def pass_time(self, now: float) -> None:
+        """An effect that was stopped during a rest makes no further event, so only time can end it."""
+        if self._noise and self._noise.is_over(now):
+            self._finish_noise(self._noise)
+        if self._tones and not self._tones[-1].tone:
+            index, seconds = len(self._tones) - 1, now - self._tones[-1].t
+            if all(candidate.overrun(index, seconds) > 0 for candidate in self._candidates):
+                self._finish(seconds)
+
+    def _begin_noise(self, tone: Tone) -> bool:
+        """False if it had already begun, and was taken for a tone."""
+        tones = self._tones
+        had_begun = len(tones) == 1 and opens_noise(tones[0].tone, tone.t - tones[0].t, tone.tone)
+        start = tones.pop().t if had_begun else tone.t
+        if tones:
+            self._finish(tone.t - tones[-1].t, BLUR, before_noise=True)
+        self._noise = MeasuredNoise(self._effects, start, tone.tone)
+        return not had_begun
+
+    def _finish_noise(self, noise: MeasuredNoise) -> None:
+        self._noise, self._noise_ended = None, noise.end
+        self._report(noise.heard(self._repeats))
+
+    def _finish(self, seconds: float, blur: float = 0.0, before_noise: bool = False) -> None:
+        tones, self._tones = self._tones, []
+        index = len(tones) - 1
+        fitting = [
+            each for each in self._candidates if not tones[-1].tone or each.overrun(index, seconds, blur) <= 0
+        ]
+        whole = [each for each in fitting if each.is_last(index) and not each.overrun(index, seconds, blur)]
+        # One note that was cut short could be anything.
+        named = whole or (fitting if len(tones) > 1 else [])
+        name = named[0].name if len(named) == 1 else UNKNOWN
+        surely_whole = [each for each in whole if not each._replace(blurred=False).overrun(index, seconds)]
+        could_be = frozenset(each.name for each in surely_whole or fitting) | self._maybe_stopped
+        self._maybe_stopped = set()
+        clock = None if name == UNKNOWN else named[0].clock
+        is_near_noise = before_noise or tones[0].t - self._noise_ended < NEAR
+        if is_near_noise and not surely_whole and self._may_be_invented(tones, seconds):
+            self._report(Heard.in_doubt(tones[0].t))
+        else:
+            self._report(Heard(tones[0].t, name, len(whole) == 1, could_be, clock))
+
+    def _may_be_invented(self, tones: list[Tone], last_seconds: float) -> bool:
+        first = Note(tones[0].tone, tones[1].t - tones[0].t if tones[1:] else last_seconds)
+        if any(each.tone for each in tones[1:]) or not is_faint(first):
+            return False
+        return not self._repeats.confirm(first.hz, frozenset(self._effects), beside=1)

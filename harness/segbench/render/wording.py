@@ -1,0 +1,178 @@
+"""What every kind of report says in the same words."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import asdict
+
+from segbench.spec.record import STAGES, InferredReading, Measurement, Record
+from segbench.spec.scoreboard import within_limits
+from segbench.spec.soak_figures import KeptScenario
+from segbench.support.invocation import Stamp
+from segbench.support.quantities import counted
+
+# Control characters are not allowed in XML and can drive a terminal; lone surrogates cannot be written.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_NEEDS = {"stacking": "chosen cards or money (stacking), which takes the emulator and the ROM's symbols"}
+_SIMULATED = {
+    "emulator": "This unit was emulated.",
+    "virtual": "This bench was virtual: the unit was emulated, and all the equipment was simulated.",
+    "simavr": "This bench was virtual: the unit was emulated, the fixture's firmware ran in simavr, "
+    "and any instruments were simulated.",
+}
+
+
+def printable(text: object) -> str:
+    return _UNPRINTABLE.sub("\ufffd", str(text))
+
+
+def outcome_text(outcome: str) -> str:
+    return "NO VERDICT" if outcome == "inconclusive" else outcome.upper()
+
+
+def verdict_text(record: Record) -> str:
+    chosen = " for what was chosen" if record.left_out and record.outcome == "pass" else ""
+    return outcome_text(record.outcome) + chosen
+
+
+def left_out_text(record: Record) -> str | None:
+    stages = [name for name in record.left_out if name in STAGES]
+    clauses = [name for name in record.left_out if name not in STAGES]
+    tested = {result.clause.id.partition(".")[0] for result in record.clauses}
+    groups = dict.fromkeys(name.partition(".")[0] for name in clauses)
+    names = [f"part of {group}" if group in tested else group for group in groups]
+    parts = [
+        f"{counted(len(left), noun)} left out ({', '.join(named)})"
+        for left, noun, named in ((clauses, "clause", names), (stages, "stage", stages))
+        if left
+    ]
+    return "; ".join(parts) or None
+
+
+def need_text(capability: str) -> str:
+    return _NEEDS.get(capability, capability)
+
+
+def coverage(record: Record) -> str | None:
+    """Accounts for the clauses that were neither exercised nor required."""
+    applicable = [each for each in record.clauses if each.verdict != "not-applicable"]
+    left = [each.clause for each in applicable if each.verdict == "unexercised" and not each.required]
+    if not left:
+        return None
+    said = (
+        f"{len(applicable) - sum(each.verdict == 'unexercised' for each in applicable)} of {len(applicable)}"
+    )
+    if record.soak:
+        return f"Random play exercised {said} clauses. The rest need the set-ups of a validation."
+    needs = {clause.needs for clause in left}
+    if len(needs) == 1 and (need := needs.pop()):
+        names = ", ".join(clause.id for clause in left)
+        return f"Not exercised, and not required, for want of {need_text(need)}: {names}."
+    return f"{said} clauses were exercised; {len(left)} others were not required."
+
+
+def scenario_text(scenario: KeptScenario) -> str:
+    steps = counted(scenario.steps, "step")
+    return (
+        f"shows it in {steps}"
+        if scenario.reproduces
+        else f"has the {steps} played, but did not show it again"
+    )
+
+
+def tally(record: Record) -> str:
+    counts = Counter(result.verdict for result in record.clauses)
+    verdicts = ", ".join(f"{n} {verdict}" for verdict, n in counts.most_common())
+    return "; ".join(
+        filter(None, [f"{counted(len(record.clauses), 'clause')}: {verdicts}", left_out_text(record)])
+    )
+
+
+def extent(record: Record) -> str:
+    minutes, seconds = divmod(round(record.duration), 60)
+    hands = f"{record.hands:,} hands in " if record.hands else ""
+    length = f"{minutes} min {seconds} s" if minutes < 120 else f"{minutes // 60:,} h {minutes % 60} min"
+    return f"{hands}{length} of " + ("the units' time" if record.soak else "the unit's time")
+
+
+def place(record: Record) -> str:
+    if "bench" in record.origin:
+        return f"{record.origin['bench']} bench"
+    return str(record.origin.get("target", "a recording"))
+
+
+def disclaimer(record: Record) -> str | None:
+    simulated = _SIMULATED.get(str(record.origin.get("bench", record.origin.get("target"))))
+    return simulated and f"{simulated} The report says nothing about any piece of hardware."
+
+
+def facts(record: Record, labels: Mapping[str, str]) -> list[tuple[str, object]]:
+    """What was tested, and with what. A table in the origin, such as the instruments, gives a row each."""
+    rows: list[tuple[str, object]] = list(labels.items())
+    for name, value in record.origin.items():
+        if not isinstance(value, Mapping):
+            rows.append((name, value))
+        elif name == "probed":
+            rows.append((name, "; ".join(f"{part}: {_probed_text(each)}" for part, each in value.items())))
+        else:
+            rows += value.items()
+    return rows + stamp_facts(record.run)
+
+
+def _probed_text(probed: object) -> str:
+    if isinstance(probed, list | tuple):
+        return ", ".join(map(str, probed)) or "none"
+    return "yes" if probed is True else "no" if probed is False else str(probed)
+
+
+def stamp_facts(stamp: Stamp | None) -> list[tuple[str, object]]:
+    """Rows for the date, segbench's version and the command."""
+    return [(name, value or "not recorded") for name, value in asdict(stamp or Stamp("")).items()]
+
+
+def stamp_text(stamp: Stamp | None) -> str:
+    return "; ".join(f"{name}: {value}" for name, value in stamp_facts(stamp)).replace("date", "Date", 1)
+
+
+def verdict_of(measurement: Measurement, record: Record) -> str:
+    """Empty for one that judges nothing."""
+    if measurement.low is None and measurement.high is None:
+        return ""
+    if within_limits(measurement):
+        return "pass"
+    return next((each.verdict for each in record.clauses if each.clause.id == measurement.clause), "fail")
+
+
+def reasons(record: Record) -> list[str]:
+    """Why the run ended as it did, where the clauses alone do not say."""
+    found = [text for text in dict.fromkeys((record.stopped, record.inconclusive)) if text]
+    missed = sum(result.required and result.verdict == "unexercised" for result in record.clauses)
+    if missed and record.outcome == "inconclusive":
+        found.append(f"There is no verdict, with {counted(missed, 'required clause')} not exercised.")
+    return found
+
+
+def remarks(record: Record) -> list[str]:
+    return [*record.remarks, *reasons(record)]
+
+
+def reading_text(reading: InferredReading) -> str:
+    if reading.chosen is None:
+        return "not determined"
+    return reading.chosen if reading.is_default else f"{reading.chosen} (the other reading)"
+
+
+def limits_text(measurement: Measurement) -> str:
+    low, high, unit = measurement.low, measurement.high, measurement.unit
+    if low is not None and high is not None:
+        return f"{low:g} to {high:g} {unit}".rstrip()
+    if low is None and high is None:
+        return "no limit"
+    return (f"at most {high:g} {unit}" if low is None else f"at least {low:g} {unit}").rstrip()
+
+
+def value_text(measurement: Measurement) -> str:
+    if not math.isfinite(measurement.value):
+        return "not a number" if math.isnan(measurement.value) else "overload"
+    return f"{measurement.value:.4g} {measurement.unit}".rstrip()

@@ -1,0 +1,25 @@
+"""Writes a soak's report."""
+
+from pathlib import Path
+
+from segbench.device.device import Device
+from segbench.render.pages import inline_png, render_page
+from segbench.report import soak_tables
+from segbench.report.page import record_values, write_verdict
+from segbench.spec.record import Record
+
+
+def write_soak_report(folder: Path, record: Record, device: Device) -> None:
+    assert record.soak
+    page = render_page(
+        Path(__file__).with_name("soak.html.jinja"),
+        **record_values(record, {}),
+        glasses={
+            result.clause.id: [inline_png(device.face.png(result.findings[0].picture))]
+            for result in record.clauses
+            if result.findings and result.findings[0].picture
+        },
+        scenarios={each.clause: each for each in record.soak.scenarios},
+        tables=soak_tables,
+    )
+    write_verdict(folder, page, record, {})

@@ -1,0 +1,69 @@
+"""What a player may do to a unit, within the limits of the run."""
+
+from collections.abc import Iterable
+from typing import Protocol
+
+from segbench.spec.scoreboard import Scoreboard
+
+
+class Unit(Protocol):
+    """The part of a session that procedures drive."""
+
+    @property
+    def time(self) -> float: ...
+    def press(self, key: str, times: int = 1, *, seconds: float | None = None) -> None: ...
+    def hold(self, key: str) -> None: ...
+    def release(self, key: str) -> None: ...
+    def wait(self, seconds: float) -> None: ...
+    def wait_for_picture(self, at_most: float) -> None: ...
+    def power(self, on: bool) -> None: ...
+    def stack_deck(self, cards: str | Iterable[str]) -> None: ...
+    def stack_bank(self, amount: int) -> None: ...
+
+
+class RunOver(Exception):
+    """The run ends here, for the reason given."""
+
+
+class Stuck(Exception):
+    """The unit did not go where a procedure needs it. Judging that is the monitor's job, not the player's."""
+
+
+class Controls:
+    def __init__(
+        self,
+        unit: Unit,
+        scoreboard: Scoreboard,
+        *,
+        hands: int | None = None,
+        seconds: float | None = None,
+        stop_at: str | None = None,
+    ) -> None:
+        self.unit = unit
+        self.hands_begun = 0
+        self._scoreboard, self._hands, self._seconds, self._stop_at = scoreboard, hands, seconds, stop_at
+        self._deadline = float("inf") if seconds is None else unit.time + seconds
+
+    def begin_hand(self) -> None:
+        if self._hands is not None and self.hands_begun >= self._hands:
+            raise RunOver(f"the limit of {self._hands:,} hands was reached")
+        self.hands_begun += 1
+
+    def press(self, key: str) -> None:
+        self._time_left()
+        self.unit.press(key)
+
+    def wait(self, seconds: float) -> None:
+        self.unit.wait(min(seconds, self._time_left()))
+        self._time_left()
+
+    def wait_for_picture(self, at_most: float) -> None:
+        self.unit.wait_for_picture(min(at_most, self._time_left()))
+
+    def _time_left(self) -> float:
+        if self._stop_at and (failed := self._scoreboard.awaited_failure(self._stop_at)):
+            raise RunOver(f"{failed} failed")
+        left = self._deadline - self.unit.time
+        if left < 1e-6:
+            raise RunOver(f"the limit of {self._seconds:g} s was reached")
+        return left

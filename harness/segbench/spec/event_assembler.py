@@ -1,0 +1,184 @@
+"""Turns events into the facts that a monitor judges: observations, presses and sounds.
+
+Facts are handed on a moment late, so that a press already says whether it was long and lone enough to count.
+"""
+
+from collections import deque
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from segbench.observe.lcd.glass import GlassMap, Screen
+from segbench.observe.reader import Reader
+from segbench.observe.reader_feed import ReaderFeed
+from segbench.observe.sound.listener import Listener
+from segbench.observe.sound.sound_map import Heard, SoundMap
+from segbench.trace.events import End, Event, Key, Line, Picture, Power, Stacked, Tone
+
+_TOGETHER = 0.004  # keys that go down within this many seconds are one press
+RESPONSE_IN_PRESSES = 1.9
+
+
+@dataclass(frozen=True)
+class Setup:
+    """How to read a unit, and which kinds of event the stream carries."""
+
+    glass: GlassMap
+    sounds: SoundMap
+    reader: type[Reader]
+    press_seconds: float
+    lines: frozenset[str]  # the outputs that the device has
+    has_keys: bool = True
+    has_tones: bool = True
+    unseen_lines: frozenset[str] = frozenset()
+    has_every_key: bool = True  # or else some were not probed, and may have been pressed at any time
+
+    @property
+    def firm_seconds(self) -> float:
+        """A key that is down this long, after all were up this long, must count."""
+        return 0.75 * self.press_seconds
+
+    @property
+    def response_seconds(self) -> float:
+        """The effect of a key has begun to show by then: just before `press` would go on to the next."""
+        return RESPONSE_IN_PRESSES * self.press_seconds
+
+
+@dataclass(slots=True)
+class Observation(Event):
+    picture: str
+    screen: Screen
+    fields: Mapping[str, Any]
+
+
+@dataclass(slots=True)
+class Press(Event):
+    keys: frozenset[str]  # more than one if they went down together
+    firm: bool
+    crowded: bool = False  # so close to another that their effects cannot be told apart
+    picture_changed: bool = False  # within the response time
+
+    @property
+    def is_sure(self) -> bool:
+        """One key that must have counted."""
+        return self.firm and not self.crowded and len(self.keys) == 1
+
+
+@dataclass(slots=True)
+class Sound(Event):
+    """Handed on as it begins, and filled in when it is over."""
+
+    could_be: frozenset[str] | None = None  # None for any effect, as when it may have been misheard
+    whole: bool = False
+    end: float | None = None
+
+
+class EventAssembler:
+    """A sink for events. Besides the facts above it hands on Key, Line, Power, Stacked and End.
+
+    `switches` are keys that stay where they are put. They make no `Press`, and spoil none.
+    """
+
+    def __init__(self, setup: Setup, judge: Callable[[Event], None], switches: Collection[str] = ()) -> None:
+        self._judge, self._switches = judge, switches
+        self._firm, self._response = setup.firm_seconds, setup.response_seconds
+        self._feed = ReaderFeed(setup.glass, setup.reader)
+        self._listener = Listener(setup.sounds, self._heard) if setup.sounds else None
+        self._waiting: deque[Event] = deque()
+        self._down: set[str] = set()
+        self._all_up_since = float("-inf")
+        self._press: Press | None = None
+        self._sound: Sound | None = None
+        self._tone = Tone(0.0, 0.0)
+        self._now = 0.0
+        self.observation: Observation | None = None  # the newest, for a player to look at
+        self.cards_stacked = 0
+
+    def __call__(self, event: Event) -> None:
+        if type(event) is Tone:
+            self._hear(event)
+            return
+        waiting, due = self._waiting, event.t - self._response
+        while waiting and waiting[0].t <= due:
+            self._judge(waiting.popleft())
+        if type(event) is Picture:
+            self._see(event)
+        elif type(event) is Key and event.key in self._switches:
+            waiting.append(event)
+        elif type(event) is Key:
+            self._feel(event)
+        elif type(event) is End:
+            self._end(event)
+        elif type(event) is Line or type(event) is Power:
+            waiting.append(event)
+        elif type(event) is Stacked:
+            self.cards_stacked += event.stacked == "card"
+            waiting.append(event)
+
+    def _see(self, picture: Picture) -> None:
+        if (screen := self._feed.take(picture)) is None:
+            return
+        self.observation = Observation(picture.t, picture.lcd, screen, self._feed.read())
+        self._waiting.append(self.observation)
+        if self._press and picture.t - self._press.t < self._response:
+            self._press.picture_changed = True
+
+    def _feel(self, key: Key) -> None:
+        press = self._press
+        since = key.t - press.t if press else float("inf")
+        if not key.down:
+            self._down.discard(key.key)
+            self._all_up_since = key.t
+            if press and key.key in press.keys and since < self._firm:
+                press.firm = False
+        elif press and since <= _TOGETHER and press.keys <= self._down:
+            press.keys |= {key.key}
+        else:
+            firm = not self._down and key.t - self._all_up_since >= self._firm
+            self._press = Press(key.t, frozenset({key.key}), firm)
+            if press and since < self._response:
+                press.crowded = self._press.crowded = True
+            self._waiting.append(self._press)
+        if key.down:
+            self._down.add(key.key)
+            self._feed.take(key)
+        self._waiting.append(key)
+
+    def _hear(self, tone: Tone) -> None:
+        self._now = tone.t
+        if self._listener:
+            begins = self._listener.hear(tone)
+        else:  # with no sound map there is only sound and silence
+            begins = bool(tone.tone)
+            if self._sound and self._sound.end is None:
+                self._sound.end = tone.t
+        self._tone = tone
+        if begins:
+            self._sound = Sound(tone.t)
+            self._waiting.append(self._sound)
+            if self._waiting[0].t <= tone.t - self._response:
+                self._judge(self._waiting.popleft())
+
+    def _heard(self, heard: Heard) -> None:
+        if self._sound:
+            self._sound.could_be = None if heard.is_doubtful else heard.could_be
+            self._sound.whole = heard.whole
+            self._sound.end = self._now if self._tone.tone else self._tone.t
+
+    @property
+    def feed(self) -> ReaderFeed:
+        return self._feed
+
+    @property
+    def silent_since(self) -> float | None:
+        return None if self._tone.tone else self._tone.t
+
+    def _end(self, end: End) -> None:
+        if self._listener:
+            self._listener.pass_time(end.t)
+        while self._waiting:
+            fact = self._waiting.popleft()
+            if type(fact) is Press:  # the stream ends before its effect is due
+                fact.crowded = True
+            self._judge(fact)
+        self._judge(end)

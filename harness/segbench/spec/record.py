@@ -1,0 +1,160 @@
+"""The outcome of a validation. The exit status and every report come from this one record."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from segbench.spec.soak_figures import SoakFigures
+from segbench.support.invocation import Stamp
+from segbench.target import Capability
+
+Verdict = Literal["pass", "fail", "unexercised", "noted", "not-applicable", "waived"]
+Outcome = Literal["pass", "fail", "inconclusive"]
+STAGES = ("wiring", "spec", "crosscheck", "electrical")  # of the whole job on a bench
+
+
+@dataclass(frozen=True)
+class Clause:
+    id: str
+    section: str
+    text: str
+    needs: Capability | None = None
+    assumption: bool = False  # ours rather than the manual's, so a departure is noted and not failed
+
+
+def stated(name: str, section: str, text: str, *, rare: bool = False) -> Clause:
+    return Clause(name, section, text, "stacking" if rare else None)
+
+
+def assumed(name: str, section: str, text: str, *, rare: bool = False) -> Clause:
+    return Clause(name, section, text, "stacking" if rare else None, assumption=True)
+
+
+@dataclass(frozen=True)
+class Finding:
+    t: float
+    expected: str
+    seen: str
+    picture: str
+    reference: str | None = None  # the emulator's picture, where the unit was compared with it
+
+
+@dataclass(frozen=True)
+class ClauseResult:
+    clause: Clause
+    verdict: Verdict
+    required: bool
+    checks: int
+    violations: int
+    findings: Sequence[Finding]  # the first few
+
+
+@dataclass(frozen=True)
+class InferredReading:
+    """How the unit settles a passage that the manual leaves open."""
+
+    id: str
+    matter: str
+    chosen: str | None  # None if play never told the readings apart
+    is_default: bool
+
+
+@dataclass(frozen=True)
+class Measurement:
+    name: str
+    value: float
+    unit: str
+    low: float | None
+    high: float | None
+    clause: str
+
+
+@dataclass(frozen=True)
+class PlotSeries:
+    name: str
+    x: Sequence[float]
+    y: Sequence[float]
+    style: Literal["line", "points", "limit"] = "line"
+
+
+@dataclass(frozen=True)
+class Plot:
+    title: str
+    x_label: str
+    y_label: str
+    series: Sequence[PlotSeries]
+    log_y: bool = False
+
+
+@dataclass(frozen=True)
+class Record:
+    device: str
+    origin: Mapping[str, object]  # as in a trace's header
+    clauses: Sequence[ClauseResult]
+    readings: Sequence[InferredReading]
+    measurements: Sequence[Measurement]
+    hands: int
+    duration: float
+    stopped: str | None = None  # why the run ended early, if it did
+    inconclusive: str | None = None  # why no pass can be given, whatever the clauses say
+    remarks: Sequence[str] = ()  # sentences for the reader, which change no verdict
+    plots: Sequence[Plot] = ()
+    soak: SoakFigures | None = None
+    left_out: Sequence[str] = ()  # the clauses and stages that the user chose not to test
+    worked: Sequence[str] = ()  # the bench's switches and probes that this run showed to be good
+    run: Stamp | None = None  # None in a result that an earlier release stored
+
+    @property
+    def outcome(self) -> Outcome:
+        if any(result.verdict == "fail" for result in self.clauses):
+            return "fail"
+        unexercised = any(result.required and result.verdict == "unexercised" for result in self.clauses)
+        nothing_passed = not any(result.verdict == "pass" for result in self.clauses)
+        return "inconclusive" if unexercised or nothing_passed or self.inconclusive else "pass"
+
+
+def with_doubt(record: Record, reason: str | None) -> Record:
+    return replace(record, inconclusive=_listed([record.inconclusive, reason]))
+
+
+def given(verdict: Verdict, record: Record) -> list[str]:
+    return [each.clause.id for each in record.clauses if each.verdict == verdict]
+
+
+def withdrawn(record: Record, names: Collection[str], doubt: str) -> Record:
+    """Those clauses become unexercised, and if there are any, `doubt` says why."""
+    clauses = [
+        replace(each, verdict="unexercised", checks=0, violations=0, findings=())
+        if each.clause.id in names
+        else each
+        for each in record.clauses
+    ]
+    return with_doubt(replace(record, clauses=clauses), doubt if names else "")
+
+
+def joined(records: Iterable[Record]) -> Record:
+    """One record for the stages of a job, whose durations all count from the start of the same session."""
+    stages = list(records)
+    readings: dict[str, InferredReading] = {}
+    for reading in (reading for stage in stages for reading in stage.readings):
+        if reading.id not in readings or readings[reading.id].chosen is None:
+            readings[reading.id] = reading
+    return Record(
+        stages[0].device,
+        {name: value for stage in stages for name, value in stage.origin.items()},
+        [result for stage in stages for result in stage.clauses],
+        list(readings.values()),
+        [measurement for stage in stages for measurement in stage.measurements],
+        sum(stage.hands for stage in stages),
+        max(stage.duration for stage in stages),
+        _listed(stage.stopped for stage in stages),
+        _listed(stage.inconclusive for stage in stages),
+        list(dict.fromkeys(remark for stage in stages for remark in stage.remarks)),
+        [plot for stage in stages for plot in stage.plots],
+        left_out=[name for stage in stages for name in stage.left_out],
+        worked=[name for stage in stages for name in stage.worked],
+    )
+
+
+def _listed(reasons: Iterable[str | None]) -> str | None:
+    return "; ".join(dict.fromkeys(filter(None, reasons))) or None

@@ -1,0 +1,90 @@
+"""Keeps count of every check of every clause, in constant memory."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from segbench.spec.readings import Reading, Readings
+from segbench.spec.record import Clause, ClauseResult, Finding, Measurement, Verdict
+from segbench.spec.tally import Tally
+
+FINDINGS_KEPT = 3
+ANY_FAILURE = "*"
+
+
+class Scoreboard:
+    """What a monitor writes to. Clauses outside `chosen` are checked, but cannot fail the run."""
+
+    def __init__(
+        self, clauses: Sequence[Clause], readings: Sequence[Reading], chosen: Iterable[str] | None = None
+    ) -> None:
+        self.clauses = {clause.id: clause for clause in clauses}
+        self.chosen = frozenset(self.clauses if chosen is None else chosen)
+        self.readings = Readings(readings)
+        self.passes: Counter[str] = Counter()
+        self.violations: Counter[str] = Counter()
+        self.findings: dict[str, list[Finding]] = {}
+        self.measurements: dict[str, Measurement] = {}
+        self.unobservable: frozenset[str] = frozenset()  # their evidence is not in the stream
+        self.hands = 0
+        self.tally = Tally()
+        self.findings_kept = FINDINGS_KEPT  # of each clause
+        self.first_failure: str | None = None
+        self.doubt: str | None = None  # why no pass can be given
+
+    def passed(self, *clauses: str) -> None:
+        for clause in clauses:
+            self.passes[clause] += 1
+
+    def violated(self, clause: str, finding: Finding) -> None:
+        if clause in self.unobservable:
+            return
+        self.violations[clause] += 1
+        kept = self.findings.setdefault(clause, [])
+        if len(kept) < self.findings_kept:
+            kept.append(finding)
+        if not self.clauses[clause].assumption and clause in self.chosen:
+            self.first_failure = self.first_failure or clause
+
+    @property
+    def failed_unchosen(self) -> list[str]:
+        return [name for name in self.violations if name not in self.chosen and self.verdict(name) == "fail"]
+
+    def awaited_failure(self, awaited: str) -> str | None:
+        """That clause once it is violated; for ANY_FAILURE, the first to fail."""
+        if awaited == ANY_FAILURE:
+            return self.first_failure
+        return awaited if awaited in self.findings else None
+
+    def measured(self, measurement: Measurement) -> None:
+        """Keeps the latest value under each name, unless an earlier one was out of limits."""
+        earlier = self.measurements.get(measurement.name)
+        if earlier is None or within_limits(earlier):
+            self.measurements[measurement.name] = measurement
+
+    def cannot_tell(self, reason: str) -> None:
+        self.doubt = self.doubt or reason
+
+    def checks(self, clause: str) -> int:
+        return 0 if clause in self.unobservable else self.passes[clause] + self.violations[clause]
+
+    def verdict(self, clause: str) -> Verdict:
+        return verdict_on(self.clauses[clause], self.checks(clause), self.violations[clause])
+
+    def result(self, clause: str, required: bool) -> ClauseResult:
+        counts, findings = (
+            (self.checks(clause), self.violations[clause]),
+            tuple(self.findings.get(clause, ())),
+        )
+        return ClauseResult(self.clauses[clause], self.verdict(clause), required, *counts, findings)
+
+
+def verdict_on(clause: Clause, checks: int, violations: int) -> Verdict:
+    if violations:
+        return "noted" if clause.assumption else "fail"
+    return "pass" if checks else "unexercised"
+
+
+def within_limits(measurement: Measurement) -> bool:
+    low, high, value = measurement.low, measurement.high, measurement.value
+    return math.isfinite(value) and (low is None or value >= low) and (high is None or value <= high)

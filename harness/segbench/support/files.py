@@ -1,0 +1,116 @@
+"""The one place where users' files are read and written."""
+
+import glob
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from segbench.support.errors import InputError
+from segbench.support.inputs import note_output, note_writing, overwriting, refuse_if_among
+from segbench_text.decoding import text_of
+from segbench_text.errors import TextError
+
+MEGABYTE = 1 << 20
+MAX_TEXT_BYTES = 4 * MEGABYTE
+
+
+@contextmanager
+def explaining(verb: str, path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"cannot {verb} it: {(error.strerror or str(error)).lower()}", path) from None
+
+
+def read_bytes(path: Path, limit: int = MAX_TEXT_BYTES) -> bytes:
+    if "\0" in str(path):
+        raise InputError(f"{str(path)!r} is not a file name")
+    with explaining("read", path), path.open("rb") as file:
+        too_large = os.fstat(file.fileno()).st_size > limit
+        data = b"" if too_large else file.read(limit + 1)
+    if too_large or len(data) > limit:
+        raise InputError(f"the file is over the limit of {limit // MEGABYTE} MiB", path)
+    return data
+
+
+def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
+    return decoded(read_bytes(path, limit), path)
+
+
+def decoded(data: bytes, path: Path) -> str:
+    """Text with plain spaces, whose lines end in LF."""
+    try:
+        return text_of(data).replace("\xa0", " ")
+    except TextError as error:
+        raise InputError(error.cause, path) from None
+
+
+def check_outputs(outputs: Sequence[Path | None], inputs: Sequence[Path | None] = ()) -> None:
+    """Refuses, before any work is done, outputs that cannot be written or would destroy another file.
+
+    Every file that the run has read or goes on to read is an input. `inputs` adds those that it has yet to
+    open, for a prompt refusal.
+    """
+    check_writable(outputs, inputs)
+    for path in filter(None, outputs):
+        note_output(path)
+
+
+def check_writable(outputs: Sequence[Path | None], inputs: Sequence[Path | None]) -> None:
+    taken = list(filter(None, inputs))
+    for path in filter(None, outputs):
+        with explaining("write", path):
+            if os.path.realpath(path) in map(os.path.realpath, taken):  # though neither may be there yet
+                raise overwriting(path)
+            refuse_if_among(path, taken)
+            if path.is_dir():
+                raise InputError("cannot write it: it is a folder", path)
+            if not path.parent.is_dir():
+                raise InputError(f"cannot write it: there is no folder {path.parent}", path)
+        taken.append(path)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Gives a scratch path that takes the place of `path` only once it is written whole."""
+    with explaining("write", path):
+        if path.exists() and not path.is_file():  # a device or a pipe must not be renamed over
+            yield path
+            return
+        destination = path.resolve()
+        scratch = destination.with_name(f".{os.getpid()}.{destination.name}")
+        try:
+            yield scratch
+            note_writing(destination)
+            scratch.replace(destination)
+        finally:
+            with suppress(OSError):
+                scratch.unlink()
+
+
+def write_file(path: Path, content: str | bytes) -> None:
+    with replacing(path) as scratch:
+        scratch.write_bytes(content.encode() if isinstance(content, str) else content)
+
+
+def remove_file(path: Path) -> None:
+    """With any scratch file that a killed run left of it."""
+    with explaining("remove", path):
+        path.unlink(missing_ok=True)
+        for scratch in path.parent.glob(f".*.{glob.escape(path.name)}"):
+            if scratch.name[1 : -len(path.name) - 1].isdigit():
+                scratch.unlink(missing_ok=True)
+
+
+def make_folder(path: Path) -> None:
+    with explaining("create", path):
+        path.mkdir(parents=True, exist_ok=True)
+
+
+def path_from(folder: Path, path: Path) -> str:
+    """How a file in `folder` should name `path`, on any system."""
+    try:
+        return Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix()
+    except ValueError:  # it is on another drive
+        return path.resolve().as_posix()

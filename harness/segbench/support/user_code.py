@@ -1,0 +1,94 @@
+"""Loads the Python classes that a device file names, such as `reader.py:MyReader`."""
+
+import importlib.util
+import inspect
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from types import ModuleType
+from typing import NoReturn, TypeVar
+
+from segbench.support.errors import InputError, NoVerdict, UnitFailure
+from segbench.support.inputs import note_input
+from segbench.support.settings import SettingsFile
+
+Base = TypeVar("Base")
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+
+
+@dataclass(frozen=True)
+class UserClass:
+    file: SettingsFile
+    setting: str
+    path: Path
+    name: str
+
+    @classmethod
+    def named_in(cls, file: SettingsFile, setting: str, reference: str) -> "UserClass":
+        file_name, _, name = reference.rpartition(":")
+        if not file_name.endswith(".py"):
+            example = f"{setting}.py:My{setting.title()}"
+            raise file.error([setting], f"write a built-in device, or a Python file and a class: {example}")
+        path = file.beside([setting], file_name).resolve()
+        for module in path.parent.rglob("*.py") if path.name == "__init__.py" else ():
+            note_input(module)
+        return cls(file, setting, path, name)
+
+    def load(self, base: type[Base]) -> type[Base]:
+        found = getattr(_module_at(self.path), self.name, None)
+        if not (isinstance(found, type) and issubclass(found, base)):
+            cause = f"{self.path.name} has no subclass of {base.__name__} named {self.name}"
+            raise self.file.error([self.setting], cause)
+        return found
+
+
+def _module_at(path: Path) -> ModuleType:
+    if path.is_relative_to(_PACKAGE):
+        parts = path.relative_to(_PACKAGE.parent).with_suffix("").parts
+        return importlib.import_module(".".join(parts).removesuffix(".__init__"))
+    spec = importlib.util.spec_from_file_location(f"segbench_user_{abs(hash(path))}", path)
+    assert spec
+    assert spec.loader
+    for name in [name for name in sys.modules if name.startswith(f"{spec.name}.")]:
+        del sys.modules[name]  # a long-lived worker must not keep parts of a package that has been edited
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    try:
+        spec.loader.exec_module(module)
+    except SyntaxError as error:
+        raise InputError(f"this is not valid Python: {error.msg}", path, error.lineno) from None
+    except MemoryError:
+        raise
+    except Exception as error:
+        raise _located(error, path) from None
+    return module
+
+
+@contextmanager
+def user_errors(users_object: object, *allowed: type[Exception]) -> Iterator[None]:
+    """Reports a slip in the code of a user's class by its file and line."""
+    try:
+        yield
+    except Exception as error:
+        if isinstance(error, allowed):
+            raise
+        raise_user_error(users_object, error)
+
+
+def raise_user_error(users_object: object, error: Exception) -> NoReturn:
+    """As `user_errors`, for code that runs too often to enter a context."""
+    if not isinstance(error, InputError | NoVerdict | UnitFailure | MemoryError):
+        path = Path(inspect.getfile(type(users_object)))
+        located = _located(error, path)
+        if located.line is not None and not path.is_relative_to(_PACKAGE):
+            raise located from None
+    raise error
+
+
+def _located(error: Exception, path: Path) -> InputError:
+    frames = traceback.extract_tb(error.__traceback__)
+    lines = [frame.lineno for frame in frames if frame.filename == str(path)]
+    return InputError(f"{type(error).__name__}: {error}", path, lines[-1] if lines else None)

@@ -1,0 +1,151 @@
+"""What a source could see besides the glass. Whatever judges or compares a trace goes by this alone."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+from segbench.trace.events import Event, Key, Line, Power, Supply, Tone
+
+# The kinds of event that a writer counts. No name here or in `Probed.statement` is one that marks an event,
+# so that filtering a trace by such a word leaves its first and last lines.
+COUNTED: Mapping[type[Event], str] = {
+    Key: "keys",
+    Line: "lines",
+    Tone: "tones",
+    Power: "batteries",
+    Supply: "supply",
+}
+
+
+class Signal(NamedTuple):
+    """What one probe sees."""
+
+    kind: str  # one of those in COUNTED
+    name: str = ""  # of a key or a line
+
+
+TONES, POWER, SUPPLY = Signal("tones"), Signal("batteries"), Signal("supply")
+ANY_OTHER_KEY = "(any other)"  # stands for the keys of a device that does not list them
+
+
+def channel_of(event: Event) -> Signal | None:
+    name = event.key if type(event) is Key else event.line if type(event) is Line else ""
+    return Signal(COUNTED[type(event)], name) if type(event) in COUNTED else None
+
+
+def keys_named(names: Iterable[str]) -> list[Signal]:
+    return [Signal("keys", name) for name in names]
+
+
+def lines_named(names: Iterable[str]) -> list[Signal]:
+    return [Signal("lines", name) for name in names]
+
+
+def count_kinds(events: Iterable[Event]) -> Counter[str]:
+    return Counter(COUNTED[type(event)] for event in events if type(event) in COUNTED)
+
+
+def named(channels: Iterable[Signal]) -> list[str]:
+    """Such as "keys DEAL MUTE" and "tones"."""
+    ordered, parts = sorted(channels), []
+    for kind in ("keys", "lines"):
+        if names := [channel.name for channel in ordered if channel.kind == kind]:
+            parts.append(f"{kind if names[1:] else kind[:-1]} {' '.join(names)}")
+    others = {TONES: "tones", POWER: "power", SUPPLY: "supply"}
+    return parts + [text for channel, text in others.items() if channel in ordered]
+
+
+@dataclass(frozen=True)
+class Probed:
+    """What a trace's header says. A SEG that was not probed is marked in each picture instead."""
+
+    keys: frozenset[str] = frozenset()
+    lines: frozenset[str] = frozenset()
+    tones: bool = False
+    power: bool = False
+    only_these_keys: bool = False  # no other was pressed, since the source itself did all the pressing
+
+    @classmethod
+    def all_of(cls, keys: Iterable[str], lines: Iterable[str]) -> Self:
+        """For a source that works the unit itself."""
+        return cls(frozenset(keys), frozenset(lines), tones=True, power=True, only_these_keys=True)
+
+    @classmethod
+    def stated(cls, member: object) -> Self:
+        """From `probed` in a trace's header."""
+        if not isinstance(member, Mapping):
+            raise ValueError('"probed" must be an object')
+        names = [member.get(name, []) for name in ("keys", "lines")]
+        flags = [member.get(name, False) for name in ("tones", "batteries", "only_these_keys")]
+        if not all(isinstance(each, list) and all(isinstance(name, str) for name in each) for each in names):
+            raise ValueError('in "probed", "keys" and "lines" must be lists of names')
+        if not all(isinstance(flag, bool) for flag in flags):
+            raise ValueError('in "probed", "tones", "batteries" and "only_these_keys" must be true or false')
+        return cls(frozenset(names[0]), frozenset(names[1]), *flags)
+
+    @property
+    def statement(self) -> dict[str, object]:
+        return {
+            "keys": sorted(self.keys),
+            "lines": sorted(self.lines),
+            "tones": self.tones,
+            "batteries": self.power,
+            "only_these_keys": self.only_these_keys,
+        }
+
+    def has(self, channel: Signal) -> bool:
+        return {
+            "keys": self.only_these_keys or channel.name in self.keys,
+            "lines": channel.name in self.lines,
+            "tones": self.tones,
+            "batteries": self.power,
+            "supply": self.power and self.only_these_keys,  # only a source that sets the supply records it
+        }[channel.kind]
+
+
+class ProbeCoverage:
+    """Tells, for a channel that has no event in a trace, whether that means that nothing happened on it."""
+
+    def __init__(
+        self, header: Mapping[str, object], events: Sequence[Event], written: Mapping[str, int] | None = None
+    ) -> None:
+        """`written` is how many events of each kind the trace had when it was made, if that is known."""
+        target = header.get("target")
+        self._is_emulated = target == "emulator"
+        self._is_driven = target in ("emulator", "bench") or not header
+        # A trace that says nothing is taken to have had the probes that its kind of source always has.
+        self._probed = Probed.stated(header["probed"]) if "probed" in header else None
+        # A capture may only assume that it began at a power-up, so that shows no probe.
+        moving = (event for event in events if type(event) is not Power or not event.power)
+        self.moved = frozenset(filter(None, map(channel_of, moving)))
+        counts = count_kinds(events)
+        self._whole = {
+            kind for kind in COUNTED.values() if written is not None and counts[kind] >= written.get(kind, 0)
+        }
+
+    def is_probed(self, channel: Signal) -> bool:
+        return channel in self.moved or (self._probed.has(channel) if self._probed else self._is_driven)
+
+    def sees(self, channel: Signal) -> bool:
+        """Whether the trace has all that happened there.
+
+        With no event, a probe may be loose, or its lines may have been taken out of the file. Only the
+        emulator has no probe to come loose, and only a source that works the keys knows that it did not.
+        """
+        if channel in self.moved:
+            return True
+        is_input = channel.kind in ("keys", "batteries", "supply")
+        is_sure = self._is_emulated or (self._is_driven and is_input)
+        return is_sure and channel.kind in self._whole and self.is_probed(channel)
+
+    def unseen(self, channels: Iterable[Signal]) -> list[Signal]:
+        return [channel for channel in channels if not self.sees(channel)]
+
+    def why_unseen(self, channels: Iterable[Signal]) -> str:
+        unseen = self.unseen(channels)
+        causes = {
+            "the trace did not probe {}": [each for each in unseen if not self.is_probed(each)],
+            "the trace has no event of {}, as with a loose probe": list(filter(self.is_probed, unseen)),
+        }
+        return "; ".join(cause.format(", ".join(named(some))) for cause, some in causes.items() if some)

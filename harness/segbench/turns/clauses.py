@@ -1,0 +1,28 @@
+"""The clauses that the toolkit judges by itself. A spec lists those that it wants."""
+
+from segbench.spec.record import Clause
+
+WAITS, GOES_ON, RESPONDS = "game.waits", "game.goes-on", "keys.respond"
+NO_JOB, HELD, BUSY = "keys.no-job", "keys.held", "keys.busy"
+NO_REPEAT, FAIR = "deck.no-repeat", "deck.fair"
+
+_STATED = {
+    WAITS: "Nothing changes while the unit waits for a key.",
+    GOES_ON: "After each key the unit comes to wait for another.",
+    NO_REPEAT: "No card comes twice in one deal.",
+    FAIR: "A shuffle favours no card and no order.",
+}
+_ASSUMED = {
+    RESPONDS: "The effect of a key begins within a second.",
+    NO_JOB: "A key that has no job at that moment changes nothing.",
+    HELD: "A key that is kept down counts once.",
+    BUSY: "A key pressed during an animation is ignored.",
+}
+
+
+def common_clauses(section: str, *ids: str) -> list[Clause]:
+    """`section` is the part of the manual that they are put under."""
+    texts = _STATED | _ASSUMED
+    if strange := [name for name in ids if name not in texts]:
+        raise ValueError(f"{strange[0]} is not a common clause; they are {', '.join(texts)}")
+    return [Clause(name, section, texts[name], assumption=name in _ASSUMED) for name in ids]

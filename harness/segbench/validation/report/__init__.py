@@ -1,1 +1,0 @@
-"""A validation's record as terminal text, JSON, JUnit XML and one HTML page."""

@@ -1,1 +1,0 @@
-"""A toolkit for the spec of a turn-based game whose Reader has `ready` and `screen`."""

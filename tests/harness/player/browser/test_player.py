@@ -1,0 +1,214 @@
+import json
+import re
+import shlex
+import threading
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.emulator.programs import build
+from tests.harness.player.browser.test_viewer import HOSTILE_FACE
+from tests.harness.player.serving import serving
+
+SOMETHING = re.compile(r"\S")
+NOTE_TONES = """window.tones = [];
+const set = AudioParam.prototype.setValueAtTime;
+AudioParam.prototype.setValueAtTime = function (value, when) {
+    tones.push(value);
+    return set.call(this, value, when);
+};"""
+
+
+@contextmanager
+def playing(page, *arguments, **options):
+    with serving(*arguments, **options) as served:
+        visit(page, served)
+        yield served
+
+
+def visit(page, served):
+    page.goto(served.url)
+    page.wait_for_selector("body[data-ready]")
+    return page
+
+
+def field(page, name):
+    return page.locator(f'[data-field="{name}"] td')
+
+
+def button(page, key):
+    return page.locator(f'#keys [data-name="{key}"]')
+
+
+def keys_down(page):
+    return page.locator('#keys [aria-pressed="true"]')
+
+
+def click_on_face(page, selector):
+    page.locator(f"#glass {selector}").click(force=True)  # a legend may lie over it
+
+
+def test_a_hand_is_played_by_clicking_then_saved_and_replayed(cli, page, tmp_path, monkeypatch):
+    page.add_init_script(NOTE_TONES)
+    with playing(page, seed=7):
+        expect(field(page, "screen")).to_have_text("demo")
+        for key, name, value in [
+            ("GAME", "game", "poker"),
+            ("DEAL", "screen", "betting"),
+            ("DEAL", "screen", "holding"),
+            ("KEY2", "held", "2"),
+            ("DEAL", "result", SOMETHING),
+        ]:
+            click_on_face(page, f'[data-key="{key}"] > :first-child')
+            expect(field(page, name)).to_have_text(value)
+        expect(page.locator("#tally")).to_have_text(re.compile(r"^[1-9]\d* pass, 0 fail"))
+        assert any(300 < value < 5000 for value in page.evaluate("tones"))
+        page.click("#pause")
+        expect(page.locator("#pause")).to_have_text("Resume")
+        cards = field(page, "player").inner_text()
+        page.click("[data-panel=record]")
+        with page.expect_download() as saving:
+            page.click("#save")
+        saving.value.save_as(tmp_path / saving.value.suggested_filename)
+
+    monkeypatch.chdir(tmp_path)
+    command = re.search(r"#   segbench (.*)", (tmp_path / "played.scenario").read_text())[1]
+    result = json.loads(cli(*shlex.split(command), "--json").out)
+    assert (result["verdict"], result["fields"]["player"]) == ("pass", cards.split())
+    assert result["expectations_met"] > 10
+
+
+def test_it_stops_at_a_breakpoint_steps_back_and_stops_for_a_segment(page):
+    here, pc, reason = map(page.locator, ("#source .here", "[data-register=PC] dd", "#reason"))
+    with playing(page) as served:
+        expect(field(page, "screen")).to_have_text("demo")
+        page.click("[data-panel=debug]")
+        page.fill("#place", "no_such_place")
+        page.press("#place", "Enter")
+        expect(page.locator("#refusal")).to_contain_text("unknown label")
+        page.locator("#source > div", has_text="MOV [bet],1").get_by_role("button").click()
+        expect(page.locator("#stops")).to_contain_text("at main.asm:")
+        page.keyboard.press("d")
+        expect(reason).to_contain_text("Breakpoint at start+")
+        expect(here).to_contain_text("MOV [bet],1")
+        bank, address = page.locator("[data-variable=bank] td"), pc.inner_text()
+        expect(bank).to_have_text("000200")
+
+        page.click("#step-back")
+        expect(here).to_contain_text("MOV [bank + 3],STARTING_THOUSANDS")
+        expect(bank).to_have_text("000000")
+        expect(page.locator("#notice")).to_contain_text("Looking back")
+        page.click("#step")
+        expect(pc).to_have_text(address)
+        expect(page.locator("#log")).to_contain_text("start")
+
+        [dollar] = [at for at, text in served.player.layout["segments"].items() if text.startswith("dollar")]
+        click_on_face(page, f'[data-segment="{dollar}"]')
+        expect(page.locator("#glass .pointed")).to_contain_text(
+            re.compile(r"dollar · SEG\d+, COM\d.*address")
+        )
+        expect(page.locator("#stops")).to_contain_text("(dollar) changes")
+        page.click("#continue")
+        expect(reason).to_contain_text(re.compile(r"\(dollar\) went from \w+ to \w+, by .* at \w+\.asm:\d+"))
+        page.click("#run-back")
+        expect(pc).to_have_text(address)
+
+
+def test_starting_again_shows_the_edited_source_and_says_which_stops_are_gone(page, tmp_path):
+    source = tmp_path / "toy.asm"
+    source.write_text(".ram old\nHALT\ngone:\nJMP gone")
+    with playing(page, rom=source):
+        page.click("[data-panel=debug]")
+        page.fill("#place", "gone")
+        page.press("#place", "Enter")
+        expect(page.locator("#stops")).to_contain_text("at gone")
+        expect(page.locator("#variables th")).to_have_text(["old"])
+        source.write_text(".ram new\nHALT\nloop\nendloop")
+        page.click("#restart")
+        expect(page.locator("#variables th")).to_have_text(["new"])
+        expect(page.locator("#refusal")).to_contain_text("dropped gone")
+
+
+def test_no_key_stays_held_by_a_tab_that_loses_focus_or_closes(page):
+    with playing(page, "poker-3in1") as served:
+        second = visit(page.context.new_page(), served)
+        expect(page.locator("#notice")).to_have_text("2 tabs share this unit.")
+        second.keyboard.down("b")
+        button(second, "FOLD").click(modifiers=["Shift"])
+        button(second, "LIGHT").click()
+        expect(keys_down(page)).to_have_count(3)
+        second.evaluate("dispatchEvent(new Event('blur'))")  # headless tabs never lose focus by themselves
+        expect(keys_down(page)).to_have_text([re.compile("LIGHT")])
+        second.close()
+        expect(keys_down(page)).to_have_count(0)
+
+        button(page, "BET").hover()
+        page.mouse.down()
+        expect(keys_down(page)).to_have_count(1)
+        page.mouse.move(900, 600)
+        page.mouse.up()
+        expect(keys_down(page)).to_have_count(0)
+        page.select_option("#speed", "100")
+        expect(field(page, "screen")).to_have_text("off")  # minutes of the unit's time
+        served.stop()
+        expect(page.locator("#trouble")).to_contain_text("has ended")
+
+
+def test_both_keypads_of_a_unit_on_a_bench_work(page):
+    with playing(page, "las-vegas", bench="virtual"):
+        expect(field(page, "screen")).to_have_text("title")
+        expect(page.locator("#pause")).to_be_hidden()
+        expect(page.locator("[data-panel=debug]")).to_be_hidden()
+        click_on_face(page, '[data-key="P2_VIEW"]')
+        expect(field(page, "screen")).to_have_text("wallet")
+        for key in ("7", "r"):
+            page.keyboard.press(key)
+        expect(field(page, "p1_wallet")).to_have_text("7")
+        expect(field(page, "p2_wallet")).to_have_text("4")
+
+
+def test_a_page_from_another_origin_cannot_reach_the_unit(page, tmp_path):
+    connects = """(url) => new Promise((done) => Object.assign(new WebSocket(url),
+        { onopen: () => done(true), onerror: () => done(false) }))"""
+    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    with playing(page) as served, ThreadingHTTPServer(("127.0.0.1", 0), handler) as other:
+        threading.Thread(target=other.serve_forever, daemon=True).start()
+        unit = f"ws://127.0.0.1:{served.port}/unit"
+        assert page.evaluate(connects, unit)
+        (tmp_path / "index.html").write_text(f'<iframe src="{served.url}"></iframe>')
+        page.goto(f"http://127.0.0.1:{other.server_port}/")
+        assert not page.evaluate(connects, unit)
+        assert page.frames[1].locator("#keys").count() == 0
+        other.shutdown()
+
+
+@pytest.mark.parametrize("policy", ["with", "without"])
+def test_a_brick_plays_and_nothing_in_its_files_can_run_script(browser, tmp_path, policy):
+    name = "<img/src=x/onerror=window.ran=7>"
+    (tmp_path / "toy.bin").write_bytes(build("loop | IN A,PS | XOR A,15 | MOV [0xE0],A | endloop").rom)
+    face = HOSTILE_FACE.replace("s0c0", "btnFire").replace("fixed", "static")  # so that it can be clicked
+    (tmp_path / "toy.svg").write_text(face)
+    buttons = {"btnFire": {"port": "PS", "mask": 2}, name: {"port": "PS", "mask": 1}}
+    brick = {
+        "core": "HT943",
+        "face_path": "toy.svg",
+        "clock": 500000,
+        "peripherals": {"direct_input": buttons},
+    }
+    brick["mask_options"] = {"rom_path": "toy.bin", "timer_clock_div": 16}
+    (tmp_path / "toy.brick").write_text(json.dumps(brick))
+    with browser.new_context(bypass_csp=policy == "without") as context:
+        page = context.new_page()
+        with playing(page, tmp_path / "toy.brick"):
+            page.locator("#btnFire").click(modifiers=["Shift"], force=True)
+            button(page, name).click(modifiers=["Shift"])
+            expect(field(page, "lcd")).to_have_text("6" + "0" * 31)
+            expect(button(page, name)).to_contain_text(name)
+            page.click("[data-panel=record]")
+            expect(page.locator("#script")).to_contain_text(f"hold {name}")
+            page.click("[data-panel=debug]")
+            expect(page.locator("#source")).to_contain_text("XOR A,15")
+            assert page.evaluate("window.ran") is None
