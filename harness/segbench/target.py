@@ -1,11 +1,13 @@
 """What a test needs from the thing that it runs on."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, Protocol
 
 from segbench.support.errors import MissingCapability
+from segbench.trace.events import Key, Power
+from segbench.variables import Value
 
 Capability = Literal["stacking", "supply"]
 
@@ -33,7 +35,9 @@ class Unproven:
 
 
 class Target(ABC):
-    """Time belongs to the target: the host never sleeps, but asks it to wait.
+    """The keys and power of a unit, on the emulator or on a bench.
+
+    Time belongs to the target: the host never sleeps, but asks it to wait.
 
     A target reports everything, the keys that it pressed included, to the sink that it was made with.
     """
@@ -66,6 +70,9 @@ class Target(ABC):
     def close(self) -> None:  # noqa: B027
         """Leaves the unit safe: no key held, and switched off."""
 
+    def wait_for_picture(self, at_most: float) -> None:
+        self.wait(at_most, or_until_picture=True)
+
     def press(self, key: str, seconds: float) -> None:
         self.set_key(key, True)
         self.wait(seconds)
@@ -78,8 +85,29 @@ class Target(ABC):
     def set_supply(self, volts: float) -> None:
         self.require("supply")
 
-    def stack_cards(self, cards: Sequence[str]) -> None:
+    def stack(self, variable: str, values: Sequence[Value]) -> None:
+        """Puts values into the running unit: each when its firmware next comes to that variable."""
         self.require("stacking")
 
-    def stack_bank(self, amount: int) -> None:
-        self.require("stacking")
+    def replay(self, event: Key | Power) -> None:
+        if isinstance(event, Key):
+            self.set_key(event.key, event.down)
+        else:
+            self.set_power(event.power)
+
+
+class Waiter(Protocol):
+    @property
+    def time(self) -> float: ...
+    def wait_for_picture(self, at_most: float) -> None: ...
+
+
+def wait_until(
+    unit: Waiter, condition: Callable[[], object], deadline: Callable[[], float], slack: float = 1e-3
+) -> bool:
+    """Looks again at each new picture, which may also move the deadline. False if that comes first."""
+    while not condition():
+        if (left := deadline() - unit.time) < slack:
+            return False
+        unit.wait_for_picture(left)
+    return True

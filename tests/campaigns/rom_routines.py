@@ -1,7 +1,7 @@
 """Runs single routines of a shipped ROM, far faster than playing the game would."""
 
 from ht1130 import Chip
-from segbench.cards.deck import DECK, RANKS, SUITS
+from segbench.cards.deck import DECK
 from segbench.device.device import load_device
 from segbench.emulation.firmware import assemble_file
 
@@ -28,9 +28,8 @@ class RomRoutines:
             _put(rom, end, JMP, end)
         self.chip = Chip(rom, program.model.name)
         self._ram, self._clock = self.chip.ram, 0
-        codes = device.unit.stacking
-        self.rank_of = {card: codes.rank_codes[RANKS.index(card[:-1])] for card in DECK}
-        self.suit_of = {card: codes.suit_codes[SUITS.index(card[-1])] for card in DECK}
+        codes = {card: device.unit.variable("card").encode(card) for card in DECK}
+        self.rank_of, self.suit_of = ({card: codes[card][part] for card in DECK} for part in (0, 1))
 
     def write(self, variable, nibbles):
         start = self.symbols[variable]

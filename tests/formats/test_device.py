@@ -26,12 +26,9 @@ def test_the_device_file(tally):
     assert (tally.keys, tally.lines) == (("UP", "DRAW", "RESET"), ("voice",))
     assert (tally.steps["tune"], tally.steps["standby"], len(tally.steps)) == ("wait 1s\npress UP", "", 4)
     assert (tally.crosscheck.fields, tally.crosscheck.reference) == (["screen", "bank"], "device.toml")
-    stacking = tally.unit.stacking
-    assert (stacking.bank, stacking.suit_codes, stacking.choices[0].values) == (
-        ["count"],
-        [1, 2, 4, 8],
-        [1, 2],
-    )
+    card, bank = tally.unit.variable("card"), tally.unit.variable("bank")
+    assert (bank.addresses, card.suit_codes) == (("count",), (1, 2, 4, 8))
+    assert tally.unit.decisions[0].values == (1, 2)
 
 
 def test_the_board(tally):
@@ -67,10 +64,15 @@ def test_the_face(tally):
 
 
 def test_the_scenario_has_every_step_and_passes(cli):
-    lines = Path("every_step.scenario").read_text().splitlines()
+    lines = [line for path in Path().glob("*.scenario") for line in path.read_text().splitlines()]
     assert {line.partition(" ")[0] for line in lines} >= set(scenario._STEPS)
     result = json.loads(cli("run", "tally", "every_step.scenario", "--json").out)
     assert (result["verdict"], result["expectations_met"], result["fields"]["bank"]) == ("pass", 16, 3)
+
+
+def test_variables_are_set(cli):
+    result = json.loads(cli("run", "variables.toml", "--json").out)
+    assert (result["verdict"], result["expectations_met"]) == ("pass", 2)
 
 
 def test_the_symbol_file_lets_its_rom_be_stacked(cli):

@@ -31,6 +31,8 @@ def port_name(settings: FixtureSettings) -> str:
 
 
 class Bench:
+    """The fixture, analyzer and instruments that a bench file names, with their connections open."""
+
     def __init__(self, file: BenchFile, device: Device, options: EmulatorOptions) -> None:
         _check_options(file, options)
         self.file, self.settings = file, file.settings

@@ -16,6 +16,10 @@ _MAX_PICTURES = 5000
 
 
 class KeyWatch:
+    """A sink for events that takes a key as proven once its presses have had an effect that chance cannot
+    explain.
+    """
+
     def __init__(self, device: Device) -> None:
         self._feed = device.reader_feed()
         self._names = ("ready", *(device.crosscheck.fields or ()))

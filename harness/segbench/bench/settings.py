@@ -83,6 +83,8 @@ class BenchSettings(FileSettings, InstrumentSettings):
 
 @dataclass(frozen=True)
 class BenchFile:
+    """A bench file that has been read, and what it says is wired to what."""
+
     source: SettingsFile
     settings: BenchSettings
 

@@ -18,7 +18,10 @@ _INSTANT = 1e-6
 
 
 class BenchTarget(Target):
-    """Its time starts as the unit is switched on."""
+    """Drives a unit through the fixture, and reports what the fixture saw.
+
+    Its time starts as the unit is switched on.
+    """
 
     def __init__(self, bench: Bench, sink: Sink, closing_it: bool) -> None:
         self.bench, self._fixture, self._sink, self._closing_it = bench, bench.fixture, sink, closing_it

@@ -17,6 +17,8 @@ _TROUBLES = {
 
 
 class Translator:
+    """Turns the fixture's pin events into trace events, timed from the start of the session."""
+
     def __init__(self, bench: Bench, sink: Sink, start: float) -> None:
         self._bench, self._sink, self._start = bench, sink, start
         self._digits = bench.device.face.panel.digits

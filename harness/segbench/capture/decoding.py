@@ -9,8 +9,8 @@ from segbench.capture.faults import as_bad_input
 from segbench.capture.merging import merge_passes
 from segbench.capture.one_pass import Pass
 from segbench.capture.options import DecodeOptions
+from segbench.capture.placement import without_unprobed_coms
 from segbench.capture.roles import assign_roles
-from segbench.capture.wiring import without_unprobed_coms
 from segbench.support.errors import InputError
 from segbench.support.files import check_outputs, replacing
 from segbench.support.progress import Progress, no_progress

@@ -20,6 +20,8 @@ from segbench_fixtures.lcd.locking import Lock
 
 @dataclass(frozen=True)
 class Inspection:
+    """What `inspect` says of one capture."""
+
     capture: Capture
     survey: Survey
     lock: Lock | None

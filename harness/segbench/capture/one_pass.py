@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from segbench.capture.options import DecodeOptions
+from segbench.capture.placement import PinPlacement
 from segbench.capture.roles import Roles
 from segbench.capture.settling import settle
 from segbench.capture.signals import signal_sources
-from segbench.capture.wiring import PinPlacement
 from segbench.support.errors import InputError
 from segbench.support.progress import Progress
 from segbench.trace.events import End, Event, Key, Picture, Power
@@ -36,6 +36,8 @@ def lock_on_roles(capture: Capture, roles: Roles, options: DecodeOptions, progre
 
 
 class Pass:
+    """One capture, with its drive worked out, from which events can be read."""
+
     def __init__(
         self, capture: Capture, roles: Roles, options: DecodeOptions, first_seg: int, progress: Progress
     ) -> None:

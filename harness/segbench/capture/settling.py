@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from segbench.capture.options import DecodeOptions
-from segbench.capture.wiring import PinPlacement, without_unprobed_coms
+from segbench.capture.placement import PinPlacement, without_unprobed_coms
 from segbench.capture.wording import drive_text, names
 from segbench.observe.lcd.glass import GlassMap
 from segbench.support.errors import InputError

@@ -17,6 +17,8 @@ _PLACE_IN_DECK = {card: place for place, card in enumerate(DECK)}
 
 
 class Fairness:
+    """Counts the cards that are dealt, and tests whether they are evenly spread."""
+
     def __init__(self) -> None:
         self._early = [0] * len(DECK)
         # Cards are not put back, so their counts vary less than those of this many independent draws.

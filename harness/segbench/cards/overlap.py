@@ -26,7 +26,7 @@ class Overlap:
     variance: float = 0.0
 
     def skip(self) -> None:
-        """For a deal that was stacked."""
+        """Leaves out a deal that was stacked, since it says nothing of the shuffle."""
         self.last_deal = frozenset()
 
     def count(self, cards: Collection[str]) -> OverlapResult | None:

@@ -55,7 +55,8 @@ def run(
 ) -> None:
     """Play a scenario on the emulator or a bench, and check what it expects."""
     from segbench.device.device import load_device
-    from segbench.device.scenario import Step, load_scenario
+    from segbench.device.scenario import load_scenario
+    from segbench.device.step import Step
     from segbench.dut.session import Session
     from segbench.emulation.target import EmulatorOptions
     from segbench.support.files import check_outputs

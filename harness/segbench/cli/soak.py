@@ -83,7 +83,7 @@ def soak(
     device.face.check()
     subject = Subject.of(device, rom)
     with claimed.unless_refused() if claimed else nullcontext():
-        plan = Plan(seed, hands, corners_of(device.emulated().board, clock_errors or (), supplies or ()))
+        plan = Plan(seed, hands, corners_of(device.emulated(), clock_errors or (), supplies or ()))
         claimed = claimed or claim_folder(default_folder(subject, plan), SOAK, [rom])
         folder = claimed.path
         job = Soak(subject, plan, folder)

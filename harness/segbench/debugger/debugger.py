@@ -41,7 +41,10 @@ class Instruction:
 
 
 class Debugger:
-    """Stepping back only looks at the past. The unit stays in the present, and using it returns there."""
+    """Stops, steps and inspects the emulated firmware.
+
+    Stepping back only looks at the past. The unit stays in the present, and using it returns there.
+    """
 
     def __init__(self, device: Device, target: EmulatorTarget, wait: Callable[[float], None]) -> None:
         self._device, self._target, self._wait = device, target, wait

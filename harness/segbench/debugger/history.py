@@ -53,6 +53,8 @@ def wait_until_clock(board: Board, clock: int, wait: Callable[[float], None]) ->
 
 
 class History:
+    """Keeps checkpoints of a unit, and searches between them on a twin."""
+
     def __init__(self, unit: EmulatorTarget) -> None:
         self._unit, self._twin = unit, unit.twin(self._twin_did)
         self._checkpoints = [unit.checkpoint()]

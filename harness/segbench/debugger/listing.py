@@ -30,6 +30,8 @@ class SourceLine(NamedTuple):
 
 
 class Listing:
+    """Turns a ROM's addresses into source lines, and the places that a user names into addresses."""
+
     def __init__(
         self,
         rom: bytes,
@@ -50,7 +52,7 @@ class Listing:
         return self._lines[self._addresses[max(0, bisect_right(self._addresses, address) - 1)]]
 
     def place(self, address: int) -> str:
-        """As `frame+3`, from the label before it in its bank."""
+        """Names an address by the label before it in its bank, as in `frame+3`."""
         index = bisect_right(self._named, address) - 1
         if index < 0 or self._named[index] // BANK_SIZE != address // BANK_SIZE:
             return f"0x{address:03X}"
@@ -83,7 +85,7 @@ class Listing:
         return frozenset((*afters, *vectors(self.model)))
 
     def addresses_of(self, place: str | int) -> list[int]:
-        """For a label, `FILE:LINE` or an address."""
+        """The place may be a label, `FILE:LINE` or an address."""
         text = place.strip() if isinstance(place, str) else ""
         is_address = re.fullmatch(r"(0x)?[0-9a-f]{1,8}", text, re.I) and text not in self.labels
         if not is_address and (label := find_name(text, self.labels)):

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
+from typing import Annotated
 
 from pydantic import Field
 
-from ht1130.board.config import Name
+from segbench.cards.stacking import StackingSettings
 from segbench.emulation.firmware import SOURCE_SUFFIXES
-from segbench.emulation.stacking import StackingSettings
 from segbench.emulation.unit import BUILT_IN_BOARDS, EmulatedUnit, load_board
 from segbench.observe.lcd.face import Face
 from segbench.observe.lcd.glass import GlassMap, load_glass
@@ -23,9 +23,11 @@ from segbench.support.errors import InputError, unknown
 from segbench.support.names import find_name, known_name
 from segbench.support.settings import FileSettings, Section, SettingsFile, is_file
 from segbench.support.user_code import UserClass
+from segbench.variables import VariableSettings
 
 BUILT_IN_DEVICES = Path(__file__).parents[1] / "devices"
 _DEFAULT_PRESS_MS = 100
+_Name = Annotated[str, Field(pattern=r"^\S+$")]
 
 
 class CrosscheckSettings(Section):
@@ -50,9 +52,10 @@ class _DeviceFile(FileSettings):
     spec: str | None = None
     tour: str | None = None
     press_ms: float = Field(_DEFAULT_PRESS_MS, gt=0, le=10_000)
-    keys: list[Name] | None = Field(None, max_length=256)
-    lines: list[Name] | None = Field(None, max_length=32)
+    keys: list[_Name] | None = Field(None, max_length=256)
+    lines: list[_Name] | None = Field(None, max_length=32)
     aliases: dict[str, str] = {}
+    variables: dict[_Name, VariableSettings] = Field({}, max_length=256)
     stacking: StackingSettings | None = None
     steps: _Steps = Field(default_factory=_Steps)
     crosscheck: CrosscheckSettings = Field(default_factory=CrosscheckSettings)
@@ -60,6 +63,8 @@ class _DeviceFile(FileSettings):
 
 @dataclass(frozen=True)
 class Device:
+    """All that segbench knows of one design of product. A unit is one example of it, real or emulated."""
+
     name: str
     path: Path
     face: Face
@@ -184,7 +189,7 @@ def _load_device_file(path: Path) -> Device:
     if settings.board is not None:
         built_in = BUILT_IN_BOARDS / settings.board.lower() / "board.toml"
         board = built_in if is_file(built_in) else file.beside(["board"], settings.board)
-        unit = load_board(board, settings.stacking)
+        unit = _with_variables(load_board(board), settings, file)
     glass = load_glass(glass_path) if (glass_path := part("glass")) else None
     if unit and glass and unit.panel != glass.panel:
         sizes = [f"{panel.segs} SEGs and {panel.coms} COMs" for panel in (glass.panel, unit.panel)]
@@ -218,6 +223,16 @@ def _load_device_file(path: Path) -> Device:
         settings.steps.model_dump(exclude_none=True),
         settings.crosscheck,
     )
+
+
+def _with_variables(unit: EmulatedUnit, settings: _DeviceFile, file: SettingsFile) -> EmulatedUnit:
+    stacking = settings.stacking
+    variables = {each.name: each for each in stacking.variables()} if stacking else {}
+    for name, each in settings.variables.items():
+        if find_name(name, ["card", *variables]):
+            raise file.error(["variables", name], f"the name {name} is taken; choose another")
+        variables[name] = each.variable(name)
+    return replace(unit, variables=variables, decisions=stacking.decisions() if stacking else ())
 
 
 def _class_named(file: SettingsFile, setting: str, reference: str) -> UserClass:

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
 
-import ht1130
 from segbench.device.device import Device, built_in_devices, load_device
+from segbench.emulation.unit import BUILT_IN_BOARDS
 from segbench.support.errors import InputError
 from segbench.support.files import MEGABYTE, read_text
 from segbench.support.settings import is_file
@@ -53,7 +53,7 @@ def _opened(wanted: DeviceRef) -> Device:
 @cache
 def build_digest() -> str:
     """Of the installed source, since the version number stays the same from commit to commit."""
-    packages = Path(ht1130.__file__).parent, Path(__file__).parents[1]
+    packages = BUILT_IN_BOARDS.parent, Path(__file__).parents[1]
     files = [path for package in packages for kind in ("*.py", "*.toml") for path in package.rglob(kind)]
     # Sorted by content, as the order of paths differs between systems.
     return _digest(sorted(path.read_text("utf-8") for path in files))

@@ -1,20 +1,20 @@
 """Scenarios: a step a line, checked in full before any of them runs. See docs/reference/scenarios.md."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from segbench.cards.deck import parse_card
 from segbench.device.device import Device
+from segbench.device.step import Step
 from segbench.observe.fields import Flag, Text, Unquoted, in_quotes, words_of, written
 from segbench.support import formats
-from segbench.support.errors import InputError, NoVerdict, UnitFailure, quoted
+from segbench.support.errors import InputError, quoted
 from segbench.support.files import read_text
 from segbench.support.names import find_name, known_name
 from segbench.support.quantities import parse_seconds, parse_volts, parse_whole_number
-from segbench.target import Capability
+from segbench.variables import Value
 
 DEFAULT_WITHIN = 10.0
 MAX_PRESSES = 100_000
@@ -28,27 +28,6 @@ _QUOTED = [
     re.compile(rf"{mark}(?P<value>.*?){mark}(?:{_WITHIN})?\s*(?:#.*)?", re.I | re.S)
     for mark in (f"[{_DOUBLE_QUOTES}]", f"[{_SINGLE_QUOTES}]")
 ]
-
-
-@dataclass(frozen=True)
-class Step:
-    """A call of one of `Dut`'s methods."""
-
-    method: str
-    arguments: tuple[object, ...] = ()
-    keywords: Mapping[str, object] = field(default_factory=dict)
-    needs: Capability | None = None
-    path: Path | None = None
-    line: int | None = None
-
-    @contextmanager
-    def locating_errors(self) -> Iterator[None]:
-        try:
-            yield
-        except InputError as error:
-            raise error if error.path else type(error)(error.cause, self.path, self.line) from None
-        except (UnitFailure, NoVerdict) as error:
-            raise type(error)(f"{self.path}:{self.line}: {error}" if self.path else str(error)) from None
 
 
 def checked_times(times: int) -> int:
@@ -125,7 +104,7 @@ def _press(text: str, device: Device) -> Step:
     )
     key, length = _cut(text, r" for (.+)")
     count = checked_times(parse_whole_number(times)) if times else 1
-    return Step("press", (device.key(key), count), {"seconds": parse_seconds(length)} if length else {})
+    return Step.press(device.key(key), count, parse_seconds(length) if length else None)
 
 
 def _expect(text: str, device: Device) -> Step:
@@ -165,15 +144,26 @@ def _power(text: str, _: Device) -> Step:
     return Step("power", (text.lower() == "on",))
 
 
-def _deck(text: str, _: Device) -> Step:
-    return Step("stack_deck", ([parse_card(word) for word in words_of(text)],), needs="stacking")
+def _deck(text: str, device: Device) -> Step:
+    cards = [parse_card(word) for word in words_of(text)]
+    _check_values(device, "card", cards)
+    return Step("stack_deck", (cards,), needs="stacking")
 
 
-def _bank(text: str, device: Device) -> Step:
-    amount = parse_whole_number(text)
-    if device.unit and device.unit.stacking:
-        device.unit.stacking.check_bank(amount)
-    return Step("stack_bank", (amount,), needs="stacking")
+def _set(text: str, device: Device) -> Step:
+    parts = _FIELD_AND_VALUE.fullmatch(text)
+    if not (parts and parts[2]):
+        raise InputError("set needs a variable and a value, as in `set count 25`")
+    value = parse_whole_number(parts[2])
+    _check_values(device, parts[1], [value])
+    return Step("set_variable", (parts[1], value), needs="stacking")
+
+
+def _check_values(device: Device, variable: str, values: Sequence[Value]) -> None:
+    """If the device has no variables at all, it is the target that says why it cannot stack."""
+    if device.unit and device.unit.variables:
+        for value in values:
+            device.unit.variable(variable).encode(value)
 
 
 _STEPS: dict[str, tuple[Callable[[str, Device], Step], str]] = {
@@ -184,6 +174,7 @@ _STEPS: dict[str, tuple[Callable[[str, Device], Step], str]] = {
     "expect": (_expect, "bank 2000"),
     "power": (_power, "off"),
     "supply": (lambda text, _: Step("supply", (parse_volts(text),), needs="supply"), "2.4 V"),
+    "set": (_set, "count 25"),
     "deck": (_deck, "AS 10H"),
-    "bank": (_bank, "999990"),
+    "bank": (lambda text, device: _set(f"bank {text}", device), "999990"),
 }

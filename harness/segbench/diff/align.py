@@ -58,6 +58,8 @@ def slack(elapsed: float) -> float:
 
 
 class Aligner:
+    """Walks through two series of changes together, allowing for their clocks, until they part."""
+
     def __init__(
         self,
         series: tuple[Series, Series],

@@ -26,6 +26,8 @@ _HEADINGS = {
 
 
 class Explanation:
+    """A comparison of two traces, with what the device makes of the first difference."""
+
     def __init__(self, comparison: Comparison, a: Trace, b: Trace, device: Device | None) -> None:
         self._comparison, self._traces, self._device = comparison, (a, b), device
         assert a.panel
@@ -118,8 +120,8 @@ class Explanation:
                 axes.set_axis_off()
 
     def save_html(self, path: Path) -> None:
+        from segbench.render.viewer.data import ViewerData
         from segbench.render.viewer.page import Bookmark, viewer_html
-        from segbench.render.viewer.run import ViewerData
 
         comparison, difference = self._comparison, self._comparison.difference
         runs = [

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any, Self
 
 from segbench.cards.deck import parse_card
 from segbench.device.device import Device
-from segbench.device.scenario import DEFAULT_WITHIN, Step, checked_times, load_scenario
+from segbench.device.scenario import DEFAULT_WITHIN, checked_times, load_scenario
+from segbench.device.step import Step
 from segbench.observe.field_text import describe_moment
 from segbench.observe.fields import meets, words_of, written
 from segbench.support.errors import InputError, KeysInDoubt, MissingCapability, NoVerdict, UnitFailure, quoted
@@ -110,12 +111,16 @@ class Dut:
     def supply(self, volts: float) -> None:
         self._open_target.set_supply(checked_volts(volts))
 
+    def set_variable(self, name: str, value: int) -> None:
+        """Replace one of the device file's `[variables]`, when the firmware next comes to its label."""
+        self._open_target.stack(name, [value])
+
     def stack_deck(self, cards: str | Iterable[str]) -> None:
         """Choose the next cards that the unit draws, after any that are already chosen."""
-        self._open_target.stack_cards([parse_card(word) for word in words_of(cards)])
+        self._open_target.stack("card", [parse_card(word) for word in words_of(cards)])
 
     def stack_bank(self, amount: int) -> None:
-        self._open_target.stack_bank(amount)
+        self.set_variable("bank", amount)
 
     def expect(self, *, within: float = DEFAULT_WITHIN, **fields: object) -> None:
         """Wait until the fields all read as given; raise `UnitFailure` if `within` seconds pass first."""

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from segbench.device.device import Device, load_device
-from segbench.device.scenario import Step, device_steps
+from segbench.device.scenario import device_steps
+from segbench.device.step import Step
 from segbench.dut.dut import Dut, StrPath
 from segbench.emulation.firmware import Firmware
 from segbench.emulation.target import EmulatorOptions, EmulatorTarget
@@ -57,6 +58,11 @@ class Session(Dut):
         from segbench.bench.target import BenchTarget
 
         assert isinstance(self._target, BenchTarget)
+        return self._target
+
+    @property
+    def emulator(self) -> EmulatorTarget:
+        assert isinstance(self._target, EmulatorTarget)
         return self._target
 
     @property
@@ -135,7 +141,7 @@ class Session(Dut):
     def wait_for_picture(self, at_most: float) -> None:
         """Returns at the next picture, which is far cheaper than looking again and again."""
         try:
-            self._target.wait(at_most, or_until_picture=True)
+            self._target.wait_for_picture(at_most)
         finally:
             self._deliver()
 

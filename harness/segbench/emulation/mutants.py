@@ -7,8 +7,9 @@ from random import Random
 
 from pydantic import Field
 
-from ht1130.assembler.program import Program
-from ht1130.isa import by_opcode
+from ht1130.assembler.program import Program as Program
+from ht1130.board.wired_chip import Coverage as Coverage
+from ht1130.isa import NEAR, by_opcode
 from segbench.emulation.firmware import assemble_file
 from segbench.support import formats
 from segbench.support.errors import InputError, unknown
@@ -88,12 +89,34 @@ def bit_flips(program: Program, executed: Collection[int], count: int, seed: int
         rom = bytearray(program.rom)
         rom[address] ^= 1 << bit
         mutants.append(
-            Mutant(f"{address:#05x} bit {bit}", place_of(program, start), replace(slim, rom=bytes(rom)))
+            Mutant(f"{address:#05x} bit {bit}", _place_of(program, start), replace(slim, rom=bytes(rom)))
         )
     return mutants
 
 
-def place_of(program: Program, address: int) -> str:
+def coverage_json(program: Program, coverage: Coverage) -> dict[str, object]:
+    """What the good run never reached, and so where no mutant could be caught."""
+    opcodes = by_opcode(program.model)
+    branches = [at for at in program.instructions if opcodes[program.rom[at]].form is NEAR]
+    ways = {"taken": coverage.jumped, "not taken": coverage.fell_through}
+    return {
+        "instructions": len(program.instructions),
+        "instructions_not_executed": [
+            {"address": at, "source": _place_of(program, at)}
+            for at in program.instructions
+            if at not in coverage.executed
+        ],
+        "branch_directions": 2 * len(branches),
+        "branch_directions_not_seen": [
+            {"address": at, "source": _place_of(program, at), "direction": way}
+            for at in branches
+            for way, seen in ways.items()
+            if at not in seen
+        ],
+    }
+
+
+def _place_of(program: Program, address: int) -> str:
     line = program.instructions[address]
     return f"{line.path.name}:{line.number}: {line.text.partition(';')[0].strip()}"
 

@@ -8,12 +8,13 @@ from typing import NamedTuple
 from ht1130 import StrictError
 from ht1130.board.board import Board, BoardSnapshot
 from segbench.emulation.firmware import Firmware, load_firmware
-from segbench.emulation.stacking import NOTHING_WAITING, Stacker, Variables, Waiting
+from segbench.emulation.stacker import Stacker, Waiting
 from segbench.emulation.unit import EmulatedUnit
 from segbench.support.errors import InputError, MissingCapability, MissingSymbols, UnitFailure
 from segbench.target import Capability, Target
 from segbench.trace.events import Key, Line, Picture, Power, Sink, Supply, Tone
 from segbench.trace.probes import Probed
+from segbench.variables import Value
 
 MAX_CLOCK_ERROR = 50
 
@@ -62,6 +63,8 @@ class _PinsToEvents:
 
 
 class EmulatorTarget(Target):
+    """Runs a device's firmware on its emulated board, and reports what the pins do."""
+
     def __init__(
         self, unit: EmulatedUnit, options: EmulatorOptions, sink: Sink, firmware: Firmware | None = None
     ) -> None:
@@ -128,30 +131,31 @@ class EmulatorTarget(Target):
 
     def require(self, capability: Capability) -> None:
         if capability == "stacking":
-            self._stacking()
+            _ = self.stacker
 
-    def stack_cards(self, cards: Sequence[str]) -> None:
-        self._stacking().add_cards(cards)
+    def stack(self, variable: str, values: Sequence[Value]) -> None:
+        self.stacker.stack(self._unit.variable(variable), values)
         self.on_change(True)
 
-    def stack_bank(self, amount: int) -> None:
-        self._stacking().set_bank(amount)
-        self.on_change(True)
+    @property
+    def stacker(self) -> Stacker:
+        unit, firmware = self._unit, self._firmware
+        if self._stacker is None:
+            if self._options.no_symbols:
+                raise MissingCapability("stacking is not possible: the ROM is said to have no symbols")
+            try:
+                if not unit.variables:
+                    raise MissingSymbols("the device file has no [stacking] or [variables]")
+                variables = [*unit.variables.values(), *unit.decisions]
+                self._stacker = Stacker(self.board, variables, firmware.symbols(), firmware.rom, self._sink)
+            except MissingSymbols as error:
+                raise MissingSymbols(f"stacking is not possible: {error}") from None
+        return self._stacker
 
-    def log_cards(self) -> list[str]:
-        return self._stacking().log_cards() if self._unit.stacking else []
-
-    def variables(self) -> Variables:
-        if self._options.no_symbols:
-            raise MissingCapability("stacking is not possible: the ROM is said to have no symbols")
-        if self._unit.stacking is None:
-            raise MissingSymbols("stacking is not possible: the device file has no [stacking]")
-        try:
-            return Variables(
-                self.board, self._unit.stacking, self._firmware.symbols(), len(self._firmware.rom)
-            )
-        except MissingSymbols as error:
-            raise MissingSymbols(f"stacking is not possible: {error}") from None
+    def log_cards(self) -> list[Value | None]:
+        """A list that gains each card drawn from now on, if the device file says where."""
+        card = self._unit.variables.get("card")
+        return self.stacker.log([card]) if card else []
 
     @property
     def firmware(self) -> Firmware:
@@ -162,15 +166,10 @@ class EmulatorTarget(Target):
         return EmulatorTarget(self._unit, self._options, sink, self._firmware)
 
     def checkpoint(self) -> Checkpoint:
-        waiting = self._stacker.snapshot() if self._stacker else NOTHING_WAITING
+        waiting = self._stacker.snapshot() if self._stacker else ()
         return Checkpoint(self.board.chip.clock, self.board.nanoseconds, self.board.snapshot(), waiting)
 
     def restore(self, checkpoint: Checkpoint) -> None:
         self.board.restore(checkpoint.board)
-        if self._stacker or checkpoint.stacking != NOTHING_WAITING:
-            self._stacking().restore(checkpoint.stacking)
-
-    def _stacking(self) -> Stacker:
-        if self._stacker is None:
-            self._stacker = Stacker(self.variables(), self._sink)
-        return self._stacker
+        if self._stacker or checkpoint.stacking:
+            self.stacker.restore(checkpoint.stacking)

@@ -1,26 +1,38 @@
 """What the emulator needs to stand in for a device."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import ht1130
 from ht1130.board.config import BoardConfig
 from ht1130.models import MODELS, Model
 from ht1130.sound import SoundOptions
-from segbench.emulation.stacking import StackingSettings
+from segbench.cards.stacking import Decision
 from segbench.support import formats
+from segbench.support.errors import InputError
+from segbench.support.names import known_name
 from segbench.support.settings import SettingsFile
 from segbench.trace.picture import Panel
+from segbench.variables import Variable
 
 BUILT_IN_BOARDS = Path(ht1130.__file__).parent / "firmware"
 
 
 @dataclass(frozen=True)
 class EmulatedUnit:
+    """A device's board, its firmware, and the places in that firmware which a test may reach into."""
+
     board: BoardConfig
     firmware: Path
     sound: SoundOptions
-    stacking: StackingSettings | None = None
+    variables: Mapping[str, Variable] = field(default_factory=dict)
+    decisions: Sequence[Decision] = ()
+
+    def variable(self, name: str) -> Variable:
+        if name in ("card", "bank") and name not in self.variables:
+            raise InputError(f"the {name} cannot be stacked: the device file has no [stacking]")
+        return self.variables[known_name("variable", str(name), self.variables)]
 
     @property
     def model(self) -> Model:
@@ -31,10 +43,10 @@ class EmulatedUnit:
         return Panel(self.model.segs, self.model.coms)
 
 
-def load_board(path: Path, stacking: StackingSettings | None) -> EmulatedUnit:
+def load_board(path: Path) -> EmulatedUnit:
     file = SettingsFile(path)
     board = file.load_toml(BoardConfig, formats.BOARD)
     if problem := board.problem():
         raise file.error(*problem)
     board = board.model_copy(update={"keys": {name.upper(): key for name, key in board.keys.items()}})
-    return EmulatedUnit(board, file.beside(["firmware"], board.firmware), board.sound.options(), stacking)
+    return EmulatedUnit(board, file.beside(["firmware"], board.firmware), board.sound.options())

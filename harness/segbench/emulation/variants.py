@@ -62,7 +62,7 @@ def trials_in(inputs: Iterable[Key | Power], end: float) -> Iterator[tuple[float
 
 
 def play_trial(target: Target, trial: Trial) -> None:
-    """On a unit whose power is off. It is left running."""
+    """Starts with the power off, and leaves the unit running."""
     start, powered = target.time, False
     for key in (*trial.keys, None):
         if not powered and (key is None or key.t > 0):

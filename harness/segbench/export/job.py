@@ -16,6 +16,8 @@ MAX_SWITCHES = 256
 
 @dataclass(frozen=True)
 class Job:
+    """A trace, its device and the stretch of time to export."""
+
     trace: Trace
     output: Path
     device: Device | None = None

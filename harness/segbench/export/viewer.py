@@ -2,8 +2,8 @@
 
 from segbench.export.job import Job
 from segbench.observe.lcd.face import Face
+from segbench.render.viewer.data import ViewerData
 from segbench.render.viewer.page import describe_origin, viewer_html
-from segbench.render.viewer.run import ViewerData
 from segbench.support.files import write_file
 
 

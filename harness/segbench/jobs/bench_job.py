@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from segbench.checks.crosscheck.job import Crosscheck
 from segbench.checks.electrical import measure_electrical
@@ -9,8 +10,9 @@ from segbench.checks.wiring.check import check_wiring
 from segbench.checks.wiring.contact import check_contact
 from segbench.device.device import Device
 from segbench.dut.session import Session
-from segbench.spec.record import STAGES, Record, joined
-from segbench.support.errors import InputError, NoVerdict
+from segbench.jobs.stages import run_stages
+from segbench.spec.record import STAGES, Record
+from segbench.support.errors import InputError
 from segbench.support.progress import Progress
 from segbench.validation.judging import Judging
 from segbench.validation.runner import Limits, validate_unit
@@ -19,7 +21,10 @@ CROSSCHECKED_HANDS = 50
 
 
 class BenchJob:
-    """`limits.clauses` may name stages as well as the spec's clauses; then only those are run."""
+    """What `validate --bench` and `lot qualify` run.
+
+    `limits.clauses` may name stages as well as the spec's clauses; then only those are run.
+    """
 
     def __init__(self, device: Device, limits: Limits) -> None:
         named = [clause.strip().lower() for clause in limits.clauses]
@@ -40,34 +45,28 @@ class BenchJob:
         progress: Progress,
         excused: Callable[[Record], Record] = lambda record: record,
     ) -> Record:
-        record = self._run(session, progress, excused)
-        return replace(record, left_out=[*self._left_out, *record.left_out])
-
-    def _run(self, session: Session, progress: Progress, excused: Callable[[Record], Record]) -> Record:
         unwired = [key for key in session.device.keys if key not in session.bench_target.bench.keys]
         if unwired and {"spec", "crosscheck"}.intersection(self._stages):
             raise InputError(f"the spec presses every key, but these are not wired: {', '.join(unwired)}")
-        records: list[Record] = []
         if "wiring" not in self._stages:
             check_contact(session)
-        for number, stage in enumerate(self._stages):
-            try:
-                if stage != "wiring":
-                    session.restart()
-            except NoVerdict as trouble:
-                if not records:
-                    raise
-                return _ended_early(records, self._stages[number:], str(trouble))
-            records.append(self._run_stage(stage, session, records, progress))
-            if stage == "wiring" and excused(records[0]).outcome != "pass":
-                return _ended_early(records, self._stages[1:], None)
-        return joined(records)
+        record, left, trouble = run_stages(
+            {name: partial(self._run_stage, name, session, progress) for name in self._stages},
+            lambda records: self._stages[0] != "wiring" or excused(records[0]).outcome == "pass",
+        )
+        return replace(
+            record,
+            stopped=record.stopped or (f"it did not go on to: {', '.join(left)}" if left else None),
+            inconclusive=record.inconclusive or trouble,
+            left_out=[*self._left_out, *record.left_out],
+        )
 
-    def _run_stage(self, stage: str, session: Session, earlier: list[Record], progress: Progress) -> Record:
+    def _run_stage(self, stage: str, session: Session, progress: Progress, earlier: list[Record]) -> Record:
         limits = self._limits
         progress(stage, 0)
         if stage == "wiring":
             return check_wiring(session, seed=limits.seed)
+        session.restart()
         if stage == "spec":
             return validate_unit(session, limits, lambda now: progress(now.text, now.exercised / now.clauses))
         if stage == "electrical":
@@ -77,9 +76,3 @@ class BenchJob:
         play = Limits(hands=hands, seconds=limits.seconds, seed=limits.seed + 1)
         readings = [reading for record in earlier for reading in record.readings]
         return self._crosscheck.of_unit(session, play, readings, progress)
-
-
-def _ended_early(records: list[Record], left: list[str], trouble: str | None) -> Record:
-    record = joined(records)
-    stopped = record.stopped or (f"it did not go on to: {', '.join(left)}" if left else None)
-    return replace(record, stopped=stopped, inconclusive=record.inconclusive or trouble)

@@ -16,6 +16,8 @@ _LOOK_BACK_FOR_A_PLACE, _LOOK_BACK_FOR_A_CHANGE = 600, 15
 
 
 class DebugPanel(Debugger):
+    """The debugger's state as the page shows and changes it."""
+
     def __init__(self, device: Device, target: EmulatorTarget, wait: Callable[[float], None]) -> None:
         super().__init__(device, target, wait)
         self._places: list[str] = []

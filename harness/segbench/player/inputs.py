@@ -1,21 +1,14 @@
 """Turns a person's clicks into presses that a unit is sure to notice, at times that read well in a file."""
 
 from collections import deque
-from typing import Literal, NamedTuple
 
 from segbench.device.device import Device
+from segbench.device.step import NANOSECONDS, Step
 
-SECOND = 1_000_000_000  # the player keeps time in whole nanoseconds, as the board does
+SECOND = NANOSECONDS  # the player keeps time in whole nanoseconds, as the board does
 GRID = SECOND // 100
 MAX_WAITING = 64
 _ARCADE_PACE = 5 * GRID  # for a game of which we know nothing, where a slow key would be felt
-
-
-class Input(NamedTuple):
-    """Worded as a scenario's step."""
-
-    verb: Literal["hold", "release", "power"]
-    what: str
 
 
 def on_grid(time: int) -> int:
@@ -23,13 +16,16 @@ def on_grid(time: int) -> int:
 
 
 class InputQueue:
-    """A tap on a trackpad can last 5 ms, so each press, and the gap before it, is drawn out to the usual."""
+    """Holds a person's inputs until the unit is due to have them.
+
+    A tap on a trackpad can last 5 ms, so each press, and the gap before it, is drawn out to the usual.
+    """
 
     def __init__(self, device: Device) -> None:
         self._pace = round(device.press_seconds * SECOND) if device.glass else _ARCADE_PACE
         self._holders: dict[str, set[object]] = {}
         self._released_at = -self._pace
-        self.waiting: deque[Input] = deque()
+        self.waiting: deque[Step] = deque()
         self.down_since: dict[str, int] = {}
 
     def set_key(self, holder: object, key: str, down: bool) -> None:
@@ -37,12 +33,16 @@ class InputQueue:
         holders = self._holders.setdefault(key, set())
         if down and holder not in holders and len(self.waiting) < MAX_WAITING:
             if not holders:
-                self.waiting.append(Input("hold", key))
+                self.waiting.append(Step("hold", (key,)))
             holders.add(holder)
         elif not down and holder in holders:
             holders.remove(holder)
             if not holders:
-                self.waiting.append(Input("release", key))
+                self.waiting.append(Step("release", (key,)))
+
+    @property
+    def keys_to_press(self) -> list[str]:
+        return [step.arguments[0] for step in self.waiting if step.method == "hold"]
 
     def let_go(self, holder: object) -> None:
         for key in self._holders:
@@ -50,21 +50,22 @@ class InputQueue:
 
     def set_power(self, on: bool) -> None:
         if len(self.waiting) < MAX_WAITING:
-            self.waiting.append(Input("power", "on" if on else "off"))
+            self.waiting.append(Step("power", (on,)))
 
     def due(self) -> int | None:
         """The earliest time for the next input."""
         if not self.waiting:
             return None
-        verb, what = self.waiting[0]
-        return (self.down_since[what] if verb == "release" else self._released_at) + self._pace
+        step = self.waiting[0]
+        since = self.down_since[step.arguments[0]] if step.method == "release" else self._released_at
+        return since + self._pace
 
-    def take(self, now: int) -> Input:
+    def take(self, now: int) -> Step:
         taken = self.waiting.popleft()
-        if taken.verb == "hold":
-            self.down_since[taken.what] = now
+        if taken.method == "hold":
+            self.down_since[taken.arguments[0]] = now
         else:
             self._released_at = now
-        if taken.verb == "release":
-            del self.down_since[taken.what]
+        if taken.method == "release":
+            del self.down_since[taken.arguments[0]]
         return taken

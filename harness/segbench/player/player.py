@@ -39,6 +39,8 @@ class Tab:
 
 
 class Player:
+    """Runs one unit for the open tabs, carries out their commands, and sends them what it shows."""
+
     def __init__(self, setup: PlayOptions) -> None:
         setup.device.face.check()
         self._setup = setup
@@ -81,7 +83,7 @@ class Player:
         return self._recording.presses > 0
 
     def scripts(self) -> Scripts:
-        """For after `close`."""
+        """The recording as a scenario and a test. Call it after `close`."""
         return Scripts(self._setup, self._recording.actions())
 
     def _run(self) -> None:
@@ -227,7 +229,7 @@ class Player:
             "showsRam": self._shows_ram,
             "powered": unit.powered,
             "down": [] if self._failure else list(unit.inputs.down_since),
-            "waiting": [what for verb, what in unit.inputs.waiting if verb == "hold" and self._paused],
+            "waiting": unit.inputs.keys_to_press if self._paused else [],
             "presses": unit.recording.presses,
             "tabs": len(self._tabs),
             "failure": self._failure,

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from segbench.device.device import Device
 from segbench.device.scenario import expect_line, parse_line
+from segbench.device.step import Step
 from segbench.observe.fields import meets
-from segbench.player.inputs import GRID, SECOND, Input
+from segbench.player.inputs import GRID, SECOND
 from segbench.support.errors import InputError
 
 _LONG_ENOUGH_TO_LOOK = SECOND // 2  # sooner than this, the same key again is part of one action
@@ -16,28 +17,10 @@ _BENCH_SLACK = 3 * GRID  # the link's latency, which is not worth writing down
 Fields = Mapping[str, object]
 
 
-class Look(NamedTuple):
-    """The fields that have changed since the last look."""
-
-    fields: Fields
-
-
-class RecordedPress(NamedTuple):
-    key: str
-    length: int | None  # None for the device's usual
-
-
-class Wait(NamedTuple):
-    length: int
-
-
-Action = Look | RecordedPress | Wait | Input
-
-
 class _Entry(NamedTuple):
     time: int
     seen: Fields
-    done: Input | None
+    done: Step | None
 
 
 def _is_blank(value: object) -> bool:
@@ -46,6 +29,8 @@ def _is_blank(value: object) -> bool:
 
 
 class PlayRecording:
+    """Turns the keys that a person used into steps, with an expectation of each field that had changed."""
+
     def __init__(self, device: Device, exact: bool) -> None:
         self._device, self._slack = device, 0 if exact else _BENCH_SLACK
         glass = device.glass
@@ -59,31 +44,31 @@ class PlayRecording:
     def pass_time(self, time: int, fields: Fields) -> None:
         self._time, self._fields = round(time / GRID) * GRID, fields
 
-    def add(self, done: Input) -> None:
+    def add(self, done: Step) -> None:
         seen = self._news() if self._is_worth_a_look(done) else {}
         self._known |= seen
         self._entries.append(_Entry(self._time, seen, done))
-        self.presses += done.verb == "hold"
+        self.presses += done.method == "hold"
 
     @property
     def progress(self) -> object:
         """Changes whenever there is more to save than a longer wait."""
         return len(self._entries), [self._fields.get(name) for name in self._names]
 
-    def actions(self) -> list[Action]:
+    def actions(self) -> list[Step]:
         """Ends with a look at every field that has a value, or has just lost one."""
         with_values = {name: value for name in self._names if not _is_blank(value := self._fields.get(name))}
         last = self._expectable(with_values) | self._news()
         return list(self._actions([*self._entries, _Entry(self._time, last, None)]))
 
-    def _is_worth_a_look(self, done: Input) -> bool:
+    def _is_worth_a_look(self, done: Step) -> bool:
         """Not before the first key, nor in mid-animation: nobody was acting on what those showed."""
         if not self._entries or self._entries[-1].done is None:
             return False
         hasty = self._time - self._entries[-1].time < _LONG_ENOUGH_TO_LOOK
-        if done.verb == "release":
+        if done.method == "release":
             return not hasty
-        again = hasty and self._entries[-1].done.what == done.what
+        again = hasty and self._entries[-1].done.arguments == done.arguments
         return not again and self._fields.get("ready") is not False
 
     def _news(self) -> dict[str, object]:
@@ -107,19 +92,20 @@ class PlayRecording:
                     kept[name] = value
         return kept
 
-    def _actions(self, entries: list[_Entry]) -> Iterator[Action]:
+    def _actions(self, entries: list[_Entry]) -> Iterator[Step]:
         usual = round(self._device.press_seconds * SECOND)
         now = index = 0
         while index < len(entries):
             time, seen, done = entries[index]
             if time - now > self._slack:
-                yield Wait(time - now)
+                yield Step.wait(time - now)
             now = max(now, time)
             if seen:
-                yield Look(seen)
+                yield Step("expect", (), seen)
             if done and self._is_a_press(entries[index : index + 3], usual):
                 length = entries[index + 1].time - time
-                yield RecordedPress(done.what, length if abs(length - usual) > self._slack else None)
+                is_usual = abs(length - usual) <= self._slack
+                yield Step.press(done.arguments[0], 1, None if is_usual else length / SECOND)
                 now, index = now + length + usual, index + 1
             elif done:
                 yield done
@@ -130,5 +116,5 @@ class PlayRecording:
         if len(entries) < 3:
             return False
         down, up, following = entries
-        paired = down.done and down.done.verb == "hold" and up.done == Input("release", down.done.what)
+        paired = down.done and down.done.method == "hold" and up.done == Step("release", down.done.arguments)
         return bool(paired) and not up.seen and following.time - up.time >= usual - self._slack

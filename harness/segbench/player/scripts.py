@@ -7,18 +7,18 @@ import shlex
 import subprocess
 import textwrap
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import groupby
 from pathlib import Path
 
 from segbench.device.device import BUILT_IN_DEVICES, Device
 from segbench.device.scenario import expect_line, parse_line
+from segbench.device.step import Step, seconds_text
 from segbench.dut.session import Session
 from segbench.emulation.target import EmulatorOptions
 from segbench.observe.fields import shown
-from segbench.player.inputs import SECOND, Input
-from segbench.player.recording import Action, Fields, Look, RecordedPress, Wait
+from segbench.player.recording import Fields
 from segbench.support import formats
 from segbench.support.files import path_from
 from segbench.support.settings import is_file
@@ -57,7 +57,9 @@ class PlayOptions:
 
 
 class Scripts:
-    def __init__(self, setup: PlayOptions, actions: Sequence[Action], replay: bool = True) -> None:
+    """One recording, which can be worded in either way."""
+
+    def __init__(self, setup: PlayOptions, actions: Sequence[Step], replay: bool = True) -> None:
         self._setup, self._actions = setup, actions
         if not replay:
             self._reliable = 0 if setup.bench else len(actions)
@@ -79,7 +81,7 @@ class Scripts:
         for name, value in settings.items():
             command += [f"--{name.replace('_', '-')}", str(value)]
         version = f"version {formats.SCENARIO.version}"
-        body = self._body(partial(_steps, self._setup.device), indent="")
+        body = self._body(partial(_lines, self._setup.device), indent="")
         return _text([*self._heading(command, folder), version, *body])
 
     def test(self, file_name: str = TEST_NAME, folder: Path | None = None) -> str:
@@ -101,14 +103,16 @@ class Scripts:
         safe = ("".join(letter if letter.isprintable() else "?" for letter in line) for line in prose)
         return [*(f"# {line}".rstrip() for line in safe), ""]
 
-    def _body(self, worded: Callable[[Action, int], list[str]], indent: str) -> Iterator[str]:
-        """A run of the same action is worded once. An expectation that cannot be relied on is a comment."""
+    def _body(self, worded: Callable[[Step], list[str]], indent: str) -> Iterator[str]:
+        """A run of the same press is worded once. An expectation that cannot be relied on is a comment."""
         done = 0
-        # Actions are tuples, so two of different kinds could be equal.
-        for (_, action), run in groupby(self._actions or [Wait(0)], lambda action: (type(action), action)):
-            times, is_look = len(list(run)), isinstance(action, Look)
+        for step, run in groupby(self._actions or [Step.wait(0)]):
+            times, is_look = len(list(run)), step.method == "expect"
             prefix = f"{indent}# " if is_look and done >= self._reliable else indent
-            yield from (prefix + line for line in worded(action, times))
+            steps = [step] * times
+            if step.method == "press":
+                steps = [replace(step, arguments=(step.arguments[0], times))]
+            yield from (prefix + line for each in steps for line in worded(each))
             if is_look:
                 yield ""
             done += times
@@ -119,8 +123,8 @@ class Scripts:
         try:
             with Session.emulated(device, options) as session:
                 for action in self._actions:
-                    patience = " within 0 s" if isinstance(action, Look) and not self._setup.bench else ""
-                    steps = (parse_line(line + patience, device) for line in _steps(device, action, 1))
+                    patience = " within 0 s" if action.method == "expect" and not self._setup.bench else ""
+                    steps = (parse_line(line + patience, device) for line in _lines(device, action))
                     session.play_steps([step for step in steps if step])
                     done += 1
         except Exception as error:  # whatever stopped the unit, such as a slip in its Reader, is saved too
@@ -137,37 +141,19 @@ def _text(lines: list[str]) -> str:
     return "\n".join(lines).rstrip() + "\n"
 
 
-def _seconds(length: int) -> str:
-    return f"{length // SECOND}.{length % SECOND:09}".rstrip("0").rstrip(".")
+def _lines(device: Device, step: Step) -> list[str]:
+    if step.method == "expect":
+        return [expect_line(name, value, device) for name, value in step.keywords.items()]
+    return [step.text]
 
 
-def _steps(device: Device, action: Action, times: int) -> list[str]:
-    match action:
-        case Look(fields):
-            return [expect_line(name, value, device) for name, value in fields.items()]
-        case RecordedPress(key, length):
-            repeat = f" x{times}" if times > 1 else ""
-            return [f"press {key}{repeat}" + (f" for {_seconds(length)} s" if length else "")]
-        case Wait(length):
-            return [f"wait {_seconds(length)} s"]
-        case Input(verb, what):
-            return [f"{verb} {what}"] * times
-
-
-def _call(action: Action, times: int) -> list[str]:
-    match action:
-        case Look(fields):
-            arguments = _keywords(fields)
-            line = f"dut.expect({', '.join(arguments)})"
-            return [line] if len(line) < _WIDTH else ["dut.expect(", *(f"    {a}," for a in arguments), ")"]
-        case RecordedPress(key, length):
-            seconds = f", seconds={_seconds(length)}" if length else ""
-            repeat = f", times={times}" if times > 1 else ""
-            return [f"dut.press({_literal(key)}{repeat}{seconds})"]
-        case Wait(length):
-            return [f"dut.wait({_seconds(length)})"]
-        case Input(verb, what):
-            return [f"dut.{verb}({what == 'on' if verb == 'power' else _literal(what)})"] * times
+def _call(step: Step) -> list[str]:
+    arguments = [*map(_literal, step.arguments[:1]), *(f"times={n}" for n in step.arguments[1:] if n > 1)]
+    arguments += _keywords(step.keywords)
+    line = f"dut.{step.method}({', '.join(arguments)})"
+    if len(line) < _WIDTH:
+        return [line]
+    return [f"dut.{step.method}(", *(f"    {each}," for each in arguments), ")"]
 
 
 def _keywords(values: Fields) -> list[str]:
@@ -180,6 +166,8 @@ def _keywords(values: Fields) -> list[str]:
 
 
 def _literal(value: object) -> str:
+    if type(value) is float and round(value, 9) == value:
+        return seconds_text(value)
     if value is None or type(value) in (bool, int, float):
         return repr(value)
     text = value if isinstance(value, str) else shown(value)

@@ -17,6 +17,8 @@ _SHOWN_OTHERWISE = ("lcd", "sounding")
 
 
 class PlayedUnit:
+    """A session with its input queue, its recording, its live clauses and its debugger."""
+
     def __init__(self, setup: PlayOptions, hear: Callable[[Tone], None]) -> None:
         device = setup.device
         self.clauses, self.inputs = LiveClauses(device), InputQueue(device)
@@ -67,10 +69,7 @@ class PlayedUnit:
             self.recording.pass_time(self.now, session.fields)
             done = inputs.take(self.now)
             self.recording.add(done)
-            if done.verb == "power":
-                session.power(done.what == "on")
-            else:
-                (session.hold if done.verb == "hold" else session.release)(done.what)
+            session.play_steps([done])
         return due
 
     def _notice(self, event: Event) -> None:

@@ -7,8 +7,8 @@ from pathlib import Path
 from segbench.device.device import Device
 from segbench.render import wording
 from segbench.render.pages import inline_png, render_page
+from segbench.render.viewer.data import ViewerData
 from segbench.render.viewer.page import Bookmark, describe_origin, viewer_html
-from segbench.render.viewer.run import ViewerData
 from segbench.report.junit import junit_xml
 from segbench.report.kinds import JUNIT_FILE, PAGE_FILE, RESULT_FILE
 from segbench.report.plots import plot_png

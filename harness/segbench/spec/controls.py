@@ -1,4 +1,4 @@
-"""What a player may do to a unit, within the limits of the run."""
+"""What a spec's driver may do to a unit, within the limits of the run."""
 
 from collections.abc import Iterable
 from typing import Protocol
@@ -17,6 +17,7 @@ class Unit(Protocol):
     def wait(self, seconds: float) -> None: ...
     def wait_for_picture(self, at_most: float) -> None: ...
     def power(self, on: bool) -> None: ...
+    def set_variable(self, name: str, value: int) -> None: ...
     def stack_deck(self, cards: str | Iterable[str]) -> None: ...
     def stack_bank(self, amount: int) -> None: ...
 
@@ -26,10 +27,12 @@ class RunOver(Exception):
 
 
 class Stuck(Exception):
-    """The unit did not go where a procedure needs it. Judging that is the monitor's job, not the player's."""
+    """The unit did not go where a procedure needs it. Judging that is the monitor's job, not the driver's."""
 
 
 class Controls:
+    """Passes a driver's presses and waits on to the unit, and raises `RunOver` at any limit."""
+
     def __init__(
         self,
         unit: Unit,
@@ -43,6 +46,10 @@ class Controls:
         self.hands_begun = 0
         self._scoreboard, self._hands, self._seconds, self._stop_at = scoreboard, hands, seconds, stop_at
         self._deadline = float("inf") if seconds is None else unit.time + seconds
+
+    @property
+    def time(self) -> float:
+        return self.unit.time
 
     def begin_hand(self) -> None:
         if self._hands is not None and self.hands_begun >= self._hands:

@@ -3,7 +3,7 @@
 Facts are handed on a moment late, so that a press already says whether it was long and lone enough to count.
 """
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -46,6 +46,8 @@ class Setup:
 
 @dataclass(slots=True)
 class Observation(Event):
+    """A new picture, with what the glass map and the Reader made of it."""
+
     picture: str
     screen: Screen
     fields: Mapping[str, Any]
@@ -74,7 +76,9 @@ class Sound(Event):
 
 
 class EventAssembler:
-    """A sink for events. Besides the facts above it hands on Key, Line, Power, Stacked and End.
+    """Turns events into observations, presses and sounds, and hands those to a monitor in order.
+
+    A sink for events. Besides the facts above it hands on Key, Line, Power, Stacked and End.
 
     `switches` are keys that stay where they are put. They make no `Press`, and spoil none.
     """
@@ -91,8 +95,8 @@ class EventAssembler:
         self._sound: Sound | None = None
         self._tone = Tone(0.0, 0.0)
         self._now = 0.0
-        self.observation: Observation | None = None  # the newest, for a player to look at
-        self.cards_stacked = 0
+        self.observation: Observation | None = None  # the newest, for a driver to look at
+        self.stacked: Counter[str] = Counter()  # by variable
 
     def __call__(self, event: Event) -> None:
         if type(event) is Tone:
@@ -112,7 +116,7 @@ class EventAssembler:
         elif type(event) is Line or type(event) is Power:
             waiting.append(event)
         elif type(event) is Stacked:
-            self.cards_stacked += event.stacked == "card"
+            self.stacked[event.stacked] += 1
             waiting.append(event)
 
     def _see(self, picture: Picture) -> None:

@@ -48,6 +48,8 @@ class Choices:
 
 
 class Readings:
+    """Which side of each unclear passage the unit has been seen to take."""
+
     def __init__(self, readings: Sequence[Reading]) -> None:
         self.by_id = {reading.id: reading for reading in readings}
         self.settled: dict[str, bool] = {}  # True for the other reading

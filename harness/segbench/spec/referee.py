@@ -43,6 +43,8 @@ _Attempt = TypeVar("_Attempt", bound=Candidate[Any])
 
 
 class Referee:
+    """Judges a round under each open reading, and keeps the explanation that fits best."""
+
     def __init__(self, scoreboard: Scoreboard) -> None:
         self._scoreboard = scoreboard
         # For each other reading that the unit was taken to follow: what would otherwise have been a fault.

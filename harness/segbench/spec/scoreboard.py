@@ -13,7 +13,10 @@ ANY_FAILURE = "*"
 
 
 class Scoreboard:
-    """What a monitor writes to. Clauses outside `chosen` are checked, but cannot fail the run."""
+    """Counts the passes and violations of each clause.
+
+    What a monitor writes to. Clauses outside `chosen` are checked, but cannot fail the run.
+    """
 
     def __init__(
         self, clauses: Sequence[Clause], readings: Sequence[Reading], chosen: Iterable[str] | None = None

@@ -1,4 +1,4 @@
-"""What a device provides to be validated: clauses, a monitor that judges, and a player that exercises."""
+"""What a device provides to be validated: clauses, a monitor that judges, and a driver that exercises."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
@@ -38,6 +38,8 @@ class Monitor(ABC):
 
 @dataclass(frozen=True)
 class Procedure:
+    """A piece of directed play that brings some clauses into use."""
+
     name: str
     aims: Sequence[str]  # the clauses that it is for, as ids or prefixes
     run: Callable[[], None]
@@ -64,6 +66,8 @@ class Driver(ABC):
 
 
 class Spec(ABC):
+    """A device's manual as code: its clauses, and the makers of its monitor and its driver."""
+
     CLAUSES: ClassVar[Sequence[Clause]]
     READINGS: ClassVar[Sequence[Reading]] = ()
     RULED_OUT_BY: ClassVar[Mapping[str, str]] = {}  # by clause: the reading whose other side never reaches it

@@ -53,10 +53,15 @@ class Supply(Event):
 
 @dataclass(slots=True)
 class Stacked(Event):
-    """The test reached into the unit and replaced a card or the bank."""
+    """The test reached into the unit and replaced one of its variables."""
 
     stacked: str
     value: str
+
+    @property
+    def changes_state(self) -> bool:
+        """A card only takes the place of a random one, which the unit might as well have drawn."""
+        return self.stacked != "card"
 
 
 @dataclass(slots=True)

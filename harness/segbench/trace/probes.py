@@ -68,12 +68,12 @@ class Probed:
 
     @classmethod
     def all_of(cls, keys: Iterable[str], lines: Iterable[str]) -> Self:
-        """For a source that works the unit itself."""
+        """The statement of a source that works the unit itself, and so sees everything."""
         return cls(frozenset(keys), frozenset(lines), tones=True, power=True, only_these_keys=True)
 
     @classmethod
     def stated(cls, member: object) -> Self:
-        """From `probed` in a trace's header."""
+        """Reads the member `probed` of a trace's header."""
         if not isinstance(member, Mapping):
             raise ValueError('"probed" must be an object')
         names = [member.get(name, []) for name in ("keys", "lines")]

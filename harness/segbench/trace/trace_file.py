@@ -88,6 +88,8 @@ class TraceWriter:
 
 @dataclass(frozen=True)
 class Trace:
+    """A trace in memory: its header and its events."""
+
     path: Path
     header: dict[str, Any]
     events: list[Event]

@@ -22,6 +22,8 @@ from segbench.turns.turn import (
 
 
 class Follower(TurnCutter[Turn]):
+    """Gathers presses and views into turns, and passes each finished turn on to `Rounds`."""
+
     def __init__(self, rules: Rules[Any], setup: Setup, scoreboard: Scoreboard) -> None:
         super().__init__(setup, scoreboard)
         self._rules = rules
@@ -155,10 +157,10 @@ class Follower(TurnCutter[Turn]):
 
     def stack(self, stacked: Stacked) -> None:
         turn, t = self._turn, stacked.t
-        if stacked.stacked == "card":
+        if not stacked.changes_state:
             self._note_stacked(stacked.value)
-        elif stacked.stacked == "bank":
-            if turn and self.view.ready and self._is_at_rest(turn, t):
+        else:
+            if stacked.stacked == "bank" and turn and self.view.ready and self._is_at_rest(turn, t):
                 self._close(turn)
                 self._turn = None
                 self.rounds.bank_stacked()

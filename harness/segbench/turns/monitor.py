@@ -17,7 +17,10 @@ _LISTS = (*_SCREEN_LISTS, "STATE", "SIDE_KEYS", "SWITCHES", "BUSY_KEYS")
 
 
 class TurnMonitor(Monitor):
-    """To judge what lies outside the game, such as sleep, extend `judge`."""
+    """The monitor that every `TurnSpec` gets.
+
+    To judge what lies outside the game, such as sleep, extend `judge`.
+    """
 
     def __init__(self, setup: Setup, scoreboard: Scoreboard, rules: Rules[Any]) -> None:
         _check_lists(rules)

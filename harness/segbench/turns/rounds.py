@@ -17,6 +17,8 @@ _MAX_TURNS = 1000  # so that no unit can make memory grow
 
 
 class Rounds(Generic[Memory]):
+    """Collects the turns of the round in play, and has the rules judge them when it ends."""
+
     def __init__(self, rules: Rules[Memory], scoreboard: Scoreboard) -> None:
         self._rules, self._scoreboard = rules, scoreboard
         self._referee, self._fairness = Referee(scoreboard), Fairness()

@@ -10,7 +10,10 @@ from segbench.turns.turn import LONGEST_ANIMATION, View
 
 
 class Rules(ABC, Generic[Memory]):
-    """A round may be tried more than once, so rules keep nothing in `self`, only in `script.memory`."""
+    """A game's rules, as the toolkit calls them.
+
+    A round may be tried more than once, so rules keep nothing in `self`, only in `script.memory`.
+    """
 
     BETWEEN_ROUNDS: ClassVar[Collection[str]] = ()  # screens from which play can be followed afresh
     HAND_SCREENS: ClassVar[Collection[str]] = ()  # a round that shows one of these counts as a hand

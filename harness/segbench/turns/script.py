@@ -20,8 +20,11 @@ class Stop(Exception):
 
 
 class Script(Generic[Memory]):
-    """A check may name several clauses. A pass credits all; a departure blames the first assumption
-    among them, and if there is none, the first."""
+    """What a spec's rules walk through a round with: it gives each turn, and takes their checks.
+
+    A check may name several clauses. A pass credits all; a departure blames the first assumption among them,
+    and if there is none, the first.
+    """
 
     def __init__(
         self, turns: Sequence[Turn], attempt: Candidate[Memory], clauses: Mapping[str, Clause]

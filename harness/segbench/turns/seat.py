@@ -6,6 +6,7 @@ from typing import Any
 
 from segbench.spec.controls import Controls, Stuck
 from segbench.spec.spec import Monitor
+from segbench.target import wait_until
 from segbench.turns.turn import (
     LONGEST_ANIMATION,
     MIN_WATCH,
@@ -19,7 +20,10 @@ _MAX_HANDS_TO_USE_UP = 30
 
 
 class Seat:
-    """`seat["bank"]` is a field as the glass has it now."""
+    """What a spec's procedures play from: it presses keys and waits for the unit.
+
+    `seat["bank"]` is a field as the glass has it now.
+    """
 
     def __init__(
         self,
@@ -32,13 +36,13 @@ class Seat:
     ) -> None:
         self._controls, self.unit, self.random = controls, controls.unit, random
         self.press_seconds = monitor.setup.press_seconds
-        self._timeline, self._longest_animation = monitor.assembler, longest_animation
+        self._assembler, self._longest_animation = monitor.assembler, longest_animation
         self._watched = ("ready", *(state_fields or monitor.setup.reader.FIELDS))
         self._endless_screens = endless_screens
         self._cards_stacked = 0
 
     def __getitem__(self, field: str) -> Any:
-        observation = self._timeline.observation
+        observation = self._assembler.observation
         return observation.fields.get(field) if observation else None
 
     @property
@@ -48,32 +52,30 @@ class Seat:
     @property
     def state(self) -> list[Any]:
         """Compare two of these to learn whether anything has happened."""
-        observation = self._timeline.observation
+        observation = self._assembler.observation
         return list(map(observation.fields.get, self._watched)) if observation else []
 
     @property
     def _patience(self) -> float:
-        """A little more than the monitor's, so that it has judged before the player gives up."""
+        """A little more than the monitor's, so that it has judged before the driver gives up."""
         return 1 + (SLOWEST_START if self.screen == "off" else self._longest_animation)
 
     def wait_until(self, condition: Callable[[], object], at_most: float) -> bool:
         end = self.unit.time + at_most
-        while not condition():
-            if (left := end - self.unit.time) < 1e-3:
-                return False
-            self._controls.wait_for_picture(left)
-        return True
+        return wait_until(self._controls, condition, lambda: end)
 
     def settle(self) -> str:
         """Waits until the unit wants a key, and returns the screen."""
-        start = self.unit.time
-        state = None
-        while not self["ready"]:
+        start, state = self.unit.time, None
+
+        def deadline() -> float:
+            nonlocal start, state
             if self.screen in self._endless_screens and self.state != state:
                 start, state = self.unit.time, self.state
-            if (left := start + self._patience - self.unit.time) < 1e-3:
-                raise Stuck(f"it stays on the {self.screen} screen")
-            self._controls.wait_for_picture(left)
+            return start + self._patience
+
+        if not wait_until(self._controls, lambda: self["ready"], deadline):
+            raise Stuck(f"it stays on the {self.screen} screen")
         return self.screen
 
     def press(self, *keys: str) -> str:
@@ -143,7 +145,7 @@ class Seat:
     def use_up_stacked_cards(self, play_a_hand: Callable[[], object]) -> None:
         """A unit may have drawn fewer than were stacked for it."""
         for _ in range(_MAX_HANDS_TO_USE_UP):
-            if self._timeline.cards_stacked >= self._cards_stacked:
+            if self._assembler.stacked["card"] >= self._cards_stacked:
                 return
             play_a_hand()
         raise Stuck("it does not draw the cards that were stacked")

@@ -58,7 +58,9 @@ def _as_recorded(
 
 
 class Judging:
-    """Give `recorded` for a recording, whose clauses about tones or lines that it lacks stay unexercised.
+    """A sink for events that holds a spec's monitor and its scoreboard, and gives the record at the end.
+
+    Give `recorded` for a recording, whose clauses about tones or lines that it lacks stay unexercised.
 
     Its `coverage` may know that it lacks them because there were none. Kinds in `without` are passed over.
     """

@@ -106,7 +106,7 @@ def capabilities_of(session: Session, limits: Limits) -> frozenset[str]:
 
 
 class SpecRun:
-    """A spec's player at a live unit, with its monitor listening."""
+    """A spec's driver at a live unit, with its monitor listening."""
 
     def __init__(
         self, session: Session, limits: Limits, progress: Watcher | None = None, device: Device | None = None
@@ -123,7 +123,7 @@ class SpecRun:
             seconds=limits.seconds,
             stop_at=limits.stop_at,
         )
-        self._player = judging.spec.player(self.controls, judging.monitor, Random(limits.seed))
+        self._driver = judging.spec.player(self.controls, judging.monitor, Random(limits.seed))
         self._times_stuck = self._plays_without_a_hand = 0
 
     def to_record(self, *stages: Callable[[], None]) -> Record:
@@ -145,7 +145,7 @@ class SpecRun:
 
     def directed(self) -> None:
         """All of them, whichever clauses were chosen: a fault may show only in play that aims elsewhere."""
-        limits, procedures = self._limits, list(self._player.procedures())
+        limits, procedures = self._limits, list(self._driver.procedures())
         if limits.clauses and (limits.hands or limits.seconds):  # which may leave no time for the rest
             procedures.sort(key=lambda each: not self._aims_at_chosen(each))
         for procedure in procedures:
@@ -165,7 +165,7 @@ class SpecRun:
             hopeless = scoreboard.first_failure or scoreboard.doubt or others_failed
             if not wanted or (hopeless and played >= MAX_STEERED_HANDS_WITHOUT_HOPE):
                 return
-            self._attempt("steering towards the rest", partial(self._player.play_towards, frozenset(wanted)))
+            self._attempt("steering towards the rest", partial(self._driver.play_towards, frozenset(wanted)))
         raise RunOver(f"{MAX_STEERED_HANDS:,} steered hands did not reach everything")
 
     def at_random(self) -> None:
@@ -174,7 +174,7 @@ class SpecRun:
 
     def play_a_hand(self) -> None:
         begun = self.controls.hands_begun
-        self._attempt("playing at random", partial(self._player.play_towards, frozenset()))
+        self._attempt("playing at random", partial(self._driver.play_towards, frozenset()))
         self._plays_without_a_hand = (
             0 if self.controls.hands_begun > begun else self._plays_without_a_hand + 1
         )
@@ -197,7 +197,7 @@ class SpecRun:
                 self.scoreboard.cannot_tell(reason := f"the unit cannot be played: {stuck}")
                 raise RunOver(reason) from None
             try:
-                self._player.recover()
+                self._driver.recover()
             except Stuck:
                 self._times_stuck += MAX_TIMES_STUCK_IN_A_ROW // 3
 

@@ -1,8 +1,8 @@
-"""Judges a unit against its spec while a scenario, and not the spec's player, presses the keys."""
+"""Judges a unit against its spec while a scenario, and not the spec's driver, presses the keys."""
 
 from dataclasses import replace
 
-from segbench.device.scenario import Step
+from segbench.device.step import Step
 from segbench.dut.session import Session
 from segbench.spec.record import Finding, Record, joined, stated
 from segbench.spec.scoreboard import Scoreboard

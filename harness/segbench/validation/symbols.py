@@ -23,7 +23,7 @@ def owning_up_to_symbols(record: Record, session: Session) -> Record:
         session.target.require("stacking")
     except MissingSymbols as missing:
         device = session.device
-        if device.emulated().stacking or any(each.needs == "stacking" for each in spec_of(device).CLAUSES):
+        if device.emulated().variables or any(each.needs == "stacking" for each in spec_of(device).CLAUSES):
             clauses = [
                 replace(each, required=True)
                 if each.clause.needs == "stacking" and each.verdict == "unexercised"

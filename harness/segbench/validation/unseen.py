@@ -24,6 +24,8 @@ class _Answer:
 
 
 class UnseenInputs:
+    """Says when an input that a recording could not see may have acted."""
+
     def __init__(self, device: Device, trace: Trace, fields: Sequence[str] = ()) -> None:
         """`fields` are those that only a key may change, if the device does not say."""
         coverage = trace.coverage
@@ -85,7 +87,7 @@ class UnseenInputs:
                 switched_until = t + self._response
                 if t - down.pop(event.key, t) > self._response:  # letting go of a held key may have a job
                     prompted_until = switched_until
-            elif type(event) is Power or (type(event) is Stacked and event.stacked == "bank"):
+            elif type(event) is Power or (type(event) is Stacked and event.changes_state):
                 prompted_until = switched_until = t + SLOWEST_RESPONSE
                 self._spoil_answer()
             elif type(event) is Picture and (was_dark is not None or event.lcd.strip("0?")):

@@ -14,24 +14,23 @@ DROP, CALL = 0, 1
 class Table:
     def __init__(self, p1_wallet=5000, p2_wallet=0, **options):
         self.session = Session.emulated(DEVICE, EmulatorOptions(strict=True, random_ram=True, **options))
-        self.variables = self.session.target.variables()
+        emulator = self.session.emulator
+        self.ram, self.symbols = emulator.board.chip.ram, emulator.firmware.symbols()
         self.cards, self.decisions = deque(), {"move": deque(), "discards": deque(), "choice": deque()}
-        hooks = {self.variables.settings.card_at: self.card_drawn}
-        hooks |= {each.at: lambda each=each: self._decide(each) for each in self.variables.settings.choices}
-        self.variables.board.set_hooks({self.variables.symbols[at]: hook for at, hook in hooks.items()})
+        emulator.stacker.dictate([DEVICE.unit.variable("card")], lambda _: self.card_drawn())
+        emulator.stacker.dictate(DEVICE.unit.decisions, self._decide)
         sit_down(self.session, p1_wallet, p2_wallet)
 
     def card_drawn(self):
-        if self.cards:
-            self.variables.set_card(self.cards.popleft())
+        return self.cards.popleft() if self.cards else None
 
-    def _decide(self, choice):
-        if waiting := self.decisions[choice.variable]:
-            self.variables.set_choice(choice, waiting.popleft())
+    def _decide(self, decision):
+        waiting = self.decisions[decision.addresses[0]]
+        return waiting.popleft() if waiting else None
 
     def set_money(self, variable, amount):
-        start, digits = self.variables.symbols[variable], f"{amount % 10**6:06}"[::-1]
-        self.variables.board.chip.ram[start : start + 6] = bytes(map(int, digits))
+        start, digits = self.symbols[variable], f"{amount % 10**6:06}"[::-1]
+        self.ram[start : start + 6] = bytes(map(int, digits))
 
     def deal(self, game, cards="", **decisions):
         self.cards += cards.split()

@@ -24,10 +24,10 @@ class TableWithOtherDownCards(Table):
         super().__init__(5000, 5000, seed=seed, **options)
 
     def card_drawn(self):
-        seat = self.variables.board.chip.ram[self.variables.symbols["seat"]]
+        seat = self.ram[self.symbols["seat"]]
         is_hidden = seat != DEALER and self._dealt[seat] in DOWN_PLACES[self._game]
         self._dealt[seat] += 1
-        self.variables.set_card((self._hidden if is_hidden else self._seen).pop())
+        return (self._hidden if is_hidden else self._seen).pop()
 
 
 def play_with_down_cards(game, seed, variant, **options):

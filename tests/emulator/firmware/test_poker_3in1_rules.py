@@ -49,11 +49,7 @@ def play(unit, keys, cards=""):
 
 
 def steer(unit, moves):
-    """Chooses the computer's moves. It takes over from stacking, so call it once the cards are dealt."""
-    variables, (choice,) = unit.target.variables(), DEVICE.unit.stacking.choices
-    variables.board.set_hooks(
-        {variables.symbols[choice.at]: lambda: variables.set_choice(choice, moves.pop(0))}
-    )
+    unit.emulator.stacker.dictate(DEVICE.unit.decisions, lambda _: moves.pop(0))
 
 
 def assert_refused(unit, key):

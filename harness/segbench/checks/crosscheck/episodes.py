@@ -102,7 +102,7 @@ def _is_no_chance(
 
 
 def _match_clock(episodes: Sequence[_Episode], variants: Variants) -> None:
-    """By pitch, or else by pace."""
+    """Sets the emulators' clock by the unit's pitch, or else by its pace."""
     comparisons = [_compared(variants.play_exactly(each.trial), each.events, None) for each in episodes]
     pitches = [each.pitch_ratio for each in comparisons if each.pitch_ratio]
     variants.clock /= median(pitches or [each.ratio for each in comparisons if each.ratio != 1] or [1.0])

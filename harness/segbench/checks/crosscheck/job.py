@@ -6,6 +6,7 @@ from pathlib import Path
 
 from segbench.bench.settings import NOT_WIRED
 from segbench.bench.tunes import healthy_clock
+from segbench.checks.crosscheck.deal import Deal, FinishedDeal
 from segbench.checks.crosscheck.episodes import PlayAgain, judge_episodes
 from segbench.checks.crosscheck.exact import judge_exactly
 from segbench.checks.crosscheck.judging import EXACT, STATE, follow_steps
@@ -13,13 +14,11 @@ from segbench.checks.crosscheck.own_play import sure_trials
 from segbench.checks.crosscheck.recorded import earned
 from segbench.checks.crosscheck.reference import Reference, firmware_for
 from segbench.checks.crosscheck.replay import Replay
-from segbench.checks.crosscheck.script import Deal, FinishedDeal
 from segbench.checks.crosscheck.state import RESTED_SECONDS
-from segbench.checks.crosscheck.steps import steps_of
+from segbench.checks.crosscheck.transitions import steps_of
 from segbench.checks.wiring.check import check_wiring
 from segbench.checks.wiring.trials import Trials
 from segbench.device.device import Device, load_device_beside
-from segbench.device.scenario import Step as ScenarioStep
 from segbench.device.trace_device import check_trace_of
 from segbench.dut.session import Session
 from segbench.emulation.variants import Variants
@@ -36,7 +35,10 @@ from segbench.validation.runner import Limits, soak_unit
 
 
 class Crosscheck:
-    """Making one refuses a device that cannot be cross-checked, before any unit is touched."""
+    """Compares a unit, or its recording, with the emulator.
+
+    Making one refuses a device that cannot be cross-checked, before any unit is touched.
+    """
 
     def __init__(self, device: Device, same_rom: bool = False) -> None:
         settings = device.crosscheck
@@ -62,7 +64,7 @@ class Crosscheck:
     def of_unit(
         self,
         session: Session,
-        play: Limits | Sequence[ScenarioStep],
+        play: Limits | Sequence[Step],
         readings: Sequence[InferredReading] = (),
         progress: Progress = no_progress,
     ) -> Record:
@@ -152,7 +154,7 @@ class Crosscheck:
 
 
 def _played(
-    session: Session, play: Limits | Sequence[ScenarioStep], rest: float, progress: Progress
+    session: Session, play: Limits | Sequence[Step], rest: float, progress: Progress
 ) -> tuple[Record | None, str | None]:
     """The spec's record if it did the playing, and why play could not be finished if it could not."""
     judged = None

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from segbench.checks.crosscheck.follower import DealSearch
+from segbench.checks.crosscheck.deal import Deal
+from segbench.checks.crosscheck.deal_search import DealSearch
 from segbench.checks.crosscheck.reference import Reference
-from segbench.checks.crosscheck.script import Deal
 from segbench.checks.crosscheck.state import State
-from segbench.checks.crosscheck.steps import Transition
+from segbench.checks.crosscheck.transitions import Transition
 from segbench.diff.compare import Difference
 from segbench.observe.fields import shown
 from segbench.spec.record import Clause, Finding

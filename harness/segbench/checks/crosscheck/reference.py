@@ -1,19 +1,20 @@
 """The emulator that a unit is compared with: its cards and its opponent's moves are dictated to it."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Protocol
 
-from ht1130.board.board import BoardSnapshot
+from segbench.cards.stacking import Decision
 from segbench.checks.crosscheck.state import State, StateWatcher
-from segbench.checks.crosscheck.steps import Transition
+from segbench.checks.crosscheck.transitions import Transition
 from segbench.device.device import Device
 from segbench.emulation.firmware import Firmware, assemble_file, load_firmware
-from segbench.emulation.stacking import ChoiceSettings
-from segbench.emulation.target import EmulatorOptions, EmulatorTarget
+from segbench.emulation.target import Checkpoint, EmulatorOptions, EmulatorTarget
 from segbench.spec.record import InferredReading
+from segbench.target import wait_until
 from segbench.trace.events import Event, Key, Power, Sink
+from segbench.variables import Value, Variable
 
 _RESPONSE_SECONDS = 0.4
 _LONGEST_STEP = 120.0
@@ -34,7 +35,7 @@ class Dictation(Protocol):
 
 
 class DictatedEmulator:
-    """Starts switched off."""
+    """Draws the cards and makes the moves that it is told to. It starts switched off."""
 
     def __init__(
         self, device: Device, firmware: Firmware, clock: float, dictation: Dictation | None, sink: Sink
@@ -44,36 +45,28 @@ class DictatedEmulator:
         self.target.set_power(False)
         self.drawn = self.chosen = 0
         if dictation:
-            self._dictation, self._variables = dictation, self.target.variables()
-            settings, symbols = self._variables.settings, self._variables.symbols
-            hooks: dict[int, Callable[[], None]] = {symbols[settings.card_at]: self._card_drawn}
-            hooks |= {symbols[choice.at]: partial(self._choice_made, choice) for choice in settings.choices}
-            self.target.board.set_hooks(hooks)
+            unit, stacker = device.emulated(), self.target.stacker
+            stacker.dictate([unit.variable("card"), *unit.decisions], partial(self._next, dictation))
 
     def replay(self, inputs: Iterable[Key | Power], offset: float) -> None:
         """Each at its own time plus `offset`."""
         for event in inputs:
             self.target.wait(max(0, event.t + offset - self.target.time))
-            if isinstance(event, Key):
-                self.target.set_key(event.key, event.down)
-            else:
+            if isinstance(event, Power):
                 self.target.set_power(False)  # in case it missed being switched off
-                self.target.set_power(event.power)
+            self.target.replay(event)
 
-    def _card_drawn(self) -> None:
-        if card := self._dictation.card(self.drawn):
-            self._variables.set_card(card)
+    def _next(self, dictation: Dictation, variable: Variable) -> Value | None:
+        if isinstance(variable, Decision):
+            self.chosen += 1
+            return dictation.choice(self.chosen - 1, variable.values)
         self.drawn += 1
-
-    def _choice_made(self, choice: ChoiceSettings) -> None:
-        if (value := self._dictation.choice(self.chosen, choice.values)) is not None:
-            self._variables.set_choice(choice, value)
-        self.chosen += 1
+        return dictation.card(self.drawn - 1)
 
 
 @dataclass(frozen=True)
 class ReferenceState:
-    board: BoardSnapshot
+    emulator: Checkpoint
     watcher: StateWatcher
     drawn: int
     chosen: int
@@ -81,7 +74,7 @@ class ReferenceState:
 
 
 class Reference:
-    """Takes a step at a time, and can go back."""
+    """The emulator as the search drives it. Takes a step at a time, and can go back."""
 
     def __init__(
         self, device: Device, firmware: Firmware, clock: float, dictation: Dictation, names: Sequence[str]
@@ -111,16 +104,16 @@ class Reference:
             self._emulator.replay(step.inputs, start - step.inputs[0].t)
         self._last_input = target.time
         target.wait(_RESPONSE_SECONDS)
-        while (left := min(watcher.settles_at(), self._last_input + _LONGEST_STEP) - target.time) > 1e-6:
-            target.wait(left, or_until_picture=True)
+        latest = self._last_input + _LONGEST_STEP
+        wait_until(target, lambda: False, lambda: min(watcher.settles_at(), latest), slack=1e-6)
         return watcher.state()
 
     def moment(self) -> ReferenceState:
-        board = self._target.board.snapshot()
-        return ReferenceState(board, self._watcher.fork(), self.drawn, self.chosen, self._last_input)
+        emulator = self._target.checkpoint()
+        return ReferenceState(emulator, self._watcher.fork(), self.drawn, self.chosen, self._last_input)
 
     def go_back(self, moment: ReferenceState) -> None:
-        self._target.board.restore(moment.board)
+        self._target.restore(moment.emulator)
         self._watcher, self._last_input = moment.watcher.fork(), moment.last_input
         self._emulator.drawn, self._emulator.chosen = moment.drawn, moment.chosen
 

@@ -8,9 +8,10 @@ from random import Random
 
 from segbench.checks.crosscheck.reference import DictatedEmulator, Dictation
 from segbench.checks.crosscheck.state import StateWatcher
-from segbench.checks.crosscheck.steps import Transition
+from segbench.checks.crosscheck.transitions import Transition
 from segbench.device.device import Device
 from segbench.emulation.firmware import Firmware
+from segbench.target import Target, wait_until
 from segbench.trace.events import End, Event, Key, Picture, Power
 from segbench.trace.trace_file import Trace
 
@@ -21,6 +22,8 @@ _OUT_OF_STEP = 0.01  # two units never scan together, so the comparison must not
 
 @dataclass(frozen=True)
 class Replay:
+    """Makes the emulator's trace of a unit's play, once the cards are known."""
+
     device: Device
     firmware: Firmware
     dictation: Dictation
@@ -49,14 +52,17 @@ class Replay:
             # A key that came just as the unit became ready must not find the emulator a frame short of it.
             if watcher and event.t in awaited:
                 target.wait(max(0, event.t + offset + key_error - target.time))
-                deadline = target.time + _MAX_LATENESS
-                while watcher.settles_at() > target.time and deadline - target.time > 1e-6:
-                    target.wait(deadline - target.time, or_until_picture=True)
+                _await_settling(target, watcher)
                 offset = target.time - event.t - key_error
             emulator.replay([event], offset + key_error * isinstance(event, Key))
         target.wait(max(0, min(until, unit.duration) + offset - target.time))
         events.append(End(target.time))
         return from_switching_on(Trace(Path("emulator"), {"target": "emulator"}, events))
+
+
+def _await_settling(target: Target, watcher: StateWatcher) -> None:
+    deadline = target.time + _MAX_LATENESS
+    wait_until(target, lambda: watcher.settles_at() <= target.time, lambda: deadline, slack=1e-6)
 
 
 def from_switching_on(trace: Trace) -> Trace:

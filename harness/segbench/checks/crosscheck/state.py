@@ -36,6 +36,8 @@ class State:
 
 
 class StateWatcher:
+    """Follows a unit's events, and says when it has settled and in what state."""
+
     def __init__(self, device: Device, names: Sequence[str]) -> None:
         self._feed, self._names = device.reader_feed(), names
         self._hand_names = [name for name in names if isinstance(device.reader.FIELDS[name], Cards)]

@@ -22,6 +22,8 @@ _MIN_OF_RANGE = 2e-4  # below this, a reading could be the meter's own offset
 
 
 class Currents:
+    """Measures the running and standby currents with the meter or the supply."""
+
     def __init__(
         self,
         session: Session,

@@ -39,7 +39,10 @@ EVERYTHING = (RUNNING, STANDBY, CLOCK, *OF_THE_SWEEP, *OF_THE_LCD)
 
 
 class ResultSheet:
-    """Every quantity starts unexercised, so one that is never measured cannot pass."""
+    """Holds each electrical measurement against its limit.
+
+    Every quantity starts unexercised, so one that is never measured cannot pass.
+    """
 
     def __init__(self, session: Session, limits: Mapping[Quantity, Limit | None]) -> None:
         self._session, self._limits = session, limits

@@ -32,6 +32,8 @@ _OVERTIME_SECONDS = 900.0
 
 
 class ByPlay(Method):
+    """Exercises a unit by random play, and judges its keys and glass from what that shows."""
+
     def __init__(self, session: Session, seed: int) -> None:
         super().__init__(session)
         self._session, self._seed, self._random = session, seed, Random(seed)

@@ -22,6 +22,8 @@ _MAX_SHARE_FAULTY = 0.4  # of the glass; with more left out, any ROM's pictures 
 
 
 class ByRom(Method):
+    """Exercises a unit with trials that its ROM, run on the emulator, says must show each key and segment."""
+
     finds_stuck_segments = True
 
     def __init__(self, session: Session, seed: int) -> None:

@@ -42,7 +42,7 @@ class Exploration:
         return sorted(distinct.values(), key=lambda trial: trial.seconds)
 
     def go_on_to(self, seconds: float) -> None:
-        """Of emulated play in all."""
+        """Plays on until there have been that many emulated seconds in all."""
         random = self._random
         while self._keys and self._seconds < seconds:
             start = Trial((), random.choice(START_SECONDS))

@@ -25,7 +25,7 @@ class Method(ABC):
 
     @abstractmethod
     def prove_keys(self, keys: list[str]) -> None:
-        """Only these, and no more of the unit than they need."""
+        """Tries to show that these keys work, and checks nothing else."""
 
     @abstractmethod
     def exercise(self, seconds: float) -> None:

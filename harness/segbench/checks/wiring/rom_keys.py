@@ -25,6 +25,8 @@ _ROLLS = 6  # presses of a key whose effect is random, after which something has
 
 
 class KeyTrials:
+    """Finds and plays, for each key, a trial whose outcome depends on that key."""
+
     def __init__(self, trials: Trials) -> None:
         self._trials, self._glass = trials, trials.device.face.panel.mask
         self._misses: Counter[str] = Counter()

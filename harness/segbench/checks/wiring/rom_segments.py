@@ -49,6 +49,8 @@ class _Candidate:
 
 
 class SegmentTrials:
+    """Finds and plays trials that must light, darken or separate the segments still in doubt."""
+
     def __init__(self, trials: Trials, keys: Sequence[str], unit: Callable[[], Sightings]) -> None:
         """`unit` gives all that the unit has shown so far."""
         self._trials, self._keys, self._unit = trials, keys, unit

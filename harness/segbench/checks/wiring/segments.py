@@ -16,6 +16,8 @@ _VALUES_TO_SUSPECT = 6  # that two SEGs share, where no glass map says that a pi
 
 
 class SegmentWatch:
+    """A sink for pictures that notes which segments never change, and which always change together."""
+
     def __init__(self, device: Device) -> None:
         self._device, self._panel = device, device.face.panel
         self._labels = device.labels

@@ -27,6 +27,8 @@ def pressing(keys: Sequence[str], start: float, down: float, gap: float) -> Tria
 
 
 class Trials:
+    """Plays the same keys on the unit and on emulators of its ROM."""
+
     def __init__(self, session: Session, seed: int) -> None:
         self.session, self.device = session, session.device
         self.variants = Variants(self.device.emulated())

@@ -10,6 +10,7 @@ from segbench.checks.steps import attempt
 from segbench.checks.wiring.check import check_wiring
 from segbench.device.device import Device
 from segbench.dut.session import Session
+from segbench.jobs.stages import Stage, run_stages
 from segbench.observe.sound.sound_map import PITCH_TOLERANCE, fit_to_judge
 from segbench.spec.record import Clause, Finding, Record, joined
 from segbench.spec.scoreboard import Scoreboard
@@ -36,25 +37,25 @@ def screen_unit(session: Session, ask: Ask | None, excused: Excused, seed: int) 
     A misplayed hand does not end it: a retest would be dealt other cards, so it could never finish that unit.
     """
     wiring_seconds = _WIRING_SECONDS_A_KEY * max(_MIN_KEYS, len(session.bench_target.bench.keys))
-    records: list[Record] = []
-    stages: dict[str, Callable[[], Record]] = {
-        "wiring": lambda: check_wiring(session, wiring_seconds, seed),
-        "currents and clock": lambda: measure_electrical(session, quick=True),
-        "hands": lambda: _play(session, _at_its_clock(session.device, joined(records)), seed),
-        "the operator's checks": lambda: _ask(session, ask),
+    stages: dict[str, Stage] = {
+        "wiring": lambda _: check_wiring(session, wiring_seconds, seed),
+        "currents and clock": lambda _: measure_electrical(session, quick=True),
+        "hands": lambda records: _play(session, _at_its_clock(session.device, joined(records)), seed),
+        "the operator's checks": lambda _: _ask(session, ask),
     }
     if session.device.spec is None:
         del stages["hands"]
-    for name, stage in stages.items():
-        outcome = excused(joined(records)).outcome if records else "pass"
-        if outcome == "inconclusive" or (outcome == "fail" and not records[-1].hands):
-            record = joined(records)
-            return replace(record, inconclusive=record.inconclusive or f"screening stopped before {name}")
-        try:
-            records.append(trusted(stage(), session))
-        except NoVerdict as trouble:
-            return replace(joined(records), inconclusive=str(trouble))
-    return joined(records)
+
+    def may_go_on(records: list[Record]) -> bool:
+        outcome = excused(joined(records)).outcome
+        return outcome == "pass" or (outcome == "fail" and bool(records[-1].hands))
+
+    record, left, trouble = run_stages(stages, may_go_on, lambda record: trusted(record, session))
+    if not left:
+        return record
+    return replace(
+        record, inconclusive=trouble or record.inconclusive or f"screening stopped before {left[0]}"
+    )
 
 
 def _at_its_clock(device: Device, measured: Record) -> Device:

@@ -93,7 +93,7 @@ def _rows(lines: list[str], delimiter: str, path: Path) -> list[Row]:
 def _column(
     rows: Sequence[Row], headings: list[str], column: int | None, delimiter: str, path: Path
 ) -> Iterator[_Entry]:
-    """With no column given, a row's only value."""
+    """With no column given, it takes each row's only value."""
     for row in rows:
         _check_quotes(row, column or 0, delimiter, path)
         filled = [cell for cell in row.cells if cell]

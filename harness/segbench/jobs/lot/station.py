@@ -25,6 +25,8 @@ _ATTEMPTS_RECALLED = 10
 
 
 class Station:
+    """Qualifies or screens each unit on one open bench, and stores the attempt in the lot."""
+
     def __init__(self, lot: LotFile, file: BenchFile, device: Device, operator: str) -> None:
         self._lot, self._file, self._device, self._operator = lot, file, device, operator
         self._bench: Bench | None = None

@@ -58,7 +58,7 @@ def _now() -> str:
 
 
 class LotFile:
-    """Give `device` to add to a lot, which creates it if need be."""
+    """A lot's attempts and waivers on disk. Give `device` to add to a lot, which creates it if need be."""
 
     def __init__(self, path: Path, device: str | None = None) -> None:
         self.path = path

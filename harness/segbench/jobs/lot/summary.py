@@ -23,6 +23,8 @@ _SIGMAS_A_MEDIAN_DEVIATION, _SIGMAS_A_MEAN_DEVIATION = 1.4826, 1.2533  # for a n
 
 @dataclass(frozen=True)
 class Distribution:
+    """One measurement over all the units of a lot."""
+
     name: str
     values: Sequence[tuple[str, Measurement]]  # by serial
 
@@ -76,6 +78,8 @@ class Yield(NamedTuple):
 
 
 class LotSummary:
+    """The yield, failures and outliers of a lot."""
+
     def __init__(self, lot: LotFile) -> None:
         self.device, self.name = lot.device, lot.path.stem
         units = units_by_kind(lot)

@@ -4,20 +4,17 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from ht1130.assembler.program import Program
-from ht1130.board.wired_chip import Coverage
 from segbench.device.device import Device
 from segbench.device.device_ref import DeviceRef
 from segbench.dut.session import Session
 from segbench.emulation.firmware import Firmware
-from segbench.emulation.mutants import Mutant
+from segbench.emulation.mutants import Coverage, Mutant, Program
 from segbench.emulation.target import EmulatorOptions
 from segbench.jobs.mutation.replay import (
     Behaviour,
     RecordedRun,
     RunRecorder,
     changes_behaviour,
-    emulator_of,
 )
 from segbench.spec.record import Outcome
 from segbench.spec.scoreboard import ANY_FAILURE
@@ -30,6 +27,8 @@ _MAX_BASELINES = 5
 
 @dataclass(frozen=True)
 class Baseline:
+    """A passing run of the good firmware, which each mutant is compared with."""
+
     coverage: Coverage
     script: RecordedRun
     behaviour: Behaviour
@@ -64,10 +63,9 @@ def run_baseline(device: Device, program: Program, seed: int) -> Baseline:
 
 def _repeatable_run(new_session: Callable[[], Session], play_seed: int) -> Baseline | None:
     session = new_session()
-    cards = emulator_of(session).log_cards()
     # A busy screen that lasts a scan or two shows in some runs only; if so, the second recording serves.
-    recorders = [RunRecorder(session, cards, only_ready) for only_ready in (False, True)]
-    emulator_of(session).board.chip.start_coverage()
+    recorders = [RunRecorder(session, only_ready) for only_ready in (False, True)]
+    session.emulator.board.chip.start_coverage()
     record = validate_unit(session, Limits(seed=play_seed))
     session.close()
     if record.outcome != "pass":
@@ -75,7 +73,7 @@ def _repeatable_run(new_session: Callable[[], Session], play_seed: int) -> Basel
     for recorder in recorders:
         script = recorder.script()
         if not changes_behaviour(new_session(), script, recorder.behaviour):
-            return Baseline(emulator_of(session).board.chip.coverage(), script, recorder.behaviour)
+            return Baseline(session.emulator.board.chip.coverage(), script, recorder.behaviour)
     return None
 
 

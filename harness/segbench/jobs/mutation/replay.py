@@ -4,18 +4,17 @@ Each key is timed from the change on the glass that came before it. At fixed tim
 slower would miss its keys, and so seem to play a different game.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
 from segbench.device.device import Device
 from segbench.dut.session import Session
-from segbench.emulation.stacking import ChoiceSettings, Variables
-from segbench.emulation.target import EmulatorTarget
 from segbench.observe.sound.listener import Listener
 from segbench.observe.sound.sound_map import UNKNOWN
 from segbench.trace.events import End, Event, Key, Line, Power, Stacked, Tone
+from segbench.variables import Value, Variable
 
 _COMPARE_EVERY = 200  # inputs
 _PATIENCE = 30.0  # seconds beyond what the good run took to give a cue
@@ -32,8 +31,7 @@ class CuedInput(NamedTuple):
 @dataclass(frozen=True)
 class RecordedRun:
     inputs: Sequence[CuedInput]
-    cards: Sequence[str]
-    choices: Sequence[int]
+    values: Sequence[Sequence[Value | None]]  # of each group of `_left_to_chance`
     only_ready: bool  # whether screens on which the unit is busy are left out, as cues and as behaviour
 
 
@@ -45,17 +43,11 @@ class Behaviour(NamedTuple):
     lines: list[object]
 
 
-def emulator_of(session: Session) -> EmulatorTarget:
-    assert isinstance(session.target, EmulatorTarget)
-    return session.target
-
-
-def _at_each_choice(session: Session, act: Callable[[Variables, ChoiceSettings], None]) -> None:
-    stacking = session.device.unit and session.device.unit.stacking
-    if stacking and stacking.choices:
-        variables = emulator_of(session).variables()
-        hooks = {variables.symbols[choice.at]: partial(act, variables, choice) for choice in stacking.choices}
-        variables.board.set_hooks(hooks, owner=act)
+def _left_to_chance(device: Device) -> list[Sequence[Variable]]:
+    """The cards, and the opponent's moves."""
+    unit = device.emulated()
+    drawn = [each for each in unit.variables.values() if each.IS_QUEUED]
+    return [group for group in (drawn, unit.decisions) if group]
 
 
 class _Watcher:
@@ -81,24 +73,18 @@ class _Watcher:
 
 
 class RunRecorder:
-    """Notes every input to a session, and each choice of its opponent. `cards` is its log of those drawn."""
+    """Notes every input to a session, and all that the unit left to chance."""
 
-    def __init__(self, session: Session, cards: Sequence[str], only_ready: bool) -> None:
+    def __init__(self, session: Session, only_ready: bool) -> None:
         self._inputs: list[CuedInput] = []
-        self._cards = cards
         self._watcher = _Watcher(session.device, only_ready)
         self._only_ready = only_ready
-        self._choices: list[int] = []
-        _at_each_choice(session, self._note_choice)
+        self._values = [session.emulator.stacker.log(group) for group in _left_to_chance(session.device)]
         session.listen(self._note)
-
-    def _note_choice(self, variables: Variables, choice: ChoiceSettings) -> None:
-        nibbles = variables.board.chip.ram[variables.symbols[choice.variable] :][: choice.nibbles]
-        self._choices.append(sum(nibble << 4 * place for place, nibble in enumerate(nibbles)))
 
     def _note(self, event: Event) -> None:
         self._watcher(event)
-        if isinstance(event, Key | Power | End) or (isinstance(event, Stacked) and event.stacked == "bank"):
+        if isinstance(event, Key | Power | End) or (isinstance(event, Stacked) and event.changes_state):
             last = self._inputs[-1].event.t if self._inputs else 0.0
             cue = max(last, self._watcher.changed_at)
             self._inputs.append(
@@ -110,16 +96,18 @@ class RunRecorder:
         return self._watcher.behaviour
 
     def script(self) -> RecordedRun:
-        return RecordedRun(self._inputs, self._cards, self._choices, self._only_ready)
+        return RecordedRun(self._inputs, self._values, self._only_ready)
+
+
+def _next_of(values: Iterator[Value | None], variable: Variable) -> Value | None:
+    return next(values, None if variable.IS_QUEUED else 0)
 
 
 def _replaying(session: Session, script: RecordedRun) -> Iterator[Behaviour]:
     watcher, last = _Watcher(session.device, script.only_ready), 0.0
     session.listen(watcher)
-    choices = iter(script.choices)
-    _at_each_choice(session, lambda variables, choice: variables.set_choice(choice, next(choices, 0)))
-    if script.cards:
-        session.stack_deck(script.cards)
+    for group, values in zip(_left_to_chance(session.device), script.values, strict=True):
+        session.emulator.stacker.dictate(group, partial(_next_of, iter(values)))
     for count, (event, after_changes, cue_took, delay) in enumerate(script.inputs, 1):
         deadline = last + cue_took + _PATIENCE
         while len(watcher.behaviour.fields) < after_changes:
@@ -130,12 +118,10 @@ def _replaying(session: Session, script: RecordedRun) -> Iterator[Behaviour]:
         last = max(last, watcher.changed_at) + delay
         for _ in range(2):  # a wait that starts just after a picture can end part of an instruction early
             session.wait(max(last - _ASKED_EARLY * isinstance(event, Stacked) - session.time, 0))
-        if isinstance(event, Key):
-            session.target.set_key(event.key, event.down)
-        elif isinstance(event, Power):
-            session.power(event.power)
+        if isinstance(event, Key | Power):
+            session.target.replay(event)
         elif isinstance(event, Stacked):
-            session.stack_bank(int(event.value))
+            session.set_variable(event.stacked, int(event.value))
         if count % _COMPARE_EVERY == 0:
             yield watcher.behaviour
     yield watcher.behaviour

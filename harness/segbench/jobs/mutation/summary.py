@@ -4,10 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ht1130 import isa
-from ht1130.assembler.program import Program
-from ht1130.board.wired_chip import Coverage
-from segbench.emulation.mutants import place_of
+from segbench.emulation.mutants import Coverage, Program, coverage_json
 from segbench.jobs.mutation.campaign import MutantResult
 
 
@@ -22,24 +19,8 @@ class MutationSummary:
         return all(trial.caught for trial in self.trials if trial.mutant.aimed_at)
 
     def json(self) -> dict[str, Any]:
-        program, coverage = self.program, self.coverage
-        opcodes = isa.by_opcode(program.model)
-        branches = [at for at in program.instructions if opcodes[program.rom[at]].form is isa.NEAR]
-        ways = {"taken": coverage.jumped, "not taken": coverage.fell_through}
         return {
-            "instructions": len(program.instructions),
-            "instructions_not_executed": [
-                {"address": at, "source": place_of(program, at)}
-                for at in program.instructions
-                if at not in coverage.executed
-            ],
-            "branch_directions": 2 * len(branches),
-            "branch_directions_not_seen": [
-                {"address": at, "source": place_of(program, at), "direction": way}
-                for at in branches
-                for way, seen in ways.items()
-                if at not in seen
-            ],
+            **coverage_json(self.program, self.coverage),
             "faults": [_trial_json(trial) for trial in self.trials if trial.mutant.aimed_at],
             "flips": [_trial_json(trial) for trial in self.trials if not trial.mutant.aimed_at],
         }

@@ -25,6 +25,8 @@ def default_folder(subject: Subject, plan: Plan) -> Path:
 
 
 class Soak:
+    """Plays the units of a plan that its journal lacks, and then draws up the record."""
+
     def __init__(self, subject: Subject, plan: Plan, folder: Path) -> None:
         self._subject, self._plan, self._folder = subject, plan, folder
         self._journal = self._saved_journal()

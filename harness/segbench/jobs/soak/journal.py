@@ -54,6 +54,8 @@ class LastUnit:
 
 @dataclass
 class Journal:
+    """A soak's progress on disk, from which it can be resumed."""
+
     identity: SoakIdentity
     builds: list[str] = field(default_factory=list)  # those of segbench that have played in it
     played_below: int = 0

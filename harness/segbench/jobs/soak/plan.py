@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count, cycle, islice, product
 
-from ht1130.board.config import BoardConfig
 from segbench.emulation.target import check_clock_error
+from segbench.emulation.unit import EmulatedUnit
 from segbench.support.errors import InputError
 from segbench.support.quantities import MAX_VOLTS
 
@@ -57,9 +57,9 @@ class Plan:
         return next(islice(self.units(), number, None), None)
 
 
-def corners_of(board: BoardConfig, clock_errors: Sequence[float], supplies: Sequence[float]) -> list[Corner]:
+def corners_of(unit: EmulatedUnit, clock_errors: Sequence[float], supplies: Sequence[float]) -> list[Corner]:
     """Each clock at each supply. Where none is given, the board's nominal one and its two extremes."""
-    tolerance, supply = board.clock.tolerance_percent, board.supply
+    tolerance, supply = unit.board.clock.tolerance_percent, unit.board.supply
     fresh = min(round(supply.volts * _FRESH_CELLS, 3), MAX_VOLTS)
     for clock_error in clock_errors:
         check_clock_error(clock_error)

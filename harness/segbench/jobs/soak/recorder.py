@@ -1,13 +1,12 @@
-"""Plays a failed unit again up to its failure, and notes its keys and cards as lines of a scenario."""
+"""Plays a failed unit again up to its failure, and notes its keys and cards as steps."""
 
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
 from segbench.device.device import Device
+from segbench.device.step import Step
 from segbench.dut.session import Session
-from segbench.emulation.stacking import Variables
-from segbench.emulation.target import EmulatorTarget
 from segbench.jobs.soak.plan import PlannedUnit
 from segbench.jobs.soak.playing import Subject, random_play
 from segbench.spec.record import Finding
@@ -15,14 +14,14 @@ from segbench.spec.scoreboard import Scoreboard
 from segbench.support.errors import MissingCapability
 from segbench.target import Target
 from segbench.trace.events import Sink
+from segbench.variables import Value
 
-NANOSECONDS = 1_000_000_000
 _UNREADABLE = "a glass that can be read"
 
 
 @dataclass
 class Move:
-    line: str
+    step: Step | None
     pause: int = 0  # in nanoseconds, from its end to the next move
 
 
@@ -31,9 +30,9 @@ class Stretch:
     """A hand, or the keys before one, which choose its game and stake."""
 
     is_hand: bool
-    bank: int | None  # at its start
+    bank: Value | None  # at its start
     moves: list[Move] = field(default_factory=list)
-    cards: list[str] = field(default_factory=list)
+    cards: list[Value | None] = field(default_factory=list)
 
 
 def finding_in(scoreboard: Scoreboard, clause: str | None) -> Finding | None:
@@ -43,17 +42,16 @@ def finding_in(scoreboard: Scoreboard, clause: str | None) -> Finding | None:
     return next(iter(scoreboard.findings.get(clause, ())), None)
 
 
-def cards_drawn_by(session: Session) -> list[str]:
+def cards_drawn_by(session: Session) -> list[Value | None]:
     """A list that gains each card that the unit draws; it stays empty if the unit cannot be stacked."""
-    assert isinstance(session.target, EmulatorTarget)
     try:
-        return session.target.log_cards()
+        return session.emulator.log_cards()
     except MissingCapability:
         return []
 
 
-def retell(subject: Subject, unit: PlannedUnit, clause: str | None) -> list[Stretch]:
-    with subject.power_up(unit, _NotingSession) as session:
+def record_failure(subject: Subject, unit: PlannedUnit, clause: str | None) -> list[Stretch]:
+    with subject.power_up(unit, _RecordingSession) as session:
         run = random_play(session, unit)
         session.count_hands = lambda: run.controls.hands_begun
 
@@ -67,18 +65,14 @@ def retell(subject: Subject, unit: PlannedUnit, clause: str | None) -> list[Stre
     return [stretch for stretch in session.stretches if stretch.moves]
 
 
-class _NotingSession(Session):
+class _RecordingSession(Session):
     def __init__(self, device: Device, make_target: Callable[[Sink], Target]) -> None:
         super().__init__(device, make_target)
-        assert isinstance(self.target, EmulatorTarget)
-        self._board = self.target.board
+        self._board = self.emulator.board
         self._cards = cards_drawn_by(self)
-        self._variables: Variables | None = None
-        with suppress(MissingCapability):
-            self._variables = self.target.variables()
         self.count_hands: Callable[[], int] = lambda: 0
         self._hands = self._last_ended = 0
-        self._last = Move("")  # which holds the wait before the first key
+        self._last = Move(None)  # which holds the wait before the first key
         self.stretches = [Stretch(False, None, [self._last])]
 
     def begin_stretch(self, *, is_hand: bool) -> None:
@@ -87,33 +81,30 @@ class _NotingSession(Session):
         self._cards.clear()
         self.stretches.append(Stretch(is_hand, self._bank()))
 
-    def _bank(self) -> int | None:
-        if self._variables is None:
-            return None
-        settings = self._variables.settings
-        digits = self._board.chip.ram[self._variables.symbols[settings.bank[0]] :][: settings.bank_digits]
-        amount = sum(digit * 10**place for place, digit in enumerate(digits))
-        return amount if amount and max(digits) <= 9 else None
+    def _bank(self) -> Value | None:
+        with suppress(MissingCapability):
+            if bank := self.device.emulated().variables.get("bank"):
+                return self.emulator.stacker.read(bank)
+        return None
 
-    def _note(self, line: str, act: Callable[[], None]) -> None:
+    def _note(self, step: Step) -> None:
         if self.count_hands() != self._hands:
             self._hands = self.count_hands()
             self.begin_stretch(is_hand=True)
         self._last.pause = self._board.nanoseconds - self._last_ended
-        act()
-        self._last, self._last_ended = Move(line), self._board.nanoseconds
+        getattr(super(), step.method)(*step.arguments, **step.keywords)
+        self._last, self._last_ended = Move(step), self._board.nanoseconds
         self.stretches[-1].moves.append(self._last)
 
     def press(self, key: str, times: int = 1, *, seconds: float | None = None) -> None:
-        length, press = "" if seconds is None else f" for {seconds:.9f}s", super().press
         for _ in range(times):
-            self._note(f"press {key}{length}", lambda: press(key, seconds=seconds))
+            self._note(Step.press(key, 1, seconds))
 
     def hold(self, key: str) -> None:
-        self._note(f"hold {key}", lambda: Session.hold(self, key))
+        self._note(Step("hold", (key,)))
 
     def release(self, key: str) -> None:
-        self._note(f"release {key}", lambda: Session.release(self, key))
+        self._note(Step("release", (key,)))
 
     def power(self, on: bool) -> None:
-        self._note(f"power {'on' if on else 'off'}", lambda: Session.power(self, on))
+        self._note(Step("power", (on,)))

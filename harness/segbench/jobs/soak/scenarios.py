@@ -52,7 +52,7 @@ def keep_scenarios(
         file = f"{FOLDER}/{_file_name(clause, [each.file for each in kept])}"
         make_folder(folder / FOLDER)
         write_file(folder / file, _text(unit, clause, shrunk, [*named, "--scenario", str(folder / file)]))
-        steps, corner = len(shrunk.lines) + 1, unit.corner
+        steps, corner = len(shrunk.steps) + 1, unit.corner
         kept.append(
             KeptScenario(
                 clause, file, steps, bool(shrunk.finding), unit.seed, corner.clock_error, corner.volts
@@ -94,6 +94,6 @@ def _text(unit: PlannedUnit, clause: str | None, shrunk: Shrunk, arguments: Sequ
         *(f"# {' '.join(printable(comment).splitlines())}" for comment in comments),
         f"version {formats.SCENARIO.version}",
         f"supply {unit.corner.volts:g} V",
-        *shrunk.lines,
+        *(step.text for step in shrunk.steps),
     ]
     return "\n".join(lines) + "\n"

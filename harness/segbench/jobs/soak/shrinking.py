@@ -4,24 +4,25 @@ Whole hands are dropped, and then single steps, for as long as a new unit still 
 The effort is counted in the unit's time, so that the result is the same on any machine.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, groupby, pairwise
 
-from segbench.device.scenario import parse_step
+from segbench.device.step import NANOSECONDS, Step
 from segbench.dut.session import Session
 from segbench.jobs.soak.ddmin import fewest
 from segbench.jobs.soak.plan import PlannedUnit
 from segbench.jobs.soak.playing import Subject
-from segbench.jobs.soak.recorder import NANOSECONDS, Stretch, cards_drawn_by, finding_in, retell
+from segbench.jobs.soak.recorder import Move, Stretch, cards_drawn_by, finding_in, record_failure
 from segbench.spec.record import Finding
 from segbench.support.errors import comes_of_ctrl_c
 from segbench.validation.judging import Judging
+from segbench.variables import Value
 
 MAX_SECONDS = 12_000  # of the unit's time, in dropping things: some 2,000 hands
 _TICK = NANOSECONDS // 10
 _MAX_TICKS_TO_SETTLE = 300
-_LAST_LOOK = "wait 3s"  # for a tune to end, and for flashing to show
+_LAST_LOOK = Step.wait(3 * NANOSECONDS)  # for a tune to end, and for flashing to show
 # How many last stretches to keep, whether to keep every set-up before them, and a delay in ticks.
 # A delay changes what stacking cannot: the moves of a computer opponent.
 _STARTS = (
@@ -33,63 +34,60 @@ _STARTS = (
 
 @dataclass(frozen=True)
 class Shrunk:
-    lines: Sequence[str]
-    finding: Finding | None  # what the lines lead to; None if it did not show again
+    steps: Sequence[Step]
+    finding: Finding | None  # what the steps lead to; None if it did not show again
 
 
 def shrink(subject: Subject, unit: PlannedUnit, clause: str | None) -> Shrunk:
-    stretches = retell(subject, unit, clause)
+    stretches = record_failure(subject, unit, clause)
     trials = _Trials(subject, unit, clause)
     start = next((each for each in _candidates(stretches) if trials.fails(list(chain(*each)))), None)
     if start is None:  # stacking hides it, as it does an unfair deal, or the ROM has no symbols
-        return trials.play(_exact_lines(stretches), settling=False)
+        return trials.play(_timed(chain(*(each.moves for each in stretches)), 1), settling=False)
     trials.seconds = 0
-    lines = list(chain(*fewest(start, lambda groups: trials.fails_within_budget(list(chain(*groups))))))
-    hurried = [line for line in lines if not line.startswith("wait")]
-    lines = fewest(hurried if trials.fails(hurried) else lines, trials.fails_within_budget)
-    return trials.play(_tidied(trials.play(lines, settling=True).lines), settling=False)
+    steps = list(chain(*fewest(start, lambda groups: trials.fails_within_budget(list(chain(*groups))))))
+    hurried = [step for step in steps if step.method != "wait"]
+    steps = fewest(hurried if trials.fails(hurried) else steps, trials.fails_within_budget)
+    return trials.play(_tidied(trials.play(steps, settling=True).steps), settling=False)
 
 
-def _candidates(stretches: Sequence[Stretch]) -> Iterator[list[list[str]]]:
+def _candidates(stretches: Sequence[Stretch]) -> Iterator[list[list[Step]]]:
     """Ways to start, the cheapest first: the last few stretches after what may set them up, and then all."""
     for count, with_setups, delay in _STARTS:
         earlier, last = stretches[:-count], stretches[-count:]
         setups = [each for each in earlier if not each.is_hand] if with_setups else earlier[:1]
-        groups = [_loose_lines(each) for each in (*setups, *last)]
-        groups[0] = [_wait(delay * _TICK)] * bool(delay) + groups[0]
+        groups = [_loose_steps(each) for each in (*setups, *last)]
+        groups[0] = [Step.wait(delay * _TICK)] * bool(delay) + groups[0]
         yield groups
         if earlier and last[0].bank:
             groups = groups.copy()
-            groups.insert(len(setups), [f"bank {last[0].bank}", "wait 1s"])
+            groups.insert(len(setups), [Step("set_variable", ("bank", last[0].bank)), Step.wait(NANOSECONDS)])
             yield groups
-    yield [_loose_lines(each) for each in stretches]
+    yield [_loose_steps(each) for each in stretches]
 
 
-def _loose_lines(stretch: Stretch) -> list[str]:
-    lines = [f"deck {' '.join(stretch.cards)}"] if stretch.cards else []
-    for move in stretch.moves:
-        lines += [move.line, _wait(move.pause // _TICK * _TICK)]
-    return list(filter(None, lines))
+def _loose_steps(stretch: Stretch) -> list[Step]:
+    deck = [Step("stack_deck", (stretch.cards,))] if stretch.cards else []
+    return deck + _timed(stretch.moves, _TICK)
 
 
-def _exact_lines(stretches: Sequence[Stretch]) -> list[str]:
-    moves = (move for stretch in stretches for move in stretch.moves)
-    return [line for move in moves for line in (move.line, _wait(move.pause)) if line]
+def _timed(moves: Iterable[Move], grain: int) -> list[Step]:
+    steps = []
+    for move in moves:
+        steps += [move.step] if move.step else []
+        steps += [Step.wait(move.pause // grain * grain)] if move.pause >= grain else []
+    return steps
 
 
-def _wait(nanoseconds: int) -> str:
-    return f"wait {nanoseconds / NANOSECONDS:.9f}".rstrip("0").rstrip(".") + "s" if nanoseconds else ""
-
-
-def _tidied(lines: Sequence[str]) -> list[str]:
+def _tidied(steps: Sequence[Step]) -> list[Step]:
     """Joins waits that follow each other, and presses of one key. The timing stays as it is."""
     tidy = []
-    for kind, group in groupby(lines, lambda line: "wait" if line.startswith("wait") else line):
-        same = list(group)
-        if kind == "wait":
-            tidy.append(_wait(sum(round(float(line[len("wait") : -1]) * NANOSECONDS) for line in same)))
-        elif kind.startswith("press") and " for " not in kind and len(same) > 1:
-            tidy.append(f"{kind} x{len(same)}")
+    for _, group in groupby(steps, lambda step: step.method == "wait" or step):
+        first, *_ = same = list(group)
+        if first.method == "wait":
+            tidy.append(Step.wait(sum(round(step.arguments[0] * NANOSECONDS) for step in same)))
+        elif first.method == "press" and not first.keywords:
+            tidy.append(Step.press(first.arguments[0], len(same)))
         else:
             tidy += same
     return tidy
@@ -100,46 +98,45 @@ class _Trials:
         self._subject, self._unit, self._clause = subject, unit, clause
         self.seconds = 0.0
 
-    def fails(self, lines: Sequence[str]) -> bool:
+    def fails(self, steps: Sequence[Step]) -> bool:
         try:
-            return self.play(lines, settling=True).finding is not None
+            return self.play(steps, settling=True).finding is not None
         except Exception as error:  # odd steps can trip a spec, which must not cost the soak its report
             if comes_of_ctrl_c(error):
                 raise
             return False
 
-    def fails_within_budget(self, lines: Sequence[str]) -> bool:
-        return self.seconds < MAX_SECONDS and self.fails(lines)
+    def fails_within_budget(self, steps: Sequence[Step]) -> bool:
+        return self.seconds < MAX_SECONDS and self.fails(steps)
 
-    def play(self, lines: Sequence[str], *, settling: bool) -> Shrunk:
-        """With `settling`, a key waits until the unit is ready, and the lines given back have those waits."""
+    def play(self, steps: Sequence[Step], *, settling: bool) -> Shrunk:
+        """With `settling`, a key waits until the unit is ready, and the steps given back have those waits."""
         with self._subject.power_up(self._unit, Session) as session:
             judging = Judging(session.device)
-            played: list[str] = []
+            played: list[Step] = []
             drawn = cards_drawn_by(session)
             deck_starts: list[int] = []
 
-            def perform(line: str) -> None:
-                if line.startswith("deck"):
+            def perform(step: Step) -> None:
+                if step.method == "stack_deck":
                     deck_starts.append(len(drawn))
-                session.play_steps([parse_step(line.split(), session.device)])
-                played.append(line)
+                session.play_steps([step])
+                played.append(step)
 
             def settle() -> None:
                 for _ in range(_MAX_TICKS_TO_SETTLE):
-                    if (observation := judging.monitor.assembler.observation) and observation.fields.get(
-                        "ready", True
-                    ):
+                    latest = judging.monitor.assembler.observation
+                    if latest and latest.fields.get("ready", True):
                         return
-                    perform(_wait(_TICK))
+                    perform(Step.wait(_TICK))
 
             with session.unobserved(), session.listening(judging):
-                for line in lines:
+                for step in steps:
                     if settling and finding_in(judging.scoreboard, self._clause):
                         break
-                    if settling and not line.startswith("wait"):
+                    if settling and step.method != "wait":
                         settle()
-                    perform(line)
+                    perform(step)
                 if settling:
                     settle()
                     perform(_LAST_LOOK)
@@ -149,7 +146,7 @@ class _Trials:
         return Shrunk(played, finding_in(judging.scoreboard, self._clause) if possible else None)
 
 
-def _repeats_a_card(drawn: Sequence[str], deck_starts: Sequence[int]) -> bool:
+def _repeats_a_card(drawn: Sequence[Value | None], deck_starts: Sequence[int]) -> bool:
     """In the last two stacked hands. Good firmware too may misjudge a hand that no deck could deal."""
     hands = [drawn[start:end] for start, end in pairwise([*deck_starts[-2:], len(drawn)])]
     return any(len(set(hand)) < len(hand) for hand in hands)

@@ -69,6 +69,8 @@ class Cell:
 
 
 class GlassMap:
+    """Says which segments make each lamp and each character, and reads a picture into a `Screen`."""
+
     def __init__(
         self,
         panel: Panel,

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from segbench.device.device import Device
 from segbench.observe.lcd.face import Face
 from segbench.render.pages import render_page
-from segbench.render.viewer.run import MAX_EVENTS, ViewerData
+from segbench.render.viewer.data import MAX_EVENTS, ViewerData
 
 _FOLDER = Path(__file__).parent
 _MODULES = ("glass.js", "series.js", "strip.js", "viewer.js")

@@ -15,7 +15,7 @@ DEVICE = load_device("poker-3in1")
 
 def test_a_replay_repeats_the_opponents_moves_and_coverage_follows_the_banks():
     session, random = Session.emulated(DEVICE, EmulatorOptions()), Random(0)
-    recorder = RunRecorder(session, session.target.log_cards(), only_ready=True)
+    recorder = RunRecorder(session, only_ready=True)
     session.target.board.chip.start_coverage()
     session.expect(screen="menu")
     session.press("START")
@@ -25,14 +25,15 @@ def test_a_replay_repeats_the_opponents_moves_and_coverage_follows_the_banks():
     session.expect(ready=True, within=300)
     session.close()
     script = recorder.script()
-    assert len(set(script.choices)) > 1
+    cards, moves = script.values
+    assert len(set(moves)) > 1
 
     def differs(script):
         another_unit = Session.emulated(DEVICE, EmulatorOptions(seed=1))
         return changes_behaviour(another_unit, script, recorder.behaviour)
 
     assert not differs(script)
-    assert differs(replace(script, choices=[]))
+    assert differs(replace(script, values=[cards, []]))
 
     program, executed = (
         assemble_file(DEVICE.firmware_source())[0],

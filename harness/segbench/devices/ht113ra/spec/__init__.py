@@ -4,8 +4,8 @@ from random import Random
 
 from segbench.devices.ht113ra.spec.clauses import CLAUSES
 from segbench.devices.ht113ra.spec.cues import SPEECH, clause_of
+from segbench.devices.ht113ra.spec.driver import Ht113raDriver
 from segbench.devices.ht113ra.spec.monitor import Ht113raMonitor
-from segbench.devices.ht113ra.spec.player import Ht113raDriver
 from segbench.devices.ht113ra.spec.readings import READINGS
 from segbench.spec.controls import Controls
 from segbench.spec.event_assembler import Setup

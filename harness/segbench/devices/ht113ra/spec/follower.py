@@ -164,12 +164,12 @@ class Ht113raFollower(TurnCutter[Ht113raTurn]):
         self.interrupt(t)
 
     def stack(self, stacked: Stacked) -> None:
-        if stacked.stacked != "bank":
+        if not stacked.changes_state:
             self._note_stacked(stacked.value)
             return
         turn, view, t = self._turn, self._view, stacked.t
         self._settles_at = t + self._response
-        is_a_sum = re.fullmatch("[0-9]{1,9}", stacked.value)  # a trace may hold anything
+        is_a_sum = stacked.stacked == "bank" and re.fullmatch("[0-9]{1,9}", stacked.value)
         if not (is_a_sum and turn and view and view.screen == "betting" and t > turn.settles_at):
             self._lose_place()
         elif turn := self._begin_turn(t, STACKED_BANK, (NO_KEY,), view, self._settles_at):

@@ -101,7 +101,7 @@ class Purse:
             table.bet, table.bet_clause = self.bank, "bet.within-bank"
 
     def _count_money(self) -> None:
-        """Only once the glass has borne the sums out."""
+        """Adds to the soak's totals, but only once the glass has confirmed the sums."""
         if self._is_sample:
             for wager in self._wagers:
                 self._script.count_money(wager.game, wager.staked, wager.returned)

@@ -68,7 +68,7 @@ class Poker3in1Monitor(TurnMonitor):
             self._feel(fact)
         elif type(fact) is Line and fact.line == LINE:
             light.line(fact.t, fact.on)
-        elif type(fact) is Stacked and fact.stacked == "bank":
+        elif type(fact) is Stacked and fact.changes_state:
             self._count.give_up()
         light.power(fact.t, None if power.mode is None else power.mode == "on")
 

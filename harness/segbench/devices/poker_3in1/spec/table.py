@@ -14,7 +14,7 @@ from segbench.turns.turn import View
 
 @dataclass
 class Memory:
-    """As it starts, nothing is known."""
+    """What the rules carry from round to round. As it starts, nothing is known."""
 
     is_first_hand: bool = False
     last_dealer: str | None = None
@@ -114,7 +114,7 @@ class Poker3in1Table:
                 return
 
     def require_cards_stay(self) -> None:
-        """For each turn after the deal."""
+        """Checks, in a turn after the deal, that the cards already dealt have not changed."""
         earlier = self.script.before
         for view in (*self.undecided, self.decided) if self.decided["result"] else self.undecided:
             for row in ROWS:

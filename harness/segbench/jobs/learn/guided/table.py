@@ -9,6 +9,7 @@ from segbench.observe.lcd.glass import GlassMap
 from segbench.observe.reader import Reader
 from segbench.observe.reader_feed import ReaderFeed
 from segbench.support.errors import NoVerdict
+from segbench.target import wait_until
 from segbench.trace.events import Event, Key, Picture, Power
 
 _START_SECONDS, _RESPONSE_SECONDS = 2.0, 1.0
@@ -59,13 +60,12 @@ class UnitWatcher:
         """Returns once the unit wants another key, or seems to."""
         session, before, start = self.session, self.fields, self.session.time
         session.press(key)
-        while self.fields == before and (left := start + _RESPONSE_SECONDS - session.time) > 1e-3:
-            session.wait_for_picture(left)
-        while not self.fields.get("ready"):
-            left = min(self._last_novelty + _STILL_SECONDS, start + _LONGEST_ANIMATION) - session.time
-            if left < 1e-3:
-                return
-            session.wait_for_picture(left)
+        wait_until(session, lambda: self.fields != before, lambda: start + _RESPONSE_SECONDS)
+        wait_until(
+            session,
+            lambda: self.fields.get("ready"),
+            lambda: min(self._last_novelty + _STILL_SECONDS, start + _LONGEST_ANIMATION),
+        )
 
     def _notice(self, event: Event) -> None:
         if isinstance(event, Power):

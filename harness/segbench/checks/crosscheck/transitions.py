@@ -45,7 +45,7 @@ class _Cutter:
         self._watcher.take(event)
         if isinstance(event, Key | Power):
             self._add_input(event)
-        elif type(event) is Stacked and event.stacked == "bank":
+        elif type(event) is Stacked and event.changes_state:
             self._before, self._undisturbed = None, False
 
     def _add_input(self, event: Key | Power) -> None:

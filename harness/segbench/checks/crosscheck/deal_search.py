@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from segbench.cards.deck import COVERED
+from segbench.checks.crosscheck.deal import Deal
 from segbench.checks.crosscheck.reference import Reference, ReferenceState
-from segbench.checks.crosscheck.script import Deal
 from segbench.checks.crosscheck.state import State
-from segbench.checks.crosscheck.steps import Transition
+from segbench.checks.crosscheck.transitions import Transition
 from segbench.support.errors import NoVerdict
 
 _MAX_CORRECTIONS = 30
@@ -26,6 +26,8 @@ class _Taken:
 
 
 class DealSearch:
+    """Searches for the cards and moves with which the emulator reaches each state that the unit did."""
+
     def __init__(self, reference: Reference, script: Deal) -> None:
         self._reference, self._script = reference, script
         self._history: list[_Taken] = []
@@ -54,7 +56,7 @@ class DealSearch:
         return self._nearest
 
     def start_over(self) -> None:
-        """After a step that could not be followed."""
+        """Forgets the play so far, after a step that could not be followed."""
         self._script.cut(self._reference.drawn)
         self._script.open.clear()
         self._history.clear()

@@ -11,7 +11,10 @@ _STAND_INS = sorted(DECK, key=lambda card: (RANKS.index(card[:-1]) - 1) % 13)
 
 
 class Deal:
-    """A card that the unit has not shown yet has a stand-in, which no other card on the table equals."""
+    """The cards and moves that the search has chosen so far.
+
+    A card that the unit has not shown yet has a stand-in, which no other card on the table equals.
+    """
 
     def __init__(self) -> None:
         self.cards: list[str] = []
