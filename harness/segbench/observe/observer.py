@@ -45,7 +45,7 @@ class Vocabulary:
 
 
 class Observer:
-    """A sink for events that keeps every field up to date: the glass, the sounds, the lines and the Reader's."""
+    """A sink for events that keeps every field up to date: glass, sounds, lines and the Reader's."""
 
     def __init__(self, glass: GlassMap | None, sounds: SoundMap, reader: type[Reader]) -> None:
         self._glass, self._feed = glass, ReaderFeed(glass, reader)

@@ -23,7 +23,7 @@ class Candidate(Generic[Memory]):
     passed: list[str] = field(default_factory=list)
     departures: list[tuple[str, Finding]] = field(default_factory=list)
     failures: int = 0  # how many departures were from the manual itself
-    samples: list[Sequence[str]] = field(default_factory=list)  # for the test of fairness
+    samples: list[Sequence[str]] = field(default_factory=list)  # cards by which to test the shuffle
     hands: list[tuple[Odds, str]] = field(default_factory=list)
     money: list[tuple[str, int, int]] = field(default_factory=list)
 

@@ -138,8 +138,11 @@ class Script(Generic[Memory]):
             self.observe(clauses, f"the {effect} sound:", expected, heard)
 
     def dealt(self, cards: Sequence[str], sample: Sequence[str] = ()) -> None:
-        """`cards` came from one shuffle. `sample` is for the test of fairness, once for each shuffle:
-        those that would have been shown whatever they were. A stacked round is not judged."""
+        """Checks that `cards`, which came from one shuffle, all differ. A stacked round is not judged.
+
+        `sample` counts towards the test that the shuffle is fair. Give it once for each shuffle, with the
+        cards that would have been shown whatever they were.
+        """
         if self.is_stacked:
             return
         faces = _faces(cards)

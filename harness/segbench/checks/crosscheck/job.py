@@ -19,6 +19,7 @@ from segbench.checks.crosscheck.transitions import steps_of
 from segbench.checks.wiring.check import check_wiring
 from segbench.checks.wiring.trials import Trials
 from segbench.device.device import Device, load_device_beside
+from segbench.device.step import Step
 from segbench.device.trace_device import check_trace_of
 from segbench.dut.session import Session
 from segbench.emulation.variants import Variants
