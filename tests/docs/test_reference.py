@@ -4,6 +4,7 @@ import inspect
 import json
 import re
 import shlex
+import tomllib
 
 import pytest
 
@@ -133,3 +134,11 @@ def members_of(owner):
         if each.__module__.startswith(("segbench", "ht1130")):
             members |= {*inspect.get_annotations(each), *re.findall(r"self\.(\w+)", inspect.getsource(each))}
     return members
+
+
+def test_the_architecture_shows_the_layers_that_are_enforced():
+    contracts = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["importlinter"]["contracts"]
+    [enforced] = [each["layers"] for each in contracts if each.get("exhaustive")]
+    section = (ROOT / "docs/architecture.md").read_text().partition("## The layers")[2].partition("\n## ")[0]
+    shown = [row.replace("`", "").replace(",", " |") for row in re.findall(r"^\| (`.*?) \|", section, re.M)]
+    assert shown == enforced
