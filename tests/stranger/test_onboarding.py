@@ -141,7 +141,7 @@ def test_a_learned_device_serves_as_the_hint_for_another_unit(workshop):
 
 def test_a_hint_with_no_lcd_test_is_refused(workshop):
     device = workshop / "casino" / "device.toml"
-    device.write_text(device.read_text().replace('"all_segments"', '"rare_keys"'))
+    device.write_text(device.read_text().replace("all_segments", "rare_keys"))
     status, message = follow("glass", workshop, "--like", "casino", "-o", "second")
     assert (status, "add all_segments" in message) == (2, True)
 

@@ -1,9 +1,9 @@
 """Serves a virtual bench to other programs, and tells them how to reach it."""
 
-import json
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from typing import Any
+
+import tomlkit
 
 from segbench.bench.bench import bench_errors
 from segbench.bench.settings import BenchFile, BenchSettings
@@ -28,17 +28,6 @@ def serving(
 
 
 def _as_toml(settings: BenchSettings) -> str:
-    text = "# A virtual bench, for as long as `segbench bench serve` runs.\n"
-    text += f"version = {formats.BENCH.version}\n"
     tables = settings.model_dump(exclude_defaults=True, exclude={"version"})
-    return text + "".join(_table(name, values) for name, values in tables.items())
-
-
-def _table(name: str, values: dict[str, Any]) -> str:
-    return f"\n[{name}]\n" + "".join(f"{key} = {_value(value)}\n" for key, value in values.items())
-
-
-def _value(value: Any) -> str:
-    if isinstance(value, dict):
-        return "{ " + ", ".join(f"{json.dumps(key)} = {_value(each)}" for key, each in value.items()) + " }"
-    return json.dumps(value, ensure_ascii=False)
+    heading = "# A virtual bench, for as long as `segbench bench serve` runs.\n"
+    return heading + tomlkit.dumps({"version": formats.BENCH.version, **tables})

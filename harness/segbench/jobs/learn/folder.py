@@ -8,13 +8,14 @@ from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
+import tomlkit
+
 from segbench.support import formats
 from segbench.support.errors import InputError
 from segbench.support.files import MEGABYTE, explaining, make_folder, read_text, replacing
 from segbench.support.settings import is_file
 
 GLASS, FACE, DEVICE, SOUNDS, READER = "glass.toml", "face.svg", "device.toml", "sounds.toml", "reader.py"
-SOUNDS_SETTING = f'sounds = "{SOUNDS}"'
 _FORMATS = {GLASS: formats.GLASS, DEVICE: formats.DEVICE, SOUNDS: formats.SOUNDS}
 _LARGEST_FILE = 16 * MEGABYTE
 
@@ -54,10 +55,10 @@ def write_folder(folder: Path, files: Mapping[str, str]) -> Saved:
 
 def write_sounds(folder: Path, text: str) -> Saved:
     """Also names the map in device.toml."""
-    files, device = {SOUNDS: text}, read_text(folder / DEVICE)
-    if SOUNDS_SETTING not in device:
-        _, _, unstamped = device.partition("\n")
-        files[DEVICE] = unstamped.replace("\nface = ", f"\n{SOUNDS_SETTING}\nface = ", 1)
+    files, device = {SOUNDS: text}, tomlkit.parse(read_text(folder / DEVICE))
+    if device.get("sounds") != SOUNDS:
+        device["sounds"] = SOUNDS
+        _, _, files[DEVICE] = tomlkit.dumps(device).partition("\n")  # less the old stamp
     return _write_unedited(folder, files)
 
 

@@ -1,6 +1,7 @@
 """Writes what has been learned as a glass.toml."""
 
-import json
+import tomlkit
+from tomlkit.items import InlineTable
 
 from segbench.cards.deck import COVERED
 from segbench.jobs.learn.layout import GlassLayout, Place
@@ -18,11 +19,6 @@ from segbench.support import formats
 from segbench.trace.picture import Panel, each_segment, union
 
 
-def toml_text(text: str) -> str:
-    """JSON's escapes are all valid in TOML, which also bars DEL."""
-    return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")
-
-
 def segment_names(panel: Panel, segments: int) -> str:
     return " ".join(map(panel.name, each_segment(segments)))
 
@@ -37,24 +33,26 @@ class GlassFile:
         self._says_covered = RANK.name if suits and suits[0].get(COVERED) == "" else SUIT.name
 
     def text(self) -> str:
-        lamps = self._layout.lamps
-        lines = ["", "[lamps]", *(f'{name} = "{self._at(place)}"' for name, place in lamps.items())]
-        for typeface, letters in self._wiring.letters.items():
-            if typeface is not LAMP:
-                lines += ["", f"[fonts.{typeface.name}]", f'strokes = "{letters}"']
-                lines += ["", f"[fonts.{typeface.name}.glyphs]"]
-                glyphs = self._glyphs(typeface).items()
-                lines += ["{} = {}".format(shape or '""', toml_text(glyph)) for shape, glyph in glyphs]
-        lines += ["", "[text]"]
-        for name, places in self._layout.fields.items():
-            if name not in lamps:
-                lines += [f"{name} = [", *(f"    {{ {self._cell(place)} }}," for place in places), "]"]
-        panel = self._panel
-        head = [f"version = {formats.GLASS.version}", f"segs = {panel.segs}", f"coms = {panel.coms}"]
-        if self._groups:
-            head += ["", "# A lamp or stroke that names a group is one of its segments.", "[undecided]"]
-            head += [f'{name} = "{segment_names(panel, mask)}"' for mask, name in self._groups.items()]
-        return "\n".join(head + lines) + "\n"
+        panel, layout = self._panel, self._layout
+        lamps = {name: self._at(place) for name, place in layout.lamps.items()}
+        fonts = {
+            typeface.name: {"strokes": letters, "glyphs": self._glyphs(typeface)}
+            for typeface, letters in self._wiring.letters.items()
+            if typeface is not LAMP
+        }
+        text = {name: tomlkit.array().multiline(True) for name in layout.fields if name not in lamps}
+        for name, cells in text.items():
+            cells.extend(map(self._cell, layout.fields[name]))
+        document = tomlkit.document()
+        document.update(version=formats.GLASS.version, segs=panel.segs, coms=panel.coms)
+        if self._groups:  # which the lamps and cells have just named
+            groups = tomlkit.table().add(
+                tomlkit.comment("A lamp or stroke that names a group is one of its segments.")
+            )
+            groups.update({name: segment_names(panel, mask) for mask, name in self._groups.items()})
+            document["undecided"] = groups
+        document.update({"lamps": lamps, **({"fonts": fonts} if fonts else {}), "text": text})
+        return tomlkit.dumps(document)
 
     def _glyphs(self, typeface: Typeface) -> dict[str, str]:
         glyphs: dict[str, str] = {}
@@ -74,22 +72,20 @@ class GlassFile:
             return next(first for first, shape in shapes.items() if shape == shapes[symbol])
         return symbol
 
-    def _cell(self, place: Place) -> str:
-        settings = [f'font = "{place.typeface.name}"', f'at = "{self._at(place)}"']
+    def _cell(self, place: Place) -> InlineTable:
+        cell = _inline(font=place.typeface.name, at=self._at(place))
         if maybe := unmapped_segments(self._wiring, place):
-            settings.append(f'maybe = "{self._named(maybe)}"')
+            cell["maybe"] = self._named(maybe)
         patterns = list(self._beyond_the_font(place, maybe).items())
         undecided = undecided_strokes(self._wiring, place)
         if place.typeface is DIGIT and undecided and not self._layout.has_other_letters:
             patterns += [(digit, lit) for lit, digit in digits_by_elimination(self._wiring, place).items()]
-        seen = [
-            f"{{ shows = {toml_text(self._reading(place.typeface, symbol))}, "
-            f'lit = "{segment_names(self._panel, lit)}" }}'
-            for symbol, lit in patterns
-        ]
-        if seen:
-            settings.append(f"seen = [{', '.join(seen)}]")
-        return ", ".join(settings)
+        if patterns:
+            cell["seen"] = [
+                _inline(shows=self._reading(place.typeface, symbol), lit=segment_names(self._panel, lit))
+                for symbol, lit in patterns
+            ]
+        return cell
 
     def _beyond_the_font(self, place: Place, maybe: int) -> dict[str, int]:
         """Patterns that were stated but that the font cannot yet read here. They are kept just as seen."""
@@ -108,3 +104,9 @@ class GlassFile:
         if segments.bit_count() == 1:
             return segment_names(self._panel, segments)
         return self._groups.setdefault(segments, f"group{len(self._groups) + 1}")
+
+
+def _inline(**settings: str) -> InlineTable:
+    table = tomlkit.inline_table()
+    table.update(settings)
+    return table

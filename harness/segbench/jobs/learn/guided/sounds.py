@@ -7,9 +7,11 @@ from itertools import combinations
 from pathlib import Path
 from random import Random
 
+import tomlkit
+
 from segbench.devices.ht113ra.spec.auto_off import EARLIEST_AUTO_OFF, LATEST_AUTO_OFF
 from segbench.dut.session import Session
-from segbench.jobs.learn.folder import DEVICE, SOUNDS_SETTING, write_sounds
+from segbench.jobs.learn.folder import DEVICE, SOUNDS, write_sounds
 from segbench.jobs.learn.guided.cues import Cue, cue_at
 from segbench.jobs.learn.guided.fingerprints import LONGEST_REST, PICTURE_LAG, are_alike, takes_of, usual_form
 from segbench.jobs.learn.guided.gambler import HandPlayer
@@ -43,7 +45,7 @@ class SoundLesson(GuidedLesson):
             lines.append("Until then, validation judges only sound against silence.")
         lines += self._kept_lines()
         if DEVICE in self.saved.kept:
-            lines.append(f"Add {SOUNDS_SETTING} to {DEVICE}.")
+            lines.append(f'Add sounds = "{SOUNDS}" to {DEVICE}.')
         return "\n".join([*lines, self._outcome])
 
 
@@ -169,10 +171,11 @@ def _heard_in(tones: Sequence[Tone], effects: SoundMap) -> list[Heard]:
 
 
 def _map_text(effects: SoundMap, clock: float, partial: bool) -> str:
-    lines = [f"version = {formats.SOUNDS.version}", "learned = true", *["partial = true"] * partial]
+    tables = {}
     for name, effect in effects.items():
-        notes = (
-            f"[{note.hz / clock:.1f}, {max(0.1, 1000 * note.seconds * clock):.1f}]" for note in effect.notes
-        )
-        lines += ["", f"[effects.{name}]", *["noise = true"] * effect.noise, f"notes = [{', '.join(notes)}]"]
-    return "\n".join(lines) + "\n"
+        notes = [
+            (round(hz / clock, 1), round(max(0.1, 1000 * seconds * clock), 1)) for hz, seconds in effect.notes
+        ]
+        tables[name] = {"noise": True, "notes": notes} if effect.noise else {"notes": notes}
+    flags = {"learned": True, "partial": True} if partial else {"learned": True}
+    return tomlkit.dumps({"version": formats.SOUNDS.version, **flags, "effects": tables})
