@@ -14,10 +14,11 @@ from segbench.bench.bench import Bench
 from segbench.cards.deck import DECK
 from segbench.checks.wiring.paired_trials import changes_the_start
 from segbench.device.device import load_device
+from segbench.devices.ht113ra.learner import Ht113raLearner
 from segbench.dut.session import Session
 from segbench.emulation.target import EmulatorOptions
 from segbench.jobs.learn.guided.operator import Operator
-from segbench.jobs.learn.guided.table import UnitWatcher
+from segbench.jobs.learn.guided.watcher import UnitWatcher
 from segbench.trace.events import Picture
 from tests.stranger.eyes import SEGMENTS, describe
 from tests.stranger.following import BENCH, follow, other_readings, planted_rom, with_verdict
@@ -117,9 +118,9 @@ def test_the_planted_fault_fails(workshop, step, options, clause):
 
 
 def test_a_partly_learned_sound_map_fails_no_good_unit(workshop):
-    status, lesson = follow("sounds", workshop, "--hands", 2)
+    status, report = follow("sounds", workshop, "--hands", 2)
     assert status == 3
-    assert {"game_over", "natural"} & set(lesson["missing"])
+    assert {"game_over", "natural"} & set(report["missing"])
     _, result = follow("validate", workshop, "--clause", "sound", "--clause", "mute", "--hands", 25)
     assert not with_verdict(result, "fail")
     assert "mute.silences" in with_verdict(result, "pass")
@@ -135,8 +136,8 @@ def test_an_edited_sound_map_is_refused_before_the_unit_is_played(workshop):
 
 def test_a_learned_device_serves_as_the_hint_for_another_unit(workshop):
     options = "--like", "casino", "-o", "second"
-    status, lesson = follow("glass", workshop, *options, operator=answering(q3="stop"))
-    assert (status, lesson["questions"]) == (3, 3)
+    status, report = follow("glass", workshop, *options, operator=answering(q3="stop"))
+    assert (status, report["questions"]) == (3, 3)
 
 
 def test_a_hint_with_no_lcd_test_is_refused(workshop):
@@ -158,8 +159,8 @@ def test_ctrl_c_keeps_the_answers(tmp_path):
 
 
 def test_it_goes_on_from_where_it_was_stopped(tmp_path):
-    status, lesson = follow("glass", tmp_path, operator=answering(q8="stop"))
-    assert (status, lesson["questions"]) == (3, 8)
+    status, report = follow("glass", tmp_path, operator=answering(q8="stop"))
+    assert (status, report["questions"]) == (3, 8)
     saved = (tmp_path / "casino" / "answers.txt").read_text()
     follow("glass", tmp_path, operator=(later := answering(q3="stop")))
     assert "2000" not in later.answers
@@ -204,9 +205,9 @@ def test_an_impossible_answer_that_is_insisted_on_names_the_file(tmp_path):
 def test_a_unit_that_turns_itself_off_during_a_question_is_woken():
     bench = Bench.named(str(BENCH), load_device("ht113ra").unmapped(), EmulatorOptions())
     with Session.on_bench(bench, closing_it=True) as session:
-        table, pictures = UnitWatcher(session, None), []
+        watcher, pictures = UnitWatcher(session, None), []
         session.wait(140)
-        assert table.is_dark
+        assert watcher.is_dark
         session.listen(lambda event: isinstance(event, Picture) and pictures.append(event))
 
         def dawdle():
@@ -214,8 +215,8 @@ def test_a_unit_that_turns_itself_off_during_a_question_is_woken():
             while not pictures and time.monotonic() < deadline:
                 time.sleep(0.01)
 
-        Operator(table).meanwhile(dawdle)
-        assert not table.is_dark
+        Operator(watcher, Ht113raLearner.WAKE_KEY).meanwhile(dawdle)
+        assert not watcher.is_dark
 
 
 @pytest.mark.parametrize(
@@ -225,7 +226,7 @@ def test_a_unit_that_turns_itself_off_during_a_question_is_woken():
         (("--sounds",), "add --bench"),
         ((), "give a file of statements, or --bench"),
         (("notes.txt", "--bench", BENCH), "give no statements"),
-        (("--like", "las-vegas", "--bench", BENCH), "only an HT113RA"),
+        (("--like", "las-vegas", "--bench", BENCH), "only a device with a learner"),
     ],
 )
 def test_bad_usage_is_explained(cli, tmp_path, arguments, complaint):

@@ -21,8 +21,8 @@ from segbench.support.errors import InputError
 
 if TYPE_CHECKING:
     from segbench.emulation.target import EmulatorOptions
-    from segbench.jobs.learn.guided.lesson import GuidedLesson
-    from segbench.jobs.learn.lesson import Lesson, MapLesson
+    from segbench.jobs.learn.guided.job import GuidedReport
+    from segbench.jobs.learn.job import MapReport
 
 _HANDS = 300
 
@@ -66,7 +66,8 @@ def learn(
 ) -> None:
     """Work out how a glass is wired, from what it is said to show; or learn a unit's sounds.
 
-    With --bench, it plays an HT113RA by itself and asks what the glass shows.
+    With --bench, it plays the unit by itself and asks what the glass shows. That takes a device with a
+    learner, such as ht113ra.
     """
     from segbench.emulation.target import EmulatorOptions
 
@@ -74,29 +75,28 @@ def learn(
     if bench:
         if statements or live_name:
             raise InputError("with --bench, learn asks its own questions; give no statements and no --live")
-        lesson = _on_a_bench(bench, options, like_name or "ht113ra", folder, sounds, hands or _HANDS)
-        _report(lesson, as_json)
-        if lesson.missing:
+        report = _on_a_bench(bench, options, like_name, folder, sounds, hands or _HANDS)
+        _print(report, as_json)
+        if report.missing:
             raise Exit(NO_VERDICT)
     elif sounds or hands:
         raise InputError("--sounds and --hands are for a unit on a bench; add --bench BENCH")
     elif statements is None:
         raise InputError("there is nothing to learn from; give a file of statements, or --bench BENCH")
     else:
-        _report(_from_statements(statements, options, live_name, like_name, folder), as_json)
+        _print(_from_statements(statements, options, live_name, like_name, folder), as_json)
 
 
 def _from_statements(
     statements: Path, options: "EmulatorOptions", live_name: str | None, like_name: str | None, folder: Path
-) -> "MapLesson":
+) -> "MapReport":
     from segbench.device.device import load_device
     from segbench.dut.session import Session
     from segbench.emulation.target import EmulatorOptions
     from segbench.jobs.learn.annotations import Annotations
-    from segbench.jobs.learn.dialogue import converse
+    from segbench.jobs.learn.dialogue import learn_interactively
     from segbench.jobs.learn.folder import check_folder
-    from segbench.jobs.learn.layout import GlassLayout
-    from segbench.jobs.learn.lesson import learn_from
+    from segbench.jobs.learn.job import learn_from
 
     typed = str(statements) == "-"
     if not live_name and (typed or options != EmulatorOptions()):
@@ -108,46 +108,46 @@ def _from_statements(
     like = unit if unit and unit.glass else None
     if like_name and not (like := load_device(like_name)).glass:
         raise InputError("this device has no glass map to take names from; leave out --like", like.path)
-    layout = GlassLayout.like(like.glass) if like and like.glass else GlassLayout()
 
     with Session.emulated(unit, options) if unit else nullcontext() as live:
         if live and typed:
-            return converse(live, layout, folder, like)
-        annotations = Annotations(statements, layout, live)
+            return learn_interactively(live, folder, like)
+        annotations = Annotations(statements, like, live)
         annotations.read_file()
-        return learn_from(annotations, folder, like)
+        return learn_from(annotations, folder)
 
 
 def _on_a_bench(
-    bench: str, options: "EmulatorOptions", like_name: str, folder: Path, sounds: bool, hands: int
-) -> "GuidedLesson":
+    bench: str, options: "EmulatorOptions", like_name: str | None, folder: Path, sounds: bool, hands: int
+) -> "GuidedReport":
     from segbench.checks.wiring.contact import check_contact
     from segbench.device.device import load_device
-    from segbench.devices.ht113ra.reader import Ht113raReader
     from segbench.dut.session import Session
     from segbench.jobs.learn.folder import DEVICE, check_folder, check_folder_for_sounds
-    from segbench.jobs.learn.guided.glass import learn_glass
-    from segbench.jobs.learn.guided.sounds import learn_sounds
+    from segbench.jobs.learn.guided.job import learn_glass, learn_sounds
+    from segbench.jobs.learn.learner import DEFAULT_DEVICE, learner_of
+    from segbench.support.user_code import user_errors
 
     (check_folder_for_sounds if sounds else check_folder)(folder)
-    device = load_device(folder / DEVICE if sounds else like_name)
-    if not issubclass(device.reader, Ht113raReader):
-        raise InputError("learn can play only an HT113RA by itself; give statements for this", device.path)
-    if not sounds and "all_segments" not in device.steps:
-        raise InputError("learn begins with the LCD test; add all_segments under [steps]", device.path)
+    device = load_device(folder / DEVICE if sounds else like_name or DEFAULT_DEVICE)
+    if not (learner := learner_of(device)):
+        cause = f"learn can play only a device with a learner, such as {DEFAULT_DEVICE}"
+        raise InputError(f"{cause}; give statements for this", device.path)
+    with user_errors(learner):
+        learner.check(device, sounds)
     with Session.opened(device if sounds else device.unmapped(), options, bench) as session:
         check_contact(session)
         if sounds:
-            return learn_sounds(session, folder, hands, options.seed)
-        return learn_glass(session, device, folder, hands, options.seed)
+            return learn_sounds(session, learner, folder, hands, options.seed)
+        return learn_glass(session, learner, device, folder, hands, options.seed)
 
 
-def _report(lesson: "Lesson", as_json: bool) -> None:
+def _print(report: "MapReport | GuidedReport", as_json: bool) -> None:
     if as_json:
-        print_json(lesson.json())
+        print_json(report.json())
     else:
-        print(lesson.text())
-        say_written(*(lesson.saved.folder / name for name in lesson.saved.written))
+        print(report.text())
+        say_written(*(report.saved.folder / name for name in report.saved.written))
 
 
 COMMANDS = [learn]

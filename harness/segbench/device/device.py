@@ -48,6 +48,7 @@ class _DeviceFile(FileSettings):
     face: str | None = None
     reader: str | None = None
     spec: str | None = None
+    learner: str | None = None
     tour: str | None = None
     press_ms: float = Field(_DEFAULT_PRESS_MS, gt=0, le=10_000)
     keys: list[Name] | None = Field(None, max_length=256)
@@ -75,6 +76,7 @@ class Device:
     lines: Sequence[str] = ()
     steps: Mapping[str, str] = field(default_factory=dict)  # scenario text, by purpose
     crosscheck: CrosscheckSettings = field(default_factory=CrosscheckSettings)
+    learner: UserClass | None = None  # loaded only by `learn`
     is_another_makers: bool = False
 
     @property
@@ -217,14 +219,17 @@ def _load_device_file(path: Path) -> Device:
         lines,
         settings.steps.model_dump(exclude_none=True),
         settings.crosscheck,
+        _class_named(file, "learner", settings.learner) if settings.learner else None,
     )
 
 
 def _class_named(file: SettingsFile, setting: str, reference: str) -> UserClass:
     """The reference is a file and a class, or a built-in device whose class to take."""
     if path := _built_in_path(reference):
-        file = SettingsFile(path)
-        reference = getattr(file.load_toml(_DeviceFile, formats.DEVICE), setting)
+        built_in = SettingsFile(path)
+        if not (its_own := getattr(built_in.load_toml(_DeviceFile, formats.DEVICE), setting)):
+            raise file.error([setting], f"{reference} has no {setting}")
+        file, reference = built_in, its_own
     return UserClass.named_in(file, setting, reference)
 
 

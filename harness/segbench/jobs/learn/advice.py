@@ -16,6 +16,8 @@ _MAX_NAMED, _MAX_SUGGESTED = 4, 3
 
 @dataclass(frozen=True)
 class Doubt:
+    """Something that is still open, and how to settle it. Its fields are keys of the report's JSON."""
+
     about: str
     problem: str
     remedy: str

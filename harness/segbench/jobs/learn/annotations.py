@@ -4,16 +4,17 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+from segbench.device.device import Device
 from segbench.device.scenario import MAX_LINE_LENGTH
-from segbench.devices.ht113ra.readout import MEANINGS
 from segbench.dut.session import Session
-from segbench.jobs.learn.evidence import Sample
 from segbench.jobs.learn.layout import GlassLayout
+from segbench.jobs.learn.learner import word_meanings
 from segbench.jobs.learn.live import STEPS, LiveUnit
-from segbench.jobs.learn.moments import TimedStatement, split_times, with_times
 from segbench.jobs.learn.recordings import Recording, files_named, load_recording
 from segbench.jobs.learn.statements import Statement
+from segbench.jobs.learn.timed_statement import TimedStatement, split_times, with_times
 from segbench.jobs.learn.typefaces import DIGIT
+from segbench.jobs.learn.wiring import Constraint
 from segbench.support import formats
 from segbench.support.errors import InputError, NoVerdict, quoted
 from segbench.support.files import path_from, read_text
@@ -36,14 +37,17 @@ _PLAIN = str.maketrans("“”„‘’\t−", '"""\'\' -') | str.maketrans({"�
 
 
 class Annotations:
+    """All that a statements file has said so far: what the glass has, and what it showed when."""
+
     def __init__(
-        self, path: Path, layout: GlassLayout, live: Session | None = None, live_name: str = "the live unit"
+        self, path: Path, like: Device | None, live: Session | None = None, live_name: str = "the live unit"
     ) -> None:
-        self.path, self.layout = path, layout
+        self.path, self.like = path, like
+        self.layout = GlassLayout.like(like.glass) if like and like.glass else GlassLayout()
         self.recordings: list[Recording] = []
         self.words: dict[str, str] = {}  # what each means to the Reader
         self._declarations: list[str] = []
-        self.moments: list[TimedStatement] = []
+        self.statements: list[TimedStatement] = []
         self._same_moment = False  # whether a line with no time adds to the last statement
         self._loaded: dict[tuple[Path, ...], Recording] = {}
         self._source: Recording | None = None
@@ -76,9 +80,10 @@ class Annotations:
         except NoVerdict as error:
             raise NoVerdict(f"{self.path}:{number}: {error}") from None
 
-    def restore(self, moments: list[TimedStatement]) -> None:
-        self._same_moment = self._same_moment and moments[-1:] == self.moments[-1:]
-        self.moments = moments
+    def restore(self, statements: list[TimedStatement]) -> None:
+        """Goes back to an earlier list of statements."""
+        self._same_moment = self._same_moment and statements[-1:] == self.statements[-1:]
+        self.statements = statements
 
     def transcript(self, folder: Path) -> str:
         """A statements file for that folder, which says the same of the recordings with no live unit."""
@@ -86,26 +91,26 @@ class Annotations:
             each: ", ".join(path_from(folder, path) for path in paths) for paths, each in self._loaded.items()
         }
         lines, recording = [VERSION_LINE, *self._declarations], None
-        for moment in self.moments:
+        for moment in self.statements:
             if moment.recording is not recording or moment.t is None:
                 recording = moment.recording
                 lines.append(f"from {sources.get(recording, recording.name)}")
             lines.append(moment.text if moment.t is None else with_times(moment.text, moment.t, moment.until))
         return "".join(f"{line}\n" for line in lines)
 
-    def looks(self) -> list[Sample]:
-        if not self.moments:
+    def constraints(self) -> list[Constraint]:
+        if not self.statements:
             raise InputError("there is no statement of what was on show, such as `bank 2000`", self.path)
-        looks = []
-        for moment in self.moments:
+        constraints = []
+        for moment in self.statements:
             try:
-                looks.append(moment.look(self.layout))
+                constraints.append(moment.constraint(self.layout))
             except InputError as error:
                 raise InputError(error.cause, self.path, moment.line) from None
-        said = [pair for moment in self.moments for pair in moment.statement.symbols.items()]
+        said = [pair for moment in self.statements for pair in moment.statement.symbols.items()]
         if len({symbol for place, symbol in said if place.is_a(DIGIT)}) > MAX_CHARACTERS:
             raise InputError(f"the statements use over {MAX_CHARACTERS} different characters", self.path)
-        return looks
+        return constraints
 
     def _take(self, text: str, number: int) -> None:
         if source := re.fullmatch(r"from(?:\s*:\s*|\s+)(.+)", text, re.I):
@@ -135,7 +140,7 @@ class Annotations:
     def _declare(self, text: str, word: str, rest: str) -> bool:
         """False if the line is not a declaration."""
         if word in _DECLARATIONS and (word != "cards" or re.fullmatch("[0-9]{1,3}", rest)):
-            if self.moments:
+            if self.statements:
                 raise InputError(
                     f"`{word} {rest}` describes the glass, so it must come before the first statement"
                 )
@@ -145,7 +150,7 @@ class Annotations:
                 )
             _DECLARATIONS[word](self.layout, rest)
         elif meaning := re.fullmatch(r"word (.+) means (\w+)", text, re.I):
-            self.words[meaning[1]] = known_name("meaning", meaning[2], MEANINGS)
+            self.words[meaning[1]] = known_name("meaning", meaning[2], word_meanings(self.like))
         elif text.lower() == NO_OTHER_LETTERS:
             self.layout.has_other_letters = False
         else:
@@ -173,20 +178,20 @@ class Annotations:
             )
         t, until, text = split_times(text)
         adding = self._same_moment and t is None
-        statement = self.moments[-1].statement.copy() if adding else Statement()
+        statement = self.statements[-1].statement.copy() if adding else Statement()
         statement.extend(text, self.layout)
         if self._source is None:
             raise InputError("name the trace or capture first, as in `from hand.sr`, or give --live")
         live = self._live if self._live and self._source is self._live.recording else None
         if adding:
-            last = self.moments.pop()
+            last = self.statements.pop()
             moment = replace(last, statement=statement, text=f"{last.text}; {text}")
-        elif len(self.moments) == MAX_STATEMENTS:
+        elif len(self.statements) == MAX_STATEMENTS:
             raise InputError(f"there are over {MAX_STATEMENTS:,} statements")
         else:
             t = live.session.time if live and t is None else t
             moment = TimedStatement(self._source, t, until, statement, number, text)
-        self.moments.append(moment)
+        self.statements.append(moment)
         self._same_moment = True
         if live:
             live.watch(moment.t or 0, bool(statement.flashing))

@@ -9,8 +9,7 @@ from segbench.device.device import Device
 from segbench.dut.session import Session
 from segbench.jobs.learn.annotations import Annotations
 from segbench.jobs.learn.folder import unused_name
-from segbench.jobs.learn.layout import GlassLayout
-from segbench.jobs.learn.lesson import MapLesson, learn_from
+from segbench.jobs.learn.job import MapReport, learn_from
 from segbench.support.errors import InputError
 from segbench.support.files import make_folder, write_file
 
@@ -21,33 +20,33 @@ _GREETING = (
 )
 
 
-def converse(live: Session, layout: GlassLayout, folder: Path, like: Device | None) -> MapLesson:
+def learn_interactively(live: Session, folder: Path, like: Device | None) -> MapReport:
     """Keeps the trace and the statements in the folder, so that they can be added to or corrected later."""
     make_folder(folder)
     name = unused_name(folder, "live")
     trace, notes = folder / f"{name}.jsonl", folder / f"{name}.txt"
     live.record_to(trace)
-    annotations = Annotations(Path("typed"), layout, live, trace.name)
+    annotations = Annotations(Path("typed"), like, live, trace.name)
     _say(_GREETING)
     for number in count(1):
         print("> ", end="", file=sys.stderr, flush=True)
         line = sys.stdin.readline()
         if not line or line.strip().lower() in ("done", "quit", "exit"):
             break
-        before = annotations.moments.copy()
+        before = annotations.statements.copy()
         try:
             if line.strip().lower() == "undo":
                 annotations.restore(before[:-1])
             else:
                 annotations.read_line(line, number)
-            if annotations.moments and annotations.moments != before:
-                _say(learn_from(annotations, folder, like).text(_DOUBTS_AT_A_TIME))
+            if annotations.statements and annotations.statements != before:
+                _say(learn_from(annotations, folder).text(_DOUBTS_AT_A_TIME))
         except InputError as error:
             annotations.restore(before)
             _say(f"{error}\nThat line is left out.")
         write_file(notes, annotations.transcript(folder))
-    lesson = learn_from(annotations, folder, like)
-    return replace(lesson, saved=lesson.saved.with_written(notes.name, trace.name))
+    report = learn_from(annotations, folder)
+    return replace(report, saved=report.saved.with_written(notes.name, trace.name))
 
 
 def _say(text: str) -> None:

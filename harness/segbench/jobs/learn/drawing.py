@@ -47,7 +47,7 @@ _MARK_PATHS = {
 _SUIT_SIGNS = {"s": "♠", "h": "♥", "d": "♦", "c": "♣"}
 
 
-class _Part(NamedTuple):
+class _Box(NamedTuple):
     group: Element
     width: int
     height: int
@@ -84,26 +84,26 @@ class PlainFace:
         indent(root)
         return tostring(root, encoding="unicode") + "\n"
 
-    def _row_of_digits(self, name: str) -> _Part:
+    def _row_of_digits(self, name: str) -> _Box:
         group, x = Element("g"), 0
         _add(group, "text", name, y=10, font_size=13, fill=_PRINT_COLOUR)
         for place in self._layout.fields[name]:
             self._character(_add(group, "g", transform=f"translate({x} 20)"), place)
             x += _MARK_WIDTH if place.typeface in MARKS.values() else _DIGIT_WIDTH
-        return _Part(group, max(x, len(name) * 8), 100)
+        return _Box(group, max(x, len(name) * 8), 100)
 
-    def _card(self, name: str) -> _Part:
+    def _card(self, name: str) -> _Box:
         group = Element("g")
         _add(group, "rect", width=_CARD_WIDTH, height=_CARD_HEIGHT, rx=8, fill="none", stroke=_PRINT_COLOUR)
         for place in self._layout.fields[name]:
             top = 88 if place.is_a(SUIT) else 8
             self._character(_add(group, "g", transform=f"translate(30 {top})"), place)
-        return _Part(group, _CARD_WIDTH, _CARD_HEIGHT)
+        return _Box(group, _CARD_WIDTH, _CARD_HEIGHT)
 
-    def _legend(self, place: Place) -> _Part:
+    def _legend(self, place: Place) -> _Box:
         group = Element("g")
         self._character(group, place)
-        return _Part(group, len(place.field) * _LETTER_WIDTH, 16)
+        return _Box(group, len(place.field) * _LETTER_WIDTH, 16)
 
     def _character(self, group: Element, place: Place) -> None:
         typeface = place.typeface

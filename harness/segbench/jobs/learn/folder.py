@@ -22,12 +22,17 @@ _LARGEST_FILE = 16 * MEGABYTE
 
 @dataclass(frozen=True)
 class Saved:
+    """What became of the files of a run. Its fields are keys of the report's JSON."""
+
     folder: Path
     written: list[str] = field(default_factory=list)
     kept: list[str] = field(default_factory=list)  # left alone, because they had been edited
 
     def with_written(self, *names: str) -> "Saved":
         return Saved(self.folder, [*self.written, *names], self.kept)
+
+    def kept_lines(self) -> list[str]:
+        return [f"Kept {self.folder / name}, which has been edited." for name in self.kept]
 
 
 def check_folder(folder: Path) -> None:

@@ -23,7 +23,9 @@ def segment_names(panel: Panel, segments: int) -> str:
     return " ".join(map(panel.name, each_segment(segments)))
 
 
-class GlassFile:
+class GlassWriter:
+    """Turns a wiring, complete or not, into a map that reads only what is certain."""
+
     def __init__(self, layout: GlassLayout, wiring: Wiring, panel: Panel) -> None:
         self._layout, self._wiring, self._panel = layout, wiring, panel
         self._shapes = {typeface: known_shapes(wiring, typeface) for typeface in wiring.letters}

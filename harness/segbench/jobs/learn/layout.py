@@ -42,6 +42,8 @@ def spelling(name: str) -> str:
 
 
 class GlassLayout:
+    """The fields that statements may speak of, each a list of places. Declarations add to it."""
+
     def __init__(self) -> None:
         self.fields: dict[str, list[Place]] = {}
         self.letters: dict[str, str] = {}  # how a Reader spells each letter, by its lower case

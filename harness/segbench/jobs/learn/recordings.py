@@ -24,6 +24,8 @@ _MAX_TIMES_LISTED = 6
 
 @dataclass(eq=False)
 class Recording:
+    """The pictures of one source, in order. It is a listener, so it can grow while a unit runs."""
+
     name: str
     panel: Panel
     pictures: list[Picture] = field(default_factory=list)

@@ -6,18 +6,17 @@ from pathlib import Path
 from string import ascii_lowercase
 
 from segbench.cards.deck import COVERED
-from segbench.jobs.learn.evidence import Sample
 from segbench.jobs.learn.layout import GlassLayout, Place
 from segbench.jobs.learn.shapes import known_shapes, shown_patterns
 from segbench.jobs.learn.typefaces import BLANK, DIGIT, LAMP, MARKS
-from segbench.jobs.learn.wiring import Contradiction, Stroke, Wiring
+from segbench.jobs.learn.wiring import Constraint, Contradiction, Stroke, Wiring
 from segbench.support.errors import InputError
 from segbench.trace.picture import Panel, union
 
-_LONGEST_QUOTE = 100
+_MAX_QUOTE_LENGTH = 100
 
 
-def solve(layout: GlassLayout, looks: Sequence[Sample], panel: Panel, path: Path) -> Wiring:
+def solve(layout: GlassLayout, stated: Sequence[Constraint], panel: Panel, path: Path) -> Wiring:
     places = layout.places
     if (needed := sum(len(place.typeface.strokes) for place in places)) > len(panel.segments):
         raise InputError(
@@ -26,12 +25,12 @@ def solve(layout: GlassLayout, looks: Sequence[Sample], panel: Panel, path: Path
             path,
         )
 
-    def quickly(some: Sequence[Sample]) -> Wiring:
-        wiring = Wiring(places, [each for look in some for each in look.observations], panel.mask)
+    def quickly(some: Sequence[Constraint]) -> Wiring:
+        wiring = Wiring(places, [each for one in some for each in one.pictures], panel.mask)
         wiring.settle()
         return wiring
 
-    def thoroughly(some: Sequence[Sample]) -> Wiring:
+    def thoroughly(some: Sequence[Constraint]) -> Wiring:
         wiring = quickly(some)
         _prefer_probed(wiring)
         while (further := _try_shapes(_find_strokes(wiring))) is not wiring:
@@ -40,23 +39,23 @@ def solve(layout: GlassLayout, looks: Sequence[Sample], panel: Panel, path: Path
         return wiring
 
     try:
-        return thoroughly(looks)
+        return thoroughly(stated)
     except Contradiction:
-        raise _conflict(looks, quickly if _failure(quickly, looks) else thoroughly, path) from None
+        raise _conflict(stated, quickly if _failure(quickly, stated) else thoroughly, path) from None
 
 
 def _alike(wiring: Wiring, segments: int) -> list[int]:
     """Parts the segments into groups that no picture tells apart."""
     groups = [segments] if segments else []
-    for observation in wiring.observations:
-        sides = observation.lit, observation.dark, ~(observation.lit | observation.dark)
+    for picture in wiring.pictures:
+        sides = picture.lit, picture.dark, ~(picture.lit | picture.dark)
         groups = [part for group in groups for side in sides if (part := group & side)]
     return groups
 
 
 def _prefer_probed(wiring: Wiring) -> None:
     """Any stroke could be on a SEG that was not probed, unless a lit segment would then be unexplained."""
-    unprobed = wiring.connected & ~union(each.lit | each.dark for each in wiring.observations)
+    unprobed = wiring.connected & ~union(each.lit | each.dark for each in wiring.pictures)
     if not unprobed:
         return
     for group in _alike(wiring, wiring.ever_lit):
@@ -117,20 +116,20 @@ def _check_symbols_differ(wiring: Wiring) -> None:
         check({**known_shapes(wiring, typeface)}, place, f"as {typeface.name}s")
 
 
-Attempt = Callable[[Sequence[Sample]], Wiring]
+Attempt = Callable[[Sequence[Constraint]], Wiring]
 
 
-def _failure(attempt: Attempt, looks: Sequence[Sample]) -> Contradiction | None:
+def _failure(attempt: Attempt, stated: Sequence[Constraint]) -> Contradiction | None:
     try:
-        attempt(looks)
+        attempt(stated)
     except Contradiction as contradiction:
         return contradiction
     return None
 
 
-def _conflict(looks: Sequence[Sample], attempt: Attempt, path: Path) -> InputError:
+def _conflict(stated: Sequence[Constraint], attempt: Attempt, path: Path) -> InputError:
     """Drops statements, many at a time and then singly, for as long as the rest still conflict."""
-    core, size = list(looks), len(looks)
+    core, size = list(stated), len(stated)
     while size > 1:
         size = (size + 1) // 2
         for start in reversed(range(0, len(core), size)):
@@ -138,12 +137,12 @@ def _conflict(looks: Sequence[Sample], attempt: Attempt, path: Path) -> InputErr
                 core = rest
     failure = _failure(attempt, core)
     assert failure
-    culprits = [look for look in core if not _failure(attempt, [each for each in looks if each is not look])]
+    culprits = [one for one in core if not _failure(attempt, [each for each in stated if each is not one])]
     claim = "this statement cannot be true" if len(core) == 1 else "these statements cannot all be true"
     lines = [f"{claim}, since {failure}:"]
-    for look in core:
-        quote = look.text if len(look.text) <= _LONGEST_QUOTE else f"{look.text[:_LONGEST_QUOTE]}…"
-        lines.append(f"  line {look.line}: {quote}")
+    for one in core:
+        quote = one.text if len(one.text) <= _MAX_QUOTE_LENGTH else f"{one.text[:_MAX_QUOTE_LENGTH]}…"
+        lines.append(f"  line {one.line}: {quote}")
     if len(culprits) == 1 < len(core):
         lines.append(f"All the others agree without line {culprits[0].line}.")
     hint = "Check the times, that whatever was flashing is said to be, and that its SEGs were probed."

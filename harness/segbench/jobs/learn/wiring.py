@@ -1,13 +1,29 @@
 """The wirings and shapes that are still possible. Nothing is ever chosen: it is only ruled out."""
 
 import copy
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from segbench.jobs.learn.evidence import StatedPicture
 from segbench.jobs.learn.layout import Place
 from segbench.jobs.learn.matching import Crowded, narrowed
 from segbench.jobs.learn.typefaces import LAMP, Typeface
+
+
+class StatedPicture(NamedTuple):
+    """A picture, and what it was said to show. Segments in neither mask were not probed."""
+
+    lit: int
+    dark: int
+    symbols: Mapping[Place, str]
+    all_on: bool = False
+
+
+class Constraint(NamedTuple):
+    """One statement as the solver takes it. If something was flashing, it has a picture for each phase."""
+
+    line: int
+    text: str
+    pictures: tuple[StatedPicture, ...]
 
 
 class Contradiction(Exception):
@@ -27,7 +43,7 @@ class Stroke(NamedTuple):
         return self.place.label if self.place.typeface is LAMP else f"{self.place.label}.{self.letter}"
 
 
-class Sighting(NamedTuple):
+class SeenSegments(NamedTuple):
     """The segments that were ever lit, and ever dark, while a place showed one symbol."""
 
     lit: int = 0
@@ -35,19 +51,21 @@ class Sighting(NamedTuple):
 
 
 class Wiring:
-    def __init__(self, places: Sequence[Place], observations: Sequence[StatedPicture], segments: int) -> None:
-        self.places, self.observations = places, observations
-        self.sightings: dict[Place, dict[str, Sighting]] = {place: {} for place in places}
+    """The segments that each stroke could still be, as masks, and the shapes that are known so far."""
+
+    def __init__(self, places: Sequence[Place], pictures: Sequence[StatedPicture], segments: int) -> None:
+        self.places, self.pictures = places, pictures
+        self.sightings: dict[Place, dict[str, SeenSegments]] = {place: {} for place in places}
         self.ever_lit = 0
         self.connected = segments
-        for observation in observations:
-            if observation.all_on:
-                self.connected &= ~observation.dark
+        for picture in pictures:
+            if picture.all_on:
+                self.connected &= ~picture.dark
                 continue
-            self.ever_lit |= observation.lit
-            for place, symbol in observation.symbols.items():
-                lit, dark = self.sightings[place].get(symbol, Sighting())
-                self.sightings[place][symbol] = Sighting(lit | observation.lit, dark | observation.dark)
+            self.ever_lit |= picture.lit
+            for place, symbol in picture.symbols.items():
+                lit, dark = self.sightings[place].get(symbol, SeenSegments())
+                self.sightings[place][symbol] = SeenSegments(lit | picture.lit, dark | picture.dark)
         self.letters = {place.typeface: place.typeface.strokes for place in places}
         self.candidates = {
             Stroke(place, letter): self._could_be(place, letter)

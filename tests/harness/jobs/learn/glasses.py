@@ -2,16 +2,7 @@
 
 import json
 import random
-from functools import cache
 
-from segbench.device.device import load_device
-from segbench.dut.session import Session
-from segbench.emulation.target import EmulatorOptions
-from segbench.trace.events import Picture
-from segbench.trace.picture import bits
-
-STOCK = load_device("ht113ra")
-PLACES = [f"card{number}" for number in range(1, 6)]
 DIGITS = dict(
     zip("0123456789", "abcdef bc abdeg abcdg bcfg acdfg acdefg abc abcdefg abcdfg".split(), strict=True)  # noqa: SIM905
 )
@@ -24,11 +15,6 @@ def picture_of(segments, digits=32):
 
 def permutation(seed, size=128):
     return random.Random(seed).sample(range(size), size)
-
-
-def shuffled(picture, order):
-    lit, _ = bits(picture)
-    return picture_of(new for old, new in enumerate(order) if lit >> old & 1)
 
 
 class Glass:
@@ -55,45 +41,6 @@ class Glass:
             for stroke in self.fonts[name][index][symbol]
         ]
         return picture_of((self.segment[part] for part in parts), self.digits)
-
-
-def stranger(seed):
-    """An HT113RA with other digits, letters and ranks, whose covered card is three bars and no suit."""
-    digit = OTHER_DIGITS | {"b": "cdefg", "E": "adefg", "t": "efg", "L": "def", "6": "acdefg"}
-    rank = {symbol: OTHER_DIGITS[symbol] for symbol in "23456789"}
-    rank |= {"A": "abcefg", "10": "abcdefx", "J": "bcd", "Q": "abcfgy", "K": "efxy", "XX": "adg"}
-    suit = {"S": "s", "H": "h", "D": "d", "C": "c", "XX": ""}
-    glass = Glass(STOCK.glass.lamps, {"readout": [digit] * 6} | dict.fromkeys(PLACES, (rank, suit)), seed)
-
-    def redraw(picture):
-        screen = STOCK.glass.read(picture)
-        cards = {name: screen.text[name] for name in PLACES if screen.text[name]}
-        text = {name: (card, card) if card == "XX" else (card[:-1], card[-1]) for name, card in cards.items()}
-        return glass.draw(screen.lit, text | {"readout": screen.text["readout"].rjust(6)})
-
-    return redraw
-
-
-def described(picture):
-    """What a person would type on seeing this picture of the stock glass."""
-    screen = STOCK.glass.read(picture)
-    cards = " ".join(screen.text[name] or "--" for name in PLACES)
-    lamps = " ".join(sorted(screen.lit)) or "none"
-    return f"readout {screen.text['readout'] or 'blank'}; cards {cards}; lit {lamps}"
-
-
-@cache
-def play(seed, presses=700):
-    """The pictures of both games played at random, with no stacking."""
-    choice, pictures = random.Random(seed).choice, []
-    keys = ["DEAL", "DEAL", "DEAL", "GAME", "KEY1", "KEY2", "KEY3", "KEY4", "KEY4", "KEY5", "KEY5"]
-    with Session.emulated(STOCK, EmulatorOptions(seed=seed)) as session:
-        session.listen(lambda event: isinstance(event, Picture) and pictures.append(event))
-        for _ in range(presses):
-            # Left to chance, BIG/SMALL would come up in some runs and not in others.
-            session.press(choice(["DOUBLE", "DOUBLE", "TAKE"] if session.fields["screen"] == "won" else keys))
-            session.wait(choice([0.3, 1.5]))
-    return pictures
 
 
 def write_trace(path, pictures, coms=4):

@@ -2,11 +2,12 @@
 
 import pytest
 
+from segbench.device.device import load_device
 from segbench.jobs.learn.layout import GlassLayout
 from segbench.jobs.learn.statements import Statement
-from tests.harness.jobs.learn.glasses import STOCK, write_trace
+from tests.harness.jobs.learn.glasses import write_trace
 
-LAYOUT = GlassLayout.like(STOCK.glass)
+LAYOUT = GlassLayout.like(load_device("ht113ra").glass)
 CLEAN = """\
 digits count 2
 lamps low battery, kg
@@ -99,6 +100,7 @@ def test_a_file_as_typed_gives_the_same_map(typed, encoding, learn):
         ("from two.jsonl", "", 4, "name the trace or capture first"),
         ("digits", "version 2\nsomething new\ndigits", 1, "newer than this segbench reads"),
         ("at 1.5s", "at 1.5s to 1s", 5, "ends before it begins"),
+        ("at 1.5s", "word Err means fault\nat 1.5s", 5, "unknown meaning"),
         ("count 2\n", "count many\n", 1, "a count or a form"),
         (", kg\n", ", KG, kg\n", 2, "already has something called kg"),
         (", kg\n", ", <b>\n", 2, "cannot be a name"),

@@ -7,11 +7,10 @@ from segbench.device.device import Device
 from segbench.dut.session import Session
 from segbench.jobs.learn.annotations import VERSION_LINE, Annotations
 from segbench.jobs.learn.folder import GLASS, unused_name
-from segbench.jobs.learn.glass_file import GlassFile
-from segbench.jobs.learn.layout import GlassLayout
-from segbench.jobs.learn.moments import with_times
+from segbench.jobs.learn.glass_file import GlassWriter
 from segbench.jobs.learn.recordings import Recording
 from segbench.jobs.learn.solver import solve
+from segbench.jobs.learn.timed_statement import with_times
 from segbench.observe.lcd.glass import GlassMap, load_glass
 from segbench.support.errors import InputError
 from segbench.support.files import make_folder, read_text, write_file
@@ -22,12 +21,11 @@ ANSWERS = "answers.txt"
 
 
 class Answers:
-    """Goes on from those that an earlier run left in the folder."""
+    """Records the unit, and ties each answer to its pictures. It goes on from an earlier run's answers."""
 
     def __init__(self, folder: Path, like: Device, session: Session) -> None:
-        assert like.glass
         self.path = folder / ANSWERS
-        self.annotations = Annotations(self.path, GlassLayout.like(like.glass))
+        self.annotations = Annotations(self.path, like)
         self._lines = [VERSION_LINE]
         if is_file(self.path):
             self.annotations.read_file()
@@ -55,26 +53,26 @@ class Answers:
         self._save()
 
     def state(self, statement: str, t: float, until: float | None = None) -> None:
-        """About the picture that came at `t`, or all those from then `until` a later time."""
+        """Adds a statement about the picture that came at `t`, or all those from then `until` later."""
         self._lines += self._heading
         self._heading = []
         self._recording.duration = self._session.time
         self.declare(with_times(statement, t, until))
 
     def take_back(self) -> None:
-        """The last statement."""
-        line = self.annotations.moments[-1].line
-        self.annotations.restore(self.annotations.moments[:-1])
+        """Withdraws the last statement, which stays in the file as a comment."""
+        line = self.annotations.statements[-1].line
+        self.annotations.restore(self.annotations.statements[:-1])
         self._lines[line - 1] = f"# taken back: {self._lines[line - 1]}"
         self._save()
 
     def glass(self) -> GlassMap:
         """Raises `InputError` if the answers cannot all be true."""
         annotations = self.annotations
-        wiring = solve(annotations.layout, annotations.looks(), annotations.panel, self.path)
+        wiring = solve(annotations.layout, annotations.constraints(), annotations.panel, self.path)
         with tempfile.TemporaryDirectory() as scratch:
             path = Path(scratch) / GLASS
-            write_file(path, GlassFile(annotations.layout, wiring, annotations.panel).text())
+            write_file(path, GlassWriter(annotations.layout, wiring, annotations.panel).text())
             try:
                 return load_glass(path)
             except InputError as error:

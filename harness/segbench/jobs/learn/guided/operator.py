@@ -6,7 +6,7 @@ from concurrent.futures import Future, wait
 from threading import Thread
 from typing import TypeVar
 
-from segbench.jobs.learn.guided.table import UnitWatcher
+from segbench.jobs.learn.guided.watcher import UnitWatcher
 
 Result = TypeVar("Result")
 
@@ -18,8 +18,10 @@ class Stopped(Exception):
 
 
 class Operator:
-    def __init__(self, table: UnitWatcher) -> None:
-        self._table = table
+    """The person at the bench, reached through the terminal."""
+
+    def __init__(self, watcher: UnitWatcher, wake_key: str | None) -> None:
+        self._watcher, self._wake_key = watcher, wake_key
         self.questions = 0
 
     def say(self, text: str) -> None:
@@ -45,10 +47,10 @@ class Operator:
                 future.set_exception(error)
 
         Thread(target=work, daemon=True).start()  # an executor would keep Ctrl-C waiting for the line
-        session = self._table.session
+        session = self._watcher.session
         while not wait([future], _POLL_SECONDS).done:
             session.wait(0)
-            if self._table.is_dark:
-                session.press("ONOFF")
+            if self._wake_key and self._watcher.is_dark:
+                session.press(self._wake_key)
                 session.wait(1.0)
         return future.result()

@@ -8,7 +8,7 @@ from segbench.devices.ht113ra.spec.hands import ACE, RANK
 from segbench.devices.ht113ra.spec.money import MAX_BET
 from segbench.devices.ht113ra.spec.seat import best_holds
 from segbench.devices.ht113ra.spec.side_bets import SIDE_BET_KEYS
-from segbench.jobs.learn.guided.table import UnitWatcher
+from segbench.jobs.learn.guided.watcher import UnitWatcher
 
 _MAX_KEYS = 40  # in a hand
 _MIDDLE_RANK = 7
@@ -19,8 +19,10 @@ class _Lost(Exception):
 
 
 class HandPlayer:
-    def __init__(self, table: UnitWatcher, after_key: Callable[[], None]) -> None:
-        self._table, self.after_key = table, after_key
+    """Plays whole hands of either game, and calls `after_key` each time that the unit has settled."""
+
+    def __init__(self, watcher: UnitWatcher, after_key: Callable[[], None]) -> None:
+        self._watcher, self.after_key = watcher, after_key
         self._double_keys = ["KEY3", "KEY4"]  # the datasheet names both
 
     def play(
@@ -36,38 +38,38 @@ class HandPlayer:
             self._sit_down(game, high_stakes)
             self._press("DEAL")
             for _ in range(_MAX_KEYS):
-                if self._table.fields["screen"] in ("betting", "demo"):
+                if self._watcher.fields["screen"] in ("betting", "demo"):
                     return True
                 self._move(stand_on, doubles)
         except _Lost:
             pass
-        self._table.restart()
+        self._watcher.restart()
         return False
 
     def _press(self, key: str) -> None:
-        self._table.press(key)
+        self._watcher.press(key)
         self.after_key()
-        if not self._table.fields.get("ready"):
+        if not self._watcher.fields.get("ready"):
             raise _Lost
 
     def _sit_down(self, game: str, high_stakes: bool) -> None:
-        table = self._table
-        if table.fields.get("screen") != "betting":
+        watcher = self._watcher
+        if watcher.fields.get("screen") != "betting":
             self._press("DEAL")
-        if table.fields["game"] != game:
+        if watcher.fields["game"] != game:
             self._press("GAME")
-        if table.fields["screen"] != "betting":
+        if watcher.fields["screen"] != "betting":
             raise _Lost
-        top = min(MAX_BET, table.fields["bank"] or 0)
-        if high_stakes and (table.fields["bet"] or 0) < top:
+        top = min(MAX_BET, watcher.fields["bank"] or 0)
+        if high_stakes and (watcher.fields["bet"] or 0) < top:
             self._press("KEY4")
             self._press("KEY4")  # which goes straight to the top, if the bet wraps round
             for _ in range(MAX_BET):
-                if (table.fields["bet"] or top) < top:
+                if (watcher.fields["bet"] or top) < top:
                     self._press("KEY5")
 
     def _move(self, stand_on: int, doubles: Callable[[int], bool]) -> None:
-        fields = self._table.fields
+        fields = self._watcher.fields
         if fields["screen"] == "move":
             cards = [card for card in fields["second_hand"] or fields["player"] if card in DECK]
             side_bets = [key for key, name in SIDE_BET_KEYS.items() if name in fields["offers"]]
@@ -83,7 +85,7 @@ class HandPlayer:
             self._press("KEY2" if lean > 0 else "KEY4")
         elif doubles(fields["win"] or 0):
             self._press(self._double_keys[0])
-            if self._table.fields["screen"] == "won":
+            if self._watcher.fields["screen"] == "won":
                 self._double_keys.reverse()
         else:
             self._press("KEY5")

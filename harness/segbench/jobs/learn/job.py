@@ -1,16 +1,14 @@
 """From a file of statements to a device folder, and a report of how much is known."""
 
-from abc import ABC, abstractmethod
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from segbench.device.device import Device
 from segbench.jobs.learn.advice import Doubt, doubts, listed
 from segbench.jobs.learn.annotations import Annotations
 from segbench.jobs.learn.device_file import device_files
 from segbench.jobs.learn.drawing import PlainFace
 from segbench.jobs.learn.folder import FACE, GLASS, Saved, write_folder
-from segbench.jobs.learn.glass_file import GlassFile
+from segbench.jobs.learn.glass_file import GlassWriter
 from segbench.jobs.learn.shapes import segments_of
 from segbench.jobs.learn.solver import solve
 from segbench.observe.lcd.glass import load_glass
@@ -19,25 +17,10 @@ from segbench.trace.picture import each_segment, union
 
 
 @dataclass(frozen=True)
-class Lesson(ABC):
-    """What a run of `learn` reports. The names of its fields are the keys of its JSON."""
+class MapReport:
+    """How much of the glass the statements settle. The names of its fields are the keys of its JSON."""
 
     saved: Saved
-
-    @abstractmethod
-    def text(self) -> str: ...
-
-    def json(self) -> dict[str, object]:
-        report = asdict(self)
-        saved: dict[str, object] = report.pop("saved")
-        return report | saved
-
-    def _kept_lines(self) -> list[str]:
-        return [f"Kept {self.saved.folder / name}, which has been edited." for name in self.saved.kept]
-
-
-@dataclass(frozen=True)
-class MapLesson(Lesson):
     statements: int
     placed: int
     strokes: int  # lamps included
@@ -48,9 +31,11 @@ class MapLesson(Lesson):
     first_unread: str | None  # when, and in which recording
 
     def json(self) -> dict[str, object]:
-        return {"complete": not self.doubts, **super().json()}
+        report = asdict(self)
+        saved: dict[str, object] = report.pop("saved")
+        return {"complete": not self.doubts, **report, **saved}
 
-    def text(self, most_doubts: int | None = None) -> str:
+    def text(self, max_doubts: int | None = None) -> str:
         lines = [
             f"From {counted(self.statements, 'statement')}, "
             f"{self.placed} of {self.strokes} lamps and strokes are placed.",
@@ -68,19 +53,19 @@ class MapLesson(Lesson):
             alike: dict[tuple[str, str], list[str]] = {}
             for doubt in self.doubts:
                 alike.setdefault((doubt.problem, doubt.remedy), []).append(doubt.about)
-            for (problem, remedy), names in list(alike.items())[:most_doubts]:
+            for (problem, remedy), names in list(alike.items())[:max_doubts]:
                 lines.append(f"  {', '.join(names)}: {problem} -> {remedy}")
-        return "\n".join([*lines, *self._kept_lines(), "PARTIAL" if self.doubts else "COMPLETE"])
+        return "\n".join([*lines, *self.saved.kept_lines(), "PARTIAL" if self.doubts else "COMPLETE"])
 
 
-def learn_from(annotations: Annotations, folder: Path, like: Device | None) -> MapLesson:
-    looks = annotations.looks()
+def learn_from(annotations: Annotations, folder: Path) -> MapReport:
+    constraints = annotations.constraints()
     layout, panel = annotations.layout, annotations.panel
-    wiring = solve(layout, looks, panel, annotations.path)
-    files = {GLASS: GlassFile(layout, wiring, panel).text(), FACE: PlainFace(layout, wiring, panel).text()}
+    wiring = solve(layout, constraints, panel, annotations.path)
+    files = {GLASS: GlassWriter(layout, wiring, panel).text(), FACE: PlainFace(layout, wiring, panel).text()}
     has_lines = any(recording.has_lines for recording in annotations.recordings)
     words = annotations.words if annotations.words or not layout.has_other_letters else None
-    saved = write_folder(folder, files | device_files(folder, like, words, has_lines))
+    saved = write_folder(folder, files | device_files(folder, annotations.like, words, has_lines))
 
     glass = load_glass(folder / GLASS)
     first_seen: dict[str, str] = {}
@@ -91,9 +76,9 @@ def learn_from(annotations: Annotations, folder: Path, like: Device | None) -> M
         where for lcd, where in first_seen.items() if (read := glass.read(lcd)).unreadable and not read.all_on
     ]
     explained = union(segments_of(wiring, place) for place in wiring.places)
-    return MapLesson(
+    return MapReport(
         saved,
-        statements=len(looks),
+        statements=len(constraints),
         placed=sum(segments.bit_count() == 1 for segments in wiring.candidates.values()),
         strokes=len(wiring.candidates),
         doubts=doubts(wiring, annotations.recordings),

@@ -3,11 +3,11 @@
 import re
 from dataclasses import dataclass
 
-from segbench.jobs.learn.evidence import Sample, StatedPicture
 from segbench.jobs.learn.layout import GlassLayout
 from segbench.jobs.learn.recordings import LONGEST_FLASH_CYCLE, Recording
 from segbench.jobs.learn.statements import Statement
 from segbench.jobs.learn.typefaces import BLANK
+from segbench.jobs.learn.wiring import Constraint, StatedPicture
 from segbench.support.errors import InputError
 from segbench.support.quantities import parse_seconds
 from segbench.trace.picture import bits
@@ -38,6 +38,8 @@ def _seconds(time: re.Match[str]) -> float:
 
 @dataclass(frozen=True)
 class TimedStatement:
+    """A statement, tied to a moment or a stretch of one recording."""
+
     recording: Recording
     t: float | None  # None for a recording of just one screen
     until: float | None  # for a statement about all the pictures of a stretch of time
@@ -45,7 +47,7 @@ class TimedStatement:
     line: int
     text: str
 
-    def look(self, layout: GlassLayout) -> Sample:
+    def constraint(self, layout: GlassLayout) -> Constraint:
         statement, symbols = self.statement, self.statement.complete(layout)
         if not symbols and not statement.all_on:
             raise InputError("this says nothing of what was on show")
@@ -53,11 +55,11 @@ class TimedStatement:
         ever, always = 0, probed
         for lit, unprobed in map(bits, self._pictures()):
             ever, always, probed = ever | lit, always & lit, probed & ~unprobed
-        observations = [StatedPicture(ever & probed, ~ever & probed, symbols, statement.all_on)]
+        pictures = [StatedPicture(ever & probed, ~ever & probed, symbols, statement.all_on)]
         if statement.flashing or self.until is not None:
             gone = {place: BLANK for name in statement.flashing for place in layout.fields[name]}
-            observations.append(StatedPicture(always & probed, ~always & probed, symbols | gone))
-        return Sample(self.line, self.text, tuple(observations))
+            pictures.append(StatedPicture(always & probed, ~always & probed, symbols | gone))
+        return Constraint(self.line, self.text, tuple(pictures))
 
     def _pictures(self) -> list[str]:
         recording, flashing = self.recording, bool(self.statement.flashing)

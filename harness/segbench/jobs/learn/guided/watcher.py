@@ -19,6 +19,8 @@ Fields = dict[str, Any]
 
 
 class UnitWatcher:
+    """Keeps the pictures since the last key, and the Reader's `fields` as far as the map can read them."""
+
     def __init__(self, session: Session, random: Random) -> None:
         self.session, self._random = session, random
         self.fields: Fields = {}
@@ -31,7 +33,7 @@ class UnitWatcher:
         self._last_novelty = 0.0
         session.listen(self._notice)
 
-    def read_with(self, glass: GlassMap, reader: type[Reader]) -> None:
+    def read_with(self, glass: GlassMap | None, reader: type[Reader]) -> None:
         """Reads again all that has happened since the unit was switched on."""
         self._glass, self._reader = glass, reader
         self._feed = ReaderFeed(glass, reader)
@@ -47,7 +49,7 @@ class UnitWatcher:
         return not self.since_key or not self.since_key[-1].lcd.strip("0?")
 
     def restart(self) -> None:
-        """The pause is random, since a unit has only the timing of keys to shuffle by."""
+        """Cycles the power. The pause after it is random, since a unit may shuffle by the timing of keys."""
         self.session.restart()
         self.session.wait(_START_SECONDS + self._random.uniform(0, 0.25))
         if self.is_dark:

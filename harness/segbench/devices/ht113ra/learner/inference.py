@@ -26,7 +26,7 @@ def marks_in_a_shuffle(glass: GlassMap, pictures: Sequence[Picture]) -> Iterator
                 yield picture, f"highlight {place} on; hold {place} off"
 
 
-def cards_by_their_strokes(glass: GlassMap, pictures: Sequence[Picture]) -> Iterator[tuple[Picture, str]]:
+def cards_by_strokes(glass: GlassMap, pictures: Sequence[Picture]) -> Iterator[tuple[Picture, str]]:
     """A card that its placed strokes spell, in a place that is unreadable for a segment yet to be placed.
 
     It takes a map that knows the shape of every card.

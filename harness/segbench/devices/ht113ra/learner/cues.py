@@ -1,18 +1,12 @@
 """Says from the game alone when each of the datasheet's effects is due."""
 
-from typing import NamedTuple
-
 from segbench.cards.blackjack import is_natural
 from segbench.cards.deck import DECK, EMPTY
 from segbench.devices.ht113ra.spec.hands import POKER_RATES, poker_class, runs_through_low_ace
-from segbench.jobs.learn.guided.table import Fields
+from segbench.jobs.learn.guided.sounds import Cue
+from segbench.jobs.learn.guided.watcher import Fields
 
 _SCREENS_WITH_A_SOUND = ("shuffling", "game_over", "move", "holding", "won", "guessing", "result")
-
-
-class Cue(NamedTuple):
-    t: float
-    effect: str | None  # None where a sound may well begin, but the datasheet does not say which
 
 
 def cue_at(t: float, before: Fields, now: Fields) -> Cue | None:

@@ -2,19 +2,16 @@
 
 from collections.abc import Iterable
 from functools import partial
-from random import Random
 
 from segbench.cards.deck import RANKS, SUITS
+from segbench.devices.ht113ra.learner.hand_player import HandPlayer
+from segbench.devices.ht113ra.learner.inference import CARD_FIELDS
+from segbench.devices.ht113ra.learner.interview import Ht113raInterview
+from segbench.devices.ht113ra.learner.questions import CARDS, DIGITS, LEGENDS
+from segbench.devices.ht113ra.learner.screens_seen import BIG_SMALL, WANTED_SCREENS, ScreensSeen
 from segbench.devices.ht113ra.spec.money import MAX_MONEY
-from segbench.dut.session import Session
 from segbench.jobs.learn.annotations import NO_OTHER_LETTERS
-from segbench.jobs.learn.guided.answers import Answers
-from segbench.jobs.learn.guided.gambler import HandPlayer
-from segbench.jobs.learn.guided.inference import CARD_FIELDS
-from segbench.jobs.learn.guided.interview import CARDS, DIGITS, LEGENDS, Interview
-from segbench.jobs.learn.guided.operator import Operator
-from segbench.jobs.learn.guided.sights import BIG_SMALL, WANTED_SIGHTS, Sights
-from segbench.jobs.learn.guided.table import UnitWatcher
+from segbench.jobs.learn.guided.interview import Interview, Question
 from segbench.observe.lcd.glass import GlassMap
 from segbench.support.errors import NoVerdict
 from segbench.trace.picture import bits
@@ -29,22 +26,22 @@ _UNUSUAL_SUITS = "unusual suits"
 _BETTING_DONE = "# That was the betting screen."  # a later run goes on by this, so it is part of the format
 
 
-class Guide:
-    def __init__(self, session: Session, answers: Answers, most_hands: int, seed: int) -> None:
-        self._session, self._answers, self._most_hands = session, answers, most_hands
-        self._table = UnitWatcher(session, Random(f"{seed} {len(answers.annotations.recordings)}"))
-        self.operator = Operator(self._table)
-        self._interview = Interview(self._table, self.operator, answers)
-        self._gambler = HandPlayer(self._table, self._interview.catch_up)
+class GlassTour:
+    """Goes through the LCD test, betting, cards, each kind of screen, large sums and the demo."""
+
+    def __init__(self, interview: Interview, max_hands: int) -> None:
+        self._interview, self._max_hands = Ht113raInterview(interview), max_hands
+        self._watcher, self._session = interview.watcher, interview.watcher.session
+        self._answers, self._operator = interview.answers, interview.operator
+        self._player = HandPlayer(self._watcher, self._interview.catch_up)
         self._aim = _ENOUGH_MONEY  # a map that has reached it is taken a digit further
 
     def run(self) -> list[str]:
         """Returns what it did not get to see."""
-        self.operator.say("Watch the glass. `skip` passes over a question, and `stop` ends for now.")
-        if not self._answers.annotations.moments:
+        if not self._answers.annotations.statements:
             self._all_segments()
-        self._table.restart()
-        self._interview.think()
+        self._watcher.restart()
+        self._interview.update_map()
         self._aim = min(max(_ENOUGH_MONEY, reads_below(self._interview.glass) + 1), MAX_MONEY)
         for stage in (self._betting, self._cards, self._screens, self._sums, self._demo):
             if missing := stage():
@@ -53,7 +50,7 @@ class Guide:
 
     def _all_segments(self) -> None:
         self._session.perform("all_segments")
-        picture = self._table.since_key[-1] if self._table.since_key else None
+        picture = self._watcher.since_key[-1] if self._watcher.since_key else None
         segments = len(self._answers.annotations.panel.segments)
         if picture is None or bits(picture.lcd)[0].bit_count() < 0.8 * segments:
             raise NoVerdict("the LCD test did not light the glass; try `segbench bench check --unmapped`")
@@ -68,17 +65,17 @@ class Guide:
             "Every segment should be lit. Is there a legend that marks the second of two split hands?\n"
             "Type its name, or `none`."
         )
-        return self.operator.ask(question, "Name").lower() not in ("", "none", "no", "skip")
+        return self._operator.ask(question, "Name").lower() not in ("", "none", "no", "skip")
 
     def _betting(self) -> list[str]:
         if self._answers.has(_BETTING_DONE):
             return []
         interview = self._interview
-        self._table.press("DEAL")
+        self._watcher.press("DEAL")
         pictures = interview.watch()
-        for part in (DIGITS, CARDS, LEGENDS):
-            interview.ask(part, pictures)
-        self._table.press("KEY5")
+        for question in (DIGITS, CARDS, LEGENDS):
+            interview.ask(question, pictures)
+        self._watcher.press("KEY5")
         interview.ask(DIGITS, interview.watch(1.0))
         self._answers.declare(_BETTING_DONE)
         return []
@@ -86,38 +83,38 @@ class Guide:
     def _cards(self) -> list[str]:
         """Each hand is the first after power-up, so it takes no Reader to reach it."""
         interview, asked, passed_over = self._interview, 0, 0
-        answered: dict[tuple[str, int | str], str | None] = {}  # by the part, and the keys that led to it
-        for _ in range(self._most_hands):
+        answered: dict[tuple[Question, int | str], str | None] = {}  # by the keys that led to it too
+        for _ in range(self._max_hands):
             if _reads_all_cards(interview.glass):
-                self._table.restart()
+                self._watcher.restart()
                 interview.infer(interview.watch(_DEMO_SECONDS))
                 self._deal_poker(1)
-                interview.infer(self._table.pictures)
+                interview.infer(self._watcher.pictures)
                 return []
             bet = _FIRST_BETS[asked] if asked < len(_FIRST_BETS) else 1
             holds = _FIRST_HOLDS[min(asked, len(_FIRST_HOLDS) - 1)]
             self._deal_poker(bet)
             # A hand costs the unit seconds and the operator more, so wait for one that teaches a lot.
             least = 1 if asked < len(_FIRST_BETS) else max(1, 4 - passed_over // 3)
-            if interview.unread(CARDS, self._table.since_key[-1]) < least:
+            if interview.unread(CARDS, self._watcher.since_key[-1]) < least:
                 passed_over += 1
                 continue
             self._keys(f"KEY{place}" for place in holds)
             pictures = interview.watch(2.5)
-            for part, keys in ((LEGENDS, holds), (DIGITS, bet)):
-                if answer := answered.get((part.label, keys)):  # the same keys, so only the cards are news
-                    interview.enter(part, pictures, answer)
+            for question, keys in ((LEGENDS, holds), (DIGITS, bet)):
+                if answer := answered.get((question, keys)):  # the same keys, so only the cards are news
+                    interview.enter(question, pictures, answer)
                 else:
-                    answered[part.label, keys] = interview.ask(part, pictures)
+                    answered[question, keys] = interview.ask(question, pictures)
             interview.ask(CARDS, pictures)
             asked, passed_over = asked + 1, 0
         return ["some cards"]
 
     def _deal_poker(self, bet: int) -> None:
-        self._table.restart()
-        self._table.press("DEAL")
+        self._watcher.restart()
+        self._watcher.press("DEAL")
         self._keys(["GAME", *["KEY5"] * bet] if bet > 1 else ["GAME"])
-        self._table.press("DEAL")
+        self._watcher.press("DEAL")
 
     def _keys(self, keys: Iterable[str]) -> None:
         for key in keys:
@@ -127,21 +124,21 @@ class Guide:
     def _screens(self) -> list[str]:
         if self._answers.has(NO_OTHER_LETTERS):
             return []
-        self.operator.say("\nKeep an eye on the digits now, since a word may show for only a second.")
-        self._table.restart()
-        sights = Sights()
-        self._table.on_change = sights.note
-        for game, wanted in WANTED_SIGHTS:
+        self._operator.say("\nKeep an eye on the digits now, since a word may show for only a second.")
+        self._watcher.restart()
+        screens = ScreensSeen()
+        self._watcher.on_change = screens.note
+        for game, wanted in WANTED_SCREENS:
             lost = 0
-            for _ in range(self._most_hands):
-                if wanted <= sights.seen or lost == _MAX_LOST_IN_A_ROW:
+            for _ in range(self._max_hands):
+                if wanted <= screens.seen or lost == _MAX_LOST_IN_A_ROW:
                     break
-                played = self._gambler.play(game, doubles=lambda _: BIG_SMALL not in sights.seen)
+                played = self._player.play(game, doubles=lambda _: BIG_SMALL not in screens.seen)
                 lost = 0 if played else lost + 1
-            if missing := wanted - sights.seen:
+            if missing := wanted - screens.seen:
                 return sorted(missing)
         self._answers.declare(NO_OTHER_LETTERS)
-        self._interview.think()
+        self._interview.update_map()
         return []
 
     def _sums(self) -> list[str]:
@@ -149,20 +146,20 @@ class Guide:
 
         def doubles(winnings: int) -> bool:
             aim = max(10_000, reads_below(self._interview.glass))
-            return winnings < 1000 or winnings + (self._table.fields["bank"] or 0) < aim
+            return winnings < 1000 or winnings + (self._watcher.fields["bank"] or 0) < aim
 
-        self.operator.say("\nNow it gambles for large sums. From here on, each question waits for you.")
-        self._table.restart()
-        self._gambler.after_key = partial(self._interview.catch_up, on_the_past=False)
-        for _ in range(self._most_hands):
+        self._operator.say("\nNow it gambles for large sums. From here on, each question waits for you.")
+        self._watcher.restart()
+        self._player.after_key = partial(self._interview.catch_up, on_the_past=False)
+        for _ in range(self._max_hands):
             if reads_below(self._interview.glass) >= self._aim:
                 break
-            self._gambler.play("poker", high_stakes=True, doubles=doubles)
+            self._player.play("poker", high_stakes=True, doubles=doubles)
         return ["large sums"] if reads_below(self._interview.glass) < _ENOUGH_MONEY else []
 
     def _demo(self) -> list[str]:
         """It never stands still, so it cannot be asked about; but by now it should be readable."""
-        self._table.restart()
+        self._watcher.restart()
         pictures = self._interview.watch(_DEMO_SECONDS)
         self._interview.infer(pictures)
         is_unread = any(self._interview.glass.read(each.lcd).unreadable for each in pictures)

@@ -1,33 +1,79 @@
 """Learning HT113RAs whose wiring, and even shapes, are not ours."""
 
-import io
 import json
 import random
+import re
+from functools import cache
 from pathlib import Path
 
 import pytest
 
-from segbench.device.device import built_in_devices, load_device
+from segbench.device.device import load_device
 from segbench.dut.session import Session
 from segbench.emulation.target import EmulatorOptions, EmulatorTarget
 from segbench.jobs.learn.annotations import Annotations
-from segbench.jobs.learn.layout import GlassLayout
-from segbench.jobs.learn.lesson import learn_from
+from segbench.jobs.learn.job import learn_from
+from segbench.jobs.learn.learner import learner_of
 from segbench.observe.lcd.glass import load_glass
 from segbench.trace.events import Picture
+from segbench.trace.picture import bits
 from tests.harness.jobs.learn.glasses import (
-    STOCK,
-    described,
+    OTHER_DIGITS,
+    Glass,
     misreadings,
     permutation,
-    play,
-    shuffled,
-    stranger,
+    picture_of,
     write_notes,
     write_trace,
 )
 
+STOCK = load_device("ht113ra")
+PLACES = [f"card{number}" for number in range(1, 6)]
 STATEMENTS = Path(__file__).with_name("ht113ra.statements")
+
+
+def shuffled(picture, order):
+    lit, _ = bits(picture)
+    return picture_of(new for old, new in enumerate(order) if lit >> old & 1)
+
+
+def stranger(seed):
+    """An HT113RA with other digits, letters and ranks, whose covered card is three bars and no suit."""
+    digit = OTHER_DIGITS | {"b": "cdefg", "E": "adefg", "t": "efg", "L": "def", "6": "acdefg"}
+    rank = {symbol: OTHER_DIGITS[symbol] for symbol in "23456789"}
+    rank |= {"A": "abcefg", "10": "abcdefx", "J": "bcd", "Q": "abcfgy", "K": "efxy", "XX": "adg"}
+    suit = {"S": "s", "H": "h", "D": "d", "C": "c", "XX": ""}
+    glass = Glass(STOCK.glass.lamps, {"readout": [digit] * 6} | dict.fromkeys(PLACES, (rank, suit)), seed)
+
+    def redraw(picture):
+        screen = STOCK.glass.read(picture)
+        cards = {name: screen.text[name] for name in PLACES if screen.text[name]}
+        text = {name: (card, card) if card == "XX" else (card[:-1], card[-1]) for name, card in cards.items()}
+        return glass.draw(screen.lit, text | {"readout": screen.text["readout"].rjust(6)})
+
+    return redraw
+
+
+def described(picture):
+    """What a person would type on seeing this picture of the stock glass."""
+    screen = STOCK.glass.read(picture)
+    cards = " ".join(screen.text[name] or "--" for name in PLACES)
+    lamps = " ".join(sorted(screen.lit)) or "none"
+    return f"readout {screen.text['readout'] or 'blank'}; cards {cards}; lit {lamps}"
+
+
+@cache
+def play(seed, presses=700):
+    """The pictures of both games played at random, with no stacking."""
+    choice, pictures = random.Random(seed).choice, []
+    keys = ["DEAL", "DEAL", "DEAL", "GAME", "KEY1", "KEY2", "KEY3", "KEY4", "KEY4", "KEY5", "KEY5"]
+    with Session.emulated(STOCK, EmulatorOptions(seed=seed)) as session:
+        session.listen(lambda event: isinstance(event, Picture) and pictures.append(event))
+        for _ in range(presses):
+            # Left to chance, BIG/SMALL would come up in some runs and not in others.
+            session.press(choice(["DOUBLE", "DOUBLE", "TAKE"] if session.fields["screen"] == "won" else keys))
+            session.wait(choice([0.3, 1.5]))
+    return pictures
 
 
 def learn_live(redraw, folder, more=()):
@@ -40,11 +86,11 @@ def learn_live(redraw, folder, more=()):
         return EmulatorTarget(STOCK.unit, EmulatorOptions(), rewired)
 
     with Session(STOCK, target) as session:
-        annotations = Annotations(STATEMENTS, GlassLayout.like(STOCK.glass), session)
+        annotations = Annotations(STATEMENTS, STOCK, session)
         annotations.read_file()
         for line in more:
             annotations.read_line(line, 0)
-    return learn_from(annotations, folder, STOCK)
+    return learn_from(annotations, folder)
 
 
 def readings(device, redraw):
@@ -69,8 +115,8 @@ def test_every_shuffled_segment_is_recovered_and_the_stock_reader_reads_new_play
     seed, tmp_path, stock_readings
 ):
     order = permutation(seed)
-    lesson = learn_live(lambda picture: shuffled(picture, order), tmp_path)
-    assert (lesson.statements, lesson.placed, lesson.doubts, lesson.unexplained) == (18, 128, [], [])
+    report = learn_live(lambda picture: shuffled(picture, order), tmp_path)
+    assert (report.statements, report.placed, report.doubts, report.unexplained) == (18, 128, [], [])
 
     learned = load_device(tmp_path)
     assert learned.glass.lamps == {name: order[segment] for name, segment in STOCK.glass.lamps.items()}
@@ -96,8 +142,8 @@ def test_a_glass_with_other_shapes_is_read_by_the_stock_reader(tmp_path, stock_r
             "wait 4s",
         ]
         more += [f"bank {bank}; cards {hand}; lit poker player $ draw or hold", "press DEAL", "wait 4s"]
-    lesson = learn_live(redraw, tmp_path, more)
-    assert (lesson.statements, lesson.doubts) == (20, [])
+    report = learn_live(redraw, tmp_path, more)
+    assert (report.statements, report.doubts) == (20, [])
     assert readings(load_device(tmp_path), redraw) == stock_readings
 
 
@@ -106,19 +152,19 @@ def learn_from_fair_play(redraw, seed, folder):
     looks, unread = [], sorted({(redraw(picture.lcd), described(picture.lcd)) for picture in play(seed)})
     while unread:
         looks += random.Random(len(looks)).sample(unread, min(3, len(unread)))
-        annotations = Annotations(write_notes(folder, looks), GlassLayout.like(STOCK.glass))
+        annotations = Annotations(write_notes(folder, looks), STOCK)
         annotations.read_file()
-        lesson = learn_from(annotations, folder / "unit", STOCK)
+        report = learn_from(annotations, folder / "unit")
         glass = load_glass(folder / "unit" / "glass.toml")
         unread = [look for look in unread if glass.read(look[0]).unreadable]
-    return lesson, glass
+    return report, glass
 
 
 def test_fair_play_gives_a_map_that_reads_nearly_all_of_other_play(tmp_path):
     redraw = stranger(seed=5)
-    lesson, glass = learn_from_fair_play(redraw, 1, tmp_path)
-    assert lesson.statements < 80
-    assert {"readout[0]", "readout[1]"} <= {doubt.about for doubt in lesson.doubts}  # no bank is so large
+    report, glass = learn_from_fair_play(redraw, 1, tmp_path)
+    assert report.statements < 80
+    assert {"readout[0]", "readout[1]"} <= {doubt.about for doubt in report.doubts}  # no bank is so large
     unseen = {picture.lcd: STOCK.glass.read(picture.lcd) for picture in play(seed=7)}
     assert not any(misreadings(glass, redraw(lcd), true.lit, true.text) for lcd, true in unseen.items())
     assert sum(not glass.read(redraw(lcd)).unreadable for lcd in unseen) > 0.9 * len(unseen)
@@ -168,38 +214,6 @@ def test_a_live_emulator_gives_a_device_that_diff_and_export_use(cli, tmp_path):
     assert cli("export", trace, "--device", unit, "--to", "1s", "-o", tmp_path / "face.gif").status == 0
 
 
-def test_typed_statements_survive_mistakes_and_can_be_learned_from_again(cli, tmp_path, monkeypatch):
-    lines = ["wait 0.5s", "press START", "wait 1s", "bnak 2000", "bank 1111", "undo", "bank 2000"]
-    lines += ["flashing $", "wait 1s", "bank 7777", "press BET_U", "readout bEt 1", "done", "never read"]
-    monkeypatch.setattr("sys.stdin", io.StringIO("\n".join(lines)))
-    typed = cli("learn", "-", "--live", "ht113ra", "--seed", "3", "-o", tmp_path / "unit")
-    assert typed.status == 0
-    assert typed.out.startswith("From 2 statements, ")
-    assert "typed:4: unknown name 'bnak'" in typed.err
-    assert "line 10: bank 7777" in typed.err
-
-    assert (
-        cli("learn", tmp_path / "unit" / "live1.txt", "--like", "ht113ra", "-o", tmp_path / "again").status
-        == 0
-    )
-    assert (tmp_path / "again" / "glass.toml").read_text() == (tmp_path / "unit" / "glass.toml").read_text()
-
-
-def test_typed_statements_name_other_recordings_from_their_own_folder(cli, tmp_path, monkeypatch):
-    (here := tmp_path / "here").mkdir()
-    write_trace(here / "all.jsonl", [(0, "f" * 32)])
-    monkeypatch.chdir(here)
-    monkeypatch.setattr("sys.stdin", io.StringIO("from all.jsonl\nall segments on\n"))
-    typed = cli("learn", "-", "--live", "ht113ra", "-o", "unit")
-    announced = {line.removeprefix("Wrote ") for line in typed.out.splitlines() if line.startswith("Wrote ")}
-    assert announced == set(map(str, Path("unit").iterdir()))
-
-    monkeypatch.chdir(tmp_path)
-    here.rename("moved")
-    assert Path("moved/unit/live1.txt").read_text().startswith("version 1\n")
-    assert cli("learn", "moved/unit/live1.txt", "--like", "ht113ra", "-o", "again").status == 0
-
-
 def test_words_are_taken_from_a_learned_hint_unless_others_are_stated(cli, tmp_path):
     def words_learned(name, like, head):
         notes = write_notes(tmp_path, [("f" * 32, "all segments on")], head)
@@ -212,30 +226,6 @@ def test_words_are_taken_from_a_learned_hint_unless_others_are_stated(cli, tmp_p
     with (tmp_path / "first" / "reader.py").open("a") as reader:
         reader.write("    WORDS = {'MINE': 'other'}\n")
     assert words_learned("fourth", tmp_path / "first", "") == {"MINE": "other"}
-
-
-@pytest.mark.parametrize("name", built_in_devices())
-def test_a_built_in_hint_is_named_and_not_imported(name, cli, tmp_path):
-    like = load_device(name)
-    panel = like.face.panel
-    notes = write_notes(tmp_path, [("0" * panel.digits, "all segments off")], coms=panel.coms)
-    result = cli("learn", notes, "--like", name, "-o", tmp_path / "unit", "--json")
-    assert sorted(json.loads(result.out)["written"]) == ["device.toml", "face.svg", "glass.toml"], result.err
-    learned = load_device(tmp_path / "unit")
-    assert (learned.reader, learned.spec.path) == (like.reader, like.spec.path)
-    assert ".py" not in learned.path.read_text()
-
-
-@pytest.mark.parametrize(
-    ("step", "cause"),
-    [("press JUMP", "unknown key"), ("expect bank 2000", "use `wait`"), ("stack cards", "stack deck")],
-)
-def test_a_bad_step_names_its_line(step, cause, cli, tmp_path):
-    (tmp_path / "notes.txt").write_text(f"wait 1s\n{step}\n")
-    result = cli("learn", tmp_path / "notes.txt", "--live", "ht113ra", "-o", tmp_path / "unit")
-    assert result.status == 2
-    assert "notes.txt:2: " in result.err
-    assert cause in result.err
 
 
 def test_captures_in_two_passes_teach_what_their_trace_does(cli, tmp_path):
@@ -259,3 +249,22 @@ def test_captures_in_two_passes_teach_what_their_trace_does(cli, tmp_path):
     decoded = cli("decode", tmp_path / "left.sr", tmp_path / "right.vcd", "--device", tmp_path / "captured")
     assert decoded.status == 0
     assert STOCK.glass.read(pictures[3]).text["readout"] in decoded.out
+
+
+@pytest.mark.parametrize(
+    ("settings", "has_one"),
+    [
+        ('reader = "ht113ra"', True),
+        ('reader = "mine.py:Mine"', True),
+        ('reader = "reader.py:Ht113raReader"', False),
+        ('reader = "reader.py:Ht113raReader"\nlearner = "ht113ra"', True),
+        ('reader = "reader.py:Ht113raReader"\nlearner = "learner/__init__.py:Ht113raLearner"', True),
+    ],
+)
+def test_a_copy_has_the_learner_that_it_names_or_that_goes_with_the_built_in_reader(
+    settings, has_one, folder
+):
+    (folder / "mine.py").write_text("import segbench\nclass Mine(segbench.built_in_reader('ht113ra')): pass")
+    path = folder / "device.toml"
+    path.write_text(f"{settings}\n" + re.sub(r"(?m)^(reader|learner) = .*", "", path.read_text()))
+    assert type(learner_of(load_device(path))).__name__ == ("Ht113raLearner" if has_one else "NoneType")

@@ -1,8 +1,10 @@
-"""Turns what an operator types into statements."""
+"""The questions about an HT113RA's glass, and the statements that their answers make."""
 
 import re
 
+from segbench.devices.ht113ra.learner.inference import CARD_FIELDS
 from segbench.devices.ht113ra.readout import as_drawn
+from segbench.jobs.learn.guided.interview import Question
 from segbench.support.errors import InputError
 
 _DIGITS = 6
@@ -14,11 +16,11 @@ _USUAL_WORDS = {
 _MEANING_OF = {as_drawn(word): meaning for meaning, words in _USUAL_WORDS.items() for word in words}
 
 
-def cards_statement(answer: str) -> str:
+def _cards_statement(answer: str) -> str:
     return f"cards {_plain(answer)}"
 
 
-def digits_statement(answer: str) -> str:
+def _digits_statement(answer: str) -> str:
     text = _plain(answer).strip("\"'").replace(",", "")
     if not (text.isdigit() or text.lower() == "none" or len(text.split()) == 2 or len(text) == _DIGITS):
         raise InputError(f"give all {_DIGITS} places of a word, with _ for each blank, as in LOSE__")
@@ -26,7 +28,7 @@ def digits_statement(answer: str) -> str:
     return f"readout {re.sub('[Ss]', '5', text)}"
 
 
-def legends_statement(answer: str) -> str:
+def _legends_statement(answer: str) -> str:
     steady: list[str] = []
     flashing: list[str] = []
     for part in filter(None, map(str.strip, _plain(answer).split(","))):
@@ -40,7 +42,7 @@ def legends_statement(answer: str) -> str:
     return f"{statement}; flashing {', '.join(flashing)}" if flashing else statement
 
 
-def side_statement(answer: str) -> str:
+def _side_statement(answer: str) -> str:
     if answer.lower() not in ("player", "dealer"):
         raise InputError("type `player` or `dealer`")
     return f"{answer} on"
@@ -61,3 +63,23 @@ def _plain(answer: str) -> str:
     if not answer or re.search("[;#]", answer):
         raise InputError("type just what is asked for, or `none`")
     return answer
+
+
+CARDS = Question(
+    "Cards",
+    "Which cards show, from the left? Write like `AS 10H XX -- QD`: XX is a back, and -- an empty place.",
+    _cards_statement,
+    CARD_FIELDS,
+)
+DIGITS = Question(
+    "Digits",
+    "What do the digits show? For anything but a number give all six places, with _ for a blank.",
+    _digits_statement,
+    ("readout",),
+)
+LEGENDS = Question(
+    "Legends",
+    "Which legends and marks show? Put * after any that comes and goes, as in `poker, $*, highlight 1 3`.",
+    _legends_statement,
+)
+SIDE = Question("Legend", "Is PLAYER or DEALER lit with the covered card?", _side_statement, ("card1",))

@@ -1,18 +1,20 @@
 """Notes which kinds of screen a unit has shown, since each may bring a word or a legend of its own."""
 
-from segbench.jobs.learn.guided.table import Fields
+from segbench.jobs.learn.guided.watcher import Fields
 
 BIG_SMALL = "BIG/SMALL"
 # The game to play for each group. A word may be unreadable for as long as its strokes could be a legend that
 # has yet to light, so the order matters.
-WANTED_SIGHTS = (
+WANTED_SCREENS = (
     ("poker", {"a poker win", BIG_SMALL}),
     ("blackjack", {"a blackjack win", "a loss at blackjack", "a tie", "insurance", "split", "a second hand"}),
     ("poker", {"a loss at poker"}),
 )
 
 
-class Sights:
+class ScreensSeen:
+    """Follows the Reader's fields, and collects in `seen` the names that `WANTED_SCREENS` uses."""
+
     def __init__(self) -> None:
         self.seen: set[str] = set()
         self._before: Fields = {}
