@@ -8,25 +8,31 @@ from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
+import tomlkit
+
 from segbench.support import formats
 from segbench.support.errors import InputError
 from segbench.support.files import MEGABYTE, explaining, make_folder, read_text, replacing
 from segbench.support.settings import is_file
 
 GLASS, FACE, DEVICE, SOUNDS, READER = "glass.toml", "face.svg", "device.toml", "sounds.toml", "reader.py"
-SOUNDS_SETTING = f'sounds = "{SOUNDS}"'
 _FORMATS = {GLASS: formats.GLASS, DEVICE: formats.DEVICE, SOUNDS: formats.SOUNDS}
 _LARGEST_FILE = 16 * MEGABYTE
 
 
 @dataclass(frozen=True)
 class Saved:
+    """What became of the files of a run. Its fields are keys of the report's JSON."""
+
     folder: Path
     written: list[str] = field(default_factory=list)
     kept: list[str] = field(default_factory=list)  # left alone, because they had been edited
 
     def with_written(self, *names: str) -> "Saved":
         return Saved(self.folder, [*self.written, *names], self.kept)
+
+    def kept_lines(self) -> list[str]:
+        return [f"Kept {self.folder / name}, which has been edited." for name in self.kept]
 
 
 def check_folder(folder: Path) -> None:
@@ -54,10 +60,10 @@ def write_folder(folder: Path, files: Mapping[str, str]) -> Saved:
 
 def write_sounds(folder: Path, text: str) -> Saved:
     """Also names the map in device.toml."""
-    files, device = {SOUNDS: text}, read_text(folder / DEVICE)
-    if SOUNDS_SETTING not in device:
-        _, _, unstamped = device.partition("\n")
-        files[DEVICE] = unstamped.replace("\nface = ", f"\n{SOUNDS_SETTING}\nface = ", 1)
+    files, device = {SOUNDS: text}, tomlkit.parse(read_text(folder / DEVICE))
+    if device.get("sounds") != SOUNDS:
+        device["sounds"] = SOUNDS
+        _, _, files[DEVICE] = tomlkit.dumps(device).partition("\n")  # less the old stamp
     return _write_unedited(folder, files)
 
 
