@@ -21,7 +21,7 @@ from ht1130.assembler.routine_graph import active_together
 from ht1130.assembler.upper_check import check_upper_blocks
 from ht1130.isa import by_opcode
 from ht1130.models import BANK_SIZE, Model
-from segbench_text.decoding import file_text
+from segbench_common.decoding import file_text
 
 
 @dataclass(frozen=True)

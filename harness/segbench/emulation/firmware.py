@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import ht1130
-from ht1130.cache import cache_folder
 from ht1130.models import Model
 from segbench.support import formats
 from segbench.support.errors import InputError, MissingSymbols
 from segbench.support.files import read_bytes, read_text, write_file
 from segbench.support.inputs import note_input
 from segbench.support.settings import SettingsFile
+from segbench_common.cache import cache_folder
 
 if TYPE_CHECKING:
     from ht1130.assembler.program import Program

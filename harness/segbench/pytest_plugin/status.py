@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from _pytest.terminal import TerminalReporter
 
 NO_VERDICT = 3
-_PACKAGES = ("segbench", "segbench_fixtures", "ht1130", "segbench_text")
+_PACKAGES = ("segbench", "segbench_fixtures", "ht1130", "segbench_common")
 # Attributes of a report, with which they travel from an xdist worker.
 _MARK, _OF_THE_UNIT = "segbench_no_verdict", "segbench_of_the_unit"
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from segbench.support.errors import InputError
 from segbench.support.inputs import note_output, note_writing, overwriting, refuse_if_among
-from segbench_text.decoding import text_of
-from segbench_text.errors import TextError
+from segbench_common.decoding import text_of
+from segbench_common.errors import TextError
 
 MEGABYTE = 1 << 20
 MAX_TEXT_BYTES = 4 * MEGABYTE

@@ -11,8 +11,8 @@ from segbench.jobs.lot.standing import units_of
 from segbench.jobs.lot.store import LotFile
 from segbench.support.errors import InputError, NoVerdict, quoted
 from segbench.support.files import MAX_TEXT_BYTES, MEGABYTE, decoded
-from segbench_text.decoding import stream_text
-from segbench_text.errors import TextError
+from segbench_common.decoding import stream_text
+from segbench_common.errors import TextError
 
 _ANSWERS = {"y": True, "yes": True, "n": False, "no": False, "s": None, "skip": None}
 _INPUT = Path("standard input")

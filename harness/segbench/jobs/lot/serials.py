@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 from segbench.support.errors import InputError, quoted
 from segbench.support.files import read_text
-from segbench_text.errors import TextError
-from segbench_text.rows import UNCLOSED_QUOTE, Row, read_rows
+from segbench_common.errors import TextError
+from segbench_common.rows import UNCLOSED_QUOTE, Row, read_rows
 
 MAX_LENGTH = 200
 _HEADINGS = (  # the first is taken, where a table has both
