@@ -3,17 +3,12 @@
 import re
 
 from segbench.support.errors import InputError, quoted
+from segbench_common.units import SECONDS_IN
 
 MAX_SECONDS = 7 * 24 * 3600
 MAX_VOLTS = 6
 
 _MINUS_SIGNS = ("-", "\N{MINUS SIGN}")
-_SECONDS_IN = {
-    **dict.fromkeys(("ms", "msec", "millisecond", "milliseconds"), 0.001),
-    **dict.fromkeys(("s", "sec", "secs", "second", "seconds"), 1),
-    **dict.fromkeys(("min", "mins", "minute", "minutes"), 60),
-    **dict.fromkeys(("h", "hour", "hours"), 3600),
-}
 
 
 def parse_whole_number(text: str) -> int:
@@ -38,9 +33,9 @@ def _number_and_unit(text: str, example: str) -> tuple[float, str]:
 
 def parse_seconds(text: str) -> float:
     number, unit = _number_and_unit(text, "1.5s or 1500 ms")
-    if unit not in _SECONDS_IN:
+    if unit not in SECONDS_IN:
         raise InputError(f"{quoted(text)} needs a unit of time: ms, s, min or h")
-    return checked_seconds(number * _SECONDS_IN[unit])
+    return checked_seconds(number * SECONDS_IN[unit])
 
 
 def checked_seconds(seconds: float) -> float:
