@@ -1,21 +1,19 @@
 """The `dut` and `golden` fixtures. pytest loads this in every run, so it imports the rest only on use."""
 
+import sys
 from collections.abc import Callable, Generator, Iterator
 from typing import TYPE_CHECKING, NoReturn
 
 import pytest
 
 from segbench.pytest_plugin.evidence import file_name, result_path, save_evidence, trim_to_the_test
-from segbench.pytest_plugin.status import NO_VERDICT, ExitStatusPlugin
+from segbench.pytest_plugin.status import NO_VERDICT, NO_VERDICT_PREFIX, ExitStatusPlugin
 from segbench.pytest_plugin.units import MARKER_OPTIONS, bench_is_real, close_bench, open_session
 from segbench.support.errors import InputError, MissingCapability, MissingSymbols, NoVerdict, UnitFailure
 
 if TYPE_CHECKING:
-    from _pytest.terminal import TerminalReporter
-
     from segbench.dut.session import Session
 
-_NO_VERDICT_PREFIX = "no verdict: "
 _SESSION = pytest.StashKey["Session"]()
 _FAILED = pytest.StashKey[bool]()
 _WORKERS_DROPPED = pytest.StashKey[bool]()
@@ -55,7 +53,7 @@ def pytest_cmdline_main(config: pytest.Config) -> Generator[None, object, object
     return (yield)
 
 
-def pytest_terminal_summary(terminalreporter: "TerminalReporter", config: pytest.Config) -> None:
+def pytest_terminal_summary(terminalreporter: "pytest.TerminalReporter", config: pytest.Config) -> None:
     if _WORKERS_DROPPED in config.stash:
         terminalreporter.line("segbench: this bench has one unit, so the tests ran in one process")
 
@@ -65,17 +63,12 @@ def pytest_unconfigure(config: pytest.Config) -> None:
 
 
 def _stop_with_no_verdict(session: pytest.Session, error: NoVerdict) -> NoReturn:
-    reason = f"{_NO_VERDICT_PREFIX}{error}"
-    if not hasattr(session.config, "workerinput"):
+    reason = f"{NO_VERDICT_PREFIX}{error}"
+    xdist = sys.modules.get("xdist")  # which need not be installed
+    if not (xdist and xdist.is_xdist_worker(session)):
         pytest.exit(reason, returncode=NO_VERDICT)
     session.shouldstop = reason  # pytest-xdist would take an exit for a crash
     raise pytest.fail.Exception(reason, pytrace=False) from None
-
-
-def pytest_sessionfinish(session: pytest.Session) -> None:
-    controller = session.config.pluginmanager.get_plugin("dsession")  # pytest-xdist's
-    if controller and str(controller.shouldstop).startswith(_NO_VERDICT_PREFIX):
-        session.exitstatus = NO_VERDICT
 
 
 @pytest.fixture

@@ -2,16 +2,12 @@
 
 from collections.abc import Generator
 from traceback import walk_tb
-from typing import TYPE_CHECKING
 
 import pytest
 
 from segbench.support.errors import InputError, NoVerdict, UnitFailure
 
-if TYPE_CHECKING:
-    from _pytest.terminal import TerminalReporter
-
-NO_VERDICT = 3
+NO_VERDICT, NO_VERDICT_PREFIX = 3, "no verdict: "
 _PACKAGES = ("segbench", "segbench_fixtures", "ht1130", "segbench_common")
 # Attributes of a report, with which they travel from an xdist worker.
 _MARK, _OF_THE_UNIT = "segbench_no_verdict", "segbench_of_the_unit"
@@ -21,6 +17,7 @@ class ExitStatusPlugin:
     def __init__(self) -> None:
         self._failed = self._unjudged = 0
         self._ran = self._skipped = 0  # of the tests of the unit
+        self._bench_stopped_the_run = False
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(
@@ -45,13 +42,17 @@ class ExitStatusPlugin:
     def _all_skipped(self) -> bool:
         return self._skipped > 0 and not (self._ran or self._failed)
 
+    def pytest_keyboard_interrupt(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
+        """pytest-xdist ends the run this way when a worker asks to stop, and gives the worker's reason."""
+        self._bench_stopped_the_run = str(excinfo.value).startswith(NO_VERDICT_PREFIX)
+
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         if session.exitstatus == pytest.ExitCode.TESTS_FAILED and self._failed == self._unjudged > 0:
             session.exitstatus = NO_VERDICT
-        if session.exitstatus == pytest.ExitCode.OK and self._all_skipped:
+        if self._bench_stopped_the_run or (session.exitstatus == pytest.ExitCode.OK and self._all_skipped):
             session.exitstatus = NO_VERDICT
 
-    def pytest_terminal_summary(self, terminalreporter: "TerminalReporter") -> None:
+    def pytest_terminal_summary(self, terminalreporter: "pytest.TerminalReporter") -> None:
         if self._unjudged:
             terminalreporter.line(
                 f"segbench: no verdict from {self._unjudged} of the {self._failed} failures and errors: "
