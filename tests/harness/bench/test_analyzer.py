@@ -190,6 +190,16 @@ def test_a_stream_that_makes_no_sense_is_refused(text, said):
         next(stream.rows())
 
 
+def test_the_command_line_and_each_complaint_are_logged(caplog):
+    complaining = script("import sys; sys.exit('sr: no ' + sys.argv[-1])")
+    with caplog.at_level("INFO"), pytest.raises(BenchError, match="stopped: sr: no --output"):
+        AnalyzerStream(complaining, "demo", 1000, {"SYNC": "D0"}, 60)
+    scan, scan_said, stream, stream_said = caplog.messages
+    assert scan.endswith("--driver=demo --scan")
+    assert "--config=samplerate=1000 --continuous" in stream
+    assert (scan_said, stream_said) == ("sigrok-cli: sr: no --scan", "sigrok-cli: sr: no --output-format=vcd")
+
+
 def test_a_missing_program_is_named():
     with pytest.raises(BenchError, match="cannot run no-such-sigrok"):
         AnalyzerStream(["no-such-sigrok"], "demo", 50_000, {"SYNC": "D3"}, 1)
