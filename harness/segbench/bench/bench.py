@@ -1,5 +1,6 @@
 """The connections to a bench, which are opened once and serve one session after another."""
 
+import logging
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
@@ -15,6 +16,8 @@ from segbench.trace.probes import Probed
 from segbench_fixtures.errors import BenchError
 from segbench_fixtures.serial_fixture.driver import Fixture
 from segbench_fixtures.serial_fixture.port import Port, find_usb_port
+
+_log = logging.getLogger(__name__)
 
 
 @contextmanager
@@ -49,6 +52,9 @@ class Bench:
             port = Port(port_name(self.settings.fixture))
             stack.callback(port.close)
             self.fixture = self._connected(port, stack)
+            _log.info(
+                "the fixture is %s; keys from bit 0: %s", self.fixture.identity.name, " ".join(self.keys)
+            )
             self._check_size()
             self.instruments = stack.enter_context(open_instruments(self.settings, not self.virtual))
             self._cleanup = stack.pop_all()

@@ -1,5 +1,6 @@
 """A unit on a bench as a target."""
 
+import logging
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 
@@ -141,4 +142,5 @@ class BenchTarget(Target):
             except BenchError as error:
                 self._time = self.translator.since_start(0)
                 self._failure = f"the bench failed after {self._time:.1f} s: {error}"
+                logging.getLogger(__name__).info("%s", self._failure)
         raise NoVerdict(self._failure)

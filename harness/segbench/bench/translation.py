@@ -1,5 +1,6 @@
 """Gives the fixture's pin events the names that the bench file wires them to."""
 
+import logging
 from collections.abc import Iterator, Sequence
 
 from segbench.bench.bench import Bench
@@ -9,6 +10,7 @@ from segbench_fixtures.errors import BenchError
 from segbench_fixtures.serial_fixture.exchange import PinEvent
 from segbench_fixtures.serial_fixture.protocol import NANOSECONDS, QUIET_SECONDS
 
+_log = logging.getLogger(__name__)
 _TROUBLES = {
     "garbled": "the LCD's COM pins move, but make no scan; run `segbench bench check`",
     "quiet": f"a key was held while the host was silent for {QUIET_SECONDS:g} s, so the fixture let it go",
@@ -50,12 +52,14 @@ class Translator:
         elif kind == "keys":
             before, self._keys = self._keys, int(values[0], 16)
             for key, down in _changes(self._bench.keys, before, self._keys):
+                _log.debug("unit at %.3f s: %s %s", t, key, "down" if down else "up")
                 self._sink(Key(t, key, down))
         elif kind == "lines":
             before, self._lines = self._lines, int(values[0], 16)
             for line, on in _changes(self._bench.lines, before, self._lines):
                 self._sink(Line(t, line, on))
         elif kind == "power":
+            _log.debug("unit at %.3f s: power %s", t, "on" if values[0] == "1" else "off")
             self._sink(Power(t, values[0] == "1"))
         elif kind in _TROUBLES and not (kind == "garbled" and self.bears_garbling):
             raise BenchError(_TROUBLES[kind])

@@ -1,5 +1,7 @@
 """Withdraws the verdicts that the bench, and not the unit, may have caused."""
 
+import logging
+
 from segbench.bench.known_good import key_switch
 from segbench.dut.session import Session
 from segbench.spec.record import Record, given, with_doubt, withdrawn
@@ -55,6 +57,7 @@ def _test_keys(session: Session, until: float) -> Unproven:
         from segbench.checks.wiring.check import method_for
 
         bench = session.bench_target.bench
+        logging.getLogger(__name__).info("testing the keys that have shown no effect: %s", " ".join(keys))
         with Session.on_bench(bench) as aside:  # so that this one's trace and glass stay as they are
             method = method_for(aside)
             method.prove_keys(keys)

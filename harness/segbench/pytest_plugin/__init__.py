@@ -1,5 +1,6 @@
 """The `dut` and `golden` fixtures. pytest loads this in every run, so it imports the rest only on use."""
 
+import logging
 import sys
 from collections.abc import Callable, Generator, Iterator
 from typing import TYPE_CHECKING, NoReturn
@@ -75,6 +76,7 @@ def _stop_with_no_verdict(session: pytest.Session, error: NoVerdict) -> NoReturn
 def dut(request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory) -> Iterator["Session"]:
     """A unit whose batteries have just been put in."""
     item = request.node
+    logging.getLogger(__name__).info("test %s", item.nodeid)
     try:
         session = open_session(item)
     except MissingCapability as error:

@@ -1,5 +1,6 @@
 """Validates a live unit against its device's spec."""
 
+import logging
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -18,6 +19,7 @@ from segbench.validation.judging import Judging, spec_of
 from segbench.validation.silent_probes import minding_probes
 from segbench.validation.symbols import owning_up_to_symbols
 
+_log = logging.getLogger(__name__)
 MAX_STEERED_HANDS = 10_000
 MAX_STEERED_HANDS_WITHOUT_HOPE = 200  # once the unit can no longer pass
 MAX_TIMES_STUCK_IN_A_ROW = 8
@@ -138,6 +140,7 @@ class SpecRun:
             except NoVerdict as reason:
                 stopped = str(reason)
                 self.scoreboard.cannot_tell(stopped)
+        _log.info("spec at %.1f s: %s", session.time, stopped or "done")
         origin = {"device": session.device.name, **session.target.origin}
         record = self._judging.record(origin, session.time, self._capabilities, self._limits.require_all)
         self._report("finished")
@@ -187,18 +190,21 @@ class SpecRun:
         return any(is_under(name, aim) for name in self.scoreboard.chosen for aim in procedure.aims)
 
     def _attempt(self, doing: str, action: Callable[[], None]) -> None:
+        _log.info("spec at %.1f s: %s", self._session.time, doing)
         self._report(doing)
         try:
             action()
             self._times_stuck = 0
         except Stuck as stuck:
+            _log.info("retry: the spec's player is stuck, and will recover: %s", stuck)
             self._times_stuck += 1
             if self._times_stuck >= MAX_TIMES_STUCK_IN_A_ROW:
                 self.scoreboard.cannot_tell(reason := f"the unit cannot be played: {stuck}")
                 raise RunOver(reason) from None
             try:
                 self._player.recover()
-            except Stuck:
+            except Stuck as again:
+                _log.info("the spec's player could not recover: %s", again)
                 self._times_stuck += MAX_TIMES_STUCK_IN_A_ROW // 3
 
     def _report(self, doing: str) -> None:

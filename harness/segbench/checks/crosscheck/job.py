@@ -1,5 +1,6 @@
 """Cross-checks a recording or a live unit, and draws up the record."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -110,6 +111,7 @@ class Crosscheck:
     ) -> Record:
         """`judged` is what the spec made of this play, if it was watching. It tells the unit's readings."""
         device = self._device
+        logging.getLogger(__name__).info("crosscheck: replaying the keys on the emulator")
         self._check(trace)
         if judged is None and device.spec:
             judged = validate_trace(device, trace, Limits())

@@ -1,5 +1,7 @@
 """Electrical measurements of a unit on a bench. docs/reference/instruments.md gives each method."""
 
+import logging
+
 from segbench.bench.bench import Bench
 from segbench.bench.instrument_settings import Limit
 from segbench.checks.electrical.clock import enter_clock, sweep_supply
@@ -24,6 +26,7 @@ from segbench.spec.record import Record
 from segbench.support.errors import NoVerdict
 from segbench_fixtures.errors import BenchError
 
+_log = logging.getLogger(__name__)
 _START_UP_SECONDS = 2.0
 _DATASHEET_CHIP = "ht1130"
 _DATASHEET_LIMITS = {BIAS: Limit(min=2.5, max=3.5), DUTY: Limit(min=3.5, max=4.5)}  # to the nearest whole one
@@ -74,6 +77,7 @@ def _measure(session: Session, bench: Bench, watcher: Watcher, sheet: ResultShee
     if supply:
         session.supply(supply.nominal_volts)
     if "tune" in session.device.steps:
+        _log.info("electrical: the clock")
         usual = play_tune(session, watcher)
         if supply:
             supply.check()
@@ -83,17 +87,20 @@ def _measure(session: Session, bench: Bench, watcher: Watcher, sheet: ResultShee
         _start_up(session)
 
     if instruments.meter and settings.meter:
+        _log.info("electrical: the currents")
         Currents(session, watcher, instruments.meter, settings.meter, supply, sheet).measure()
     else:
         sheet.miss([RUNNING, STANDBY], "the bench has no meter")
 
     if instruments.scope and sheet.has(BIAS):
+        _log.info("electrical: the LCD's drive")
         _start_up(session)
         measure_lcd(session, instruments.scope, supply, sheet)
     else:
         sheet.miss(OF_THE_LCD, "the bench has no scope")
 
     if usual and supply and sheet.has(LOWEST):
+        _log.info("electrical: sweeping the supply")
         sweep_supply(session, watcher, supply, sheet, usual)
     elif usual:
         sheet.miss(OF_THE_SWEEP, "the bench has no supply")

@@ -1,5 +1,6 @@
 """The wiring check, and its verdicts on the parts that a loose probe can make look dead."""
 
+import logging
 from dataclasses import replace
 
 from segbench.bench import known_good
@@ -34,6 +35,7 @@ def check_wiring(session: Session, seconds: float = EXERCISE_SECONDS, seed: int 
     try:
         check_contact(session)
         scoreboard.passed(CONTACT.id)
+        logging.getLogger(__name__).info("wiring: working the keys and the glass")
         method.exercise(seconds)
         remarks = method.judge_glass(scoreboard)
         doubts = [*_judge_buzzer(method, scoreboard), *_judge_keys(method, scoreboard)]

@@ -1,5 +1,7 @@
 """Whether every pin of the glass moves. A still one may be the unit's fault, or a probe that is off."""
 
+import logging
+
 from segbench.dut.session import Session
 from segbench.support.errors import NoVerdict
 
@@ -22,6 +24,7 @@ class StillPins(NoVerdict):
 def check_contact(session: Session) -> None:
     """On a unit that has just been switched on. Every pin of a driven glass alternates, lit or dark."""
     target, panel = session.bench_target, session.device.face.panel
+    logging.getLogger(__name__).info("checking that every LCD pin moves")
     if target.bench.settings.analyzer:
         session.wait(_MAX_LOOKS * _LOOK_SECONDS)  # finding the drive among its channels is the same check
         return
