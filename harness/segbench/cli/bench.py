@@ -15,6 +15,7 @@ from segbench.cli.common import (
     Seed,
     say_written,
 )
+from segbench.cli.log_option import Log, start_log
 from segbench.cli.verdicts import Verdicts
 from segbench.report.kinds import WIRING
 from segbench.support.errors import InputError
@@ -43,10 +44,11 @@ def check(
     rom: Rom = None,
     seed: Seed = 0,
     clock_error: ClockError = None,
+    log: Log = None,
     as_json: Json = False,
 ) -> None:
     """Test the connections, and name any pin, segment or key that does not work."""
-    verdicts = Verdicts(WIRING, report, as_json, [rom])
+    verdicts = Verdicts(WIRING, report, as_json, [rom], bench=bench, log=log)
 
     from segbench.checks.wiring.check import check_wiring
     from segbench.device.device import load_device
@@ -125,10 +127,12 @@ def flash(
     output: Annotated[
         Path | None, Option("--output", "-o", metavar="FILE", help="Only build, and write the image here.")
     ] = None,
+    log: Log = None,
 ) -> None:
     """Build the fixture's firmware, and upload it to an Arduino Mega 2560."""
     from segbench.bench.programmer import flash_fixture, save_image
 
+    start_log(log, [output])
     if sum(each is not None for each in (port, bench, output)) != 1:
         from segbench_fixtures.serial_fixture.port import ports_found
 

@@ -7,6 +7,7 @@ from typer import Option
 
 from segbench.cli.capture_options import rate_option
 from segbench.cli.common import Json, print_json, say_written, time_option
+from segbench.cli.log_option import Log, start_log
 from segbench.support.errors import NoVerdict
 from segbench.support.quantities import counted
 
@@ -30,6 +31,7 @@ def capture(
     program: Annotated[
         str | None, Option("--sigrok-cli", metavar="FILE", help="Where sigrok-cli is, if not on the path.")
     ] = None,
+    log: Log = None,
     as_json: Json = False,
 ) -> None:
     """Record from a logic analyzer through sigrok-cli."""
@@ -39,6 +41,7 @@ def capture(
     from segbench.support.progress import showing_progress
     from segbench_fixtures.captures.live import Request, record
 
+    start_log(log, [output])
     check_outputs([output], [Path(program) if program else None])
     request = Request(driver, sample_rate, seconds, channels or (), config or ())
     with as_bad_input(), showing_progress() as progress, replacing(output) as scratch:

@@ -16,6 +16,7 @@ from segbench.cli.common import (
     Seed,
     count_option,
 )
+from segbench.cli.log_option import Log
 from segbench.cli.verdicts import Verdicts, refuse_live_options
 from segbench.report.kinds import CROSSCHECK
 from segbench.support.errors import InputError
@@ -43,10 +44,11 @@ def crosscheck(
     rom: Rom = None,
     seed: Seed = 0,
     clock_error: ClockError = None,
+    log: Log = None,
     as_json: Json = False,
 ) -> None:
     """Press the same keys on a unit and on the emulator, and find where they part."""
-    verdicts = Verdicts(CROSSCHECK, report, as_json, [scenario, rom], from_trace)
+    verdicts = Verdicts(CROSSCHECK, report, as_json, [scenario, rom], from_trace, bench, log)
 
     from segbench.checks.crosscheck.job import Crosscheck
     from segbench.checks.wiring.contact import check_contact

@@ -17,6 +17,7 @@ from segbench.cli.common import (
     print_json,
     say_written,
 )
+from segbench.cli.log_option import Log, start_log
 from segbench.support.errors import InputError
 
 if TYPE_CHECKING:
@@ -62,6 +63,7 @@ def learn(
     rom: Rom = None,
     clock_error: ClockError = None,
     seed: Seed = 0,
+    log: Log = None,
     as_json: Json = False,
 ) -> None:
     """Work out how a glass is wired, from what it is said to show; or learn a unit's sounds.
@@ -70,6 +72,7 @@ def learn(
     """
     from segbench.emulation.target import EmulatorOptions
 
+    start_log(log)
     options = EmulatorOptions(rom, seed, clock_error)
     if bench:
         if statements or live_name:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from segbench.cli.common import BenchName, ClockError, DeviceName, Rom, Seed, say_written, warn
+from segbench.cli.log_option import Log, start_log
 
 if TYPE_CHECKING:
     from segbench.player.player import Player
@@ -35,6 +36,7 @@ def play(
         ),
     ] = 0,
     no_browser: Annotated[bool, Option("--no-browser", help="Only print the page's address.")] = False,
+    log: Log = None,
 ) -> None:
     """Play a unit by hand in the browser, record a test, and debug the firmware."""
     import webbrowser
@@ -48,6 +50,7 @@ def play(
     from segbench.support.files import check_outputs
     from segbench_fixtures.instruments.signals import ENDING_SIGNALS, handling
 
+    start_log(log, [record])
     device = load_device(device_name)
     check_outputs(
         [record], [rom, device.path, device.unit.firmware if device.unit else None, Path(bench or "")]

@@ -1,5 +1,6 @@
 """`segbench run`."""
 
+import logging
 from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -21,6 +22,7 @@ from segbench.cli.common import (
     Seed,
     print_json,
 )
+from segbench.cli.log_option import Log, start_log
 from segbench.support.errors import MissingCapability, NoVerdict, UnitFailure
 from segbench.support.quantities import counted
 
@@ -51,6 +53,7 @@ def run(
     strict: Annotated[bool, Option("--strict", help="Fail on anything that emulators disagree on.")] = False,
     random_ram: Annotated[bool, Option("--random-ram", help="Power up with random RAM, not zeros.")] = False,
     every_scan: EveryScan = False,
+    log: Log = None,
     as_json: Json = False,
 ) -> None:
     """Play a scenario on the emulator or a bench, and check what it expects."""
@@ -60,6 +63,7 @@ def run(
     from segbench.emulation.target import EmulatorOptions
     from segbench.support.files import check_outputs
 
+    start_log(log, [scenario, trace, png, wav])
     device = load_device(device_name)
     scenario = scenario or device.tour
     steps = load_scenario(scenario, device) if scenario else [Step("wait", (_SECONDS_WITHOUT_A_TOUR,))]
@@ -91,6 +95,7 @@ def run(
 
             ending = with_keys_tested(error, session)
             status, failure = FAILED if isinstance(ending, UnitFailure) else NO_VERDICT, str(ending)
+            logging.getLogger(__name__).info("%s: %s", _VERDICTS[status], failure)
     if png:
         session.save_png(png)
 

@@ -18,6 +18,7 @@ from segbench.cli.common import (
     count_option,
     time_option,
 )
+from segbench.cli.log_option import Log
 from segbench.cli.verdicts import Verdicts, refuse_live_options
 from segbench.report.kinds import VALIDATION
 from segbench.support.errors import InputError
@@ -49,10 +50,11 @@ def validate(
     no_symbols: NoSymbols = False,
     seed: Seed = 0,
     clock_error: ClockError = None,
+    log: Log = None,
     as_json: Json = False,
 ) -> None:
     """Judge a unit against its manual, clause by clause."""
-    verdicts = Verdicts(VALIDATION, report, as_json, [scenario, rom], from_trace)
+    verdicts = Verdicts(VALIDATION, report, as_json, [scenario, rom], from_trace, bench, log)
 
     from segbench.device.device import load_device
     from segbench.device.scenario import load_scenario

@@ -1,5 +1,6 @@
 """What the commands that judge a unit have in common: the trace, the summary, the report and the status."""
 
+import logging
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import TYPE_CHECKING, NoReturn
 from typer import Exit
 
 from segbench.cli.common import STATUS_OF_OUTCOME, say_written
+from segbench.cli.log_option import start_log
 from segbench.report.kinds import PAGE_FILE, TRACE_FILE, ReportKind
 from segbench.support.errors import InputError
 from segbench.support.invocation import stamp_now, until_the_end
@@ -41,13 +43,23 @@ def print_record(record: "Record", labels: Mapping[str, str], as_json: bool) -> 
         print_summary(record, Console(highlight=False))
 
 
+def log_verdict(record: "Record") -> None:
+    failed = ", ".join(each.clause.id for each in record.clauses if each.verdict == "fail")
+    reasons = filter(None, [record.outcome, failed, record.inconclusive])
+    logging.getLogger(__name__).info("verdict: %s", "; ".join(reasons))
+
+
 def claim_folder(
-    path: Path, kind: ReportKind, inputs: Sequence[Path | None] = (), recording: Path | None = None
+    path: Path,
+    kind: ReportKind,
+    inputs: Sequence[Path | None] = (),
+    recording: Path | None = None,
+    on_bench: bool = False,
 ) -> "ReportFolder":
     """Takes a report folder until the command ends. Call its `finish` once the report is written."""
     from segbench.report.folder import ReportFolder
 
-    return until_the_end(ReportFolder(path, kind, stamp_now(), inputs, recording))
+    return until_the_end(ReportFolder(path, kind, stamp_now(), inputs, recording, on_bench))
 
 
 class Verdicts:
@@ -60,10 +72,13 @@ class Verdicts:
         as_json: bool,
         inputs: Sequence[Path | None] = (),
         recording: Path | None = None,
+        bench: str | None = None,
+        log: Path | None = None,
     ) -> None:
         self.labels: Mapping[str, str] = {}
         self._as_json = as_json
-        self._folder = claim_folder(report, kind, inputs, recording) if report else None
+        self._folder = claim_folder(report, kind, inputs, recording, bool(bench)) if report else None
+        start_log(log, [*inputs, recording, *(report / name for name in kind.files if report)])
         self._stamp = self._folder.stamp if self._folder else stamp_now()
 
     def of_recording(
@@ -88,15 +103,20 @@ class Verdicts:
             record = trusted(judge(progress), session)
         self._give(replace(record, run=self._stamp), session.device)
 
-    def of_stored(self, record: "Record", device: "Device | None" = None, trace: bytes = b"") -> NoReturn:
+    def of_stored(
+        self, record: "Record", device: "Device | None" = None, trace: bytes = b"", log: bytes = b""
+    ) -> NoReturn:
         """A result that keeps the stamp of its own run. A report needs the device and the trace."""
         from segbench.support.files import write_file
 
         if self._folder:
             write_file(self._folder.path / TRACE_FILE, trace)
+            if log:
+                self._folder.add_log(log)
         self._give(record, device)
 
     def _give(self, record: "Record", device: "Device | None", recording: "Trace | None" = None) -> NoReturn:
+        log_verdict(record)
         print_record(record, self.labels, self._as_json)
         if folder := self._folder:
             from segbench.report.page import write_report
@@ -104,7 +124,7 @@ class Verdicts:
 
             assert device
             events = recording.events if recording else own_events(folder.path / TRACE_FILE)
-            write_report(folder.path, record, self.labels, device, events)
+            write_report(folder.path, record, self.labels, device, events, folder.has_log)
             folder.finish()
             if not self._as_json:
                 say_written(folder.path / PAGE_FILE)

@@ -9,6 +9,7 @@ from typing import Self
 from filelock import FileLock, Timeout
 
 from segbench.report.kinds import (
+    LOG_FILE,
     LOT,
     MARKER_FILE,
     RESULT_FILE,
@@ -21,6 +22,7 @@ from segbench.report.kinds import (
     reports_in,
     sizes_in,
 )
+from segbench.support.diagnostic_log import MAX_KEPT_BYTES, LogFile
 from segbench.support.errors import InputError, NoVerdict
 from segbench.support.files import check_writable, explaining, make_folder, remove_file, write_file
 from segbench.support.inputs import is_same_file
@@ -35,7 +37,7 @@ class ReportFolder:
 
     Enter it before anything that can fail. Write the report, then call `finish`; a run that leaves without
     that leaves the notice. `inputs` are the files named on the command line, and `recording` is a trace that
-    is to be judged, which may be the folder's own.
+    is to be judged, which may be the folder's own. With `on_bench`, the run's log is kept there as it goes.
     """
 
     def __init__(
@@ -45,10 +47,13 @@ class ReportFolder:
         stamp: Stamp,
         inputs: Sequence[Path | None] = (),
         recording: Path | None = None,
+        on_bench: bool = False,
     ) -> None:
         self.path, self.stamp, self._kind = path, stamp, kind
         self._inputs, self._recording = [*inputs, recording], recording
-        self._writes = [name for name in kind.files if not (recording and name == TRACE_FILE)]
+        unused = {TRACE_FILE: bool(recording), LOG_FILE: not on_bench}
+        self._writes = [name for name in kind.files if not unused.get(name)]
+        self._log, self._logging = LogFile(path / LOG_FILE, MAX_KEPT_BYTES), ExitStack()
         self._kept: dict[str, int | None] = {}  # the earlier run's trace, where this run is of it
         self._earlier: dict[str, bytes] = {}
         self._finished = self._is_new = False
@@ -68,10 +73,24 @@ class ReportFolder:
                     self._take_over()
                 raise
             self._take_over()
+            if self.has_log:
+                self._logging.enter_context(self._log)
             self._lock = lock.pop_all()
         return self
 
+    @property
+    def has_log(self) -> bool:
+        return LOG_FILE in self._writes
+
+    def add_log(self, content: bytes) -> None:
+        """For a result that was stored, in place of the log of a live run."""
+        self._refuse_strangers([LOG_FILE])
+        self._writes.append(LOG_FILE)
+        self._mark_as_begun()
+        write_file(self.path / LOG_FILE, content)
+
     def finish(self) -> None:
+        self._logging.close()  # the marker holds its size
         self._mark(finished=True)
         self._finished = True
 
@@ -91,8 +110,11 @@ class ReportFolder:
     def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
         with self._lock, suppress(InputError, OSError):  # the error that ended the run is the one to tell
             if not self._finished:
-                self._remove([name for name in self._writes if name != TRACE_FILE])
-                self._post(_why_it_ended(error))
+                self._logging.__exit__(type(error) if error else None, error, None)
+                never_began = isinstance(error, InputError) and not self._log.has_records
+                kept = [TRACE_FILE] if never_began else [TRACE_FILE, LOG_FILE]
+                self._remove([name for name in self._writes if name not in kept])
+                self._post(_why_it_ended(error), self.has_log and not never_began)
                 self._mark(finished=False)
         if self._is_new and isinstance(error, InputError):
             self._leave_no_folder()
@@ -113,15 +135,21 @@ class ReportFolder:
         except BaseException:
             self._remove(earlier)  # Ctrl-C must not spare the file that it came at
             raise
-        for name in sizes_in(self.path, self._kind.files):
+        self._refuse_strangers([name for name in self._kind.files if name != LOG_FILE or self.has_log])
+        self._mark_as_begun()
+        self._post(UNFINISHED, self.has_log)
+
+    def _refuse_strangers(self, names: list[str]) -> None:
+        for name in sizes_in(self.path, names):
             if not (name == TRACE_FILE and self._may_be_the_recording()):
                 raise InputError(
                     "the report needs this name, but the file is no part of an earlier report, or has been "
                     "changed since; move it, or give --report another folder",
                     self.path / name,
                 )
+
+    def _mark_as_begun(self) -> None:
         Marker(self._kind.command, False, dict.fromkeys(self._writes) | self._kept).save(self.path)
-        self._post(UNFINISHED)
 
     def _earlier_report(self) -> tuple[Marker | None, list[str]]:
         """Its marker, and its files. Refuses one of another kind, unless that is only a notice."""
@@ -153,10 +181,10 @@ class ReportFolder:
             for name in reversed(names):
                 each.callback(remove_file, self.path / name)
 
-    def _post(self, reason: str) -> None:
+    def _post(self, reason: str, has_log: bool) -> None:
         from segbench.report.notice import notice_files
 
-        for name, content in notice_files(self._kind, self.stamp, reason).items():
+        for name, content in notice_files(self._kind, self.stamp, reason, has_log).items():
             write_file(self.path / name, content)
 
     def _mark(self, finished: bool) -> None:
@@ -164,7 +192,7 @@ class ReportFolder:
 
     def _leave_no_folder(self) -> None:
         """Bad input leaves nothing behind where there was nothing."""
-        notice = {*self._writes, MARKER_FILE, LOCK_FILE} - {TRACE_FILE}
+        notice = {*self._writes, MARKER_FILE, LOCK_FILE} - {TRACE_FILE, LOG_FILE}
         with suppress(InputError, OSError):
             if {each.name for each in self.path.iterdir()} <= notice:
                 self._remove(sorted(notice))

@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from segbench.support import formats
+from segbench.support.diagnostic_log import is_log
 from segbench.support.files import MEGABYTE, read_bytes, read_text, write_file
 
 MARKER_FILE = ".segbench-report"
 RESULT_FILE, JUNIT_FILE, PAGE_FILE, TRACE_FILE = "result.json", "junit.xml", "report.html", "trace.jsonl"
-JOURNAL_FILE = "progress.json"
+JOURNAL_FILE, LOG_FILE = "progress.json", "diagnostic.log"
 MAX_PAGE_BYTES = 256 * MEGABYTE
 
 
@@ -21,7 +22,7 @@ class ReportKind:
     files: tuple[str, ...]  # the first is the one that `show` or a person goes by
 
 
-_OF_A_UNIT = (RESULT_FILE, JUNIT_FILE, PAGE_FILE, "trace.html", "glass.png", TRACE_FILE)
+_OF_A_UNIT = (RESULT_FILE, JUNIT_FILE, PAGE_FILE, "trace.html", "glass.png", TRACE_FILE, LOG_FILE)
 VALIDATION = ReportKind("validate", _OF_A_UNIT)
 CROSSCHECK = ReportKind("crosscheck", _OF_A_UNIT)
 WIRING = ReportKind("bench check", _OF_A_UNIT)
@@ -82,7 +83,8 @@ def _unmarked_reports(folder: Path) -> list[Marker]:
         result = json.loads(read_text(folder / RESULT_FILE))
         if result["format"] == formats.RESULT.tag:
             kind, finished = _kind_of(result), bool(result["clauses"])
-            found.append(Marker(kind.command, finished, sizes_in(folder, kind.files)))
+            names = [name for name in kind.files if name != LOG_FILE or is_log(folder / name)]
+            found.append(Marker(kind.command, finished, sizes_in(folder, names)))
     with suppress(ValueError):
         if b"<title>Lot " in read_bytes(folder / LOT.files[0], MAX_PAGE_BYTES):
             found.append(Marker(LOT.command, True, sizes_in(folder, LOT.files)))

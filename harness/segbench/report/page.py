@@ -10,7 +10,7 @@ from segbench.render.pages import inline_png, render_page
 from segbench.render.viewer.page import Bookmark, describe_origin, viewer_html
 from segbench.render.viewer.run import ViewerData
 from segbench.report.junit import junit_xml
-from segbench.report.kinds import JUNIT_FILE, PAGE_FILE, RESULT_FILE
+from segbench.report.kinds import JUNIT_FILE, LOG_FILE, PAGE_FILE, RESULT_FILE
 from segbench.report.plots import plot_png
 from segbench.report.result import result_json
 from segbench.report.run_plots import RunPlots, Window, window_png
@@ -25,7 +25,12 @@ _MAX_TIMELINES = 10
 
 
 def write_report(
-    folder: Path, record: Record, labels: Mapping[str, str], device: Device, events: Iterable[Event]
+    folder: Path,
+    record: Record,
+    labels: Mapping[str, str],
+    device: Device,
+    events: Iterable[Event],
+    has_log: bool = False,
 ) -> None:
     departures = _departures(record)
     measured = {each.clause for each in record.measurements}
@@ -60,6 +65,7 @@ def write_report(
         **record_values(record, labels),
         glasses={clause: glasses(finding) for clause, finding in moments.items()},
         timelines={clause: inline_png(window_png(window)) for clause, window in windows.items()},
+        log=LOG_FILE if has_log else None,
         opening=inline_png(window_png(opening)),
         overview=overview and inline_png(overview),
     )

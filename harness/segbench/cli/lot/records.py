@@ -69,6 +69,7 @@ def show(
     """Give one unit's result again, with its report and trace."""
     verdicts = Verdicts(UNIT_OF_LOT, report, as_json, [path])
 
+    from segbench.cli.lot.logs import stored_log
     from segbench.device.device import load_device
     from segbench.jobs.lot.standing import unit_named
     from segbench.jobs.lot.store import LotFile
@@ -86,7 +87,8 @@ def show(
         raise InputError(f"that attempt has no result; those of {unit.serial} that have are: {numbers}")
     device = load_device(device_name or lot.device) if report else None
     verdicts.labels = chosen.labels
-    verdicts.of_stored(chosen.record, device, lot.trace(chosen.id) if report else b"")
+    files = (lot.trace(chosen.id), stored_log(lot, chosen)) if report else ()
+    verdicts.of_stored(chosen.record, device, *files)
 
 
 def report_on(

@@ -9,8 +9,9 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from segbench.cli.common import STATUS_OF_OUTCOME, DeviceName, Json, RequiredBench, print_json
+from segbench.cli.log_option import Log, start_log
 from segbench.cli.lot.arguments import Lot, Operator, Serial
-from segbench.cli.verdicts import print_record
+from segbench.cli.verdicts import log_verdict, print_record
 from segbench.support.errors import InputError
 
 _NOT_REACHED = "the input ended before its turn"
@@ -22,10 +23,12 @@ def qualify(
     serial: Serial,
     bench: RequiredBench,
     operator: Operator = None,
+    log: Log = None,
     as_json: Json = False,
 ) -> None:
     """Give one unit the long validation, which stands for the design."""
     from segbench.bench.settings import load_bench
+    from segbench.cli.lot.logs import logging_attempt
     from segbench.device.device import load_device
     from segbench.jobs.bench_job import BenchJob
     from segbench.jobs.lot.serials import checked_serial
@@ -34,12 +37,15 @@ def qualify(
     from segbench.support.progress import showing_progress
     from segbench.validation.runner import Limits
 
+    start_log(log, [path])
     device, file = load_device(device_name), load_bench(bench)
     serial, operator = checked_serial(serial), _operator(operator)
     job = BenchJob(device, Limits())
-    station = Station(LotFile(path, device.name), file, device, operator)
-    with closing(station), showing_progress() as progress:
+    lot = LotFile(path, device.name)
+    station = Station(lot, file, device, operator)
+    with logging_attempt(lot, "qualification", serial), closing(station), showing_progress() as progress:
         record = station.qualify(serial, job, progress)
+        log_verdict(record)
     print_record(record, {"serial": serial, "operator": operator}, as_json)
     raise Exit(STATUS_OF_OUTCOME[record.outcome])
 
@@ -58,10 +64,12 @@ def screen(
     ] = None,
     unattended: Annotated[bool, Option("--unattended", help="Skip the questions for the operator.")] = False,
     operator: Operator = None,
+    log: Log = None,
     as_json: Json = False,
 ) -> None:
     """Test each unit for a few minutes. A serial number that comes again is a retest."""
     from segbench.bench.settings import load_bench
+    from segbench.cli.lot.logs import logging_attempt
     from segbench.device.device import load_device
     from segbench.jobs.lot import queue
     from segbench.jobs.lot.serials import checked_serial, read_serials
@@ -69,6 +77,7 @@ def screen(
     from segbench.jobs.lot.station import Station
     from segbench.jobs.lot.store import LotFile
 
+    start_log(log, [path])
     device, file, operator = load_device(device_name), load_bench(bench), _operator(operator)
     if serials and listing:
         raise InputError("both serial numbers and --serials were given; give one or the other")
@@ -90,7 +99,9 @@ def screen(
         for serial in due:
             if console.ended or (needs_swapping and not console.is_seated(serial)):
                 break
-            results.append(Result.of(serial, station.screen(serial, None if unattended else console.ask)))
+            with logging_attempt(lot, "screening", serial):
+                log_verdict(record := station.screen(serial, None if unattended else console.ask))
+            results.append(Result.of(serial, record))
             print(results[-1], file=sys.stderr if as_json else sys.stdout, flush=True)
     if listing:  # a list is judged whole, with the units that an earlier run tested
         judged = [standing_of(lot, each) for each in {each.casefold(): each for each in named}.values()]
