@@ -1,4 +1,8 @@
-"""A cycle-level emulator of Holtek's HT1130 family of 4-bit LCD microcontrollers."""
+"""A cycle-level emulator of Holtek's HT1130 family of 4-bit LCD microcontrollers.
+
+`chip.py` is the interface, `kernel.py` the compiled loop, and `isa.py` the one table of instructions.
+`board/` puts a chip among keys and an oscillator. `firmware/` has our games' source, for `assembler/`.
+"""
 
 from ht1130.chip import Chip, StrictError
 from ht1130.snapshot import Snapshot

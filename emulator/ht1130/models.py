@@ -10,6 +10,8 @@ _TIMER_DIVIDERS = frozenset(1 << power for power in range(14) if power != 6)
 
 @dataclass(frozen=True)
 class Model:
+    """One member of the family: the sizes of its memories and its glass."""
+
     name: str
     rom_banks: int
     work_ram_end: int

@@ -33,6 +33,8 @@ class _Block:
 
 
 class ControlFlow:
+    """Turns each structured statement into labels and jumps, and tracks the blocks that are open."""
+
     def __init__(self, out: Emitter) -> None:
         self._out = out
         self._blocks: list[_Block] = []

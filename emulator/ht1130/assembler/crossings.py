@@ -42,11 +42,11 @@ _Call = tuple[int, Item]  # with its bank
 
 def join_banks(source: Emitter, banks: list[list[CodeBlock]]) -> tuple[Emitter, dict[str, Routine]]:
     """The program as if it had been written bank by bank, and its routines. `source` is left as it was."""
-    joiner = _Joiner(source, banks)
+    joiner = _BankJoiner(source, banks)
     return joiner.out, joiner.routines
 
 
-class _Joiner:
+class _BankJoiner:
     def __init__(self, source: Emitter, banks: list[list[CodeBlock]]) -> None:
         self.out = out = copy.copy(source)
         out.symbols = source.symbols.copy()

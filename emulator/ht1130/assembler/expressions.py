@@ -102,6 +102,8 @@ class Symbol:
 
 
 class Symbols:
+    """The symbol table, which also evaluates expressions over it."""
+
     def __init__(self) -> None:
         self.by_name: dict[str, Symbol] = {}
         self.locals: dict[str, str] = {}  # the full names of the open routine's variables

@@ -67,7 +67,7 @@ class LookupTable(Item):
 
 @dataclass(eq=False)
 class Page(Item):
-    """Kept within one 256-byte page."""
+    """Items that must all lie within one 256-byte page."""
 
     items: list[Item]
 

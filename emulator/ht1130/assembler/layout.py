@@ -36,7 +36,7 @@ def lay_out(items: list[Item], symbols: Symbols) -> list[tuple[int, Item]]:
     """Each item with its bank, in source order and out of its group. Labels get their values."""
     constants = {name: symbol.value for name, symbol in symbols.of_kind("constant").items()}
     while True:
-        placed = _Pass(items).placed
+        placed = _LayoutPass(items).placed
         for name, value in constants.items():  # forget what was worked out from the last pass's addresses
             symbols.by_name[name].value = value
         for _, item in placed:
@@ -63,7 +63,7 @@ def _rounded_up(address: int, step: int) -> int:
     return -(-address // step) * step
 
 
-class _Pass:
+class _LayoutPass:
     def __init__(self, items: list[Item]) -> None:
         self.placed: list[tuple[int, Item]] = []
         self._bank = self._address = 0

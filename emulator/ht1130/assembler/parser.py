@@ -30,6 +30,8 @@ _WORDS = (
 
 
 class Parser:
+    """Takes the preprocessor's lines, and collects the program's items in `out` and its `variables`."""
+
     def __init__(self, symbols: Symbols, overrides: Mapping[str, int]) -> None:
         self.out = Emitter(symbols)
         self.flow = ControlFlow(self.out)

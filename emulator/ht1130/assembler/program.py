@@ -26,6 +26,8 @@ from segbench_common.decoding import file_text
 
 @dataclass(frozen=True)
 class Program:
+    """An assembled ROM, with what a listing and the debugger need to know of it."""
+
     model: Model
     rom: bytes
     symbols: dict[str, int]

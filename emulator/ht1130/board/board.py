@@ -52,7 +52,7 @@ class BoardSnapshot:
 
 
 class Board:
-    """Starts at time 0 with its batteries just put in. Everything random follows from `seed`."""
+    """A whole unit to run in seconds. Its batteries go in at time 0, and all chance follows from `seed`."""
 
     def __init__(
         self,

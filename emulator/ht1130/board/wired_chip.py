@@ -34,6 +34,8 @@ def _as_c_struct(dtype: Any) -> Any:
 
 
 class WiredChip(Chip):
+    """A `Chip` that reports its pictures, tones and output lines as it runs."""
+
     def connect(self, lines: Iterable[OutputLine], every_scan: bool) -> None:
         state, model = self._state, self._model
         # Plain views of the same memory, which Python handles far faster than NumPy's records.
@@ -118,7 +120,7 @@ class WiredChip(Chip):
         return Coverage(*(frozenset((self._marks & bit).nonzero()[0].tolist()) for bit in bits))
 
     def run_reporting(self, until: int, listener: ChipEvents, stop_at_picture: bool) -> bool:
-        """False if it stopped at a picture."""
+        """Runs on, and returns False if it stopped early at a picture."""
         kernel, numbers = self._kernel, self._numbers
         numbers.stop_at_picture = stop_at_picture
         while True:
