@@ -16,7 +16,7 @@ from tests.docs.pages import DOCS, PAGES, code_spans, name_of
 from tests.outside import ROOT
 
 every_page = pytest.mark.parametrize("page", PAGES, ids=name_of)
-OTHER_PROGRAMS_FLAGS = {"--continuous", "--junitxml"}
+OTHER_PROGRAMS_FLAGS = {"--continuous", "--junitxml", "--log-file", "--log-file-level", "--log-level"}
 
 
 def links_of(page):
