@@ -106,3 +106,17 @@ def inspect(cli):
         return json.loads(done.out)
 
     return run
+
+
+@pytest.fixture
+def refusal(cli, tmp_path):
+    """Runs `decode` on bad input, checks that it leaves no trace behind, and gives its message."""
+
+    def run(*arguments):
+        folder = tmp_path / "out"
+        folder.mkdir(exist_ok=True)
+        done = cli("decode", *arguments, "-o", folder / "trace.jsonl")
+        assert (done.status, list(folder.iterdir())) == (2, [])
+        return done.err
+
+    return run
