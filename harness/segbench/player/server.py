@@ -54,7 +54,7 @@ def url_of(listener: socket.socket) -> str:
 
 def server_for(player: Player) -> uvicorn.Server:
     """Run it with `run([listener])`."""
-    files = {path.name: path for path in (*_PAGE.iterdir(), _PAGE.parents[1] / "viewer" / "glass.js")}
+    files = {path.name: path for path in (*_PAGE.iterdir(), _PAGE.parents[1] / "render/viewer/glass.js")}
 
     async def file(request: Request) -> Response:
         path = files.get(request.path_params.get("name", "index.html"))
