@@ -86,6 +86,8 @@ def _fault_text(lock: Lock) -> str:
             f"the pins look like {fit.drive.coms} COMs of {fit.drive.size}, but slow edges or dead time can "
             "look the same; say with --coms how many the glass has"
         )
+    if fit.fault == "long rests":
+        return "the glass rests for over seven phases between scans, which cannot be told from switching off"
     if fit.fault == "spoilt scans":
         return (
             f"the COMs came in order and on time in only {fit.coverage:.0%} of the scans, so the rest cannot "

@@ -243,7 +243,15 @@ def test_coms_from_1_with_room_for_another_need_their_number(decode, refusal, si
 
 @pytest.mark.parametrize(
     ("seed", "named"),
-    [(10953, True), (11250, True), (100265, True), (2486, False), (100332, False), (101265, False)],
+    [
+        (10953, True),
+        (11250, True),
+        (100265, True),
+        (200849, True),
+        (2486, False),
+        (100332, False),
+        (101265, False),
+    ],
 )
 def test_rigs_that_nearly_fit_a_wrong_reading_give_no_wrong_picture(tmp_path, seed, named):
     assert run_trial(seed, tmp_path, named, wild=True).outcome != "wrong"
