@@ -6,8 +6,7 @@ from ht1130.assembler.emitter import Emitter
 from ht1130.assembler.errors import SourceError
 from ht1130.assembler.expressions import Expression
 from ht1130.assembler.instructions import emit_instruction, point_at, shape_of
-from ht1130.assembler.items import Branch
-from ht1130.isa import BY_SYNTAX
+from ht1130.assembler.preprocessor import split_word
 
 _FLAGS = {
     "C": "JC x",
@@ -36,11 +35,11 @@ def jump_when(out: Emitter, condition: str, holds: bool, target: Expression) -> 
             jump_when(out, last.strip(), holds, target)
             out.label_if_wanted(past)
             return
-    word, *rest = condition.split(None, 1) or [""]
-    if word.lower() == "not" and rest:
-        condition, holds = rest[0], not holds
+    word, rest = split_word(condition)
+    if word == "not" and rest:
+        condition, holds = rest, not holds
     test = _FLAGS.get(condition.upper()) or _emit_test(out, condition)
-    out.add(Branch(out.line, BY_SYNTAX[test], target, negated=not holds))
+    out.branch(test, target, negated=not holds)
 
 
 def _emit_test(out: Emitter, condition: str) -> str:

@@ -103,7 +103,7 @@ class ControlFlow:
 
     def _jump(self, label: str) -> None:
         if self._out.reachable:
-            self._out.op("JMP x", self._out.target(label))
+            self._out.jump(label)
 
     def _test(self, block: _Block, condition: str) -> None:
         block.onward = self._out.new_label()
@@ -146,7 +146,7 @@ class ControlFlow:
             self._end_branch("case", "switch")
         tests = []
         for value in split_arguments(values) or [""]:
-            number = out.symbols.value_within(out.expression(value), 0, 15)
+            number = out.number(value, 0, 15)
             if number in block.cases:
                 raise SourceError(out.line, f"the switch already has a case for {number}")
             tests.append(f"A == {number ^ block.cases[-1] if block.cases else number}")

@@ -59,7 +59,7 @@ class _BankJoiner:
         self._code = [self._copy_bank(number, units) for number, units in enumerate(banks)]
 
         out.items, out.line = self._slots[0].setdefault(0, []), out.symbols.by_name[START].line
-        self._jump(START)
+        out.jump(START)
         self._redirect_jumps_and_calls()
         out.items, out.routine = [], None
         for number, (slots, code) in enumerate(zip(self._slots, self._code, strict=True)):
@@ -143,7 +143,7 @@ class _BankJoiner:
             onward = self.out.new_label()
             gate = self._gate(bank, other, onward)
             self.out.items = self._code[bank]
-            self._jump(gate)
+            self.out.jump(gate)
             self.out.items = self._code[other]
             self.out.label(onward)
 
@@ -158,11 +158,8 @@ class _BankJoiner:
             out.load_a(other)
             out.op("OUT PB,A")
             out.items = there.setdefault(slot + 1, [])
-            self._jump(label)
+            out.jump(label)
         return self._gates[bank, label]
-
-    def _jump(self, label: str) -> None:
-        self.out.op("JMP x", self.out.target(label))
 
 
 def _redirect(item: Item, label: str) -> None:

@@ -2,7 +2,7 @@
 
 from ht1130.assembler.errors import Location
 from ht1130.assembler.expressions import Expression, Symbol, Symbols
-from ht1130.assembler.items import Item, Label, Op, Routine
+from ht1130.assembler.items import Branch, Item, Label, Op, Routine
 from ht1130.isa import BY_SYNTAX
 from ht1130.models import MODELS
 
@@ -24,14 +24,23 @@ class Emitter:
         item.routine, item.upper_block = self.routine, self.upper_block
         self.items.append(item)
 
-    def op(self, syntax: str, operand: Expression | None = None) -> None:
-        self.add(Op(self.line, BY_SYNTAX[syntax], operand))
+    def op(self, syntax: str, operand: Expression | None = None, for_access: bool = False) -> None:
+        self.add(Op(self.line, BY_SYNTAX[syntax], operand, for_access=for_access))
+
+    def branch(self, syntax: str, target: Expression, negated: bool = False) -> None:
+        self.add(Branch(self.line, BY_SYNTAX[syntax], target, negated))
+
+    def jump(self, label: str) -> None:
+        self.op("JMP x", self.target(label))
 
     def load_a(self, value: int) -> None:
         self.op("MOV A,x", Expression.number(value, self.line))
 
     def expression(self, text: str) -> Expression:
         return Expression.parse(text, self.line, self.scope).renamed(self.symbols.locals)
+
+    def number(self, text: str, lowest: int, highest: int) -> int:
+        return self.symbols.value_within(self.expression(text), lowest, highest)
 
     def label(self, name: str, outermost: bool = False) -> None:
         self.symbols.define(name, Symbol("label", self.line))

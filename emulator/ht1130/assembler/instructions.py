@@ -6,7 +6,7 @@ from ht1130 import isa
 from ht1130.assembler.emitter import Emitter
 from ht1130.assembler.errors import SourceError
 from ht1130.assembler.expressions import RESERVED, Expression
-from ht1130.assembler.items import Branch, Op, TableRead
+from ht1130.assembler.items import TableRead
 from ht1130.assembler.preprocessor import split_arguments
 
 MNEMONICS = frozenset(syntax.split()[0].lower() for syntax in isa.BY_SYNTAX)
@@ -53,7 +53,7 @@ def emit_instruction(out: Emitter, mnemonic: str, arguments: str) -> None:
             else:
                 point_at(out, text, keep_a="A" in shapes and instruction.action != "LOAD")
     if instruction.form is isa.NEAR and value:
-        out.add(Branch(out.line, instruction, value))
+        out.branch(instruction.syntax, value)
     else:
         out.op(instruction.syntax, value)
 
@@ -62,7 +62,7 @@ def point_at(out: Emitter, address: str, keep_a: bool) -> None:
     """Points R1R0 at what stands between a pair of brackets."""
     indexed = _INDEXED.fullmatch(address)
     if not indexed:
-        out.add(Op(out.line, isa.BY_SYNTAX["MOV R1R0,x"], out.expression(address), for_access=True))
+        out.op("MOV R1R0,x", out.expression(address), for_access=True)
         return
     if keep_a:
         if re.search(r"\b(R3)?R2\b", indexed[2], re.I):
@@ -83,11 +83,11 @@ def _point(out: Emitter, pair: str, address: str, for_access: bool = False) -> N
     # The row is the variable's own, since the base may lie before it, as in `[counts - 2 + [rank]]`.
     short = [name for name, variable in out.symbols.variables_in(base).items() if variable.in_one_row]
     row = Expression.symbol(short[0], out.line) if short else base
-    out.add(Op(out.line, isa.BY_SYNTAX[f"MOV {pair},x"], row, for_access=for_access))
+    out.op(f"MOV {pair},x", row, for_access)
     out.op(f"MOV {pair[2:]},A")
     if not short:
         same_row = out.new_label()
-        out.add(Branch(out.line, isa.BY_SYNTAX["JNC x"], Expression.symbol(same_row, out.line)))
+        out.branch("JNC x", out.target(same_row))
         out.op(f"INC {pair[:2]}")
         out.label(same_row)
 

@@ -5,9 +5,9 @@ RAM, and leaves through a chain of tests on it. Routines that are never active t
 """
 
 from ht1130.assembler.emitter import Emitter
-from ht1130.assembler.errors import Location, SourceError
+from ht1130.assembler.errors import SourceError
 from ht1130.assembler.expressions import Expression, Symbol
-from ht1130.assembler.items import Branch, Entry, Exit, Item, Op, Page, Routine, flattened
+from ht1130.assembler.items import Entry, Exit, Item, Op, Page, Routine, action_of, destination_of, flattened
 from ht1130.assembler.ram import Variable
 from ht1130.isa import BY_SYNTAX
 
@@ -27,16 +27,15 @@ class _Linker:
         self._out = out
         self._calls: dict[Item, tuple[Routine, int]] = {}
         self._heights: dict[Routine, int] = {}
-        self.tokens: dict[int, Variable] = {}
+        self.tokens: dict[str, Variable] = {}
         for item in flattened(out.items):
-            if isinstance(item, Op) and item.instruction.action == "CALL" and item.operand:
-                callee = routines.get(item.operand.name or "")
-                if callee and callee.nested:
-                    self._note_call(item, callee)
+            callee = routines.get(destination_of(item) or "")
+            if action_of(item) == "CALL" and callee and callee.nested:
+                self._note_call(item, callee)
         for routine in routines.values():
             self._height(routine, ())
 
-    def _note_call(self, call: Op, callee: Routine) -> None:
+    def _note_call(self, call: Item, callee: Routine) -> None:
         if len(callee.return_points) == MAX_CALLERS:
             raise SourceError(
                 call.line,
@@ -97,15 +96,12 @@ class _Linker:
         for token, label in enumerate(tested):
             if token:
                 out.op("DEC A")
-            out.add(Branch(out.line, BY_SYNTAX["JZ A,x"], out.target(label)))
-        out.op("JMP x", out.target(last))
+            out.branch("JZ A,x", out.target(label))
+        out.jump(last)
 
     def _point_at_token(self, routine: Routine) -> None:
-        height = self._heights[routine]
-        if height not in self.tokens:
-            self.tokens[height] = self._new_token(f"return_token.{height}", routine.line)
-        self._out.op("MOV R3R2,x", Expression.symbol(self.tokens[height].name, self._out.line))
-
-    def _new_token(self, name: str, line: Location) -> Variable:
-        self._out.symbols.define(name, Symbol("ram", line))
-        return Variable(line, name, 1)
+        out, name = self._out, f"return_token.{self._heights[routine]}"
+        if name not in self.tokens:
+            out.symbols.define(name, Symbol("ram", routine.line))
+            self.tokens[name] = Variable(routine.line, name, 1)
+        out.op("MOV R3R2,x", Expression.symbol(name, out.line))

@@ -103,9 +103,6 @@ class Parser:
             emit_instruction(self.out, word, operands)
             self.flow.statement("endif", "")
 
-    def _number(self, text: str, lowest: int, highest: int) -> int:
-        return self.out.symbols.value_within(self.out.expression(text), lowest, highest)
-
     def _model(self, name: str) -> None:
         if self.out.items or self.variables:
             raise SourceError(self.out.line, ".model must come before any code, label or .ram")
@@ -121,13 +118,13 @@ class Parser:
         self.linked = True
 
     def _bank(self, number: str) -> None:
-        self._current_bank = self._number(number, 0, self.out.model.rom_banks - 1)
+        self._current_bank = self.out.number(number, 0, self.out.model.rom_banks - 1)
         self._org("0")
 
     def _org(self, offset: str) -> None:
         if self._groups:
             raise SourceError(self.out.line, "the address cannot be set inside a .table or .page")
-        start = self._current_bank * BANK_SIZE + self._number(offset, 0, BANK_SIZE - 1)
+        start = self._current_bank * BANK_SIZE + self.out.number(offset, 0, BANK_SIZE - 1)
         self.out.add(Origin(self.out.line, start))
 
     def _byte(self, values: str) -> None:
@@ -152,8 +149,8 @@ class Parser:
             raise SourceError(
                 self.out.line, f"write `{word} name`, `{word} name, size` or `{word} name, size, address`"
             )
-        size = self._number(numbers[0], 1, 0x100) if numbers else 1
-        address = self._number(numbers[1], 0, 0xFF) if len(numbers) == 2 else None
+        size = self.out.number(numbers[0], 1, 0x100) if numbers else 1
+        address = self.out.number(numbers[1], 0, 0xFF) if len(numbers) == 2 else None
         if owner and not RESERVED.fullmatch(name):
             name = self.out.symbols.locals.setdefault(name, f"{owner.name}.{name}")
         in_one_row = (address or 0) % ROW + size <= ROW
@@ -164,7 +161,7 @@ class Parser:
         out, parts = self.out, split_arguments(declaration)
         if len(parts) != 3 or not re.fullmatch(NAME, parts[0]):
             raise SourceError(out.line, "write `.alias name, variable + offset, size`")
-        address, size = out.expression(parts[1]), self._number(parts[2], 1, 0x100)
+        address, size = out.expression(parts[1]), self.out.number(parts[2], 1, 0x100)
         wholes = list(out.symbols.variables_in(address).values())
         if not wholes:
             raise SourceError(out.line, f"{address.text} is not in a variable that is declared above")
@@ -180,14 +177,9 @@ class Parser:
         self.out.label(name)
 
     def _endtable(self) -> None:
-        for item in self.out.items:
-            if (
-                self._groups
-                and isinstance(self._groups[-1][0], LookupTable)
-                and not isinstance(item, Label | Data)
-            ):
+        for item in self._close_group(LookupTable).items:
+            if not isinstance(item, Label | Data):
                 raise SourceError(item.line, "a .table holds only labels and .byte")
-        self._close_group(LookupTable)
 
     def _page(self) -> None:
         self._open_group(Page(self.out.line, []))
@@ -202,7 +194,8 @@ class Parser:
         self._groups.append((group, self.out.items))
         self.out.items = group.items
 
-    def _close_group(self, kind: type[LookupTable | Page]) -> None:
+    def _close_group(self, kind: type[LookupTable | Page]) -> LookupTable | Page:
         if not self._groups or not isinstance(self._groups[-1][0], kind):
             raise SourceError(self.out.line, f".end{kind.__name__.lower()} has no .{kind.__name__.lower()}")
-        self.out.items = self._groups.pop()[1]
+        group, self.out.items = self._groups.pop()
+        return group

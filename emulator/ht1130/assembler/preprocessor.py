@@ -1,5 +1,6 @@
 """Includes, macros and conditional assembly: turns files into one stream of lines."""
 
+import os
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -55,9 +56,8 @@ class Preprocessor:
         yield from self._expand((Location(path, number, text) for number, text in enumerate(texts, 1)), depth)
 
     def _expand(self, lines: Iterator[Location], depth: int) -> Iterator[tuple[Location, str]]:
-        conditions: list[
-            tuple[Location, bool, bool]
-        ] = []  # the .if, whether this branch is taken, .else seen
+        # For each: the .if, whether this branch is taken, and whether its .else has been seen.
+        conditions: list[tuple[Location, bool, bool]] = []
         for line in lines:
             self._check_limits(line, depth + len(conditions))
             code = code_of(line)
@@ -106,11 +106,7 @@ class Preprocessor:
             raise SourceError(line, f"{word} cannot share a line with a label")
         elif word == ".include":
             path = line.path.parent / rest.strip('"').replace("\\", "/")
-            try:
-                found = path.is_file()
-            except (OSError, ValueError):
-                found = False
-            if not found:
+            if not os.path.isfile(path):  # noqa: PTH113, since Path.is_file raises if the name is too long
                 raise SourceError(line, f"cannot include {path}: there is no such file")
             yield from self.statements(path, depth + 1)
         elif word in self._macros and not rest.startswith("="):
