@@ -1,15 +1,32 @@
 """The `segbench` command. A subcommand imports what it needs only when it runs, for a quick start."""
 
 import gc
-import importlib
-import pkgutil
 import sys
 import threading
+from collections.abc import Callable
 from typing import Any
 
 import typer
 from typer.core import TyperGroup
 
+from segbench.cli import (
+    bench,
+    capture,
+    compare,
+    crosscheck,
+    decode,
+    export,
+    firmware,
+    inspect,
+    learn,
+    lot,
+    mutate,
+    play,
+    run,
+    show,
+    soak,
+    validate,
+)
 from segbench.cli.common import BAD_INPUT, FAILED, INTERRUPTED, NO_VERDICT, PASSED, BadOption, warn
 from segbench.cli.streams import harden_streams, lost_output
 from segbench.support.crashes import report_crash
@@ -17,13 +34,18 @@ from segbench.support.errors import InputError, NoVerdict, UnitFailure, comes_of
 from segbench.support.inputs import watching_inputs
 from segbench.support.invocation import invoked_with
 
-_COMMANDS_BY_JOB = {
-    "Test a unit": ("run", "play", "validate", "soak", "show"),
-    "Work on a bench": ("bench", "crosscheck", "learn", "lot"),
-    "Captures and traces": ("capture", "inspect", "decode", "export", "diff"),
-    "Firmware": ("asm", "disasm", "mutate"),
+_Command = Callable[..., None] | typer.Typer
+
+_COMMANDS_BY_JOB: dict[str, tuple[_Command, ...]] = {
+    "Test a unit": (run.run, play.play, validate.validate, soak.soak, show.show),
+    "Work on a bench": (bench.GROUP, crosscheck.crosscheck, learn.learn, lot.GROUP),
+    "Captures and traces": (capture.capture, inspect.inspect, decode.decode, export.export, compare.diff),
+    "Firmware": (firmware.asm, firmware.disasm, mutate.mutate),
 }
-_JOB_OF = {command: job for job, commands in _COMMANDS_BY_JOB.items() for command in commands}
+
+
+def _name_of(command: _Command) -> str:
+    return str(command.info.name) if isinstance(command, typer.Typer) else command.__name__
 
 
 def _tidy_flags(command: Any, ctx: Any) -> None:
@@ -51,7 +73,8 @@ class _Commands(TyperGroup):
         return super().parse_args(ctx, args)
 
     def list_commands(self, ctx: Any) -> list[str]:
-        return [name for name in {**_JOB_OF, **self.commands} if name in self.commands]
+        """In the order of the table; Typer would put the groups last."""
+        return [_name_of(command) for commands in _COMMANDS_BY_JOB.values() for command in commands]
 
 
 app = typer.Typer(
@@ -66,13 +89,12 @@ app = typer.Typer(
 
 
 def _add_commands() -> None:
-    """Each module of this package offers a list `COMMANDS`, a `GROUP` of subcommands, or neither."""
-    for found in pkgutil.iter_modules(__path__):
-        module = importlib.import_module(f"{__name__}.{found.name}")
-        for command in getattr(module, "COMMANDS", ()):
-            app.command(rich_help_panel=_JOB_OF.get(command.__name__))(command)
-        if group := getattr(module, "GROUP", None):
-            app.add_typer(group, rich_help_panel=_JOB_OF.get(group.info.name))
+    for job, commands in _COMMANDS_BY_JOB.items():
+        for command in commands:
+            if isinstance(command, typer.Typer):
+                app.add_typer(command, rich_help_panel=job)
+            else:
+                app.command(rich_help_panel=job)(command)
 
 
 _add_commands()

@@ -62,6 +62,3 @@ def capture(
     if got.short:
         advice = f"sigrok-cli said: {got.complaint}" if got.complaint else "try a lower --sample-rate"
         raise NoVerdict(f"the capture ended short, after {got.seconds:.6g} s of {seconds:.6g} s; {advice}")
-
-
-COMMANDS = [capture]

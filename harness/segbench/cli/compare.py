@@ -45,6 +45,3 @@ def diff(
         print(explanation.text())
         say_written(*written.values())
     raise Exit(FAILED if comparison.difference else NO_VERDICT if comparison.doubt else PASSED)
-
-
-COMMANDS = [diff]

@@ -84,6 +84,3 @@ def crosscheck(
         return check.of_unit(session, play, progress=progress)
 
     verdicts.of_unit(session, judge)
-
-
-COMMANDS = [crosscheck]

@@ -138,6 +138,3 @@ def decode(
     print(f"{counted(decoded.pictures, 'picture')}{unreadable if picture_log.unreadable else ''}")
     if output:
         say_written(output)
-
-
-COMMANDS = [decode]

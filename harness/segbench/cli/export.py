@@ -106,6 +106,3 @@ def export(
     for warning in job.warnings:
         warn(warning)
     say_written(output)
-
-
-COMMANDS = [export]

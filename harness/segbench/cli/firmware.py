@@ -120,6 +120,3 @@ def _first_model_to_fit(rom: bytes) -> str:
             return model.name
     sizes = " or ".join(f"{size:,}" for size in sorted({model.rom_size for model in MODELS.values()}))
     raise ValueError(f"the ROM is {len(rom):,} bytes, but this family takes {sizes}")
-
-
-COMMANDS = [asm, disasm]

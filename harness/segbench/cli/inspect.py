@@ -51,6 +51,3 @@ def inspect(
     print(found.text())
     if plot:
         say_written(plot)
-
-
-COMMANDS = [inspect]

@@ -151,6 +151,3 @@ def _print(report: "MapReport | GuidedReport", as_json: bool) -> None:
     else:
         print(report.text())
         say_written(*(report.saved.folder / name for name in report.saved.written))
-
-
-COMMANDS = [learn]

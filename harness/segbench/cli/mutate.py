@@ -56,6 +56,3 @@ def mutate(
     else:
         print(summary.text())
     raise Exit(PASSED if summary.every_named_fault_caught else FAILED)
-
-
-COMMANDS = [mutate]

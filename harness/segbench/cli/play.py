@@ -86,6 +86,3 @@ def _finish(player: "Player", record: Path | None) -> None:
                 say_written(record)
             elif record:
                 warn(f"no key was pressed, so {record} was not written")
-
-
-COMMANDS = [play]

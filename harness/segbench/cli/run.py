@@ -150,6 +150,3 @@ def _as_json(
         "fields": json_fields(session.fields),
         "written": written,
     }
-
-
-COMMANDS = [run]

@@ -21,6 +21,3 @@ def show(
     record, labels = read_result(result_in(path) if os.path.isdir(path) else path)  # noqa: PTH112 (it never raises)
     print_record(record, labels, as_json)
     raise Exit(STATUS_OF_OUTCOME[record.outcome])
-
-
-COMMANDS = [show]

@@ -109,6 +109,3 @@ def soak(
     if not as_json:
         say_written(folder / PAGE_FILE)
     raise Exit(INTERRUPTED if interrupted else STATUS_OF_OUTCOME[record.outcome])
-
-
-COMMANDS = [soak]

@@ -101,6 +101,3 @@ def validate(
             session, limits, lambda now: progress(now.text, now.exercised / now.clauses)
         ),
     )
-
-
-COMMANDS = [validate]
