@@ -13,6 +13,8 @@ from segbench.cli.common import (
     RequiredBench,
     Rom,
     Seed,
+    output_option,
+    port_option,
     say_written,
 )
 from segbench.cli.log_option import Log, start_log
@@ -71,9 +73,7 @@ def serve(
             show_default=False,
         ),
     ] = "virtual",
-    output: Annotated[
-        Path | None, Option("--output", "-o", metavar="FILE", help="Write the bench file for clients here.")
-    ] = None,
+    output: Annotated[Path | None, output_option("Write the bench file for clients here.")] = None,
     host: Annotated[
         str,
         Option(
@@ -82,16 +82,7 @@ def serve(
             show_default=False,
         ),
     ] = "127.0.0.1",
-    port: Annotated[
-        int,
-        Option(
-            metavar="N",
-            min=0,
-            max=65531,
-            show_default=False,
-            help="The fixture's port, which the instruments' follow; any free one by default.",
-        ),
-    ] = 0,
+    port: Annotated[int, port_option("The fixture's port, which the instruments' follow", 65531)] = 0,
     free_running: Annotated[
         bool, Option("--free-running", help="Keep to the wall clock, as a real unit does.")
     ] = False,
@@ -124,9 +115,7 @@ def flash(
         str | None, Argument(metavar="PORT", help="The Arduino's serial port, such as COM5.")
     ] = None,
     bench: Annotated[str | None, Option(metavar="BENCH", help="Take the port from this bench file.")] = None,
-    output: Annotated[
-        Path | None, Option("--output", "-o", metavar="FILE", help="Only build, and write the image here.")
-    ] = None,
+    output: Annotated[Path | None, output_option("Only build, and write the image here.")] = None,
     log: Log = None,
 ) -> None:
     """Build the fixture's firmware, and upload it to an Arduino Mega 2560."""

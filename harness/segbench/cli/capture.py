@@ -6,16 +6,14 @@ from typing import Annotated
 from typer import Option
 
 from segbench.cli.capture_options import rate_option
-from segbench.cli.common import Json, print_json, say_written, time_option
+from segbench.cli.common import Json, output_option, print_json, say_written, time_option
 from segbench.cli.log_option import Log, start_log
 from segbench.support.errors import NoVerdict
 from segbench.support.quantities import counted
 
 
 def capture(
-    output: Annotated[
-        Path, Option("--output", "-o", metavar="FILE", help="Write the capture here, as a sigrok .sr.")
-    ],
+    output: Annotated[Path, output_option("Write the capture here, as a sigrok .sr.")],
     driver: Annotated[
         str, Option(metavar="DRIVER", help="sigrok's driver, such as fx2lafw; demo needs no device.")
     ],

@@ -54,6 +54,16 @@ def choice_option(name: str, choices: Collection[str], help_text: str) -> Any:
     return typed_option(name, "|".join(choices), lambda text: known_name("choice", text, choices), help_text)
 
 
+def output_option(help_text: str, metavar: str = "FILE") -> Any:
+    return Option("--output", "-o", metavar=metavar, help=help_text)
+
+
+def port_option(help_text: str, highest: int = 65535) -> Any:
+    """For a TCP port to listen on, where 0 is any free one."""
+    help_text += "; any free one by default."
+    return Option(metavar="N", min=0, max=highest, show_default=False, help=help_text)
+
+
 def print_json(result: object) -> None:
     print(json.dumps(result, indent=2, default=str))
 
@@ -112,3 +122,8 @@ FromTrace = Annotated[
     Path | None, Option("--from-trace", metavar="FILE", help="Judge a recording, not a live unit.")
 ]
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
+Jobs = Annotated[int | None, count_option("--jobs", "Use this many processes; one a core by default.")]
+Scheduler = Annotated[
+    str | None,
+    Option("--scheduler", metavar="ADDRESS", help="Use the Dask cluster here, such as tcp://host:8786."),
+]

@@ -13,7 +13,16 @@ from segbench.cli.capture_options import (
     rate_option,
     threshold_option,
 )
-from segbench.cli.common import EveryScan, Json, choice_option, count_option, print_json, say_written, warn
+from segbench.cli.common import (
+    EveryScan,
+    Json,
+    choice_option,
+    count_option,
+    output_option,
+    print_json,
+    say_written,
+    warn,
+)
 from segbench.support.quantities import counted
 
 _CHANNELS, _DRIVE = "Channels, if their names do not say", "The drive, in place of detection"
@@ -38,9 +47,7 @@ def decode(
     files: Annotated[
         list[Path], Argument(metavar="CAPTURE", help=f"{FORMATS} Several passes merge into one trace.")
     ],
-    output: Annotated[
-        Path | None, Option("--output", "-o", metavar="FILE", help="Write a trace here.")
-    ] = None,
+    output: Annotated[Path | None, output_option("Write a trace here.")] = None,
     device_name: Annotated[
         str | None, Option("--device", metavar="DEVICE", help="Read the pictures as this device's fields.")
     ] = None,

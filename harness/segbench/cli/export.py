@@ -5,10 +5,19 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument
 
 from segbench.cli.capture_options import PLOT_KINDS, drive_option, in_panel, rate_option, threshold_option
-from segbench.cli.common import Json, TraceDevice, print_json, say_written, time_option, typed_option, warn
+from segbench.cli.common import (
+    Json,
+    TraceDevice,
+    output_option,
+    print_json,
+    say_written,
+    time_option,
+    typed_option,
+    warn,
+)
 from segbench.support.errors import InputError
 from segbench.support.quantities import parse_volts
 
@@ -27,12 +36,9 @@ def export(
     trace_path: Annotated[Path, Argument(metavar="TRACE", help="The trace to export.")],
     output: Annotated[
         Path,
-        Option(
-            "--output",
-            "-o",
-            metavar="FILE",
-            help="A viewer as .html, pins as .vcd or .sr, fields as .csv, the face as .gif, "
-            "or a plot as .png, .svg or .pdf.",
+        output_option(
+            "A viewer as .html, pins as .vcd or .sr, fields as .csv, the face as .gif, "
+            "or a plot as .png, .svg or .pdf."
         ),
     ],
     device_name: TraceDevice = None,

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from ht1130.models import MODELS
-from segbench.cli.common import Json, choice_option, print_json, say_written
+from segbench.cli.common import Json, choice_option, output_option, print_json, say_written
 from segbench.support.errors import InputError, quoted
 
 if TYPE_CHECKING:
@@ -20,9 +20,7 @@ def asm(
     source: Annotated[
         str, Argument(metavar="DEVICE_OR_SOURCE", help="A built-in name, a device.toml or a source file.")
     ],
-    output: Annotated[
-        Path, Option("--output", "-o", metavar="ROM", help="Write the ROM here, and its symbols as .sym.")
-    ],
+    output: Annotated[Path, output_option("Write the ROM here, and its symbols as .sym.", "ROM")],
     listing: Annotated[
         Path | None, Option(metavar="FILE", help="Write addresses, bytes and source here.")
     ] = None,
@@ -88,10 +86,7 @@ def _definition(text: str) -> tuple[str, int]:
 
 def disasm(
     rom: Annotated[Path, Argument(metavar="ROM", help="A ROM image.")],
-    output: Annotated[
-        Path | None,
-        Option("--output", "-o", metavar="FILE", help="Write the source here; it is printed by default."),
-    ] = None,
+    output: Annotated[Path | None, output_option("Write the source here; it is printed by default.")] = None,
     model: Annotated[
         str | None, choice_option("--model", MODELS, "The chip; the first that fits the ROM by default.")
     ] = None,

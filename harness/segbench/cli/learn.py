@@ -14,6 +14,7 @@ from segbench.cli.common import (
     Rom,
     Seed,
     count_option,
+    output_option,
     print_json,
     say_written,
 )
@@ -36,7 +37,7 @@ def learn(
         ),
     ] = None,
     *,
-    folder: Annotated[Path, Option("--output", "-o", metavar="DIR", help="Write the device in this folder.")],
+    folder: Annotated[Path, output_option("Write the device in this folder.", "DIR")],
     like_name: Annotated[
         str | None,
         Option(

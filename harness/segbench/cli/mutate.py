@@ -4,8 +4,17 @@ from typing import Annotated
 
 from typer import Exit, Option
 
-from segbench.cli.common import FAILED, PASSED, DeviceName, Json, Seed, count_option, print_json
-from segbench.cli.worker_options import Jobs, Scheduler
+from segbench.cli.common import (
+    FAILED,
+    PASSED,
+    DeviceName,
+    Jobs,
+    Json,
+    Scheduler,
+    Seed,
+    count_option,
+    print_json,
+)
 
 _FLIPS = 300
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from segbench.cli.common import BenchName, ClockError, DeviceName, Rom, Seed, say_written, warn
+from segbench.cli.common import BenchName, ClockError, DeviceName, Rom, Seed, port_option, say_written, warn
 from segbench.cli.log_option import Log, start_log
 
 if TYPE_CHECKING:
@@ -25,16 +25,7 @@ def play(
         Path | None,
         Option(metavar="FILE", help="Save what is played: a scenario, or a test if it is a .py."),
     ] = None,
-    port: Annotated[
-        int,
-        Option(
-            metavar="N",
-            min=0,
-            max=65535,
-            show_default=False,
-            help="Listen on this port; any free one by default.",
-        ),
-    ] = 0,
+    port: Annotated[int, port_option("Listen on this port")] = 0,
     no_browser: Annotated[bool, Option("--no-browser", help="Only print the page's address.")] = False,
     log: Log = None,
 ) -> None:

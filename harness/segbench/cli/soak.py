@@ -11,8 +11,10 @@ from segbench.cli.common import (
     INTERRUPTED,
     STATUS_OF_OUTCOME,
     DeviceName,
+    Jobs,
     Json,
     Rom,
+    Scheduler,
     Seed,
     count_option,
     say_written,
@@ -20,7 +22,6 @@ from segbench.cli.common import (
     warn,
 )
 from segbench.cli.verdicts import claim_folder, print_record
-from segbench.cli.worker_options import Jobs, Scheduler
 from segbench.report.kinds import PAGE_FILE, SOAK
 from segbench.support.errors import NoVerdict, comes_of_ctrl_c
 from segbench.support.quantities import counted, parse_percent, parse_volts
