@@ -27,10 +27,10 @@ from segbench.cli import (
     soak,
     validate,
 )
-from segbench.cli.common import BAD_INPUT, FAILED, INTERRUPTED, NO_VERDICT, PASSED, BadOption, warn
+from segbench.cli.common import BAD_INPUT, FAILED, INTERRUPTED, NO_VERDICT, PASSED, BadOption
 from segbench.cli.streams import harden_streams, lost_output
 from segbench.support.crashes import report_crash
-from segbench.support.errors import InputError, NoVerdict, UnitFailure, comes_of_ctrl_c
+from segbench.support.errors import InputError, NoVerdict, UnitFailure, comes_of_ctrl_c, warn
 from segbench.support.inputs import watching_inputs
 from segbench.support.invocation import invoked_with
 

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from segbench.cli.capture_options import rate_option
-from segbench.cli.common import Json, output_option, print_json, say_written, time_option
+from segbench.cli.common import Json, output_option, print_result, time_option
 from segbench.cli.log_option import Log, start_log
 from segbench.support.errors import NoVerdict
 from segbench.support.quantities import counted
@@ -44,19 +44,16 @@ def capture(
     request = Request(driver, sample_rate, seconds, channels or (), config or ())
     with as_bad_input(), showing_progress() as progress, replacing(output) as scratch:
         got = record(request, scratch, lambda done: progress("Capturing", done), program or "sigrok-cli")
-    if as_json:
-        result = {
-            "duration": got.seconds,
-            "sample_rate": got.sample_rate,
-            "channels": got.channels,
-            "complete": not got.short,
-            "written": {"output": str(output)},
-        }
-        print_json(result)
-    else:
-        rate = with_prefix(got.sample_rate, "Hz", 6)
-        print(f"{counted(len(got.channels), 'channel')}, {with_prefix(got.seconds, 's')} at {rate}")
-        say_written(output)
+    result = {
+        "duration": got.seconds,
+        "sample_rate": got.sample_rate,
+        "channels": got.channels,
+        "complete": not got.short,
+        "written": {"output": str(output)},
+    }
+    rate = with_prefix(got.sample_rate, "Hz", 6)
+    text = f"{counted(len(got.channels), 'channel')}, {with_prefix(got.seconds, 's')} at {rate}"
+    print_result(as_json, result, text, [output])
     if got.short:
         advice = f"sigrok-cli said: {got.complaint}" if got.complaint else "try a lower --sample-rate"
         raise NoVerdict(f"the capture ended short, after {got.seconds:.6g} s of {seconds:.6g} s; {advice}")

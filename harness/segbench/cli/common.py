@@ -1,8 +1,7 @@
 """Exit statuses, and the arguments that several commands share."""
 
 import json
-import sys
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -68,8 +67,13 @@ def print_json(result: object) -> None:
     print(json.dumps(result, indent=2, default=str))
 
 
-def warn(text: str) -> None:
-    print(f"segbench: {text}", file=sys.stderr)
+def print_result(as_json: bool, data: object, text: object, written: Iterable[Path] = ()) -> None:
+    """Prints `data` for --json; or else `text`, and a line for each file that was written."""
+    if as_json:
+        print_json(data)
+    else:
+        print(text)
+        say_written(*written)
 
 
 def say_written(*paths: Path) -> None:

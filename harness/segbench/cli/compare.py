@@ -5,7 +5,14 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from segbench.cli.common import FAILED, NO_VERDICT, PASSED, Json, TraceDevice, print_json, say_written
+from segbench.cli.common import (
+    FAILED,
+    NO_VERDICT,
+    PASSED,
+    Json,
+    TraceDevice,
+    print_result,
+)
 
 
 def diff(
@@ -39,9 +46,5 @@ def diff(
     if html:
         explanation.save_html(html)
         written["html"] = html
-    if as_json:
-        print_json({**explanation.json(), "written": written})
-    else:
-        print(explanation.text())
-        say_written(*written.values())
+    print_result(as_json, {**explanation.json(), "written": written}, explanation.text(), written.values())
     raise Exit(FAILED if comparison.difference else NO_VERDICT if comparison.doubt else PASSED)

@@ -21,8 +21,8 @@ from segbench.cli.common import (
     output_option,
     print_json,
     say_written,
-    warn,
 )
+from segbench.support.errors import warn
 from segbench.support.quantities import counted
 
 _CHANNELS, _DRIVE = "Channels, if their names do not say", "The drive, in place of detection"

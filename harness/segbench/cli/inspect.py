@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from segbench.cli.capture_options import FORMATS, PLOT_KINDS, SAMPLE_RATE_OF_A_FILE, rate_option
-from segbench.cli.common import Json, print_json, say_written, time_option
+from segbench.cli.common import Json, print_result, time_option
 from segbench.support.errors import InputError
 
 
@@ -45,9 +45,5 @@ def inspect(
             from segbench.capture.plot import plot_capture
 
             plot_capture(found, plot, span, progress)
-    if as_json:
-        print_json({**found.json(), "written": {"plot": plot} if plot else {}})
-        return
-    print(found.text())
-    if plot:
-        say_written(plot)
+    written = {"plot": plot} if plot else {}
+    print_result(as_json, {**found.json(), "written": written}, found.text(), written.values())

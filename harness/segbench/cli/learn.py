@@ -15,8 +15,7 @@ from segbench.cli.common import (
     Seed,
     count_option,
     output_option,
-    print_json,
-    say_written,
+    print_result,
 )
 from segbench.cli.log_option import Log, start_log
 from segbench.support.errors import InputError
@@ -147,8 +146,5 @@ def _on_a_bench(
 
 
 def _print(report: "MapReport | GuidedReport", as_json: bool) -> None:
-    if as_json:
-        print_json(report.json())
-    else:
-        print(report.text())
-        say_written(*(report.saved.folder / name for name in report.saved.written))
+    written = [report.saved.folder / name for name in report.saved.written]
+    print_result(as_json, report.json(), report.text(), written)

@@ -13,7 +13,7 @@ from segbench.cli.common import (
     Scheduler,
     Seed,
     count_option,
-    print_json,
+    print_result,
 )
 
 _FLIPS = 300
@@ -60,8 +60,5 @@ def mutate(
             show(trial.mutant.name, len(trials) / len(mutants))
 
     summary = MutationSummary(program, baseline.coverage, trials)
-    if as_json:
-        print_json(summary.json())
-    else:
-        print(summary.text())
+    print_result(as_json, summary.json(), summary.text())
     raise Exit(PASSED if summary.every_named_fault_caught else FAILED)

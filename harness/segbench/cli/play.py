@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from segbench.cli.common import BenchName, ClockError, DeviceName, Rom, Seed, port_option, say_written, warn
+from segbench.cli.common import BenchName, ClockError, DeviceName, Rom, Seed, port_option, say_written
 from segbench.cli.log_option import Log, start_log
+from segbench.support.errors import warn
 
 if TYPE_CHECKING:
     from segbench.player.player import Player

@@ -8,9 +8,6 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Exit, Option
 
 from segbench.cli.common import (
-    FAILED,
-    NO_VERDICT,
-    PASSED,
     STATUS_OF_OUTCOME,
     BenchName,
     ClockError,
@@ -20,7 +17,7 @@ from segbench.cli.common import (
     NoSymbols,
     Rom,
     Seed,
-    print_json,
+    print_result,
 )
 from segbench.cli.log_option import Log, start_log
 from segbench.support.errors import MissingCapability, NoVerdict, UnitFailure
@@ -34,7 +31,6 @@ _INSTEAD_OF_THE_TOUR = (
     "the tour is for the emulator, so give a SCENARIO without such steps, "
     "or use `segbench validate` or `segbench bench check`"
 )
-_VERDICTS = {status: outcome for outcome, status in STATUS_OF_OUTCOME.items()}
 
 
 def run(
@@ -73,7 +69,7 @@ def run(
         device.face.check()
     options = EmulatorOptions(rom, seed, clock_error, strict, random_ram, every_scan, no_symbols)
 
-    status, failure = PASSED, None
+    outcome, failure = "pass", None
     with Session.opened(device, options, bench) as session, ExitStack() as outputs:
         try:
             session.check_steps(steps)
@@ -95,20 +91,18 @@ def run(
             from segbench.checks.loose_probes import with_keys_tested
 
             ending = with_keys_tested(error, session)
-            status, failure = FAILED if isinstance(ending, UnitFailure) else NO_VERDICT, str(ending)
-            logging.getLogger(__name__).info("%s: %s", _VERDICTS[status], failure)
+            outcome, failure = "fail" if isinstance(ending, UnitFailure) else "inconclusive", str(ending)
+            logging.getLogger(__name__).info("%s: %s", outcome, failure)
     if png:
         session.save_png(png)
 
     written = {kind: str(path) for kind, path in (("trace", trace), ("png", png), ("wav", wav)) if path}
-    if as_json:
-        print_json(_as_json(session, status, failure, written))
-    else:
-        print(_as_text(session, status, failure, written))
-    raise Exit(status)
+    result = session, outcome, failure, written
+    print_result(as_json, _as_json(*result), _as_text(*result))
+    raise Exit(STATUS_OF_OUTCOME[outcome])
 
 
-def _as_text(session: "Session", status: int, failure: str | None, written: dict[str, str]) -> str:
+def _as_text(session: "Session", outcome: str, failure: str | None, written: dict[str, str]) -> str:
     from segbench.observe.field_text import describe_fields
 
     observer, met = session.observer, session.expectations_met
@@ -123,7 +117,7 @@ def _as_text(session: "Session", status: int, failure: str | None, written: dict
         )
     lines += [f"Wrote {path}" for path in written.values()]
     if failure:
-        lines.append(f"{_VERDICTS[status].upper()}  after {counted(met, 'expectation')} met")
+        lines.append(f"{outcome.upper()}  after {counted(met, 'expectation')} met")
     elif met:
         lines.append(f"PASS  {counted(met, 'expectation')} met")
     else:
@@ -134,12 +128,12 @@ def _as_text(session: "Session", status: int, failure: str | None, written: dict
 
 
 def _as_json(
-    session: "Session", status: int, failure: str | None, written: dict[str, str]
+    session: "Session", outcome: str, failure: str | None, written: dict[str, str]
 ) -> dict[str, object]:
     from segbench.observe.field_text import json_fields
 
     return {
-        "verdict": _VERDICTS[status if failure or session.expectations_met else NO_VERDICT],
+        "verdict": outcome if failure or session.expectations_met else "inconclusive",
         "failure": failure,
         "expectations_met": session.expectations_met,
         "device": session.device.name,

@@ -19,11 +19,10 @@ from segbench.cli.common import (
     count_option,
     say_written,
     typed_option,
-    warn,
 )
 from segbench.cli.verdicts import claim_folder, print_record
 from segbench.report.kinds import PAGE_FILE, SOAK
-from segbench.support.errors import NoVerdict, comes_of_ctrl_c
+from segbench.support.errors import NoVerdict, comes_of_ctrl_c, warn
 from segbench.support.quantities import counted, parse_percent, parse_volts
 
 _RESUME = "the same command goes on from there"

@@ -1,6 +1,7 @@
 """Shows a comparison to a person: as text, as JSON and as a picture."""
 
 import io
+from functools import cached_property
 from pathlib import Path
 
 from segbench.device.device import Device
@@ -58,9 +59,7 @@ class Explanation:
             way = "late" if difference.late_by > 0 else "early"
             lines.append(f"  {names[1]} makes the same change, but {abs(difference.late_by):.3f} s {way}")
         rows = {"": names, difference.channel: difference.values}
-        rows |= {
-            name: (written(x), written(y)) for name, (x, y) in self._differing_fields(difference).items()
-        }
+        rows |= {name: (written(x), written(y)) for name, (x, y) in self._differing_fields.items()}
         widths = max(map(len, rows)), max(len(first) for first, _ in rows.values())
         lines += [
             f"  {name:{widths[0]}}  {first:{widths[1]}}  {second}" for name, (first, second) in rows.items()
@@ -80,7 +79,7 @@ class Explanation:
             "not_compared": comparison.not_compared,
         }
         if difference:
-            fields = self._differing_fields(difference)
+            fields = self._differing_fields
             result["difference"] = {
                 "channel": difference.channel,
                 **{
@@ -148,8 +147,10 @@ class Explanation:
         about = f"{self.text().splitlines()[0]} {verdict}"
         write_file(path, viewer_html(runs, self._face, self._device, about, moments, alignment))
 
-    def _differing_fields(self, difference: Difference) -> dict[str, tuple[object, object]]:
-        if not self._device:
+    @cached_property
+    def _differing_fields(self) -> dict[str, tuple[object, object]]:
+        difference = self._comparison.difference
+        if not (difference and self._device):
             return {}
         readings = []
         for trace, t in zip(self._traces, difference.times, strict=True):

@@ -1,13 +1,12 @@
 """Which unit a test gets: its options, and the bench that it may be on."""
 
-import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pytest
 
-from segbench.support.errors import InputError, NoVerdict, unknown
+from segbench.support.errors import InputError, NoVerdict, unknown, warn
 
 if TYPE_CHECKING:
     from segbench.bench.bench import Bench
@@ -38,7 +37,7 @@ def close_bench(config: pytest.Config) -> None:
         try:
             bench.close()
         except NoVerdict as error:  # such as a supply that could not be switched off
-            print(f"segbench: {error}", file=sys.stderr)
+            warn(str(error))
 
 
 def _located(name: object, folder: Path) -> str:

@@ -6,14 +6,13 @@ Nothing is logged above INFO, so that Python prints none of it, and pytest keeps
 import logging
 import os
 import platform
-import sys
 import traceback
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Self
 
-from segbench.support.errors import InputError, NoVerdict, UnitFailure, comes_of_ctrl_c
+from segbench.support.errors import InputError, NoVerdict, UnitFailure, comes_of_ctrl_c, warn
 from segbench.support.files import MEGABYTE, explaining
 from segbench.support.invocation import stamp_now
 
@@ -68,7 +67,7 @@ class LogFile(logging.Handler):
             for line in _ending(error).splitlines():
                 self._write(self.format(logging.makeLogRecord({"msg": line, "levelname": "INFO"})))
         if self._loss:
-            print(f"segbench: the log {self._path} is not complete: {self._loss}", file=sys.stderr)
+            warn(f"the log {self._path} is not complete: {self._loss}")
 
     def emit(self, record: logging.LogRecord) -> None:
         self.has_records = True

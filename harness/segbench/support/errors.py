@@ -1,6 +1,7 @@
 """The ways in which a run can end badly, each with its own exit status."""
 
 import difflib
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -39,6 +40,10 @@ class KeysInDoubt(NoVerdict):
     @property
     def failure(self) -> UnitFailure:
         return UnitFailure(str(self).rpartition("\n")[0])
+
+
+def warn(text: str) -> None:
+    print(f"segbench: {text}", file=sys.stderr)
 
 
 def quoted(text: object) -> str:

@@ -6,10 +6,9 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from urllib.parse import quote
 
-from segbench.cli.common import warn
 from segbench.jobs.lot.store import Attempt, Kind, LotFile
 from segbench.support.diagnostic_log import MAX_KEPT_BYTES, LogFile
-from segbench.support.errors import InputError
+from segbench.support.errors import InputError, warn
 from segbench.support.files import make_folder, read_bytes
 
 

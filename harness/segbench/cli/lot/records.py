@@ -12,8 +12,7 @@ from segbench.cli.common import (
     Report,
     TraceDevice,
     count_option,
-    print_json,
-    say_written,
+    print_result,
 )
 from segbench.cli.lot.arguments import Lot, Qualification, Serial
 from segbench.cli.verdicts import Verdicts, claim_folder
@@ -51,10 +50,7 @@ def waive(
     bound = None if up_to is None else checked_bound(up_to, unit.last, clause)
     lot.waive(unit.deciding, clause, by, reason, bound)
     unit = unit_named(lot, serial, qualification)
-    if as_json:
-        print_json(unit.result._asdict())
-    else:
-        print(f"The waiver covers {unit.covers[-1]}.\n{unit.result}")
+    print_result(as_json, unit.result._asdict(), f"The waiver covers {unit.covers[-1]}.\n{unit.result}")
 
 
 def show(
@@ -112,9 +108,6 @@ def report_on(
         written = [claimed.path / name for name in LOT.files]
         write_lot_report(claimed.path, summary, claimed.stamp)
         claimed.finish()
-    if as_json:
-        print_json(summary.as_json() | {"run": asdict(claimed.stamp if claimed else stamp_now())})
-    else:
-        print(summary.as_text())
-        say_written(*written)
+    stamp = claimed.stamp if claimed else stamp_now()
+    print_result(as_json, summary.as_json() | {"run": asdict(stamp)}, summary.as_text(), written)
     raise Exit(STATUS_OF_OUTCOME[summary.outcome])

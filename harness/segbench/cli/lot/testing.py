@@ -12,7 +12,7 @@ from segbench.cli.common import STATUS_OF_OUTCOME, DeviceName, Json, RequiredBen
 from segbench.cli.log_option import Log, start_log
 from segbench.cli.lot.arguments import Lot, Operator, Serial
 from segbench.cli.verdicts import log_verdict, print_record
-from segbench.support.errors import InputError
+from segbench.support.errors import InputError, warn
 
 _NOT_REACHED = "the input ended before its turn"
 
@@ -118,7 +118,7 @@ def screen(
         listed = f" of the {len(judged):,} listed" if listing else ""
         print(f"Screened {len(results):,}{listed}; `segbench lot report` sums up the lot.")
     if not judged:
-        print("segbench: no verdict, since no serial number was given", file=sys.stderr)
+        warn("no verdict, since no serial number was given")
     raise Exit(STATUS_OF_OUTCOME[outcome])
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from segbench.jobs.lot.serials import checked_serial, is_heading, serials_in
 from segbench.jobs.lot.standing import units_of
 from segbench.jobs.lot.store import LotFile
-from segbench.support.errors import InputError, NoVerdict, quoted
+from segbench.support.errors import InputError, NoVerdict, quoted, warn
 from segbench.support.files import MAX_TEXT_BYTES, MEGABYTE, decoded
 from segbench_common.decoding import stream_text
 from segbench_common.errors import TextError
@@ -30,7 +30,7 @@ class Console:
         while (answer := self._line(f"{question} [yes/no/skip] ")) is not None:
             if answer.lower() in _ANSWERS:
                 return _ANSWERS[answer.lower()]
-            _say(f"{quoted(answer)} is not yes, no or skip")
+            warn(f"{quoted(answer)} is not yes, no or skip")
         raise NoVerdict("the input ended before the operator had answered; --unattended skips the questions")
 
     def serials(self, unattended: bool) -> Iterator[str]:
@@ -46,20 +46,20 @@ class Console:
         while (line := self._line(f"Seat {serial}, then press Enter: ")) is not None:
             if line.casefold() in ("", "y", "yes", serial.casefold()):
                 return True
-            _say(f"the next unit is {serial}, not {quoted(line)}")
+            warn(f"the next unit is {serial}, not {quoted(line)}")
         return False
 
     def _one_by_one(self, prompt: str) -> Iterator[str]:
         while (line := self._line(prompt)) is not None and (line or not self._is_terminal):
             if line.lower() in _ANSWERS or is_heading(line):
-                _say(f"{quoted(line)} is not a serial number")
+                warn(f"{quoted(line)} is not a serial number")
             elif line:
                 try:
                     yield checked_serial(line)
                 except InputError as error:
                     if not self._is_terminal:  # no one is there to type it again
                         raise InputError(error.cause, _INPUT) from None
-                    _say(error.cause)
+                    warn(error.cause)
 
     def _as_a_list(self) -> Iterator[str]:
         """A handler sends the next only after a verdict, so the list is read as far as it has come."""
@@ -92,10 +92,6 @@ class Console:
                 yield text.replace("\xa0", " ")
         except TextError as error:
             raise InputError(error.cause, _INPUT) from None
-
-
-def _say(text: str) -> None:
-    print(f"segbench: {text}", file=sys.stderr)
 
 
 def still_due(lot: LotFile, listed: Sequence[str]) -> Iterator[str]:
