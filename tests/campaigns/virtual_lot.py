@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from segbench.cli import run_command
 from segbench.jobs.lot.standing import units_of
 from segbench.jobs.lot.store import LotFile
-from segbench.jobs.lot.waivers import failed_clauses
+from segbench.spec.record import given
 
 BENCH = Path(__file__).parents[2] / "docs" / "lot.toml"
 LONGEST_SECONDS = 180
@@ -40,7 +40,7 @@ def problems_of_lot(folder: Path, serials: list[str]) -> list[str]:
         if unit.serial in _FAULTY:
             clause, cause = _FAULTY[unit.serial]
             is_right = (
-                outcomes == ["fail"] and failed_clauses(unit.records[0]) == [clause] and cause in unit.cause
+                outcomes == ["fail"] and given("fail", unit.records[0]) == [clause] and cause in unit.cause
             )
         else:
             is_right = outcomes == ["inconclusive"] * (unit.serial in _BAD_CONTACTS) + ["pass"]

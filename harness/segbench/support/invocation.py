@@ -24,11 +24,15 @@ class Stamp:
     command: str | None = None
 
 
+def utc_now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
+
+
 def stamp_now() -> Stamp:
     from importlib.metadata import version
 
     command = shlex.join(["segbench", *_ARGUMENTS.get(sys.argv[1:])])
-    return Stamp(datetime.now(UTC).isoformat(timespec="seconds"), version("segbench"), command)
+    return Stamp(utc_now(), version("segbench"), command)
 
 
 @contextmanager

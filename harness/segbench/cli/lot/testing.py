@@ -73,7 +73,7 @@ def screen(
     from segbench.device.device import load_device
     from segbench.jobs.lot import queue
     from segbench.jobs.lot.serials import checked_serial, read_serials
-    from segbench.jobs.lot.standing import Result, standing_of, worst
+    from segbench.jobs.lot.standing import Result, cause_of, standing_of, worst
     from segbench.jobs.lot.station import Station
     from segbench.jobs.lot.store import LotFile
 
@@ -101,7 +101,7 @@ def screen(
                 break
             with logging_attempt(lot, "screening", serial):
                 log_verdict(record := station.screen(serial, None if unattended else console.ask))
-            results.append(Result.of(serial, record))
+            results.append(Result(serial, record.outcome, cause_of(record)))
             print(results[-1], file=sys.stderr if as_json else sys.stdout, flush=True)
     if listing:  # a list is judged whole, with the units that an earlier run tested
         judged = [standing_of(lot, each) for each in {each.casefold(): each for each in named}.values()]

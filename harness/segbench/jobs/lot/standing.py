@@ -7,8 +7,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from segbench.jobs.lot.store import Attempt, Kind, LotFile, Waiver
-from segbench.jobs.lot.waivers import Cover, covers_of, failed_clauses, with_waivers
-from segbench.spec.record import ClauseResult, Outcome, Record
+from segbench.jobs.lot.waivers import Cover, covers_of, with_waivers
+from segbench.spec.record import ClauseResult, Outcome, Record, given
 from segbench.spec.scoreboard import within_limits
 from segbench.support.errors import InputError, unknown
 
@@ -43,10 +43,6 @@ class Result(NamedTuple):
     serial: str
     verdict: Outcome
     cause: str
-
-    @classmethod
-    def of(cls, serial: str, record: Record | None) -> "Result":
-        return cls(serial, record.outcome if record else "inconclusive", cause_of(record))
 
     def __str__(self) -> str:
         return f"{self.serial}: {WORDS[self.verdict].upper()}  {self.cause}".rstrip()
@@ -92,7 +88,7 @@ class UnitHistory:
         for attempt in reversed(self.judged):
             if attempt.record and attempt.record.outcome != "inconclusive":
                 return attempt
-            if attempt.record and _waived(attempt.record):  # so no earlier verdict holds any longer
+            if attempt.record and given("waived", attempt.record):  # so no earlier verdict holds any longer
                 break
         return self.judged[-1]
 
@@ -123,12 +119,12 @@ class UnitHistory:
 
     @property
     def failed(self) -> list[str]:
-        return failed_clauses(self.last) if self.last else []
+        return given("fail", self.last) if self.last else []
 
     @property
     def waived(self) -> list[str]:
         """The clauses on which its standing owes something to a waiver."""
-        return _waived(self.last) if self.last else []
+        return given("waived", self.last) if self.last else []
 
     @property
     def proviso(self) -> str:
@@ -153,10 +149,6 @@ class UnitHistory:
     @property
     def result(self) -> Result:
         return Result(self.serial, self.outcome, self.cause)
-
-
-def _waived(record: Record) -> list[str]:
-    return [result.clause.id for result in record.clauses if result.verdict == "waived"]
 
 
 def units_by_kind(lot: LotFile, serial: str | None = None) -> dict[Kind, list[UnitHistory]]:

@@ -8,7 +8,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Literal
 
@@ -16,7 +15,7 @@ from segbench.report.result import record_from, result_content
 from segbench.spec.record import Record
 from segbench.support import formats
 from segbench.support.errors import InputError
-from segbench.support.invocation import Stamp
+from segbench.support.invocation import Stamp, utc_now
 from segbench.support.settings import is_file
 
 Kind = Literal["qualification", "screening"]
@@ -53,10 +52,6 @@ class Waiver:
     bound: float | None = None
 
 
-def _now() -> str:
-    return datetime.now(UTC).isoformat(timespec="seconds")
-
-
 class LotFile:
     """A lot's attempts and waivers on disk. Give `device` to add to a lot, which creates it if need be."""
 
@@ -82,7 +77,7 @@ class LotFile:
             earlier = [spelling for its_kind, spelling in rows if its_kind == kind]
             cursor = database.execute(
                 "INSERT INTO attempts VALUES (NULL, ?, ?, ?, ?, ?, ?, NULL, NULL)",
-                (kind, min(earlier, default=serial), len(earlier) + 1, operator, bench, _now()),
+                (kind, min(earlier, default=serial), len(earlier) + 1, operator, bench, utc_now()),
             )
         assert cursor.lastrowid
         return cursor.lastrowid
@@ -109,7 +104,7 @@ class LotFile:
                 database.execute("ALTER TABLE waivers ADD COLUMN attempt INTEGER REFERENCES attempts")
                 database.execute("ALTER TABLE waivers ADD COLUMN bound REAL")
                 database.execute("PRAGMA user_version = 2")
-            row = (attempt.serial, clause, name, reason, _now(), attempt.id, bound)
+            row = (attempt.serial, clause, name, reason, utc_now(), attempt.id, bound)
             database.execute("INSERT INTO waivers VALUES (?, ?, ?, ?, ?, ?, ?)", row)
 
     def attempts(self, serial: str | None = None) -> list[Attempt]:

@@ -10,8 +10,7 @@ from typing import NamedTuple
 
 from segbench.jobs.lot.standing import WORDS, UnitHistory, units_by_kind, worst
 from segbench.jobs.lot.store import LotFile
-from segbench.jobs.lot.waivers import failed_clauses
-from segbench.spec.record import Measurement, Outcome
+from segbench.spec.record import Measurement, Outcome, given
 from segbench.spec.scoreboard import within_limits
 from segbench.support import formats
 from segbench.support.quantities import counted
@@ -106,7 +105,7 @@ class LotSummary:
     @cached_property
     def failures(self) -> list[tuple[str, int, list[str]]]:
         """For each clause, how many units failed it at first, and those that still do."""
-        first = Counter(clause for unit in self.units if unit.first for clause in failed_clauses(unit.first))
+        first = Counter(clause for unit in self.units if unit.first for clause in given("fail", unit.first))
         still: dict[str, list[str]] = {clause: [] for clause, _ in first.most_common()}
         for unit in self.units:
             for clause in unit.failed:

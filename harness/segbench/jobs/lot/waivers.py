@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from segbench.checks.electrical.sheet import EVERYTHING
 from segbench.jobs.lot.store import Attempt, Waiver
 from segbench.render.wording import value_text
-from segbench.spec.record import ClauseResult, Finding, Measurement, Record
+from segbench.spec.record import ClauseResult, Finding, Measurement, Record, given
 from segbench.spec.scoreboard import within_limits
 from segbench.support.errors import InputError, quoted
 
@@ -68,7 +68,7 @@ def _accepted(waiver: Waiver, attempts: Sequence[Attempt]) -> list[Attempt]:
     if waiver.attempt is not None:
         return [each for each in attempts if each.id == waiver.attempt and each.record]
     # Version 1 kept only the time, to the second, and by a clock that may not be the bench's.
-    failed = [each for each in attempts if each.record and waiver.clause in failed_clauses(each.record)]
+    failed = [each for each in attempts if each.record and waiver.clause in given("fail", each.record)]
     latest = {
         each.kind: each
         for each in attempts
@@ -132,10 +132,6 @@ def checked_bound(text: str, record: Record, clause: str) -> float:
     if math.isfinite(waived.value) and _side(waived) * (bound - waived.value) < 0:
         raise InputError(f"--up-to {bound:g} would not cover the {value_text(waived)} that was measured")
     return bound
-
-
-def failed_clauses(record: Record) -> list[str]:
-    return [result.clause.id for result in record.clauses if result.verdict == "fail"]
 
 
 def _beyond_limits(record: Record, clause: str) -> list[Measurement]:

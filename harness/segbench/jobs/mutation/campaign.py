@@ -16,7 +16,7 @@ from segbench.jobs.mutation.replay import (
     RunRecorder,
     changes_behaviour,
 )
-from segbench.spec.record import Outcome
+from segbench.spec.record import Outcome, given
 from segbench.spec.scoreboard import ANY_FAILURE
 from segbench.support.errors import NoVerdict
 from segbench.support.workers.base import Workers
@@ -85,10 +85,7 @@ def try_mutant(device: Device, baseline: Baseline, seed: int, mutant: Mutant) ->
     changes = None
     if not mutant.aimed_at:
         changes = changes_behaviour(new_session(), baseline.script, baseline.behaviour)
-    failed, noted = (
-        tuple(result.clause.id for result in record.clauses if result.verdict == verdict)
-        for verdict in ("fail", "noted")
-    )
+    failed, noted = tuple(given("fail", record)), tuple(given("noted", record))
     return MutantResult(mutant, record.outcome, failed, noted, changes)
 
 
