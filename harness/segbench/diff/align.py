@@ -17,6 +17,7 @@ from segbench.render.channels import Series
 TIME_SLACK = 0.05
 TIME_TOLERANCE = 0.04
 REACTION = 0.15  # to debounce a key and redraw
+ROUNDING = 1e-6  # of the times in a trace file
 _IN_STEP = 0.002
 _MAX_FORKS = 16
 _NEVER = float("inf")

@@ -2,10 +2,11 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from itertools import groupby
 
 from segbench.trace.events import Event, Key, Picture, Power, Supply
+from segbench.trace.picture import masked
 from segbench.trace.probes import ANY_OTHER_KEY, POWER, Signal, channel_of, keys_named, named
 from segbench.trace.trace_file import Trace
 
@@ -28,7 +29,7 @@ class CommonGround:
     doubt: str | None
 
 
-def common_ground(a: Trace, b: Trace, keys: Collection[str] = ()) -> CommonGround:
+def common_ground(a: Trace, b: Trace, keys: Collection[str]) -> CommonGround:
     """`keys` are the device's, if it is known."""
     missed = [one.coverage.unseen(other.coverage.moved) for one, other in ((a, b), (b, a))]
     left_out = {*missed[0], *missed[1]}
@@ -87,10 +88,7 @@ def _at_times_unprobed(trace: Trace) -> frozenset[int]:
 
 
 def _masked(events: Sequence[Event], digits: frozenset[int]) -> Iterator[Event]:
-    @cache
-    def mask(lcd: str) -> str:
-        return "".join("?" if place in digits else digit for place, digit in enumerate(lcd))
-
+    mask = cache(partial(masked, digits=digits))
     for event in events:
         yield Picture(event.t, mask(event.lcd)) if digits and type(event) is Picture else event
 

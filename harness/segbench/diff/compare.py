@@ -7,7 +7,7 @@ from functools import partial
 from itertools import chain, pairwise
 from typing import Any, Literal
 
-from segbench.diff.align import Aligner, Mismatch
+from segbench.diff.align import ROUNDING, Aligner, Mismatch
 from segbench.diff.clock_ratio import Same, delay_ratio, pitch_ratio, time_ratio
 from segbench.diff.common_ground import CommonGround, common_ground
 from segbench.diff.hidden_inputs import beyond_timing
@@ -22,7 +22,6 @@ from segbench.trace.trace_file import Trace
 ChannelName = Literal["inputs", "lcd", "tone", "lines", "length"]
 
 _FLEETING_PICTURE = 0.05  # about three scans: whether two of them catch it is luck
-ROUNDING = 1e-6
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,8 @@ from functools import cached_property
 from pathlib import Path
 
 from segbench.device.device import Device
-from segbench.diff.compare import ROUNDING, Comparison, Difference
+from segbench.diff.align import ROUNDING
+from segbench.diff.compare import Comparison, Difference
 from segbench.observe.field_text import json_fields
 from segbench.observe.fields import written
 from segbench.observe.lcd.face import Face

@@ -7,11 +7,11 @@ moves what follows it, and cuts short or prolongs what went before.
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
-from segbench.diff.align import REACTION, TIME_SLACK, Mismatch, slack
+from segbench.diff.align import REACTION, ROUNDING, TIME_SLACK, Mismatch, slack
 from segbench.diff.clock_ratio import Same
 from segbench.render.channels import Series
+from segbench.trace.picture import masked
 
-_ROUNDING = 1e-6
 _MAX_CHANGES_TRIED = 50
 
 
@@ -55,7 +55,7 @@ def beyond_timing(
             if j >= 0 and b.times[j] >= due - TIME_SLACK and not same(a.values[i], b.values[j]):
                 yield i, j
 
-    i, j = a.count_until(at.t_a + _ROUNDING) - 1, b.count_until(at.t_b + _ROUNDING) - 1
+    i, j = a.count_until(at.t_a + ROUNDING) - 1, b.count_until(at.t_b + ROUNDING) - 1
     if min(i, j) >= 0 and not same(a.values[i], b.values[j]) and (are_strangers(i, j) or is_a_stand_in(i, j)):
         return at
     # With too little to tell the clock by, changes that belong together may not be at the same time.
@@ -83,6 +83,4 @@ def _flashing(series: Series, place: int) -> set[int]:
 
 
 def _without(digits: set[int], value: object) -> object:
-    if not isinstance(value, str):
-        return value
-    return "".join("?" if place in digits else digit for place, digit in enumerate(value))
+    return masked(value, digits) if isinstance(value, str) else value

@@ -41,11 +41,11 @@ class Format:
         is_digits = isinstance(typed, str) and re.fullmatch(r"[0-9]{1,9}", typed)
         return self.check_version(int(str(typed)) if is_digits else typed, path, line)
 
-    def check_header(self, content: object, path: Path | None = None, line: int | None = None) -> int:
+    def check_header(self, content: object, path: Path | None = None) -> int:
         """Refuses decoded JSON that is not of this format, or whose version cannot be read."""
         if not isinstance(content, dict) or content.get("format") != self.tag:
-            raise InputError(f'this is not a {self.name} file, which has "format": "{self.tag}"', path, line)
-        return self.check_version(content.get("version"), path, line)
+            raise InputError(f'this is not a {self.name} file, which has "format": "{self.tag}"', path)
+        return self.check_version(content.get("version"), path)
 
 
 TRACE = Format("trace", 1)

@@ -1,6 +1,7 @@
 """Reads TOML and JSON into pydantic models, with errors that name the line."""
 
 import json
+import os
 import re
 import tomllib
 from collections.abc import Callable, Sequence
@@ -141,10 +142,7 @@ class SettingsFile:
 
 
 def is_file(path: Path) -> bool:
-    try:
-        return path.is_file()
-    except (OSError, ValueError):
-        return False
+    return os.path.isfile(path)  # noqa: PTH113 (it never raises, even for a name that is too long)
 
 
 def _settings_at(model: type[BaseModel], location: Location) -> list[str]:

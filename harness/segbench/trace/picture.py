@@ -1,7 +1,7 @@
 """Pictures as traces write them: a hex digit for each four segments, in pin order, or `?` if not probed."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 from functools import reduce
 from operator import or_
@@ -60,6 +60,11 @@ def differing(first: str, second: str) -> int:
     """The segments that are known in both pictures and differ."""
     (first_lit, first_unprobed), (second_lit, second_unprobed) = bits(first), bits(second)
     return (first_lit ^ second_lit) & ~(first_unprobed | second_unprobed)
+
+
+def masked(picture: str, digits: Container[int]) -> str:
+    """The picture with the digits at those places marked as not probed."""
+    return "".join("?" if place in digits else digit for place, digit in enumerate(picture))
 
 
 def union(masks: Iterable[int]) -> int:

@@ -78,6 +78,7 @@ class RunRecorder:
     def __init__(self, session: Session, only_ready: bool) -> None:
         self._inputs: list[CuedInput] = []
         self._watcher = _Watcher(session.device, only_ready)
+        self.behaviour = self._watcher.behaviour
         self._only_ready = only_ready
         self._values = [session.emulator.stacker.log(group) for group in _left_to_chance(session.device)]
         session.listen(self._note)
@@ -87,13 +88,7 @@ class RunRecorder:
         if isinstance(event, Key | Power | End) or (isinstance(event, Stacked) and event.changes_state):
             last = self._inputs[-1].event.t if self._inputs else 0.0
             cue = max(last, self._watcher.changed_at)
-            self._inputs.append(
-                CuedInput(event, len(self._watcher.behaviour.fields), cue - last, event.t - cue)
-            )
-
-    @property
-    def behaviour(self) -> Behaviour:
-        return self._watcher.behaviour
+            self._inputs.append(CuedInput(event, len(self.behaviour.fields), cue - last, event.t - cue))
 
     def script(self) -> RecordedRun:
         return RecordedRun(self._inputs, self._values, self._only_ready)

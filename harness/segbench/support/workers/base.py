@@ -1,6 +1,6 @@
 """What all kinds of worker offer, and how tasks are kept going on an executor whose workers may die."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import (
@@ -11,8 +11,9 @@ from concurrent.futures import (
     Future,
     wait,
 )
-from contextlib import suppress
-from typing import Any, Self, TypeVar
+from contextlib import AbstractContextManager, suppress
+from functools import partial
+from typing import Any, TypeVar
 
 from segbench.support.errors import NoVerdict
 
@@ -24,11 +25,8 @@ _TASKS_A_WORKER = 2  # so that none waits for its next
 _WAKE_SECONDS = 1.0  # on Windows, Ctrl-C cannot break a longer wait
 
 
-class Workers(ABC):
+class Workers(AbstractContextManager["Workers"]):
     """The function and the tasks must pickle. A task may be begun twice, but gives its result once."""
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *exception: object) -> None:
         self.close()
@@ -47,19 +45,15 @@ class Workers(ABC):
         """In the order of the tasks."""
         early: dict[int, Result] = {}
         due = 0
-        for (number, _), result in self.as_completed(_Numbered(function), enumerate(tasks)):
+        for (number, _), result in self.as_completed(partial(_call_numbered, function), enumerate(tasks)):
             early[number] = result
             while due in early:
                 yield early.pop(due)
                 due += 1
 
 
-class _Numbered:
-    def __init__(self, function: Callable[[Any], Any]) -> None:
-        self._function = function
-
-    def __call__(self, numbered: tuple[int, Any]) -> Any:
-        return self._function(numbered[1])
+def _call_numbered(function: Callable[[Task], Result], numbered: tuple[int, Task]) -> Result:
+    return function(numbered[1])
 
 
 class ThisProcess(Workers):
