@@ -5,14 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from segbench.cli.common import (
-    FAILED,
-    NO_VERDICT,
-    PASSED,
-    Json,
-    TraceDevice,
-    print_result,
-)
+from segbench.cli.common import FAILED, NO_VERDICT, PASSED, Json, TraceDevice, print_result
 
 
 def diff(

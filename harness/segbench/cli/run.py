@@ -17,7 +17,7 @@ from segbench.cli.common import (
     NoSymbols,
     Rom,
     Seed,
-    print_result,
+    print_json,
 )
 from segbench.cli.log_option import Log, start_log
 from segbench.support.errors import MissingCapability, NoVerdict, UnitFailure
@@ -97,8 +97,10 @@ def run(
         session.save_png(png)
 
     written = {kind: str(path) for kind, path in (("trace", trace), ("png", png), ("wav", wav)) if path}
-    result = session, outcome, failure, written
-    print_result(as_json, _as_json(*result), _as_text(*result))
+    if as_json:
+        print_json(_as_json(session, outcome, failure, written))
+    else:
+        print(_as_text(session, outcome, failure, written))
     raise Exit(STATUS_OF_OUTCOME[outcome])
 
 

@@ -44,7 +44,9 @@ def print_record(record: "Record", labels: Mapping[str, str], as_json: bool) -> 
 
 
 def log_verdict(record: "Record") -> None:
-    failed = ", ".join(each.clause.id for each in record.clauses if each.verdict == "fail")
+    from segbench.spec.record import given
+
+    failed = ", ".join(given("fail", record))
     reasons = filter(None, [record.outcome, failed, record.inconclusive])
     logging.getLogger(__name__).info("verdict: %s", "; ".join(reasons))
 

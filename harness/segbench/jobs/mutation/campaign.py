@@ -10,12 +10,7 @@ from segbench.dut.session import Session
 from segbench.emulation.firmware import Firmware
 from segbench.emulation.mutants import Coverage, Mutant, Program
 from segbench.emulation.target import EmulatorOptions
-from segbench.jobs.mutation.replay import (
-    Behaviour,
-    RecordedRun,
-    RunRecorder,
-    changes_behaviour,
-)
+from segbench.jobs.mutation.replay import Behaviour, RecordedRun, RunRecorder, changes_behaviour
 from segbench.spec.record import Outcome, given
 from segbench.spec.scoreboard import ANY_FAILURE
 from segbench.support.errors import NoVerdict

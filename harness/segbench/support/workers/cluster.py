@@ -2,10 +2,7 @@
 
 import logging
 from collections.abc import Callable
-from concurrent.futures import (
-    BrokenExecutor,
-    CancelledError,
-)
+from concurrent.futures import BrokenExecutor, CancelledError
 from contextlib import suppress
 from typing import Any
 
