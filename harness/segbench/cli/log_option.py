@@ -15,7 +15,7 @@ Log = Annotated[
 
 
 def start_log(path: Path | None, others: Sequence[Path | None] = ()) -> None:
-    """Until the command ends. `others` are files that the command may create without `check_outputs`."""
+    """Logs to `path` until the command ends. `others` are files it may create without `check_outputs`."""
     if path is None:
         return
     from segbench.support.diagnostic_log import LogFile, is_log

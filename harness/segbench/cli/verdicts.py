@@ -65,7 +65,10 @@ def claim_folder(
 
 
 class Verdicts:
-    """Make one first thing in a command: from then on, the report folder holds no earlier run's outcome."""
+    """Runs a command's judging, prints the record, writes the report and exits with the status.
+
+    Make one first thing in a command: from then on, the report folder holds no earlier run's outcome.
+    """
 
     def __init__(
         self,

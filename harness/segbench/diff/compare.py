@@ -147,7 +147,7 @@ def _shared_inputs(a: Channels, b: Channels) -> int:
 def _first_of_each_channel(
     a: Channels, b: Channels, shared: int, ratio: float, same_tone: Same, ground: CommonGround
 ) -> Iterator[tuple[Difference, bool]]:
-    """Up to the point at which the inputs part, or a trace ends; and whether each is sure."""
+    """Each channel's first difference before the inputs part or a trace ends, and whether it is sure."""
     marks = a.marks[: shared + 2], b.marks[: shared + 2]
     hidden = ground.a.hidden_inputs, ground.b.hidden_inputs
     never_probed = len(ground.a.unprobed_digits | ground.b.unprobed_digits)

@@ -39,7 +39,7 @@ def saved_figure(
 
 
 def figure_png(figure: Figure) -> bytes:
-    """For a page. Draw and call this under `plain_text`."""
+    """The figure as a PNG to embed in a page. Draw it, and call this, under `plain_text`."""
     image = io.BytesIO()
     figure.savefig(image, format="png", dpi=100)
     return image.getvalue()

@@ -136,7 +136,7 @@ def stamp_text(stamp: Stamp | None) -> str:
 
 
 def verdict_of(measurement: Measurement, record: Record) -> str:
-    """Empty for one that judges nothing."""
+    """A measurement's verdict, which is empty if it has no limits."""
     if measurement.low is None and measurement.high is None:
         return ""
     if within_limits(measurement):

@@ -152,7 +152,7 @@ class ReportFolder:
         Marker(self._kind.command, False, dict.fromkeys(self._writes) | self._kept).save(self.path)
 
     def _earlier_report(self) -> tuple[Marker | None, list[str]]:
-        """Its marker, and its files. Refuses one of another kind, unless that is only a notice."""
+        """The marker and files of the folder's report. Refuses another kind, unless it is only a notice."""
         if self._kind != SOAK and holds_a_soak(self.path):
             raise self._taken_by(SOAK)
         markers = reports_in(self.path)
@@ -176,7 +176,7 @@ class ReportFolder:
         return self._recording.name == TRACE_FILE or any(is_same_file(each, self.path) for each in places)
 
     def _remove(self, names: Sequence[str]) -> None:
-        """All that can be, since on Windows a program that has one open keeps that one there."""
+        """Tries every file even if one fails, as on Windows when another program has it open."""
         with ExitStack() as each:
             for name in reversed(names):
                 each.callback(remove_file, self.path / name)

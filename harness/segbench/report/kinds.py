@@ -45,7 +45,7 @@ class Marker:
         return _KINDS[self.command]
 
     def files_in(self, folder: Path) -> list[str]:
-        """Those that are still there as they were written."""
+        """The report's files that are still in the folder, at the size they were written."""
         found = sizes_in(folder, self.kind.files)
         return [name for name, size in found.items() if self.sizes.get(name, -1) in (size, None)]
 

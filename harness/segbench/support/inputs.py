@@ -78,7 +78,7 @@ def is_same_file(first: AnyPath, second: AnyPath) -> bool:
 
 @cache
 def _listen() -> None:
-    """Once, since Python cannot take such a hook away again."""
+    """Installs the audit hook only once, since Python cannot remove it."""
     sys.addaudithook(_on_event)
 
 

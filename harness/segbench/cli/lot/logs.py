@@ -18,7 +18,7 @@ def _path(lot: LotFile, kind: Kind, serial: str, number: int) -> Path:
 
 @contextmanager
 def logging_attempt(lot: LotFile, kind: Kind, serial: str) -> Iterator[None]:
-    """For the unit's next attempt, which goes ahead even if it can have no log."""
+    """Logs the unit's next attempt, which goes ahead even if it can have no log."""
     path = _path(lot, kind, serial, 1 + sum(each.kind == kind for each in lot.attempts(serial)))
     with ExitStack() as stack:
         try:
@@ -31,7 +31,7 @@ def logging_attempt(lot: LotFile, kind: Kind, serial: str) -> Iterator[None]:
 
 
 def stored_log(lot: LotFile, attempt: Attempt) -> bytes:
-    """Empty if it has been deleted, or was left behind when the lot was moved."""
+    """The attempt's log; empty if it has been deleted, or was left behind when the lot was moved."""
     with suppress(InputError):
         return read_bytes(_path(lot, attempt.kind, attempt.serial, attempt.number), 2 * MAX_KEPT_BYTES)
     return b""

@@ -48,7 +48,10 @@ class Station:
             bench.close()
 
     def _known_good(self, serial: str) -> KnownGood:
-        """By the last other unit that made contact. Few hands work every line, so any recent unit will do."""
+        """The switches and probes that the last other unit to make contact showed to work.
+
+        Few hands work every output line, so for those any recent unit will do.
+        """
         recent = self._lot.latest_on(self._file.source.path.name, _ATTEMPTS_RECALLED)
         own: list[Record] = []
         others: list[Record] = []

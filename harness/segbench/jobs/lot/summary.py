@@ -37,7 +37,7 @@ class Distribution:
 
     @property
     def limits(self) -> list[float]:
-        """More than two, if the benches' files differ."""
+        """Every limit that was applied: more than two, if the benches' files differ."""
         return sorted({end for _, each in self.values for end in (each.low, each.high) if end is not None})
 
     @property

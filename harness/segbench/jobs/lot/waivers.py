@@ -27,7 +27,7 @@ class Cover:
 
     @property
     def faults(self) -> list[str]:
-        """As far as they can be known again. One "no" from the operator cannot be told from another."""
+        """The waived faults that a retest can recognise. One "no" from the operator is like any other."""
         assert self.attempt.record
         clause = self.waiver.clause
         results = [each for each in self.attempt.record.clauses if each.clause.id == clause]
@@ -78,7 +78,7 @@ def _accepted(waiver: Waiver, attempts: Sequence[Attempt]) -> list[Attempt]:
 
 
 def with_waivers(record: Record, covers: Sequence[Cover], attempt: int | None = None) -> Record:
-    """`attempt` is the id of the one that gave the record."""
+    """The record with each covered failure marked as waived. `attempt` is the id of the one that gave it."""
     clauses, remarks = [], []
     for result in record.clauses:
         own = [each for each in covers if each.waiver.clause == result.clause.id and result.verdict == "fail"]

@@ -87,7 +87,7 @@ def try_mutant(device: Device, baseline: Baseline, seed: int, mutant: Mutant) ->
 def try_mutants(
     device: Device, baseline: Baseline, mutants: Sequence[Mutant], seed: int, workers: Workers
 ) -> Iterator[MutantResult]:
-    """In order, and the same however many workers share them."""
+    """Each mutant's result, in order, and the same however many workers share them."""
     return workers.map(partial(_try_in_worker, DeviceRef.of(device), baseline, seed), mutants)
 
 

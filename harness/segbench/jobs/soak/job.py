@@ -57,7 +57,7 @@ class Soak:
             progress(f"{counted(hands, 'hand')}, {rate:,.0f} a second{violated}", hands / plan.hands)
 
     def conclude(self, named: Sequence[str], workers: Workers, progress: Progress) -> Record:
-        """Of what has been saved, which after an interrupt is less than the plan."""
+        """The record of what has been saved, which after an interrupt is less than the plan."""
         journal, plan = self._saved_journal(), self._plan
         record = record_of(self._subject.device.open(), plan, journal)
         if not all(map(journal.has, plan.units())):

@@ -26,7 +26,7 @@ Case = tuple[PlannedUnit, str | None]
 
 
 def cases_of(plan: Plan, totals: Totals) -> list[Case]:
-    """Each with the first unit that showed it."""
+    """Each violated clause, or None for no verdict, with the first unit that showed it."""
     numbers: dict[str | None, int] = {
         name: seen.unit for name, seen in sorted(totals.first_sightings.items())
     }

@@ -35,7 +35,7 @@ class Workers(AbstractContextManager["Workers"]):
         """Takes tasks only as workers come free, so there may be any number."""
 
     def map(self, function: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
-        """In the order of the tasks."""
+        """As `as_completed`, but gives only the results, in the order of the tasks."""
         early: dict[int, Result] = {}
         due = 0
         for (number, _), result in self.as_completed(partial(_call_numbered, function), enumerate(tasks)):

@@ -35,7 +35,7 @@ class Cluster(Pool):
         self._executor = self._client.get_executor(pure=False)
 
     def _size(self) -> int:
-        """Asked again and again, so that workers may come and go."""
+        """The cluster's threads, counted afresh each time since workers may come and go."""
         try:
             if not (threads := sum(self._client.nthreads().values())):
                 self._client.wait_for_workers(1, WORKER_SECONDS)
