@@ -41,8 +41,8 @@ def export(
         ),
     ],
     device_name: TraceDevice = None,
-    start: Annotated[float, time_option("--from", "Export from this time on, such as 2.5s.")] = 0.0,
-    stop: Annotated[float, time_option("--to", "Export up to this time.")] = math.inf,
+    start: Annotated[float | None, time_option("--from", "Export from this time on, such as 2.5s.")] = None,
+    stop: Annotated[float | None, time_option("--to", "Export up to this time.")] = None,
     drive: Annotated[str | None, _for_pins(drive_option("A"))] = None,
     threshold: Annotated[str | None, _for_pins(threshold_option("middle"))] = None,
     volts: Annotated[
@@ -80,7 +80,8 @@ def export(
     check_outputs([output])
 
     with showing_progress() as progress:
-        job = Job(trace, output, device, start, stop, partial(progress, "Exporting"))
+        window = start or 0.0, math.inf if stop is None else stop
+        job = Job(trace, output, device, *window, partial(progress, "Exporting"))
         if kind in _PIN_KINDS:
             from segbench.export.pins import DEFAULT_SAMPLE_RATE, export_pins, recorded_frame_hz
             from segbench_fixtures.waveforms.lcd_drive import DriveSettings
