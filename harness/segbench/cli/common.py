@@ -1,8 +1,7 @@
 """Exit statuses, and the arguments that several commands share."""
 
 import json
-import sys
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -54,12 +53,27 @@ def choice_option(name: str, choices: Collection[str], help_text: str) -> Any:
     return typed_option(name, "|".join(choices), lambda text: known_name("choice", text, choices), help_text)
 
 
+def output_option(help_text: str, metavar: str = "FILE") -> Any:
+    return Option("--output", "-o", metavar=metavar, help=help_text)
+
+
+def port_option(help_text: str, highest: int = 65535) -> Any:
+    """For a TCP port to listen on, where 0 is any free one."""
+    help_text += "; any free one by default."
+    return Option(metavar="N", min=0, max=highest, show_default=False, help=help_text)
+
+
 def print_json(result: object) -> None:
     print(json.dumps(result, indent=2, default=str))
 
 
-def warn(text: str) -> None:
-    print(f"segbench: {text}", file=sys.stderr)
+def print_result(as_json: bool, data: object, text: object, written: Iterable[Path] = ()) -> None:
+    """Prints `data` for --json; or else `text`, and a line for each file that was written."""
+    if as_json:
+        print_json(data)
+    else:
+        print(text)
+        say_written(*written)
 
 
 def say_written(*paths: Path) -> None:
@@ -112,3 +126,8 @@ FromTrace = Annotated[
     Path | None, Option("--from-trace", metavar="FILE", help="Judge a recording, not a live unit.")
 ]
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
+Jobs = Annotated[int | None, count_option("--jobs", "Use this many processes; one a core by default.")]
+Scheduler = Annotated[
+    str | None,
+    Option("--scheduler", metavar="ADDRESS", help="Use the Dask cluster here, such as tcp://host:8786."),
+]

@@ -14,8 +14,8 @@ from segbench.cli.common import (
     Rom,
     Seed,
     count_option,
-    print_json,
-    say_written,
+    output_option,
+    print_result,
 )
 from segbench.cli.log_option import Log, start_log
 from segbench.support.errors import InputError
@@ -36,7 +36,7 @@ def learn(
         ),
     ] = None,
     *,
-    folder: Annotated[Path, Option("--output", "-o", metavar="DIR", help="Write the device in this folder.")],
+    folder: Annotated[Path, output_option("Write the device in this folder.", "DIR")],
     like_name: Annotated[
         str | None,
         Option(
@@ -146,11 +146,5 @@ def _on_a_bench(
 
 
 def _print(report: "MapReport | GuidedReport", as_json: bool) -> None:
-    if as_json:
-        print_json(report.json())
-    else:
-        print(report.text())
-        say_written(*(report.saved.folder / name for name in report.saved.written))
-
-
-COMMANDS = [learn]
+    written = [report.saved.folder / name for name in report.saved.written]
+    print_result(as_json, report.json(), report.text(), written)

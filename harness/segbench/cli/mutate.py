@@ -4,8 +4,17 @@ from typing import Annotated
 
 from typer import Exit, Option
 
-from segbench.cli.common import FAILED, PASSED, DeviceName, Json, Seed, count_option, print_json
-from segbench.cli.worker_options import Jobs, Scheduler
+from segbench.cli.common import (
+    FAILED,
+    PASSED,
+    DeviceName,
+    Jobs,
+    Json,
+    Scheduler,
+    Seed,
+    count_option,
+    print_result,
+)
 
 _FLIPS = 300
 
@@ -51,11 +60,5 @@ def mutate(
             show(trial.mutant.name, len(trials) / len(mutants))
 
     summary = MutationSummary(program, baseline.coverage, trials)
-    if as_json:
-        print_json(summary.json())
-    else:
-        print(summary.text())
+    print_result(as_json, summary.json(), summary.text())
     raise Exit(PASSED if summary.every_named_fault_caught else FAILED)
-
-
-COMMANDS = [mutate]

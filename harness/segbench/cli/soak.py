@@ -11,18 +11,18 @@ from segbench.cli.common import (
     INTERRUPTED,
     STATUS_OF_OUTCOME,
     DeviceName,
+    Jobs,
     Json,
     Rom,
+    Scheduler,
     Seed,
     count_option,
     say_written,
     typed_option,
-    warn,
 )
 from segbench.cli.verdicts import claim_folder, print_record
-from segbench.cli.worker_options import Jobs, Scheduler
 from segbench.report.kinds import PAGE_FILE, SOAK
-from segbench.support.errors import NoVerdict, comes_of_ctrl_c
+from segbench.support.errors import NoVerdict, comes_of_ctrl_c, warn
 from segbench.support.quantities import counted, parse_percent, parse_volts
 
 _RESUME = "the same command goes on from there"
@@ -109,6 +109,3 @@ def soak(
     if not as_json:
         say_written(folder / PAGE_FILE)
     raise Exit(INTERRUPTED if interrupted else STATUS_OF_OUTCOME[record.outcome])
-
-
-COMMANDS = [soak]

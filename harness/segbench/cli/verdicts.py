@@ -44,7 +44,9 @@ def print_record(record: "Record", labels: Mapping[str, str], as_json: bool) -> 
 
 
 def log_verdict(record: "Record") -> None:
-    failed = ", ".join(each.clause.id for each in record.clauses if each.verdict == "fail")
+    from segbench.spec.record import given
+
+    failed = ", ".join(given("fail", record))
     reasons = filter(None, [record.outcome, failed, record.inconclusive])
     logging.getLogger(__name__).info("verdict: %s", "; ".join(reasons))
 
@@ -63,7 +65,10 @@ def claim_folder(
 
 
 class Verdicts:
-    """Make one first thing in a command: from then on, the report folder holds no earlier run's outcome."""
+    """Runs a command's judging, prints the record, writes the report and exits with the status.
+
+    Make one first thing in a command: from then on, the report folder holds no earlier run's outcome.
+    """
 
     def __init__(
         self,

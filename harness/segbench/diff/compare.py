@@ -7,7 +7,7 @@ from functools import partial
 from itertools import chain, pairwise
 from typing import Any, Literal
 
-from segbench.diff.align import Aligner, Mismatch
+from segbench.diff.align import ROUNDING, Aligner, Mismatch
 from segbench.diff.clock_ratio import Same, delay_ratio, pitch_ratio, time_ratio
 from segbench.diff.common_ground import CommonGround, common_ground
 from segbench.diff.hidden_inputs import beyond_timing
@@ -22,7 +22,6 @@ from segbench.trace.trace_file import Trace
 ChannelName = Literal["inputs", "lcd", "tone", "lines", "length"]
 
 _FLEETING_PICTURE = 0.05  # about three scans: whether two of them catch it is luck
-ROUNDING = 1e-6
 
 
 @dataclass(frozen=True)
@@ -148,7 +147,7 @@ def _shared_inputs(a: Channels, b: Channels) -> int:
 def _first_of_each_channel(
     a: Channels, b: Channels, shared: int, ratio: float, same_tone: Same, ground: CommonGround
 ) -> Iterator[tuple[Difference, bool]]:
-    """Up to the point at which the inputs part, or a trace ends; and whether each is sure."""
+    """Each channel's first difference before the inputs part or a trace ends, and whether it is sure."""
     marks = a.marks[: shared + 2], b.marks[: shared + 2]
     hidden = ground.a.hidden_inputs, ground.b.hidden_inputs
     never_probed = len(ground.a.unprobed_digits | ground.b.unprobed_digits)

@@ -12,7 +12,7 @@ from segbench.cli.common import STATUS_OF_OUTCOME, DeviceName, Json, RequiredBen
 from segbench.cli.log_option import Log, start_log
 from segbench.cli.lot.arguments import Lot, Operator, Serial
 from segbench.cli.verdicts import log_verdict, print_record
-from segbench.support.errors import InputError
+from segbench.support.errors import InputError, warn
 
 _NOT_REACHED = "the input ended before its turn"
 
@@ -73,7 +73,7 @@ def screen(
     from segbench.device.device import load_device
     from segbench.jobs.lot import queue
     from segbench.jobs.lot.serials import checked_serial, read_serials
-    from segbench.jobs.lot.standing import Result, standing_of, worst
+    from segbench.jobs.lot.standing import Result, cause_of, standing_of, worst
     from segbench.jobs.lot.station import Station
     from segbench.jobs.lot.store import LotFile
 
@@ -101,7 +101,7 @@ def screen(
                 break
             with logging_attempt(lot, "screening", serial):
                 log_verdict(record := station.screen(serial, None if unattended else console.ask))
-            results.append(Result.of(serial, record))
+            results.append(Result(serial, record.outcome, cause_of(record)))
             print(results[-1], file=sys.stderr if as_json else sys.stdout, flush=True)
     if listing:  # a list is judged whole, with the units that an earlier run tested
         judged = [standing_of(lot, each) for each in {each.casefold(): each for each in named}.values()]
@@ -118,7 +118,7 @@ def screen(
         listed = f" of the {len(judged):,} listed" if listing else ""
         print(f"Screened {len(results):,}{listed}; `segbench lot report` sums up the lot.")
     if not judged:
-        print("segbench: no verdict, since no serial number was given", file=sys.stderr)
+        warn("no verdict, since no serial number was given")
     raise Exit(STATUS_OF_OUTCOME[outcome])
 
 

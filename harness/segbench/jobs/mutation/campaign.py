@@ -10,13 +10,8 @@ from segbench.dut.session import Session
 from segbench.emulation.firmware import Firmware
 from segbench.emulation.mutants import Coverage, Mutant, Program
 from segbench.emulation.target import EmulatorOptions
-from segbench.jobs.mutation.replay import (
-    Behaviour,
-    RecordedRun,
-    RunRecorder,
-    changes_behaviour,
-)
-from segbench.spec.record import Outcome
+from segbench.jobs.mutation.replay import Behaviour, RecordedRun, RunRecorder, changes_behaviour
+from segbench.spec.record import Outcome, given
 from segbench.spec.scoreboard import ANY_FAILURE
 from segbench.support.errors import NoVerdict
 from segbench.support.workers.base import Workers
@@ -85,17 +80,14 @@ def try_mutant(device: Device, baseline: Baseline, seed: int, mutant: Mutant) ->
     changes = None
     if not mutant.aimed_at:
         changes = changes_behaviour(new_session(), baseline.script, baseline.behaviour)
-    failed, noted = (
-        tuple(result.clause.id for result in record.clauses if result.verdict == verdict)
-        for verdict in ("fail", "noted")
-    )
+    failed, noted = tuple(given("fail", record)), tuple(given("noted", record))
     return MutantResult(mutant, record.outcome, failed, noted, changes)
 
 
 def try_mutants(
     device: Device, baseline: Baseline, mutants: Sequence[Mutant], seed: int, workers: Workers
 ) -> Iterator[MutantResult]:
-    """In order, and the same however many workers share them."""
+    """Each mutant's result, in order, and the same however many workers share them."""
     return workers.map(partial(_try_in_worker, DeviceRef.of(device), baseline, seed), mutants)
 
 
