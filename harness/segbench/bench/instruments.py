@@ -16,15 +16,12 @@ if TYPE_CHECKING:
 
 
 class UnitSupply:
+    """The supply once it is on: the driver's own methods, but too high a voltage is bad input."""
+
     def __init__(self, driver: "PowerSupply", nominal_volts: float) -> None:
         self._driver, self.nominal_volts, self.ceiling_volts = driver, nominal_volts, driver.ceiling_volts
-
-    def at_most(self, volts: float) -> float:
-        """The highest voltage up to that one that the supply can be set to."""
-        return self._driver.at_most(volts)
-
-    def nearest(self, volts: float) -> float:
-        return self._driver.nearest(volts)
+        self.at_most, self.nearest = driver.at_most, driver.nearest
+        self.check, self.switch_off = driver.check, driver.switch_off
 
     def set_volts(self, volts: float) -> None:
         """Sets the nearest voltage that the supply has."""
@@ -34,14 +31,6 @@ class UnitSupply:
             self._driver.set_volts(volts)
         except AboveCeiling as error:
             raise InputError(f"{error}; the ceiling is supply.max_volts in the bench file") from None
-
-    def check(self) -> None:
-        """Raises `BenchError` if the output has tripped or sagged."""
-        self._driver.check()
-
-    def switch_off(self) -> None:
-        """For good: whatever is asked of it afterwards raises `BenchError`."""
-        self._driver.switch_off()
 
 
 @dataclass

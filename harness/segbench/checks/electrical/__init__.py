@@ -79,8 +79,7 @@ def _measure(session: Session, bench: Bench, watcher: Watcher, sheet: ResultShee
     if "tune" in session.device.steps:
         _log.info("electrical: the clock")
         usual = play_tune(session, watcher)
-        if supply:
-            supply.check()
+        session.target.check_equipment()
         enter_clock(sheet, usual)
     else:
         sheet.miss([CLOCK, CLOCK_SLOPE, LOWEST], "the device file has no tune step")
@@ -88,18 +87,18 @@ def _measure(session: Session, bench: Bench, watcher: Watcher, sheet: ResultShee
 
     if instruments.meter and settings.meter:
         _log.info("electrical: the currents")
-        Currents(session, watcher, instruments.meter, settings.meter, supply, sheet).measure()
+        Currents(session, watcher, instruments.meter, settings.meter, sheet).measure()
     else:
         sheet.miss([RUNNING, STANDBY], "the bench has no meter")
 
-    if instruments.scope and sheet.has(BIAS):
+    if instruments.scope and BIAS in sheet.limits:
         _log.info("electrical: the LCD's drive")
         _start_up(session)
-        measure_lcd(session, instruments.scope, supply, sheet)
+        measure_lcd(session, instruments.scope, sheet)
     else:
         sheet.miss(OF_THE_LCD, "the bench has no scope")
 
-    if usual and supply and sheet.has(LOWEST):
+    if usual and supply and LOWEST in sheet.limits:
         _log.info("electrical: sweeping the supply")
         sweep_supply(session, watcher, supply, sheet, usual)
     elif usual:

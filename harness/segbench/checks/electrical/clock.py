@@ -39,7 +39,7 @@ def sweep_supply(
         session.power(False)
         session.supply(volts)
         response = play_tune(session, watcher)
-        supply.check()
+        session.target.check_equipment()
         if response == usual:
             clocks[volts] = response.clock
         return response == usual
@@ -54,7 +54,7 @@ def sweep_supply(
         middle = supply.nearest((too_low + lowest) / 2)
         too_low, lowest = (too_low, middle) if works(middle) else (middle, lowest)
     # A limit within the last step is tried too, so that the size of the steps fails no unit.
-    limit = sheet.limit(LOWEST)
+    limit = sheet.limits[LOWEST]
     most = limit.max if limit and limit.max is not None else math.inf
     if too_low < most < lowest and (allowed := supply.at_most(most)) > too_low:
         too_low, lowest = (too_low, allowed) if works(allowed) else (allowed, lowest)
@@ -86,7 +86,7 @@ def _enter_slope(sheet: ResultSheet, volts: list[float], errors: list[float]) ->
         PlotSeries(f"{slope:.1f} %/V", ends, [round(intercept + slope * each, 3) for each in ends]),
     ]
     title = f"RC clock against supply; the unit works down to {volts[0]:g} V"
-    sheet.plot(Plot(title, "supply, V", "clock error, %", series))
+    sheet.plots.append(Plot(title, "supply, V", "clock error, %", series))
 
 
 def _percent(clock: float) -> float:

@@ -5,7 +5,6 @@ from statistics import fmean
 from typing import TYPE_CHECKING
 
 from segbench.bench.instrument_settings import MeterSettings
-from segbench.bench.instruments import UnitSupply
 from segbench.checks.electrical.response import Watcher
 from segbench.checks.electrical.sheet import RUNNING, STANDBY, Quantity, ResultSheet
 from segbench.checks.steps import attempt
@@ -22,19 +21,13 @@ _MIN_OF_RANGE = 2e-4  # below this, a reading could be the meter's own offset
 
 
 class Currents:
-    """Measures the running and standby currents with the meter or the supply."""
+    """Measures the running and standby currents with the meter."""
 
     def __init__(
-        self,
-        session: Session,
-        watcher: Watcher,
-        meter: "Meter",
-        settings: MeterSettings,
-        supply: UnitSupply | None,
-        sheet: ResultSheet,
+        self, session: Session, watcher: Watcher, meter: "Meter", settings: MeterSettings, sheet: ResultSheet
     ) -> None:
         self._session, self._watcher, self._meter, self._settings = session, watcher, meter, settings
-        self._supply, self._sheet = supply, sheet
+        self._sheet = sheet
         self._series: list[PlotSeries] = []
 
     def measure(self) -> None:
@@ -52,7 +45,7 @@ class Currents:
         else:
             self._sheet.miss([STANDBY], "the device file has no standby step")
         if self._series:
-            self._sheet.plot(Plot("Supply current", "reading", "µA", self._series, log_y=True))
+            self._sheet.plots.append(Plot("Supply current", "reading", "µA", self._series, log_y=True))
 
     def _measure_standby(self) -> None:
         self._change_range(self._settings.standby_range_ma)
@@ -82,10 +75,9 @@ class Currents:
         return []
 
     def _enter(self, quantity: Quantity, readings: list[float], range_setting: str) -> None:
-        if self._supply:
-            self._supply.check()
+        self._session.target.check_equipment()
         sheet, full_scale = self._sheet, self._meter.range_amps * _MICRO
-        limit = sheet.limit(quantity)
+        limit = sheet.limits[quantity]
         if not readings:
             sheet.miss([quantity], "the unit never fell silent")
         elif math.inf not in readings:

@@ -4,7 +4,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from segbench.bench.instruments import UnitSupply
 from segbench.checks.electrical.sheet import (
     BIAS,
     DUTY,
@@ -28,7 +27,7 @@ _MAX_ZERO_DIVISIONS = 0.5
 _POINTS_PLOTTED = 600
 
 
-def measure_lcd(session: Session, scope: "Scope", supply: UnitSupply | None, sheet: ResultSheet) -> None:
+def measure_lcd(session: Session, scope: "Scope", sheet: ResultSheet) -> None:
     """The unit must be running. It may be left switched off."""
     for scale in _VOLTS_A_DIVISION:
         waveforms = scope.capture(_SWEEP_SECONDS, scale)
@@ -38,8 +37,7 @@ def measure_lcd(session: Session, scope: "Scope", supply: UnitSupply | None, she
     else:
         sheet.miss(OF_THE_LCD, "the scope's inputs are off its screen: set both probes to 10×")
         return
-    if supply:
-        supply.check()
+    session.target.check_equipment()
 
     # Each channel's own offset is as large as the DC that is looked for.
     session.power(False)
@@ -66,7 +64,7 @@ def measure_lcd(session: Session, scope: "Scope", supply: UnitSupply | None, she
         sheet.miss([OFFSET], "channel 2 of the scope shows no LCD drive: put its probe on a SEG")
     else:
         sheet.enter(OFFSET, 1000 * float((seg - com)[drive.span].mean()))
-    sheet.plot(_two_scans({"COM": com, "SEG": seg}, drive, interval))
+    sheet.plots.append(_two_scans({"COM": com, "SEG": seg}, drive, interval))
 
 
 def _two_scans(pins: dict[str, Volts], drive: ComDrive, interval: float) -> Plot:

@@ -45,17 +45,11 @@ class ResultSheet:
     """
 
     def __init__(self, session: Session, limits: Mapping[Quantity, Limit | None]) -> None:
-        self._session, self._limits = session, limits
+        self._session, self.limits = session, limits
         self._entries: dict[Quantity, tuple[float, Measurement]] = {}
         self._details: list[Measurement] = []
         self._missed: dict[str, list[Quantity]] = {}
-        self._plots: list[Plot] = []
-
-    def has(self, quantity: Quantity) -> bool:
-        return quantity in self._limits
-
-    def limit(self, quantity: Quantity) -> Limit | None:
-        return self._limits[quantity]
+        self.plots: list[Plot] = []
 
     def enter(self, quantity: Quantity, value: float) -> None:
         """Infinity stands for a value that is known only to be above the limit."""
@@ -68,20 +62,17 @@ class ResultSheet:
         self._details.append(Measurement(name, round(value, 3), quantity.unit, None, None, quantity.clause))
 
     def miss(self, quantities: Iterable[Quantity], reason: str) -> None:
-        self._missed.setdefault(reason, []).extend(each for each in quantities if each in self._limits)
-
-    def plot(self, plot: Plot) -> None:
-        self._plots.append(plot)
+        self._missed.setdefault(reason, []).extend(each for each in quantities if each in self.limits)
 
     def limit_lines(self, quantity: Quantity, x: tuple[float, float]) -> list[PlotSeries]:
-        limit = self._limits[quantity]
+        limit = self.limits[quantity]
         ends = (limit.min, limit.max) if limit else ()
         return [PlotSeries(f"{quantity.name} limit", x, (y, y), "limit") for y in ends if y is not None]
 
     def record(self, remarks: Iterable[str], failure: str | None) -> Record:
         session = self._session
         measurements = [measurement for _, measurement in self._entries.values()] + self._details
-        order = [quantity.clause for quantity in self._limits]
+        order = [quantity.clause for quantity in self.limits]
         missed = [
             f"Not measured: {', '.join(each.name for each in quantities)}, since {reason}."
             for reason, quantities in self._missed.items()
@@ -91,28 +82,28 @@ class ResultSheet:
             f"your limits.{each.setting} could not be checked, since {reason}"
             for reason, quantities in self._missed.items()
             for each in quantities
-            if each.setting and self._limits[each] and each not in self._entries
+            if each.setting and self.limits[each] and each not in self._entries
         ]
         return Record(
             session.device.name,
             {"device": session.device.name, **session.target.origin},
-            [self._result(quantity) for quantity in self._limits],
+            [self._result(quantity) for quantity in self.limits],
             (),
             sorted(measurements, key=lambda each: order.index(each.clause)),
             0,
             session.time,
             inconclusive=failure or "; ".join(unjudged) or None,
             remarks=[*missed, *remarks],
-            plots=self._plots,
+            plots=self.plots,
         )
 
     def _measurement(self, quantity: Quantity, value: float) -> Measurement:
-        limit = self._limits[quantity]
+        limit = self.limits[quantity]
         low, high = (limit.min, limit.max) if limit else (None, None)
         return Measurement(quantity.name, float(f"{value:.4g}"), quantity.unit, low, high, quantity.clause)
 
     def _result(self, quantity: Quantity) -> ClauseResult:
-        limited = self._limits[quantity] is not None
+        limited = self.limits[quantity] is not None
         allowed = limits_text(self._measurement(quantity, 0))
         if limited:
             text = quantity.statement or f"The {quantity.name} is {allowed}: your limits.{quantity.setting}."
