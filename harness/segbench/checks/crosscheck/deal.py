@@ -22,15 +22,20 @@ class Deal:
         self.moves: list[int] = []  # each an index into the values of its choice
         self._widths: dict[int, int] = {}
         self.on_show: Collection[str] = ()
+        self.is_finished = False  # once it is, any further card or move is left to the firmware
 
-    def card(self, number: int) -> str:
-        if number == len(self.cards):
+    def card(self, number: int) -> str | None:
+        if number >= len(self.cards):
+            if self.is_finished:
+                return None
             self.cards.append(self._stand_ins()[0])
             self.open.add(number)
         return self.cards[number]
 
-    def choice(self, number: int, values: Sequence[int]) -> int:
-        if number == len(self.moves):
+    def choice(self, number: int, values: Sequence[int]) -> int | None:
+        if number >= len(self.moves):
+            if self.is_finished:
+                return None
             self.moves.append(0)
         self._widths[number] = len(values)
         return values[self.moves[number] % len(values)]
@@ -74,14 +79,3 @@ class Deal:
         taken = {*self.on_show, *(self.cards[draw] for draw in self.open)}
         recent = self.cards[-_RECENT:]
         return sorted(_STAND_INS, key=lambda card: (card in taken, card in recent))
-
-
-class FinishedDeal:
-    def __init__(self, script: Deal) -> None:
-        self._cards, self._moves = script.cards, script.moves
-
-    def card(self, number: int) -> str | None:
-        return self._cards[number] if number < len(self._cards) else None
-
-    def choice(self, number: int, values: Sequence[int]) -> int | None:
-        return values[self._moves[number] % len(values)] if number < len(self._moves) else None

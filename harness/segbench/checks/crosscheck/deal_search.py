@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from segbench.cards.deck import COVERED
-from segbench.checks.crosscheck.deal import Deal
 from segbench.checks.crosscheck.reference import Reference, ReferenceState
 from segbench.checks.crosscheck.state import State
 from segbench.checks.crosscheck.transitions import Transition
@@ -28,8 +27,8 @@ class _Taken:
 class DealSearch:
     """Searches for the cards and moves with which the emulator reaches each state that the unit did."""
 
-    def __init__(self, reference: Reference, script: Deal) -> None:
-        self._reference, self._script = reference, script
+    def __init__(self, reference: Reference) -> None:
+        self._reference, self._deal = reference, reference.deal
         self._history: list[_Taken] = []
         self._valid = 0  # how many of those moments follow from the cards in `_played`
         self._played: dict[int, str] = {}
@@ -38,32 +37,32 @@ class DealSearch:
 
     def follow(self, step: Transition) -> State | None:
         """None if the emulator can do the same; otherwise the nearest that it gets."""
-        reference, script = self._reference, self._script
+        reference, deal = self._reference, self._deal
         self._history.append(_Taken(step, reference.moment()))
         self._valid, self._nearest, self._replays = len(self._history), None, 0
-        self._played = script.open_cards()
-        script.on_show = step.state.cards
+        self._played = deal.open_cards()
+        deal.on_show = step.state.cards
         drawn, chosen, guesses = reference.drawn, reference.chosen, dict(self._played)
         for guessing in (False, True):
             while True:
-                script.cut(drawn)
-                script.assign(guesses)
+                deal.cut(drawn)
+                deal.assign(guesses)
                 if self._fits(guessing):
                     self._settle(step)
                     return None
-                if not script.next_moves(chosen, reference.chosen):
+                if not deal.next_moves(chosen, reference.chosen):
                     break
         return self._nearest
 
     def start_over(self) -> None:
         """Forgets the play so far, after a step that could not be followed."""
-        self._script.cut(self._reference.drawn)
-        self._script.open.clear()
+        self._deal.cut(self._reference.drawn)
+        self._deal.open.clear()
         self._history.clear()
 
     def _fits(self, guessing: bool) -> bool:
         """Puts the unit's cards in place of stand-ins until none is left to correct."""
-        script = self._script
+        deal = self._deal
         for _ in range(_MAX_CORRECTIONS):
             step, state = self._replay()
             cards = step.state.cards
@@ -71,40 +70,40 @@ class DealSearch:
                 draw: theirs
                 for ours, theirs in state.places(step.state)
                 if ours != theirs and theirs in cards
-                if (draw := script.draw_of(ours, self._reference.drawn)) is not None
+                if (draw := deal.draw_of(ours, self._reference.drawn)) is not None
             }
             if not corrections:
                 break
-            script.assign(corrections)
+            deal.assign(corrections)
         if step is self._history[-1].step and not step.state.differences(state):
             return True
         if not guessing:
             return False
-        before = script.open_cards()
+        before = deal.open_cards()
         for draw, card in list(self._guesses(step.state, state)):
-            script.assign(before)
-            script.assign({draw: card})
+            deal.assign(before)
+            deal.assign({draw: card})
             if self._fits(guessing=False):
                 return True
         return False
 
     def _guesses(self, unit: State, ours: State) -> Iterator[tuple[int, str]]:
         """For a covered card that matters before it is shown, as when it makes the dealer a natural."""
-        script, drawn = self._script, self._reference.drawn
-        hidden = [draw for draw in script.open if draw < drawn and script.cards[draw] not in ours.cards]
+        deal, drawn = self._deal, self._reference.drawn
+        hidden = [draw for draw in deal.open if draw < drawn and deal.cards[draw] not in ours.cards]
         for our_card, their_card in ours.places(unit):
             if our_card == COVERED and their_card in unit.cards:
                 yield from ((draw, their_card) for draw in sorted(hidden, reverse=True))
-            elif their_card == COVERED and (draw := script.draw_of(our_card, drawn)) is not None:
-                yield from ((draw, card) for card in script.other_stand_ins(draw))
+            elif their_card == COVERED and (draw := deal.draw_of(our_card, drawn)) is not None:
+                yield from ((draw, card) for card in deal.other_stand_ins(draw))
 
     def _replay(self) -> tuple[Transition, State]:
         """Plays on from the first card that has changed, up to a step that differs or else the last."""
-        reference, script, history = self._reference, self._script, self._history
+        reference, deal, history = self._reference, self._deal, self._history
         self._replays += 1
         if self._replays > _MAX_REPLAYS:
             raise NoVerdict(f"at {history[-1].step.t:.2f} s the opponent had too many possible moves to try")
-        cards = script.cards
+        cards = deal.cards
         changed = min(
             (draw for draw, card in self._played.items() if cards[draw : draw + 1] != [card]),
             default=len(cards),
@@ -118,7 +117,7 @@ class DealSearch:
             if index == len(history) or step.state.differences(state):
                 break
             history[index].before = reference.moment()
-        self._valid, self._played = index, script.open_cards()
+        self._valid, self._played = index, deal.open_cards()
         if index == len(history):
             nearest = self._nearest
             if nearest is None or len(step.state.differences(state)) < len(step.state.differences(nearest)):
@@ -127,12 +126,12 @@ class DealSearch:
 
     def _settle(self, step: Transition) -> None:
         """Keeps only the steps that drew a card that is still unseen, and those after them."""
-        script, history = self._script, self._history
-        script.cut(self._reference.drawn)
-        del script.moves[self._reference.chosen :]
-        script.confirm(step.state.cards)
+        deal, history = self._deal, self._history
+        deal.cut(self._reference.drawn)
+        del deal.moves[self._reference.chosen :]
+        deal.confirm(step.state.cards)
         del history[:-_MAX_STEPS_KEPT]
-        script.open = {draw for draw in script.open if draw >= history[0].before.drawn}
-        oldest = min(script.open, default=None)
+        deal.open = {draw for draw in deal.open if draw >= history[0].before.drawn}
+        oldest = min(deal.open, default=None)
         while history and (oldest is None or (len(history) > 1 and history[1].before.drawn <= oldest)):
             del history[0]

@@ -10,7 +10,7 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-from segbench.checks.crosscheck.judging import EXACT, exact_finding
+from segbench.checks.crosscheck.judging import EXACT, NEEDS_POWER_UP, OUT_OF_STEP, exact_finding
 from segbench.checks.wiring.sightings import STARTING_SECONDS
 from segbench.diff.compare import Comparison, Difference, compare
 from segbench.emulation.variants import Trial, Variants, trials_in
@@ -25,7 +25,6 @@ PlayAgain = Callable[[Trial], list[Event]]
 MARGIN_SECONDS = 1.0  # for which the emulators must go on agreeing after a difference
 _MIN_EMULATORS, _MAX_EMULATORS, _EMULATED_SECONDS = 40, 300, 10_000
 _RETRIES = 2
-_OUT_OF_STEP = 0.01  # two units never scan together, so the comparison must not count on that
 
 
 class _Episode(NamedTuple):
@@ -40,7 +39,7 @@ def judge_episodes(
     """Sets the variants' clock to the unit's, and returns remarks. A live unit can be played `again`."""
     episodes = [each for each in _episodes(trace) if each.trial.seconds > 2 * STARTING_SECONDS]
     if not episodes or not trace.panel:
-        scoreboard.cannot_tell("the recording must show the unit being switched on, and its glass")
+        scoreboard.cannot_tell(NEEDS_POWER_UP)
         return []
     _match_clock(episodes, variants)
     seen = {_output(event) for event in trace.events}
@@ -126,7 +125,7 @@ def _compared(reference: Sequence[Event], other: Sequence[Event], ratio: float |
     digits = next((len(each.lcd) for each in (*reference, *other) if type(each) is Picture), 1)
     ours, theirs = (
         Trace(Path(), {"target": "emulator"}, _once_started(events, at, "0" * digits))
-        for events, at in ((reference, STARTING_SECONDS - _OUT_OF_STEP), (other, STARTING_SECONDS))
+        for events, at in ((reference, STARTING_SECONDS - OUT_OF_STEP), (other, STARTING_SECONDS))
     )
     return compare(ours, theirs, ratio)
 
@@ -137,7 +136,7 @@ def _once_started(events: Sequence[Event], at: float, blank: str) -> list[Event]
     kept = [
         each
         for each in events
-        if not (type(each) is Power or (type(each) is Key and each.t < _OUT_OF_STEP))
+        if not (type(each) is Power or (type(each) is Key and each.t < OUT_OF_STEP))
         and not (type(each) is Picture and each.t <= STARTING_SECONDS)
     ]
     return sorted([Picture(at, early[-1] if early else blank), *kept], key=lambda each: each.t)

@@ -11,7 +11,7 @@ from functools import cache
 from random import Random
 
 from segbench.cards.deck import DECK
-from segbench.checks.crosscheck.judging import EXACT, exact_finding
+from segbench.checks.crosscheck.judging import EXACT, NEEDS_POWER_UP, exact_finding
 from segbench.checks.crosscheck.replay import Replay, from_switching_on
 from segbench.diff.compare import Difference, compare
 from segbench.observe.lcd.glass import GlassMap
@@ -30,7 +30,7 @@ def judge_exactly(
 ) -> tuple[float | None, list[str]]:
     """Returns the unit's clock, which a first replay finds if the sound map could not; and remarks."""
     if not trace.panel or not any(type(event) is Power and event.power for event in trace.events):
-        scoreboard.cannot_tell("the recording must show the unit being switched on, and its glass")
+        scoreboard.cannot_tell(NEEDS_POWER_UP)
         return clock, []
     unit = from_switching_on(trace)
     if clock is None:
@@ -85,9 +85,8 @@ class _Stretches:
     def is_racy(self, difference: Difference) -> bool:
         """Whether a replay whose keys and clock are a little off parts from the reference just there too."""
         t = difference.t_a
-        until = (
-            2 ** int(difference.t_b + _LEAD_UP_SECONDS).bit_length()
-        )  # so that later ones reuse the replays
+        # A power of two, so that later differences reuse the replays.
+        until = 2 ** int(difference.t_b + _LEAD_UP_SECONDS).bit_length()
         for seed in range(_EMULATORS):
             for found in self.differences(
                 self._varied(seed, until), bisect_right(self._presses, t - _LEAD_UP_SECONDS)

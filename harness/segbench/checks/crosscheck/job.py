@@ -7,7 +7,6 @@ from pathlib import Path
 
 from segbench.bench.settings import NOT_WIRED
 from segbench.bench.tunes import healthy_clock
-from segbench.checks.crosscheck.deal import Deal, FinishedDeal
 from segbench.checks.crosscheck.episodes import PlayAgain, judge_episodes
 from segbench.checks.crosscheck.exact import judge_exactly
 from segbench.checks.crosscheck.judging import EXACT, STATE, follow_steps
@@ -74,10 +73,8 @@ class Crosscheck:
         events: list[Event] = []
         with session.listening(events.append):
             judged, trouble = _played(session, play, RESTED_SECONDS + 1 if self._names else 1, progress)
-        events.append(End(session.time))
-        trace = Trace(Path("the recording"), dict(session.target.origin), events)
         again = None if self._names or trouble else Trials(session, 0).on_unit
-        record = self._compared(trace, judged, readings, progress, again)
+        record = self._compared(_recording(session, events), judged, readings, progress, again)
         return replace(record, inconclusive=trouble or record.inconclusive)
 
     def by_own_play(self, session: Session, seed: int, progress: Progress) -> Record:
@@ -93,7 +90,7 @@ class Crosscheck:
         with session.listening(events.append):
             for trial in sure_trials(trials, keys):
                 trials.on_unit(trial)
-        trace = Trace(Path("the recording"), dict(session.target.origin), [*events, End(session.time)])
+        trace = _recording(session, events)
         return joined([wiring, self._compared(trace, None, (), progress, trials.on_unit)])
 
     def of_trace(self, trace: Trace, progress: Progress = no_progress) -> Record:
@@ -115,7 +112,7 @@ class Crosscheck:
         """`judged` is what the spec made of this play, if it was watching. It tells the unit's readings."""
         device = self._device
         logging.getLogger(__name__).info("crosscheck: replaying the keys on the emulator")
-        self._check(trace)
+        self._check_keys(trace)
         if judged is None and device.spec:
             judged = validate_trace(device, trace, Limits())
         if judged:
@@ -126,19 +123,19 @@ class Crosscheck:
         clock = healthy_clock(tones, self._model.sounds)
         clauses = [clause for clause, wanted in ((STATE, self._names), (EXACT, self._same_rom)) if wanted]
         scoreboard = Scoreboard(clauses, ())
-        script, remarks = Deal(), []
-        steps = list(steps_of(trace.events, device, self._names)) if self._names else []
         if self._names:
-            reference = Reference(self._model, firmware, clock or 1.0, script, self._names)
-            remarks = follow_steps(steps, reference, script, scoreboard, progress)
-        if not self._names:
+            steps = list(steps_of(trace.events, device, self._names))
+            reference = Reference(self._model, firmware, clock or 1.0, self._names)
+            remarks = follow_steps(steps, reference, scoreboard, progress)
+            if self._same_rom and not scoreboard.first_failure and not scoreboard.doubt:
+                reference.deal.is_finished = True
+                replay = Replay(self._model, firmware, reference.deal, steps)
+                clock, left_out = judge_exactly(trace, replay, clock, scoreboard)
+                remarks += left_out
+        else:
             variants = Variants(self._model.emulated())
             remarks = judge_episodes(trace, variants, scoreboard, again, progress)
             clock = variants.clock
-        elif self._same_rom and not scoreboard.first_failure and not scoreboard.doubt:
-            replay = Replay(self._model, firmware, FinishedDeal(script), steps)
-            clock, left_out = judge_exactly(trace, replay, clock, scoreboard)
-            remarks += left_out
         if clock:
             scoreboard.measured(
                 Measurement("clock ratio, unit to emulator", clock, "", None, None, clauses[-1].id)
@@ -150,10 +147,14 @@ class Crosscheck:
         record = stage_record(scoreboard, device.name, trace.origin, trace.duration)
         return replace(record, readings=readings, hands=judged.hands if judged else 0, remarks=remarks)
 
-    def _check(self, trace: Trace) -> None:
+    def _check_keys(self, trace: Trace) -> None:
         keys = self._model.emulated().board.keys
         if strangers := {event.key for event in trace.events if type(event) is Key}.difference(keys):
             raise InputError(unknown("key", min(strangers), keys), trace.path)
+
+
+def _recording(session: Session, events: list[Event]) -> Trace:
+    return Trace(Path("the recording"), dict(session.target.origin), [*events, End(session.time)])
 
 
 def _played(

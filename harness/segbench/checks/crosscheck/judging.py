@@ -1,9 +1,8 @@
-"""The cross-check's two clauses."""
+"""The cross-check's two clauses, and the judging of the states in which a unit settles."""
 
 from collections.abc import Sequence
 from itertools import pairwise
 
-from segbench.checks.crosscheck.deal import Deal
 from segbench.checks.crosscheck.deal_search import DealSearch
 from segbench.checks.crosscheck.reference import Reference
 from segbench.checks.crosscheck.state import State
@@ -26,6 +25,8 @@ EXACT = Clause(
     "Cross-check",
     "The unit, declared to run the same ROM, shows the same segments and plays the same notes on time.",
 )
+NEEDS_POWER_UP = "the recording must show the unit being switched on, and its glass"
+OUT_OF_STEP = 0.01  # in seconds: two units never scan together, so a comparison must not count on that
 
 
 def exact_finding(difference: Difference) -> Finding:
@@ -36,14 +37,10 @@ def exact_finding(difference: Difference) -> Finding:
 
 
 def follow_steps(
-    steps: Sequence[Transition],
-    reference: Reference,
-    script: Deal,
-    scoreboard: Scoreboard,
-    progress: Progress,
+    steps: Sequence[Transition], reference: Reference, scoreboard: Scoreboard, progress: Progress
 ) -> list[str]:
     """Stops at the first divergence. Returns remarks."""
-    follower, in_step, followed = DealSearch(reference, script), False, 0
+    search, in_step, followed = DealSearch(reference), False, 0
     effective = {
         key
         for before, step in pairwise(steps)
@@ -58,7 +55,7 @@ def follow_steps(
         if not in_step and not step.restarts(reference.reset_keys):
             continue
         try:
-            nearest = follower.follow(step)
+            nearest = search.follow(step)
         except NoVerdict as trouble:
             scoreboard.cannot_tell(str(trouble))
             return []
@@ -75,7 +72,7 @@ def follow_steps(
             )
         in_step = nearest is None
         if nearest:
-            follower.start_over()
+            search.start_over()
         else:
             followed += 1
             scoreboard.passes[STATE.id] += isinstance(step.inputs[-1], Key)

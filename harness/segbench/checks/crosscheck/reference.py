@@ -1,11 +1,10 @@
 """The emulator that a unit is compared with: its cards and its opponent's moves are dictated to it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import partial
-from typing import Protocol
 
 from segbench.cards.stacking import Decision
+from segbench.checks.crosscheck.deal import Deal
 from segbench.checks.crosscheck.state import State, StateWatcher
 from segbench.checks.crosscheck.transitions import Transition
 from segbench.device.device import Device
@@ -29,24 +28,15 @@ def firmware_for(device: Device, readings: Iterable[InferredReading]) -> Firmwar
     return Firmware(device.firmware_source(), program.rom, program.symbols)
 
 
-class Dictation(Protocol):
-    def card(self, number: int) -> str | None: ...
-    def choice(self, number: int, values: Sequence[int]) -> int | None: ...
-
-
 class DictatedEmulator:
-    """Draws the cards and makes the moves that it is told to. It starts switched off."""
+    """Draws the cards and makes the moves of a `Deal`. It starts switched off."""
 
-    def __init__(
-        self, device: Device, firmware: Firmware, clock: float, dictation: Dictation | None, sink: Sink
-    ) -> None:
-        options = EmulatorOptions(clock_error=100 * (clock - 1))
-        self.target = EmulatorTarget(device.emulated(), options, sink, firmware)
+    def __init__(self, device: Device, firmware: Firmware, clock: float, deal: Deal, sink: Sink) -> None:
+        unit, options = device.emulated(), EmulatorOptions(clock_error=100 * (clock - 1))
+        self.target, self.deal = EmulatorTarget(unit, options, sink, firmware), deal
         self.target.set_power(False)
         self.drawn = self.chosen = 0
-        if dictation:
-            unit, stacker = device.emulated(), self.target.stacker
-            stacker.dictate([unit.variable("card"), *unit.decisions], partial(self._next, dictation))
+        self.target.stacker.dictate([unit.variable("card"), *unit.decisions], self._next)
 
     def replay(self, inputs: Iterable[Key | Power], offset: float) -> None:
         """Each at its own time plus `offset`."""
@@ -56,12 +46,12 @@ class DictatedEmulator:
                 self.target.set_power(False)  # in case it missed being switched off
             self.target.replay(event)
 
-    def _next(self, dictation: Dictation, variable: Variable) -> Value | None:
+    def _next(self, variable: Variable) -> Value | None:
         if isinstance(variable, Decision):
             self.chosen += 1
-            return dictation.choice(self.chosen - 1, variable.values)
+            return self.deal.choice(self.chosen - 1, variable.values)
         self.drawn += 1
-        return dictation.card(self.drawn - 1)
+        return self.deal.card(self.drawn - 1)
 
 
 @dataclass(frozen=True)
@@ -73,35 +63,24 @@ class ReferenceState:
     last_input: float
 
 
-class Reference:
+class Reference(DictatedEmulator):
     """The emulator as the search drives it. Takes a step at a time, and can go back."""
 
-    def __init__(
-        self, device: Device, firmware: Firmware, clock: float, dictation: Dictation, names: Sequence[str]
-    ) -> None:
+    def __init__(self, device: Device, firmware: Firmware, clock: float, names: Sequence[str]) -> None:
         self._watcher, self._press = StateWatcher(device, names), device.press_seconds
-        self._emulator = DictatedEmulator(device, firmware, clock, dictation, self._see)
-        self._target, self._last_input = self._emulator.target, 0.0
-        keys: Mapping[str, str] = {name: key.pin for name, key in device.emulated().board.keys.items()}
-        self.reset_keys = {name for name, pin in keys.items() if pin == "RES"}
-
-    @property
-    def drawn(self) -> int:
-        return self._emulator.drawn
-
-    @property
-    def chosen(self) -> int:
-        return self._emulator.chosen
+        super().__init__(device, firmware, clock, Deal(), self._see)
+        self._last_input = 0.0
+        self.reset_keys = {name for name, key in device.emulated().board.keys.items() if key.pin == "RES"}
 
     def take(self, step: Transition) -> State:
-        target, watcher = self._target, self._watcher
+        target, watcher = self.target, self._watcher
         if step.key:
             watcher.key_pressed(target.time)
             target.press(step.key, self._press)
         else:
             start = max(target.time, self._last_input + step.pause)
             watcher.key_pressed(start)
-            self._emulator.replay(step.inputs, start - step.inputs[0].t)
+            self.replay(step.inputs, start - step.inputs[0].t)
         self._last_input = target.time
         target.wait(_RESPONSE_SECONDS)
         latest = self._last_input + _LONGEST_STEP
@@ -109,13 +88,13 @@ class Reference:
         return watcher.state()
 
     def moment(self) -> ReferenceState:
-        emulator = self._target.checkpoint()
+        emulator = self.target.checkpoint()
         return ReferenceState(emulator, self._watcher.fork(), self.drawn, self.chosen, self._last_input)
 
     def go_back(self, moment: ReferenceState) -> None:
-        self._target.restore(moment.emulator)
+        self.target.restore(moment.emulator)
         self._watcher, self._last_input = moment.watcher.fork(), moment.last_input
-        self._emulator.drawn, self._emulator.chosen = moment.drawn, moment.chosen
+        self.drawn, self.chosen = moment.drawn, moment.chosen
 
     def _see(self, event: Event) -> None:
         self._watcher.take(event)  # which `go_back` replaces

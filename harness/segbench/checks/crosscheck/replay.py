@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
-from segbench.checks.crosscheck.reference import DictatedEmulator, Dictation
+from segbench.checks.crosscheck.deal import Deal
+from segbench.checks.crosscheck.judging import OUT_OF_STEP
+from segbench.checks.crosscheck.reference import DictatedEmulator
 from segbench.checks.crosscheck.state import StateWatcher
 from segbench.checks.crosscheck.transitions import Transition
 from segbench.device.device import Device
@@ -17,7 +19,6 @@ from segbench.trace.trace_file import Trace
 
 _MAX_LATENESS = 0.5
 _CLOCK_SPREAD, _KEY_SPREAD_SECONDS = 0.002, 0.02
-_OUT_OF_STEP = 0.01  # two units never scan together, so the comparison must not count on that
 
 
 @dataclass(frozen=True)
@@ -26,31 +27,30 @@ class Replay:
 
     device: Device
     firmware: Firmware
-    dictation: Dictation
+    deal: Deal
     steps: Sequence[Transition]
 
     def of(self, unit: Trace, clock: float, until: float = math.inf, random: Random | None = None) -> Trace:
         """With `random`, the clock and the moments of the keys are a little off."""
         events: list[Event] = []
-        watcher = StateWatcher(self.device, ()) if self.steps else None
+        watcher = StateWatcher(self.device, ())
 
         def keep(event: Event) -> None:
             events.append(event)
-            if watcher:
-                watcher.take(event)
+            watcher.take(event)
 
         def error(spread: float) -> float:
             return random.uniform(-spread, spread) if random else 0.0
 
         clock *= 1 + error(_CLOCK_SPREAD)
-        emulator = DictatedEmulator(self.device, self.firmware, clock, self.dictation, keep)
-        target, offset = emulator.target, _OUT_OF_STEP
+        emulator = DictatedEmulator(self.device, self.firmware, clock, self.deal, keep)
+        target, offset = emulator.target, OUT_OF_STEP
         key_error = error(_KEY_SPREAD_SECONDS)
         events.clear()
         awaited = {step.inputs[0].t for step in self.steps if step.key}
         for event in (event for event in unit.events if isinstance(event, Key | Power) and event.t <= until):
             # A key that came just as the unit became ready must not find the emulator a frame short of it.
-            if watcher and event.t in awaited:
+            if event.t in awaited:
                 target.wait(max(0, event.t + offset + key_error - target.time))
                 _await_settling(target, watcher)
                 offset = target.time - event.t - key_error
