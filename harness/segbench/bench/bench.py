@@ -40,6 +40,7 @@ class Bench:
         _check_options(file, options)
         self.file, self.settings = file, file.settings
         self.keys, self.lines = file.wired_keys(device), file.wired_lines(device)
+        self.connected_keys = [key for key in self.keys if key != NOT_WIRED]
         # A line that is not wired must not be missed by the spec.
         self.device = replace(device, lines=tuple(line for line in self.lines if line != NOT_WIRED))
         self.known_good = KnownGood()
@@ -84,8 +85,7 @@ class Bench:
         elif self.virtual:
             origin["bench"] = "simavr"
         origin |= {"fixture": fixture, "segs": panel.segs, "coms": panel.coms}
-        keys = (key for key in self.keys if key != NOT_WIRED)
-        origin["probed"] = Probed.all_of(keys, self.device.lines).statement
+        origin["probed"] = Probed.all_of(self.connected_keys, self.device.lines).statement
         if self.instruments.identities:
             origin["instruments"] = self.instruments.identities
         return origin
@@ -102,8 +102,8 @@ class Bench:
         channels = self.file.analyzer_channels(self.device)
         stream = AnalyzerStream(analyzer.command, analyzer.driver, rate, channels, timeout)
         stack.callback(stream.close)
-        glass = LiveGlass(panel.coms, panel.segs, self.file.analyzed_segs(self.device), rate)
-        return FixtureWithAnalyzer(port, timeout, stream, glass)
+        segs = [int(pin.removeprefix("SEG")) for pin in channels if pin.startswith("SEG")]
+        return FixtureWithAnalyzer(port, timeout, stream, LiveGlass(panel.coms, panel.segs, segs, rate))
 
     def _check_size(self) -> None:
         has, panel, name = self.fixture.identity, self.device.face.panel, self.device.name

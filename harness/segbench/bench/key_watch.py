@@ -60,10 +60,7 @@ class KeyWatch:
             self._begin(event)
         if type(event) is Tone:
             self._sounding, self.last_sound = event.tone > 0, event.t
-            if self._press and self._was_silent and self._before["ready"]:
-                self.proven.add(self._press.key)
-            self._note_answer()
-        elif type(event) is Line:
+        if type(event) in (Tone, Line):
             if self._press and self._was_silent and self._before["ready"]:
                 self.proven.add(self._press.key)
             self._note_answer()

@@ -128,10 +128,6 @@ class BenchFile:
             raise self.source.error(where, f"give a channel for {', '.join(coms)}, SYNC and a SEG at least")
         return {pin: named[pin] for pin in (*coms, *segs, "SYNC") if pin in named}
 
-    def analyzed_segs(self, device: Device) -> list[int]:
-        pins = self.analyzer_channels(device) if self.settings.analyzer else ()
-        return [int(pin.removeprefix("SEG")) for pin in pins if pin.startswith("SEG")]
-
     def _wired(self, setting: str, typed: Iterable[str], own_name: Callable[[str], str]) -> list[str]:
         try:
             names = [name if name == NOT_WIRED else own_name(name) for name in typed]

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from segbench.bench.settings import NOT_WIRED
 from segbench.bench.tunes import healthy_clock
 from segbench.checks.crosscheck.episodes import PlayAgain, judge_episodes
 from segbench.checks.crosscheck.exact import judge_exactly
@@ -84,7 +83,7 @@ class Crosscheck:
         if wiring.outcome != "pass":
             return replace(wiring, stopped="it did not go on to: crosscheck")
         trials, events = Trials(session, seed), list[Event]()
-        keys = [key for key in session.bench_target.bench.keys if key != NOT_WIRED]
+        keys = session.bench_target.bench.connected_keys
         trials.match_clock(keys)
         progress("playing", 0)
         with session.listening(events.append):

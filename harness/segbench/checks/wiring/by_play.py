@@ -36,27 +36,23 @@ class ByPlay(Method):
 
     def __init__(self, session: Session, seed: int) -> None:
         super().__init__(session)
-        self._session, self._seed, self._random = session, seed, Random(seed)
+        self._seed, self._random = seed, Random(seed)
         self.segments, self.keys = SegmentWatch(session.device), KeyWatch(session.device)
+        self.finds_stuck_segments = self.segments.has_map
         self.proven = self.keys.proven
         self._tried_from_the_start: set[str] = set()
         self._mutes: set[str] = set()
-        self._inputs: list[Key | Power] = []
         self._replays: Replays | None = None  # if the unit runs the ROM
         self._second_opinion: ByRom | None = None
 
-    @property
-    def finds_stuck_segments(self) -> bool:
-        return self.segments.has_map
-
     def prove_keys(self, keys: list[str]) -> None:
-        with self._session.listening(self.keys):
-            self._play(self._session.time + _KEY_SECONDS, lambda: self.proven.issuperset(keys))
+        with self.session.listening(self.keys):
+            self._play(self.session.time + _KEY_SECONDS, lambda: self.proven.issuperset(keys))
 
     def exercise(self, seconds: float) -> None:
-        session, segments = self._session, self.segments
-        deadline = session.time + seconds
-        with session.listening(segments), session.listening(self.keys), session.listening(self._note_input):
+        session, segments = self.session, self.segments
+        deadline, events = session.time + seconds, list[Event]()
+        with session.listening(segments), session.listening(self.keys), session.listening(events.append):
             if "all_segments" in session.device.steps:
                 attempt(session, "all_segments")
                 segments.end_test_of_all()
@@ -69,8 +65,8 @@ class ByPlay(Method):
             if not session.device.runs_its_firmware and self._would_be_blamed():
                 self._play(session.time + _OVERTIME_SECONDS, lambda: not self._would_be_blamed())
         if session.device.runs_its_firmware:
-            trials = [trial for _, trial in trials_in(self._inputs, session.time)]
-            self._replays = Replays(session.device, trials)
+            inputs = (event for event in events if isinstance(event, Key | Power))
+            self._replays = Replays(session.device, [trial for _, trial in trials_in(inputs, session.time)])
         steps = device_steps(session.device, "tune") if "tune" in session.device.steps else []
         tune_keys = {step.arguments[0] for step in steps if step.method in ("press", "hold")}
         self.expects_sound = bool(steps and self.wired) and tune_keys <= self.proven
@@ -89,7 +85,7 @@ class ByPlay(Method):
         segments = self.segments
         if not segments.fits_map():
             raise NoVerdict(
-                f"the glass does not fit the map of {self._session.device.name}; if this is another product, "
+                f"the glass does not fit the map of {self.session.device.name}; if this is another product, "
                 "check it with `bench check --unmapped`, and then map it with `segbench learn`"
             )
         if self._second_opinion:
@@ -101,13 +97,13 @@ class ByPlay(Method):
         mending: defaultdict[str, list[str]] = defaultdict(list)
         for segment in segments.never_lit():
             if spoilt := segments.test_of_all or segments.spoilt_by(segment):
-                mending[spoilt].append(segments.name(segment))
+                mending[spoilt].append(self.segment_name(segment))
         for spoilt, names in mending.items():
             # Where any one of several would mend a garbled picture, it cannot tell which is at fault.
             for name in names if segments.test_of_all else [" or ".join(names)]:
                 scoreboard.violated(STUCK.id, segments.finding("it to light", f"{name} stuck off", spoilt))
         for segment in segments.never_dark():
-            name = segments.name(segment)
+            name = self.segment_name(segment)
             if spoilt := segments.spoilt_by(segment):
                 scoreboard.violated(STUCK.id, segments.finding("it to go dark", f"{name} stuck on", spoilt))
             elif segments.is_lamp(segment):
@@ -149,7 +145,7 @@ class ByPlay(Method):
         }
 
     def _by_rom(self) -> ByRom:
-        by_rom = ByRom(self._session, self._seed)
+        by_rom = ByRom(self.session, self._seed)
         by_rom.proven = self.proven
         return by_rom
 
@@ -166,35 +162,32 @@ class ByPlay(Method):
                 f"SEG{seg} and SEG{seg + 1}" for seg in segments.untold_neighbours()
             ],
             "Nothing that was shown needed these to be dark": [
-                segments.name(each) for each in segments.never_dark() if not segments.is_lamp(each)
+                self.segment_name(each) for each in segments.never_dark() if not segments.is_lamp(each)
             ],
-            "Nothing that was shown needed these to be lit": list(map(segments.name, segments.never_lit())),
+            "Nothing that was shown needed these to be lit": list(
+                map(self.segment_name, segments.never_lit())
+            ),
         }
         return [f"{gap}: {', '.join(names)}." for gap, names in gaps.items() if names]
 
     def _would_be_blamed(self) -> bool:
         """Whether a key is unproven whose switch is good. With no ROM to ask, only more play can clear it."""
-        good = self._session.bench_target.bench.known_good
-        return any(key_switch(key) in good.on_last_unit for key in self.unproven)
+        return any(key_switch(key) in self.known_good.on_last_unit for key in self.unproven)
 
     def _can_play_hands(self) -> bool:
-        device = self._session.device
+        device = self.session.device
         return bool(device.spec and self.segments.has_map) and set(self.wired) >= set(device.keys)
 
     def _play_hands(self, deadline: float) -> None:
         """A spec's player gets much further into a game than random keys do. Its verdicts are not wanted."""
-        session = self._session
+        session = self.session
         if not self.unproven and deadline - session.time > DISCHARGE_SECONDS:
             session.restart()
             soak_unit(session, Limits(seconds=deadline - session.time, seed=self._seed))
             session.wait(0)  # raises if it was the bench that ended the play
 
-    def _note_input(self, event: Event) -> None:
-        if isinstance(event, Key | Power):
-            self._inputs.append(event)
-
     def _play(self, deadline: float, is_complete: Callable[[], bool]) -> None:
-        session = self._session
+        session = self.session
         if "rare_keys" in session.device.steps:
             attempt(session, "rare_keys")
         session.restart()
@@ -205,7 +198,7 @@ class ByPlay(Method):
                 continue
             key = self._next_key()
             self._press(key)
-            if self.keys.blank or key not in self.keys.proven:  # which undoes ON/OFF, or MUTE
+            if self.keys.blank or key not in self.proven:  # which undoes ON/OFF, or MUTE
                 self._press(key)
             if self.keys.blank:
                 session.restart()
@@ -217,7 +210,7 @@ class ByPlay(Method):
         return self._random.choice(harmless or self.wired)
 
     def _press(self, key: str) -> None:
-        session = self._session
+        session = self.session
         deadline = session.time + (0 if self.keys.blank else _LONGEST_WAIT_FOR_CALM)
         while not self.keys.is_calm(session.time) and session.time < deadline:
             session.wait(0.1)
@@ -230,18 +223,18 @@ class ByPlay(Method):
     def _try_from_the_start(self, key: str) -> None:
         self._tried_from_the_start.add(key)
         self._try_as_mute(key)
-        if key not in self.proven and not self.keys.has_reader and changes_the_start(self._session, key):
+        if key not in self.proven and not self.keys.has_reader and changes_the_start(self.session, key):
             self.proven.add(key)
 
     def _try_as_mute(self, key: str) -> None:
         """A key that only turns the sound off shows nothing when it is pressed."""
-        if "tune" in self._session.device.steps and self._plays_tune(None) and not self._plays_tune(key):
-            self.keys.proven.add(key)
+        if "tune" in self.session.device.steps and self._plays_tune(None) and not self._plays_tune(key):
+            self.proven.add(key)
             self._mutes.add(key)
-            self._session.restart()
+            self.session.restart()
 
     def _plays_tune(self, after: str | None) -> bool:
-        session = self._session
+        session = self.session
         session.restart()
         if after:
             session.wait(_TUNE_SECONDS)

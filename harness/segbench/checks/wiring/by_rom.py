@@ -37,7 +37,7 @@ class ByRom(Method):
         trials = KeyTrials(self._trials)
         trials.prove(keys, self.wired, self.proven)
         for key in trials.no_effect:
-            names = [self._name(segment) for segment in each_segment(trials.shown_by[key])]
+            names = [self.segment_name(segment) for segment in each_segment(trials.shown_by[key])]
             only = f" (only on {', '.join(names)}, which may be stuck)" * (0 < len(names) <= _FEW_SEGMENTS)
             self.no_effect[key] = f"where the ROM gives it one{only}"
 
@@ -116,7 +116,7 @@ class ByRom(Method):
     def _fault(self, proof: Proof) -> str:
         if proof.kind == "apart":
             return f"SEG{proof.first} and SEG{proof.second} bridged"
-        return f"{self._name(proof.first)} stuck {'off' if proof.kind == 'lit' else 'on'}"
+        return f"{self.segment_name(proof.first)} stuck {'off' if proof.kind == 'lit' else 'on'}"
 
     def _finding(self, proof: Proof) -> Finding:
         """At the unit's picture that is nearest to one of the ROM's that shows it."""
@@ -126,10 +126,6 @@ class ByRom(Method):
         expected = f"{wanted[proof.kind]}, as on every emulator of its ROM"
         return Finding(self._pictures[picture], expected, self._fault(proof), picture, reference)
 
-    def _name(self, segment: int) -> str:
-        label = self.session.device.labels.get(segment)
-        return self._panel.name(segment) + (f" ({label})" if label else "")
-
     def _untested(self, lacking: Iterable[Proof]) -> list[str]:
         drawn = self.session.device.face.drawn()
         names: defaultdict[str, list[str]] = defaultdict(list)
@@ -137,7 +133,7 @@ class ByRom(Method):
             if proof.kind == "apart" and proof.second == proof.first + 1:
                 names["apart"].append(f"SEG{proof.first} and SEG{proof.second}")
             elif proof.kind != "apart" and drawn >> proof.first & 1:
-                names[proof.kind].append(self._name(proof.first))
+                names[proof.kind].append(self.segment_name(proof.first))
         gaps = {
             "lit": "No play was found that lights these, so they may be stuck off",
             "dark": "No play was found that needs these to be dark",

@@ -30,7 +30,7 @@ def method_for(session: Session, seed: int = 0) -> Method:
 def check_wiring(session: Session, seconds: float = EXERCISE_SECONDS, seed: int = 0) -> Record:
     scoreboard, method = Scoreboard(CLAUSES, ()), method_for(session, seed)
     scoreboard.findings_kept = MAX_FAULTS_NAMED  # each is another part, and a waiver covers only those named
-    good = session.bench_target.bench.known_good
+    good = method.known_good
     remarks, doubts = [], []
     try:
         check_contact(session)
@@ -62,8 +62,7 @@ def check_wiring(session: Session, seconds: float = EXERCISE_SECONDS, seed: int 
 
 def _judge_buzzer(method: Method, scoreboard: Scoreboard) -> list[str]:
     """Returns any doubt."""
-    session = method.session
-    good = session.bench_target.bench.known_good
+    session, good = method.session, method.known_good
     if known_good.BUZZER in good.on_this_unit:
         scoreboard.passed(BUZZER.id)
     elif method.expects_sound and known_good.BUZZER in good:
@@ -76,8 +75,7 @@ def _judge_buzzer(method: Method, scoreboard: Scoreboard) -> list[str]:
 
 def _judge_keys(method: Method, scoreboard: Scoreboard) -> list[str]:
     """Returns any doubts."""
-    session, doubts = method.session, []
-    good = session.bench_target.bench.known_good
+    session, good, doubts = method.session, method.known_good, []
     silent = method.expects_sound and known_good.BUZZER not in good.on_this_unit
     if method.unproven and (silent or any(scoreboard.violations[clause.id] for clause in (STUCK, BRIDGED))):
         return [f"with such a glass or buzzer, it could not be shown that {_listed(method.unproven)}"]

@@ -2,15 +2,17 @@
 
 from abc import ABC, abstractmethod
 
-from segbench.bench.settings import NOT_WIRED
 from segbench.dut.session import Session
 from segbench.spec.scoreboard import Scoreboard
 
 
 class Method(ABC):
+    finds_stuck_segments: bool
+
     def __init__(self, session: Session) -> None:
         self.session = session
-        self.wired = [key for key in session.bench_target.bench.keys if key != NOT_WIRED]
+        self.wired = session.bench_target.bench.connected_keys
+        self.known_good = session.bench_target.bench.known_good
         self.proven: set[str] = set()  # the keys that had an effect
         self.no_effect: dict[str, str] = {}  # those that had none, with how hard each was tried
         self.expects_sound = False
@@ -19,9 +21,10 @@ class Method(ABC):
     def unproven(self) -> list[str]:
         return [key for key in self.wired if key not in self.proven]
 
-    @property
-    @abstractmethod
-    def finds_stuck_segments(self) -> bool: ...
+    def segment_name(self, segment: int) -> str:
+        device = self.session.device
+        label = device.labels.get(segment)
+        return device.face.panel.name(segment) + (f" ({label})" if label else "")
 
     @abstractmethod
     def prove_keys(self, keys: list[str]) -> None:
@@ -29,7 +32,7 @@ class Method(ABC):
 
     @abstractmethod
     def exercise(self, seconds: float) -> None:
-        """All the keys and the glass."""
+        """Works all the keys and the glass, for about that long."""
 
     @abstractmethod
     def judge_glass(self, scoreboard: Scoreboard) -> list[str]:

@@ -130,9 +130,8 @@ class SegmentTrials:
                 self._candidates.append(_Candidate(trial, proofs))
 
     def _on_emulator(self, trial: Trial) -> Sightings:
-        return Sightings(
-            self._panel, (each.lcd for each in lasting_pictures(self._trials.variants.play(trial)))
-        )
+        pictures = lasting_pictures(self._trials.variants.play(trial))
+        return Sightings(self._panel, (each.lcd for each in pictures))
 
     def _played(self) -> list[_Candidate]:
         return [candidate for candidate in self._candidates if candidate.played]
@@ -148,10 +147,8 @@ class SegmentTrials:
         """A candidate that looks best is tried on more emulators, until the best one has had them all."""
         while True:
             gains = {each: self._gain(each, wanted) for each in self._candidates}
-            best = max(
-                gains, key=lambda each: gains[each] / (each.trial.seconds + DISCHARGE_SECONDS), default=None
-            )
-            if best is None or not gains[best]:
+            best = max(gains, key=lambda each: gains[each] / (each.trial.seconds + DISCHARGE_SECONDS))
+            if not gains[best]:
                 return None
             if len(best.runs) == _EMULATORS:
                 return best

@@ -20,14 +20,13 @@ class SegmentWatch:
 
     def __init__(self, device: Device) -> None:
         self._device, self._panel = device, device.face.panel
-        self._labels = device.labels
         self._mapped = device.mapped
         self._ever_lit = self._ever_dark = self._probed = 0
         self._pictures: dict[str, float] = {}
         self.garbled: list[str] = []
         self.fullest = self.test_of_all = ""
         self._started = 0.0
-        segs = {self._panel.pins(segment)[0] for segment in self._labels}
+        segs = {self._panel.pins(segment)[0] for segment in device.labels}
         self._like_next = {seg for seg in segs if seg + 1 in segs}
 
     def __call__(self, event: Event) -> None:
@@ -114,9 +113,6 @@ class SegmentWatch:
 
     def is_lamp(self, segment: int) -> bool:
         return bool(self._device.glass and segment in self._device.glass.lamps.values())
-
-    def name(self, segment: int) -> str:
-        return f"{self._panel.name(segment)} ({self._labels[segment]})"
 
     def _by_seg(self, picture: str) -> list[str]:
         width = self._panel.digits // self._panel.segs

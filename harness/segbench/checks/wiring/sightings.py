@@ -20,6 +20,8 @@ class Proof(NamedTuple):
 
 
 class Sightings:
+    """The proofs that a set of pictures holds. A blank picture proves nothing."""
+
     def __init__(self, panel: Panel, pictures: Iterable[str]) -> None:
         self._panel = panel
         self.pictures = frozenset(picture for picture in pictures if picture.strip("0?"))
