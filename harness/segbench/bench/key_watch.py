@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from math import comb
 
 from segbench.device.device import Device
+from segbench.observe.lcd.glass import is_blank
 from segbench.trace.events import Event, Key, Line, Picture, Power, Tone
 
 RESPONSE_SECONDS = 0.35
@@ -68,7 +69,7 @@ class KeyWatch:
             self._see(event)
 
     def _see(self, picture: Picture) -> None:
-        self.blank, is_new = not picture.lcd.strip("0?"), picture.lcd not in self._seen
+        self.blank, is_new = is_blank(picture.lcd), picture.lcd not in self._seen
         if is_new:
             if len(self._seen) >= _MAX_PICTURES:
                 self._seen.clear()

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from statistics import median
 from typing import NamedTuple
 
-from segbench.observe.sound.listener import Listener
-from segbench.observe.sound.sound_map import Heard, SoundMap
+from segbench.observe.sound.listener import heard_in
+from segbench.observe.sound.sound_map import SoundMap
 from segbench.trace.events import Tone
 
 # A Listener allows for a healthy clock only. Transposed by these, it covers a third of nominal to 1.8 times.
@@ -32,12 +32,10 @@ def first_tune(tones: Sequence[Tone], sounds: SoundMap) -> Tune | None:
 
 def _whole_tunes(tones: Sequence[Tone], sounds: SoundMap, near_clock: float) -> list[Tune]:
     """Noise is left out, since it has no pitch to go by."""
-    heard: list[Heard] = []
-    listener = Listener({name: effect for name, effect in sounds.items() if not effect.noise}, heard.append)
-    for tone in tones:
-        listener.hear(Tone(tone.t * near_clock, tone.tone / near_clock, tone.noise))
+    pitched = {name: effect for name, effect in sounds.items() if not effect.noise}
+    transposed = (Tone(tone.t * near_clock, tone.tone / near_clock, tone.noise) for tone in tones)
     return [
         Tune(each.t / near_clock, each.name, each.clock * near_clock)
-        for each in heard
+        for each in heard_in(transposed, pitched)
         if each.whole and each.clock
     ]

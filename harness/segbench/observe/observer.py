@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from segbench.observe.fields import Flag, Including, Kind, Text, parse_value
 from segbench.observe.lcd.blink import FlashWatcher
-from segbench.observe.lcd.glass import GlassMap, Screen
+from segbench.observe.lcd.glass import GlassMap, Screen, is_garbled
 from segbench.observe.reader import Reader
 from segbench.observe.reader_feed import ReaderFeed
 from segbench.observe.sound.listener import Listener
@@ -83,7 +83,7 @@ class Observer:
 
     @property
     def unreadable(self) -> tuple[str, ...]:
-        return self.screen.unreadable if self.screen and not self.screen.all_on else ()
+        return self.screen.unreadable if self.screen and is_garbled(self.screen) else ()
 
     def may_have_misheard(self, wanted: object) -> bool:
         """Whether the effects that are missing from `sound` may be among its unclear ones."""

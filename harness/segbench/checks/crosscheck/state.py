@@ -8,6 +8,7 @@ from typing import Any, Self
 from segbench.cards.deck import DECK
 from segbench.cards.field import Cards
 from segbench.device.device import Device
+from segbench.observe.lcd.glass import is_garbled
 from segbench.trace.events import Event, Picture
 
 RESTED_SECONDS = 8.0  # a unit that is not ready, yet stays as it is this long, is off or has hung
@@ -74,8 +75,8 @@ class StateWatcher:
         fields = {name: self._readings.get(name) for name in self._names}
         readable = self._readings.get("ready") is not None
         screen = self._feed.screen
-        is_garbled = bool(screen and screen.unreadable and not screen.all_on)
-        return State(fields, self._hands() or self._last_hands, self._feed.picture, readable, is_garbled)
+        garbled = screen is not None and is_garbled(screen)
+        return State(fields, self._hands() or self._last_hands, self._feed.picture, readable, garbled)
 
     def _hands(self) -> dict[str, Any]:
         return {name: self._readings[name] for name in self._hand_names if self._readings.get(name)}

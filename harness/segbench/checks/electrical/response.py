@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from segbench.bench.tunes import first_tune
 from segbench.checks.steps import attempt
 from segbench.dut.session import Session
+from segbench.observe.lcd.glass import is_blank
 from segbench.trace.events import Event, Picture, Power, Tone
 
 _LONGEST_TUNE, _LONGEST_REST, _LISTEN_EVERY = 4.0, 0.25, 0.25
@@ -34,7 +35,7 @@ class Watcher:
         elif type(event) is Tone:
             self.tones.append(event)
         elif type(event) is Picture:
-            self.lit = self.lit or bool(event.lcd.strip("0?"))
+            self.lit = self.lit or not is_blank(event.lcd)
 
     @property
     def sounding(self) -> bool:

@@ -5,6 +5,7 @@ from itertools import combinations, product, starmap
 
 from segbench.checks.wiring.sightings import STARTING_SECONDS
 from segbench.device.device import Device
+from segbench.observe.lcd.glass import is_blank, is_garbled
 from segbench.spec.record import Finding
 from segbench.trace.events import Event, Picture, Power
 from segbench.trace.picture import bits, each_segment
@@ -32,7 +33,7 @@ class SegmentWatch:
     def __call__(self, event: Event) -> None:
         if type(event) is Power:
             self._started = event.t + STARTING_SECONDS
-        if type(event) is not Picture or event.lcd in self._pictures or not event.lcd.strip("0?"):
+        if type(event) is not Picture or event.lcd in self._pictures or is_blank(event.lcd):
             return
         if event.t < self._started and not self._is_readable(event.lcd):
             return
@@ -86,7 +87,7 @@ class SegmentWatch:
         for seg, values in enumerate(zip(*pictures, strict=True)):
             alike.setdefault(values, []).append(seg)
         for values, segs in alike.items():
-            lit = [value for value in values if value.strip("0?")]
+            lit = [value for value in values if not is_blank(value)]
             # The exercise goes on for as long as neighbours are alike, so that is no chance.
             is_busy = len(lit) >= _PICTURES_TO_SUSPECT and len(set(lit)) > 1
             for first, second in combinations(segs, 2) if lit else ():
@@ -135,4 +136,4 @@ class SegmentWatch:
         screen = feed.take(Picture(0, picture))
         if screen is None:  # with no glass map
             return True
-        return (screen.all_on or not screen.unreadable) and feed.read().get("ready", True) is not None
+        return not is_garbled(screen) and feed.read().get("ready", True) is not None

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import combinations, pairwise
 from typing import Literal, NamedTuple
 
+from segbench.observe.lcd.glass import is_blank
 from segbench.trace.events import Event, Picture
 from segbench.trace.picture import Panel, bits, each_segment
 
@@ -24,7 +25,7 @@ class Sightings:
 
     def __init__(self, panel: Panel, pictures: Iterable[str]) -> None:
         self._panel = panel
-        self.pictures = frozenset(picture for picture in pictures if picture.strip("0?"))
+        self.pictures = frozenset(picture for picture in pictures if not is_blank(picture))
         self._lit = self._dark = self._unprobed = 0
         for lit, unprobed in map(bits, self.pictures):
             self._lit, self._dark = self._lit | lit, self._dark | ~(lit | unprobed)

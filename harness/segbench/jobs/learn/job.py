@@ -11,7 +11,7 @@ from segbench.jobs.learn.folder import FACE, GLASS, Saved, write_folder
 from segbench.jobs.learn.glass_file import GlassWriter
 from segbench.jobs.learn.shapes import segments_of
 from segbench.jobs.learn.solver import solve
-from segbench.observe.lcd.glass import load_glass
+from segbench.observe.lcd.glass import is_garbled, load_glass
 from segbench.support.quantities import counted
 from segbench.trace.picture import each_segment, union
 
@@ -72,9 +72,7 @@ def learn_from(annotations: Annotations, folder: Path) -> MapReport:
     for recording in annotations.recordings:
         for picture in recording.pictures:
             first_seen.setdefault(picture.lcd.ljust(panel.digits, "?"), recording.where(picture))
-    unread = [
-        where for lcd, where in first_seen.items() if (read := glass.read(lcd)).unreadable and not read.all_on
-    ]
+    unread = [where for lcd, where in first_seen.items() if is_garbled(glass.read(lcd))]
     explained = union(segments_of(wiring, place) for place in wiring.places)
     return MapReport(
         saved,

@@ -1,6 +1,6 @@
 """Names an effect from its tones, whatever the unit's clock."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from segbench.observe.sound.measured_noise import MeasuredNoise
@@ -154,3 +154,12 @@ class Listener:
         if any(each.tone for each in tones[1:]) or not is_faint(first):
             return False
         return not self._repeats.confirm(first.hz, frozenset(self._effects), beside=1)
+
+
+def heard_in(tones: Iterable[Tone], effects: SoundMap) -> list[Heard]:
+    """The effects that have ended by the last of the tones."""
+    heard: list[Heard] = []
+    listener = Listener(effects, heard.append)
+    for tone in tones:
+        listener.hear(tone)
+    return heard

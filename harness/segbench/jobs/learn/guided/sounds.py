@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from segbench.dut.session import Session
 from segbench.jobs.learn.guided.watcher import UnitWatcher
-from segbench.observe.sound.listener import Listener
+from segbench.observe.sound.listener import heard_in
 from segbench.observe.sound.sound_map import Effect, Heard, Note, SoundMap, same_pitch
 from segbench.trace.events import Event, Tone
 
@@ -50,11 +50,7 @@ class SoundRecorder:
 
     def heard(self, effects: SoundMap, since: float = 0.0) -> list[Heard]:
         """The tones, as a listener with that map would hear them."""
-        heard: list[Heard] = []
-        listener = Listener(effects, heard.append)
-        for tone in self.tones[bisect_left(self.tones, since, key=lambda tone: tone.t) :]:
-            listener.hear(tone)
-        return heard
+        return heard_in(self.tones[bisect_left(self.tones, since, key=lambda tone: tone.t) :], effects)
 
     def wait_for_silence(self) -> None:
         session, deadline = self.session, self.session.time + _LONGEST_TUNE

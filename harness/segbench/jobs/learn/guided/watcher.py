@@ -5,7 +5,7 @@ from random import Random
 from typing import Any
 
 from segbench.dut.session import Session
-from segbench.observe.lcd.glass import GlassMap
+from segbench.observe.lcd.glass import GlassMap, is_blank
 from segbench.observe.reader import Reader
 from segbench.observe.reader_feed import ReaderFeed
 from segbench.support.errors import NoVerdict
@@ -47,7 +47,7 @@ class UnitWatcher:
 
     @property
     def is_dark(self) -> bool:
-        return not self.since_key or not self.since_key[-1].lcd.strip("0?")
+        return not self.since_key or is_blank(self.since_key[-1].lcd)
 
     def restart(self) -> None:
         """Cycles the power. The pause after it is random, since a unit may shuffle by the timing of keys."""
