@@ -11,10 +11,11 @@ from segbench.jobs.learn.layout import GlassLayout
 from segbench.jobs.learn.learner import word_meanings
 from segbench.jobs.learn.live import STEPS, LiveUnit
 from segbench.jobs.learn.recordings import Recording, files_named, load_recording
+from segbench.jobs.learn.solver import solve
 from segbench.jobs.learn.statements import Statement
 from segbench.jobs.learn.timed_statement import TimedStatement, split_times, with_times
 from segbench.jobs.learn.typefaces import DIGIT
-from segbench.jobs.learn.wiring import Constraint
+from segbench.jobs.learn.wiring import Wiring
 from segbench.support import formats
 from segbench.support.errors import InputError, NoVerdict, quoted
 from segbench.support.files import path_from, read_text
@@ -98,7 +99,8 @@ class Annotations:
             lines.append(moment.text if moment.t is None else with_times(moment.text, moment.t, moment.until))
         return "".join(f"{line}\n" for line in lines)
 
-    def constraints(self) -> list[Constraint]:
+    def wiring(self) -> Wiring:
+        """All that follows from the statements. Raises `InputError` if they cannot all be true."""
         if not self.statements:
             raise InputError("there is no statement of what was on show, such as `bank 2000`", self.path)
         constraints = []
@@ -110,7 +112,7 @@ class Annotations:
         said = [pair for moment in self.statements for pair in moment.statement.symbols.items()]
         if len({symbol for place, symbol in said if place.is_a(DIGIT)}) > MAX_CHARACTERS:
             raise InputError(f"the statements use over {MAX_CHARACTERS} different characters", self.path)
-        return constraints
+        return solve(self.layout, constraints, self.panel, self.path)
 
     def _take(self, text: str, number: int) -> None:
         if source := re.fullmatch(r"from(?:\s*:\s*|\s+)(.+)", text, re.I):

@@ -10,7 +10,6 @@ from segbench.jobs.learn.drawing import PlainFace
 from segbench.jobs.learn.folder import FACE, GLASS, Saved, write_folder
 from segbench.jobs.learn.glass_file import GlassWriter
 from segbench.jobs.learn.shapes import segments_of
-from segbench.jobs.learn.solver import solve
 from segbench.observe.lcd.glass import is_garbled, load_glass
 from segbench.support.quantities import counted
 from segbench.trace.picture import each_segment, union
@@ -59,9 +58,8 @@ class MapReport:
 
 
 def learn_from(annotations: Annotations, folder: Path) -> MapReport:
-    constraints = annotations.constraints()
+    wiring = annotations.wiring()
     layout, panel = annotations.layout, annotations.panel
-    wiring = solve(layout, constraints, panel, annotations.path)
     files = {GLASS: GlassWriter(layout, wiring, panel).text(), FACE: PlainFace(layout, wiring, panel).text()}
     has_lines = any(recording.has_lines for recording in annotations.recordings)
     words = annotations.words if annotations.words or not layout.has_other_letters else None
@@ -76,7 +74,7 @@ def learn_from(annotations: Annotations, folder: Path) -> MapReport:
     explained = union(segments_of(wiring, place) for place in wiring.places)
     return MapReport(
         saved,
-        statements=len(constraints),
+        statements=len(annotations.statements),
         placed=sum(segments.bit_count() == 1 for segments in wiring.candidates.values()),
         strokes=len(wiring.candidates),
         doubts=doubts(wiring, annotations.recordings),

@@ -1,6 +1,6 @@
 """Plays an HT113RA until each of its effects has sounded, and times its clock. It asks nothing."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from segbench.devices.ht113ra.learner.cues import cue_at
 from segbench.devices.ht113ra.learner.hand_player import HandPlayer
@@ -8,7 +8,6 @@ from segbench.devices.ht113ra.spec.auto_off import EARLIEST_AUTO_OFF, LATEST_AUT
 from segbench.jobs.learn.guided.sounds import PICTURE_LAG, Cue, LearnedSounds, SoundRecorder
 from segbench.jobs.learn.guided.watcher import Fields
 from segbench.support.errors import NoVerdict
-from segbench.trace.events import Event, Key
 
 _OF_POKER = ("shuffle", "deal", "prompt", "good_hand", "poker_won", "poker_lost", "score")
 EFFECTS = ("start", "wrong_key", *_OF_POKER, "blackjack_won", "blackjack_lost", "natural", "game_over")
@@ -26,8 +25,6 @@ class SoundTour:
         self._watcher.on_change = self._see
         self._player = HandPlayer(self._watcher, recorder.wait_for_silence)
         self._before: Fields | None = None
-        self._last_key = 0.0
-        self._session.listen(self._note_key)
 
     def run(self) -> LearnedSounds:
         for _ in range(2):
@@ -37,11 +34,10 @@ class SoundTour:
             self._cues.append(Cue(self._session.time + 0.1, "wrong_key"))
             self._watcher.press("KEY1")
             self._recorder.wait_for_silence()
-        play = self._play
-        self._until(_OF_POKER, lambda: play("poker"))
-        self._until(["blackjack_won"], lambda: play("blackjack"))
-        self._until(["blackjack_lost", "game_over"], lambda: play("blackjack", high_stakes=True, stand_on=22))
-        self._until(["natural"], lambda: play("blackjack", stand_on=0))
+        self._play_until(_OF_POKER, "poker")
+        self._play_until(["blackjack_won"], "blackjack")
+        self._play_until(["blackjack_lost", "game_over"], "blackjack", high_stakes=True, stand_on=22)
+        self._play_until(["natural"], "blackjack", stand_on=0)
         effects = self._recorder.effects(_RARE)
         if clock := self._time_the_clock():
             remark = f"By its auto-off, this unit's clock is {100 * (clock - 1):+.1f}% from nominal."
@@ -60,34 +56,31 @@ class SoundTour:
         idle = session.time - start
         return _AUTO_OFF_SECONDS / idle if self._watcher.is_dark and idle > EARLIEST_AUTO_OFF else None
 
-    def _play(self, game: str, high_stakes: bool = False, stand_on: int = 17) -> bool:
-        watcher, bank = self._watcher, self._watcher.fields.get("bank") or 0
-        played = self._player.play(game, high_stakes=high_stakes, stand_on=stand_on)
-        if played and not watcher.fields["result"] and 0 < (watcher.fields["bank"] or 0) < bank:
-            self._cue_a_loss_with_no_word(game)
-        return played
+    def _play_until(
+        self, wanted: Sequence[str], game: str, high_stakes: bool = False, stand_on: int = 17
+    ) -> None:
+        watcher, lost = self._watcher, 0
+        for _ in range(self._max_hands):
+            if not self._recorder.tones or set(wanted) <= self._recorder.effects(_RARE).keys():
+                return
+            bank = watcher.fields.get("bank") or 0
+            played = self._player.play(game, high_stakes=high_stakes, stand_on=stand_on)
+            if played and not watcher.fields["result"] and 0 < (watcher.fields["bank"] or 0) < bank:
+                self._cue_a_loss_with_no_word(game)
+            lost = 0 if played else lost + 1
+            if lost == _MAX_LOST_IN_A_ROW:
+                raise NoVerdict("the unit's glass cannot be read; finish learning it before its sounds")
 
     def _cue_a_loss_with_no_word(self, game: str) -> None:
         """No picture marks it, so its sound is the first since the last key that is not yet known."""
         effects = self._recorder.effects(_RARE)
-        unknown = [each for each in self._recorder.heard(effects, self._last_key) if not each.whole]
+        unknown = [
+            each for each in self._recorder.heard(effects, self._watcher.last_key_time) if not each.whole
+        ]
         if unknown and "deal" in effects:
             self._cues.append(Cue(unknown[0].t + PICTURE_LAG, f"{game}_lost"))
-
-    def _until(self, wanted: Sequence[str], play_a_hand: Callable[[], bool]) -> None:
-        lost = 0
-        for _ in range(self._max_hands):
-            if not self._recorder.tones or set(wanted) <= self._recorder.effects(_RARE).keys():
-                return
-            lost = 0 if play_a_hand() else lost + 1
-            if lost == _MAX_LOST_IN_A_ROW:
-                raise NoVerdict("the unit's glass cannot be read; finish learning it before its sounds")
 
     def _see(self, t: float, fields: Fields) -> None:
         if self._before and (cue := cue_at(t, self._before, fields)):
             self._cues.append(cue)
         self._before = fields
-
-    def _note_key(self, event: Event) -> None:
-        if isinstance(event, Key) and event.down:
-            self._last_key = event.t

@@ -9,7 +9,6 @@ from segbench.jobs.learn.annotations import VERSION_LINE, Annotations
 from segbench.jobs.learn.folder import GLASS, unused_name
 from segbench.jobs.learn.glass_file import GlassWriter
 from segbench.jobs.learn.recordings import Recording
-from segbench.jobs.learn.solver import solve
 from segbench.jobs.learn.timed_statement import with_times
 from segbench.observe.lcd.glass import GlassMap, load_glass
 from segbench.support.errors import InputError
@@ -69,7 +68,7 @@ class Answers:
     def glass(self) -> GlassMap:
         """Raises `InputError` if the answers cannot all be true."""
         annotations = self.annotations
-        wiring = solve(annotations.layout, annotations.constraints(), annotations.panel, self.path)
+        wiring = annotations.wiring()
         with tempfile.TemporaryDirectory() as scratch:
             path = Path(scratch) / GLASS
             write_file(path, GlassWriter(annotations.layout, wiring, annotations.panel).text())

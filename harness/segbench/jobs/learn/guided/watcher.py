@@ -26,6 +26,7 @@ class UnitWatcher:
         self.session, self._random = session, random
         self.fields: Fields = {}
         self.since_key: list[Picture] = []  # starting with the one that was on show
+        self.last_key_time = 0.0
         self.on_change: Callable[[float, Fields], None] = lambda t, fields: None
         self._glass: GlassMap | None = None
         self._reader = Reader
@@ -73,7 +74,8 @@ class UnitWatcher:
         if isinstance(event, Power):
             self._since_start, self._feed = [], ReaderFeed(self._glass, self._reader)
         elif isinstance(event, Key) and event.down:
-            self.since_key, self._last_novelty = self.since_key[-1:], event.t
+            self.since_key = self.since_key[-1:]
+            self.last_key_time = self._last_novelty = event.t
             self._since_start.append(event)
             self._read(event)
         elif isinstance(event, Picture):
