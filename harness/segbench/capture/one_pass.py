@@ -56,7 +56,7 @@ class Pass:
                 "threshold, capture while something is lit, or give the number of COMs with --coms",
                 capture.path,
             )
-        self._wiring = PinPlacement(self.lock, self.coms, self.known)
+        self._placement = PinPlacement(self.lock, self.coms, self.known)
         used = [channel in self.known.values() for channel in self.lock.segs]
         self.decoder = LcdDecoder(self.lock.fit.drive, used, options.every_scan)
         self.start = self.duration = 0.0
@@ -91,7 +91,7 @@ class Pass:
         return dict(enumerate(lock.segs[first : last + 1], first_seg))
 
     def _picture(self, reading: Frame, panel: Panel) -> Picture:
-        return Picture(reading.t, self._wiring.picture(reading.lit, reading.unknown, panel))
+        return Picture(reading.t, self._placement.picture(reading.lit, reading.unknown, panel))
 
     def events(self, panel: Panel) -> Iterator[Event]:
         """Timed from the start of the capture."""

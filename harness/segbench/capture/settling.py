@@ -49,8 +49,8 @@ def settle(
         )
     others = [other for other in (*fit.rivals, *fit.twins) if fit.disagrees_with(other)]
     if others and glass and coms[-1] < glass.panel.coms and max(segs, default=0) < glass.panel.segs:
-        fits, wiring = [fit, *others], PinPlacement(lock, coms, segs)
-        faults = [_nonsense(each, wiring, coms, glass) for each in fits]
+        fits, placement = [fit, *others], PinPlacement(lock, coms, segs)
+        faults = [_mean_unreadable(each, placement, coms, glass) for each in fits]
         least, next_least = sorted(faults)[:2]
         if next_least > _CLEARLY_WORSE * least:
             return replace(lock, fit=fits[faults.index(least)]), True
@@ -114,12 +114,12 @@ def _doubt_about_coms(lock: Lock) -> str | None:
     return None
 
 
-def _nonsense(fit: Fit, wiring: PinPlacement, coms: Sequence[int], glass: GlassMap) -> float:
+def _mean_unreadable(fit: Fit, placement: PinPlacement, coms: Sequence[int], glass: GlassMap) -> float:
     """How many characters a picture has, on average, that the map cannot read though they were probed."""
     unknown = set(np.flatnonzero(~fit.follows).tolist())
     counts = []
     for lit in fit.pictures(fit.follows):
-        lcd = wiring.picture(np.packbits(lit, axis=1, bitorder="little").tobytes(), unknown, glass.panel)
+        lcd = placement.picture(np.packbits(lit, axis=1, bitorder="little").tobytes(), unknown, glass.panel)
         screen = glass.read(without_unprobed_coms(Picture(0, lcd), coms, glass.panel).lcd)
         counts.append(sum(not cause.endswith("not probed") for cause in screen.unreadable))
     return float(np.mean(counts)) if counts else np.inf

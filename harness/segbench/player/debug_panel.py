@@ -54,7 +54,7 @@ class DebugPanel(Debugger):
             names.append(name)
         elif not on and name in names:
             names.remove(name)
-        self._arm()
+        self._stops = self._search(self._places, self._changes) if self._places or self._changes else None
 
     def take_stops_from(self, other: "DebugPanel") -> list[str]:
         """Returns those that mean nothing any more, since the source may have been edited."""
@@ -124,9 +124,6 @@ class DebugPanel(Debugger):
             "places": [(name, listing.line_at(listing.addresses_of(name)[0])) for name in self._places],
             "changes": [(name, watch_of(name, self._device, listing).name) for name in self._changes],
         }
-
-    def _arm(self) -> None:
-        self._stops = self._search(self._places, self._changes) if self._places or self._changes else None
 
     def _why(self, hit: Hit) -> str:
         if not hit.change:

@@ -23,11 +23,6 @@ class _Entry(NamedTuple):
     done: Step | None
 
 
-def _is_blank(value: object) -> bool:
-    """A table's worth of empty places would bury what happened."""
-    return not value
-
-
 class PlayRecording:
     """Turns the keys that a person used into steps, with an expectation of each field that had changed."""
 
@@ -57,7 +52,7 @@ class PlayRecording:
 
     def actions(self) -> list[Step]:
         """Ends with a look at every field that has a value, or has just lost one."""
-        with_values = {name: value for name in self._names if not _is_blank(value := self._fields.get(name))}
+        with_values = {name: value for name in self._names if (value := self._fields.get(name))}
         last = self._expectable(with_values) | self._news()
         return list(self._actions([*self._entries, _Entry(self._time, last, None)]))
 
@@ -72,13 +67,14 @@ class PlayRecording:
         return not again and self._fields.get("ready") is not False
 
     def _news(self) -> dict[str, object]:
+        """The fields that have changed. One that was always empty is left out, or it would bury the rest."""
         now = {name: self._fields.get(name) for name in self._names if name != "ready"}
         known = self._known
         return self._expectable(
             {
                 name: value
                 for name, value in now.items()
-                if (value != known[name] if name in known else not _is_blank(value))
+                if (value != known[name] if name in known else bool(value))
             }
         )
 

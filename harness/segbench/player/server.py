@@ -7,6 +7,7 @@ import re
 import socket
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import uvicorn
@@ -62,10 +63,7 @@ def server_for(player: Player) -> uvicorn.Server:
             return PlainTextResponse("There is no such page.", 404, _HEADERS)
         return Response(path.read_bytes(), 200, _HEADERS, _TYPES[path.suffix])
 
-    async def converse(websocket: WebSocket) -> None:
-        await _converse(player, websocket)
-
-    routes = [Route("/", file), WebSocketRoute("/unit", converse), Route("/{name}", file)]
+    routes = [Route("/", file), WebSocketRoute("/unit", partial(_converse, player)), Route("/{name}", file)]
     config = uvicorn.Config(
         _OwnPageOnly(Starlette(routes=routes)),
         lifespan="off",
