@@ -42,6 +42,7 @@ class ByPlay(Method):
         self.proven = self.keys.proven
         self._tried_from_the_start: set[str] = set()
         self._mutes: set[str] = set()
+        self._inputs: list[Key | Power] = []
         self._replays: Replays | None = None  # if the unit runs the ROM
         self._second_opinion: ByRom | None = None
 
@@ -51,8 +52,8 @@ class ByPlay(Method):
 
     def exercise(self, seconds: float) -> None:
         session, segments = self.session, self.segments
-        deadline, events = session.time + seconds, list[Event]()
-        with session.listening(segments), session.listening(self.keys), session.listening(events.append):
+        deadline = session.time + seconds
+        with session.listening(segments), session.listening(self.keys), session.listening(self._note_input):
             if "all_segments" in session.device.steps:
                 attempt(session, "all_segments")
                 segments.end_test_of_all()
@@ -65,8 +66,8 @@ class ByPlay(Method):
             if not session.device.runs_its_firmware and self._would_be_blamed():
                 self._play(session.time + _OVERTIME_SECONDS, lambda: not self._would_be_blamed())
         if session.device.runs_its_firmware:
-            inputs = (event for event in events if isinstance(event, Key | Power))
-            self._replays = Replays(session.device, [trial for _, trial in trials_in(inputs, session.time)])
+            trials = [trial for _, trial in trials_in(self._inputs, session.time)]
+            self._replays = Replays(session.device, trials)
         steps = device_steps(session.device, "tune") if "tune" in session.device.steps else []
         tune_keys = {step.arguments[0] for step in steps if step.method in ("press", "hold")}
         self.expects_sound = bool(steps and self.wired) and tune_keys <= self.proven
@@ -164,9 +165,9 @@ class ByPlay(Method):
             "Nothing that was shown needed these to be dark": [
                 self.segment_name(each) for each in segments.never_dark() if not segments.is_lamp(each)
             ],
-            "Nothing that was shown needed these to be lit": list(
-                map(self.segment_name, segments.never_lit())
-            ),
+            "Nothing that was shown needed these to be lit": [
+                self.segment_name(each) for each in segments.never_lit()
+            ],
         }
         return [f"{gap}: {', '.join(names)}." for gap, names in gaps.items() if names]
 
@@ -185,6 +186,10 @@ class ByPlay(Method):
             session.restart()
             soak_unit(session, Limits(seconds=deadline - session.time, seed=self._seed))
             session.wait(0)  # raises if it was the bench that ended the play
+
+    def _note_input(self, event: Event) -> None:
+        if isinstance(event, Key | Power):
+            self._inputs.append(event)
 
     def _play(self, deadline: float, is_complete: Callable[[], bool]) -> None:
         session = self.session
