@@ -5,6 +5,7 @@ from itertools import combinations, product, starmap
 
 from segbench.checks.wiring.sightings import STARTING_SECONDS
 from segbench.device.device import Device
+from segbench.observe.lcd.glass import is_blank, is_garbled
 from segbench.spec.record import Finding
 from segbench.trace.events import Event, Picture, Power
 from segbench.trace.picture import bits, each_segment
@@ -20,20 +21,19 @@ class SegmentWatch:
 
     def __init__(self, device: Device) -> None:
         self._device, self._panel = device, device.face.panel
-        self._labels = device.labels
         self._mapped = device.mapped
         self._ever_lit = self._ever_dark = self._probed = 0
         self._pictures: dict[str, float] = {}
         self.garbled: list[str] = []
         self.fullest = self.test_of_all = ""
         self._started = 0.0
-        segs = {self._panel.pins(segment)[0] for segment in self._labels}
+        segs = {self._panel.pins(segment)[0] for segment in device.labels}
         self._like_next = {seg for seg in segs if seg + 1 in segs}
 
     def __call__(self, event: Event) -> None:
         if type(event) is Power:
             self._started = event.t + STARTING_SECONDS
-        if type(event) is not Picture or event.lcd in self._pictures or not event.lcd.strip("0?"):
+        if type(event) is not Picture or event.lcd in self._pictures or is_blank(event.lcd):
             return
         if event.t < self._started and not self._is_readable(event.lcd):
             return
@@ -87,7 +87,7 @@ class SegmentWatch:
         for seg, values in enumerate(zip(*pictures, strict=True)):
             alike.setdefault(values, []).append(seg)
         for values, segs in alike.items():
-            lit = [value for value in values if value.strip("0?")]
+            lit = [value for value in values if not is_blank(value)]
             # The exercise goes on for as long as neighbours are alike, so that is no chance.
             is_busy = len(lit) >= _PICTURES_TO_SUSPECT and len(set(lit)) > 1
             for first, second in combinations(segs, 2) if lit else ():
@@ -115,9 +115,6 @@ class SegmentWatch:
     def is_lamp(self, segment: int) -> bool:
         return bool(self._device.glass and segment in self._device.glass.lamps.values())
 
-    def name(self, segment: int) -> str:
-        return f"{self._panel.name(segment)} ({self._labels[segment]})"
-
     def _by_seg(self, picture: str) -> list[str]:
         width = self._panel.digits // self._panel.segs
         return [picture[start : start + width] for start in range(0, len(picture), width)]
@@ -139,4 +136,4 @@ class SegmentWatch:
         screen = feed.take(Picture(0, picture))
         if screen is None:  # with no glass map
             return True
-        return (screen.all_on or not screen.unreadable) and feed.read().get("ready", True) is not None
+        return not is_garbled(screen) and feed.read().get("ready", True) is not None

@@ -5,7 +5,7 @@ from random import Random
 from typing import Any
 
 from segbench.dut.session import Session
-from segbench.observe.lcd.glass import GlassMap
+from segbench.observe.lcd.glass import GlassMap, is_blank
 from segbench.observe.reader import Reader
 from segbench.observe.reader_feed import ReaderFeed
 from segbench.support.errors import NoVerdict
@@ -26,6 +26,7 @@ class UnitWatcher:
         self.session, self._random = session, random
         self.fields: Fields = {}
         self.since_key: list[Picture] = []  # starting with the one that was on show
+        self.last_key_time = 0.0
         self.on_change: Callable[[float, Fields], None] = lambda t, fields: None
         self._glass: GlassMap | None = None
         self._reader = Reader
@@ -47,7 +48,7 @@ class UnitWatcher:
 
     @property
     def is_dark(self) -> bool:
-        return not self.since_key or not self.since_key[-1].lcd.strip("0?")
+        return not self.since_key or is_blank(self.since_key[-1].lcd)
 
     def restart(self) -> None:
         """Cycles the power. The pause after it is random, since a unit may shuffle by the timing of keys."""
@@ -73,7 +74,8 @@ class UnitWatcher:
         if isinstance(event, Power):
             self._since_start, self._feed = [], ReaderFeed(self._glass, self._reader)
         elif isinstance(event, Key) and event.down:
-            self.since_key, self._last_novelty = self.since_key[-1:], event.t
+            self.since_key = self.since_key[-1:]
+            self.last_key_time = self._last_novelty = event.t
             self._since_start.append(event)
             self._read(event)
         elif isinstance(event, Picture):
