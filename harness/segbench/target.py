@@ -7,7 +7,7 @@ from typing import Literal, Protocol
 
 from segbench.support.errors import MissingCapability
 from segbench.trace.events import Key, Power
-from segbench.variables import Value
+from segbench.variables import Value, Variable
 
 Capability = Literal["stacking", "supply"]
 
@@ -23,12 +23,12 @@ class Unproven:
     lines: frozenset[str] = frozenset()
 
     @property
-    def of_keys(self) -> str:
+    def key_doubt(self) -> str:
         causes = "either the key is dead, or its switch is not wired to it; run `segbench bench check`"
         return f"no effect was seen of {', '.join(self.keys)}: {causes}" if self.keys else ""
 
     @property
-    def of_outputs(self) -> str:
+    def output_doubt(self) -> str:
         silent = ["no sound at all"] * self.buzzer
         silent += [f"no pulse on {', '.join(sorted(self.lines))}"] * bool(self.lines)
         return f"{' and '.join(silent)}: either the unit does not drive the pin, or its probe is off"
@@ -63,6 +63,10 @@ class Target(ABC):
 
     def check_equipment(self) -> None:  # noqa: B027
         """Raises `NoVerdict` if something other than the unit could be why it failed."""
+
+    def not_yet_set(self) -> list[Variable]:
+        """The variables that were given a value, and that the firmware has not come to since."""
+        return []
 
     def unproven(self) -> Unproven:
         return Unproven()

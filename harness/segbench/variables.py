@@ -7,7 +7,7 @@ from typing import ClassVar, Self
 
 from pydantic import Field, model_validator
 
-from segbench.support.errors import InputError, quoted
+from segbench.support.errors import InputError
 from segbench.support.settings import Section
 
 Value = int | str
@@ -41,8 +41,10 @@ class NumberVariable(Variable):
 
     def encode(self, value: Value) -> Sequence[int]:
         largest = self.base**self.length - 1
-        if not isinstance(value, int) or not self.minimum <= value <= largest:
-            raise InputError(f"the {self.name} must be from {self.minimum} to {largest}, not {quoted(value)}")
+        if isinstance(value, bool) or not isinstance(value, int):
+            raise InputError(f"the {self.name} must be an int, not the {type(value).__name__} {value}")
+        if not self.minimum <= value <= largest:
+            raise InputError(f"the {self.name} must be from {self.minimum} to {largest}, not {value}")
         return [value // self.base**place % self.base for place in range(self.length)] * len(self.addresses)
 
     def decode(self, nibbles: Sequence[int]) -> int | None:

@@ -17,7 +17,14 @@ from tests.docs.pages import DOCS, PAGES, code_spans, name_of
 from tests.outside import ROOT
 
 every_page = pytest.mark.parametrize("page", PAGES, ids=name_of)
-OTHER_PROGRAMS_FLAGS = {"--continuous", "--junitxml", "--log-file", "--log-file-level", "--log-level"}
+OTHER_PROGRAMS_FLAGS = {
+    "--continuous",
+    "--junitxml",
+    "--log-file",
+    "--log-file-level",
+    "--log-format",
+    "--log-level",
+}
 
 
 def links_of(page):

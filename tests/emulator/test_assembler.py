@@ -206,6 +206,14 @@ def test_a_macro_that_explodes_is_refused():
         build(f".macro m0 | .endmacro | {doubling} | m25")
 
 
+@pytest.mark.parametrize("word", ["table", "page"])
+def test_an_unmatched_directive_is_named(word):
+    with pytest.raises(SourceError, match=rf"\.{word} has no \.end{word}"):
+        build(".table t" if word == "table" else ".page")
+    with pytest.raises(SourceError, match=rf"\.end{word} has no \.{word}"):
+        build(f".end{word}")
+
+
 FRAGMENTS = [
     *("NOP", "x:", "@y:", "JMP x", "JC @y", "CALL f", "RET", "MOV A,[x]", "READ R4A,t", "N = x", "MOV A,"),
     *("if C", "else", "elif A", "endif", "loop", "break", "until TMR", "endloop", "return if NC", "if not"),

@@ -204,7 +204,7 @@ def test_an_impossible_answer_that_is_insisted_on_names_the_file(tmp_path):
 
 def test_a_unit_that_turns_itself_off_during_a_question_is_woken():
     bench = Bench.named(str(BENCH), load_device("ht113ra").unmapped(), EmulatorOptions())
-    with Session.on_bench(bench, closing_it=True) as session:
+    with Session.on_bench(bench, owns_bench=True) as session:
         watcher, pictures = UnitWatcher(session, None), []
         session.wait(140)
         assert watcher.is_dark

@@ -7,7 +7,7 @@ from ht1130.assembler.crossings import join_banks
 from ht1130.assembler.emitter import Emitter
 from ht1130.assembler.errors import Location, SourceError
 from ht1130.assembler.expressions import Expression, Symbols
-from ht1130.assembler.items import Item, LookupTable, Origin, action_of, flattened
+from ht1130.assembler.items import Item, Origin, Table, action_of, flattened
 from ht1130.assembler.layout import TABLE_PAGE, lay_out, room_for, size_of
 from ht1130.assembler.nesting import link_nested_routines
 from ht1130.assembler.ram import Variable
@@ -62,7 +62,7 @@ def _refuse_labels_in_constants(symbols: Symbols) -> None:
 
 
 def _tables_size(units: Sequence[CodeBlock]) -> int:
-    return sum(room_for(unit.items[0]) for unit in units if isinstance(unit.items[0], LookupTable))
+    return sum(room_for(unit.items[0]) for unit in units if isinstance(unit.items[0], Table))
 
 
 def _estimate(unit: CodeBlock) -> int:
@@ -92,7 +92,7 @@ def _share_out(
 def _code_sizes(items: list[Item]) -> list[int]:
     """For each bank, the bytes up to the end of its code, gaps included."""
     sizes, bank = {}, 0
-    for item in flattened(item for item in items if not isinstance(item, LookupTable)):
+    for item in flattened(item for item in items if not isinstance(item, Table)):
         bank = item.start // BANK_SIZE if isinstance(item, Origin) else bank
         sizes[bank] = item.address + size_of(item) - bank * BANK_SIZE
     return list(sizes.values())

@@ -22,11 +22,11 @@ from ht1130.assembler.items import (
     Exit,
     Item,
     Label,
-    LookupTable,
     Op,
     Origin,
     Page,
     Routine,
+    Table,
     TableRead,
     action_of,
     destination_of,
@@ -92,7 +92,7 @@ class _BankJoiner:
                 item.table = item.table.renamed(new_names)
             case Data():
                 item.values = [value.renamed(new_names) for value in item.values]
-            case Page() | LookupTable():
+            case Page() | Table():
                 item.items = [self._copied(inner, new_names) for inner in item.items]
         return item
 

@@ -59,7 +59,7 @@ class Origin(Item):
 
 
 @dataclass(eq=False)
-class LookupTable(Item):
+class Table(Item):
     """Starts on a row of sixteen bytes: inside a `Page` where it stands, otherwise in page F."""
 
     items: list[Item]
@@ -97,7 +97,7 @@ class Exit(Item):
 
 def flattened(items: Iterable[Item]) -> Iterator[Item]:
     for item in items:
-        yield from flattened(item.items) if isinstance(item, Page | LookupTable) else (item,)
+        yield from flattened(item.items) if isinstance(item, Page | Table) else (item,)
 
 
 def expressions_of(item: Item) -> list[Expression]:

@@ -3,7 +3,7 @@
 from ht1130 import isa
 from ht1130.assembler.errors import SourceError
 from ht1130.assembler.expressions import Symbols
-from ht1130.assembler.items import Branch, Data, Item, Label, LookupTable, Op, Origin, Page, TableRead
+from ht1130.assembler.items import Branch, Data, Item, Label, Op, Origin, Page, Table, TableRead
 from ht1130.models import BANK_SIZE
 
 TABLE_ROW = 16
@@ -55,7 +55,7 @@ def lay_out(items: list[Item], symbols: Symbols) -> list[tuple[int, Item]]:
             branch.far = True
 
 
-def room_for(table: LookupTable) -> int:
+def room_for(table: Table) -> int:
     return _rounded_up(sum(map(size_of, table.items)), TABLE_ROW)
 
 
@@ -74,10 +74,10 @@ class _LayoutPass:
         for item in items:
             if isinstance(item, Page):
                 self._place_page(item)
-            elif isinstance(item, LookupTable) and in_page:
+            elif isinstance(item, Table) and in_page:
                 self._address = _rounded_up(self._address, TABLE_ROW)
                 self._place_all(item.items, in_page)
-            elif isinstance(item, LookupTable):
+            elif isinstance(item, Table):
                 self._place_in_page_f(item)
             else:
                 self._place(item)
@@ -108,7 +108,7 @@ class _LayoutPass:
                 return
         raise SourceError(page.line, f"the .page takes {self._address - start} bytes; a page has 256")
 
-    def _place_in_page_f(self, table: LookupTable) -> None:
+    def _place_in_page_f(self, table: Table) -> None:
         start = self._tables_start.get(self._bank, BANK_SIZE) - room_for(table)
         if start < TABLE_PAGE:
             cause = "page F is full of tables; put this one in a .page with the code that reads it"

@@ -10,7 +10,7 @@ from ht1130.assembler.emitter import Emitter
 from ht1130.assembler.errors import Location, SourceError, hint
 from ht1130.assembler.expressions import NAME, RESERVED, Expression, Symbol, Symbols
 from ht1130.assembler.instructions import MNEMONICS, emit_instruction
-from ht1130.assembler.items import Data, Item, Label, LookupTable, Origin, Page, Routine
+from ht1130.assembler.items import Data, Item, Label, Origin, Page, Routine, Table
 from ht1130.assembler.preprocessor import check_nothing_after, split_arguments, split_word
 from ht1130.assembler.ram import ROW, Variable
 from ht1130.models import BANK_SIZE, model_named
@@ -42,7 +42,7 @@ class Parser:
         self.linked = False
         self._overrides = overrides
         self._current_bank = 0
-        self._groups: list[tuple[LookupTable | Page, list[Item]]] = []  # each with the list that it stands in
+        self._groups: list[tuple[Table | Page, list[Item]]] = []  # each with the list that it stands in
 
     def parse(self, statements: Iterable[tuple[Location, str]]) -> None:
         for line, code in statements:
@@ -173,11 +173,11 @@ class Parser:
     def _table(self, name: str) -> None:
         if not re.fullmatch(NAME, name):
             raise SourceError(self.out.line, "write `.table name`")
-        self._open_group(LookupTable(self.out.line, []))
+        self._open_group(Table(self.out.line, []))
         self.out.label(name)
 
     def _endtable(self) -> None:
-        for item in self._close_group(LookupTable).items:
+        for item in self._close_group(Table).items:
             if not isinstance(item, Label | Data):
                 raise SourceError(item.line, "a .table holds only labels and .byte")
 
@@ -187,14 +187,14 @@ class Parser:
     def _endpage(self) -> None:
         self._close_group(Page)
 
-    def _open_group(self, group: LookupTable | Page) -> None:
-        if self._groups and not (isinstance(group, LookupTable) and isinstance(self._groups[-1][0], Page)):
+    def _open_group(self, group: Table | Page) -> None:
+        if self._groups and not (isinstance(group, Table) and isinstance(self._groups[-1][0], Page)):
             raise SourceError(group.line, f"the group opened at {self._groups[-1][0].line} is still open")
         self.out.add(group)
         self._groups.append((group, self.out.items))
         self.out.items = group.items
 
-    def _close_group(self, kind: type[LookupTable | Page]) -> LookupTable | Page:
+    def _close_group(self, kind: type[Table | Page]) -> Table | Page:
         if not self._groups or not isinstance(self._groups[-1][0], kind):
             raise SourceError(self.out.line, f".end{kind.__name__.lower()} has no .{kind.__name__.lower()}")
         group, self.out.items = self._groups.pop()

@@ -6,10 +6,10 @@ from ht1130.assembler.errors import Location, SourceError
 from ht1130.assembler.items import (
     Item,
     Label,
-    LookupTable,
     Op,
     Origin,
     Routine,
+    Table,
     action_of,
     destination_of,
     expressions_of,
@@ -58,7 +58,7 @@ def _cut(items: list[Item]) -> list[CodeBlock]:
     of_routine: dict[Routine, CodeBlock] = {}
     stretch: CodeBlock | None = None
     for item in items:
-        if isinstance(item, LookupTable):
+        if isinstance(item, Table):
             units.append(CodeBlock(True, [item]))
         elif item.routine:
             if item.routine not in of_routine:

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from math import comb
 
 from segbench.device.device import Device
-from segbench.observe.lcd.glass import is_blank
 from segbench.trace.events import Event, Key, Line, Picture, Power, Tone
+from segbench.trace.picture import is_blank
 
 RESPONSE_SECONDS = 0.35
 _SILENCE_BEFORE = 0.4  # longer than a rest within a tune

@@ -24,8 +24,8 @@ class BenchTarget(Target):
     Its time starts as the unit is switched on.
     """
 
-    def __init__(self, bench: Bench, sink: Sink, closing_it: bool) -> None:
-        self.bench, self._fixture, self._sink, self._closing_it = bench, bench.fixture, sink, closing_it
+    def __init__(self, bench: Bench, sink: Sink, owns_bench: bool) -> None:
+        self.bench, self._fixture, self._sink, self._owns_bench = bench, bench.fixture, sink, owns_bench
         # Keys change along with the next command, so that those held together go down together.
         self._keys = self._keys_sent = 0
         self._time = 0.0
@@ -91,7 +91,7 @@ class BenchTarget(Target):
 
     def require(self, capability: Capability) -> None:
         if capability == "stacking":
-            raise MissingCapability("stacking is not possible: a unit on a bench deals its own cards")
+            raise MissingCapability("stacking is not possible: a bench cannot reach into a unit")
         if not self.bench.instruments.supply:
             raise MissingCapability("the supply cannot be set: the bench file has no [supply]")
 
@@ -113,7 +113,7 @@ class BenchTarget(Target):
                 with suppress(BenchError):
                     self._fixture.reset()
         finally:
-            if self._closing_it:
+            if self._owns_bench:
                 self.bench.close()
 
     def _report(self, event: Event) -> None:

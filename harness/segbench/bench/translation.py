@@ -27,10 +27,10 @@ class Translator:
         self._keys = self._lines = 0
         self._latest, self._picture = 0.0, ""
         self.pictures = 0
-        self.bears_garbling = False  # for the wiring check, which looks for the cause
+        self.tolerates_garbling = False  # for the wiring check, which looks for the cause
 
     def since_start(self, fixture_time: float) -> float:
-        """Never earlier than the last answer."""
+        """A fixture's time as the trace has it. It never goes back, so 0 gives the latest time."""
         self._latest = max(self._latest, round(fixture_time - self._start, 6))
         return self._latest
 
@@ -63,7 +63,7 @@ class Translator:
         elif kind == "power":
             _log.debug("unit at %.3f s: power %s", t, "on" if values[0] == "1" else "off")
             self._sink(Power(t, values[0] == "1"))
-        elif kind in _TROUBLES and not (kind == "garbled" and self.bears_garbling):
+        elif kind in _TROUBLES and not (kind == "garbled" and self.tolerates_garbling):
             raise BenchError(_TROUBLES[kind])
 
 

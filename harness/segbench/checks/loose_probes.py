@@ -26,11 +26,11 @@ def trusted(record: Record, session: Session) -> Record:
             }
             loose = _test_keys(session, max(times.values(), default=-1))
             since = min(loose.keys.values(), default=float("inf"))
-            return withdrawn(record, [name for name, t in times.items() if t >= since], loose.of_keys)
+            return withdrawn(record, [name for name, t in times.items() if t >= since], loose.key_doubt)
         # A key whose switch is off keeps every rule that says that it must do nothing.
         at_risk = [name for name in given("pass", record) if not name.startswith(_OWN_KEYS + _SHOWING_KEYS)]
         if (record.outcome == "pass" or record.left_out) and at_risk:
-            return with_doubt(record, _test_keys(session, target.time).of_keys)
+            return with_doubt(record, _test_keys(session, target.time).key_doubt)
     except NoVerdict as trouble:
         return with_doubt(withdrawn(record, failed, ""), str(trouble))
     return record
@@ -42,7 +42,7 @@ def with_keys_tested(error: Exception, session: Session) -> Exception:
         return error
     failure = error.failure if isinstance(error, KeysInDoubt) else error
     try:
-        doubt = _test_keys(session, session.time).of_keys
+        doubt = _test_keys(session, session.time).key_doubt
     except NoVerdict as trouble:
         doubt = str(trouble)
     return NoVerdict(f"{failure}\nBut {doubt}.") if doubt else failure

@@ -46,6 +46,10 @@ def print_record(record: "Record", labels: Mapping[str, str], as_json: bool) -> 
 def log_verdict(record: "Record") -> None:
     from segbench.spec.record import given
 
+    for result in record.clauses:
+        for finding in result.findings[:1]:
+            what = f"expected {finding.expected}, but saw {finding.seen}"
+            logging.getLogger(__name__).info("%s at %.3f s: %s", result.clause.id, finding.t, what)
     failed = ", ".join(given("fail", record))
     reasons = filter(None, [record.outcome, failed, record.inconclusive])
     logging.getLogger(__name__).info("verdict: %s", "; ".join(reasons))

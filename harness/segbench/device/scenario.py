@@ -154,7 +154,8 @@ def _set(text: str, device: Device) -> Step:
     parts = _FIELD_AND_VALUE.fullmatch(text)
     if not (parts and parts[2]):
         raise InputError("set needs a variable and a value, as in `set count 25`")
-    value = parse_whole_number(parts[2])
+    is_hex = re.fullmatch("0x[0-9a-f]{1,16}", parts[2], re.I)
+    value = int(parts[2], 16) if is_hex else parse_whole_number(parts[2])
     _check_values(device, parts[1], [value])
     return Step("set_variable", (parts[1], value), needs="stacking")
 

@@ -80,20 +80,20 @@ class Dut:
         key, gap = self._device.key(key), self._device.press_seconds
         seconds = gap if seconds is None else checked_seconds(seconds)
         for _ in range(checked_times(times)):
-            self._open_target.press(key, seconds)
+            self._live_target.press(key, seconds)
             self.wait(gap)
 
     def hold(self, key: str) -> None:
         """Put a key down and leave it there. This takes no time."""
-        self._open_target.set_key(self._device.key(key), True)
+        self._live_target.set_key(self._device.key(key), True)
 
     def release(self, key: str) -> None:
-        self._open_target.set_key(self._device.key(key), False)
+        self._live_target.set_key(self._device.key(key), False)
 
     def wait(self, seconds: float) -> None:
         """Let time pass on the target's clock."""
         whole, rest = divmod(checked_seconds(seconds), _LONGEST_WAIT)
-        target = self._open_target
+        target = self._live_target
         try:
             for _ in range(int(whole)):
                 target.wait(_LONGEST_WAIT)
@@ -106,18 +106,18 @@ class Dut:
         """Put the batteries in or take them out. RAM is lost."""
         if on not in (True, False):  # or "off" would switch it on
             raise InputError(f"power takes True or False, not {quoted(on)}")
-        self._open_target.set_power(bool(on))
+        self._live_target.set_power(bool(on))
 
     def supply(self, volts: float) -> None:
-        self._open_target.set_supply(checked_volts(volts))
+        self._live_target.set_supply(checked_volts(volts))
 
     def set_variable(self, name: str, value: int) -> None:
         """Replace one of the device file's `[variables]`, when the firmware next comes to its label."""
-        self._open_target.stack(name, [value])
+        self._live_target.stack(name, [value])
 
     def stack_deck(self, cards: str | Iterable[str]) -> None:
         """Choose the next cards that the unit draws, after any that are already chosen."""
-        self._open_target.stack("card", [parse_card(word) for word in words_of(cards)])
+        self._live_target.stack("card", [parse_card(word) for word in words_of(cards)])
 
     def stack_bank(self, amount: int) -> None:
         self.set_variable("bank", amount)
@@ -159,7 +159,7 @@ class Dut:
                 self._deliver()
 
     @property
-    def _open_target(self) -> Target:
+    def _live_target(self) -> Target:
         if self._closed:
             raise InputError("this Dut is closed")
         return self._target
@@ -197,6 +197,9 @@ class Dut:
             describe_moment(self.time, readings),
         ]
         self._target.check_equipment()
+        for variable in self._target.not_yet_set():
+            cause = f"But {variable.name} was not set, since the firmware never came to {variable.at}."
+            return NoVerdict("\n".join([*lines, cause]))
         kinds = self._device.vocabulary.kinds
         unmet = [name for name, value in expected.items() if not meets(kinds[name], readings[name], value)]
         if unmet == ["sound"] and self._observer.may_have_misheard(expected["sound"]):
@@ -209,7 +212,7 @@ class Dut:
             buzzer=unproven.buzzer and not _HEARD.isdisjoint(unmet),
             lines=unproven.lines & wanted_lines if isinstance(wanted_lines, frozenset) else frozenset(),
         )
-        lines += [f"But {unproven.of_keys}."] * bool(unproven.keys)
+        lines += [f"But {unproven.key_doubt}."] * bool(unproven.keys)
         if all((name in _HEARD and silent.buzzer) or (name == "line" and silent.lines) for name in unmet):
-            return NoVerdict("\n".join([*lines, f"There was {silent.of_outputs}."]))
+            return NoVerdict("\n".join([*lines, f"There was {silent.output_doubt}."]))
         return (KeysInDoubt if unproven.keys else UnitFailure)("\n".join(lines))

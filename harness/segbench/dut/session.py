@@ -31,10 +31,10 @@ class Session(Dut):
         return cls(device, lambda sink: EmulatorTarget(device.emulated(), options, sink, firmware))
 
     @classmethod
-    def on_bench(cls, bench: "Bench", closing_it: bool = False) -> "Session":
+    def on_bench(cls, bench: "Bench", owns_bench: bool = False) -> "Session":
         from segbench.bench.target import BenchTarget
 
-        return cls(bench.device, lambda sink: BenchTarget(bench, sink, closing_it))
+        return cls(bench.device, lambda sink: BenchTarget(bench, sink, owns_bench))
 
     @classmethod
     def opened(cls, device: Device, options: EmulatorOptions, bench: StrPath | None) -> "Session":
@@ -43,7 +43,7 @@ class Session(Dut):
             return cls.emulated(device, options)
         from segbench.bench.bench import Bench
 
-        return cls.on_bench(Bench.named(str(bench), device, options), closing_it=True)
+        return cls.on_bench(Bench.named(str(bench), device, options), owns_bench=True)
 
     @property
     def device(self) -> Device:

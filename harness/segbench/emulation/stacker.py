@@ -26,7 +26,7 @@ class Stacker:
             limits = {variable.at: len(rom)} | dict.fromkeys(variable.addresses, 0x101 - variable.length)
             for name, limit in limits.items():
                 if not 0 <= symbols.get(name, -1) < limit:
-                    raise MissingSymbols(f"the firmware has no address named {name}")
+                    raise MissingSymbols(f"the firmware has no address named {name}, which device.toml gives")
         self._board, self._symbols, self._sink = board, symbols, sink
         self._cells = {
             each: [symbols[name] + place for name in each.addresses for place in range(each.length)]

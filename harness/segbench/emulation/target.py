@@ -14,7 +14,7 @@ from segbench.support.errors import InputError, MissingCapability, MissingSymbol
 from segbench.target import Capability, Target
 from segbench.trace.events import Key, Line, Picture, Power, Sink, Supply, Tone
 from segbench.trace.probes import Probed
-from segbench.variables import Value
+from segbench.variables import Value, Variable
 
 MAX_CLOCK_ERROR = 50
 
@@ -136,6 +136,10 @@ class EmulatorTarget(Target):
     def stack(self, variable: str, values: Sequence[Value]) -> None:
         self.stacker.stack(self._unit.variable(variable), values)
         self.on_change(True)
+
+    def not_yet_set(self) -> list[Variable]:
+        waiting = self._stacker.snapshot() if self._stacker else ()
+        return [variable for variable, _ in waiting if not variable.IS_QUEUED]
 
     @property
     def stacker(self) -> Stacker:

@@ -77,7 +77,8 @@ class Spec(ABC):
     def monitor(self, setup: Setup, scoreboard: Scoreboard) -> Monitor: ...
 
     @abstractmethod
-    def player(self, controls: Controls, monitor: Monitor, random: Random) -> Driver: ...
+    def player(self, controls: Controls, monitor: Monitor, random: Random) -> Driver:
+        """Makes the driver that plays the unit."""
 
     def not_applicable(self, setup: Setup) -> frozenset[str]:
         """The clauses about parts that this unit was built without."""

@@ -35,7 +35,7 @@ class NoVerdict(Exception):
 
 
 class KeysInDoubt(NoVerdict):
-    """A failure, if the keys that led to it work. The message's last line says which may not."""
+    """No verdict yet: it becomes a failure if the keys that led to it work. Its last line names them."""
 
     @property
     def failure(self) -> UnitFailure:

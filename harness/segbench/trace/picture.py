@@ -73,3 +73,8 @@ def union(masks: Iterable[int]) -> int:
 
 def each_segment(mask: int) -> Iterator[int]:
     return (segment for segment in range(mask.bit_length()) if mask >> segment & 1)
+
+
+def is_blank(picture: str) -> bool:
+    """Whether no segment that was probed is lit."""
+    return not picture.strip("0?")

@@ -25,7 +25,7 @@ def despite_loose_switches(device: Device, trace: Trace, judge: Callable[[Trace]
         events = [event for event in trace.events if type(event) is not Key or event.key not in keys]
         standing = given("fail", judge(replace(trace, events=events, counts=count_kinds(events))))
         lost = [name for name in given("fail", record) if name not in standing]
-        record = withdrawn(record, lost, Unproven(dict.fromkeys(keys, 0.0)).of_keys)
+        record = withdrawn(record, lost, Unproven(dict.fromkeys(keys, 0.0)).key_doubt)
         if record.outcome != "fail":
             break
     return record

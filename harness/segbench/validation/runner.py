@@ -16,8 +16,8 @@ from segbench.spec.spec import Procedure, is_under
 from segbench.support.errors import InputError, MissingCapability, NoVerdict
 from segbench.target import Capability
 from segbench.validation.judging import Judging, spec_of
-from segbench.validation.silent_probes import minding_probes
-from segbench.validation.symbols import owning_up_to_symbols
+from segbench.validation.silent_probes import watching_probes
+from segbench.validation.symbols import requiring_symbols
 
 _log = logging.getLogger(__name__)
 MAX_STEERED_HANDS = 10_000
@@ -69,7 +69,7 @@ def validate_unit(session: Session, limits: Limits, progress: Watcher | None = N
     """Runs the directed procedures, then steers play towards whatever is still unexercised."""
     run = SpecRun(session, limits, progress)
     record = run.to_record(run.directed, run.steered)
-    return owning_up_to_symbols(record, session) if limits.stacking else record
+    return requiring_symbols(record, session) if limits.stacking else record
 
 
 def soak_unit(
@@ -130,7 +130,7 @@ class SpecRun:
 
     def to_record(self, *stages: Callable[[], None]) -> Record:
         session, stopped = self._session, None
-        with minding_probes(session, self._device) as without_silent_probes:
+        with watching_probes(session, self._device) as without_silent_probes:
             try:
                 with session.unobserved(), session.listening(self._judging):
                     for stage in stages:
@@ -196,7 +196,7 @@ class SpecRun:
             action()
             self._times_stuck = 0
         except Stuck as stuck:
-            _log.info("retry: the spec's player is stuck, and will recover: %s", stuck)
+            _log.info("retry: the spec's driver is stuck, and will recover: %s", stuck)
             self._times_stuck += 1
             if self._times_stuck >= MAX_TIMES_STUCK_IN_A_ROW:
                 self.scoreboard.cannot_tell(reason := f"the unit cannot be played: {stuck}")

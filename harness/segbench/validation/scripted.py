@@ -10,8 +10,8 @@ from segbench.spec.stage import stage_record
 from segbench.support.errors import KeysInDoubt, NoVerdict, UnitFailure
 from segbench.validation.judging import Judging
 from segbench.validation.runner import Limits, capabilities_of, with_left_out
-from segbench.validation.silent_probes import minding_probes
-from segbench.validation.symbols import owning_up_to_symbols
+from segbench.validation.silent_probes import watching_probes
+from segbench.validation.symbols import requiring_symbols
 
 _EXPECTATIONS = stated("scenario.expectations", "Scenario", "The unit shows what the scenario expects.")
 
@@ -20,7 +20,7 @@ def validate_scenario(session: Session, steps: list[Step], limits: Limits) -> Re
     """A scenario cannot reach every clause, so only those that were asked for are required."""
     session.check_steps(steps)
     judging, expectations = Judging(session.device, limits.clauses), Scoreboard([_EXPECTATIONS], ())
-    with session.listening(judging), minding_probes(session, session.device) as without_silent_probes:
+    with session.listening(judging), watching_probes(session, session.device) as without_silent_probes:
         try:
             session.play_steps(steps)
         except (UnitFailure, KeysInDoubt) as failure:  # `trusted` tests the keys
@@ -38,7 +38,7 @@ def validate_scenario(session: Session, steps: list[Step], limits: Limits) -> Re
     if not (limits.clauses or limits.require_all):
         record = replace(record, clauses=[replace(each, required=False) for each in record.clauses])
     elif any(each.clause.needs == "stacking" and each.verdict == "unexercised" for each in record.clauses):
-        record = owning_up_to_symbols(record, session)
+        record = requiring_symbols(record, session)
     if not expectations.checks(_EXPECTATIONS.id):
         return record
     return joined([record, stage_record(expectations, name, origin, session.time)])

@@ -12,7 +12,7 @@ from segbench.validation.judging import Judging
 
 
 @contextmanager
-def minding_probes(session: Session, device: Device) -> Iterator[Callable[[Record], Record]]:
+def watching_probes(session: Session, device: Device) -> Iterator[Callable[[Record], Record]]:
     """For a spec that judges the unit meanwhile. Gives a function to put its record through afterwards."""
     events: list[Event] = []
 
@@ -27,9 +27,9 @@ def minding_probes(session: Session, device: Device) -> Iterator[Callable[[Recor
         judging.end(record.duration)
         scoreboard = judging.scoreboard
         lost = [name for name in given("fail", record) if not scoreboard.violations[name]]
-        record = withdrawn(record, lost, unproven.of_outputs)
+        record = withdrawn(record, lost, unproven.output_doubt)
         if unearned := [name for name in given("pass", record) if not scoreboard.checks(name)]:
-            remark = f"Left unjudged: {', '.join(unearned)}. There was {unproven.of_outputs}."
+            remark = f"Left unjudged: {', '.join(unearned)}. There was {unproven.output_doubt}."
             record = replace(withdrawn(record, unearned, ""), remarks=[*record.remarks, remark])
         return record
 

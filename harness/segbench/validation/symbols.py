@@ -17,7 +17,7 @@ def could_stack(trace: Trace) -> bool:
     return any(type(event) is Stacked for event in trace.events)
 
 
-def owning_up_to_symbols(record: Record, session: Session) -> Record:
+def requiring_symbols(record: Record, session: Session) -> Record:
     """Withholds a pass if stacking was left out only for want of them. A failure stands."""
     try:
         session.target.require("stacking")

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from segbench.device.device import Device
 from segbench.spec.event_assembler import RESPONSE_IN_PRESSES
 from segbench.trace.events import Event, Key, Picture, Power, Stacked
+from segbench.trace.picture import is_blank
 from segbench.trace.probes import ANY_OTHER_KEY, POWER, Signal, keys_named
 from segbench.trace.trace_file import Trace
 from segbench.turns.turn import SLOWEST_RESPONSE
@@ -90,8 +91,8 @@ class UnseenInputs:
             elif type(event) is Power or (type(event) is Stacked and event.changes_state):
                 prompted_until = switched_until = t + SLOWEST_RESPONSE
                 self._spoil_answer()
-            elif type(event) is Picture and (was_dark is not None or event.lcd.strip("0?")):
-                before, fields, is_dark = fields, feed.read(), not event.lcd.strip("0?")
+            elif type(event) is Picture and (was_dark is not None or not is_blank(event.lcd)):
+                before, fields, is_dark = fields, feed.read(), is_blank(event.lcd)
                 if was_dark is not None and is_dark != was_dark:
                     self._spoil_answer()
                     if t > (switched_until if was_dark else prompted_until):

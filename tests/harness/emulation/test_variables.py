@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from segbench import InputError, MissingCapability, open_dut
+from segbench import InputError, MissingCapability, NoVerdict, UnitFailure, open_dut
 from segbench.device.device import load_device
 from segbench.device.scenario import parse_line
 from tests.outside import ROOT
@@ -47,6 +47,23 @@ def test_two_variables_at_one_label_are_both_written_lowest_digit_first(counter,
         assert dut.debugger.variables["rank"] + dut.debugger.variables["suit"] == ram
 
 
+def test_the_unit_is_not_failed_for_a_value_that_never_reached_it(counter):
+    with open_dut(counter(COUNT.replace('"frame"', '"card_drawn"'))) as dut:
+        dut.set_variable("count", 7)
+        with pytest.raises(NoVerdict, match="never came to card_drawn"):
+            dut.expect(bank=7, within=1)
+        dut.press("DRAW")
+        dut.expect(bank=7)
+        with pytest.raises(UnitFailure):
+            dut.expect(bank=8, within=1)
+
+
+@pytest.mark.parametrize("value", ["7", 7.0, True])
+def test_only_an_int_is_taken(counter, value):
+    with open_dut(counter()) as dut, pytest.raises(InputError, match="must be an int"):
+        dut.set_variable("count", value)
+
+
 def test_a_spec_does_not_blame_the_unit_for_a_variable_that_was_set(counter, cli, tmp_path):
     (tmp_path / "s").write_text(
         "wait 1s\npress UP\nwait 1s\nset count = 7\nwait 2s\npress UP\nexpect bank 8\n"
@@ -59,6 +76,7 @@ def test_a_spec_does_not_blame_the_unit_for_a_variable_that_was_set(counter, cli
     ("step", "cause"),
     [
         ("set count 10", "the count must be from 0 to 9, not 10"),
+        ("set count 0xA", "from 0 to 9, not 10"),
         ("set cuont 1", "unknown variable"),
         ("set count", "needs a variable and a value"),
         ("set count -1", "not a whole number"),

@@ -58,7 +58,7 @@ def judge_episodes(
         compared += until
     if missed:
         silent = Unproven(buzzer="" in missed, lines=frozenset(filter(None, missed)))
-        scoreboard.cannot_tell(f"there was {silent.of_outputs}")
+        scoreboard.cannot_tell(f"there was {silent.output_doubt}")
     total = sum(episode.trial.seconds for episode in episodes)
     lost = (
         f"{total - compared:.1f} s of {total:.1f} s were not compared, since the game draws on chance there"

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from segbench.bench.tunes import first_tune
 from segbench.checks.steps import attempt
 from segbench.dut.session import Session
-from segbench.observe.lcd.glass import is_blank
 from segbench.trace.events import Event, Picture, Power, Tone
+from segbench.trace.picture import is_blank
 
 _LONGEST_TUNE, _LONGEST_REST, _LISTEN_EVERY = 4.0, 0.25, 0.25
 

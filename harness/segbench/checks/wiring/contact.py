@@ -28,7 +28,7 @@ def check_contact(session: Session) -> None:
     if target.bench.settings.analyzer:
         session.wait(_MAX_LOOKS * _LOOK_SECONDS)  # finding the drive among its channels is the same check
         return
-    target.translator.bears_garbling = True
+    target.translator.tolerates_garbling = True
     target.pin_activity()
     for _ in range(_MAX_LOOKS):
         session.wait(_LOOK_SECONDS)
@@ -36,7 +36,7 @@ def check_contact(session: Session) -> None:
             break
     session.wait(_LOOK_SECONDS)
     activity = target.pin_activity()
-    target.translator.bears_garbling = False
+    target.translator.tolerates_garbling = False
     if not activity.coms:
         raise NoVerdict(
             "no COM pin moves: either the unit is dead, or it has no power; "

@@ -5,10 +5,10 @@ from itertools import combinations, product, starmap
 
 from segbench.checks.wiring.sightings import STARTING_SECONDS
 from segbench.device.device import Device
-from segbench.observe.lcd.glass import is_blank, is_garbled
+from segbench.observe.lcd.glass import is_garbled
 from segbench.spec.record import Finding
 from segbench.trace.events import Event, Picture, Power
-from segbench.trace.picture import bits, each_segment
+from segbench.trace.picture import bits, each_segment, is_blank
 
 _MAX_PICTURES, _MAX_TRIED = 5000, 10
 _NEARLY_ALL, _MOSTLY = 0.9, 0.8

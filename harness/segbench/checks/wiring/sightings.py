@@ -4,9 +4,8 @@ from collections.abc import Iterable, Iterator
 from itertools import combinations, pairwise
 from typing import Literal, NamedTuple
 
-from segbench.observe.lcd.glass import is_blank
 from segbench.trace.events import Event, Picture
-from segbench.trace.picture import Panel, bits, each_segment
+from segbench.trace.picture import Panel, bits, each_segment, is_blank
 
 STARTING_SECONDS = 0.25  # until the firmware has cleared the display's RAM
 _LASTING_SECONDS = 0.06  # a fixture is sure to catch a picture that lasts this long

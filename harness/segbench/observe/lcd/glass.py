@@ -58,11 +58,6 @@ class Screen:
     all_on: bool
 
 
-def is_blank(picture: str) -> bool:
-    """Whether no segment that was probed is lit. It takes no glass map."""
-    return not picture.strip("0?")
-
-
 def is_garbled(screen: Screen) -> bool:
     """The test of all segments cannot be read either, but nothing is wrong with it."""
     return bool(screen.unreadable) and not screen.all_on

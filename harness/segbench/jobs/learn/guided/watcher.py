@@ -5,12 +5,13 @@ from random import Random
 from typing import Any
 
 from segbench.dut.session import Session
-from segbench.observe.lcd.glass import GlassMap, is_blank
+from segbench.observe.lcd.glass import GlassMap
 from segbench.observe.reader import Reader
 from segbench.observe.reader_feed import ReaderFeed
 from segbench.support.errors import NoVerdict
 from segbench.target import wait_until
 from segbench.trace.events import Event, Key, Picture, Power
+from segbench.trace.picture import is_blank
 
 _START_SECONDS, _RESPONSE_SECONDS = 2.0, 1.0
 _STILL_SECONDS = 3.5  # with no new picture for so long, the unit is taken to be waiting
