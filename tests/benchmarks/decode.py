@@ -121,7 +121,7 @@ def accuracy(folder: Path, first_seed: int, trials: int) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--trials", type=int, default=0, help="rigs of each kind, in place of the timing")
-    parser.add_argument("--seed", type=int, default=400_000, help="the first rig's seed")
+    parser.add_argument("--seed", type=int, default=500_000, help="the first rig's seed")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)

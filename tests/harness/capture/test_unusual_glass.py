@@ -253,6 +253,7 @@ def test_coms_from_1_with_room_for_another_need_their_number(decode, refusal, si
         (315794, True),
         (316302, True),
         (316486, True),
+        (400270, True),
         (2486, False),
         (100332, False),
         (101265, False),
