@@ -3,8 +3,8 @@
 import time
 
 from segbench.device.device import load_device
+from segbench.device.step import NANOSECONDS
 from segbench.emulation.target import EmulatorOptions
-from segbench.player.inputs import SECOND
 from segbench.player.scripts import PlayOptions, Scripts
 from segbench.player.unit import PlayedUnit
 
@@ -24,7 +24,7 @@ def play(unit, seconds, speed):
         if tick * speed % (2 * TICKS) == 0:
             unit.inputs.set_key(None, keys[unit.recording.presses % len(keys)], True)
             unit.inputs.let_go(None)
-        unit.advance(speed * SECOND // TICKS)
+        unit.advance(speed * NANOSECONDS // TICKS)
         unit.fields(), unit.clauses.view()
 
 
@@ -43,7 +43,7 @@ def main():
         debugger.set_stop("s0c0", True, True)
         before = unit.now
         spent = cost(play, unit, 20, 4)
-        print(f"  watching a segment, {(unit.now - before) / SECOND / spent:.1f} times real time")
+        print(f"  watching a segment, {(unit.now - before) / NANOSECONDS / spent:.1f} times real time")
 
 
 if __name__ == "__main__":

@@ -7,7 +7,6 @@ from typing import Any
 from segbench.capture.one_pass import Pass
 from segbench.capture.wording import drive_text, names
 from segbench.support.quantities import counted
-from segbench_fixtures.lcd.drive import RAILS
 from segbench_fixtures.lcd.electrical import Electrical
 from segbench_fixtures.lcd.fit import Fit
 from segbench_fixtures.lcd.locking import Lock
@@ -17,15 +16,14 @@ _MANY_DROPPED = 0.2
 
 def drive_json(lock: Lock) -> dict[str, Any]:
     drive = lock.fit.drive
-    has_dead = drive.dead > drive.phase / 4
     return {
         "coms": [channel.name for channel in lock.coms],
         "type": drive.type,
         "scanned_coms": drive.size,
         "threshold": drive.sensing.view,
         "frame_hz": round(1 / drive.scan, 3),
-        "dead_seconds": round(drive.dead, 6) if has_dead else 0.0,
-        "dead_time": drive.dead_after if has_dead else None,
+        "dead_seconds": round(drive.dead, 6) if drive.has_dead_interval else 0.0,
+        "dead_time": drive.dead_after if drive.has_dead_interval else None,
         "polarity": ("low-first" if drive.low_first else "high-first") if drive.type == "A" else None,
         "electrical": asdict(lock.electrical) if lock.electrical else None,
     }
@@ -74,7 +72,7 @@ def assumptions(one: Pass) -> Iterator[str]:
         )
     if drive.sensing.view == drive.seg_view == "middle" and drive.size > 1:
         yield "Assumed 1/3 bias, which one bit cannot show."
-    if drive.sensing.one_rail or drive.seg_view in RAILS:
+    if drive.segs_at_one_rail:
         yield "Assumed that a SEG which never reaches the threshold is dark; a loose probe looks the same."
     if one.assumed_power_on is not None:
         yield (

@@ -3,9 +3,10 @@
 from collections.abc import Collection, Mapping, Sequence
 
 from segbench.trace.events import Picture
-from segbench.trace.picture import Panel
+from segbench.trace.picture import Panel, masked
 from segbench_fixtures.captures.model import Channel
 from segbench_fixtures.lcd.locking import Lock
+from segbench_fixtures.serial_fixture.pictures import digits_a_seg, seg_digits
 
 
 class PinPlacement:
@@ -18,11 +19,10 @@ class PinPlacement:
 
     def picture(self, lit: bytes, unknown: Collection[int], panel: Panel) -> str:
         """A COM that is not probed has 0 for its bit."""
-        width = panel.digits // panel.segs
-        digits = ["?" * width] * panel.segs
+        digits = ["?" * digits_a_seg(panel.coms)] * panel.segs
         for seg, column in self._columns.items():
             if column not in unknown:
-                digits[seg] = f"{self._by_number[lit[column]]:0{width}x}"[::-1]
+                digits[seg] = seg_digits(self._by_number[lit[column]], panel.coms)
         return "".join(digits)
 
 
@@ -30,7 +30,7 @@ def without_unprobed_coms(picture: Picture, coms: Collection[int], panel: Panel)
     """A digit is known only if all its COMs are. What the others showed is kept beside it."""
     if len(coms) == panel.coms:
         return picture
-    width = panel.digits // panel.segs
+    width = digits_a_seg(panel.coms)
     unknown = {com // 4 for com in range(panel.coms) if com not in coms}
-    lcd = "".join("?" if place % width in unknown else digit for place, digit in enumerate(picture.lcd))
+    lcd = masked(picture.lcd, {place for place in range(panel.digits) if place % width in unknown})
     return Picture(picture.t, lcd, picture.lcd)

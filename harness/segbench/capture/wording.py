@@ -21,9 +21,7 @@ def drive_text(drive: Drive) -> str:
     if drive.size == 1:
         return f"1 COM, static, {1 / drive.scan:.1f} Hz"
     coms = counted(drive.size, "COM") + f" ({drive.coms} probed)" * (drive.coms < drive.size)
-    dead = f", {drive.dead * 1000:.3g} ms dead {_DEAD_PLACES[drive.dead_after]}" * (
-        drive.dead > drive.phase / 4
-    )
+    dead = f", {drive.dead * 1000:.3g} ms dead {_DEAD_PLACES[drive.dead_after]}" * drive.has_dead_interval
     if drive.seg_view == "analog":
         view = "analog"
     elif drive.sensing.view == "analog":

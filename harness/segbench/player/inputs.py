@@ -5,8 +5,8 @@ from collections import deque
 from segbench.device.device import Device
 from segbench.device.step import NANOSECONDS, Step
 
-SECOND = NANOSECONDS  # the player keeps time in whole nanoseconds, as the board does
-GRID = SECOND // 100
+# The player keeps time in whole nanoseconds, as the board does.
+GRID = NANOSECONDS // 100
 MAX_WAITING = 64
 _ARCADE_PACE = 5 * GRID  # for a game of which we know nothing, where a slow key would be felt
 
@@ -22,7 +22,7 @@ class InputQueue:
     """
 
     def __init__(self, device: Device) -> None:
-        self._pace = round(device.press_seconds * SECOND) if device.glass else _ARCADE_PACE
+        self._pace = round(device.press_seconds * NANOSECONDS) if device.glass else _ARCADE_PACE
         self._holders: dict[str, set[object]] = {}
         self._released_at = -self._pace
         self.waiting: deque[Step] = deque()

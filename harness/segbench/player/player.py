@@ -13,9 +13,9 @@ from dataclasses import dataclass, field
 from functools import partial
 from queue import Empty, SimpleQueue
 
+from segbench.device.step import NANOSECONDS
 from segbench.player.commands import Command, Plain, SetKey, SetSpeed, SetStop, SetSwitch, SingleStep
 from segbench.player.debug_panel import DebugPanel
-from segbench.player.inputs import SECOND
 from segbench.player.layout import layout_of
 from segbench.player.scripts import SCENARIO_NAME, TEST_NAME, PlayOptions, Scripts
 from segbench.player.unit import PlayedUnit
@@ -24,7 +24,7 @@ from segbench.trace.events import Tone
 
 _TICK = 0.02
 _MAX_CAUGHT_UP = 0.25  # after a longer stall, the unit goes on from where it was
-_CLICK = SECOND // 2  # fast forward eases off this long for a key, or a click would be a long hold
+_CLICK = NANOSECONDS // 2  # fast forward eases off this long for a key, or a click would be a long hold
 _MAX_UNSENT = 512
 _REVIEW_EVERY = 0.25  # the clauses and the draft cost too much to make at every tick
 
@@ -114,7 +114,7 @@ class Player:
         unit, speed, started = self._unit, self._speed, time.monotonic()
         if unit.inputs.waiting or any(unit.now - since < _CLICK for since in unit.inputs.down_since.values()):
             speed = min(speed, 1)
-        before, length = unit.now, round(_TICK * speed * SECOND)
+        before, length = unit.now, round(_TICK * speed * NANOSECONDS)
         if unit.debugger:
             unit.debugger.reason = ""
         try:
@@ -124,7 +124,7 @@ class Player:
                 self._recording = unit.recording
         # A real unit runs on while we pause, so a pause could never bring its clock back into step with ours.
         passed = max(length, unit.now - before) if unit.is_simulated else length
-        self._due = max(self._due, started - _MAX_CAUGHT_UP) + passed / SECOND / speed
+        self._due = max(self._due, started - _MAX_CAUGHT_UP) + passed / NANOSECONDS / speed
 
     def _review(self) -> None:
         unit, recording = self._unit, self._recording
@@ -241,7 +241,7 @@ class Player:
         is_debugging = any(tab.is_debugging for tab in self._tabs)
         return {
             "status": self._status(),
-            "time": unit.now / SECOND,
+            "time": unit.now / NANOSECONDS,
             "tone": (unit.tone.tone, unit.tone.noise),
             "picture": from_ram.picture if from_ram else unit.session.observer.picture,
             "fields": unit.fields(),

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from segbench.device.device import Device
 from segbench.device.scenario import expect_line, parse_line
-from segbench.device.step import Step
+from segbench.device.step import NANOSECONDS, Step
 from segbench.observe.fields import meets
-from segbench.player.inputs import GRID, SECOND
+from segbench.player.inputs import GRID
 from segbench.support.errors import InputError
 
-_LONG_ENOUGH_TO_LOOK = SECOND // 2  # sooner than this, the same key again is part of one action
+_LONG_ENOUGH_TO_LOOK = NANOSECONDS // 2  # sooner than this, the same key again is part of one action
 _BENCH_SLACK = 3 * GRID  # the link's latency, which is not worth writing down
 
 Fields = Mapping[str, object]
@@ -89,7 +89,7 @@ class PlayRecording:
         return kept
 
     def _actions(self, entries: list[_Entry]) -> Iterator[Step]:
-        usual = round(self._device.press_seconds * SECOND)
+        usual = round(self._device.press_seconds * NANOSECONDS)
         now = index = 0
         while index < len(entries):
             time, seen, done = entries[index]
@@ -101,7 +101,7 @@ class PlayRecording:
             if done and self._is_a_press(entries[index : index + 3], usual):
                 length = entries[index + 1].time - time
                 is_usual = abs(length - usual) <= self._slack
-                yield Step.press(done.arguments[0], 1, None if is_usual else length / SECOND)
+                yield Step.press(done.arguments[0], 1, None if is_usual else length / NANOSECONDS)
                 now, index = now + length + usual, index + 1
             elif done:
                 yield done

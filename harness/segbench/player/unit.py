@@ -3,12 +3,13 @@
 from collections.abc import Callable
 
 from segbench.bench.target import BenchTarget
+from segbench.device.step import NANOSECONDS
 from segbench.dut.session import Session
 from segbench.emulation.target import EmulatorTarget
 from segbench.observe.fields import written
 from segbench.player.clauses import LiveClauses
 from segbench.player.debug_panel import DebugPanel
-from segbench.player.inputs import GRID, SECOND, InputQueue, on_grid
+from segbench.player.inputs import GRID, InputQueue, on_grid
 from segbench.player.recording import PlayRecording
 from segbench.player.scripts import PlayOptions
 from segbench.trace.events import Event, Power, Tone
@@ -37,20 +38,20 @@ class PlayedUnit:
 
     @property
     def now(self) -> int:
-        return self._board.nanoseconds if self._board else round(self.session.time * SECOND)
+        return self._board.nanoseconds if self._board else round(self.session.time * NANOSECONDS)
 
     def advance(self, length: int) -> bool:
         """Lets about that much of the unit's time pass. False if the debugger stopped it."""
         if self.debugger and self.debugger.is_in_the_past:
-            return self.debugger.run(length / SECOND)
+            return self.debugger.run(length / NANOSECONDS)
         end = on_grid(self.now + length)
         while self.now < end:
             due = self._give_inputs()
             # Every stop is on the grid, wherever the debugger left off, so a recording has round times.
             stop = min(end, end if due is None else on_grid(max(due, self.now + 1)))
-            seconds = (stop - self.now) / SECOND
+            seconds = (stop - self.now) / NANOSECONDS
             if not self.debugger:
-                self.session.wait(max(seconds, GRID / SECOND / 10))
+                self.session.wait(max(seconds, GRID / NANOSECONDS / 10))
             elif not self.debugger.run(seconds):
                 return False
             self.recording.pass_time(self.now, self.session.fields)

@@ -10,7 +10,8 @@ import pytest
 
 from segbench import Dut
 from segbench.device.device import built_in_devices, load_device
-from segbench.player.inputs import MAX_WAITING, SECOND
+from segbench.device.step import NANOSECONDS
+from segbench.player.inputs import MAX_WAITING
 from segbench.player.layout import shortcuts
 from segbench.player.scripts import Scripts
 from segbench.player.unit import PlayedUnit
@@ -28,7 +29,7 @@ class Person:
         self.unit.session.close()
 
     def wait(self, seconds):
-        return self.unit.advance(round(seconds * SECOND))
+        return self.unit.advance(round(seconds * NANOSECONDS))
 
     def click(self, *keys, held=0.0, then=1.0):
         for key in keys:
