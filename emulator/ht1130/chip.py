@@ -120,7 +120,7 @@ class Chip:
 
         self._kernel = kernel
         self._program = self._trapped = decoder.decode(self._rom, self._model)
-        self._marks = np.zeros(len(rom), np.uint8)
+        self._marks = np.zeros(len(rom), np.int64)
         self._events = np.zeros(kernel.EVENT_CAPACITY, kernel.EVENT)
         self._machine = np.zeros(1, kernel.MACHINE)
         self._state: Any = self._machine[0]

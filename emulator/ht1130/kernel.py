@@ -14,10 +14,10 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 
-# Those that read RAM come first, so that strict mode can tell them by one comparison.
+# Strict mode and coverage tell kinds of action by ranges: those that read RAM come first, for one.
 Action = IntEnum(
     "Action",
-    "LOAD ADC ADD SBC SUB INC_RAM DEC_RAM AND XOR OR AND_RAM XOR_RAM OR_RAM READ_R4A "
+    "LOAD ADC ADD SBC SUB AND XOR OR INC_RAM DEC_RAM AND_RAM XOR_RAM OR_RAM READ_R4A "
     "STORE READ_MR0A RR RL RRC RLC INC_R DEC_R TO_R FROM_R INC_A DEC_A DAA SET_CARRY "
     "ADD_X SUB_X AND_X XOR_X OR_X SET_A SET_R4 SET_POINTER "
     "JUMP JUMP_BIT JUMP_R JUMP_ZERO JUMP_NONZERO JUMP_CARRY JUMP_TIMER CALL RET IN NOP UNDEFINED "
@@ -31,6 +31,9 @@ PICTURE, TONE, LINES = range(3)
 
 # Bits of the mark that each ROM address has.
 BREAK_HERE, EXECUTED, FELL_THROUGH, JUMPED = 1, 2, 4, 8
+# Where its facts start: a bit for each value of A, the same at a jump that was taken, and three for how A
+# stood to an operand in RAM.
+_WITH_A, _JUMPED_WITH_A, _BELOW_OPERAND = 8, 24, 40
 
 NEVER = 1 << 62
 NOISE = 0x80  # added to a note's count
@@ -62,7 +65,7 @@ _NUMBERS = (
     "banked low_ram_offset high_ram_offset unmapped_start unmapped_end "
     # Dealings with Python
     "strict stop broke_at reported_at recording event_count lines stop_at_picture "
-    "covering last_pc"
+    "covering last_pc discoveries"
 )
 MACHINE = np.dtype(
     [(name, "i8") for name in _NUMBERS.split()]
@@ -149,6 +152,13 @@ def _must_stop(m: Any, decoded: Any, mark: int, clock: int) -> bool:
 
 
 @_compiled
+def _note(m: Any, marks: Any, address: int, fact: int) -> None:
+    if not marks[address] >> fact & 1:
+        marks[address] |= 1 << fact
+        m.discoveries += 1
+
+
+@_compiled
 def _output_lines(m: Any) -> Any:
     table = m.lines_of_output
     return table[0, m.outputs[0]] | table[1, m.outputs[1]] | table[2, m.outputs[2]]
@@ -208,6 +218,12 @@ def _compute(m: Any, program: Any, marks: Any, deadline: int, watching: bool, ba
                     marks[m.last_pc] |= FELL_THROUGH if program[m.last_pc].after == pc else JUMPED
                 marks[pc] |= EXECUTED
                 m.last_pc = pc
+                if Action.ADC <= decoded.action <= Action.XOR:
+                    operand = ram[_cell(m, 0, banked)] & 0xF
+                    _note(m, marks, pc, _WITH_A + a)
+                    _note(m, marks, pc, _BELOW_OPERAND + (a >= operand) + (a > operand))
+                elif Action.ADD_X <= decoded.action <= Action.XOR_X:
+                    _note(m, marks, pc, _WITH_A + a)
         action, select, x = decoded.action, decoded.select, decoded.operand
         clock += decoded.clocks
         address, pc = pc, np.uint64(decoded.after)
@@ -333,6 +349,8 @@ def _compute(m: Any, program: Any, marks: Any, deadline: int, watching: bool, ba
         elif action >= Action.OUT:
             unfinished = np.int64(address)
             break
+        if watching and m.covering and Action.JUMP_BIT <= action <= Action.JUMP_TIMER:
+            _note(m, marks, address, (_WITH_A if pc == decoded.after else _JUMPED_WITH_A) + a)
         if clock >= deadline:
             break
     m.clock, m.pc, m.a, m.carry = clock, pc, a, carry

@@ -190,6 +190,38 @@ def test_coverage_tells_which_way_each_jump_went():
     assert board.chip.coverage() == ({0, 2, 3, 5, 7, 10}, {0, 2, 3, 5}, {3, 7})
 
 
+@pytest.mark.parametrize(
+    ("body", "facts"),
+    [
+        ("MOV A,R4 | INC A", 0),
+        ("MOV A,5 | SUB A,3", 1),
+        ("MOV A,R4 | XOR A,3", 4),
+        ("MOV A,R4 | ADD A,[R1R0]", 4 + 1),  # always above
+        ("MOV A,2 | MOV [R1R0],A | MOV A,R4 | SUB A,[R1R0]", 4 + 3),
+        ("MOV A,R4 | JA0 y | NOP | y: NOP", 4),
+        ("MOV A,R4 | RR A | MOV A,0 | JC y | NOP | y: NOP", 2),
+    ],
+)
+def test_discoveries_count_the_values_compared_at_each_address(body, facts):
+    board, _ = board_with(f"MOV R4,4 | x: {body} | MOV A,0 | DEC R4 | JNZ R4,x | HALT")
+    board.chip.start_coverage()
+    board.wait(0.1)
+    assert board.chip.discoveries == facts + 2  # the loop's own jump goes both ways
+
+
+def test_going_back_neither_ends_coverage_nor_undoes_discoveries():
+    board, _ = board_with("x: IN A,PS | JA0 x | y: JMP y")
+    start = board.snapshot()
+    board.chip.start_coverage()
+    counts = []
+    for down in (False, False, True, False):
+        board.set_key("E", down)
+        board.wait(0.1)
+        board.restore(start)
+        counts.append(board.chip.discoveries)
+    assert counts == [1, 1, 2, 2]
+
+
 def test_a_wait_can_end_at_the_next_picture():
     board, log = board_with(IDLE)
     board.wait(5, or_until_picture=True)

@@ -83,7 +83,10 @@ class WiredChip(Chip):
         return self._machine.tobytes()
 
     def load(self, dump: bytes) -> None:
+        numbers = self._numbers
+        kept = numbers.covering, numbers.discoveries
         self._machine.view("u1").data[:] = dump
+        numbers.covering, numbers.discoveries = kept
 
     @property
     def stopped(self) -> bool:
@@ -106,13 +109,25 @@ class WiredChip(Chip):
 
     def set_breakpoints(self, addresses: Iterable[int]) -> None:
         kernel, addresses = self._kernel, list(addresses)
-        self._marks &= 0xFF ^ kernel.BREAK_HERE
+        self._marks &= ~kernel.BREAK_HERE
         self._marks[addresses] |= kernel.BREAK_HERE
         self._trapped = self._program.view("u8").copy().view(kernel.DECODED)  # far quicker than by record
         self._trapped["action"][addresses] = kernel.Action.TRAP
 
     def start_coverage(self) -> None:
-        self._state["covering"] = 1
+        """Starts afresh. Going back to a dump neither ends it nor undoes what was seen."""
+        self._marks &= self._kernel.BREAK_HERE
+        self._numbers.covering, self._numbers.discoveries = 1, 0
+
+    @property
+    def discoveries(self) -> int:
+        """How many distinct facts coverage has seen. A search keeps the inputs that raise it.
+
+        A fact is an address with one of these: the value of A at a sum, a difference, an AND or an XOR;
+        whether A was below, equal to or above its operand in RAM; or A at a conditional jump, and the way
+        that the jump went.
+        """
+        return int(self._numbers.discoveries)
 
     def coverage(self) -> Coverage:
         kernel = self._kernel

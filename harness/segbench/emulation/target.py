@@ -161,6 +161,14 @@ class EmulatorTarget(Target):
         card = self._unit.variables.get("card")
         return self.stacker.log([card]) if card else []
 
+    def start_coverage(self) -> None:
+        self.board.chip.start_coverage()
+
+    @property
+    def discoveries(self) -> int:
+        """How many distinct branches and compared values the ROM has come to. `restore` leaves it as is."""
+        return self.board.chip.discoveries
+
     @property
     def firmware(self) -> Firmware:
         return self._firmware
