@@ -1,69 +1,106 @@
-"""Tests in constant memory that cards come off a shuffled deck in no particular order."""
+"""The shuffle test: judges `deck.fair` from the cards that a tally has counted."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator
 
-from segbench.cards.deck import DECK, RANKS, SUITS
+from segbench.cards.deck import DECK, SUITS
+from segbench.cards.draws import (
+    EVENTS,
+    cards_counted,
+    chances_of_a_biased_card,
+    chances_of_a_missing_card,
+    count_deal,
+    seen_and_expected,
+)
+from segbench.cards.evidence import (
+    WEIGHTS,
+    Floats,
+    evidence,
+    evidence_of_absence,
+    fair_counts,
+    is_likely_above,
+    is_likely_below,
+)
 from segbench.spec.record import Finding, Measurement
 from segbench.spec.scoreboard import Scoreboard
+from segbench.spec.tally import Tally
 
-# A whole deck always holds each card once, so a bias shows only in which cards come early.
-EARLY_CARDS = 20
-MIN_EARLY_CARDS = 8 * len(DECK)
-# Standard deviations. A fair deck passes this in all but about one test in a thousand million.
-LIMIT = 6.0
+__all__ = ["FAIR", "count_deal", "has_enough", "judge_fairness"]
 
-_PLACE_IN_DECK = {card: place for place, card in enumerate(DECK)}
+FAIR = "deck.fair"
 
-
-class Fairness:
-    """Counts the cards that are dealt, and tests whether they are evenly spread."""
-
-    def __init__(self) -> None:
-        self._early = [0] * len(DECK)
-        # Cards are not put back, so their counts vary less than those of this many independent draws.
-        self._independent_draws = 0.0
-        self._steps = [0] * (len(DECK) - 1)  # from each card to the next, round an ordered deck
-
-    @property
-    def has_enough(self) -> bool:
-        return sum(self._early) >= MIN_EARLY_CARDS
-
-    def count(self, card: str, dealt_before: int, previous: str | None) -> None:
-        if dealt_before < EARLY_CARDS:
-            self._early[_PLACE_IN_DECK[card]] += 1
-            self._independent_draws += 1 - 2 * dealt_before / (len(DECK) - 1)
-        if previous and previous != card:
-            self._steps[(_PLACE_IN_DECK[card] - _PLACE_IN_DECK[previous]) % len(DECK) - 1] += 1
-
-    def judge(self, scoreboard: Scoreboard, t: float, picture: str) -> None:
-        """Checks the clause `deck.fair`, if enough cards have been counted."""
-        if not self.has_enough:
-            return
-        for name, deviation in self.deviations().items():
-            scoreboard.measured(Measurement(name, round(deviation, 2), "sigma", None, LIMIT, "deck.fair"))
-            if deviation <= LIMIT:
-                scoreboard.passed("deck.fair")
-            else:
-                finding = Finding(t, f"{name} within {LIMIT:g} sigma", f"{deviation:.1f} sigma", picture)
-                scoreboard.violated("deck.fair", finding)
-
-    def deviations(self) -> dict[str, float]:
-        early, ranks = self._early, len(RANKS)
-        variance = self._independent_draws / sum(early) if any(early) else 1.0
-        by_rank = [sum(early[rank::ranks]) for rank in range(ranks)]
-        by_suit = [sum(early[suit * ranks : (suit + 1) * ranks]) for suit in range(len(SUITS))]
-        return {
-            "bias in the first cards after a shuffle": _deviation(early, variance),
-            "bias in their ranks": _deviation(by_rank, variance),
-            "bias in their suits": _deviation(by_suit, variance),
-            "bias in which card follows which": _deviation(self._steps),
-        }
+# One false alarm in a million runs is shared out: 0.4 here, since it sets the length of a run, 0.5 among
+# all the other events and weights, and 0.1 in overlap.py.
+_ABSENCE_LIMIT = math.log(len(DECK) / 0.4e-6)
+_LIMIT = math.log(len(EVENTS) * WEIGHTS / 0.5e-6)
+# A run goes on while it has this much evidence, for up to so many times the fewest cards.
+_SUSPICIOUS = 8.0
+_PATIENCE = 4
 
 
-def _deviation(counts: Sequence[int], relative_variance: float = 1.0) -> float:
-    """Chi-square against equal counts, as a normal deviate (Wilson and Hilferty)."""
-    mean, freedom = sum(counts) / len(counts), len(counts) - 1
-    chi_square = sum((count - mean) ** 2 for count in counts) / (mean * relative_variance) if mean else 0.0
-    variance = 2 / (9 * freedom)
-    return (math.cbrt(chi_square / freedom) - 1 + variance) / math.sqrt(variance)
+def has_enough(tally: Tally) -> bool:
+    """Whether a card that is never dealt would have failed by now, and no count looks about to."""
+    share = _share_of_enough(tally)
+    if not 1 <= share < _PATIENCE:
+        return share >= 1
+    seen, expected = seen_and_expected(tally)
+    return bool(evidence(seen, expected).max() < _SUSPICIOUS or _past_limits(seen, expected).max() >= 0)
+
+
+def judge_fairness(scoreboard: Scoreboard, t: float, picture: str) -> None:
+    """With too few cards it can fail, but not pass. To judge again adds nothing to the false alarms."""
+    tally = scoreboard.tally
+    if not tally.draws or FAIR not in scoreboard.clauses:
+        return
+    seen, expected = seen_and_expected(tally)
+    past_limits = _past_limits(seen, expected)
+    worst, enough = int(past_limits.argmax()), _share_of_enough(tally) >= 1
+    if past_limits[worst] >= 0:
+        due = f"{EVENTS[worst]} about {expected[worst]:,.1f} times in {cards_counted(tally):,} cards"
+        scoreboard.violated(FAIR, Finding(t, due, f"it {seen[worst]:,.0f} times", picture))
+    elif enough:
+        scoreboard.passed(FAIR)
+    if enough:
+        for measurement in (
+            *_smallest_biases(tally, "card", 1),
+            *_smallest_biases(tally, "rank", len(SUITS)),
+        ):
+            scoreboard.measured(measurement)
+
+
+def _share_of_enough(tally: Tally) -> float:
+    return evidence_of_absence(chances_of_a_missing_card(tally)) / _ABSENCE_LIMIT
+
+
+def _past_limits(seen: Floats, expected: Floats) -> Floats:
+    """By how much the evidence against each event exceeds what fails it."""
+    past = evidence(seen, expected) - _LIMIT
+    for card in range(len(DECK)):
+        if not seen[card]:
+            past[card] = evidence_of_absence(expected[card]) - _ABSENCE_LIMIT
+    return past
+
+
+def _smallest_biases(tally: Tally, group: str, cards: int) -> Iterator[Measurement]:
+    """By how much the chance of so many cards must be too low, or too high, to be likely to fail."""
+
+    def shows(factor: float) -> bool:
+        expected = cards * chances_of_a_biased_card(tally, factor)
+        least, greatest = fair_counts(expected, _LIMIT)
+        mean = factor * expected
+        return is_likely_below(mean, least) if factor < 1 else is_likely_above(mean, greatest)
+
+    extremes = {"shortfall": 0.0}
+    if shows(certain := len(DECK) / cards):  # a few decks that are dealt to the end may be too few
+        extremes["excess"] = certain
+    for way, extreme in extremes.items():
+        percent = math.ceil(1000 * abs(_nearest_to_fair(shows, extreme) - 1)) / 10
+        yield Measurement(f"detectable {way} of a {group}", percent, "%", None, None, FAIR)
+
+
+def _nearest_to_fair(shows: Callable[[float], bool], extreme: float) -> float:
+    hidden, shown = 1.0, extreme
+    while abs(shown - hidden) > 1e-4:
+        middle = (hidden + shown) / 2
+        hidden, shown = (hidden, middle) if shows(middle) else (middle, shown)
+    return shown

@@ -1,4 +1,4 @@
-"""Counts the hands dealt and the money won. All sums are whole numbers, so they add up in any order."""
+"""Counts the cards, the hands and the money. All sums are whole numbers, so they add up in any order."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -33,6 +33,9 @@ class Tally:
     ways: dict[str, dict[str, int]] = field(default_factory=dict)  # by the title of the odds
     seen: dict[str, Counter[str]] = field(default_factory=dict)
     takings: dict[str, Takings] = field(default_factory=dict)  # by game
+    draws: dict[str, list[int]] = field(default_factory=dict)  # the shuffle test's rows of counts
+    # That test's memory of which card last followed which. It is one unit's, so it is not added up.
+    followers: dict[int, int] = field(default_factory=dict, compare=False)
 
     def count_hand(self, odds: Odds, kind: str) -> None:
         """Count only what would have been seen whatever the cards were, and nothing stacked."""
@@ -53,3 +56,6 @@ class Tally:
             self.seen.setdefault(title, Counter()).update(kinds)
         for game, takings in other.takings.items():
             self.takings[game] = self.takings.get(game, Takings()) + takings
+        for name, row in other.draws.items():
+            ours = self.draws.get(name, [0] * len(row))
+            self.draws[name] = [one + another for one, another in zip(ours, row, strict=True)]

@@ -3,7 +3,7 @@
 from copy import deepcopy
 from typing import Generic
 
-from segbench.cards.fairness import Fairness
+from segbench.cards.fairness import count_deal, has_enough, judge_fairness
 from segbench.spec.readings import Choices
 from segbench.spec.referee import Candidate, Memory, Referee
 from segbench.spec.scoreboard import Scoreboard
@@ -21,7 +21,7 @@ class Rounds(Generic[Memory]):
 
     def __init__(self, rules: Rules[Memory], scoreboard: Scoreboard) -> None:
         self._rules, self._scoreboard = rules, scoreboard
-        self._referee, self._fairness = Referee(scoreboard), Fairness()
+        self._referee = Referee(scoreboard)
         self._turns: list[Turn] = []
         self._in_step = False  # the turns in hand began between rounds
         self._ambiguous = False
@@ -52,8 +52,7 @@ class Rounds(Generic[Memory]):
         self._memory = self._rules.bank_stacked(self._memory)
 
     def judge_fairness(self, view: View) -> None:
-        if FAIR in self._scoreboard.clauses:
-            self._fairness.judge(self._scoreboard, view.t, view.picture)
+        judge_fairness(self._scoreboard, view.t, view.picture)
 
     def _judge(self) -> None:
         turns, self._turns = self._turns, []
@@ -64,9 +63,8 @@ class Rounds(Generic[Memory]):
         )
         self._memory = self._rules.new_memory() if best.derailed else best.memory
         for sample in best.samples:
-            for place, card in enumerate(sample):
-                self._fairness.count(card, place, sample[place - 1] if place else None)
-        if best.samples and not self._scoreboard.checks(FAIR):
+            count_deal(self._scoreboard.tally, sample)
+        if best.samples and not self._scoreboard.checks(FAIR) and has_enough(self._scoreboard.tally):
             self.judge_fairness(turns[-1].after)
 
     def _attempt(self, turns: list[Turn], choices: Choices) -> Candidate[Memory]:

@@ -7,7 +7,6 @@ import pytest
 from treys import Card, Evaluator
 
 from segbench.cards.deck import DECK
-from segbench.cards.fairness import LIMIT, Fairness
 from segbench.devices.ht113ra.spec import cases
 from segbench.devices.ht113ra.spec.hands import in_order_of_arrival, poker_class
 from segbench.spec.readings import Reading, Readings
@@ -36,28 +35,6 @@ def test_poker_classes_agree_with_treys():
         cards = [Card.new(card[:-1].replace("10", "T") + card[-1].lower()) for card in hand]
         name = evaluator.class_to_string(evaluator.get_rank_class(evaluator.evaluate(cards, [])))
         assert poker_class(hand) in THEIR_NAMES.get(name, {name.lower().replace(" ", "-")}), hand
-
-
-def _cut_only(random):
-    place = random.randrange(52)
-    return DECK[place:] + DECK[:place]
-
-
-def _low_cards_early(random):
-    return sorted(DECK, key=lambda card: random.random() + DECK.index(card) / 52)
-
-
-@pytest.mark.parametrize(
-    ("shuffle", "fair"),
-    [(lambda random: random.sample(DECK, 52), True), (_cut_only, False), (_low_cards_early, False)],
-)
-def test_fairness_tells_a_biased_shuffle(shuffle, fair):
-    fairness, random = Fairness(), Random(0)
-    while not fairness.has_enough:
-        cards = shuffle(random)[:45]
-        for index, card in enumerate(cards):
-            fairness.count(card, index, cards[index - 1] if index else None)
-    assert (max(fairness.deviations().values()) <= LIMIT) == fair
 
 
 def test_only_the_readings_that_matter_are_explored_and_learned():

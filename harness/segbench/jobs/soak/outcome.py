@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from segbench.cards.fairness import FAIR, judge_fairness
 from segbench.device.device import Device
 from segbench.device.device_ref import build_digest
 from segbench.jobs.soak.estimates import frequencies, returns
@@ -9,7 +10,7 @@ from segbench.jobs.soak.journal import Journal
 from segbench.jobs.soak.plan import Plan
 from segbench.jobs.soak.totals import Totals
 from segbench.spec.record import Clause, ClauseResult, Finding, Record, assumed
-from segbench.spec.scoreboard import verdict_on
+from segbench.spec.scoreboard import Scoreboard, verdict_on
 from segbench.spec.soak_figures import CornerPlayed, Frequency, SoakFigures
 from segbench.validation.judging import Judging
 
@@ -22,6 +23,7 @@ FREQUENCIES = assumed(
     f"Each kind of hand is dealt as often as theory says, within {MAX_SIGMA:g} sigma.",
 )
 OTHER_BUILD = "Another version of segbench played some or all of these hands; a new folder plays them afresh."
+POOLED = f"{FAIR} failed on the cards of all the units together, so it has no one unit and no scenario."
 
 
 def record_of(device: Device, plan: Plan, journal: Journal) -> Record:
@@ -43,6 +45,11 @@ def record_of(device: Device, plan: Plan, journal: Journal) -> Record:
         returns(totals.tally),
     )
     results = [_result(clause, totals, clause.id in judging.not_applicable) for clause in clauses]
+    pool = _judged_pool(clauses, totals)
+    # An earlier release judged each unit's shuffle, and a failure that it stored stands.
+    if totals.tally.draws and not totals.violations[FAIR]:
+        results = [pool.result(FAIR, False) if each.clause.id == FAIR else each for each in results]
+    remarks = {OTHER_BUILD: set(journal.builds) - {build_digest()}, POOLED: pool.violations[FAIR]}
     return Record(
         device.name,
         {
@@ -56,13 +63,21 @@ def record_of(device: Device, plan: Plan, journal: Journal) -> Record:
         [
             replace(each, name=f"{name} (worst unit)")
             for name, each in sorted(totals.worst_measurements.items())
-        ],
+        ]
+        + list(pool.measurements.values()),
         totals.hands.total(),
         totals.milliseconds / 1000,
         inconclusive=_doubt(totals),
-        remarks=[OTHER_BUILD] if set(journal.builds) - {build_digest()} else [],
+        remarks=[remark for remark, applies in remarks.items() if applies],
         soak=figures,
     )
+
+
+def _judged_pool(clauses: list[Clause], totals: Totals) -> Scoreboard:
+    pool = Scoreboard(clauses, ())
+    pool.tally.add(totals.tally)
+    judge_fairness(pool, 0, "")
+    return pool
 
 
 def _result(clause: Clause, totals: Totals, not_applicable: bool) -> ClauseResult:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
 
+from segbench.cards.fairness import FAIR
 from segbench.device.device import Device
 from segbench.device.device_ref import DeviceRef
 from segbench.dut.session import Session
@@ -14,6 +15,7 @@ from segbench.emulation.firmware import Firmware, load_firmware
 from segbench.emulation.target import EmulatorOptions
 from segbench.jobs.soak.plan import Plan, PlannedUnit
 from segbench.jobs.soak.totals import DoubtedUnit, FirstFailure, Totals
+from segbench.spec.record import Record, withdrawn
 from segbench.support.errors import MissingCapability
 from segbench.validation.runner import Limits, SpecRun
 
@@ -49,12 +51,20 @@ def random_play(session: Session, unit: PlannedUnit) -> SpecRun:
     return SpecRun(session, Limits(hands=unit.hands, seed=unit.seed, stacking=False))
 
 
+def _without_shuffle_test(record: Record) -> Record:
+    """Only the pool of all units is judged, or each would have its own chance of a false alarm."""
+    measurements = [each for each in record.measurements if each.clause != FAIR]
+    return replace(withdrawn(record, [FAIR], ""), measurements=measurements)
+
+
 def play_unit(subject: Subject, plan: Plan, unit: PlannedUnit) -> Totals:
     gc.collect(1)  # the last unit's cycles; we set the collector to run so seldom that they would pile up
     with subject.power_up(unit, Session) as session:
         run = random_play(session, unit)
         record = run.to_record(run.at_random)
     scoreboard, corner = run.scoreboard, plan.corners.index(unit.corner)
+    if scoreboard.tally.draws:
+        record = _without_shuffle_test(record)
     failed = record.outcome == "fail"
     gave_up = run.controls.hands_begun < unit.hands
     reason = record.inconclusive or (record.stopped if gave_up else None)

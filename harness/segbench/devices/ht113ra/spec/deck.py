@@ -1,7 +1,7 @@
 """Follows the deck from the cards that the rules say were dealt."""
 
 from segbench.cards.deck import DECK
-from segbench.cards.fairness import Fairness
+from segbench.cards.fairness import count_deal
 from segbench.devices.ht113ra.spec.script import Account
 from segbench.devices.ht113ra.spec.turn import Ht113raTurn, Ht113raView
 from segbench.observe.fields import shown
@@ -13,15 +13,15 @@ MIN_CARDS = 10
 class Deck:
     def __init__(self, scoreboard: Scoreboard) -> None:
         self._scoreboard = scoreboard
-        self.fairness = Fairness()
+        self._fair_cards: list[str] = []
         self.left: int | None = None
         self._seen: set[str] = set()
         self._on_table_at_refill: set[str] = set()
-        self._previous: str | None = None
         self._restarted = self._stacked = self._whole = self._refilled = False
 
     def forget(self, *, restarted: bool = False) -> None:
-        self.left, self._previous, self._restarted = None, None, restarted
+        count_deal(self._scoreboard.tally, self._fair_cards)
+        self.left, self._fair_cards, self._restarted = None, [], restarted
         self._seen, self._on_table_at_refill = set(), set()
         self._whole = self._refilled = False
 
@@ -94,10 +94,9 @@ class Deck:
         if card and not self._stacked and not may_repeat:
             self._check("deck.no-repeat", card not in self._seen, turn.after, "a new card", f"{card} again")
             if self._whole and self.left is not None:
-                self.fairness.count(card, len(DECK) - self.left, self._previous)
+                self._fair_cards.append(card)
         if card:
             self._seen.add(card)
-        self._previous = card
         if self.left is not None:
             self.left -= 1
 

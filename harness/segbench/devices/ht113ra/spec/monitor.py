@@ -1,5 +1,6 @@
 """The HT113RA's monitor: hands each fact to the part that judges it."""
 
+from segbench.cards.fairness import judge_fairness
 from segbench.devices.ht113ra.spec.cues import SPEECH, Cues, clause_of
 from segbench.devices.ht113ra.spec.follower import Ht113raFollower
 from segbench.devices.ht113ra.spec.power import Ht113raPowerWatch
@@ -76,7 +77,8 @@ class Ht113raMonitor(Monitor):
             self._power.power(fact)
         elif type(fact) is End:
             self._follower.stop()
-            self._rounds.deck.fairness.judge(self.scoreboard, fact.t, self._cues.picture)
+            self._rounds.deck.forget()
+            judge_fairness(self.scoreboard, fact.t, self._cues.picture)
             self._cues.finish(fact.t, self.assembler.silent_since)
 
     def _see(self, observation: Observation) -> None:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from segbench.cards.fairness import has_enough, judge_fairness
 from segbench.devices.ht113ra.spec import betting
 from segbench.devices.ht113ra.spec.cues import Cues
 from segbench.devices.ht113ra.spec.deck import Deck
@@ -47,8 +48,8 @@ class Ht113raRounds:
         else:
             self._judge_turns(turns)
         self._cues.catch_up(t)
-        if view and not self._scoreboard.checks(FAIR):
-            self.deck.fairness.judge(self._scoreboard, t, view.picture)
+        if view and not self._scoreboard.checks(FAIR) and has_enough(self._scoreboard.tally):
+            judge_fairness(self._scoreboard, t, view.picture)
 
     def _judge_turns(self, turns: list[Ht113raTurn]) -> None:
         if not turns:
