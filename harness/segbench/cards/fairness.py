@@ -34,7 +34,7 @@ FAIR = "deck.fair"
 _ABSENCE_LIMIT = math.log(len(DECK) / 0.4e-6)
 _LIMIT = math.log(len(EVENTS) * WEIGHTS / 0.5e-6)
 # A run goes on while it has this much evidence, for up to so many times the fewest cards.
-_SUSPICIOUS = 8.0
+_SUSPICIOUS = 6.0
 _PATIENCE = 4
 
 
@@ -87,8 +87,11 @@ def _smallest_biases(tally: Tally, group: str, cards: int) -> Iterator[Measureme
     def shows(factor: float) -> bool:
         expected = cards * chances_of_a_biased_card(tally, factor)
         least, greatest = fair_counts(expected, _LIMIT)
-        mean = factor * expected
-        return is_likely_below(mean, least) if factor < 1 else is_likely_above(mean, greatest)
+        if factor > 1:
+            return is_likely_above(factor * expected, greatest)
+        # In a run that nearly escapes, the cards came more often than that, and so had fewer chances.
+        expected = cards * chances_of_a_biased_card(tally, max(factor, least / expected))
+        return is_likely_below(factor * expected, fair_counts(expected, _LIMIT)[0])
 
     extremes = {"shortfall": 0.0}
     if shows(certain := len(DECK) / cards):  # a few decks that are dealt to the end may be too few

@@ -8,6 +8,7 @@ from functools import cached_property
 from statistics import fmean, median
 from typing import NamedTuple
 
+from segbench.cards.fairness import FAIR
 from segbench.jobs.lot.standing import WORDS, UnitHistory, units_by_kind, worst
 from segbench.jobs.lot.store import LotFile
 from segbench.spec.record import Measurement, Outcome, given
@@ -117,7 +118,8 @@ class LotSummary:
         values: dict[str, list[tuple[str, Measurement]]] = {}
         for unit in self.units:
             for measurement in unit.last.measurements if unit.last else ():
-                values.setdefault(measurement.name, []).append((unit.serial, measurement))
+                if measurement.clause != FAIR:  # which tell how long the run was, and nothing of the unit
+                    values.setdefault(measurement.name, []).append((unit.serial, measurement))
         return [Distribution(name, each) for name, each in values.items()]
 
     @cached_property
