@@ -4,15 +4,13 @@ Each card not yet seen since the shuffle is equally likely to come next, whateve
 """
 
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 import numpy as np
 
 from segbench.cards.deck import DECK, RANKS, SUITS
 from segbench.cards.evidence import Floats
 from segbench.spec.tally import Tally
-
-EARLY_CARDS = 5
 
 _SIZE = len(DECK)
 _LONGEST = _SIZE - 1  # the last card is no draw
@@ -35,7 +33,13 @@ _GROUPS = {
     },
 }
 _MEMBERS = np.array([[card in group for card in DECK] for group in _GROUPS.values()], dtype=float)
-_PLACES = ("", f" among the first {EARLY_CARDS} cards of a shuffle", " as the first card of a shuffle")
+# A deck that is dealt to its end holds each card once, which hides a bias in its first few.
+_DEPTHS = {
+    _LONGEST: "",
+    20: " among the first 20 cards of a shuffle",
+    5: " among the first 5 cards of a shuffle",
+    1: " as the first card of a shuffle",
+}
 _LIKENESSES = (
     "a card of the same rank as the one before",
     "a card of the same suit as the one before",
@@ -43,13 +47,18 @@ _LIKENESSES = (
 )
 # The cards come first, in the deck's order.
 EVENTS = (
-    *(group + places for places in _PLACES for group in _GROUPS),
+    *(group + places for places in _DEPTHS.values() for group in _GROUPS),
     *_LIKENESSES,
     *(f"a step of {step + (step >= 0):+} through the cards left, taken in order" for step in _STEPS),
 )
+_ENDS = [0, *accumulate([_SIZE, len(RANKS), len(SUITS)] * len(_DEPTHS))]
+# Runs of EVENTS of which only one can happen in a draw.
+FAMILIES = (*(slice(*ends) for ends in pairwise(_ENDS)), slice(len(EVENTS) - len(_STEPS), len(EVENTS)))
 # Those of `Tally.draws`. A card is spared the chances that it would have had, had it not been drawn already.
+_ROWS_BY_DEPTH = [(depth, f"seen in {depth}", f"spared in {depth}") for depth in _DEPTHS]
 _ROWS = {
-    **dict.fromkeys(("lengths", "seen", "spared", "seen early", "spared early", "seen first"), _SIZE),
+    "lengths": _SIZE,
+    **{name: _SIZE for _, *names in _ROWS_BY_DEPTH for name in names},
     "steps": len(_STEPS),
     "alike": len(_LIKENESSES),
     "chances alike": len(_LIKENESSES),
@@ -68,9 +77,8 @@ def count_deal(tally: Tally, cards: Sequence[str]) -> None:
     if not rows:
         rows.update({name: [0] * size for name, size in _ROWS.items()})
     rows["lengths"][len(deal)] += 1
-    rows["seen first"][deal[0]] += 1
-    _count_cards(deal, rows["seen"], rows["spared"])
-    _count_cards(deal[:EARLY_CARDS], rows["seen early"], rows["spared early"])
+    for depth, seen, spared in _ROWS_BY_DEPTH:
+        _count_cards(deal[:depth], rows[seen], rows[spared])
     _count_order(deal, rows, tally.followers)
 
 
@@ -123,18 +131,21 @@ def chances_of_a_biased_card(tally: Tally, factor: float) -> float:
     return float(_draws_by_place(tally) @ (still_there * chances))
 
 
+def shuffles_counted(tally: Tally) -> int:
+    return sum(tally.draws.get("lengths", ()))
+
+
 def cards_counted(tally: Tally) -> int:
-    return sum(tally.draws.get("seen", ()))
+    return sum(length * deals for length, deals in enumerate(tally.draws.get("lengths", ())))
 
 
 def seen_and_expected(tally: Tally) -> tuple[Floats, Floats]:
     """For each of EVENTS. The tally must have counted a deal."""
     rows = {name: np.array(row, dtype=float) for name, row in tally.draws.items()}
-    seen = [rows["seen"], rows["seen early"], rows["seen first"]]
+    seen = [rows[name] for _, name, _ in _ROWS_BY_DEPTH]
     expected = [
-        chances_of_a_missing_card(tally) - rows["spared"] / _CERTAIN,
-        chances_of_a_missing_card(tally, EARLY_CARDS) - rows["spared early"] / _CERTAIN,
-        np.full(_SIZE, chances_of_a_missing_card(tally, 1)),
+        chances_of_a_missing_card(tally, depth) - rows[spared] / _CERTAIN
+        for depth, _, spared in _ROWS_BY_DEPTH
     ]
     left, steps = _SIZE - np.arange(1, _LONGEST), np.array(_STEPS)[:, None]
     possible = (-(left // 2) <= steps) & (steps < left - left // 2)

@@ -21,13 +21,31 @@ POWER = 0.9
 _LOGS = np.outer([-1, 1], 0.015 * 1.5 ** np.arange(15))
 _COSTS = np.expm1(_LOGS) * (1 + TOLERANCE * np.sign(_LOGS))
 WEIGHTS = _LOGS.size
+# Normal priors on those logarithms, from narrow to wide. The grid's spacing is in proportion to their size.
+_PRIORS = np.array([abs(_LOGS) * np.exp(-((_LOGS / spread) ** 2) / 2) for spread in (0.06, 0.15, 0.4, 1.2)])
+_PRIORS = (_PRIORS / _PRIORS.sum(axis=(1, 2), keepdims=True)).reshape(-1, WEIGHTS)
+SPREADS = len(_PRIORS)
 _DEVIATE = NormalDist().inv_cdf(POWER)
 
 
 def evidence(seen: Floats, expected: Floats) -> Floats:
     """For each event, that of the weight which has most."""
-    best: Floats = (np.outer(seen, _LOGS) - np.outer(expected, _COSTS)).max(axis=1)
+    best: Floats = _by_weight(seen, expected).max(axis=1)
     return best
+
+
+def joint_evidence(seen: Floats, expected: Floats) -> float:
+    """Of a bias spread over events that exclude each other, whose supermartingales may so be multiplied."""
+    by_weight = _by_weight(seen, expected)
+    best = by_weight.max(axis=1, keepdims=True)
+    with np.errstate(divide="ignore", under="ignore"):  # a narrow prior gives a gross bias no weight
+        mixed = best + np.log(np.exp(by_weight - best) @ _PRIORS.T)
+    return float(mixed.sum(axis=0).max())
+
+
+def _by_weight(seen: Floats, expected: Floats) -> Floats:
+    each: Floats = np.outer(seen, _LOGS) - np.outer(expected, _COSTS)
+    return each
 
 
 def evidence_of_absence(expected: float) -> float:

@@ -2,24 +2,28 @@
 
 import math
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 from segbench.cards.deck import DECK, SUITS
 from segbench.cards.draws import (
     EVENTS,
+    FAMILIES,
     cards_counted,
     chances_of_a_biased_card,
     chances_of_a_missing_card,
     count_deal,
     seen_and_expected,
+    shuffles_counted,
 )
 from segbench.cards.evidence import (
+    SPREADS,
     WEIGHTS,
-    Floats,
     evidence,
     evidence_of_absence,
     fair_counts,
     is_likely_above,
     is_likely_below,
+    joint_evidence,
 )
 from segbench.spec.record import Finding, Measurement
 from segbench.spec.scoreboard import Scoreboard
@@ -32,10 +36,17 @@ FAIR = "deck.fair"
 # One false alarm in a million runs is shared out: 0.4 here, since it sets the length of a run, 0.5 among
 # all the other events and weights, and 0.1 in overlap.py.
 _ABSENCE_LIMIT = math.log(len(DECK) / 0.4e-6)
-_LIMIT = math.log(len(EVENTS) * WEIGHTS / 0.5e-6)
+_LIMIT = math.log((len(EVENTS) * WEIGHTS + len(FAMILIES) * SPREADS) / 0.5e-6)
+# Fewer decks, if dealt nearly to the end, would show a missing card but not that low cards come early.
+_MIN_SHUFFLES = 15
 # A run goes on while it has this much evidence, for up to so many times the fewest cards.
 _SUSPICIOUS = 6.0
 _PATIENCE = 4
+
+
+class _Weighed(NamedTuple):
+    strongest: float  # evidence
+    complaint: tuple[str, str] | None  # what was expected and what was seen, if that fails
 
 
 def has_enough(tally: Tally) -> bool:
@@ -43,8 +54,8 @@ def has_enough(tally: Tally) -> bool:
     share = _share_of_enough(tally)
     if not 1 <= share < _PATIENCE:
         return share >= 1
-    seen, expected = seen_and_expected(tally)
-    return bool(evidence(seen, expected).max() < _SUSPICIOUS or _past_limits(seen, expected).max() >= 0)
+    weighed = _weigh(tally)
+    return weighed.strongest < _SUSPICIOUS or weighed.complaint is not None
 
 
 def judge_fairness(scoreboard: Scoreboard, t: float, picture: str) -> None:
@@ -52,12 +63,9 @@ def judge_fairness(scoreboard: Scoreboard, t: float, picture: str) -> None:
     tally = scoreboard.tally
     if not tally.draws or FAIR not in scoreboard.clauses:
         return
-    seen, expected = seen_and_expected(tally)
-    past_limits = _past_limits(seen, expected)
-    worst, enough = int(past_limits.argmax()), _share_of_enough(tally) >= 1
-    if past_limits[worst] >= 0:
-        due = f"{EVENTS[worst]} about {expected[worst]:,.1f} times in {cards_counted(tally):,} cards"
-        scoreboard.violated(FAIR, Finding(t, due, f"it {seen[worst]:,.0f} times", picture))
+    complaint, enough = _weigh(tally).complaint, _share_of_enough(tally) >= 1
+    if complaint:
+        scoreboard.violated(FAIR, Finding(t, *complaint, picture))
     elif enough:
         scoreboard.passed(FAIR)
     if enough:
@@ -69,16 +77,27 @@ def judge_fairness(scoreboard: Scoreboard, t: float, picture: str) -> None:
 
 
 def _share_of_enough(tally: Tally) -> float:
-    return evidence_of_absence(chances_of_a_missing_card(tally)) / _ABSENCE_LIMIT
+    absence = evidence_of_absence(chances_of_a_missing_card(tally))
+    return min(absence / _ABSENCE_LIMIT, shuffles_counted(tally) / _MIN_SHUFFLES)
 
 
-def _past_limits(seen: Floats, expected: Floats) -> Floats:
-    """By how much the evidence against each event exceeds what fails it."""
-    past = evidence(seen, expected) - _LIMIT
+def _weigh(tally: Tally) -> _Weighed:
+    seen, expected = seen_and_expected(tally)
+    alone = evidence(seen, expected)
+    together = [joint_evidence(seen[family], expected[family]) for family in FAMILIES]
+    strongest, past_limit = max(alone.max(), *together), alone - _LIMIT
     for card in range(len(DECK)):
         if not seen[card]:
-            past[card] = evidence_of_absence(expected[card]) - _ABSENCE_LIMIT
-    return past
+            past_limit[card] = evidence_of_absence(expected[card]) - _ABSENCE_LIMIT
+    if past_limit.max() >= 0:
+        worst, others = int(past_limit.argmax()), ""
+    elif max(together) >= _LIMIT:
+        family = FAMILIES[together.index(max(together))]
+        worst, others = family.start + int(alone[family].argmax()), ", and others like it are uneven too"
+    else:
+        return _Weighed(strongest, None)
+    due = f"{EVENTS[worst]} about {expected[worst]:,.1f} times in {cards_counted(tally):,} cards"
+    return _Weighed(strongest, (due, f"it {seen[worst]:,.0f} times{others}"))
 
 
 def _smallest_biases(tally: Tally, group: str, cards: int) -> Iterator[Measurement]:

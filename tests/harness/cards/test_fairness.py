@@ -1,6 +1,6 @@
 import math
 from collections import Counter
-from itertools import permutations
+from itertools import permutations, product
 from random import Random
 
 import numpy as np
@@ -8,7 +8,7 @@ import pytest
 
 from segbench.cards.deck import DECK
 from segbench.cards.draws import EVENTS, cards_counted, seen_and_expected
-from segbench.cards.evidence import TOLERANCE, evidence, fair_counts
+from segbench.cards.evidence import TOLERANCE, evidence, fair_counts, joint_evidence
 from segbench.cards.fairness import FAIR, count_deal, has_enough, judge_fairness
 from segbench.spec.record import stated
 from segbench.spec.scoreboard import Scoreboard
@@ -52,6 +52,12 @@ def next_free_card(random):
         place = random.randrange(52)
         cards.append(next(card for card in DECK[place:] + DECK[:place] if card not in cards))
     return cards
+
+
+def among_the_lowest_32(random):
+    """As when a random number has too few bits."""
+    left = list(BY_RANK)
+    return [left.pop(random.randrange(min(32, len(left)))) for _ in DECK]
 
 
 def up_to_a_king(random):
@@ -131,8 +137,8 @@ def test_a_negligible_bias_never_fails():
     assert list(evidence(expected * [0.97, 0.98, 1.02, 1.03], expected) > 0) == [True, False, False, True]
 
 
-@pytest.mark.parametrize(("depth", "cards"), [(2, 982), (5, 955), (18, 828), (45, 450), (52, 306)])
-def test_a_missing_card_fails_as_soon_as_a_fair_deck_could_pass(depth, cards):
+@pytest.mark.parametrize(("depth", "cards"), [(2, 982), (5, 955), (18, 828), (45, 675), (52, 765)])
+def test_a_missing_card_fails_by_the_time_that_a_fair_deck_could_pass(depth, cards):
     scoreboard = run(never_the_king_of_clubs, depth)
     assert cards_counted(scoreboard.tally) == cards
     assert complaint(scoreboard).startswith("expected KC about ")
@@ -146,6 +152,27 @@ def test_a_missing_card_fails_as_soon_as_a_fair_deck_could_pass(depth, cards):
 @pytest.mark.parametrize("order", [DECK, DECK[::-1], BY_RANK, SCRAMBLED])
 def test_a_deck_that_is_only_cut_fails_whatever_its_order(order, depth):
     assert run(cut_only(order), depth).verdict(FAIR) == "fail"
+
+
+@pytest.mark.parametrize("depth", [5, 45, 52])
+def test_low_cards_that_come_early_fail(depth):
+    assert {run(among_the_lowest_32, depth, seed).verdict(FAIR) for seed in range(10)} == {"fail"}
+
+
+def test_a_bias_that_is_spread_over_many_cards_fails_before_any_one_of_them_would():
+    random, shuffle = Random(0), weighted(SCRAMBLED[:26], 3 / 2)
+    scoreboard = judged(counted(shuffle(random)[:5] for _ in range(1000)))
+    assert complaint(scoreboard).endswith("others like it are uneven too")
+
+
+def test_a_fair_draw_adds_no_joint_evidence_on_average():
+    chances = np.array([0.5, 0.3, 0.2])
+    paths = (np.array(path) for path in product(range(3), repeat=5))
+    mean = sum(
+        chances[path].prod() * math.exp(joint_evidence(np.bincount(path, minlength=3), 5 * chances))
+        for path in paths
+    )
+    assert mean <= 1.2  # a little over 1, since it takes the best of the priors
 
 
 def test_a_run_goes_on_while_a_count_is_suspicious():

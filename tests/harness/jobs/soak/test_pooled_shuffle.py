@@ -1,8 +1,8 @@
 from collections import Counter
+from dataclasses import replace
 from random import Random
 
 from segbench.cards.deck import DECK
-from segbench.cards.draws import cards_counted
 from segbench.cards.fairness import FAIR, count_deal, has_enough
 from segbench.device.device import load_device
 from segbench.jobs.soak.journal import Journal, SoakIdentity, read_journal
@@ -54,7 +54,7 @@ def test_a_failure_that_an_earlier_release_stored_stands():
 
 
 def test_a_unit_gives_its_counts_and_no_verdict_of_its_own():
-    totals = play_unit(Subject.of(load_device("ht113ra"), None), PLAN, PLAN.unit(1))
-    assert has_enough(totals.tally), cards_counted(totals.tally)
+    totals = play_unit(Subject.of(load_device("ht113ra"), None), PLAN, replace(PLAN.unit(1), hands=130))
+    assert has_enough(totals.tally)
     assert not totals.checks[FAIR]
     assert FAIR not in [each.clause for each in totals.worst_measurements.values()]
