@@ -12,7 +12,7 @@ import hashlib
 import math
 import operator
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from ht1130 import isa
@@ -116,10 +116,12 @@ class Chip:
         # Imported here because Numba takes longer to load than most commands take to run.
         import numpy as np
 
-        from ht1130 import decoder, kernel
+        from ht1130 import handlers, kernel
 
         self._kernel = kernel
-        self._program = self._trapped = decoder.decode(self._rom, self._model)
+        self._shared = handlers.shared_rom(self._rom, self._model)
+        self._breakpoints: list[int] = []
+        self._covering = False
         self._marks = np.zeros(len(rom), np.int64)
         self._events = np.zeros(kernel.EVENT_CAPACITY, kernel.EVENT)
         self._machine = np.zeros(1, kernel.MACHINE)
@@ -129,10 +131,17 @@ class Chip:
         state["rtc_period"] = state["rtc_due"] = rtc_period or kernel.NEVER
         state["note_due"] = state["slot_due"] = kernel.NEVER
         state["strict"] = strict
-        state["note"] = state["broke_at"] = state["reported_at"] = state["last_pc"] = -1
+        state["note"] = state["broke_at"] = state["reported_at"] = -1
         state["inputs"] = 0xF
         self._map_memory()
         self._load_sound(self._sound)
+        self._choose_handlers()
+
+    def _choose_handlers(self) -> None:
+        rom = self._shared
+        handlers, self._code = rom.handlers(self._breakpoints, bool(self._state["strict"]), self._covering)
+        tables = self._machine, rom.program, handlers, self._marks, rom.samples, self._events
+        self._run_kernel = partial(self._kernel.run, *tables, self._code.address)
 
     def _map_memory(self) -> None:
         state, model = self._state, self._model
@@ -236,7 +245,7 @@ class Chip:
         for name in _CLEARED_BY_RESET.split():
             state[name] = 0
         state["stopped_clocks"] = state["note_due"] = state["clock"]
-        state["note"] = state["last_pc"] = -1
+        state["note"] = -1
 
     def run_until(self, clock: int) -> None:
         """Run whole instructions while `self.clock < clock`. A halted chip stops exactly on it."""
@@ -252,13 +261,14 @@ class Chip:
         return self.clock - start
 
     def _run(self, until: int) -> None:
-        if not self._kernel.run(
-            self._machine, self._program, self._trapped, self._marks, self._events, until
-        ):
-            self._raise_violation()
+        while not self._run_kernel(until):
+            self._attend_to_stop()
 
-    def _raise_violation(self) -> None:
+    def _attend_to_stop(self) -> None:
         kernel = self._kernel
+        if self._shared.samples[-1] >= kernel.BURSTS_PER_REVIEW:
+            self._shared.review()
+            self._choose_handlers()
         cause = {
             kernel.UNMAPPED_READ: "a read of unmapped RAM",
             kernel.NESTED_CALL: "a call inside a call",

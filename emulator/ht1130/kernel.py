@@ -1,6 +1,7 @@
-"""The compiled loop: CPU, timer, tone generator and LCD scan.
+"""The compiled loop round the CPU: timer, interrupts, tone generator and LCD scan.
 
-Numba's cache watches only this file, so it imports nothing from the project: every table arrives as data.
+Numba's cache watches only this file, so it imports nothing from the project: its tables and the CPU's code
+arrive as arguments.
 
 Instructions run in bursts. A burst ends at the next thing that falls due (timer wrap, note, COM slot,
 crystal tick), or at an instruction that changes what is due, so the inner loop tests one deadline only.
@@ -9,20 +10,24 @@ crystal tick), or at an instruction that changes what is due, so the inner loop 
 import math
 from collections.abc import Callable
 from enum import IntEnum
+from functools import partial
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from llvmlite import ir
+from numba.extending import intrinsic
 
-# Strict mode and coverage tell kinds of action by ranges: those that read RAM come first, for one.
+# Told apart by ranges: first those that read RAM, then those that write it; from OUT, those for `_control`.
 Action = IntEnum(
     "Action",
     "LOAD ADC ADD SBC SUB AND XOR OR INC_RAM DEC_RAM AND_RAM XOR_RAM OR_RAM READ_R4A "
     "STORE READ_MR0A RR RL RRC RLC INC_R DEC_R TO_R FROM_R INC_A DEC_A DAA SET_CARRY "
     "ADD_X SUB_X AND_X XOR_X OR_X SET_A SET_R4 SET_POINTER "
     "JUMP JUMP_BIT JUMP_R JUMP_ZERO JUMP_NONZERO JUMP_CARRY JUMP_TIMER CALL RET IN NOP UNDEFINED "
-    "OUT FROM_TIMER TO_TIMER SET_TIMER SET_TIMER_ON SET_INTERRUPTS SOUND SOUND_OFF SET_SOUND_LOOP HALT TRAP",
+    "FROM_TIMER OUT TO_TIMER SET_TIMER SET_TIMER_ON SET_INTERRUPTS SOUND SOUND_OFF SET_SOUND_LOOP HALT TRAP",
 )
+RISKY_FLOW = Action.CALL, Action.RET, Action.UNDEFINED  # what strict mode checks, besides reads of RAM
 
 # Why `run` returned early.
 RUNNING, BREAKPOINT, NEW_PICTURE, UNMAPPED_READ, NESTED_CALL, STRAY_RETURN, UNDEFINED_OPCODE = range(7)
@@ -30,11 +35,13 @@ RUNNING, BREAKPOINT, NEW_PICTURE, UNMAPPED_READ, NESTED_CALL, STRAY_RETURN, UNDE
 PICTURE, TONE, LINES = range(3)
 
 # Bits of the mark that each ROM address has.
-BREAK_HERE, EXECUTED, FELL_THROUGH, JUMPED = 1, 2, 4, 8
+BREAK_HERE, EXECUTED = 1, 2
 # Where its facts start: a bit for each value of A, the same at a jump that was taken, and three for how A
 # stood to an operand in RAM.
-_WITH_A, _JUMPED_WITH_A, _BELOW_OPERAND = 8, 24, 40
+WITH_A, JUMPED_WITH_A, BELOW_OPERAND = 8, 24, 40
 
+# By then the run has taken about as long as translating its busiest addresses will.
+BURSTS_PER_REVIEW = 1 << 18
 NEVER = 1 << 62
 NOISE = 0x80  # added to a note's count
 EVENT_CAPACITY = 64
@@ -64,8 +71,7 @@ _NUMBERS = (
     # Memory map
     "banked low_ram_offset high_ram_offset unmapped_start unmapped_end "
     # Dealings with Python
-    "strict stop broke_at reported_at recording event_count lines stop_at_picture "
-    "covering last_pc discoveries"
+    "strict stop broke_at reported_at recording event_count lines stop_at_picture discoveries"
 )
 MACHINE = np.dtype(
     [(name, "i8") for name in _NUMBERS.split()]
@@ -90,26 +96,45 @@ MACHINE = np.dtype(
 )
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+_njit: Any = partial(numba.njit, no_cfunc_wrapper=True)  # each wrapper takes time to compile
 
 
 def _compiled(function: Function) -> Function:
-    return cast(Function, numba.njit(function))
+    return cast(Function, _njit(function, no_cpython_wrapper=True))
 
 
-def _entry_point(function: Function) -> Function:
+def _entry_point(run: Callable[..., bool]) -> Callable[..., bool]:
+    """The result does not check its arguments' types, which would take as long as a short run."""
     try:
-        return cast(Function, numba.njit(function, cache=True))
+        dispatcher = _njit(run, cache=True)
     except RuntimeError:  # no folder to cache in, as in a read-only container
-        return cast(Function, numba.njit(function))
+        dispatcher = _njit(run)
+    arrays = [numba.from_dtype(np.dtype(each))[::1] for each in (MACHINE, DECODED, "u2", "i8", "i8", EVENT)]
+    return cast(Callable[..., bool], dispatcher.compile((*arrays, numba.int64, numba.int64)))
 
 
-@_compiled
-def _cell(m: Any, pair: int, banked: bool) -> Any:
-    """The index into `m.ram` of [R1R0] (pair 0) or [R3R2] (pair 2)."""
-    address = (m.r[pair + 1] << 4 | m.r[pair]) & 0xFF
-    if not banked:
-        return np.uint64(address)
-    return np.uint64(address + (m.high_ram_offset if address >= 0x80 else m.low_ram_offset))
+def _written_in_llvm(function: Callable[..., Any]) -> Callable[..., int]:
+    return cast(Callable[..., int], intrinsic(function))
+
+
+@_written_in_llvm
+def _compute(
+    typing: Any, code: Any, machine: Any, program: Any, handlers: Any, marks: Any, deadline: Any, handler: Any
+) -> Any:
+    """Call the code from `cpu.py`, which starts with that handler and runs on to the deadline.
+
+    It returns early before a TRAP; after a return that lets an interrupt in; and with the address of an
+    instruction that is for `_control` to finish. Otherwise it gives -1.
+    """
+
+    def call(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        arrays = zip(signature.args[1:5], arguments[1:5], strict=True)
+        values = [context.make_array(kind)(context, builder, array).data for kind, array in arrays]
+        values += arguments[5:]
+        function = ir.FunctionType(ir.IntType(64), [value.type for value in values])
+        return builder.call(builder.inttoptr(arguments[0], function.as_pointer()), values)
+
+    return numba.int64(numba.int64, machine, program, handlers, marks, numba.int64, numba.int64), call
 
 
 @_compiled
@@ -152,13 +177,6 @@ def _must_stop(m: Any, decoded: Any, mark: int, clock: int) -> bool:
 
 
 @_compiled
-def _note(m: Any, marks: Any, address: int, fact: int) -> None:
-    if not marks[address] >> fact & 1:
-        marks[address] |= 1 << fact
-        m.discoveries += 1
-
-
-@_compiled
 def _output_lines(m: Any) -> Any:
     table = m.lines_of_output
     return table[0, m.outputs[0]] | table[1, m.outputs[1]] | table[2, m.outputs[2]]
@@ -169,9 +187,6 @@ def _control(m: Any, decoded: Any) -> bool:
     """Carry out an instruction that deals with more than the CPU. True if it changed what falls due."""
     action, select, x = decoded.action, decoded.select, decoded.operand
     _apply_ticks(m, m.clock - decoded.clocks)
-    if action == Action.FROM_TIMER:
-        m.a = m.timer >> select & 0xF
-        return False
     if action == Action.OUT:
         m.outputs[select] = m.a
         if select == 1:
@@ -199,184 +214,6 @@ def _control(m: Any, decoded: Any) -> bool:
 
 
 @_compiled
-def _compute(m: Any, program: Any, marks: Any, deadline: int, watching: bool, banked: bool) -> int:
-    """Run at least one instruction, and on to the deadline.
-
-    It returns early at one that is for `_control`, with its address, and otherwise gives -1. Keeping those
-    out leaves this loop few enough values to hold in the host's registers.
-    """
-    clock, pc, a, carry = m.clock, np.uint64(m.pc), m.a, m.carry
-    r, ram = m.r, m.ram
-    unfinished: Any = -1
-    while True:
-        decoded = program[pc]
-        if watching:
-            if _must_stop(m, decoded, marks[pc], clock):
-                break
-            if m.covering:
-                if m.last_pc >= 0:
-                    marks[m.last_pc] |= FELL_THROUGH if program[m.last_pc].after == pc else JUMPED
-                marks[pc] |= EXECUTED
-                m.last_pc = pc
-                if Action.ADC <= decoded.action <= Action.XOR:
-                    operand = ram[_cell(m, 0, banked)] & 0xF
-                    _note(m, marks, pc, _WITH_A + a)
-                    _note(m, marks, pc, _BELOW_OPERAND + (a >= operand) + (a > operand))
-                elif Action.ADD_X <= decoded.action <= Action.XOR_X:
-                    _note(m, marks, pc, _WITH_A + a)
-        action, select, x = decoded.action, decoded.select, decoded.operand
-        clock += decoded.clocks
-        address, pc = pc, np.uint64(decoded.after)
-
-        # The commonest come first, since the compiler makes a second jump table for the rest.
-        if action == Action.SET_POINTER:
-            r[select], r[select + 1] = x & 0xF, x >> 4
-        elif action == Action.LOAD:
-            a = ram[_cell(m, select, banked)] & 0xF
-        elif action == Action.STORE:
-            ram[_cell(m, select, banked)] = a
-        elif action == Action.SET_A:
-            a = x & 0xF
-        elif action == Action.JUMP:
-            pc = np.uint64(x)
-        elif action == Action.JUMP_BIT:
-            if a >> select & 1:
-                pc = np.uint64(x)
-        elif action == Action.JUMP_R:
-            if r[select]:
-                pc = np.uint64(x)
-        elif action == Action.JUMP_ZERO:
-            if a == 0:
-                pc = np.uint64(x)
-        elif action == Action.JUMP_NONZERO:
-            if a != 0:
-                pc = np.uint64(x)
-        elif action == Action.JUMP_CARRY:
-            if carry == select:
-                pc = np.uint64(x)
-        elif action == Action.JUMP_TIMER:
-            if m.timer_flag:
-                pc, m.timer_flag = np.uint64(x), 0
-        elif action == Action.INC_R:
-            r[select] = (r[select] + 1) & 0xF
-        elif action == Action.DEC_R:
-            r[select] = (r[select] + 15) & 0xF
-        elif action == Action.TO_R:
-            r[select] = a
-        elif action == Action.FROM_R:
-            a = r[select] & 0xF
-        elif action == Action.INC_A:
-            a = (a + 1) & 0xF
-        elif action == Action.DEC_A:
-            a = (a + 15) & 0xF
-        elif action == Action.AND_X:
-            a &= x
-        elif action == Action.XOR_X:
-            a ^= x
-        elif action == Action.ADD_X:
-            a += x
-            a, carry = a & 0xF, a >> 4
-        elif action == Action.SUB_X:
-            a += 16 - x
-            a, carry = a & 0xF, a >> 4
-        elif action == Action.CALL:
-            m.stack, m.saved_carry, m.in_call = decoded.after & 0xFFF, 0, 1
-            pc = np.uint64(x)
-        elif action == Action.RET:
-            pc = np.uint64(decoded.after & 0x3000 | m.stack)
-            if select:
-                carry = m.saved_carry
-            m.in_call = 0
-            if m.interrupts_on and (m.timer_flag or m.external_flag):
-                break
-        elif action == Action.IN:
-            a = m.inputs[select, m.outputs[0]] & 0xF
-        elif action == Action.ADC:
-            a += (ram[_cell(m, 0, banked)] & 0xF) + carry
-            a, carry = a & 0xF, a >> 4
-        elif action == Action.ADD:
-            a += ram[_cell(m, 0, banked)] & 0xF
-            a, carry = a & 0xF, a >> 4
-        elif action == Action.SBC:
-            a += 15 - (ram[_cell(m, 0, banked)] & 0xF) + carry
-            a, carry = a & 0xF, a >> 4
-        elif action == Action.SUB:
-            a += 16 - (ram[_cell(m, 0, banked)] & 0xF)
-            a, carry = a & 0xF, a >> 4
-        elif action == Action.INC_RAM:
-            cell = _cell(m, select, banked)
-            ram[cell] = (ram[cell] + 1) & 0xF
-        elif action == Action.DEC_RAM:
-            cell = _cell(m, select, banked)
-            ram[cell] = (ram[cell] + 15) & 0xF
-        elif action == Action.AND:
-            a &= ram[_cell(m, 0, banked)]
-        elif action == Action.XOR:
-            a ^= ram[_cell(m, 0, banked)] & 0xF
-        elif action == Action.OR:
-            a |= ram[_cell(m, 0, banked)] & 0xF
-        elif action == Action.AND_RAM:
-            ram[_cell(m, 0, banked)] &= a
-        elif action == Action.XOR_RAM:
-            ram[_cell(m, 0, banked)] ^= a
-        elif action == Action.OR_RAM:
-            ram[_cell(m, 0, banked)] |= a
-        elif action == Action.READ_R4A:
-            byte = program[
-                decoded.after & 0x3F00 | select << 8 | a << 4 | ram[_cell(m, 0, banked)] & 0xF
-            ].byte
-            r[4], a = byte >> 4, byte & 0xF
-        elif action == Action.READ_MR0A:
-            byte = program[decoded.after & 0x3F00 | select << 8 | a << 4 | r[4]].byte
-            ram[_cell(m, 0, banked)], a = byte >> 4, byte & 0xF
-        elif action == Action.RR:
-            a, carry = a >> 1 | (a & 1) << 3, a & 1
-        elif action == Action.RL:
-            a, carry = (a << 1) & 0xF | a >> 3, a >> 3
-        elif action == Action.RRC:
-            a, carry = a >> 1 | carry << 3, a & 1
-        elif action == Action.RLC:
-            a, carry = (a << 1) & 0xF | carry, a >> 3
-        elif action == Action.DAA:
-            if a > 9 or carry:
-                a, carry = (a + 6) & 0xF, 1
-        elif action == Action.SET_CARRY:
-            carry = select & 1
-        elif action == Action.OR_X:
-            a |= x
-        elif action == Action.SET_R4:
-            r[4] = x
-        elif action >= Action.OUT:
-            unfinished = np.int64(address)
-            break
-        if watching and m.covering and Action.JUMP_BIT <= action <= Action.JUMP_TIMER:
-            _note(m, marks, address, (_WITH_A if pc == decoded.after else _JUMPED_WITH_A) + a)
-        if clock >= deadline:
-            break
-    m.clock, m.pc, m.a, m.carry = clock, pc, a, carry
-    return int(unfinished)
-
-
-@_compiled
-def _burst(m: Any, program: Any, trapped: Any, marks: Any, deadline: int) -> None:
-    """`trapped` is the program with a TRAP at each breakpoint, which makes breakpoints cost nothing."""
-    while True:
-        if m.strict or m.covering:
-            address = _compute(m, program, marks, deadline, True, True)
-        else:
-            if m.banked:  # spelt out, so that each case is compiled with its flags as constants
-                address = _compute(m, trapped, marks, deadline, False, True)
-            else:
-                address = _compute(m, trapped, marks, deadline, False, False)
-            if address >= 0 and trapped[address].action == Action.TRAP:
-                m.pc, m.clock = address, m.clock - program[address].clocks
-                address = _compute(m, program, marks, m.clock, True, True)
-        if address < 0 or _control(m, program[address]) or m.clock >= deadline:
-            break
-    _apply_ticks(m, m.clock)
-
-
-@_compiled
 def _enter_interrupt(m: Any) -> None:
     if m.external_flag:
         m.external_flag, vector = 0, 8
@@ -385,7 +222,7 @@ def _enter_interrupt(m: Any) -> None:
     else:
         return
     m.stack, m.saved_carry, m.in_call = m.pc & 0xFFF, m.carry, 1
-    m.pc, m.last_pc = m.pc & 0x3000 | vector, -1
+    m.pc = m.pc & 0x3000 | vector
 
 
 @_compiled
@@ -443,8 +280,13 @@ def _scan_slot(m: Any, events: Any) -> None:
 
 
 @_entry_point
-def run(machine: Any, program: Any, trapped: Any, marks: Any, events: Any, until: int) -> bool:
-    """Run towards the clock `until`. False if it stopped short: `m.stop` says why, or `events` is full."""
+def run(
+    machine: Any, program: Any, handlers: Any, marks: Any, samples: Any, events: Any, code: int, until: int
+) -> bool:
+    """Run towards the clock `until`. False if it stopped short.
+
+    Then `m.stop` says why; or else `events` is full, or `samples` is due for review.
+    """
     m = machine[0]
     m.stop, m.event_count = RUNNING, 0
     while True:
@@ -464,6 +306,8 @@ def run(machine: Any, program: Any, trapped: Any, marks: Any, events: Any, until
             return False
         if m.clock >= until:
             return True
+        if samples[-1] >= BURSTS_PER_REVIEW:
+            return False
 
         deadline = min(until, m.note_due, m.slot_due, m.rtc_due)
         if m.halted or m.in_reset:
@@ -474,4 +318,17 @@ def run(machine: Any, program: Any, trapped: Any, marks: Any, events: Any, until
             deadline = min(deadline, m.stopped_clocks + ((m.ticks + 0xFF - m.timer) << m.timer_shift))
         if m.interrupts_on and not m.in_call:
             _enter_interrupt(m)
-        _burst(m, program, trapped, marks, deadline)
+        samples[m.pc] += 1
+        samples[-1] += 1
+        while True:
+            handler = handlers[m.pc]
+            if handler == Action.TRAP:
+                if _must_stop(m, program[m.pc], marks[m.pc], m.clock):
+                    break
+                handler = program[m.pc].action
+            address = _compute(code, machine, program, handlers, marks, deadline, handler)
+            if (address >= 0 and _control(m, program[address])) or m.clock >= deadline:
+                break
+            if m.interrupts_on and not m.in_call and (m.timer_flag or m.external_flag):
+                break
+        _apply_ticks(m, m.clock)

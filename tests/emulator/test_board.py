@@ -187,7 +187,7 @@ def test_coverage_tells_which_way_each_jump_went():
     board.chip.start_coverage()
     board.set_hooks({3: lambda: None})
     board.wait(0.1)
-    assert board.chip.coverage() == ({0, 2, 3, 5, 7, 10}, {0, 2, 3, 5}, {3, 7})
+    assert board.chip.coverage() == ({0, 2, 3, 5, 7, 10}, {3, 5}, {3, 7})
 
 
 @pytest.mark.parametrize(

@@ -28,7 +28,7 @@ class Probe(Protocol):
     def power(self, t: float, on: bool) -> None: ...
 
 
-@dataclass
+@dataclass(slots=True)
 class _State:
     """Everything outside the chip that changes. Its values are immutable, so a shallow copy is a snapshot."""
 
@@ -71,6 +71,7 @@ class Board:
         model = MODELS[config.model]
         self._slot_hz = config.lcd.frame_hz * model.coms
         self._keypad = Keypad(config)
+        self._line_names = {1 << bit: name for bit, name in enumerate(config.lines)}
         self._hooks: dict[object, Mapping[int, Callable[[], None]]] = {}
         self.oscillator = RcOscillator(config.clock, seed, clock_error_percent)
         self._state = _State(Rate(self.oscillator.hz(0, 0)), config.supply.volts)
@@ -84,7 +85,9 @@ class Board:
 
     @property
     def time(self) -> float:
-        return max(self._state.time / SECOND, self._state.last_report)
+        state = self._state
+        t = state.time / SECOND
+        return t if t > state.last_report else state.last_report
 
     @property
     def nanoseconds(self) -> int:
@@ -102,20 +105,23 @@ class Board:
         return max(1, min(time, self.oscillator.next_wander(state.time) or time) - state.time) / SECOND
 
     def wait(self, seconds: float, or_until_picture: bool = False) -> None:
-        state = self._state
+        state, chip = self._state, self.chip
         end = state.time + round(seconds * SECOND)
         while state.time < end:
             wander = self.oscillator.next_wander(state.time)
-            next_bounce = state.bounces[0][0] if state.bounces else end
-            stop = min(end, next_bounce, wander or state.time + _LONGEST_RUN)
+            stop = wander or state.time + _LONGEST_RUN
+            if end < stop:
+                stop = end
+            if state.bounces and state.bounces[0][0] < stop:
+                stop = state.bounces[0][0]
             finished = False
             try:
-                finished = self.chip.run_reporting(state.rate.clock_at(stop), self, or_until_picture)
+                finished = chip.run_reporting(state.rate.clock_at(stop), self, or_until_picture)
             finally:
                 state.time = stop if finished else min(stop, math.ceil(self.chip_time() * SECOND))
             if not finished:
                 # As far as a plain wait to this nanosecond goes, so that a scenario can repeat it.
-                self.chip.run_reporting(state.rate.clock_at(state.time), self, False)
+                chip.run_reporting(state.rate.clock_at(state.time), self, False)
             if state.time == wander:
                 self._retune()
             while state.bounces and state.bounces[0][0] <= state.time:
@@ -206,7 +212,11 @@ class Board:
     def _in_order(self, t: float) -> float:
         """An instruction can end a few clocks past the moment asked for; no report may go back in time."""
         state = self._state
-        state.last_report = t = max(t, state.last_report, state.time / SECOND)
+        if t < state.last_report:
+            t = state.last_report
+        if t < state.time / SECOND:
+            t = state.time / SECOND
+        state.last_report = t
         return t
 
     # The rest is `ChipEvents`.
@@ -222,9 +232,10 @@ class Board:
         state = self._state
         changed, state.lines = active ^ state.lines, active
         t = self._in_order(state.rate.seconds_at(clock))
-        for bit, name in enumerate(self._config.lines):
-            if changed >> bit & 1:
-                self._probe.line(t, name, bool(active >> bit & 1))
+        while changed:
+            lowest = changed & -changed
+            self._probe.line(t, self._line_names[lowest], bool(active & lowest))
+            changed ^= lowest
 
     def breakpoint(self, pc: int) -> None:
         for hook in [each[pc] for each in self._hooks.values() if pc in each]:

@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
 from random import Random
+from typing import NamedTuple
 
 from ht1130.board.config import Oscillator
 
@@ -20,8 +20,7 @@ def spread(*seed: object) -> float:
     return 2 * random_from(*seed)() - 1
 
 
-@dataclass(frozen=True)
-class Rate:
+class Rate(NamedTuple):
     """A stretch of steady frequency. Fractions of a clock carry over from one stretch to the next."""
 
     hz: float

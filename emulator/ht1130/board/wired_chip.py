@@ -19,7 +19,7 @@ class ChipEvents(Protocol):
 
 
 class Coverage(NamedTuple):
-    """Addresses of instructions: those that ran, went on to the next one, and went elsewhere."""
+    """Addresses: of the instructions that ran, and of the conditional jumps that went each way."""
 
     executed: frozenset[int]
     fell_through: frozenset[int]
@@ -42,6 +42,7 @@ class WiredChip(Chip):
         self._numbers = _as_c_struct(self._machine.dtype).from_buffer(self._machine)
         self._inputs = state["inputs"].reshape(-1).data
         self._event_tuples = self._events.view("i8,i8,i8,S128")
+        self._periods = [self._period_of(tone) for tone in range(2 * self._kernel.NOISE)]
         state["recording"], state["every_scan"], state["coms"] = 1, every_scan, model.coms
         offsets = [address - model.display_start for address in model.pin_order]
         state["pin_order"][: len(offsets)] = offsets
@@ -54,6 +55,10 @@ class WiredChip(Chip):
             for value in range(16):
                 if value & line.mask == line.equals:
                     state["lines_of_output"][OUTPUT_PORTS.index(line.port), value] |= 1 << bit
+
+    @property
+    def clock(self) -> int:
+        return int(self._numbers.clock)
 
     def time_peripherals(self, clock_at_zero: float, clocks_per_slot: float, rtc_period: int | None) -> None:
         """The LCD and the crystal have clocks of their own, so this follows each change of the RC clock."""
@@ -83,10 +88,9 @@ class WiredChip(Chip):
         return self._machine.tobytes()
 
     def load(self, dump: bytes) -> None:
-        numbers = self._numbers
-        kept = numbers.covering, numbers.discoveries
+        discoveries = self._numbers.discoveries
         self._machine.view("u1").data[:] = dump
-        numbers.covering, numbers.discoveries = kept
+        self._numbers.discoveries = discoveries
 
     @property
     def stopped(self) -> bool:
@@ -108,16 +112,16 @@ class WiredChip(Chip):
         return int(bool(self._state["low_ram_offset"]))
 
     def set_breakpoints(self, addresses: Iterable[int]) -> None:
-        kernel, addresses = self._kernel, list(addresses)
-        self._marks &= ~kernel.BREAK_HERE
-        self._marks[addresses] |= kernel.BREAK_HERE
-        self._trapped = self._program.view("u8").copy().view(kernel.DECODED)  # far quicker than by record
-        self._trapped["action"][addresses] = kernel.Action.TRAP
+        self._marks[self._breakpoints] &= ~self._kernel.BREAK_HERE
+        self._breakpoints = list(addresses)
+        self._marks[self._breakpoints] |= self._kernel.BREAK_HERE
+        self._choose_handlers()
 
     def start_coverage(self) -> None:
         """Starts afresh. Going back to a dump neither ends it nor undoes what was seen."""
         self._marks &= self._kernel.BREAK_HERE
-        self._numbers.covering, self._numbers.discoveries = 1, 0
+        self._covering, self._numbers.discoveries = True, 0
+        self._choose_handlers()
 
     @property
     def discoveries(self) -> int:
@@ -130,24 +134,26 @@ class WiredChip(Chip):
         return int(self._numbers.discoveries)
 
     def coverage(self) -> Coverage:
-        kernel = self._kernel
-        bits = kernel.EXECUTED, kernel.FELL_THROUGH, kernel.JUMPED
-        return Coverage(*(frozenset((self._marks & bit).nonzero()[0].tolist()) for bit in bits))
+        kernel, actions = self._kernel, self._shared.program["action"]
+        is_jump = (actions >= kernel.Action.JUMP_BIT) & (actions <= kernel.Action.JUMP_TIMER)
+        at_jumps = self._marks * is_jump
+        ways = (at_jumps >> start & 0xFFFF for start in (kernel.WITH_A, kernel.JUMPED_WITH_A))
+        return Coverage(
+            *(frozenset(each.nonzero()[0].tolist()) for each in (self._marks & kernel.EXECUTED, *ways))
+        )
 
     def run_reporting(self, until: int, listener: ChipEvents, stop_at_picture: bool) -> bool:
         """Runs on, and returns False if it stopped early at a picture."""
         kernel, numbers = self._kernel, self._numbers
         numbers.stop_at_picture = stop_at_picture
         while True:
-            finished = kernel.run(
-                self._machine, self._program, self._trapped, self._marks, self._events, until
-            )
+            finished = self._run_kernel(until)
             if count := numbers.event_count:
                 for kind, when, value, picture in self._event_tuples[:count].tolist():
-                    if kind == kernel.PICTURE:
+                    if kind == kernel.TONE:
+                        listener.tone(when, self._periods[value], value >= kernel.NOISE)
+                    elif kind == kernel.PICTURE:
                         listener.picture(when, picture.decode())
-                    elif kind == kernel.TONE:
-                        listener.tone(when, self._period_of(value), value >= kernel.NOISE)
                     else:
                         listener.lines(when, value)
             if finished:
@@ -157,4 +163,4 @@ class WiredChip(Chip):
             if numbers.stop == kernel.BREAKPOINT:
                 listener.breakpoint(numbers.pc)
             else:
-                self._raise_violation()
+                self._attend_to_stop()
