@@ -1,15 +1,13 @@
 """The one way in which events reach a Reader."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from copy import copy, deepcopy
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from segbench.observe.lcd.glass import GlassMap, Screen
 from segbench.observe.reader import Reader
 from segbench.support.user_code import raise_user_error
 from segbench.trace.events import Event, Key, Picture
-
-Result = TypeVar("Result")
 
 
 class ReaderFeed:
@@ -25,24 +23,27 @@ class ReaderFeed:
         if type(event) is Picture and event.lcd != self.picture:
             self.picture = event.lcd
             if self._glass:
-                self.screen = self._glass.read(event.lcd)
-                self._call(self._reader.see, event.t, self.screen)
-                return self.screen
+                self.screen = screen = self._glass.read(event.lcd)
+                try:
+                    self._reader.see(event.t, screen)
+                except Exception as error:
+                    raise_user_error(self._reader, error)
+                return screen
         elif type(event) is Key and event.down:
-            self._call(self._reader.feel, event.t, event.key)
+            try:
+                self._reader.feel(event.t, event.key)
+            except Exception as error:
+                raise_user_error(self._reader, error)
         return None
 
     def read(self) -> Mapping[str, Any]:
-        return self._call(self._reader.read)
+        try:
+            return self._reader.read()
+        except Exception as error:
+            raise_user_error(self._reader, error)
 
     def fork(self) -> Self:
         """A feed that goes on from here without changing this one."""
         twin = copy(self)
         twin._reader = deepcopy(self._reader)
         return twin
-
-    def _call(self, method: Callable[..., Result], *arguments: object) -> Result:
-        try:
-            return method(*arguments)
-        except Exception as error:
-            raise_user_error(self._reader, error)

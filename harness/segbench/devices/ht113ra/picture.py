@@ -3,6 +3,8 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
+from operator import itemgetter
 
 from segbench.cards.deck import COVERED, DECK, EMPTY
 from segbench.devices.ht113ra.readout import Readout, parse_readout
@@ -12,7 +14,9 @@ PLACES = ("1", "2", "3", "4", "5")
 ONLY_IN_A_ROUND = frozenset({"player", "dealer", "draw_or_hold"})
 
 _CARD_FIELDS = tuple(f"card{place}" for place in PLACES)
+_cards_in = itemgetter(*_CARD_FIELDS)
 _LEGAL_PLACES = {*DECK, COVERED, ""}
+_ALL_COVERED = (COVERED,) * len(PLACES)
 _HOLDS, _HIGHLIGHTS = (frozenset(mark + place for place in PLACES) for mark in ("hold", "highlight"))
 
 
@@ -25,7 +29,7 @@ class ParsedScreen:
 
     @property
     def holds(self) -> frozenset[str]:
-        return frozenset(lamp[-1] for lamp in self.lit & _HOLDS)
+        return _held_places(self.lit)
 
     @property
     def highlights(self) -> frozenset[str]:
@@ -36,25 +40,35 @@ class ParsedScreen:
         return self.readout.meaning in ("lose", "tie")
 
 
+@lru_cache(maxsize=1024)
+def _held_places(lit: frozenset[str]) -> frozenset[str]:
+    return frozenset(lamp[-1] for lamp in lit & _HOLDS)
+
+
+@lru_cache(maxsize=1024)
 def highlighted_places(lit: frozenset[str]) -> frozenset[str]:
     return frozenset(lamp[-1] for lamp in lit & _HIGHLIGHTS)
 
 
 def parse_screen(screen: Screen, words: Mapping[str, str]) -> ParsedScreen | None:
     """None if no game could mean it."""
-    lit, places = screen.lit, [screen.text[name] or "" for name in _CARD_FIELDS]
-    # The datasheet asks for no figure in the demo, so dark digits there are as good as a zero.
-    may_be_demo = any(places) and lit.isdisjoint(ONLY_IN_A_ROUND)
-    readout = parse_readout(screen.text["readout"] or ("0" if may_be_demo else ""), words)
+    lit, places = screen.lit, _cards_in(screen.text)
     poker = "poker" in lit
-    one_game = poker != ("black_jack" in lit)
-    if screen.unreadable or not readout or not one_game or not _LEGAL_PLACES.issuperset(places):
+    if screen.unreadable or poker == ("black_jack" in lit) or not _LEGAL_PLACES.issuperset(places):
         return None
-    if places.count(COVERED) == len(PLACES):  # five backs are nobody's hand
-        places = []
+    digits = screen.text["readout"] or ""
+    # The datasheet asks for no figure in the demo, so dark digits there are as good as a zero.
+    if not digits and any(places) and lit.isdisjoint(ONLY_IN_A_ROUND):
+        digits = "0"
+    if not (readout := parse_readout(digits, words)):
+        return None
+    if places == _ALL_COVERED:  # five backs are nobody's hand
+        places = ()
     while places and not places[-1]:
-        places.pop()
-    return ParsedScreen(lit, poker, tuple([place or EMPTY for place in places]), readout)
+        places = places[:-1]
+    if "" in places:
+        places = tuple(place or EMPTY for place in places)
+    return ParsedScreen(lit, poker, places, readout)
 
 
 def why_nonsense(screen: Screen) -> str | None:

@@ -17,7 +17,7 @@ WAITING = ("demo", "betting", "move", "holding", "won", "guessing")
 BUSY = ("off", "lcd_test", "shuffling", "dealing", "result", "game_over", "unreadable")
 
 _MAX_BET = 100
-_NOTHING_ON_GLASS = {"game": None, "figure": None, "showing": None, "cards": (), "held": frozenset[str]()}
+_NONE: frozenset[str] = frozenset()
 
 
 class Ht113raReader(Reader):
@@ -45,7 +45,9 @@ class Ht113raReader(Reader):
     def __init__(self) -> None:
         self._screen = "off"
         self._stage = "unknown"  # the last screen of play, which outlasts a blank or unreadable glass
-        self._on_glass: dict[str, object] = {}
+        self._on_glass: ParsedScreen | None = None
+        self._figure: str | None = None
+        self._showing: str | None = None  # None outside a round
         self._bank: int | None = None
         self._bet: int | None = None
         self._round = Round()
@@ -58,10 +60,13 @@ class Ht113raReader(Reader):
     def read(self) -> Mapping[str, object]:
         if self._screen == "unreadable":  # what we remember may no longer be true, so it must not pass a test
             return dict.fromkeys(self.FIELDS) | {"screen": self._screen}
-        ready, hands = self._screen in WAITING, self._round.hands
+        ready, hands, picture = self._screen in WAITING, self._round.hands, self._on_glass
         return {
-            **_NOTHING_ON_GLASS,
-            **self._on_glass,
+            "game": picture and ("poker" if picture.poker else "blackjack"),
+            "figure": self._figure,
+            "showing": self._showing,
+            "cards": picture.cards if picture else (),
+            "held": self._round.held if self._showing else _NONE,
             "player": hands.get("player", ()),
             "second_hand": hands.get("second_hand", ()),
             "dealer": hands.get("dealer", ()),
@@ -71,7 +76,7 @@ class Ht113raReader(Reader):
             "bet": self._bet,
             "win": self._round.win,
             "result": self._round.result,
-            "offers": self._offers if ready else frozenset(),
+            "offers": self._offers if ready else _NONE,
         }
 
     def feel(self, t: float, key: str) -> None:
@@ -81,7 +86,7 @@ class Ht113raReader(Reader):
             self._asked_for_the_bet = self._stage == "betting" and key in ("KEY4", "KEY5")
 
     def see(self, t: float, screen: Screen) -> None:
-        self._on_glass = {}
+        self._on_glass = self._figure = self._showing = None
         if screen.blank or screen.all_on:
             self._screen = "off" if screen.blank else "lcd_test"
             return
@@ -96,11 +101,7 @@ class Ht113raReader(Reader):
             self._bet, self._round = None, Round()
         elif stage == "betting" and self._stage != "betting":
             self._may_have_bet = not self._feels_keys
-        self._on_glass |= {
-            "game": "poker" if picture.poker else "blackjack",
-            "cards": picture.cards,
-            "figure": self._follow_money(picture, stage),
-        }
+        self._on_glass, self._figure = picture, self._follow_money(picture, stage)
         self._follow_offers(picture, stage)
         self._screen, self._stage, self._last = stage, stage, picture
 
@@ -157,8 +158,7 @@ class Ht113raReader(Reader):
         if self._stage in ("demo", "betting", "game_over", "unknown"):
             self._round = Round()
         won_with = self._last.cards if self._last and self._stage == "won" else None
-        screen, showing = self._round.follow(picture, won_with)
-        self._on_glass = {"showing": showing, "held": self._round.held}
+        screen, self._showing = self._round.follow(picture, won_with)
         return screen
 
     def _follow_money(self, picture: ParsedScreen, stage: str) -> str | None:
@@ -187,4 +187,4 @@ class Ht113raReader(Reader):
             self._labels &= lit
             self._round.offered |= self._offers if stage == "move" else frozenset()
         else:
-            self._offers, self._labels = frozenset(), lit & self._round.offered
+            self._offers, self._labels = _NONE, lit & self._round.offered

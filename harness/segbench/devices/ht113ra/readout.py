@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 MEANINGS = ("bet", "lose", "tie", "other")
@@ -22,9 +23,14 @@ def as_drawn(word: str) -> str:
 
 
 def parse_readout(text: str, words: Mapping[str, str]) -> Readout | None:
+    return _parsed(text, *words.items())
+
+
+@lru_cache(maxsize=1024)
+def _parsed(text: str, *words: tuple[str, str]) -> Readout | None:
     if _PLAIN_NUMBER.fullmatch(text):
         return Readout(None, int(text))
-    for word, meaning in words.items():
+    for word, meaning in words:
         found = re.fullmatch(f"{re.escape(as_drawn(word))} *({_NUMBER})? *", as_drawn(text))
         if found and (meaning == "other" or bool(found[1]) == (meaning == "bet")):
             return Readout(meaning, int(found[1]) if found[1] else None)

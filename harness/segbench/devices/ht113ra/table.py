@@ -26,8 +26,10 @@ class Round:
     def follow(self, picture: ParsedScreen, won_with: tuple[str, ...] | None) -> tuple[str, str]:
         """Returns the screen, and whose hand it shows. `won_with` is the last row, if it won at poker."""
         lit = picture.lit
-        self.dealt |= bool(picture.cards)
-        self.captioned |= picture.readout.meaning == "other"
+        if picture.cards:
+            self.dealt = True
+        if picture.readout.meaning == "other":
+            self.captioned = True
         showing = self._whose_poker_hand(picture, won_with) if picture.poker else self._whose_hand(picture)
         self._follow_hand(showing, picture)
         self._follow_holds(picture)
@@ -42,7 +44,7 @@ class Round:
         elif picture.poker and "double" in lit:
             screen = "guessing"
         else:
-            screen = "shuffling" if picture.highlights - self.held else "dealing"
+            screen = "dealing" if picture.highlights <= self.held else "shuffling"
         return screen, showing
 
     def _whose_poker_hand(self, picture: ParsedScreen, won_with: tuple[str, ...] | None) -> str:

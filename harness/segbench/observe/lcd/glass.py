@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Annotated
 
@@ -98,8 +98,10 @@ class GlassMap:
         self._all = self._all_lamps | union(self._text_masks.values()) or panel.mask
         # Whole pictures seldom come again, but their parts do.
         self._lamps_of = lru_cache(maxsize=1024)(self._read_lamps)
-        self._text_of = lru_cache(maxsize=4096)(self._read_text)
-        self.read = lru_cache(maxsize=256)(self._read)
+        self._text_readers = [
+            (name, mask, lru_cache(maxsize=1024)(partial(self._read_text, name)))
+            for name, mask in self._text_masks.items()
+        ]
 
     def mask_of(self, name: str) -> int:
         """Every segment that is, or in a partial map may be, part of a lamp or a text field."""
@@ -109,13 +111,14 @@ class GlassMap:
         """Whether every segment that the map uses was."""
         return "?" not in picture or not bits(picture)[1] & self._all
 
-    def _read(self, picture: str) -> Screen:
+    def read(self, picture: str) -> Screen:
         lit, unprobed = bits(picture)
         lamps, unreadable = self._lamps_of(lit & self._all_lamps, unprobed & self._all_lamps)
         text: dict[str, str | None] = {}
-        for name, mask in self._text_masks.items():
-            text[name], causes = self._text_of(name, lit & mask, unprobed & mask)
-            unreadable += causes
+        for name, mask, read_text in self._text_readers:
+            text[name], causes = read_text(lit & mask, unprobed and unprobed & mask)
+            if causes:
+                unreadable += causes
         blank = not lit and not unprobed & self._all
         return Screen(lamps, text, unreadable, blank, lit & self._all == self._all)
 

@@ -1,14 +1,13 @@
 """Names an effect from its tones, whatever the unit's clock."""
 
-from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 
 from segbench.observe.sound.measured_noise import MeasuredNoise
 from segbench.observe.sound.mishearing import BESIDE, BLUR, NEAR, Repeats, is_faint, opens_noise
 from segbench.observe.sound.sound_map import (
     LENGTH_TOLERANCE,
     UNKNOWN,
-    Effect,
     Heard,
     Note,
     SoundMap,
@@ -19,27 +18,27 @@ from segbench.trace.events import Tone
 _LENGTH_SLACK = 0.004
 
 
-class _Candidate(NamedTuple):
+@dataclass(slots=True)
+class _Candidate:
     name: str
-    effect: Effect
+    notes: Sequence[Note]  # without the first, if that merged with a note of the effect before
+    noise: bool
     clock: float  # against nominal, from the first note's pitch
     blurred: bool = False  # it began just after measured noise, which hides the moment
-    hidden: int = 0  # 1 if its first note merged with a note of the effect before
-
-    def is_last(self, index: int) -> bool:
-        return index + self.hidden + 1 == len(self.effect.notes)
 
     def overrun(self, index: int, seconds: float, blur: float = 0.0) -> int:
         """-1, 0 or 1 as a note of that length is too short, right or too long."""
-        expected = self.effect.notes[index + self.hidden].seconds / self.clock
-        slack = expected * LENGTH_TOLERANCE + _LENGTH_SLACK + blur + 2 * BLUR * (self.blurred and not index)
-        return (seconds > expected + slack) - (seconds < expected - slack)
+        expected = self.notes[index].seconds / self.clock
+        slack = expected * LENGTH_TOLERANCE + _LENGTH_SLACK + blur
+        if self.blurred and not index:
+            slack += 2 * BLUR
+        return 1 if seconds > expected + slack else -1 if seconds < expected - slack else 0
 
     def goes_on_with(self, index: int, tone: Tone) -> bool:
-        if self.is_last(index - 1):
+        if index == len(self.notes):
             return False
-        hz = self.effect.notes[index + self.hidden].hz * self.clock
-        return same_pitch(tone.tone, hz) and (not hz or tone.noise == self.effect.noise)
+        hz = self.notes[index].hz * self.clock
+        return same_pitch(tone.tone, hz) and (not hz or tone.noise == self.noise)
 
 
 class Listener:
@@ -47,9 +46,17 @@ class Listener:
 
     def __init__(self, effects: SoundMap, report: Callable[[Heard], None]) -> None:
         self._effects, self._report = effects, report
+        self._openings = {
+            noise: [
+                (name, effect.notes, effect.notes[0].hz, *effect.clocks)
+                for name, effect in effects.items()
+                if effect.noise == noise
+            ]
+            for noise in (False, True)
+        }
         self._tones: list[Tone] = []  # of the effect under way
         self._candidates: list[_Candidate] = []
-        self._maybe_stopped: set[str] = set()
+        self._maybe_stopped: list[_Candidate] = []
         self._noise: MeasuredNoise | None = None
         self._noise_ended = float("-inf")
         self._repeats = Repeats()
@@ -63,33 +70,42 @@ class Listener:
             self._finish_noise(self._noise)
         if tone.measured and tone.noise and tone.tone:
             return self._begin_noise(tone)
-        merged: list[_Candidate] = []
-        if self._tones:
-            index, seconds = len(self._tones) - 1, tone.t - self._tones[-1].t
-            going_on = [
-                candidate
-                for candidate in self._candidates
-                if not candidate.overrun(index, seconds) and candidate.goes_on_with(index + 1, tone)
-            ]
-            if going_on:
-                # What looks like one effect's rest may be another effect being stopped.
-                stopped = () if tone.tone else self._candidates
-                self._maybe_stopped = {each.name for each in stopped if each.overrun(index, seconds) <= 0}
-                self._candidates = going_on
-                self._tones.append(tone)
-                return False
-            merged = self._merged_with_last_note(tone, seconds)
-            hidden = max((each.effect.notes[0].seconds / each.clock for each in merged), default=0.0)
-            self._finish(seconds, hidden)
-        if tone.tone:
-            self._tones = [tone]
-            self._candidates = [
-                _Candidate(name, effect, clock, blurred=tone.t - self._noise_ended < BESIDE)
-                for name, effect in self._effects.items()
-                if effect.noise == tone.noise
-                and effect.clocks[0] <= (clock := tone.tone / effect.notes[0].hz) <= effect.clocks[1]
-            ] + merged
-        return bool(tone.tone)
+        tones = self._tones
+        if not tones:
+            return self._begin(tone)
+        count, seconds = len(tones), tone.t - tones[-1].t
+        going_on = []
+        for each in self._candidates:
+            if each.goes_on_with(count, tone) and not each.overrun(count - 1, seconds):
+                going_on.append(each)
+        if going_on:
+            # What looks like one effect's rest may be another effect being stopped.
+            self._maybe_stopped = [] if tone.tone else self._not_overrun(count - 1, seconds)
+            self._candidates = going_on
+            tones.append(tone)
+            return False
+        merged = self._merged_with_last_note(tone, seconds)
+        self._finish(seconds, max(self._first_seconds(each) for each in merged) if merged else 0.0)
+        return self._begin(tone, merged)
+
+    def _begin(self, tone: Tone, merged: Sequence[_Candidate] = ()) -> bool:
+        if not tone.tone:
+            return False
+        blurred = tone.t - self._noise_ended < BESIDE
+        self._tones = [tone]
+        self._candidates = [
+            _Candidate(name, notes, tone.noise, clock, blurred)
+            for name, notes, first_hz, slowest, fastest in self._openings[tone.noise]
+            if slowest <= (clock := tone.tone / first_hz) <= fastest
+        ]
+        self._candidates += merged
+        return True
+
+    def _not_overrun(self, index: int, seconds: float, blur: float = 0.0) -> list[_Candidate]:
+        return [each for each in self._candidates if each.overrun(index, seconds, blur) <= 0]
+
+    def _first_seconds(self, candidate: _Candidate) -> float:
+        return self._effects[candidate.name].notes[0].seconds / candidate.clock
 
     def _merged_with_last_note(self, tone: Tone, seconds: float) -> list[_Candidate]:
         """Effects that broke in on the pitch that was sounding, so that `tone` is their second note."""
@@ -97,11 +113,11 @@ class Listener:
         if not (tone.tone and last.tone):
             return []
         found = {
-            name: _Candidate(name, effect, playing.clock, hidden=1)
+            name: _Candidate(name, notes[1:], last.noise, playing.clock)
             for playing in self._candidates
-            for name, effect in self._effects.items()
-            if (whole := _Candidate(name, effect, playing.clock)).goes_on_with(0, last)
-            and whole.goes_on_with(1, tone)
+            for name, notes, first_hz, _, _ in self._openings[last.noise]
+            if same_pitch(last.tone, first_hz * playing.clock)
+            and (whole := _Candidate(name, notes, last.noise, playing.clock)).goes_on_with(1, tone)
             and whole.overrun(0, seconds) >= 0
         }
         return list(found.values())
@@ -132,16 +148,22 @@ class Listener:
     def _finish(self, seconds: float, blur: float = 0.0, before_noise: bool = False) -> None:
         tones, self._tones = self._tones, []
         index = len(tones) - 1
-        fitting = [
-            each for each in self._candidates if not tones[-1].tone or each.overrun(index, seconds, blur) <= 0
+        fitting = self._not_overrun(index, seconds, blur) if tones[-1].tone else self._candidates
+        whole = [
+            each
+            for each in fitting
+            if len(each.notes) == len(tones) and not each.overrun(index, seconds, blur)
         ]
-        whole = [each for each in fitting if each.is_last(index) and not each.overrun(index, seconds, blur)]
         # One note that was cut short could be anything.
         named = whole or (fitting if len(tones) > 1 else [])
         name = named[0].name if len(named) == 1 else UNKNOWN
-        surely_whole = [each for each in whole if not each._replace(blurred=False).overrun(index, seconds)]
-        could_be = frozenset(each.name for each in surely_whole or fitting) | self._maybe_stopped
-        self._maybe_stopped = set()
+        surely_whole = whole
+        if blur or not index:
+            surely_whole = [
+                each for each in whole if not replace(each, blurred=False).overrun(index, seconds)
+            ]
+        could_be = frozenset([each.name for each in (surely_whole or fitting) + self._maybe_stopped])
+        self._maybe_stopped = []
         clock = None if name == UNKNOWN else named[0].clock
         is_near_noise = before_noise or tones[0].t - self._noise_ended < NEAR
         if is_near_noise and not surely_whole and self._may_be_invented(tones, seconds):
