@@ -5,6 +5,7 @@ import json
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -101,24 +102,27 @@ def _digest(text: str) -> str:
 
 
 def _cache_file(source: Path) -> Path:
-    # The assembler's own files are part of the key, so that an upgrade rebuilds.
-    toolchain = sorted(
-        (str(file), file.stat().st_mtime_ns) for file in Path(ht1130.__file__).parent.rglob("*.py")
-    )
-    return cache_folder() / f"{_digest(repr((source.resolve(), toolchain)))[:32]}.json"
+    return cache_folder() / f"{_digest(repr((source.resolve(), _toolchain())))[:32]}.json"
+
+
+@cache
+def _toolchain() -> str:
+    """By the assembler's text and not its dates, so that an upgrade rebuilds and a fresh install does not."""
+    files = sorted(Path(ht1130.__file__).parent.rglob("*.py"))
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
 
 
 def _built(source: Path) -> Firmware:
-    cache = _cache_file(source)
+    cached = _cache_file(source)
     with suppress(ValueError, KeyError, TypeError, AttributeError):  # anything amiss just means a rebuild
-        entry = json.loads(read_text(cache))
+        entry = json.loads(read_text(cached))
         if all(_digest(read_text(Path(file))) == digest for file, digest in entry["sources"].items()):
             return Firmware(source, bytes.fromhex(entry["rom"]), entry["symbols"])
     program, sources = assemble_file(source)
     digests = {str(file.absolute()): _digest(text) for file, text in sources.items()}
     with suppress(OSError, InputError):  # a read-only home must not stop a run
-        cache.parent.mkdir(parents=True, exist_ok=True)
+        cached.parent.mkdir(parents=True, exist_ok=True)
         write_file(
-            cache, json.dumps({"sources": digests, "rom": program.rom.hex(), "symbols": program.symbols})
+            cached, json.dumps({"sources": digests, "rom": program.rom.hex(), "symbols": program.symbols})
         )
     return Firmware(source, program.rom, program.symbols)
