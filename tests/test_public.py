@@ -14,7 +14,8 @@ import typer.main
 from segbench import pytest_plugin
 from segbench.cli import app
 from segbench.debugger.debugger import Debugger, Instruction
-from segbench.turns.turn import Turn, View
+from segbench.spec.view import View
+from segbench.turns.turn import Turn
 
 MODULES = ("ht1130", "segbench_fixtures", "segbench", "segbench.strategies")
 HANDED_OUT = {"dut.debugger": Debugger, "dut.debugger.instruction": Instruction}  # never made by users

@@ -9,72 +9,117 @@ if TYPE_CHECKING:
     from segbench.device.device import built_in_reader
     from segbench.dut.dut import Dut
     from segbench.dut.session import open_dut
-    from segbench.observe.fields import Choice, Flag, Names, Number
+    from segbench.observe.fields import Choice, Flag, Kind, Names, Number, shown
     from segbench.observe.lcd.glass import Screen
     from segbench.observe.reader import Reader
+    from segbench.spec import pace
     from segbench.spec.controls import Stuck
+    from segbench.spec.event_assembler import Press, Setup, Sound
+    from segbench.spec.monitor import Monitor
     from segbench.spec.readings import Reading
-    from segbench.spec.record import Clause
-    from segbench.spec.spec import Procedure
+    from segbench.spec.record import Clause, assumed, stated
+    from segbench.spec.seat import Seat
+    from segbench.spec.spec import Spec
+    from segbench.spec.stimulus import Procedure, Search, Situation, Sweep
+    from segbench.spec.switches import BATTERIES, RESET, AutoOff, MuteKey, OnOffKey, Restart, SegmentTest
     from segbench.spec.tally import Odds
+    from segbench.spec.view import View
+    from segbench.spec.watch import Watch
     from segbench.support.errors import InputError, MissingCapability, NoVerdict, UnitFailure
     from segbench.turns.clauses import common_clauses
-    from segbench.turns.script import Script
-    from segbench.turns.seat import Seat
+    from segbench.turns.deals import DealWatch
+    from segbench.turns.script import Clauses, Script
     from segbench.turns.spec import TurnSpec
+    from segbench.turns.turn import TWO_KEYS, UNSEEN_KEY, Turn
 
 __all__ = [
+    "BATTERIES",
+    "RESET",
+    "TWO_KEYS",
+    "UNSEEN_KEY",
+    "AutoOff",
     "Cards",
     "Choice",
     "Clause",
+    "Clauses",
+    "DealWatch",
     "Dut",
     "Flag",
     "InputError",
+    "Kind",
     "MissingCapability",
+    "Monitor",
+    "MuteKey",
     "Names",
     "NoVerdict",
     "Number",
     "Odds",
+    "OnOffKey",
+    "Press",
     "Procedure",
     "Reader",
     "Reading",
+    "Restart",
     "Screen",
     "Script",
+    "Search",
     "Seat",
+    "SegmentTest",
+    "Setup",
+    "Situation",
+    "Sound",
+    "Spec",
     "Stuck",
+    "Sweep",
+    "Turn",
     "TurnSpec",
     "UnitFailure",
+    "View",
+    "Watch",
+    "assumed",
     "built_in_reader",
     "common_clauses",
     "open_dut",
+    "pace",
+    "shown",
+    "stated",
     "strategies",
 ]
 
 # Every pytest run imports this package for its plugin, so it loads nothing until a name is used.
+_MODULES = {"pace": "spec.pace", "strategies": "strategies"}
 _NAMES_BY_MODULE = {
     "cards.field": ("Cards",),
     "device.device": ("built_in_reader",),
     "dut.dut": ("Dut",),
     "dut.session": ("open_dut",),
-    "observe.fields": ("Choice", "Flag", "Names", "Number"),
+    "observe.fields": ("Choice", "Flag", "Kind", "Names", "Number", "shown"),
     "observe.lcd.glass": ("Screen",),
     "observe.reader": ("Reader",),
     "spec.controls": ("Stuck",),
+    "spec.event_assembler": ("Press", "Setup", "Sound"),
+    "spec.monitor": ("Monitor",),
     "spec.readings": ("Reading",),
-    "spec.record": ("Clause",),
-    "spec.spec": ("Procedure",),
+    "spec.record": ("Clause", "assumed", "stated"),
+    "spec.seat": ("Seat",),
+    "spec.spec": ("Spec",),
+    "spec.stimulus": ("Procedure", "Search", "Situation", "Sweep"),
+    "spec.switches": ("BATTERIES", "RESET", "AutoOff", "MuteKey", "OnOffKey", "Restart", "SegmentTest"),
     "spec.tally": ("Odds",),
+    "spec.view": ("View",),
+    "spec.watch": ("Watch",),
     "support.errors": ("InputError", "MissingCapability", "NoVerdict", "UnitFailure"),
     "turns.clauses": ("common_clauses",),
-    "turns.script": ("Script",),
-    "turns.seat": ("Seat",),
+    "turns.deals": ("DealWatch",),
+    "turns.script": ("Clauses", "Script"),
     "turns.spec": ("TurnSpec",),
+    "turns.turn": ("TWO_KEYS", "UNSEEN_KEY", "Turn"),
 }
 
 
 def __getattr__(name: str) -> object:
-    if name == "strategies":
-        return importlib.import_module("segbench.strategies")
+    if name in _MODULES:
+        return importlib.import_module(f"segbench.{_MODULES[name]}")
     for module, names in _NAMES_BY_MODULE.items():
         if name in names:
             return getattr(importlib.import_module(f"segbench.{module}"), name)

@@ -1,3 +1,38 @@
 """The toolkit for card games: how cards are written and read off the glass, how hands rank, their odds,
 and tests of the shuffle. A device with no cards needs none of it.
 """
+
+from segbench.cards.blackjack import POINTS, hard_total, has_ace, is_natural, total
+from segbench.cards.deck import COVERED, DECK, EMPTY, RANKS, SUITS
+from segbench.cards.odds import (
+    BLACKJACK_OPENINGS,
+    FIVE_CARDS,
+    THREE_CARDS,
+    TWO_CARDS,
+    blackjack_opening,
+    two_card_kind,
+)
+from segbench.cards.poker import VALUE, Strength, strength, three_card_strength
+
+__all__ = [
+    "BLACKJACK_OPENINGS",
+    "COVERED",
+    "DECK",
+    "EMPTY",
+    "FIVE_CARDS",
+    "POINTS",
+    "RANKS",
+    "SUITS",
+    "THREE_CARDS",
+    "TWO_CARDS",
+    "VALUE",
+    "Strength",
+    "blackjack_opening",
+    "hard_total",
+    "has_ace",
+    "is_natural",
+    "strength",
+    "three_card_strength",
+    "total",
+    "two_card_kind",
+]

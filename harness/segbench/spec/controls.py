@@ -1,6 +1,6 @@
 """What a spec's driver may do to a unit, within the limits of the run."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Protocol
 
 from segbench.spec.scoreboard import Scoreboard
@@ -38,11 +38,14 @@ class Controls:
         unit: Unit,
         scoreboard: Scoreboard,
         *,
+        keys: Sequence[str] = (),
+        can_stack: bool = False,
         hands: int | None = None,
         seconds: float | None = None,
         stop_at: str | None = None,
     ) -> None:
-        self.unit = unit
+        self.unit, self.keys, self.can_stack = unit, keys, can_stack
+        self.idle_keys: set[tuple[str, str]] = set()  # each screen, with a key that has done nothing there
         self.hands_begun = 0
         self._scoreboard, self._hands, self._seconds, self._stop_at = scoreboard, hands, seconds, stop_at
         self._deadline = float("inf") if seconds is None else unit.time + seconds

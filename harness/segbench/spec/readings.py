@@ -24,9 +24,10 @@ class Reading:
 class Choices:
     """One path through everything that a piece of play leaves open."""
 
-    def __init__(self, settled: Mapping[str, bool | None], path: Sequence[int]) -> None:
-        """`settled` has every reading, with None for those that are still open."""
-        self._settled, self._path = settled, path
+    def __init__(self, settled: Mapping[str, bool | None], path: Sequence[int], lenient: bool) -> None:
+        """`settled` has every reading, with None if it is still open. With `lenient`, so are assumptions."""
+        self._settled, self._path, self._lenient = settled, path, lenient
+        self.alternatives: dict[tuple[str, str], bool] = {}  # that were asked about, by clause and name
         self.taken: list[tuple[int, int]] = []  # at each fork: the branch, and how many there are
         self.supposed: dict[str, bool] = {}
 
@@ -46,12 +47,18 @@ class Choices:
             self.supposed[reading] = self.one_of((False, True)) if known is None else known
         return self.supposed[reading]
 
+    def alternative(self, clause: str, name: str) -> bool:
+        if (clause, name) not in self.alternatives:
+            self.alternatives[clause, name] = self._lenient and self.one_of((False, True))
+        return self.alternatives[clause, name]
+
 
 class Readings:
     """Which side of each unclear passage the unit has been seen to take."""
 
     def __init__(self, readings: Sequence[Reading]) -> None:
         self.by_id = {reading.id: reading for reading in readings}
+        self._all_open: dict[str, bool | None] = dict.fromkeys(self.by_id)
         self.settled: dict[str, bool] = {}  # True for the other reading
 
     def pin(self, reading: str, other: bool) -> None:
@@ -59,12 +66,14 @@ class Readings:
             raise InputError(unknown("reading", reading, self.by_id))
         self.settled[reading] = other
 
-    def explore(self, attempt: Callable[[Choices], Result], reopened: str | None = None) -> list[Result]:
+    def explore(
+        self, attempt: Callable[[Choices], Result], reopened: str | None = None, lenient: bool = False
+    ) -> list[Result]:
         """Calls `attempt` once for each path, the one with every default first."""
-        settled = {name: None if name == reopened else self.settled.get(name) for name in self.by_id}
+        settled = self._all_open | self.settled | ({reopened: None} if reopened else {})
         results, path = [], list[int]()
         while True:
-            choices = Choices(settled, path)
+            choices = Choices(settled, path, lenient)
             results.append(attempt(choices))
             forks = choices.taken.copy()
             while forks and forks[-1][0] + 1 == forks[-1][1]:

@@ -1,7 +1,7 @@
 """The outcome of a validation. The exit status and every report come from this one record."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from segbench.spec.soak_figures import SoakFigures
@@ -20,14 +20,20 @@ class Clause:
     text: str
     needs: Capability | None = None
     assumption: bool = False  # ours rather than the manual's, so a departure is noted and not failed
+    # What else a lawful unit may do in place of an assumption, by name.
+    alternatives: Mapping[str, str] = field(default_factory=dict, hash=False)
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.alternatives, Mapping) or (self.alternatives and not self.assumption):
+            raise TypeError(f"the alternatives of {self.id} must be a dict, and only an assumption has any")
 
 
 def stated(name: str, section: str, text: str, *, rare: bool = False) -> Clause:
     return Clause(name, section, text, "stacking" if rare else None)
 
 
-def assumed(name: str, section: str, text: str, *, rare: bool = False) -> Clause:
-    return Clause(name, section, text, "stacking" if rare else None, assumption=True)
+def assumed(name: str, section: str, text: str, *, rare: bool = False, **alternatives: str) -> Clause:
+    return Clause(name, section, text, "stacking" if rare else None, True, alternatives)
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,10 @@ class Candidate(Generic[Memory]):
     derailed: bool = False
     passed: list[str] = field(default_factory=list)
     departures: list[tuple[str, Finding]] = field(default_factory=list)
+    notes: list[tuple[str, Finding]] = field(default_factory=list)  # of limits that are ours
+    doubt: str | None = None  # why a departure can be neither failed nor excused
+    wants_longer_looks: bool = False
+    news: list[object] = field(default_factory=list)  # for the watches
     failures: int = 0  # how many departures were from the manual itself
     samples: list[Sequence[str]] = field(default_factory=list)  # cards by which to test the shuffle
     hands: list[tuple[Odds, str]] = field(default_factory=list)
@@ -36,10 +40,14 @@ class Candidate(Generic[Memory]):
         """Least for those that follow the round furthest with least fault."""
         if self.derailed:
             return 1, -self.turns_begun, -len(self.passed), self.failures
-        return 0, self.failures, len(self.departures)
+        return 0, self.failures, len(self.departures) + len(self.notes)
 
 
 _Attempt = TypeVar("_Attempt", bound=Candidate[Any])
+
+
+def _misfit(attempt: Candidate[Any]) -> tuple[int, ...]:
+    return attempt.misfit
 
 
 class Referee:
@@ -52,7 +60,10 @@ class Referee:
 
     def judge(self, try_with: Callable[[Choices], _Attempt], *, may_learn: bool) -> _Attempt:
         attempts = self._scoreboard.readings.explore(try_with)
-        best = min(attempts, key=lambda attempt: attempt.misfit)
+        best = attempts[0] if len(attempts) == 1 else min(attempts, key=_misfit)
+        if best.departures and any(attempt.choices.alternatives for attempt in attempts):
+            attempts += self._with_alternatives(try_with, best)
+            best = min(attempts, key=_misfit)
         if may_learn:
             self._learn(attempts)
         self._enter(best)
@@ -60,11 +71,25 @@ class Referee:
             self._withdraw_excuses(try_with)
         return best
 
+    def _with_alternatives(self, try_with: Callable[[Choices], _Attempt], best: _Attempt) -> list[_Attempt]:
+        """One that loses the thread no later than our assumptions do has explained nothing."""
+        return [
+            attempt
+            for attempt in self._scoreboard.readings.explore(try_with, lenient=True)
+            if any(attempt.choices.alternatives.values())
+            if not attempt.derailed or attempt.turns_begun > best.turns_begun
+        ]
+
     def _enter(self, attempt: Candidate[Any]) -> None:
         scoreboard = self._scoreboard
         scoreboard.passed(*attempt.passed)
         for clause, finding in attempt.departures:
             scoreboard.violated(clause, self._with_readings(finding, attempt.choices))
+        for clause, finding in attempt.notes:
+            scoreboard.noted(clause, finding)
+        if attempt.doubt:
+            scoreboard.cannot_tell(attempt.doubt)
+        scoreboard.wants_longer_looks |= attempt.wants_longer_looks
         for odds, kind in attempt.hands:
             scoreboard.tally.count_hand(odds, kind)
         for game, staked, returned in attempt.money:
@@ -72,7 +97,11 @@ class Referee:
 
     def _learn(self, attempts: Sequence[Candidate[Any]]) -> None:
         readings = self._scoreboard.readings
-        readings.learn([attempt.choices for attempt in attempts if attempt.fits])
+        if len(attempts) == 1:  # nothing was open
+            return
+        fitting = [attempt for attempt in attempts if attempt.fits]
+        fewest_notes = min((len(attempt.notes) for attempt in fitting), default=0)
+        readings.learn([attempt.choices for attempt in fitting if len(attempt.notes) == fewest_notes])
         for attempt in attempts:
             for name, other in attempt.choices.supposed.items():
                 if not other and readings.settled.get(name):

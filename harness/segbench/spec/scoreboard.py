@@ -19,13 +19,19 @@ class Scoreboard:
     """
 
     def __init__(
-        self, clauses: Sequence[Clause], readings: Sequence[Reading], chosen: Iterable[str] | None = None
+        self,
+        clauses: Sequence[Clause],
+        readings: Sequence[Reading],
+        chosen: Iterable[str] | None = None,
+        fail_on_noted: bool = False,
     ) -> None:
+        self.fail_on_noted = fail_on_noted
         self.clauses = {clause.id: clause for clause in clauses}
         self.chosen = frozenset(self.clauses if chosen is None else chosen)
         self.readings = Readings(readings)
         self.passes: Counter[str] = Counter()
         self.violations: Counter[str] = Counter()
+        self.notes: Counter[str] = Counter()  # departures from a limit of ours, and not from the clause
         self.findings: dict[str, list[Finding]] = {}
         self.measurements: dict[str, Measurement] = {}
         self.unobservable: frozenset[str] = frozenset()  # their evidence is not in the stream
@@ -34,6 +40,8 @@ class Scoreboard:
         self.findings_kept = FINDINGS_KEPT  # of each clause
         self.first_failure: str | None = None
         self.doubt: str | None = None  # why no pass can be given
+        # What the monitor has learned of the unit's pace, so that the driver gives it time.
+        self.has_slow_keys = self.wants_longer_looks = False
 
     def passed(self, *clauses: str) -> None:
         for clause in clauses:
@@ -42,12 +50,27 @@ class Scoreboard:
     def violated(self, clause: str, finding: Finding) -> None:
         if clause in self.unobservable:
             return
+        is_failure = self.fail_on_noted or not self.clauses[clause].assumption
+        if not self.violations[clause]:
+            self.findings.pop(clause, None)  # which were only notes
         self.violations[clause] += 1
+        self._keep(clause, finding)
+        if is_failure and clause in self.chosen:
+            self.first_failure = self.first_failure or clause
+
+    def noted(self, clause: str, finding: Finding) -> None:
+        """The unit keeps to the clause's words, but not to a limit that we chose for it."""
+        if self.fail_on_noted or self.clauses[clause].assumption:
+            self.violated(clause, finding)
+        elif clause not in self.unobservable:
+            self.notes[clause] += 1
+            if not self.violations[clause]:
+                self._keep(clause, finding)
+
+    def _keep(self, clause: str, finding: Finding) -> None:
         kept = self.findings.setdefault(clause, [])
         if len(kept) < self.findings_kept:
             kept.append(finding)
-        if not self.clauses[clause].assumption and clause in self.chosen:
-            self.first_failure = self.first_failure or clause
 
     @property
     def failed_unchosen(self) -> list[str]:
@@ -57,7 +80,7 @@ class Scoreboard:
         """That clause once it is violated; for ANY_FAILURE, the first to fail."""
         if awaited == ANY_FAILURE:
             return self.first_failure
-        return awaited if awaited in self.findings else None
+        return awaited if self.violations[awaited] else None
 
     def measured(self, measurement: Measurement) -> None:
         """Keeps the latest value under each name, unless an earlier one was out of limits."""
@@ -69,22 +92,27 @@ class Scoreboard:
         self.doubt = self.doubt or reason
 
     def checks(self, clause: str) -> int:
-        return 0 if clause in self.unobservable else self.passes[clause] + self.violations[clause]
+        if clause in self.unobservable:
+            return 0
+        return self.passes[clause] + self.violations[clause] + self.notes[clause]
 
     def verdict(self, clause: str) -> Verdict:
-        return verdict_on(self.clauses[clause], self.checks(clause), self.violations[clause])
+        counts = self.checks(clause), self.violations[clause], self.notes[clause]
+        return verdict_on(self.clauses[clause], *counts, self.fail_on_noted)
 
     def result(self, clause: str, required: bool) -> ClauseResult:
         counts, findings = (
-            (self.checks(clause), self.violations[clause]),
+            (self.checks(clause), self.violations[clause] or self.notes[clause]),
             tuple(self.findings.get(clause, ())),
         )
         return ClauseResult(self.clauses[clause], self.verdict(clause), required, *counts, findings)
 
 
-def verdict_on(clause: Clause, checks: int, violations: int) -> Verdict:
-    if violations:
-        return "noted" if clause.assumption else "fail"
+def verdict_on(
+    clause: Clause, checks: int, violations: int, notes: int = 0, fail_on_noted: bool = False
+) -> Verdict:
+    if violations or notes:
+        return "fail" if fail_on_noted or (violations and not clause.assumption) else "noted"
     return "pass" if checks else "unexercised"
 
 

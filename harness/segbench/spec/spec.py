@@ -1,88 +1,122 @@
-"""What a device provides to be validated: clauses, a monitor that judges, and a driver that exercises."""
+"""What a device provides to be validated: its clauses, the parts that judge them, and ways to play it."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from random import Random
-from typing import ClassVar
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import ClassVar, TypeVar
 
-from segbench.spec.controls import Controls
-from segbench.spec.event_assembler import EventAssembler, Observation, Setup
+from segbench.observe.fields import parse_value
+from segbench.spec.event_assembler import Setup
+from segbench.spec.monitor import Monitor
+from segbench.spec.pace import LONGEST_ANIMATION
 from segbench.spec.readings import Reading
 from segbench.spec.record import Clause
-from segbench.spec.scoreboard import Scoreboard
-from segbench.support.errors import InputError
-from segbench.target import Capability
-from segbench.trace.events import Event
+from segbench.spec.seat import Seat
+from segbench.spec.stimulus import Cases, Procedure
+from segbench.spec.switches import AutoOff, MuteKey, OnOffKey, Restart, SegmentTest
+from segbench.spec.watch import Part, Watch
+from segbench.support.errors import InputError, unknown
+
+_Part = TypeVar("_Part", bound=Part)
 
 
-class Monitor(ABC):
-    """Judges from events alone: send them to `assembler`, and finish with an `End`."""
+class Spec:
+    """A device's manual as code. Its `PARTS` judge, and its methods press keys and judge nothing."""
 
-    def __init__(self, setup: Setup, scoreboard: Scoreboard, switches: Collection[str] = ()) -> None:
-        self.setup, self.scoreboard = setup, scoreboard
-        self.assembler = EventAssembler(setup, self.judge, switches)
-
-    @abstractmethod
-    def judge(self, fact: Event) -> None:
-        """Called with each of the assembler's facts, in order."""
-
-    def _require_fields(self, names: Iterable[str]) -> None:
-        if missing := [name for name in names if name not in self.setup.reader.FIELDS]:
-            raise InputError(f"the spec needs a Reader with the fields {', '.join(missing)}")
-
-    def _cannot_read(self, observation: Observation) -> None:
-        why = "; ".join(observation.screen.unreadable) or "it is none of the screens that the Reader knows"
-        self.scoreboard.cannot_tell(f"the glass could not be read at {observation.t:.2f} s: {why}")
-
-
-@dataclass(frozen=True)
-class Procedure:
-    """A piece of directed play that brings some clauses into use."""
-
-    name: str
-    aims: Sequence[str]  # the clauses that it is for, as ids or prefixes
-    run: Callable[[], None]
-    needs: Capability | None = None
-
-    def __post_init__(self) -> None:
-        if isinstance(self.aims, str):
-            raise TypeError(f"the aims of a Procedure must be a list, such as [{self.aims!r}]")
-
-
-class Driver(ABC):
-    """Presses keys and looks at the glass. It judges nothing, and raises `Stuck` if it cannot go on."""
-
-    @abstractmethod
-    def procedures(self) -> Sequence[Procedure]: ...
-
-    @abstractmethod
-    def play_towards(self, wanted: frozenset[str]) -> None:
-        """Plays about a hand without stacking, to suit these clauses and readings; at random for none."""
-
-    @abstractmethod
-    def recover(self) -> None:
-        """Brings a stuck unit back to a known state."""
-
-
-class Spec(ABC):
-    """A device's manual as code: its clauses, and the makers of its monitor and its driver."""
-
-    CLAUSES: ClassVar[Sequence[Clause]]
+    CLAUSES: ClassVar[Sequence[Clause]] = ()
     READINGS: ClassVar[Sequence[Reading]] = ()
     RULED_OUT_BY: ClassVar[Mapping[str, str]] = {}  # by clause: the reading whose other side never reaches it
-    PLAY_KEYS: ClassVar[Sequence[str]] = ()  # those that move the game on, which random tests favour
+    PARTS: ClassVar[Sequence[Part | type[Watch]]] = ()
+    STIMULUS: ClassVar[Sequence[Cases]] = ()  # situations, sweeps and searches
+    FIELDS: ClassVar[Sequence[str]] = ()  # that the Reader must have, beside those of STATE
+    STATE: ClassVar[Sequence[str]] = ()  # the fields that only a key may change; by default, all
+    STATE_ON: ClassVar[Mapping[str, Sequence[str]]] = {}  # in its place, on some screens
+    SIGNS: ClassVar[Sequence[str]] = ()  # other fields, whose change after a key shows that it has acted
+    SWITCHES: ClassVar[Collection[str]] = ()  # keys that stay where they are put
+    PLAY_KEYS: ClassVar[Sequence[str]] = ()  # those that move the game on, which random keys favour
+    LONGEST_ANIMATION: ClassVar[float] = LONGEST_ANIMATION
+    ENDLESS_SCREENS: ClassVar[Collection[str]] = ()  # may last any time, while the state keeps changing
+    PASSING_SCREENS: ClassVar[Collection[str]] = ()  # half drawn, and so passed over unless they last
 
-    @abstractmethod
-    def monitor(self, setup: Setup, scoreboard: Scoreboard) -> Monitor: ...
+    _SCREEN_LISTS: ClassVar[Sequence[str]] = ("ENDLESS_SCREENS", "PASSING_SCREENS", "STATE_ON")
+    _OTHER_LISTS: ClassVar[Sequence[str]] = ("FIELDS", "STATE", "SIGNS", "SWITCHES", "PLAY_KEYS")
 
-    @abstractmethod
-    def player(self, controls: Controls, monitor: Monitor, random: Random) -> Driver:
-        """Makes the driver that plays the unit."""
+    def play(self, seat: Seat, wanted: frozenset[str]) -> None:
+        """Plays about a hand without stacking, to suit these clauses and readings; at random for none."""
+        seat.begin_hand()
+        seat.press_any()
+        seat.look()
 
-    def not_applicable(self, setup: Setup) -> frozenset[str]:
-        """The clauses about parts that this unit was built without."""
-        return frozenset()
+    def finish(self, seat: Seat) -> None:
+        """Plays out whatever is under way, from any state in which the unit waits."""
+        seat.look()
+
+    def procedures(self, seat: Seat) -> Sequence[Procedure]:
+        return ()
+
+    def recover(self, seat: Seat) -> None:
+        """Brings a stuck unit back to a known state."""
+        seat.change_batteries()
+
+    def not_applicable(self, setup: Setup) -> Iterable[str]:
+        """The clauses, or groups of them, about parts that this unit was built without."""
+        return ()
+
+    def unobservable(self, setup: Setup) -> Iterable[str]:
+        """The clauses, or groups of them, whose evidence a recording lacks."""
+        return ()
+
+    def part(self, kind: type[_Part]) -> _Part | None:
+        return next((each for each in self.PARTS if isinstance(each, kind)), None)
+
+    def state_fields(self, setup: Setup) -> Sequence[str]:
+        fields = setup.reader.FIELDS
+        names = dict.fromkeys(["screen", *(self.STATE or fields)])
+        return [name for name in names if name in fields and name != "ready"]
+
+    def all_procedures(self, seat: Seat) -> list[Procedure]:
+        """The spec's first comes first, as it may need a unit that has just had its batteries put in."""
+        own = list(self.procedures(seat))
+        parts = [each for part in self.PARTS if isinstance(part, Part) for each in part.procedures(seat)]
+        return [*own[:1], *parts, *own[1:]]
+
+    def watches(self, monitor: Monitor) -> Iterable[Watch]:
+        made = (each.watch(monitor) if isinstance(each, Part) else each(monitor) for each in self.PARTS)
+        return [watch for watch in made if watch]
+
+    def check(self, setup: Setup, keys: Collection[str]) -> None:
+        """Refuses a spec that does not fit itself or its device."""
+        for name in (*self._SCREEN_LISTS, *self._OTHER_LISTS):
+            if isinstance(listed := getattr(self, name), str):  # ("MUTE") is an easy slip for ("MUTE",)
+                raise InputError(f"the spec's {name} must be a list; write [{listed!r}]")
+        fields, restart = setup.reader.FIELDS, self.part(Restart)
+        screens = [screen for name in self._SCREEN_LISTS for screen in getattr(self, name)]
+        needed = [*self.FIELDS, *self.STATE, *self.SIGNS, *(restart.shows if restart else ())]
+        needed += [name for names in self.STATE_ON.values() for name in names] + ["screen"] * bool(screens)
+        if missing := [name for name in dict.fromkeys(needed) if name not in fields]:
+            raise InputError(f"the spec needs a Reader with the fields {', '.join(missing)}")
+        for screen in screens:
+            parse_value(fields["screen"], screen)
+        self._check_parts(keys)
+        if not isinstance(self.STIMULUS, Sequence) or not all(isinstance(x, Cases) for x in self.STIMULUS):
+            raise InputError("the spec's STIMULUS must be a list of Situation, Sweep and Search")
+
+    def _check_parts(self, keys: Collection[str]) -> None:
+        if not isinstance(self.PARTS, Sequence):
+            raise InputError("the spec's PARTS must be a list")
+        ids = [clause.id for clause in self.CLAUSES]
+        for part in self.PARTS:
+            if not isinstance(part, Part):
+                if isinstance(part, type) and issubclass(part, Watch):
+                    continue
+                raise InputError(f"the spec's PARTS has {part!r}, which is no part and no subclass of Watch")
+            whose = f"in the spec's {type(part).__name__}"
+            for clause in part.clauses():
+                if clause is not None and clause not in ids:
+                    raise InputError(f"{whose}: {unknown('clause', clause, ids)}")
+            if isinstance(part, OnOffKey | MuteKey | SegmentTest) and part.key not in keys:
+                raise InputError(f"{whose}: {unknown('key', part.key, keys)}")
+            is_a_switch = isinstance(part, Restart | OnOffKey | AutoOff | MuteKey | SegmentTest)
+            if is_a_switch and part is not self.part(type(part)):
+                raise InputError(f"the spec's PARTS has more than one {type(part).__name__}")
 
 
 def is_under(clause: str, prefix: str) -> bool:

@@ -3,7 +3,7 @@
 from segbench.spec.record import Clause
 
 WAITS, GOES_ON, RESPONDS = "game.waits", "game.goes-on", "keys.respond"
-NO_JOB, HELD, BUSY = "keys.no-job", "keys.held", "keys.busy"
+NO_JOB, HELD, BUSY, TOGETHER = "keys.no-job", "keys.held", "keys.busy", "keys.together"
 NO_REPEAT, FAIR = "deck.no-repeat", "deck.fair"
 
 _STATED = {
@@ -17,6 +17,7 @@ _ASSUMED = {
     NO_JOB: "A key that has no job at that moment changes nothing.",
     HELD: "A key that is kept down counts once.",
     BUSY: "A key pressed during an animation is ignored.",
+    TOGETHER: "Two keys pressed together are one key that has no job.",
 }
 
 

@@ -1,33 +1,39 @@
 """Gathers turns into rounds, and has each judged by the rules."""
 
 from copy import deepcopy
-from typing import Generic
+from typing import TYPE_CHECKING, Generic
 
-from segbench.cards.fairness import count_deal, has_enough, judge_fairness
+from segbench.spec.monitor import Monitor
 from segbench.spec.readings import Choices
 from segbench.spec.referee import Candidate, Memory, Referee
-from segbench.spec.scoreboard import Scoreboard
-from segbench.support.user_code import user_errors
-from segbench.turns.clauses import FAIR
-from segbench.turns.rules import Rules
-from segbench.turns.script import Script, walk
-from segbench.turns.turn import BATTERIES, NO_KEY, RESET, Turn, View
+from segbench.spec.switches import BATTERIES, RESET
+from segbench.support.user_code import raise_user_error
+from segbench.turns.deals import DealWatch
+from segbench.turns.script import Script, Stop
+from segbench.turns.turn import NO_KEY, Turn
+
+if TYPE_CHECKING:
+    from segbench.turns.spec import TurnSpec
 
 _MAX_TURNS = 1000  # so that no unit can make memory grow
+_MAX_DOUBTFUL_TURNS = 4  # each doubles the ways in which a round is tried
 
 
 class Rounds(Generic[Memory]):
     """Collects the turns of the round in play, and has the rules judge them when it ends."""
 
-    def __init__(self, rules: Rules[Memory], scoreboard: Scoreboard) -> None:
-        self._rules, self._scoreboard = rules, scoreboard
-        self._referee = Referee(scoreboard)
+    def __init__(self, rules: "TurnSpec[Memory]", monitor: Monitor) -> None:
+        self._rules, self._monitor = rules, monitor
+        self._referee, self.deals = Referee(monitor.scoreboard), DealWatch(monitor)
         self._turns: list[Turn] = []
         self._in_step = False  # the turns in hand began between rounds
         self._ambiguous = False
         self._memory = rules.new_memory()
+        self._stacked_bank: int | None = None
 
     def add(self, turn: Turn) -> None:
+        if turn.doubtful and sum(each.doubtful for each in self._turns) >= _MAX_DOUBTFUL_TURNS:
+            turn.ambiguous = True
         self._ambiguous |= turn.ambiguous
         restart = turn.key in (RESET, BATTERIES)
         if turn.key != NO_KEY and (self._in_step or restart):
@@ -37,22 +43,23 @@ class Rounds(Generic[Memory]):
         if between or restart or len(self._turns) > _MAX_TURNS:
             self._judge()
             if self._ambiguous or not between:
-                self._memory = self._rules.new_memory()
+                self._forget()
             self._in_step, self._ambiguous = between, False
 
     def break_off(self) -> None:
         """Judges the turns in hand, and forgets all."""
         self._judge()
         self._in_step = self._ambiguous = False
-        self._memory = self._rules.new_memory()
+        self._forget()
 
-    def bank_stacked(self) -> None:
+    def bank_stacked(self, amount: int) -> None:
         if self._turns:
             self.break_off()
-        self._memory = self._rules.bank_stacked(self._memory)
+        self._memory, self._stacked_bank = self._rules.bank_stacked(self._memory), amount
 
-    def judge_fairness(self, view: View) -> None:
-        judge_fairness(self._scoreboard, view.t, view.picture)
+    def _forget(self) -> None:
+        self._memory, self._stacked_bank = self._rules.new_memory(), None
+        self._monitor.lose_place()
 
     def _judge(self) -> None:
         turns, self._turns = self._turns, []
@@ -61,21 +68,25 @@ class Rounds(Generic[Memory]):
         best = self._referee.judge(
             lambda choices: self._attempt(turns, choices), may_learn=not self._ambiguous
         )
-        self._memory = self._rules.new_memory() if best.derailed else best.memory
+        self._memory, self._stacked_bank = best.memory, None
+        self._monitor.tell(best.news)
+        if best.derailed:
+            self._forget()
         for sample in best.samples:
-            count_deal(self._scoreboard.tally, sample)
-        if best.samples and not self._scoreboard.checks(FAIR) and has_enough(self._scoreboard.tally):
-            self.judge_fairness(turns[-1].after)
+            self.deals.dealt(sample)
 
     def _attempt(self, turns: list[Turn], choices: Choices) -> Candidate[Memory]:
-        attempt = Candidate(choices, deepcopy(self._memory))
-        with user_errors(self._rules):
-            walk(Script(turns, attempt, self._scoreboard.clauses), self._follow)
+        rules, attempt = self._rules, Candidate(choices, deepcopy(self._memory))
+        script = Script(turns, attempt, self._monitor, rules.INFERRED_KEYS, self._stacked_bank)
+        try:
+            if turns[0].key in (RESET, BATTERIES):
+                script.next_key()
+                rules.follow_restart(script)
+            else:
+                rules.follow(script)
+        except Stop:
+            pass
+        except Exception as error:
+            raise_user_error(rules, error)
+        script._conclude()
         return attempt
-
-    def _follow(self, script: Script[Memory]) -> None:
-        if script.turn.key in (RESET, BATTERIES):
-            script.next_key()
-            self._rules.follow_restart(script)
-        else:
-            self._rules.follow(script)

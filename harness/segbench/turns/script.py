@@ -1,16 +1,17 @@
 """The means of writing rules as straight-line code that walks through the turns of a round."""
 
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
-from typing import Any, Generic, NoReturn, TypeVar
+from collections.abc import Sequence
+from typing import Generic, NoReturn
 
 from segbench.cards.deck import COVERED, DECK, EMPTY
 from segbench.observe.fields import shown
-from segbench.spec.record import Clause
+from segbench.spec.monitor import Monitor
+from segbench.spec.pace import LATEST_FLASH_PHASE, MIN_WATCH, SLOWEST_FLASH_PHASE, SLOWEST_RESPONSE
 from segbench.spec.referee import Candidate, Memory
 from segbench.spec.tally import Odds
-from segbench.turns.clauses import BUSY, NO_JOB, NO_REPEAT
-from segbench.turns.turn import Turn, View
+from segbench.spec.view import View
+from segbench.turns.clauses import BUSY, NO_JOB, NO_REPEAT, TOGETHER
+from segbench.turns.turn import TWO_KEYS, UNSEEN_KEY, Turn
 
 Clauses = str | Sequence[str]
 
@@ -22,16 +23,23 @@ class Stop(Exception):
 class Script(Generic[Memory]):
     """What a spec's rules walk through a round with: it gives each turn, and takes their checks.
 
-    A check may name several clauses. A pass credits all; a departure blames the first assumption among them,
-    and if there is none, the first.
+    A check may name several clauses. A pass credits all, and a departure blames the first that is stated.
     """
 
     def __init__(
-        self, turns: Sequence[Turn], attempt: Candidate[Memory], clauses: Mapping[str, Clause]
+        self,
+        turns: Sequence[Turn],
+        attempt: Candidate[Memory],
+        monitor: Monitor,
+        inferred_keys: Sequence[str],
+        stacked_bank: int | None,
     ) -> None:
         self.turns, self.turn = turns, turns[0]
-        self._attempt, self._clauses = attempt, clauses
-        self._passed_before_turn = 0
+        self.stacked_bank = stacked_bank
+        """The sum that a test put in the bank just before this round, which the glass may not show."""
+        self._attempt, self._clauses, self._setup = attempt, monitor.scoreboard.clauses, monitor.setup
+        self._inferred_keys = inferred_keys
+        self._passed_before_turn = self._news_before_turn = 0
         self._in_turn = False
 
     @property
@@ -65,19 +73,36 @@ class Script(Generic[Memory]):
             if self._attempt.turns_begun == len(self.turns):
                 raise Stop
             key = self._begin_turn()
+            if key is None:
+                continue
             if not jobs or key in jobs:
                 return key
-            if NO_JOB in self._clauses:
-                self.require_no_change(NO_JOB)
+            if (clause := TOGETHER if key == TWO_KEYS else NO_JOB) in self._clauses:
+                self.require_no_change(clause)
             elif self.turn.moved:
                 self.give_up()
 
-    def _begin_turn(self) -> str:
+    def _begin_turn(self) -> str | None:
+        """Where the key is in doubt, the round is tried with each that it may have been. None is no key."""
         attempt = self._attempt
-        self.turn, self._in_turn = self.turns[attempt.turns_begun], True
+        self.turn = turn = self.turns[attempt.turns_begun]
+        self._in_turn = True
         attempt.turns_begun += 1
-        self._passed_before_turn = len(attempt.passed)
-        return self.turn.key
+        self._passed_before_turn, self._news_before_turn = len(attempt.passed), len(attempt.news)
+        if turn.key == UNSEEN_KEY:
+            return attempt.choices.one_of(self._inferred_keys)
+        if turn.doubtful and not (turn.moved or turn.ambiguous):
+            return attempt.choices.one_of((turn.key, None))
+        return turn.key
+
+    def _conclude(self) -> None:
+        attempt = self._attempt
+        if attempt.derailed:
+            del attempt.news[self._news_before_turn :]
+            return
+        self._close_turn()
+        if asked := attempt.choices.alternatives:
+            attempt.passed += {clause for clause, _ in asked} - {clause for clause, _ in attempt.departures}
 
     def _close_turn(self) -> None:
         if self._in_turn and self._had_busy_keys and not self.turn.ambiguous:
@@ -91,6 +116,27 @@ class Script(Generic[Memory]):
     def other_reading(self, reading: str) -> bool:
         """Ask only where the two differ. The round is tried both ways until the unit has shown its own."""
         return self._attempt.choices.other_reading(reading)
+
+    def alternative(self, assumption: str, name: str) -> bool:
+        """Whether the unit takes that alternative to an assumption. Ask only where it would show.
+
+        The round is tried by our assumptions first. If an alternative fits it better, that is noted.
+        """
+        clause = self._clauses[self._named(assumption)[0]]
+        if name not in clause.alternatives:
+            raise ValueError(f"{name} is not among the alternatives of {assumption}")
+        choices = self._attempt.choices
+        is_new = (assumption, name) not in choices.alternatives
+        if (is_taken := choices.alternative(assumption, name)) and is_new:
+            if self.turn.ambiguous:
+                self.give_up()
+            seen = f"another lawful way: {clause.alternatives[name]}"
+            self._attempt.departures.append((assumption, self.after.finding("what we assume", seen)))
+        return is_taken
+
+    def tell(self, news: object) -> None:
+        """Passes this to each watch's `told`, if this try of the round is kept and follows this turn."""
+        self._attempt.news.append(news)
 
     def require(self, clauses: Clauses, what: str, expected: object, seen: object) -> None:
         """A check that the rest of the round depends on."""
@@ -128,14 +174,41 @@ class Script(Generic[Memory]):
             self.depart(clauses, f"{what} {shown(expected)}", f"{what} {shown(seen)}")
 
     def observe_flashing(self, clauses: Clauses, lamp: str) -> None:
-        if (flashing := self.turn.is_flashing(lamp)) is not None:
-            self.observe(clauses, f"{lamp} flashing:", True, flashing)
+        """Judged if the unit was left alone for long enough. One that is only slow is noted."""
+        watched = self.turn.watched
+        if watched < MIN_WATCH:
+            return
+        changes, steady_for = self.turn.flashing_of(lamp)
+        if steady_for > LATEST_FLASH_PHASE:
+            self.depart(clauses, f"{lamp} flashing", f"it steady for {steady_for:.0f} s")
+        elif changes >= watched / SLOWEST_FLASH_PHASE - 1:
+            self.credit(clauses)
+        else:
+            self._attempt.wants_longer_looks |= changes < 2
+            expected = f"{lamp} to change every {SLOWEST_FLASH_PHASE:g} s at least"
+            self.note(clauses, expected, f"{changes} changes in {watched:.1f} s")
 
-    def observe_sound(self, clauses: Clauses, effect: str, expected: bool = True) -> None:
-        """An effect that is rightly absent earns no credit."""
-        heard = self.turn.heard(effect)
-        if heard is not None and (heard or expected):
+    def observe_sound(self, clauses: Clauses, effect: str | None, expected: bool = True) -> None:
+        """An effect that is rightly absent earns no credit. None is any sound at all."""
+        turn = self.turn
+        is_silent = not turn.sounds or turn.sounds[0].t > max(turn.t, turn.after.t) + SLOWEST_RESPONSE
+        if expected and is_silent and self._setup.has_tones and turn.is_sure and not turn.interrupted:
+            self._judge_silence(clauses, is_of_any=effect is None)
+        if effect is None:
+            if not (is_silent or turn.muted):
+                self.credit(clauses)
+        elif (heard := turn.heard(effect)) is not None and (heard or expected):
             self.observe(clauses, f"the {effect} sound:", expected, heard)
+
+    def _judge_silence(self, clauses: Clauses, *, is_of_any: bool) -> None:
+        turn = self.turn
+        if turn.muted and turn.sound_rests_on:
+            self.credit(turn.sound_rests_on)
+        elif turn.muted is False and not turn.sounds and turn.watched > SLOWEST_RESPONSE:
+            if turn.sound_rests_on and not self._clauses[self._named(clauses)[0]].assumption:
+                self.depart(turn.sound_rests_on, "the sound on", "silence")
+            elif is_of_any:
+                self.depart(clauses, "a sound", "silence")
 
     def dealt(self, cards: Sequence[str], sample: Sequence[str] = ()) -> None:
         """Checks that `cards`, which came from one shuffle, all differ. A stacked round is not judged.
@@ -174,12 +247,24 @@ class Script(Generic[Memory]):
         self, clauses: Clauses, expected: str, seen: str | None = None, at: View | None = None
     ) -> None:
         """A check of the rules' own has failed. `at` is the picture to show, by default `after`."""
-        if self.turn.ambiguous:
+        if self.turn.ambiguous or self.turn.doubtful:
             self.give_up()
-        names = self._named(clauses)
-        blamed = next((name for name in names if self._clauses[name].assumption), names[0])
-        self._attempt.departures.append((blamed, (at or self.after).finding(expected, seen)))
-        self._attempt.failures += not self._clauses[blamed].assumption
+        attempt, named = self._attempt, [self._clauses[name] for name in self._named(clauses)]
+        blamed = next((clause for clause in named if not clause.assumption), named[0])
+        for clause in named:
+            if clause.assumption and not (clause.alternatives or blamed.assumption):
+                attempt.doubt = (
+                    f"the unit breaks either {blamed.id} or the assumption {clause.id}, "
+                    "which the spec must give its alternatives to tell which"
+                )
+                blamed = clause
+        attempt.departures.append((blamed.id, (at or self.after).finding(expected, seen)))
+        attempt.failures += not blamed.assumption
+
+    def note(self, clauses: Clauses, expected: str, seen: str | None = None) -> None:
+        """The unit keeps to the manual's words, but not to a limit that the spec's author chose."""
+        if self.turn.is_sure:
+            self._attempt.notes.append((self._named(clauses)[0], self.after.finding(expected, seen)))
 
     def derail(
         self, clauses: Clauses, expected: str, seen: str | None = None, at: View | None = None
@@ -193,6 +278,10 @@ class Script(Generic[Memory]):
         """Stops with no verdict on this turn."""
         del self._attempt.passed[self._passed_before_turn :]
         self._attempt.derailed = True
+        raise Stop
+
+    def end_round(self) -> NoReturn:
+        """The rules have no more to say of this round."""
         raise Stop
 
     def _named(self, clauses: Clauses) -> Sequence[str]:
@@ -209,14 +298,3 @@ def _faces(cards: Sequence[str]) -> list[str]:
         if card not in DECK:
             raise ValueError(f"{card!r} is not a card such as 10H")
     return faces
-
-
-_Script = TypeVar("_Script", bound=Script[Any])
-
-
-def walk(script: _Script, rules: Callable[[_Script], object]) -> None:
-    """Runs the rules until they end or stop. What they find is in the script's attempt."""
-    with suppress(Stop):
-        rules(script)
-    if not script._attempt.derailed:
-        script._close_turn()

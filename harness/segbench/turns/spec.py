@@ -1,62 +1,81 @@
-"""The spec of a turn-based game: rules that judge, and ways to play."""
+"""The spec of a turn-based game: rules that walk through each round."""
 
-from abc import abstractmethod
-from collections.abc import Callable, Sequence
-from dataclasses import replace
-from functools import partial
-from random import Random
-from typing import Any
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import ClassVar, Generic, cast
 
-from segbench.spec.controls import Controls, RunOver, Stuck
 from segbench.spec.event_assembler import Setup
+from segbench.spec.monitor import Monitor
 from segbench.spec.referee import Memory
-from segbench.spec.scoreboard import Scoreboard
-from segbench.spec.spec import Driver, Monitor, Procedure, Spec
-from segbench.support.user_code import user_errors
-from segbench.turns.clauses import WAITS
-from segbench.turns.monitor import TurnMonitor
-from segbench.turns.rules import Rules
-from segbench.turns.seat import Seat
+from segbench.spec.seat import Seat
+from segbench.spec.spec import Spec
+from segbench.spec.switches import MuteKey, OnOffKey
+from segbench.spec.view import View
+from segbench.spec.watch import Watch
+from segbench.support.errors import InputError
+from segbench.turns.follower import Follower
+from segbench.turns.script import Script
+
+_MAX_KEYS_TO_FINISH = 100
 
 
-class TurnSpec(Spec, Rules[Memory]):
+class TurnSpec(Spec, ABC, Generic[Memory]):
+    """A round may be tried more than once, so rules keep nothing in `self`, only in `script.memory`."""
+
+    BETWEEN_ROUNDS: ClassVar[Collection[str]] = ()  # screens from which play can be followed afresh
+    HAND_SCREENS: ClassVar[Collection[str]] = ()  # a round that shows one of these counts as a hand
+    SIDE_KEYS: ClassVar[Collection[str]] = ()  # not part of the game, beside those that PARTS name
+    BUSY_KEYS: ClassVar[Collection[str]] = ()  # game keys that have a job in mid-animation
+    INFERRED_KEYS: ClassVar[Sequence[str]] = ()  # tried at each change in a recording that has no keys
+    HELD_SCREENS: ClassVar[Collection[str]] = ()  # may last for as long as a key is down
+    LAST_SCREENS: ClassVar[Mapping[str, str]] = {}  # by screen: the assumption that the unit moves on from it
+    STARTS_BY_ITSELF: ClassVar[bool] = True  # False if it may stay dark after a restart
+
+    _SCREEN_LISTS = (*Spec._SCREEN_LISTS, "BETWEEN_ROUNDS", "HAND_SCREENS", "HELD_SCREENS", "LAST_SCREENS")
+    _OTHER_LISTS = (*Spec._OTHER_LISTS, "SIDE_KEYS", "BUSY_KEYS", "INFERRED_KEYS")
+
     @abstractmethod
-    def play(self, seat: Seat, wanted: frozenset[str]) -> None:
-        """Plays about a hand without stacking, to suit these clauses and readings; at random for none."""
+    def follow(self, script: Script[Memory]) -> None:
+        """Judges the turns from one wait between rounds to the next. It begins with `script.next_key`."""
 
-    def procedures(self, seat: Seat) -> Sequence[Procedure]:
-        return ()
+    @abstractmethod
+    def play(self, seat: Seat, wanted: frozenset[str]) -> None: ...
 
-    def recover(self, seat: Seat) -> None:
-        """Brings a stuck unit back to a known state."""
-        seat.change_batteries()
+    def follow_restart(self, script: Script[Memory]) -> None:
+        """Judges `script.turn`, which RESET or new batteries began. Its `before` is dark if not known."""
 
-    def monitor(self, setup: Setup, scoreboard: Scoreboard) -> Monitor:
-        return TurnMonitor(setup, scoreboard, self)
+    def new_memory(self) -> Memory:
+        """What carries over between rounds but is not on the glass, as it is when nothing is known."""
+        return cast(Memory, None)
 
-    def player(self, controls: Controls, monitor: Monitor, random: Random) -> Driver:
-        state = ("screen", *self.STATE) if self.STATE else ()
-        seat = Seat(controls, monitor, random, state, self.LONGEST_ANIMATION, self.ENDLESS_SCREENS)
-        return _TurnPlayer(self, seat)
+    def bank_stacked(self, memory: Memory) -> Memory:
+        """What is still known once a test has replaced the bank."""
+        return memory
 
+    def is_between_rounds(self, view: View) -> bool:
+        return view.screen in self.BETWEEN_ROUNDS
 
-class _TurnPlayer(Driver):
-    def __init__(self, spec: TurnSpec[Any], seat: Seat) -> None:
-        self._spec, self._seat = spec, seat
+    def may_take_unseen(self, view: View, key: str) -> bool:
+        """Whether this key, pressed in mid-animation, may be taken with no mark on the glass."""
+        return False
 
-    def procedures(self) -> Sequence[Procedure]:
-        with user_errors(self._spec):
-            procedures = self._spec.procedures(self._seat)
-        return [replace(each, run=partial(self._run, each.run)) for each in procedures]
+    def finish(self, seat: Seat) -> None:
+        for _ in range(_MAX_KEYS_TO_FINISH):
+            seat.settle()
+            if self.is_between_rounds(seat.view):
+                return
+            seat.press_any()
 
-    def play_towards(self, wanted: frozenset[str]) -> None:
-        self._run(partial(self._spec.play, self._seat, wanted))
-        if WAITS in wanted:
-            self._seat.look()
+    def side_keys(self) -> frozenset[str]:
+        parts = self.part(OnOffKey), self.part(MuteKey)
+        return frozenset([*self.SIDE_KEYS, *(part.key for part in parts if part)])
 
-    def recover(self) -> None:
-        self._run(partial(self._spec.recover, self._seat))
+    def watches(self, monitor: Monitor) -> Iterable[Watch]:
+        return [Follower(self, monitor), *super().watches(monitor)]
 
-    def _run(self, action: Callable[[], object]) -> None:
-        with user_errors(self._spec, Stuck, RunOver):
-            action()
+    def check(self, setup: Setup, keys: Collection[str]) -> None:
+        super().check(setup, keys)
+        if not self.BETWEEN_ROUNDS:
+            raise InputError("the spec's BETWEEN_ROUNDS must be a list of one or more screens")
+        if "ready" not in setup.reader.FIELDS:
+            raise InputError("the spec needs a Reader with the fields ready")

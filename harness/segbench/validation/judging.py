@@ -1,15 +1,18 @@
 """Sets a device's spec to judge a stream of events, and draws up the record."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from segbench.device.device import Device
 from segbench.observe.sound.sound_map import fit_to_judge
 from segbench.spec.event_assembler import Setup
+from segbench.spec.monitor import Monitor
 from segbench.spec.record import Clause, ClauseResult, Record
 from segbench.spec.scoreboard import Scoreboard
 from segbench.spec.spec import Spec, is_under
+from segbench.spec.watch import Part
 from segbench.support.errors import InputError, unknown
+from segbench.support.user_code import user_errors
 from segbench.trace.events import End, Event, Key, Line, Picture, Tone
 from segbench.trace.probes import TONES, ProbeCoverage, keys_named, lines_named
 
@@ -20,7 +23,7 @@ def spec_of(device: Device) -> Spec:
     if device.spec is None:
         raise InputError("this device names no spec, so it cannot be validated", device.path)
     try:
-        return device.spec.load(Spec)()  # type: ignore[type-abstract]
+        return device.spec.load(Spec)()
     except TypeError as error:
         raise InputError(f"the spec cannot be used: {error}", device.spec.path) from None
 
@@ -38,6 +41,10 @@ def choose_clauses(clauses: Sequence[Clause], prefixes: Sequence[str]) -> list[C
             raise InputError(unknown("clause", prefix, ids if "." in text else groups))
         chosen.update(found)
     return [clause for clause in clauses if clause.id in chosen]
+
+
+def _under(spec: Spec, prefixes: Iterable[str]) -> frozenset[str]:
+    return frozenset(each.id for prefix in prefixes for each in spec.CLAUSES if is_under(each.id, prefix))
 
 
 def _as_recorded(
@@ -72,6 +79,7 @@ class Judging:
         recorded: Sequence[Event] | None = None,
         coverage: ProbeCoverage | None = None,
         without: Collection[type[Event]] = (),
+        fail_on_noted: bool = False,
     ) -> None:
         self.spec = spec_of(device)
         if device.glass is None:
@@ -82,12 +90,18 @@ class Judging:
             setup = _as_recorded(setup, device.keys, coverage or ProbeCoverage({}, recorded), without)
         self._setup, self._without, self._is_recorded = setup, without, recorded is not None
         self._name = device.name
-        self.clauses = choose_clauses(self.spec.CLAUSES, prefixes)
-        self._never_applicable = self.spec.not_applicable(setup)
-        self.scoreboard = Scoreboard(
-            self.spec.CLAUSES, self.spec.READINGS, (clause.id for clause in self.clauses)
-        )
-        self.monitor = self.spec.monitor(setup, self.scoreboard)
+        spec = self.spec
+        with user_errors(spec):
+            spec.check(setup, device.keys)
+            self.clauses = choose_clauses(spec.CLAUSES, prefixes)
+            self._never_applicable = _under(spec, spec.not_applicable(setup))
+            chosen = (clause.id for clause in self.clauses)
+            self.scoreboard = Scoreboard(spec.CLAUSES, spec.READINGS, chosen, fail_on_noted)
+            unseen = (
+                name for part in spec.PARTS if isinstance(part, Part) for name in part.unobservable(setup)
+            )
+            self.scoreboard.unobservable = _under(spec, [*spec.unobservable(setup), *filter(None, unseen)])
+            self.monitor = Monitor(spec, setup, self.scoreboard)
         self._ended = self._is_blind = False
 
     def __call__(self, event: Event) -> None:
@@ -109,7 +123,7 @@ class Judging:
             why = "; ".join(causes[:_CAUSES_GIVEN]) or "some SEGs were not probed"
             self.scoreboard.cannot_tell(f"the glass could not be read at {picture.t:.2f} s: {why}")
         elif was_blind and not self._is_blind:
-            self.monitor = self.spec.monitor(self._setup, self.scoreboard)
+            self.monitor = Monitor(self.spec, self._setup, self.scoreboard)
 
     def end(self, t: float) -> None:
         self(End(t))

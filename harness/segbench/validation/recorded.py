@@ -9,7 +9,7 @@ from segbench.spec.record import ClauseResult, Finding, Record, with_doubt
 from segbench.trace.events import Event, Key, Line, Power, Supply, Tone
 from segbench.trace.probes import TONES, lines_named
 from segbench.trace.trace_file import Trace
-from segbench.turns.rules import Rules
+from segbench.turns.spec import TurnSpec
 from segbench.validation.judging import Judging, spec_of
 from segbench.validation.loose_switches import despite_loose_switches
 from segbench.validation.runner import Limits
@@ -32,7 +32,7 @@ def _as_probed(device: Device, trace: Trace, limits: Limits) -> Record:
 
 
 def _judged(device: Device, trace: Trace, limits: Limits, without: Collection[type[Event]] = ()) -> Record:
-    judging = Judging(device, limits.clauses, trace.events, trace.coverage, without)
+    judging = Judging(device, limits.clauses, trace.events, trace.coverage, without, limits.fail_on_noted)
     scoreboard, stopped = judging.scoreboard, None
     start = end = trace.events[0].t if trace.events else 0.0
     for event in trace.events:
@@ -72,7 +72,7 @@ def _earned(record: Record, device: Device, trace: Trace, limits: Limits) -> Rec
     unheard = _by_clause(_judged(device, trace, limits, (Tone, Line)))
     spec = spec_of(device)
     # The glass gives no sign of a key that acts in mid-animation.
-    leave_signs = not isinstance(spec, Rules) or all(key.name not in spec.BUSY_KEYS for key in unseen.keys)
+    leave_signs = not isinstance(spec, TurnSpec) or all(key.name not in spec.BUSY_KEYS for key in unseen.keys)
     results = _by_clause(record)
     for result in doubted:
         name = result.clause.id

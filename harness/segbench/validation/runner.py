@@ -12,9 +12,13 @@ from segbench.device.device import Device
 from segbench.dut.session import Session
 from segbench.spec.controls import Controls, RunOver, Stuck
 from segbench.spec.record import Clause, Record
-from segbench.spec.spec import Procedure, is_under
+from segbench.spec.seat import Seat
+from segbench.spec.spec import is_under
+from segbench.spec.stimulus import Procedure
 from segbench.support.errors import InputError, MissingCapability, NoVerdict
+from segbench.support.user_code import user_errors
 from segbench.target import Capability
+from segbench.turns.clauses import WAITS
 from segbench.validation.judging import Judging, spec_of
 from segbench.validation.silent_probes import watching_probes
 from segbench.validation.symbols import requiring_symbols
@@ -36,6 +40,7 @@ class Limits:
     require_all: bool = False
     seed: int = 0
     stacking: bool = True
+    fail_on_noted: bool = False
     stop_at: str | None = None  # a clause whose violation ends the run, or ANY_FAILURE
 
     def __post_init__(self) -> None:
@@ -115,17 +120,19 @@ class SpecRun:
     ) -> None:
         self._session, self._limits, self._progress = session, limits, progress
         self._device = device or session.device
-        self._judging = judging = Judging(self._device, limits.clauses)
+        self._judging = judging = Judging(self._device, limits.clauses, fail_on_noted=limits.fail_on_noted)
         self.scoreboard = judging.scoreboard
         self._capabilities = capabilities_of(session, limits)
         self.controls = Controls(
             session,
             self.scoreboard,
+            keys=self._device.keys,
+            can_stack="stacking" in self._capabilities,
             hands=limits.hands,
             seconds=limits.seconds,
             stop_at=limits.stop_at,
         )
-        self._driver = judging.spec.player(self.controls, judging.monitor, Random(limits.seed))
+        self._spec, self._seat = judging.spec, Seat(self.controls, judging.monitor, Random(limits.seed))
         self._times_stuck = self._plays_without_a_hand = 0
 
     def to_record(self, *stages: Callable[[], None]) -> Record:
@@ -148,7 +155,8 @@ class SpecRun:
 
     def directed(self) -> None:
         """All of them, whichever clauses were chosen: a fault may show only in play that aims elsewhere."""
-        limits, procedures = self._limits, list(self._driver.procedures())
+        with user_errors(self._spec):
+            limits, procedures = self._limits, self._spec.all_procedures(self._seat)
         if limits.clauses and (limits.hands or limits.seconds):  # which may leave no time for the rest
             procedures.sort(key=lambda each: not self._aims_at_chosen(each))
         for procedure in procedures:
@@ -168,7 +176,7 @@ class SpecRun:
             hopeless = scoreboard.first_failure or scoreboard.doubt or others_failed
             if not wanted or (hopeless and played >= MAX_STEERED_HANDS_WITHOUT_HOPE):
                 return
-            self._attempt("steering towards the rest", partial(self._driver.play_towards, frozenset(wanted)))
+            self._attempt("steering towards the rest", partial(self._play_towards, frozenset(wanted)))
         raise RunOver(f"{MAX_STEERED_HANDS:,} steered hands did not reach everything")
 
     def at_random(self) -> None:
@@ -177,7 +185,7 @@ class SpecRun:
 
     def play_a_hand(self) -> None:
         begun = self.controls.hands_begun
-        self._attempt("playing at random", partial(self._driver.play_towards, frozenset()))
+        self._attempt("playing at random", partial(self._play_towards, frozenset()))
         self._plays_without_a_hand = (
             0 if self.controls.hands_begun > begun else self._plays_without_a_hand + 1
         )
@@ -186,6 +194,11 @@ class SpecRun:
                 "the spec's player does not begin a hand; it must call `seat.begin_hand()` before each"
             )
 
+    def _play_towards(self, wanted: frozenset[str]) -> None:
+        self._spec.play(self._seat, wanted)
+        if WAITS in wanted:
+            self._seat.look()
+
     def _aims_at_chosen(self, procedure: Procedure) -> bool:
         return any(is_under(name, aim) for name in self.scoreboard.chosen for aim in procedure.aims)
 
@@ -193,7 +206,8 @@ class SpecRun:
         _log.info("spec at %.1f s: %s", self._session.time, doing)
         self._report(doing)
         try:
-            action()
+            with user_errors(self._spec, Stuck, RunOver):
+                action()
             self._times_stuck = 0
         except Stuck as stuck:
             _log.info("retry: the spec's driver is stuck, and will recover: %s", stuck)
@@ -202,7 +216,8 @@ class SpecRun:
                 self.scoreboard.cannot_tell(reason := f"the unit cannot be played: {stuck}")
                 raise RunOver(reason) from None
             try:
-                self._driver.recover()
+                with user_errors(self._spec, Stuck, RunOver):
+                    self._spec.recover(self._seat)
             except Stuck as again:
                 _log.info("the spec's driver could not recover: %s", again)
                 self._times_stuck += MAX_TIMES_STUCK_IN_A_ROW // 3

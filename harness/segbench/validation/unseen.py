@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 from segbench.device.device import Device
 from segbench.spec.event_assembler import RESPONSE_IN_PRESSES
+from segbench.spec.pace import SLOWEST_RESPONSE
 from segbench.trace.events import Event, Key, Picture, Power, Stacked
 from segbench.trace.picture import is_blank
 from segbench.trace.probes import ANY_OTHER_KEY, POWER, Signal, keys_named
 from segbench.trace.trace_file import Trace
-from segbench.turns.turn import SLOWEST_RESPONSE
 
 
 @dataclass

@@ -4,7 +4,7 @@ from segbench.trace.events import Stacked
 from tests.harness.devices.tampering import tampered_trace
 
 START = "press DEAL; wait 1s; press BET_U x5; "
-BLACKJACK = START + "deck {}; press DEAL; wait 9s; {}; wait 9s"
+BLACKJACK = START + "deck {}; press DEAL; wait 15s; {}; wait 9s"
 POKER = START + "press GAME; deck {}; press DEAL; wait 5s; {}; press DEAL; wait 3s; {}; wait 3s"
 HOLD_ALL = "; ".join(f"press HOLD{place}" for place in range(1, 6))
 WIN_BY_ONE = BLACKJACK.format("10S 8S 10H 9H", "press STAND")

@@ -9,13 +9,13 @@ from segbench.emulation.target import EmulatorOptions
 from segbench.spec.controls import Controls
 from segbench.spec.event_assembler import EventAssembler, Observation
 from segbench.trace.events import Stacked
-from segbench.turns.seat import Seat
+from segbench.spec.seat import Seat
 from segbench.validation.judging import Judging
 from tests.harness.devices.tampering import showing
 
 # A name, the game, the cards in the order of the deal, and the keys.
 HANDS = (
-    ("win and lose", "blackjack", "10S 9H 10D 9C 7S 8H", ". $0 $1000 7 CLEAR $25 ~5 $10 . stand stand"),
+    ("win and lose", "blackjack", "10S 9H 10D 9C 7S 8H", ". . . . $0 $1000 7 CLEAR $25 ~5 $10 . stand stand"),
     ("bust and push", "blackjack", "10S 9H 10D 6C 9S 6H 8D 2C", "$5 $8 double hit stand"),
     ("double and natural", "blackjack", "6S AH 10D 5C KS 6H 9D 7C", "$20 $30 double"),
     ("dealer's natural", "blackjack", "10S 9H AD 9C 7S KH", "$3 $4"),

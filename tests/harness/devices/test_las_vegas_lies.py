@@ -7,7 +7,7 @@ import pytest
 
 from segbench.cards.deck import COVERED, DECK
 from segbench.device.device import load_device
-from segbench.devices.las_vegas.spec.monitor import FullDeck
+from segbench.devices.las_vegas.spec.watches import FullDeck
 from segbench.spec.event_assembler import Observation
 from segbench.trace.events import Key, Tone
 from segbench.validation.judging import Judging
@@ -180,7 +180,7 @@ def test_no_field_can_be_wrong_for_one_moment(vegas, hands):
 def test_a_stuck_lamp_fails_its_clause(vegas, evening, name, lit, clause):
     trace, spans = evening
     (start, end), stuck = spans["win and lose"], lamp(vegas, name, lit)
-    first_look = start + 6 if lit else end
+    first_look = start + 13.5 if lit else end
 
     def alter(event):
         asked = start + 1.5 < event.t < first_look
@@ -209,11 +209,11 @@ def test_a_recording_with_no_keys_or_tones_is_not_failed(vegas, evening):
 
 @pytest.mark.parametrize(("gathered_below", "verdict"), [(53, "pass"), (15, "fail")])
 def test_a_deck_that_is_not_gathered_up_for_each_hand_fails(vegas, gathered_below, verdict):
-    scoreboard, random, deck = Judging(vegas).scoreboard, Random(0), []
-    watch = FullDeck(scoreboard)
+    judging, random, deck = Judging(vegas), Random(0), []
+    scoreboard, watch = judging.scoreboard, judging.monitor.watch(FullDeck)
     for _ in range(60):
         if len(deck) < gathered_below:
             deck = random.sample(DECK, len(DECK))
         for message, cards in (("shuffle", ()), (None, [deck.pop() for _ in range(12)])):
-            watch.see(Observation(0, "", None, {"message": message, "p1": cards, "p2": (), "dealer": ()}))
+            watch.see({"message": message, "p1": cards, "p2": (), "dealer": ()})
     assert scoreboard.verdict("deck.full") == verdict

@@ -13,6 +13,7 @@ from segbench.dut.session import Session
 from segbench.emulation.target import EmulatorOptions
 from segbench.spec.controls import Controls
 from segbench.spec.event_assembler import EventAssembler, Observation
+from segbench.spec.seat import Seat
 from segbench.trace.events import End, Stacked
 from segbench.validation.judging import Judging
 
@@ -26,9 +27,9 @@ def at_random(device):
     with Session.emulated(device, EmulatorOptions(seed=1)) as session:
         session.listen(judging)
         session.listen(onlooker)
-        player = judging.spec.player(Controls(session, judging.scoreboard), judging.monitor, Random(1))
+        seat = Seat(Controls(session, judging.scoreboard), judging.monitor, Random(1))
         for _ in range(HANDS):
-            player.play_towards(frozenset())
+            judging.spec.play(seat, frozenset())
         session.wait(2)
         for listener in (judging, onlooker):
             listener(End(session.time))

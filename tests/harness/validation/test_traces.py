@@ -77,7 +77,7 @@ def test_a_wrong_card_or_sum_fails_its_clause_alone(ht113ra, trace_of, steps, ol
 @pytest.mark.parametrize(
     ("steps", "name", "lit", "clause"),
     [
-        ("press DEAL; wait 4s", "dollar", True, "display.dollar"),
+        ("press DEAL; wait 11s", "dollar", True, "display.dollar"),
         (FLUSH, "highlight2", False, "poker.highlight"),
         (FLUSH, "highlight4", False, "deck.shuffle-display"),
         (WIN_BY_ONE, "insurance", True, "display.legends"),
@@ -132,7 +132,7 @@ def test_a_sound_or_voice_at_the_wrong_moment_fails(ht113ra, trace_of):
 
 
 def test_a_departure_from_an_assumption_is_only_noted(ht113ra, trace_of):
-    trace = unstacked(trace_of(BLACKJACK.format("AS 5S 10H 9H 2C", "press STAND")))
+    trace = unstacked(trace_of(BLACKJACK.format("AS 5S 10H KH 2C", "press STAND")))
     record = judge(ht113ra, tampered_trace(trace, text(ht113ra, "5S", "6S")))
     assert (with_verdict(record, "noted"), with_verdict(record, "fail")) == ({"blackjack.soft-17"}, set())
 

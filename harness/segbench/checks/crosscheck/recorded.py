@@ -11,7 +11,7 @@ from segbench.trace.events import Picture
 from segbench.trace.picture import differing
 from segbench.trace.probes import TONES
 from segbench.trace.trace_file import Trace
-from segbench.turns.rules import Rules
+from segbench.turns.spec import TurnSpec
 from segbench.validation.judging import spec_of
 from segbench.validation.unseen import UnseenInputs
 
@@ -25,7 +25,7 @@ def earned(record: Record, device: Device, trace: Trace, fields: Sequence[str]) 
     is_partial = any(_lacks_segs(device, picture.lcd) for picture in pictures)
     spec = spec_of(device) if device.spec else None
     # The glass gives no sign of a key that acts in mid-animation.
-    stealthy = {*spec.BUSY_KEYS, *spec.SIDE_KEYS} if isinstance(spec, Rules) else set[str]()
+    stealthy = {*spec.BUSY_KEYS, *spec.SIDE_KEYS} if isinstance(spec, TurnSpec) else set[str]()
     leave_signs = all(key.name not in stealthy for key in unseen.keys)
 
     def cause_of(finding: Finding, is_exact: bool) -> str | None:

@@ -13,7 +13,7 @@ from segbench.devices.ht113ra.learner.glass_tour import GlassTour, reads_below
 from segbench.devices.ht113ra.learner.sound_tour import EFFECTS, SoundTour
 from segbench.devices.ht113ra.reader import Ht113raReader
 from segbench.devices.ht113ra.readout import MEANINGS
-from segbench.devices.ht113ra.spec.betting import OPENING_BANK
+from segbench.devices.ht113ra.spec.money import OPENING_BANK
 from segbench.jobs.learn.folder import is_as_written
 from segbench.jobs.learn.guided.interview import Interview
 from segbench.jobs.learn.guided.sounds import LearnedSounds, SoundRecorder

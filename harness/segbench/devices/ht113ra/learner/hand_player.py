@@ -6,7 +6,7 @@ from segbench.cards.blackjack import total
 from segbench.cards.deck import DECK
 from segbench.devices.ht113ra.spec.hands import ACE, RANK
 from segbench.devices.ht113ra.spec.money import MAX_BET
-from segbench.devices.ht113ra.spec.seat import best_holds
+from segbench.devices.ht113ra.spec.moves import best_holds
 from segbench.devices.ht113ra.spec.side_bets import SIDE_BET_KEYS
 from segbench.jobs.learn.guided.watcher import UnitWatcher
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from segbench.devices.ht113ra.learner.cues import cue_at
 from segbench.devices.ht113ra.learner.hand_player import HandPlayer
-from segbench.devices.ht113ra.spec.auto_off import EARLIEST_AUTO_OFF, LATEST_AUTO_OFF
+from segbench.devices.ht113ra.spec.terms import AUTO_OFF
 from segbench.jobs.learn.guided.sounds import PICTURE_LAG, Cue, LearnedSounds, SoundRecorder
 from segbench.jobs.learn.guided.watcher import Fields
 from segbench.support.errors import NoVerdict
@@ -51,10 +51,10 @@ class SoundTour:
         self._watcher.restart()
         start = session.time
         self._watcher.press("DEAL")
-        while not self._watcher.is_dark and session.time < start + LATEST_AUTO_OFF:
+        while not self._watcher.is_dark and session.time < start + AUTO_OFF.latest:
             session.wait_for_picture(1.0)
         idle = session.time - start
-        return _AUTO_OFF_SECONDS / idle if self._watcher.is_dark and idle > EARLIEST_AUTO_OFF else None
+        return _AUTO_OFF_SECONDS / idle if self._watcher.is_dark and idle > AUTO_OFF.earliest else None
 
     def _play_until(
         self, wanted: Sequence[str], game: str, high_stakes: bool = False, stand_on: int = 17

@@ -2,16 +2,31 @@
 
 from dataclasses import dataclass, field
 
-from segbench.cards.blackjack import hard_total, has_ace, is_natural, total
-from segbench.cards.deck import COVERED, EMPTY
-from segbench.cards.odds import BLACKJACK_OPENINGS, blackjack_opening
+from segbench import Clauses, shown
+from segbench.cards import (
+    BLACKJACK_OPENINGS,
+    COVERED,
+    EMPTY,
+    blackjack_opening,
+    hard_total,
+    has_ace,
+    is_natural,
+    total,
+)
+from segbench.devices.ht113ra.spec.checks import (
+    Round,
+    derail,
+    next_key,
+    require,
+    require_dark,
+    require_no_effect,
+    require_screen,
+)
 from segbench.devices.ht113ra.spec.hands import ACE, JACK, RANK
 from segbench.devices.ht113ra.spec.money import Purse
-from segbench.devices.ht113ra.spec.script import Ht113raScript
 from segbench.devices.ht113ra.spec.showdown import BlackjackShowdown, StakedHand
 from segbench.devices.ht113ra.spec.side_bets import SIDE_BET_KEYS, Offer, check_offers, offers_on
-from segbench.observe.fields import shown
-from segbench.turns.script import Clauses
+from segbench.devices.ht113ra.spec.terms import cards_on, hand_of
 
 _MOVES = {"DEAL": "hit", "KEY4": "stand"}
 _POKER_LEGENDS = frozenset(f"hold{place}" for place in "12345")
@@ -28,14 +43,14 @@ class _Dealer:
 
 
 class BlackjackRound:
-    def __init__(self, script: Ht113raScript) -> None:
+    def __init__(self, script: Round) -> None:
         self._script, self._purse = script, Purse(script, "Black Jack")
         self._showdown = BlackjackShowdown(script, self._purse)
         self._hands = [StakedHand("player", self._purse.bet)]
         # The whole round is at hand, so the covered card is known from the start.
         # It is the first to be turned up: a key pressed as a result ends can run two rounds together.
-        views = (view for turn in script.turns for view in turn.views if view.showing == "dealer")
-        firsts = (card for view in views for card in view.hand("dealer")[:1])
+        views = (view for turn in script.turns for view in turn.views if view["showing"] == "dealer")
+        firsts = (card for view in views for card in (view["dealer"] or ())[:1])
         self._dealer = _Dealer(next((card for card in firsts if card in RANK), None))
         self._insurance = 0
         self._why = ["blackjack.deal"]  # the clauses that lead to what should happen next
@@ -49,22 +64,25 @@ class BlackjackRound:
         self._draw(hand, "blackjack.deal")
         self._draw(hand, "blackjack.deal")
         self._purse.count_hand(BLACKJACK_OPENINGS, blackjack_opening(hand.cards))
-        script.account.required.add("prompt")
+        script.memory.account.required.add("prompt")
         move = None
         if self._offers(hand)["insurance"].made:
-            self._why = ["insurance.natural" if is_natural(hand.cards) else "insurance.offer"]
+            self._why = ["insurance.offer"]
             move = self._await_move(hand)
             if move == "insurance":
                 self._insurance = self._purse.half_of(self._purse.bet)
                 self._purse.stake(self._insurance)
                 self._why = self._why_bank = ["insurance.lost"]
                 move = None
+        waits = is_natural(hand.cards) and not move and script.alternative("insurance.natural", "waits")
+        if waits and self._await_move(hand) != "stand":
+            script.give_up()
         ends_at_once = is_natural(hand.cards) or (
             is_natural(self._dealer.cards) and not script.other_reading("late-dealer-natural")
         )
         if ends_at_once:
             self._why = ["blackjack.natural" if is_natural(hand.cards) else "blackjack.dealer-natural"]
-            script.permit("speech_money_in")
+            script.memory.account.permit("speech_money_in")
         else:
             self._play_hand(hand, move)
             if len(self._hands) == 2:
@@ -74,11 +92,15 @@ class BlackjackRound:
 
     def _play_hand(self, hand: StakedHand, move: str | None) -> None:
         while True:
+            if not move and len(self._hands) == len(hand.cards) == 2 and self._split_hand_ends(hand):
+                return
             move = move or self._await_move(hand)
             if move == "stand":
                 self._why = ["blackjack.stand"]
                 return
             if move == "split":
+                if len(self._hands) == 2:
+                    self._script.give_up()  # the Reader follows only two hands
                 self._purse.stake(hand.stake)
                 self._hands.append(StakedHand("second_hand", hand.stake, [hand.cards.pop()]))
                 self._why_bank = ["split.hands"]
@@ -86,9 +108,7 @@ class BlackjackRound:
             elif move == "double":
                 self._purse.stake(hand.stake)
                 hand.stake *= 2
-                hand.clauses += (
-                    ["double.stake", "split.double"] if len(self._hands) == 2 else ["double.stake"]
-                )
+                hand.clauses.append("double.stake")
                 self._why, self._why_bank = ["double.one-card"], ["double.stake"]
                 self._draw(hand, self._why)
                 return
@@ -102,9 +122,17 @@ class BlackjackRound:
         self._draw(hand, ["split.hands"] if hand.name == "player" else [*self._why, "split.hands"])
         hand.clauses.append("split.settle")
         self._why = ["split.hands"]
-        if RANK[hand.cards[0]] == ACE or total(hand.cards) == 21:
-            self._why.append("split.aces")
-            hand.clauses.append("split.aces")
+
+    def _split_hand_ends(self, hand: StakedHand) -> bool:
+        alternative = self._script.alternative
+        if total(hand.cards) == 21:
+            if alternative("split.aces", "natural_at_once"):
+                self._showdown.win_natural(hand)
+                return True
+            hand.pays_as_natural = alternative("split.aces", "natural")
+            if alternative("blackjack.plain-21", "stands"):
+                return True
+        return RANK[hand.cards[0]] == ACE and alternative("split.aces", "one_card")
 
     def _ends_by_itself(self, hand: StakedHand) -> bool:
         cards, other_reading = hand.cards, self._script.other_reading
@@ -118,46 +146,46 @@ class BlackjackRound:
             sevens = hard_total(cards) == 21
             self._why = ["blackjack.three-sevens" if sevens else "blackjack.three-cards"]
             if sevens != other_reading("three-sevens"):
-                return False
+                return self._stands_on_21(cards)
             self._showdown.win(hand, 3 * hand.stake, self._why[0])
         elif len(cards) == 5 and total(cards) < 21:
             self._why = ["blackjack.five-cards"]
             bonus = self._purse.half_of(hand.stake)
             self._showdown.win(hand, bonus, self._why[0], plays_on=other_reading("five-cards-stand"))
         elif len(cards) == 5:
-            self._why = ["blackjack.five-card-21"]
-            hand.clauses.append("blackjack.five-card-21")
+            return not self._script.alternative("blackjack.five-card-21", "waits")
         else:
-            if total(cards) == 21:
-                self._why.append("blackjack.plain-21")
-            return False
+            return self._stands_on_21(cards)
         return True
+
+    def _stands_on_21(self, cards: list[str]) -> bool:
+        return total(cards) == 21 and self._script.alternative("blackjack.plain-21", "stands")
 
     def _await_move(self, hand: StakedHand) -> str:
         script = self._script
-        view = script.require_screen(self._why, "move")
-        script.require(self._why, "the hand", tuple(hand.cards), script.turn.hand(hand.name), flow=True)
+        view = require_screen(script, self._why, "move")
+        require(script, self._why, "the hand", tuple(hand.cards), hand_of(script.turn, hand.name), flow=True)
         dealer = (COVERED, *self._dealer.open_cards)
-        script.require("blackjack.covered", "the dealer's hand", dealer, view.hand("dealer"))
-        if len(self._hands) == 2 and view.showing != "dealer":
-            script.require("split.hands", "on show:", hand.name, view.showing, flow=True)
+        require(script, "blackjack.covered", "the dealer's hand", dealer, (view["dealer"] or ()))
+        if len(self._hands) == 2 and view["showing"] != "dealer":
+            require(script, "split.hands", "on show:", hand.name, view["showing"], flow=True)
         self._purse.check_in_round(self._why_bank)
         self._check_glass(may_turn_up=False)
         self._showdown.check_results()
-        script.cue("prompt", required=False)
+        script.memory.account.cue("prompt", required=False)
         offers = self._offers(hand)
         while True:
             check_offers(script, offers)
-            key = script.next_key()
+            key = next_key(script)
             side_bet = SIDE_BET_KEYS.get(key)
             if key in _MOVES:
                 return _MOVES[key]
             if side_bet is None:
-                script.require_no_effect(key, "keys.void-blackjack" if key == "KEY5" else "keys.no-job")
+                require_no_effect(script, "keys.void-blackjack" if key == "KEY5" else "keys.no-job")
             elif offers[side_bet].made:
                 return side_bet
             else:
-                script.require_no_effect(key, offers[side_bet].clause, credit=offers[side_bet].telling)
+                require_no_effect(script, offers[side_bet].clause, credit=offers[side_bet].telling)
 
     def _offers(self, hand: StakedHand) -> dict[str, Offer]:
         up_card, split = self._dealer.open_cards[0], len(self._hands) == 2
@@ -167,23 +195,29 @@ class BlackjackRound:
 
     def _finish(self) -> None:
         script, dealer = self._script, self._dealer
-        script.account.required.discard("prompt")
+        script.memory.account.required.discard("prompt")
         if script.after.screen == "move":
-            script.require_screen(self._why, "betting")
+            require_screen(script, self._why, "betting")
         for hand in self._hands:
-            script.require(self._why, "the hand", tuple(hand.cards), script.turn.hand(hand.name), flow=True)
+            require(
+                script, self._why, "the hand", tuple(hand.cards), hand_of(script.turn, hand.name), flow=True
+            )
         standing = [hand for hand in self._hands if not hand.settled]
         natural = len(self._hands) == 1 and is_natural(self._hands[0].cards)
-        why = ["blackjack.showdown"]
+        why = ["display.cards"]
         if standing and not natural:
             if dealer.covered is None:
-                script.derail(self._why, "the dealer's card turned up", "it still covered", flow=True)
+                derail(script, self._why, "the dealer's card turned up", "it still covered", flow=True)
             why = self._play_dealer()
-        seen = script.turn.hand("dealer")
+        elif (
+            dealer.covered and total(dealer.cards) <= 17 and script.alternative("blackjack.showdown", "draws")
+        ):
+            why = self._play_dealer()
+        seen = hand_of(script.turn, "dealer")
         if dealer.covered is None:
-            script.depart(why, "the dealer's card turned up", "it still covered")
+            script.depart("blackjack.showdown", "the dealer's card turned up", "it still covered")
         else:
-            script.require(why, "the dealer's hand", tuple(dealer.cards), seen)
+            require(script, why, "the dealer's hand", tuple(dealer.cards), seen)
         self._showdown.settle(self._hands, dealer.cards, self._insurance, natural)
         if standing and any(RANK[card] >= JACK for card in standing[0].cards):
             self._showdown.clauses.append("blackjack.faces")
@@ -196,41 +230,47 @@ class BlackjackRound:
     def _play_dealer(self) -> list[str]:
         """Returns the clauses that say the dealer must now stop."""
         dealer = self._dealer
-        while total(cards := dealer.cards) < 17:
+        while total(cards := dealer.cards) < 17 or (
+            (total(cards), hard_total(cards)) == (17, 7)
+            and self._script.alternative("blackjack.soft-17", "draws")
+        ):
             clause = "blackjack.dealer-draws" if len(cards) < 5 else "blackjack.long-dealer"
             dealer.open_cards.append(self._next_card("dealer", len(cards), clause))
-        soft_17 = total(cards) == 17 and hard_total(cards) == 7
-        return ["blackjack.soft-17" if soft_17 else "blackjack.dealer-stands"]
+        return ["blackjack.dealer-stands"]
 
     def _draw(self, hand: StakedHand, clauses: Clauses) -> None:
         hand.cards.append(self._next_card(hand.name, len(hand.cards), clauses))
 
     def _next_card(self, name: str, index: int, clauses: Clauses) -> str:
-        seen = self._script.turn.hand(name)
+        seen = hand_of(self._script.turn, name)
         if index >= len(seen) or seen[index] not in RANK:
             expected = f"card {index + 1} dealt to the {name.replace('_', ' ')}"
-            self._script.derail(clauses, expected, shown(seen), flow=name != "dealer" or index < 2)
+            derail(self._script, clauses, expected, shown(seen), flow=name != "dealer" or index < 2)
         self._script.credit(clauses)
         self._drew(seen[index])
         return seen[index]
 
     def _drew(self, card: str | None) -> None:
-        self._script.drew(card, self._table)
+        self._script.memory.account.drew(card, self._table)
         self._table.append(card)
 
     def _check_glass(self, *, may_turn_up: bool) -> None:
         """Whatever the order of screens, each shows only cards of the hand that it names."""
         script = self._script
-        views = [view for view in script.turn.views if view.showing]
+        views = [view for view in script.turn.views if view["showing"]]
         owned = {hand.name: set(hand.cards) for hand in self._hands}
         owned["player"].update(hand.cards[0] for hand in self._hands)
         owned["dealer"] = {COVERED, *(self._dealer.cards if may_turn_up else ()), *self._dealer.open_cards}
         for view in views:
-            if view.game != "blackjack":
+            if view["game"] != "blackjack":
                 script.depart("game.select", "blackjack all through the round", str(view), view)
-            elif not owned.get(view.showing or "", set()).issuperset(set(view.cards) - {COVERED, EMPTY}):
-                peeked = view.showing == "dealer" and self._dealer.covered in view.cards and not may_turn_up
-                expected = f"only the cards of the {view.showing}"
+            elif not owned.get(view["showing"] or "", set()).issuperset(
+                set(cards_on(view)) - {COVERED, EMPTY}
+            ):
+                peeked = (
+                    view["showing"] == "dealer" and self._dealer.covered in cards_on(view) and not may_turn_up
+                )
+                expected = f"only the cards of the {view['showing']}"
                 script.depart("blackjack.covered" if peeked else "display.cards", expected, str(view), view)
         script.credit("display.cards")
-        script.require_dark(_POKER_LEGENDS, views)
+        require_dark(script, _POKER_LEGENDS, views)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from segbench.cards.deck import RANKS
+from segbench.cards import RANKS
 
 # Black Jack: the dealer's covered and up cards / the player's two / later cards: the player's moves.
 # Moves are Hit, Stand, Double, sPlit and Insure, and a dot is a long look.

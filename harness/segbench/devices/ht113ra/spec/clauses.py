@@ -1,6 +1,6 @@
 """Every testable statement of the datasheet, and the assumptions that we add to it. Ids are stable."""
 
-from segbench.spec.record import assumed, stated
+from segbench import assumed, stated
 
 _KEYS, _OPERATION, _BETTING = "Key description", "Operational description", "Operational description: betting"
 _BLACKJACK, _POKER = "Operational description: Black Jack", "Operational description: Poker"
@@ -25,12 +25,19 @@ CLAUSES = (
     stated("game.keeps-bank", _OPERATION, "Switching games leaves the bank as it is."),
     stated("game.goes-on", _OPERATION, "Every deal and animation ends with the unit waiting for a key."),
     stated("game.waits", _OPERATION, "A game that is waiting for a key does not change by itself."),
-    assumed("game.over", _SOUNDS, "An empty bank ends the game, and the unit restarts as after RESET."),
+    assumed(
+        "game.over",
+        _SOUNDS,
+        "An empty bank ends the game, and the unit restarts as after RESET.",
+        new_game="A new game begins at once.",
+        keeps_bet="The next game begins with the last bet.",
+    ),
     stated("keys.void-betting", _KEYS, "KEY1 to KEY3 do nothing while a bet is being placed."),
     stated("keys.void-blackjack", _KEYS, "KEY5 does nothing in a Black Jack hand."),
     stated("keys.void-poker", _KEYS, "After a poker win, a numbered key with no job there does nothing."),
     assumed("keys.no-job", _KEYS, "Any other key with no job, such as GAME in mid-hand, is a wrong key."),
     assumed("keys.together", _KEYS, "Two game keys pressed together are one wrong key."),
+    assumed("keys.respond", _KEYS, "The effect of a key begins within a second."),
     assumed("keys.held", _KEYS, "A key that is kept down counts once."),
     assumed("keys.busy", _KEYS, "A game key pressed during an animation is ignored."),
     stated("display.bank", _BETTING, "Betting opens with the bank on show."),
@@ -54,7 +61,13 @@ CLAUSES = (
     stated("bet.preset", _BETTING, "The first bet of a game is 1."),
     stated("bet.previous", _BETTING, "DEAL with no bet key plays the last bet again."),
     stated("bet.staked", _BETTING, "DEAL plays for the bet that was chosen."),
-    assumed("bet.within-bank", _BETTING, "The bet is held to what is in the bank."),
+    assumed(
+        "bet.within-bank",
+        _BETTING,
+        "The bet is held to what is in the bank.",
+        stays="The bet may be more, and DEAL is then refused.",
+        falls_to_1="A bet above the bank falls to 1.",
+    ),
     assumed("money.running", _BETTING, "Stakes leave the bank at once, and a settled hand is paid at once."),
     stated("money.rounding", _COUNTING, "Half a unit, from an odd bet, is rounded up."),
     stated("money.cap", _COUNTING, "Money stops at 999999.", rare=True),
@@ -67,11 +80,21 @@ CLAUSES = (
     stated("blackjack.bust", _BLACKJACK, "A total over 21 loses the stake."),
     stated("blackjack.dealer-draws", _BLACKJACK, "The dealer takes a card on less than 17."),
     stated("blackjack.dealer-stands", _BLACKJACK, "The dealer takes no card on 17 or more."),
-    assumed("blackjack.soft-17", _BLACKJACK, "The dealer stands on a soft 17."),
     assumed(
+        "blackjack.soft-17",
+        _BLACKJACK,
+        "The dealer stands on a soft 17.",
+        draws="The dealer draws on a soft 17.",
+    ),
+    stated(
         "blackjack.long-dealer", _BLACKJACK, "A dealer still under 17 takes a sixth card and more.", rare=True
     ),
-    assumed("blackjack.showdown", _BLACKJACK, "With no hand standing, the dealer only turns up the card."),
+    assumed(
+        "blackjack.showdown",
+        _BLACKJACK,
+        "With no hand standing, the dealer only turns up the card.",
+        draws="The dealer draws to 17 all the same.",
+    ),
     stated("blackjack.win", _COUNTING, "A total above the dealer's wins 1.0 times the stake."),
     stated("blackjack.dealer-bust", _COUNTING, "A standing hand wins 1.0 if the dealer goes over 21."),
     stated("blackjack.lose", _BLACKJACK, "A total below the dealer's loses the stake."),
@@ -79,8 +102,15 @@ CLAUSES = (
     stated("blackjack.natural", _COUNTING, "21 in two cards wins 1.5 times the stake."),
     stated("blackjack.dealer-natural", _BLACKJACK, "The dealer's 21 in two cards beats any other hand."),
     stated("blackjack.five-cards", _COUNTING, "Five cards under 21 win 0.5 times the stake."),
-    assumed("blackjack.five-card-21", _COUNTING, "Five cards of exactly 21 stand."),
-    assumed("blackjack.plain-21", _BLACKJACK, "Any other 21, unless a natural, still waits for STAND."),
+    assumed(
+        "blackjack.five-card-21", _COUNTING, "Five cards of exactly 21 stand.", waits="They wait for STAND."
+    ),
+    assumed(
+        "blackjack.plain-21",
+        _BLACKJACK,
+        "Any other 21, unless a natural, still waits for STAND.",
+        stands="It stands by itself.",
+    ),
     stated("blackjack.three-cards", _COUNTING, "Three cards totalling 7 win 3.0, unless three sevens do."),
     stated(
         "blackjack.three-sevens", _COUNTING, "Three sevens win 3.0 only if a total of 7 does not.", rare=True
@@ -95,18 +125,46 @@ CLAUSES = (
         "insurance.lost", _BLACKJACK, "It costs half the bet; with no natural that is lost and play goes on."
     ),
     stated("insurance.refund", _BLACKJACK, "Against the dealer's natural, an insured player gets all back."),
-    assumed("insurance.natural", _BLACKJACK, "A player with a natural is offered insurance, and only that."),
+    assumed(
+        "insurance.natural",
+        _BLACKJACK,
+        "A natural is offered only insurance, and is then paid at once.",
+        no_insurance="A natural is offered no insurance.",
+        double="A natural is offered DOUBLE, as a total of 11.",
+        waits="A natural waits for STAND.",
+    ),
     stated("split.offer", _BLACKJACK, "SPLIT is offered on two cards of the same value, and only then."),
     stated("split.hands", _BLACKJACK, "SPLIT makes a hand of each card, with a second stake."),
     stated("split.settle", _BLACKJACK, "Each split hand wins or loses by itself."),
-    assumed("split.once", _BLACKJACK, "A split hand cannot be split again.", rare=True),
-    assumed("split.aces", _BLACKJACK, "Split aces play on, and 21 after a split is no natural.", rare=True),
-    assumed("split.double", _BLACKJACK, "A split hand can be doubled.", rare=True),
+    assumed(
+        "split.once",
+        _BLACKJACK,
+        "A split hand cannot be split again.",
+        rare=True,
+        again="It is offered SPLIT again.",
+    ),
+    assumed(
+        "split.aces",
+        _BLACKJACK,
+        "Split aces play on, and 21 after a split is no natural.",
+        rare=True,
+        one_card="Split aces get one card each, and stand.",
+        natural="21 after a split is paid as a natural, at the showdown.",
+        natural_at_once="21 after a split is paid as a natural, at once.",
+        double="21 after a split is offered DOUBLE, as a total of 11.",
+    ),
+    assumed(
+        "split.double",
+        _BLACKJACK,
+        "A split hand can be doubled.",
+        rare=True,
+        refused="It is not offered DOUBLE.",
+    ),
     stated("side-bet.only-one", _BLACKJACK, "Buying insurance ends the offer of any other side bet."),
     stated("side-bet.funds", _BLACKJACK, "No side bet is offered without the money for it."),
     stated("poker.deal", _POKER, "DEAL gives five cards, none of them held."),
     stated("poker.hold", _POKER, "KEY1 to KEY5 hold the cards from left to right."),
-    assumed("poker.release", _POKER, "A second press lets a held card go."),
+    assumed("poker.release", _POKER, "A second press lets a held card go.", stays="The card stays held."),
     stated("poker.highlight", _POKER, "The held cards are highlighted, and no others."),
     stated("poker.draw", _POKER, "The second DEAL replaces just the cards that are not held."),
     stated("poker.nothing", _COUNTING, "A hand with no combination loses the stake."),
@@ -120,7 +178,14 @@ CLAUSES = (
     stated("poker.four-of-a-kind", _COUNTING, "Four of a kind pays 100.", rare=True),
     stated("poker.straight-flush", _COUNTING, "A straight flush pays 500.", rare=True),
     stated("poker.royal-flush", _COUNTING, "A royal flush pays 1000.", rare=True),
-    assumed("poker.low-ace", _COUNTING, "A-2-3-4-5 is a straight, but none wraps past the ace.", rare=True),
+    assumed(
+        "poker.low-ace",
+        _COUNTING,
+        "A-2-3-4-5 is a straight, but none wraps past the ace.",
+        rare=True,
+        no_straight="A-2-3-4-5 is no straight.",
+        wraps="Runs such as Q-K-A-2-3 are straights.",
+    ),
     stated("poker.take", _POKER, "TAKE adds the winnings to the bank, and betting follows."),
     stated("guess.start", _POKER, "DOUBLE after a win starts BIG/SMALL, with the rightmost card covered."),
     stated("guess.four-cards", _POKER, "Beside it lie the four most recent cards."),
@@ -130,7 +195,13 @@ CLAUSES = (
     stated("guess.ace", _POKER, "An ace is always low, or always high."),
     stated("guess.pays", _POKER, "A right guess pays double."),
     stated("guess.loses", _POKER, "A wrong guess loses all that was staked."),
-    assumed("guess.again", _POKER, "After a right guess the player may double again."),
+    assumed(
+        "guess.again",
+        _POKER,
+        "After a right guess the player may double again.",
+        refused="DOUBLE is refused.",
+        paid_at_once="The winnings are paid at once.",
+    ),
     stated("deck.no-repeat", _OPERATION, "There are 52 cards, and none comes twice between shuffles."),
     stated("deck.shuffle-due", _OPERATION, "No hand starts on fewer than 10 cards without a shuffle."),
     stated("deck.shuffle-early", _OPERATION, "There is no shuffle while 10 cards or more remain."),

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from segbench.cards import poker
-from segbench.cards.deck import DECK, RANKS
+from segbench.cards import DECK, RANKS, strength
 
 RANK = {card: RANKS.index(card[:-1]) + 1 for card in DECK}  # an ace is 1
 ACE, JACK = 1, 11
@@ -24,7 +23,7 @@ POKER_RATES = {
 
 
 def poker_class(cards: Sequence[str]) -> str:
-    hand = poker.strength(cards)
+    hand = strength(cards)
     if hand.name == "pair":
         return "high-pair" if hand.values[0] >= JACK else "low-pair"
     return "nothing" if hand.name == "high-card" else hand.name

@@ -1,7 +1,8 @@
 """Directed procedures that press the wrong keys, or the right ones badly."""
 
-from segbench.devices.ht113ra.spec.seat import Ht113raSeat
-from segbench.devices.ht113ra.spec.turn import GAME_KEYS, PLACE_KEYS
+from segbench import Seat
+from segbench.devices.ht113ra.spec.moves import reach, to_betting
+from segbench.devices.ht113ra.spec.terms import GAME_KEYS, PLACE_KEYS
 
 _KEYS_WITH_NO_JOB = {
     "demo": PLACE_KEYS,
@@ -13,9 +14,9 @@ _KEYS_WITH_NO_JOB = {
 }
 
 
-def every_key_on_every_screen(seat: Ht113raSeat) -> None:
+def every_key_on_every_screen(seat: Seat) -> None:
     for screen, keys in _KEYS_WITH_NO_JOB.items():
-        seat.reach(screen)
+        reach(seat, screen)
         seat.look()
         _press_together(seat, "KEY1", "KEY2")
         _press_together(seat, "KEY5", "DEAL")
@@ -24,12 +25,12 @@ def every_key_on_every_screen(seat: Ht113raSeat) -> None:
             if seat.screen == screen:
                 seat.press(key)
                 seat.look(0.5)
-    seat.reach("holding")
+    reach(seat, "holding")
     seat.press(*PLACE_KEYS, *PLACE_KEYS, "KEY2", "KEY4", "KEY2")
     seat.look()
 
 
-def _press_together(seat: Ht113raSeat, *keys: str) -> None:
+def _press_together(seat: Seat, *keys: str) -> None:
     seat.settle()
     for act in (seat.unit.hold, seat.unit.release):
         for key in keys:
@@ -37,20 +38,20 @@ def _press_together(seat: Ht113raSeat, *keys: str) -> None:
         seat.unit.wait(2 * seat.press_seconds)
 
 
-def keys_kept_down(seat: Ht113raSeat) -> None:
+def keys_kept_down(seat: Seat) -> None:
     for screen, key in (("betting", "KEY5"), ("betting", "GAME"), ("move", "DEAL"), ("holding", "KEY3")):
-        seat.reach(screen)
+        reach(seat, screen)
         if screen == "move" and seat["offers"]:
             continue
         seat.unit.press(key, seconds=3.0)
-    seat.reach("move", "split")
+    reach(seat, "move", "split")
     seat.unit.press("KEY5", seconds=3.0)
 
 
-def clumsy_keys(seat: Ht113raSeat) -> None:
+def clumsy_keys(seat: Seat) -> None:
     """These may or may not count, but must leave the game whole either way."""
     unit = seat.unit
-    seat.reach("holding")
+    reach(seat, "holding")
     for seconds in (0.005, 0.012, 0.02, 0.03):
         unit.press("KEY2", seconds=seconds)
         seat.look(1.1)
@@ -62,7 +63,7 @@ def clumsy_keys(seat: Ht113raSeat) -> None:
     ):
         act(key)
         unit.wait(0.4)
-    seat.to_betting()
+    to_betting(seat)
     _press_together(seat, "KEY1", "MUTE")
     _press_together(seat, "KEY1", "ONOFF")
     seat.look(1.1)
@@ -71,10 +72,10 @@ def clumsy_keys(seat: Ht113raSeat) -> None:
     seat.reset()
 
 
-def keys_in_mid_animation(seat: Ht113raSeat) -> None:
+def keys_in_mid_animation(seat: Seat) -> None:
     for game in ("blackjack", "poker"):
         for key in GAME_KEYS:
-            seat.to_betting(game)
+            to_betting(seat, game)
             seat.begin_hand()
             for move in ("DEAL", "KEY4" if game == "blackjack" else "DEAL"):
                 seat.tap(move)
@@ -84,10 +85,10 @@ def keys_in_mid_animation(seat: Ht113raSeat) -> None:
                 seat.look(0.5)
 
 
-def _at_each_picture(seat: Ht113raSeat, key: str) -> None:
+def _at_each_picture(seat: Seat, key: str) -> None:
     """Just after a picture changes, the unit is surely still busy."""
     for _ in range(8):
-        seat.await_picture(2.0)
+        seat.wait_for_picture(2.0)
         if seat["ready"]:
             return
         seat.tap(key)

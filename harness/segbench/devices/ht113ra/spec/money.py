@@ -2,11 +2,18 @@
 
 from dataclasses import dataclass
 
-from segbench.devices.ht113ra.spec.script import Ht113raScript
-from segbench.spec.tally import Odds
+from segbench import Odds
+from segbench.devices.ht113ra.spec.checks import (
+    Round,
+    derail,
+    require,
+    require_dark,
+    require_screen,
+)
 
 MAX_MONEY = 999_999
 MAX_BET = 100
+OPENING_BANK = 2000
 NOT_WHILE_BETTING = frozenset(
     {"win", "insurance", "split", "double", "draw_or_hold"}
     | {f"{legend}{place}" for legend in ("hold", "highlight") for place in "12345"}
@@ -23,9 +30,9 @@ class _Wager:
 class Purse:
     """Takes the stake for the DEAL that the script has just read."""
 
-    def __init__(self, script: Ht113raScript, game: str) -> None:
+    def __init__(self, script: Round, game: str) -> None:
         table = script.memory
-        bet = table.bet or _stake_seen(script)
+        bet = bet_due(script) or _stake_seen(script)
         if table.bank is None or bet is None or bet > table.bank:
             script.give_up()
         self._script, self._opening = script, table.bank
@@ -35,9 +42,9 @@ class Purse:
         self._wagers = [_Wager(game, bet)]
         # A bet that we never saw placed can be worked out after some hands only, which would bias a tally.
         self._is_sample = bool(table.bet)
-        table.bet, table.bet_clause = bet, "bet.previous"
-        script.account.opens_round = True
-        script.cue("speech_money_in")
+        table.bet, table.bet_clause, table.bet_at_game_over = bet, "bet.previous", None
+        script.memory.account.opens_round = True
+        script.memory.account.cue("speech_money_in")
 
     def count_hand(self, odds: Odds, kind: str) -> None:
         if self._is_sample:
@@ -50,7 +57,7 @@ class Purse:
     def stake(self, amount: int) -> None:
         self.bank -= amount
         self._wagers[-1].staked += amount
-        self._script.cue("speech_money_in", required=False)
+        self._script.memory.account.cue("speech_money_in", required=False)
 
     def stake_winnings(self, game: str, winnings: int) -> None:
         """They go straight from one wager into the next, and not through the bank."""
@@ -67,38 +74,43 @@ class Purse:
     def check_in_round(self, clauses: list[str]) -> None:
         """The datasheet does not say when money moves, only how much."""
         script, view = self._script, self._script.after
-        if view.figure != "bank":
+        if view["figure"] != "bank":
             return
-        if view.bank != self.bank and (self._paid or view.bank == self._opening):
-            script.observe("money.running", "the bank", self.bank, view.bank)
+        if view["bank"] != self.bank and (self._paid or view["bank"] == self._opening):
+            script.observe("money.running", "the bank", self.bank, view["bank"])
         else:
-            self._require_bank(clauses, view.bank)
+            self._require_bank(clauses, view["bank"])
             script.credit("money.running")
 
     def close(self, clauses: list[str]) -> None:
         """The round is over, and `clauses` say why the bank should be what it is."""
-        script, table, turn = self._script, self._script.memory, self._script.turn
-        if self.bank == 0 and (turn.after.screen == "demo" or turn.after.bank == 0):
-            script.credit(clauses)
-            self._count_money()
-            script.cue("game_over")
-            script.permit("speech_lose")
-            script.require_screen("game.over", "demo")
-            script.observe("game.over", "the game", "blackjack", turn.after.game)
-            table.bank, table.bet, table.bet_clause = None, 1, "game.over"
+        script, table = self._script, self._script.memory
+        if self.bank == 0:
+            self._end_the_game(clauses)
             return
-        view = script.require_screen(clauses, "betting")
-        script.require("display.bank", "the readout showing the", "bank", view.figure, flow=True)
-        script.require("game.select", "the game", script.turns[0].before.game, view.game, flow=True)
-        if "bet.within-bank" in self.stake_clauses or "game.over" in self.stake_clauses:
-            clauses = clauses if view.bank == self.bank else [*clauses, *self.stake_clauses]
-        self._require_bank(clauses, view.bank)
+        view = require_screen(script, clauses, "betting")
+        require(script, "display.bank", "the readout showing the", "bank", view["figure"], flow=True)
+        require(script, "game.select", "the game", script.turns[0].before["game"], view["game"], flow=True)
+        self._require_bank(clauses, view["bank"])
         self._count_money()
-        script.require_dark(NOT_WHILE_BETTING, [view])
+        require_dark(script, NOT_WHILE_BETTING, [view])
         script.observe_flashing("display.dollar", "dollar")
         table.bank = self.bank
-        if self.bet > self.bank:
-            table.bet, table.bet_clause = self.bank, "bet.within-bank"
+
+    def _end_the_game(self, clauses: list[str]) -> None:
+        script, table, view = self._script, self._script.memory, self._script.after
+        starts_anew = view.screen == "betting" and view["bank"] == OPENING_BANK
+        if view.screen != "demo" and not (starts_anew and script.alternative("game.over", "new_game")):
+            require_screen(script, clauses, "betting")
+            self._require_bank(clauses, view["bank"])
+            derail(script, "game.over", "the demo", str(view), flow=True)
+        script.credit(clauses)
+        self._count_money()
+        table.account.cue("game_over")
+        table.account.permit("speech_lose", *["start"] * starts_anew)
+        table.account.restarts = True
+        script.observe("game.over", "the game", "blackjack", view["game"])
+        table.bank, table.bet, table.bet_clause, table.bet_at_game_over = None, 1, "bet.preset", self.bet
 
     def _count_money(self) -> None:
         """Adds to the soak's totals, but only once the glass has confirmed the sums."""
@@ -112,12 +124,23 @@ class Purse:
         if self._capped:
             clauses = ["money.cap", *clauses]
         what = f"from {self._opening} with a bet of {self.bet}, a bank of"
-        self._script.require(clauses, what, self.bank, seen)
+        require(self._script, clauses, what, self.bank, seen)
 
 
-def _stake_seen(script: Ht113raScript) -> int | None:
+def bet_due(script: Round) -> int | None:
+    """What DEAL would play for. It is more than the bank only on a unit that then refuses to deal."""
+    table = script.memory
+    bet = table.bet
+    if table.bet_at_game_over not in (None, bet) and script.alternative("game.over", "keeps_bet"):
+        bet = table.bet_at_game_over
+    if bet and table.bank and bet > table.bank and not script.alternative("bet.within-bank", "stays"):
+        return 1 if script.alternative("bet.within-bank", "falls_to_1") else table.bank
+    return bet
+
+
+def _stake_seen(script: Round) -> int | None:
     """For a bet that we never saw placed: how far the bank had fallen once the cards were out."""
     bank, view = script.memory.bank, script.after
-    if bank is None or view.bank is None or view.screen not in ("move", "holding"):
+    if bank is None or view["bank"] is None or view.screen not in ("move", "holding"):
         return None
-    return bank - view.bank if 1 <= bank - view.bank <= MAX_BET else None
+    return bank - view["bank"] if 1 <= bank - view["bank"] <= MAX_BET else None

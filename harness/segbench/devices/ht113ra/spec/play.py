@@ -1,10 +1,20 @@
 """Hands played with whatever cards come: at random, or to suit the clauses that are still wanted."""
 
-from segbench.cards.blackjack import hard_total, total
+from segbench import Seat
+from segbench.cards import hard_total, total
 from segbench.devices.ht113ra.spec.money import MAX_BET
-from segbench.devices.ht113ra.spec.seat import Ht113raSeat, best_holds
+from segbench.devices.ht113ra.spec.moves import (
+    best_holds,
+    deal,
+    double_up,
+    finish_round,
+    hand_in_play,
+    hold,
+    set_bet,
+    to_betting,
+)
 from segbench.devices.ht113ra.spec.side_bets import SIDE_BET_KEYS
-from segbench.devices.ht113ra.spec.turn import BETWEEN_ROUNDS, GAME_KEYS
+from segbench.devices.ht113ra.spec.terms import BETWEEN_ROUNDS, GAME_KEYS
 
 # How the ids of the clauses and readings that each game can reach begin.
 _REACHED_BY = {
@@ -18,54 +28,56 @@ _NEED_LOW_BANK = {"side-bet.funds", "bet.within-bank", "game.over", "sound.game-
 _MAX_MOVES = 20
 
 
-def play_towards(seat: Ht113raSeat, wanted: frozenset[str]) -> None:
+def play_towards(seat: Seat, wanted: frozenset[str]) -> None:
     random = seat.random
     games = [game for game, starts in _REACHED_BY.items() if any(name.startswith(starts) for name in wanted)]
     if wanted & _NEED_LOW_BANK and "poker" not in games:
         play_on_a_low_bank(seat)
         return
-    seat.to_betting()
+    to_betting(seat)
     if seat["game"] not in games or len(games) == 2:
         switch = random.random() < 0.25
-        seat.to_betting(random.choice(games or ["poker", "blackjack"]) if switch or len(games) == 1 else None)
+        to_betting(
+            seat, random.choice(games or ["poker", "blackjack"]) if switch or len(games) == 1 else None
+        )
     if random.random() < 0.2:
         seat.press(*[random.choice(("KEY4", "KEY5", "KEY5"))] * random.randint(1, 5))
-    if seat.deal() == "holding":
+    if deal(seat) == "holding":
         _play_poker(seat, sensibly=bool(wanted) or random.random() < 0.7)
     else:
         _play_blackjack(seat, chase=bool(wanted) or random.random() < 0.3)
-    seat.finish_round()
+    finish_round(seat)
 
 
-def play_on_a_low_bank(seat: Ht113raSeat) -> None:
+def play_on_a_low_bank(seat: Seat) -> None:
     """Loses on purpose, and then stakes all that is left, which leaves nothing for side bets."""
-    seat.to_betting("blackjack")
+    to_betting(seat, "blackjack")
     bank = seat["bank"] or 0
     if bank < MAX_BET:
-        seat.set_bet(bank)
+        set_bet(seat, bank)
         seat.press("KEY5")
     if seat["bet"] != MAX_BET - 1:
-        seat.set_bet(MAX_BET - 1)  # which does not divide 2000, so some is left over
-    seat.deal()
+        set_bet(seat, MAX_BET - 1)  # which does not divide 2000, so some is left over
+    deal(seat)
     for _ in range(_MAX_MOVES):
         if seat.screen == "move":
             seat.press("DEAL")
-    seat.finish_round()
+    finish_round(seat)
 
 
-def _stray_key(seat: Ht113raSeat) -> None:
+def _stray_key(seat: Seat) -> None:
     if seat.screen not in BETWEEN_ROUNDS and seat.random.random() < 0.04:
         seat.press(seat.random.choice((*GAME_KEYS, "MUTE")))
 
 
-def _play_blackjack(seat: Ht113raSeat, *, chase: bool) -> None:
+def _play_blackjack(seat: Seat, *, chase: bool) -> None:
     """To `chase` is to go for the bonuses on three and five cards."""
     random = seat.random
     for _ in range(_MAX_MOVES):
         _stray_key(seat)
         if seat.screen != "move":
             return
-        cards = seat.hand
+        cards = hand_in_play(seat)
         keys = [key for key, offer in SIDE_BET_KEYS.items() if offer in seat["offers"]]
         if keys and random.random() < 0.7:
             seat.press(keys[0] if chase else random.choice(keys))
@@ -75,14 +87,16 @@ def _play_blackjack(seat: Ht113raSeat, *, chase: bool) -> None:
             seat.press("DEAL" if total(cards) < random.randint(11, 19) else "KEY4")
 
 
-def _play_poker(seat: Ht113raSeat, *, sensibly: bool) -> None:
+def _play_poker(seat: Seat, *, sensibly: bool) -> None:
     random = seat.random
-    seat.hold(best_holds(seat["player"]) if sensibly else random.choices(range(1, 6), k=random.randint(0, 5)))
+    hold(
+        seat, best_holds(seat["player"]) if sensibly else random.choices(range(1, 6), k=random.randint(0, 5))
+    )
     _stray_key(seat)
     if seat.screen == "holding":
         seat.press("DEAL")
     for _ in range(_MAX_MOVES):
         _stray_key(seat)
-        if seat.screen != "won" or random.random() < 0.4 or seat.double_up() != "guessing":
+        if seat.screen != "won" or random.random() < 0.4 or double_up(seat) != "guessing":
             return
         seat.press(random.choice(("KEY2", "KEY4")))

@@ -2,9 +2,18 @@
 
 from collections.abc import Sequence
 
-from segbench.cards.deck import COVERED, EMPTY
-from segbench.cards.odds import FIVE_CARDS
-from segbench.cards.poker import strength
+from segbench import shown
+from segbench.cards import COVERED, EMPTY, FIVE_CARDS, strength
+from segbench.devices.ht113ra.picture import highlighted_places
+from segbench.devices.ht113ra.spec.checks import (
+    Round,
+    derail,
+    next_key,
+    require,
+    require_dark,
+    require_no_effect,
+    require_screen,
+)
 from segbench.devices.ht113ra.spec.hands import (
     ACE,
     POKER_RATES,
@@ -14,32 +23,30 @@ from segbench.devices.ht113ra.spec.hands import (
     runs_through_low_ace,
 )
 from segbench.devices.ht113ra.spec.money import MAX_MONEY, Purse
-from segbench.devices.ht113ra.spec.script import Ht113raScript
-from segbench.devices.ht113ra.spec.turn import PLACE_KEYS
-from segbench.observe.fields import shown
+from segbench.devices.ht113ra.spec.terms import PLACE_KEYS, cards_on, hand_of, held_on
 
 SMALL, BIG, TAKE = "KEY2", "KEY4", "KEY5"
 _BLACKJACK_LEGENDS = frozenset({"insurance", "split", "second_hand"})
 
 
 class PokerRound:
-    def __init__(self, script: Ht113raScript) -> None:
+    def __init__(self, script: Round) -> None:
         self._script, self._purse = script, Purse(script, "Poker")
         self._dealt: list[str] = []
 
     def play(self) -> None:
         script = self._script
         cards = self._draw(*self._choose_holds(self._deal()))
-        kind = poker_class(cards)
-        why = [f"poker.{kind}", "poker.low-ace"] if runs_through_low_ace(cards) else [f"poker.{kind}"]
+        kind = self._class_of(cards)
+        why = [f"poker.{kind}"]
         winnings = POKER_RATES[kind] * self._purse.bet
         if not winnings:
             self._lose(why, required=True)
             return
         if script.other_reading("poker-returns-stake"):
             winnings += self._purse.bet
-        script.cue("poker_won", "speech_win")
-        script.permit("good_hand", "score")
+        script.memory.account.cue("poker_won", "speech_win")
+        script.memory.account.permit("good_hand", "score")
         guesses = 0
         while self._wants_to_double(winnings, why, guesses):
             self._purse.stake_winnings("BIG/SMALL", winnings)
@@ -47,111 +54,133 @@ class PokerRound:
             if not right:
                 self._lose([*why, "guess.loses"], required=False)
                 return
-            script.require_screen(why, "won")
-            script.cue("poker_won", "speech_win", required=False)
-            script.permit("score")
+            is_paid = script.after.screen == "betting" and script.alternative("guess.again", "paid_at_once")
+            if not is_paid:
+                require_screen(script, why, "won")
+            script.memory.account.cue("poker_won", "speech_win", required=False)
+            script.memory.account.permit("score")
             guesses += 1
             twice_bet = script.other_reading("guess-pays-twice-bet")
             winnings += 2 * self._purse.bet if twice_bet else winnings
             why = ["money.cap" if winnings > MAX_MONEY else "guess.pays"]
             winnings = min(winnings, MAX_MONEY)
+            if is_paid:
+                break
         self._purse.pay(winnings)
-        script.cue("score", "speech_money_drop")
+        script.memory.account.cue("score", "speech_money_drop")
         self._purse.close(["poker.take"])
+
+    def _class_of(self, cards: tuple[str, ...]) -> str:
+        kind = poker_class(cards)
+        if not runs_through_low_ace(cards):
+            return kind
+        is_straight = "straight" in kind
+        if not self._script.alternative("poker.low-ace", "no_straight" if is_straight else "wraps"):
+            return kind
+        if "flush" in kind:
+            return "flush" if is_straight else "straight-flush"
+        return "nothing" if is_straight else "straight"
 
     def _deal(self) -> tuple[str, ...]:
         script = self._script
-        view = script.require_screen("poker.deal", "holding")
+        view = require_screen(script, "poker.deal", "holding")
         cards = self._five_cards("poker.deal")
         self._purse.count_hand(FIVE_CARDS, strength(cards).name)
-        script.require("poker.deal", "held:", frozenset(), view.held, flow=True)
+        require(script, "poker.deal", "held:", frozenset(), held_on(view), flow=True)
         self._purse.check_in_round(self._purse.stake_clauses)
         self._take_new(cards, [])
         self._check_glass(cards)
-        script.cue("good_hand" if POKER_RATES[poker_class(cards)] else "prompt")
+        script.memory.account.cue("good_hand" if POKER_RATES[poker_class(cards)] else "prompt")
         if runs_through_low_ace(cards):
-            script.account.required -= {"good_hand", "prompt"}
-            script.permit("good_hand")
+            script.memory.account.required -= {"good_hand", "prompt"}
+            script.memory.account.permit("good_hand")
         return cards
 
     def _choose_holds(self, cards: tuple[str, ...]) -> tuple[tuple[str, ...], frozenset[str]]:
         script, held = self._script, frozenset[str]()
         while True:
-            if held or script.after.highlighted:
-                script.observe("poker.highlight", "highlighted:", held, script.after.highlighted)
-            script.require_dark({"double", "win"}, [script.after])
-            key = script.next_key()
+            if held or highlighted_places(script.after.lit):
+                script.observe("poker.highlight", "highlighted:", held, highlighted_places(script.after.lit))
+            require_dark(script, {"double", "win"}, [script.after])
+            key = next_key(script)
             if key == "DEAL":
                 return cards, held
             if key not in PLACE_KEYS:
-                script.require_no_effect(key, "keys.no-job")
+                require_no_effect(script, "keys.no-job")
                 continue
-            clause = "poker.release" if key[-1] in held else "poker.hold"
+            if key[-1] in held and script.alternative("poker.release", "stays"):
+                require_no_effect(script, "poker.release", credit=False)
+                continue
+            clause = "poker.hold"
             held ^= {key[-1]}
-            view = script.require_screen(clause, "holding")
-            script.require(clause, "held:", held, view.held, flow=True)
-            script.require("display.cards", "the hand", cards, view.hand("player"))
+            view = require_screen(script, clause, "holding")
+            require(script, clause, "held:", held, held_on(view), flow=True)
+            require(script, "display.cards", "the hand", cards, (view["player"] or ()))
             self._purse.check_in_round([clause])
             self._check_glass(cards)
 
     def _draw(self, first: tuple[str, ...], held: frozenset[str]) -> tuple[str, ...]:
         script = self._script
         if script.after.screen == "holding":
-            script.derail("poker.draw", "the hand drawn and settled", str(script.after), flow=True)
+            derail(script, "poker.draw", "the hand drawn and settled", str(script.after), flow=True)
         cards = self._five_cards("poker.draw")
         kept = [card for place, card in zip("12345", first, strict=True) if place in held]
         may_repeat = script.turn.stacked or script.turn.spells_of("shuffling")
         for place, old, new in zip("12345", first, cards, strict=True):
             if (new != old) if place in held else (new == old and not may_repeat):
                 expected = f"{old} {'kept' if place in held else 'replaced'}"
-                script.derail("poker.draw", expected, shown(cards), flow=True)
+                derail(script, "poker.draw", expected, shown(cards), flow=True)
         self._take_new([card for place, card in zip("12345", cards, strict=True) if place not in held], kept)
         self._check_glass(first, cards)
         for view in script.turn.views:
-            if view.screen == "dealing" and not set(kept) <= set(view.cards) and view.cards:
+            if view.screen == "dealing" and not set(kept) <= set(cards_on(view)) and cards_on(view):
                 script.depart("poker.draw", f"{shown(tuple(kept))} left in place", str(view), view)
         return cards
 
     def _wants_to_double(self, winnings: int, why: list[str], guesses: int) -> bool:
         script = self._script
-        view = script.require_screen(why, "won")
-        script.require(why, f"on a bet of {self._purse.bet}, winnings of", winnings, view.win)
+        view = require_screen(script, why, "won")
+        require(script, why, f"on a bet of {self._purse.bet}, winnings of", winnings, view["win"])
         script.credit("display.win")
         while True:
             script.observe_flashing("display.double-up", "double")
-            key = script.next_key()
+            key = next_key(script)
             if key == TAKE:
                 return False
             if key not in ("KEY3", "KEY4"):
-                script.require_no_effect(key, "keys.void-poker" if key in PLACE_KEYS else "keys.no-job")
-            elif (key == "KEY4") == script.other_reading("double-up-on-key4"):
-                script.require_screen("guess.again" if guesses else "guess.start", "guessing")
-                script.require("guess.start", "winnings at stake of", winnings, script.after.win)
-                return True
+                require_no_effect(script, "keys.void-poker" if key in PLACE_KEYS else "keys.no-job")
+            elif (key == "KEY4") != script.other_reading("double-up-on-key4"):
+                require_no_effect(script, "keys.void-poker")
+            elif guesses and not script.turn.moved and script.alternative("guess.again", "refused"):
+                require_no_effect(script, "guess.again", credit=False)
             else:
-                script.require_no_effect(key, "keys.void-poker")
+                require_screen(script, ["guess.start", *["guess.again"] * bool(guesses)], "guessing")
+                require(script, "guess.start", "winnings at stake of", winnings, script.after["win"])
+                return True
 
     def _guess(self) -> tuple[bool, list[str]]:
         script = self._script
-        row = script.after.cards
-        script.require("guess.start", "the fifth card", (COVERED,), row[4:])
-        script.require(
-            "guess.four-cards", "the cards", tuple(sorted(self._dealt[-4:])), tuple(sorted(row[:4]))
+        row = cards_on(script.after)
+        require(script, "guess.start", "the fifth card", (COVERED,), row[4:])
+        require(
+            script, "guess.four-cards", "the cards", tuple(sorted(self._dealt[-4:])), tuple(sorted(row[:4]))
         )
-        script.require_dark(_BLACKJACK_LEGENDS | {f"hold{place}" for place in "12345"}, [script.after])
-        script.cue("prompt", required=False)
-        script.drew(None, row[:4])
-        script.account.required -= {"deal", "speech_deal"}  # it may count as dealt only when turned up
-        drawing = script.account
-        while (key := script.next_key()) not in (SMALL, BIG):
-            script.require_no_effect(key, "keys.void-poker" if key in PLACE_KEYS else "keys.no-job")
-        script.permit("deal", "speech_deal")
+        require_dark(script, _BLACKJACK_LEGENDS | {f"hold{place}" for place in "12345"}, [script.after])
+        script.memory.account.cue("prompt", required=False)
+        script.memory.account.drew(None, row[:4])
+        script.memory.account.required -= {"deal", "speech_deal"}  # it may count as dealt only when turned up
+        drawing = script.memory.account
+        while (key := next_key(script)) not in (SMALL, BIG):
+            require_no_effect(script, "keys.void-poker" if key in PLACE_KEYS else "keys.no-job")
+        script.memory.account.permit("deal", "speech_deal")
         why = ["guess.big" if key == BIG else "guess.small"]
-        turned = [view.cards for view in script.turn.views if view.cards[4:] and view.cards[4] in RANK]
+        turned = [
+            cards_on(view) for view in script.turn.views if cards_on(view)[4:] and cards_on(view)[4] in RANK
+        ]
         if not turned:
-            script.derail(why, "the fifth card turned up", str(script.after), flow=True)
+            derail(script, why, "the fifth card turned up", str(script.after), flow=True)
         card = turned[0][4]
-        script.require("display.cards", "the cards", (*row[:4], card), turned[-1], flow=True)
+        require(script, "display.cards", "the cards", (*row[:4], card), turned[-1], flow=True)
         drawing.draws[-1] = (card, row[:4])
         self._dealt.append(card)
         if RANK[card] == 7:
@@ -162,17 +191,17 @@ class PokerRound:
 
     def _lose(self, why: list[str], *, required: bool) -> None:
         script = self._script
-        script.cue("poker_lost", "speech_lose", required=required)
+        script.memory.account.cue("poker_lost", "speech_lose", required=required)
         self._purse.close(why)
-        results = tuple(spell[-1].result for spell in script.turn.spells_of("result"))
+        results = tuple(spell[-1]["result"] for spell in script.turn.spells_of("result"))
         script.observe(
             "display.win" if set(results) - {"lose"} else "display.results", "a result of", ("lose",), results
         )
 
     def _five_cards(self, clause: str) -> tuple[str, ...]:
-        cards = self._script.turn.hand("player")
+        cards = hand_of(self._script.turn, "player")
         if len(cards) != 5 or not all(card in RANK for card in cards):
-            self._script.derail(clause, "five cards face up", shown(cards), flow=True)
+            derail(self._script, clause, "five cards face up", shown(cards), flow=True)
         self._script.credit(clause)
         return cards
 
@@ -180,23 +209,23 @@ class PokerRound:
         """In the order in which they appeared, which BIG/SMALL depends on."""
         table, order = list(kept), cards
         if not self._script.turn.stacked:  # a stacked card may be one that is on show already
-            order = in_order_of_arrival(cards, [view.hand("player") for view in self._script.turn.views])
+            order = in_order_of_arrival(cards, [(view["player"] or ()) for view in self._script.turn.views])
         for card in order:
-            self._script.drew(card, table)
+            self._script.memory.account.drew(card, table)
             table.append(card)
             self._dealt.append(card)
 
     def _check_glass(self, *rows: Sequence[str]) -> None:
         """Each place shows its own card, old or new, or none."""
         script = self._script
-        views = [view for view in script.turn.views if view.showing]
+        views = [view for view in script.turn.views if view["showing"]]
         for view in views:
-            if view.game != "poker":
+            if view["game"] != "poker":
                 script.depart("game.select", "poker all through the round", str(view), view)
-            elif view.cards and view.showing != "player":
+            elif cards_on(view) and view["showing"] != "player":
                 script.depart("display.legends", "the hand shown as the player's", str(view), view)
-            for place, card in enumerate(view.cards):
+            for place, card in enumerate(cards_on(view)):
                 if card not in (EMPTY, COVERED) and all(card != row[place] for row in rows):
                     script.depart("display.cards", f"{rows[-1][place]} in place {place + 1}", card, view)
         script.credit("display.cards")
-        script.require_dark(_BLACKJACK_LEGENDS, views)
+        require_dark(script, _BLACKJACK_LEGENDS, views)

@@ -1,84 +1,124 @@
 """Directed procedures for the games that need only keys, so that they run on any bench."""
 
+from collections.abc import Callable
+from functools import partial
+
+from segbench import Procedure, Seat
+from segbench.devices.ht113ra.spec import misuse, stacked, switches
 from segbench.devices.ht113ra.spec.deck import MIN_CARDS
 from segbench.devices.ht113ra.spec.money import MAX_BET
+from segbench.devices.ht113ra.spec.moves import deal, finish_round, play_down_to, reach, set_bet, to_betting
 from segbench.devices.ht113ra.spec.play import play_on_a_low_bank
-from segbench.devices.ht113ra.spec.seat import Ht113raSeat
-from segbench.spec.controls import Stuck
-from segbench.turns.seat import LONG_LOOK
 
 _MAX_HANDS = 150
 
 
-def first_game(seat: Ht113raSeat) -> None:
+def first_game(seat: Seat) -> None:
     seat.settle()
-    seat.look(2 * LONG_LOOK)
+    seat.look(7.0)
     seat.press("GAME", "GAME", "DEAL")
     seat.look()
     for game in ("blackjack", "poker"):
-        seat.to_betting(game)
-        seat.deal()
+        to_betting(seat, game)
+        deal(seat)
         seat.look()
-        seat.finish_round()
+        finish_round(seat)
         seat.look()
 
 
-def bet_keys(seat: Ht113raSeat) -> None:
+def bet_keys(seat: Seat) -> None:
     seat.reset()
-    seat.to_betting()
+    to_betting(seat)
     seat.press("KEY4", "KEY4", "KEY4")
-    seat.set_bet(1)
+    set_bet(seat, 1)
     seat.press("KEY1", "KEY2", "KEY3")
-    seat.set_bet(MAX_BET)
+    set_bet(seat, MAX_BET)
     seat.press("KEY5", "KEY5")
-    seat.set_bet(MAX_BET)
+    set_bet(seat, MAX_BET)
     for game in ("blackjack", "poker", "poker"):
-        seat.to_betting(game)
-        seat.deal()
-    seat.to_betting()
+        to_betting(seat, game)
+        deal(seat)
+    to_betting(seat)
     seat.press("KEY4")
-    seat.set_bet(3)
+    set_bet(seat, 3)
     seat.press("GAME", "KEY5", "GAME")
-    seat.deal()
+    deal(seat)
 
 
-def shuffle_threshold(seat: Ht113raSeat) -> None:
+def shuffle_threshold(seat: Seat) -> None:
     for left in (MIN_CARDS, MIN_CARDS - 1):
         for game in ("poker", "blackjack"):
             play_down_to(seat, left)
-            seat.to_betting(game)
-            seat.deal()
+            to_betting(seat, game)
+            deal(seat)
 
 
-def play_down_to(seat: Ht113raSeat, left: int) -> None:
-    """A poker hand takes from 5 to 10 cards, as the player likes."""
-    for _ in range(_MAX_HANDS):
-        now = seat.cards_left()
-        if now == left:
-            return
-        spare = (now if now and now >= MIN_CARDS else 52) - left
-        seat.to_betting("poker")
-        seat.deal()
-        taken = spare if 5 <= spare <= 10 else 5 if 10 < spare < 15 else 10
-        seat.hold(range(1, 11 - taken))
-    raise Stuck("its deck cannot be counted")
-
-
-def side_bets(seat: Ht113raSeat) -> None:
-    seat.to_betting()
-    seat.set_bet(3)
+def side_bets(seat: Seat) -> None:
+    to_betting(seat)
+    set_bet(seat, 3)
     for offer, key in (("insurance", "KEY1"), ("split", "KEY2"), ("double", "KEY3")):
-        seat.reach("move", offer)
+        reach(seat, "move", offer)
         seat.look()
         seat.press(key)
 
 
-def lose_everything(seat: Ht113raSeat) -> None:
+def lose_everything(seat: Seat) -> None:
     seat.reset()
     for _ in range(_MAX_HANDS):
         play_on_a_low_bank(seat)
         if seat.screen == "demo":
             seat.look()
             seat.press("DEAL")
-            seat.deal()
+            deal(seat)
             return
+
+
+_BY_KEYS = (
+    ("a first game", first_game, "power.batteries game display bet.preset deck sound speech"),
+    ("the bet keys", bet_keys, "bet game.keeps-bank"),
+    (
+        "wrong keys",
+        misuse.every_key_on_every_screen,
+        "keys display poker.release sound.wrong-key game.waits",
+    ),
+    ("MUTE", switches.mute, "mute speech.muted"),
+    ("ON/OFF", switches.off_and_on, "power mute"),
+    ("RESET and new batteries", switches.restarts, "reset power.batteries bet.preset deck.first-shuffle"),
+    ("auto-off", switches.auto_off, "power.auto-off power.resume"),
+    ("keys kept down", misuse.keys_kept_down, "keys.held"),
+    ("clumsy keys", misuse.clumsy_keys, "keys"),
+    ("keys in mid-animation", misuse.keys_in_mid_animation, "keys.busy"),
+    ("the shuffle", shuffle_threshold, "deck"),
+    ("side bets", side_bets, "double insurance split display.offers"),
+    ("losing everything", lose_everything, "game.over sound.game-over bet.within-bank"),
+)
+_BY_STACKING = (
+    (
+        "Black Jack hands",
+        stacked.blackjack_branches,
+        "blackjack double insurance split side-bet money deck.as-drawn",
+    ),
+    ("Black Jack for large bets", stacked.blackjack_large_bets, "blackjack money.rounding"),
+    ("poker hands", stacked.poker_classes, "poker sound.good-hand"),
+    ("poker rates", stacked.poker_rates, "poker"),
+    ("BIG and SMALL", stacked.big_and_small, "guess"),
+    ("a short bank", stacked.short_of_money, "side-bet.funds bet.within-bank game.over"),
+    ("carries and the cap", stacked.carries_and_cap, "money"),
+    ("an empty deck", stacked.empty_deck, "deck.refill"),
+)
+
+
+def all_procedures(seat: Seat) -> list[Procedure]:
+    return [
+        *(Procedure(name, aims.split(), partial(_run, seat, run)) for name, run, aims in _BY_KEYS),
+        *(
+            Procedure(name, aims.split(), partial(_run, seat, run), "stacking")
+            for name, run, aims in _BY_STACKING
+        ),
+    ]
+
+
+def _run(seat: Seat, procedure: Callable[[Seat], None]) -> None:
+    procedure(seat)
+    finish_round(seat)
+    seat.look(1.0)

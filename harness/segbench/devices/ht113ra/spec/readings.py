@@ -1,6 +1,6 @@
 """The passages of the datasheet that a good unit may read in either of two ways."""
 
-from segbench.spec.readings import Reading
+from segbench import Reading
 
 READINGS = (
     Reading("bet-wraps", "Bet keys at the limits", "they stop", "they wrap round"),

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from segbench.cards.blackjack import is_natural, total
+from segbench.cards import is_natural, total
+from segbench.devices.ht113ra.spec.checks import (
+    Round,
+)
 from segbench.devices.ht113ra.spec.money import Purse
-from segbench.devices.ht113ra.spec.script import Ht113raScript
 
 
 @dataclass
@@ -16,10 +18,11 @@ class StakedHand:
     clauses: list[str] = field(default_factory=list)  # those that bear on what it pays
     settled: bool = False
     stake_returned: bool = False
+    pays_as_natural: bool = False  # as 21 after a split may
 
 
 class BlackjackShowdown:
-    def __init__(self, script: Ht113raScript, purse: Purse) -> None:
+    def __init__(self, script: Round, purse: Purse) -> None:
         self._script, self._purse = script, purse
         self.clauses: list[str] = []  # the most particular first
         self._results: list[tuple[str, int | None]] = []  # of this turn
@@ -29,36 +32,41 @@ class BlackjackShowdown:
         hand.settled = hand.stake_returned = not plays_on
         self._purse.pay(winnings if plays_on else winnings + hand.stake)
         natural = clause == "blackjack.natural"
-        self._script.cue("natural" if natural else "blackjack_won", "speech_win", "speech_money_drop")
-        self._script.cue("score", required=False)
-        self._script.permit("blackjack_won")
+        self._script.memory.account.cue(
+            "natural" if natural else "blackjack_won", "speech_win", "speech_money_drop"
+        )
+        self._script.memory.account.cue("score", required=False)
+        self._script.memory.account.permit("blackjack_won")
+
+    def win_natural(self, hand: StakedHand) -> None:
+        self.win(hand, hand.stake + self._purse.half_of(hand.stake), "blackjack.natural")
 
     def lose(self, hand: StakedHand, clause: str) -> None:
         self._close(hand, clause, "lose")
-        self._script.cue("blackjack_lost", "speech_lose")
+        self._script.memory.account.cue("blackjack_lost", "speech_lose")
 
     def settle(
         self, hands: Sequence[StakedHand], dealer: Sequence[str], insurance: int, natural: bool
     ) -> None:
         if natural or is_natural(dealer):
-            self._script.permit("natural")
+            self._script.memory.account.permit("natural")
         if insurance and is_natural(dealer):
             self._purse.pay(insurance + sum(hand.stake for hand in hands if not hand.stake_returned))
             self.clauses.insert(0, "insurance.refund")
             self._results.append(("tie", None))
-            self._script.permit("blackjack_lost", "speech_lose", "score", "speech_money_drop")
+            self._script.memory.account.permit("blackjack_lost", "speech_lose", "score", "speech_money_drop")
             return
         for hand in hands:
             if not hand.settled:
                 self._compare(hand, dealer, natural)
         if insurance:
             self.clauses.insert(0, "insurance.lost")
-            self._script.permit("speech_lose")
+            self._script.memory.account.permit("speech_lose")
 
     def _compare(self, hand: StakedHand, dealer: Sequence[str], natural: bool) -> None:
         ours, theirs = total(hand.cards), total(dealer)
-        if natural and not is_natural(dealer):
-            self.win(hand, hand.stake + self._purse.half_of(hand.stake), "blackjack.natural")
+        if (natural or hand.pays_as_natural) and not is_natural(dealer):
+            self.win_natural(hand)
         elif is_natural(dealer) and not natural:
             self.lose(hand, "blackjack.dealer-natural")
         elif theirs > 21:
@@ -72,7 +80,7 @@ class BlackjackShowdown:
         else:
             self._close(hand, "blackjack.tie", "tie")
             self._purse.pay(hand.stake)
-            self._script.permit("speech_money_drop")
+            self._script.memory.account.permit("speech_money_drop")
 
     def _close(self, hand: StakedHand, clause: str, result: str, winnings: int | None = None) -> None:
         hand.settled = True
@@ -84,7 +92,7 @@ class BlackjackShowdown:
         script, expected, self._results = self._script, self._results, []
         seen: list[tuple[str | None, int | None]] = []
         for spell in script.turn.spells_of("result"):
-            last_by_hand = {view.showing: (view.result, view.win) for view in spell}
+            last_by_hand = {view["showing"]: (view["result"], view["win"]) for view in spell}
             seen += last_by_hand.values()
         if not expected and not seen:
             return

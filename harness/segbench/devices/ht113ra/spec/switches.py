@@ -1,38 +1,28 @@
 """Directed procedures for RESET, the batteries, ON/OFF, MUTE and auto-off."""
 
+from segbench import Seat, pace
 from segbench.devices.ht113ra.reader import WAITING
-from segbench.devices.ht113ra.spec.auto_off import EARLIEST_AUTO_OFF, LATEST_AUTO_OFF
-from segbench.devices.ht113ra.spec.seat import Ht113raSeat
-from segbench.devices.ht113ra.spec.turn import GAME_KEYS
-from segbench.turns.turn import SLOWEST_START
+from segbench.devices.ht113ra.spec.moves import (
+    change_batteries,
+    deal,
+    finish_round,
+    reach,
+    set_bet,
+    to_betting,
+)
+from segbench.devices.ht113ra.spec.terms import AUTO_OFF, GAME_KEYS
 
 
-def lcd_test(seat: Ht113raSeat) -> None:
-    """Goes by time alone, since a glass with a dead segment may never be readable."""
-    unit = seat.unit
-    for held_first, held_second in (("RESET", "ONOFF"), ("ONOFF", "RESET")):
-        seat.look(SLOWEST_START)
-        for act, key in ((unit.hold, held_first), (unit.hold, held_second), (unit.release, "RESET")):
-            act(key)
-            unit.wait(0.3)
-        unit.release("ONOFF")
-        seat.look(1.5)
-        for key in ("DEAL", "MUTE", "ONOFF", "KEY3"):
-            seat.tap(key)
-        seat.look()
-        seat.tap("RESET")
-
-
-def restarts(seat: Ht113raSeat) -> None:
+def restarts(seat: Seat) -> None:
     """From a game in which everything differs from how it starts."""
-    for restart in (seat.reset, seat.change_batteries):
+    for restart in (seat.reset, lambda: change_batteries(seat)):
         for screen in ("holding", "betting"):
-            seat.to_betting("poker")
-            seat.set_bet(4)
-            seat.reach("holding")
+            to_betting(seat, "poker")
+            set_bet(seat, 4)
+            reach(seat, "holding")
             seat.press("KEY1", "KEY5", "MUTE")
             if screen == "betting":
-                seat.to_betting()
+                to_betting(seat)
             else:
                 seat.tap("ONOFF")
             restart()
@@ -40,16 +30,16 @@ def restarts(seat: Ht113raSeat) -> None:
             seat.press("DEAL")
             if screen == "betting":
                 seat.press("KEY4")
-            seat.deal()
-            seat.finish_round()
+            deal(seat)
+            finish_round(seat)
     seat.reset()
     seat.press("GAME", "DEAL")
-    seat.deal()
+    deal(seat)
 
 
-def off_and_on(seat: Ht113raSeat) -> None:
+def off_and_on(seat: Seat) -> None:
     for screen in WAITING:
-        seat.reach(screen)
+        reach(seat, screen)
         if screen in ("demo", "betting", "holding"):
             seat.press({"demo": "GAME", "betting": "KEY5", "holding": "KEY2"}[screen])
         seat.tap("ONOFF")
@@ -59,7 +49,7 @@ def off_and_on(seat: Ht113raSeat) -> None:
         seat.tap("ONOFF")
         seat.look()
     for game in ("blackjack", "poker"):
-        seat.to_betting(game)
+        to_betting(seat, game)
         seat.begin_hand()
         for move in ("DEAL", "KEY4" if game == "blackjack" else "DEAL"):
             seat.tap(move)
@@ -78,32 +68,32 @@ def off_and_on(seat: Ht113raSeat) -> None:
         seat.press("KEY1")
 
 
-def mute(seat: Ht113raSeat) -> None:
+def mute(seat: Seat) -> None:
     seat.reset()
     seat.press("MUTE", "KEY1", "DEAL", "KEY1")
     for screen in ("move", "guessing", "won"):
-        seat.reach(screen)
+        reach(seat, screen)
     seat.tap("ONOFF")
     seat.tap("ONOFF")
     seat.press("KEY1", "MUTE", "KEY1")
-    seat.to_betting("poker")
+    to_betting(seat, "poker")
     for _ in range(2):
         seat.begin_hand()
         seat.tap("DEAL")
         seat.tap("MUTE")
-        seat.to_betting()
+        to_betting(seat)
         seat.press("KEY1")
 
 
-def auto_off(seat: Ht113raSeat) -> None:
+def auto_off(seat: Seat) -> None:
     for screen in ("demo", "betting", "move", "won"):
-        seat.reach(screen)
+        reach(seat, screen)
         if screen == "betting":  # each key must start the two minutes afresh
             for key in ("KEY5", "GAME"):
-                seat.look(0.8 * EARLIEST_AUTO_OFF)
+                seat.look(0.8 * AUTO_OFF.earliest)
                 seat.press(key)
         for _ in range(2 if screen == "move" else 1):
-            seat.look(LATEST_AUTO_OFF + 2)
+            seat.look(AUTO_OFF.latest + 2)
             if seat.screen == "off":
                 seat.tap("DEAL")
                 seat.look(1.0)

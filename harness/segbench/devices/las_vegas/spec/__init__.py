@@ -3,20 +3,14 @@
 from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
+from segbench import RESET, Procedure, Script, Seat, Setup, TurnSpec
 from segbench.devices.las_vegas.spec.clauses import CLAUSES, READINGS
 from segbench.devices.las_vegas.spec.lobby import Lobby
-from segbench.devices.las_vegas.spec.monitor import LasVegasMonitor
 from segbench.devices.las_vegas.spec.play import play_a_hand
 from segbench.devices.las_vegas.spec.players import Players
 from segbench.devices.las_vegas.spec.procedures import Procedures
 from segbench.devices.las_vegas.spec.stacked import StackedDeals
-from segbench.spec.event_assembler import Setup
-from segbench.spec.scoreboard import Scoreboard
-from segbench.spec.spec import Monitor, Procedure
-from segbench.turns.script import Script
-from segbench.turns.seat import Seat
-from segbench.turns.spec import TurnSpec
-from segbench.turns.turn import RESET
+from segbench.devices.las_vegas.spec.watches import FullDeck, HeldDisc
 
 
 class LasVegasSpec(TurnSpec[None]):
@@ -27,15 +21,14 @@ class LasVegasSpec(TurnSpec[None]):
     BETWEEN_ROUNDS = ("title", "wallet", "choosing")
     HAND_SCREENS = ("betting",)
     HELD_SCREENS = ("viewing",)
+    PASSING_SCREENS = ("redrawing",)
+    PARTS = (FullDeck, HeldDisc)
 
     def follow(self, script: Script[None]) -> None:
         Lobby(script).follow()
 
     def follow_restart(self, script: Script[None]) -> None:
         script.require_after("reset.title" if script.turn.key == RESET else "reset.batteries", screen="title")
-
-    def monitor(self, setup: Setup, scoreboard: Scoreboard) -> Monitor:
-        return LasVegasMonitor(setup, scoreboard, self)
 
     def not_applicable(self, setup: Setup) -> frozenset[str]:
         return frozenset(() if setup.sounds else ("blackjack.buzz", "sound.pattern"))

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from segbench import Clauses
 from segbench.devices.las_vegas.reader import DEALER, PLAYERS, SEATS
 from segbench.devices.las_vegas.spec.keypads import Keypads
 from segbench.devices.las_vegas.spec.reel import card_count, has_result
 from segbench.devices.las_vegas.spec.table import LasVegasTable
-from segbench.turns.script import Clauses
 
 MAX_BET = 99
 MANY_RAISES = 5  # more than a house with a limit allows

@@ -2,15 +2,13 @@
 
 from collections.abc import Sequence
 
-from segbench.cards.blackjack import hard_total, has_ace, is_natural, total
-from segbench.cards.odds import blackjack_opening
+from segbench import Clauses, shown
+from segbench.cards import blackjack_opening, hard_total, has_ace, is_natural, total
 from segbench.devices.las_vegas.reader import DEALER, PLACES, PLAYERS
 from segbench.devices.las_vegas.spec.clauses import DEALER_HITS_SOFT_17, NATURAL_PAYS_3_TO_2
 from segbench.devices.las_vegas.spec.keypads import DOUBLE, HIT, STAND, Keypads
 from segbench.devices.las_vegas.spec.table import FACE_AT, LasVegasTable
 from segbench.devices.las_vegas.spec.tallies import FIRST_TWO_CARDS
-from segbench.observe.fields import shown
-from segbench.turns.script import Clauses
 
 MAX_BET, DOUBLING_TOTALS = 999, (9, 10, 11)
 

@@ -4,10 +4,9 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from segbench.cards.deck import COVERED, EMPTY
+from segbench import Script, Turn
+from segbench.cards import COVERED, EMPTY
 from segbench.devices.las_vegas.reader import SEATS
-from segbench.turns.script import Script
-from segbench.turns.turn import Turn
 
 ANY_FACE = "??"
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from segbench.cards.deck import RANKS
+from segbench.cards import RANKS
 
 # The dealer's down and up cards / P1's two / P2's two, if he plays / later cards: Hit, Stand and Double.
 BLACKJACK = (

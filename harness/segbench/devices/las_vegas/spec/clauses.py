@@ -1,8 +1,6 @@
 """Every testable statement of the manual, and the assumptions that we add to it. Ids are stable."""
 
-from segbench.spec.readings import Reading
-from segbench.spec.record import Clause
-from segbench.turns.clauses import common_clauses
+from segbench import Clause, Reading, common_clauses
 
 # After an id, A marks an assumption of ours and S a hand too rare to wait for without stacking.
 _SECTIONS = {

@@ -2,13 +2,12 @@
 
 from collections.abc import Collection
 
-from segbench.cards.poker import strength
+from segbench import Clauses, shown
+from segbench.cards import strength
 from segbench.devices.las_vegas.reader import PLAYERS
 from segbench.devices.las_vegas.spec.reel import Reel
 from segbench.devices.las_vegas.spec.table import LasVegasTable
 from segbench.devices.las_vegas.spec.tallies import FIRST_LOOK
-from segbench.observe.fields import shown
-from segbench.turns.script import Clauses
 
 DIGITS = tuple("0123456789")
 KEYS = (*DIGITS, "CLEAR", "ENTER", "DROP", "VIEW")

@@ -1,12 +1,12 @@
 """What happens between hands: the title, the wallets, choosing a game, and going bankrupt."""
 
+from segbench import Clauses, Script
 from segbench.devices.las_vegas.reader import PLAYERS, SEATS
 from segbench.devices.las_vegas.spec.blackjack import Blackjack
 from segbench.devices.las_vegas.spec.keypads import DEALERS_CHOICE, DIGITS, GAME_OF_KEY, SAME_GAME, Keypads
 from segbench.devices.las_vegas.spec.poker import Poker
 from segbench.devices.las_vegas.spec.table import BARE, MAX_IN_A_WALLET, LasVegasTable
 from segbench.devices.las_vegas.spec.tallies import TITLES
-from segbench.turns.script import Clauses, Script
 
 _NO_CARDS = dict.fromkeys(SEATS, ())
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from segbench.cards.blackjack import hard_total, total
+from segbench.cards import hard_total, total
 from segbench.devices.las_vegas.reader import PLAYERS
 from segbench.devices.las_vegas.spec.keypads import DIGITS, KEYS
 from segbench.devices.las_vegas.spec.players import AMPLE, Players

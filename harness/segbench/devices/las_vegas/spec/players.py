@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
+from segbench import Seat, Stuck
 from segbench.devices.las_vegas.reader import PLAYERS
 from segbench.devices.las_vegas.spec.keypads import DEALERS_CHOICE, DOUBLE, GAME_OF_KEY, HIT, SAME_GAME, STAND
-from segbench.spec.controls import Stuck
-from segbench.turns.seat import Seat
 
 AMPLE, ENOUGH = 5000, 1000  # a wallet to sit down with, and one that is good for another hand
 IN_A_HAND = ("betting", "hitting", "discarding")

@@ -1,15 +1,13 @@
 """One hand of stud or draw, from the ante to the pot."""
 
-from segbench.cards.deck import EMPTY
-from segbench.cards.odds import two_card_kind
-from segbench.cards.poker import strength
+from segbench import Clauses
+from segbench.cards import EMPTY, strength, two_card_kind
 from segbench.devices.las_vegas.reader import DEALER
 from segbench.devices.las_vegas.spec.betting import BettingRound, drop
 from segbench.devices.las_vegas.spec.keypads import Keypads
 from segbench.devices.las_vegas.spec.showdown import Showdown
 from segbench.devices.las_vegas.spec.table import LasVegasTable
 from segbench.devices.las_vegas.spec.tallies import FIRST_UP_CARDS
-from segbench.turns.script import Clauses
 
 DOWN, UP = True, False
 STREETS = {

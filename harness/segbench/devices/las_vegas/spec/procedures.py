@@ -1,9 +1,9 @@
 """Directed play that needs only keys. It holds no expected results: the monitor works those out."""
 
+from segbench import Procedure
 from segbench.devices.las_vegas.reader import PLAYERS
 from segbench.devices.las_vegas.spec.keypads import DOUBLE, HIT, KEYS, STAND
 from segbench.devices.las_vegas.spec.players import Players
-from segbench.spec.spec import Procedure
 
 _MAX_TRIES = 12
 _RAISES = 20  # more than a nibble counts

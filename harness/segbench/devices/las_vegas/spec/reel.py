@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from segbench.cards.deck import COVERED, EMPTY
+from segbench import Turn, View
+from segbench.cards import COVERED, EMPTY
 from segbench.devices.las_vegas.reader import SEATS
-from segbench.turns.turn import Turn, View
 
 
 def has_result(view: View) -> bool:

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from segbench.cards.poker import ACE, JACK, KING, QUEEN, VALUE, Strength, strength
+from segbench.cards import VALUE, Strength, strength
+from segbench.cards.poker import ACE, JACK, KING, QUEEN
 from segbench.devices.las_vegas.reader import DEALER, PLAYERS, SEATS
 from segbench.devices.las_vegas.spec.clauses import ONE_WINNER_TAKES_TIE
 from segbench.devices.las_vegas.spec.table import FACE_AT, LasVegasTable

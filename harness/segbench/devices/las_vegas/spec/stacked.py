@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import cycle
 
-from segbench.cards.deck import SUITS
+from segbench import Procedure
+from segbench.cards import SUITS
 from segbench.devices.las_vegas.reader import PLAYERS
 from segbench.devices.las_vegas.spec import cases
 from segbench.devices.las_vegas.spec.players import Players
-from segbench.spec.spec import Procedure
 
 _MOVES = {"H": "hit", "S": "stand", "D": "double"}
 _BETS = (7, 10, 25, 3, 99, 101)

@@ -6,13 +6,11 @@ The rules say what is due. At each moment every field is compared, so whatever t
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from segbench.cards.deck import COVERED, EMPTY
+from segbench import Clauses, Script, View, shown
+from segbench.cards import COVERED, EMPTY
 from segbench.devices.las_vegas.reader import PLAYERS, SEATS
 from segbench.devices.las_vegas.spec.cards import ANY_FACE, Card, Rows
 from segbench.devices.las_vegas.spec.reel import Reel
-from segbench.observe.fields import shown
-from segbench.turns.script import Clauses, Script
-from segbench.turns.turn import View
 
 MAX_IN_A_WALLET = 99_999
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from segbench.cards.odds import BLACKJACK_OPENINGS, FIVE_CARDS, TWO_CARDS
+from segbench.cards import BLACKJACK_OPENINGS, FIVE_CARDS, TWO_CARDS
 
 TITLES = {
     "stud5": "Five-card stud",

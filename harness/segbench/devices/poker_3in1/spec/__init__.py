@@ -1,37 +1,49 @@
 """The manual of 3 in 1 Poker as an executable spec. See docs/devices/poker-3in1-spec.md."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
+from segbench import MuteKey, OnOffKey, Procedure, Restart, Script, Seat, Setup, TurnSpec, View
 from segbench.devices.poker_3in1.spec import terms
 from segbench.devices.poker_3in1.spec.caribbean import follow_caribbean
-from segbench.devices.poker_3in1.spec.clauses import CLAUSES, READINGS, clauses_lacking
+from segbench.devices.poker_3in1.spec.clauses import CLAUSES, READINGS
+from segbench.devices.poker_3in1.spec.count import CountWatch
 from segbench.devices.poker_3in1.spec.gambler import Gambler
 from segbench.devices.poker_3in1.spec.holdem import follow_holdem
 from segbench.devices.poker_3in1.spec.let_it_ride import follow_let_it_ride
-from segbench.devices.poker_3in1.spec.light import LINE
+from segbench.devices.poker_3in1.spec.light import LINE, LightWatch
 from segbench.devices.poker_3in1.spec.menu import follow_menu
-from segbench.devices.poker_3in1.spec.monitor import Poker3in1Monitor
 from segbench.devices.poker_3in1.spec.procedures import game_procedures
+from segbench.devices.poker_3in1.spec.speaker import SpeakerWatch
 from segbench.devices.poker_3in1.spec.stacked import stacked_procedures
 from segbench.devices.poker_3in1.spec.steering import play_towards
 from segbench.devices.poker_3in1.spec.switches import switch_procedures
 from segbench.devices.poker_3in1.spec.table import Memory, Poker3in1Table
 from segbench.devices.poker_3in1.spec.terms import CARIBBEAN, GAMES, HOLDEM, LET_IT_RIDE, House
-from segbench.spec.event_assembler import Setup
-from segbench.spec.scoreboard import Scoreboard
-from segbench.spec.spec import Monitor, Procedure
-from segbench.turns.script import Script
-from segbench.turns.seat import Seat
-from segbench.turns.spec import TurnSpec
-from segbench.turns.turn import View
 
+_MOVE_THAT_DOES_NOT_SHOW = {HOLDEM.name: terms.CHECK, LET_IT_RIDE.name: terms.RIDE}
 _RULES = {HOLDEM: follow_holdem, CARIBBEAN: follow_caribbean, LET_IT_RIDE: follow_let_it_ride}
 
 
 class Poker3in1Spec(TurnSpec[Memory]):
     CLAUSES = CLAUSES
     READINGS = READINGS
+    PARTS = (
+        Restart({"screen": "menu", "game": HOLDEM.name}, batteries="power.restart", reset="power.restart"),
+        OnOffKey(terms.ONOFF, off="power.off", on="power.on", stays_off="power.stays-off"),
+        terms.SLEEP,
+        MuteKey(
+            terms.SOUND,
+            silences="sound.off",
+            resumes="sound.on",
+            at_start="sound.at-start",
+            through_sleep="sound.through-sleep",
+        ),
+        CountWatch,
+        LightWatch,
+        SpeakerWatch,
+    )
+    FIELDS = ("sound_on",)
     HOUSE: ClassVar[House] = House()
     PLAY_KEYS = terms.GAME_KEYS
     BETWEEN_ROUNDS = ("menu", "bet", "deal")
@@ -59,11 +71,23 @@ class Poker3in1Spec(TurnSpec[Memory]):
     def new_memory(self) -> Memory:
         return Memory()
 
-    def monitor(self, setup: Setup, scoreboard: Scoreboard) -> Monitor:
-        return Poker3in1Monitor(setup, scoreboard, self, self.HOUSE)
+    def may_take_unseen(self, view: View, key: str) -> bool:
+        """A free move, made just as its choice comes, may leave no mark of either on the glass."""
+        return view.screen in ("dealing", "computer") and key == _MOVE_THAT_DOES_NOT_SHOW.get(view["game"])
 
-    def not_applicable(self, setup: Setup) -> frozenset[str]:
-        return clauses_lacking({"light": LINE in setup.lines, "sound.effects": bool(setup.sounds)})
+    def not_applicable(self, setup: Setup) -> Iterator[str]:
+        if LINE not in setup.lines:
+            yield "light"
+        if not setup.sounds:
+            yield "sound.effects"
+
+    def unobservable(self, setup: Setup) -> Iterator[str]:
+        if not setup.has_tones:
+            yield "menu.music"
+        if not (setup.has_keys and setup.has_tones):
+            yield "sound"
+        if LINE in setup.unseen_lines:
+            yield "light"
 
     def procedures(self, seat: Seat) -> Sequence[Procedure]:
         gambler = Gambler(seat)

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from segbench.cards.odds import FIVE_CARDS
-from segbench.cards.poker import ACE, KING, Strength, strength
+from segbench.cards import FIVE_CARDS, Strength, strength
+from segbench.cards.poker import ACE, KING
 from segbench.devices.poker_3in1.spec.clauses import NO_QUALIFY_PAYS_150
 from segbench.devices.poker_3in1.spec.settlement import paid_out, settle
 from segbench.devices.poker_3in1.spec.table import Poker3in1Table, faces, low_ace

@@ -1,11 +1,6 @@
 """Every testable statement of the manual, and the assumptions that we add to it. Ids are stable."""
 
-from collections.abc import Mapping
-
-from segbench.spec.readings import Reading
-from segbench.spec.record import assumed, stated
-from segbench.spec.spec import is_under
-from segbench.turns.clauses import common_clauses
+from segbench import Reading, assumed, common_clauses, stated
 
 _FEATURES, _BUTTONS, _ALL_GAMES = "Game features", "Button description", "All three games"
 _HOLDEM, _CARIBBEAN, _RIDE = "Texas Hold'em", "Caribbean Stud", "Let It Ride"
@@ -130,9 +125,3 @@ CLAUSES = (
     stated("ride.straight-flush", _RIDE, "A straight flush pays 200-1.", rare=True),
     stated("ride.royal-flush", _RIDE, "A royal flush pays 1000-1.", rare=True),
 )
-
-
-def clauses_lacking(has_what_it_needs: Mapping[str, bool]) -> frozenset[str]:
-    """The ids under each prefix that is given as False."""
-    lacking = [prefix for prefix, has in has_what_it_needs.items() if not has]
-    return frozenset(each.id for each in CLAUSES if any(is_under(each.id, prefix) for prefix in lacking))

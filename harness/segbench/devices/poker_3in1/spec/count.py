@@ -1,49 +1,53 @@
 """Judges a count as it runs. One that goes wrong may never end, and a hand is judged only once it has."""
 
-from segbench.devices.poker_3in1.spec.terms import TIE
-from segbench.spec.scoreboard import Scoreboard
-from segbench.turns.turn import SLOWEST_RESPONSE, View
+import math
+
+from segbench import Press, View, Watch, pace
+from segbench.devices.poker_3in1.spec.terms import TAKE, TIE, House
 
 
-class CountWatch:
-    def __init__(self, scoreboard: Scoreboard, largest_bank: int) -> None:
-        self._scoreboard, self._largest_bank = scoreboard, largest_bank
-        self._view = View()
-        self._start: View | None = None  # the last picture before the bank began to move
-        self._given_up = False
-        self._empty_by: float | None = None
+class CountWatch(Watch):
+    """`due` is when TAKE must have emptied the pot."""
+
+    due = math.inf
+    _start: View | None = None  # the last picture before the bank began to move
+    _given_up = _slept = False
 
     def pass_time(self, t: float) -> None:
-        if self._empty_by is not None and t > self._empty_by:
-            self._violated("result.take", "an empty pot after TAKE")
+        self._violated("result.take", "an empty pot after TAKE")
 
     def see(self, view: View) -> None:
-        self._view, start = view, self._start
+        start, slept, self._slept = self._start, self._slept, False
         if view.screen == "result":  # the pot is empty, and must stay so
-            self._empty_by = None
+            self.due = math.inf
+        elif view.screen == "off" and start:
+            self._slept, self.due = True, math.inf
         elif view.screen != "counting":
-            self._start, self._empty_by, self._given_up = None, None, False
-        elif start is None or view["bank"] == start["bank"]:
+            self._start, self.due, self._given_up = None, math.inf, False
+        elif start is None or (view["bank"] == start["bank"] and not slept):
             self._start = view
-        elif view["bank"] < self._largest_bank:
+        elif view["bank"] < House.largest_bank:
             left = start["pot"] - (view["bank"] - start["bank"])
             if abs(view["pot"] - left) > 1:  # the two need not be redrawn together
-                self._violated("result.counts", f"pot {max(left, 0)} beside bank {view['bank']}")
+                clause = "sleep.resume" if slept else "result.counts"
+                self._violated(clause, f"pot {max(left, 0)} beside bank {view['bank']}")
 
-    def expect_take(self, t: float | None) -> None:
-        """Given the time of a sure TAKE; or None, for any other key."""
-        if t is None or self._view.screen != "counting":
-            self._empty_by = None
-        elif self._empty_by is None:
-            self._empty_by = t + SLOWEST_RESPONSE
+    def press(self, press: Press) -> None:
+        if not (press.is_sure and TAKE in press.keys and self.is_on and self.view.screen == "counting"):
+            self.due = math.inf
+        else:
+            self.due = min(self.due, press.t + pace.SLOWEST_RESPONSE)
 
-    def give_up(self) -> None:
-        """Until the next count."""
-        self._given_up, self._empty_by = self._view.screen == "counting", None
+    def stacked(self, t: float, name: str, value: str) -> None:
+        if name != "card":
+            self.stop(t)
+
+    def stop(self, t: float) -> None:
+        """Gives up until the next count."""
+        self._given_up, self.due = self.view.screen == "counting", math.inf
 
     def _violated(self, clause: str, expected: str) -> None:
-        view = self._view
+        view = self.view
         if not self._given_up:
-            finding = view.finding(expected, f"pot {view['pot']}")
-            self._scoreboard.violated("result.tie" if view["result"] == TIE else clause, finding)
-        self.give_up()
+            self.violated("result.tie" if view["result"] == TIE else clause, expected, f"pot {view['pot']}")
+        self.stop(view.t)

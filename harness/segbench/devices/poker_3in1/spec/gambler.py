@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from segbench import Seat, Stuck, pace
 from segbench.devices.poker_3in1.spec.terms import (
     ANTE,
     BET,
@@ -19,9 +20,6 @@ from segbench.devices.poker_3in1.spec.terms import (
     TAKE,
     Game,
 )
-from segbench.spec.controls import Stuck
-from segbench.turns.seat import Seat
-from segbench.turns.turn import LONGEST_ANIMATION, SLOWEST_RESPONSE, SLOWEST_START
 
 # The keys to try at a choice, until one is accepted.
 Style = Callable[[], Sequence[str]]
@@ -47,19 +45,19 @@ class Gambler:
         try:
             self.seat.change_batteries()
         except Stuck:  # it may be waiting for ON/OFF; let the monitor make sure that it is not just slow
-            self.seat.look(2 * SLOWEST_START)
+            self.seat.look(2 * pace.SLOWEST_START)
         self.awake()
 
     def awake(self) -> str:
         if self.seat.screen == "off":
-            self.seat.wait_until(lambda: self.seat.screen != "off", SLOWEST_RESPONSE)
+            self.seat.wait_until(lambda: self.seat.screen != "off", pace.SLOWEST_RESPONSE)
         if self.seat.screen == "off":
             self.seat.begin(ONOFF)
         return self.seat.settle()
 
     def turn_off_and_on(self) -> None:
         self.seat.begin(ONOFF)
-        self.seat.look(2 * SLOWEST_RESPONSE)
+        self.seat.look(2 * pace.SLOWEST_RESPONSE)
         self.awake()
 
     def to_menu(self) -> None:
@@ -100,7 +98,7 @@ class Gambler:
         seat.begin(key)
         if seat.state == before:
             return False
-        seat.wait_until(lambda: seat["ready"] or seat.screen in ("counting", "off"), LONGEST_ANIMATION)
+        seat.wait_until(lambda: seat["ready"] or seat.screen in ("counting", "off"), pace.LONGEST_ANIMATION)
         if take or seat.screen != "counting":
             self.take()
             seat.settle()

@@ -5,13 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NoReturn
 
-from segbench.cards.odds import TWO_CARDS, two_card_kind
+from segbench import View, shown
+from segbench.cards import TWO_CARDS, two_card_kind
 from segbench.devices.poker_3in1.spec.settlement import settle
 from segbench.devices.poker_3in1.spec.table import Memory, Poker3in1Table, faces, low_ace
 from segbench.devices.poker_3in1.spec.terms import ANTE, CALL, CHECK, DEAL, DEALER, FOLD, PLAYER, RAISE, TIE
-from segbench.observe.fields import shown
-from segbench.turns.script import Stop
-from segbench.turns.turn import View
 
 BOARD_BY_ROUND = (0, 3, 4, 5)
 _HOLE_CARDS = replace(TWO_CARDS, title="Texas Hold'em: the player's two cards")
@@ -202,4 +200,4 @@ class _Hand:
         if self._moves:
             self._script.derail(clauses, "no more moves", at=self._moves[0])
         settle(self._table, clauses, winner, due)
-        raise Stop
+        self._script.end_round()

@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 
-from segbench.cards.odds import THREE_CARDS
-from segbench.cards.poker import three_card_strength
+from segbench.cards import THREE_CARDS, three_card_strength
 from segbench.devices.poker_3in1.spec.settlement import paid_out, settle
 from segbench.devices.poker_3in1.spec.table import Poker3in1Table, faces, low_ace
 from segbench.devices.poker_3in1.spec.terms import ANTE, DEALER, PLAYER, PULL, RIDE

@@ -1,48 +1,37 @@
 """Judges the backlight against its slide switch."""
 
-from segbench.spec.record import Finding
-from segbench.spec.scoreboard import Scoreboard
-from segbench.turns.turn import SLOWEST_RESPONSE, View
+import math
+
+from segbench import Watch, pace
+from segbench.devices.poker_3in1.spec.terms import LIGHT
 
 LINE = "light"
 _LEAD_ON_THE_GLASS = 0.2  # a unit going to sleep may put out its light first
 
 
-class LightWatch:
-    def __init__(self, scoreboard: Scoreboard) -> None:
-        self._scoreboard = scoreboard
-        self._switch: bool | None = None  # unknown until it is moved
-        self._lit = False
-        self._unit_on: bool | None = None
-        self._settled_at = 0.0
-        self._judged = True
+class LightWatch(Watch):
+    due = math.inf
+    _switch: bool | None = None  # unknown until it is moved
+    _lit = False
+    _changed_at = -math.inf  # the switch or the power
 
-    def slide(self, t: float, on: bool) -> None:
-        self._switch = on
-        self._unsettle(t)
+    def key(self, t: float, name: str, down: bool) -> None:
+        if name == LIGHT:
+            self._switch = down
+            self.switched(t)
 
-    def line(self, t: float, lit: bool) -> None:
-        self._lit, self._judged = lit, False
-        self._settled_at = max(self._settled_at, t + _LEAD_ON_THE_GLASS)
+    def switched(self, t: float) -> None:
+        self._changed_at, self.due = t, t + pace.SLOWEST_RESPONSE
 
-    def power(self, t: float, unit_on: bool | None) -> None:
-        if unit_on != self._unit_on:
-            self._unit_on = unit_on
-            self._unsettle(t)
+    def line(self, t: float, name: str, on: bool) -> None:
+        if name == LINE:
+            self._lit, self.due = on, max(self._changed_at + pace.SLOWEST_RESPONSE, t + _LEAD_ON_THE_GLASS)
 
-    def _unsettle(self, t: float) -> None:
-        self._settled_at, self._judged = t + SLOWEST_RESPONSE, False
-
-    def pass_time(self, t: float, view: View) -> None:
-        if self._judged or t < self._settled_at or self._switch is None or self._unit_on is None:
+    def pass_time(self, t: float) -> None:
+        self.due = math.inf
+        if self._switch is None or self.is_on is None:
             return
-        self._judged = True
-        expected = self._switch and self._unit_on
-        clause = "light.off" if not self._switch else "light.on" if self._unit_on else "light.dark"
-        if self._lit == expected:
-            self._scoreboard.passed(clause)
-        else:
-            wanted, seen = ("lit", "out") if expected else ("out", "lit")
-            self._scoreboard.violated(
-                clause, Finding(t, f"the backlight {wanted}", f"it {seen}", view.picture)
-            )
+        expected = self._switch and self.is_on
+        clause = "light.off" if not self._switch else "light.on" if self.is_on else "light.dark"
+        wanted, seen = ("lit", "out") if expected else ("out", "lit")
+        self.check(clause, self._lit == expected, f"the backlight {wanted}", f"it {seen}")

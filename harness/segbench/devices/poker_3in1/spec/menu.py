@@ -1,9 +1,9 @@
 """The main menu."""
 
+from segbench import Script
 from segbench.devices.poker_3in1.spec.settlement import require_prompt
 from segbench.devices.poker_3in1.spec.table import Memory
 from segbench.devices.poker_3in1.spec.terms import GAMES, MENU, NEW_GAME, START, House
-from segbench.turns.script import Script
 
 
 def follow_menu(script: Script[Memory], house: House) -> None:
@@ -15,7 +15,7 @@ def follow_menu(script: Script[Memory], house: House) -> None:
         return
     script.require_that("menu.start", script.after.screen != "menu", f"a game of {game.name}")
     script.require_after("menu.start", game=game.name, player=(), dealer=(), board=(), result=None)
-    script.observe_sound("menu.music", "start")
+    script.observe_sound("menu.music", "start" if script.turn.can_name_sounds else None)
     script.observe("bank.start", "bank", house.starting_bank, script.after["bank"])
     require_prompt(script, game)
     script.memory = Memory(is_first_hand=True)

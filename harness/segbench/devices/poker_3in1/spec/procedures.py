@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from segbench import Procedure, pace
 from segbench.devices.poker_3in1.spec.gambler import Gambler, Style
 from segbench.devices.poker_3in1.spec.holdem import BOARD_BY_ROUND
 from segbench.devices.poker_3in1.spec.terms import (
@@ -24,8 +25,6 @@ from segbench.devices.poker_3in1.spec.terms import (
     TAKE,
     Game,
 )
-from segbench.spec.spec import Procedure
-from segbench.turns.turn import LONGEST_ANIMATION
 
 _HANDS_OF_EACH_STYLE = 8
 _MAX_HANDS_TO_GO_BROKE = 1000
@@ -133,13 +132,13 @@ def _count(gambler: Gambler, game: Game) -> None:
     """One count is left to run, and one is cut short once it is under way."""
     seat = gambler.seat
     gambler.reach_count(game)
-    seat.wait_until(lambda: seat["ready"], LONGEST_ANIMATION)
+    seat.wait_until(lambda: seat["ready"], pace.LONGEST_ANIMATION)
     gambler.take()
     seat.settle()
     seat.look()
     gambler.reach_count(game)
     bank = seat["bank"]
-    seat.wait_until(lambda: seat["bank"] != bank or seat["ready"], LONGEST_ANIMATION)
+    seat.wait_until(lambda: seat["bank"] != bank or seat["ready"], pace.LONGEST_ANIMATION)
     seat.begin(TAKE)
     seat.settle()
     seat.look()

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from segbench import Script
 from segbench.devices.poker_3in1.spec.table import Memory, Poker3in1Table
 from segbench.devices.poker_3in1.spec.terms import ANTE, DEALER, PLAYER, TAKE, TIE, Game
-from segbench.turns.script import Script
 
 _RESULTS = {
     PLAYER: ("result.player-win", "player_wins"),

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import cycle
 
-from segbench.cards.deck import DECK
-from segbench.cards.poker import strength
+from segbench import Procedure
+from segbench.cards import DECK, strength
 from segbench.devices.poker_3in1.spec.cases import CARIBBEAN_DUELS, HANDS, HOLDEM_DUELS
 from segbench.devices.poker_3in1.spec.gambler import COMFORTABLE_BANK, Gambler, Style
 from segbench.devices.poker_3in1.spec.switches import let_it_sleep
@@ -23,7 +23,6 @@ from segbench.devices.poker_3in1.spec.terms import (
     Game,
     House,
 )
-from segbench.spec.spec import Procedure
 
 _RICH = 100 * ANTE
 _ROYAL_FLUSH, _NOTHING = "10S JS QS KS AS", "2S 4H 7D 9C JS"

@@ -18,7 +18,6 @@ from segbench.devices.poker_3in1.spec.terms import (
     SOUND,
     Game,
 )
-from segbench.spec.spec import is_under
 
 _NEED_RAISES = frozenset(
     f"holdem.{name}" for name in ("raise", "reraise", "raise-limit", "computer-calls", "computer-folds")
@@ -54,7 +53,7 @@ def _serves(game: Game, wanted: frozenset[str]) -> bool:
         return True
     if game == HOLDEM and "result.tie" in wanted:
         return True
-    return any(is_under(name, game.group) for name in wanted)
+    return any(name.startswith(f"{game.group}.") for name in wanted)
 
 
 def _play_at_random(gambler: Gambler) -> None:

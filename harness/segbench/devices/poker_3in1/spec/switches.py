@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
+from segbench import Procedure, Seat, pace
 from segbench.devices.poker_3in1.spec.gambler import Gambler
-from segbench.devices.poker_3in1.spec.power import EARLIEST_SLEEP, LATEST_SLEEP
 from segbench.devices.poker_3in1.spec.terms import (
     CARIBBEAN,
     DEAL,
@@ -15,14 +15,12 @@ from segbench.devices.poker_3in1.spec.terms import (
     LIGHT,
     NEW_GAME,
     ONOFF,
+    SLEEP,
     SOUND,
     START,
 )
-from segbench.spec.spec import Procedure
-from segbench.turns.seat import Seat
-from segbench.turns.turn import SLOWEST_RESPONSE, SLOWEST_START
 
-_A_MOMENT = 1.5 * SLOWEST_RESPONSE
+_A_MOMENT = 1.5 * pace.SLOWEST_RESPONSE
 
 
 def switch_procedures(gambler: Gambler) -> list[Procedure]:
@@ -132,12 +130,12 @@ def _backlight(gambler: Gambler) -> None:
 
 def let_it_sleep(gambler: Gambler) -> None:
     seat = gambler.seat
-    if seat.wait_until(lambda: seat.screen == "off", LATEST_SLEEP + _A_MOMENT):
+    if seat.wait_until(lambda: seat.screen == "off", SLEEP.latest + _A_MOMENT):
         seat.look(_A_MOMENT)
         _press_every_other_key(seat)
     if seat.screen == "off":
         seat.begin(ONOFF)
-        seat.wait_until(lambda: seat.screen != "off", SLOWEST_START)
+        seat.wait_until(lambda: seat.screen != "off", pace.SLOWEST_START)
         seat.look(_A_MOMENT)
 
 
@@ -145,7 +143,7 @@ def _sleep(gambler: Gambler) -> None:
     """Once in mid-hand, after a key that must restart the time; and once muted and lit, in the menu."""
     seat = gambler.seat
     gambler.reach_choice(LET_IT_RIDE)
-    seat.look(EARLIEST_SLEEP * 0.75)
+    seat.look(SLEEP.earliest * 0.75)
     gambler.awake()
     gambler.move(gambler.stay_in()[0])
     let_it_sleep(gambler)

@@ -4,12 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import dropwhile
 
-from segbench.cards.deck import COVERED, EMPTY
-from segbench.cards.poker import Strength, strength
+from segbench import Clauses, Script, View
+from segbench.cards import COVERED, EMPTY, Strength, strength
 from segbench.devices.poker_3in1.reader import ROWS
 from segbench.devices.poker_3in1.spec.terms import BET, DEAL, HOLDEM, NEW_GAME, Game, House
-from segbench.turns.script import Clauses, Script, Stop
-from segbench.turns.turn import View
 
 
 @dataclass
@@ -51,7 +49,7 @@ class Poker3in1Table:
         while (key := script.next_key()) not in jobs:
             if key == NEW_GAME:
                 script.require_after("menu.return", screen="menu", game=HOLDEM.name)
-                raise Stop
+                script.end_round()
             self.require_refusal((barred or {}).get(key, "keys.no-job"))
         old = script.before
         self.views = list(dropwhile(lambda view: view.state == old.state, script.turn.views))

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from segbench import AutoOff
+
 NEW_GAME, SOUND, ONOFF, LIGHT = "NEW_GAME", "SOUND", "ONOFF", "LIGHT"
 START = TAKE = "START"
 BET = CHECK = "BET"
@@ -13,6 +15,8 @@ GAME_KEYS = (START, BET, DEAL, RAISE, FOLD)
 
 PLAYER, DEALER, TIE = "player", "dealer", "tie"
 ANTE = 50
+
+SLEEP = AutoOff("sleep.after", 180, called="sleep", wakes="sleep.wake", stays_off="sleep.stays", resumes="sleep.resume")
 
 
 class Game(NamedTuple):

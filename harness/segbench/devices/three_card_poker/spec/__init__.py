@@ -3,12 +3,10 @@
 from collections.abc import Sequence
 from functools import partial
 
+from segbench import Procedure, Seat, TurnSpec
 from segbench.cards.overlap import Overlap
 from segbench.devices.three_card_poker.spec import betting, game, play, procedures, restart, stacked, table
 from segbench.devices.three_card_poker.spec.clauses import CLAUSES
-from segbench.spec.spec import Procedure
-from segbench.turns.seat import Seat
-from segbench.turns.spec import TurnSpec
 
 _REPEATS_TO_JUDGE = 80
 _SCHEDULES = "game deal choice fold pair-plus bonus dealer ante regular rank money display"

@@ -1,7 +1,7 @@
 """Every testable statement of the rules, and the assumptions that we add to them. Ids are stable."""
 
+from segbench import Clause, assumed, stated
 from segbench.devices.three_card_poker.spec.payouts import BONUS_ODDS, PAIR_PLUS_ODDS, REGULAR_ROWS
-from segbench.spec.record import Clause, assumed, stated
 from segbench.turns import clauses as common
 
 _GAME, _BETTING, _ANTE, _TERMS = "Overview", "Placing bets", "The Ante game", "Terms"

@@ -2,14 +2,12 @@
 
 from dataclasses import replace
 
-from segbench.cards.deck import COVERED, DECK
-from segbench.cards.odds import THREE_CARDS
-from segbench.cards.poker import three_card_strength
+from segbench import shown
+from segbench.cards import COVERED, DECK, THREE_CARDS, three_card_strength
 from segbench.devices.three_card_poker.reader import HANDS
 from segbench.devices.three_card_poker.spec import betting, table
 from segbench.devices.three_card_poker.spec.settlement import observe_name, settle
 from segbench.devices.three_card_poker.spec.table import STAKES, Hand, Round, unchanged
-from segbench.observe.fields import shown
 
 # One hand a deal, since the hands of a deal share a deck and so are not independent.
 _FIRST_HAND = replace(THREE_CARDS, title="The first hand of each deal")

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from segbench.cards.poker import ACE, KING, QUEEN, Strength, three_card_strength
+from segbench.cards import Strength, three_card_strength
+from segbench.cards.poker import ACE, KING, QUEEN
 from segbench.devices.three_card_poker.spec.table import Hand
 
 PAIR_PLUS_ODDS = {"straight-flush": 40, "three-of-a-kind": 30, "straight": 6, "flush": 4, "pair": 1}

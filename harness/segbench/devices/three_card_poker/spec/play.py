@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Mapping
 
+from segbench import Seat, Stuck
 from segbench.devices.three_card_poker.reader import CHIPS, HANDS
 from segbench.devices.three_card_poker.spec.table import CIRCLES, KEYS, can_deal
-from segbench.spec.controls import Stuck
-from segbench.turns.seat import Seat
 
 Bets = Mapping[int, tuple[int, int]]  # by hand: the ante and Pair Plus
 _LOW_BANK = 100

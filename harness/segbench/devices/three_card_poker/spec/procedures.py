@@ -1,10 +1,9 @@
 """Directed play that needs only keys."""
 
+from segbench import Seat, Stuck
 from segbench.devices.three_card_poker.reader import CHIPS, HANDS
 from segbench.devices.three_card_poker.spec.play import deal, finish_game, place_bets, select_chip
 from segbench.devices.three_card_poker.spec.table import CIRCLES, KEYS, MAX_ON_A_CIRCLE
-from segbench.spec.controls import Stuck
-from segbench.turns.seat import Seat
 
 _MAX_GAMES_TO_LOSE = 60
 _GAMES_TO_MISS_A_RANK = 70  # of 18 cards: a deck that lacks a rank is then some 10 sigma out

@@ -1,8 +1,8 @@
 """Judges new batteries, and RESET, which stands for the rules' malfunction."""
 
+from segbench import BATTERIES, View
 from segbench.devices.three_card_poker.reader import HANDS
 from segbench.devices.three_card_poker.spec.table import EMPTY_TABLE, OPENING_BANK, Round
-from segbench.turns.turn import BATTERIES, View
 
 
 def follow_restart(script: Round) -> None:

@@ -2,13 +2,11 @@
 
 from collections.abc import Sequence
 
-from segbench.cards.deck import COVERED
-from segbench.cards.poker import Strength, three_card_strength
+from segbench import View, shown
+from segbench.cards import COVERED, Strength, three_card_strength
 from segbench.devices.three_card_poker.reader import HANDS
 from segbench.devices.three_card_poker.spec import betting, payouts
 from segbench.devices.three_card_poker.spec.table import LARGEST_BANK, Hand, Round
-from segbench.observe.fields import shown
-from segbench.turns.turn import View
 
 
 def settle(script: Round, hands: Sequence[Hand], bank: int) -> None:

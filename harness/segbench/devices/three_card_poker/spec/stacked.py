@@ -3,11 +3,11 @@
 from collections.abc import Collection, Sequence
 from itertools import combinations
 
+from segbench import Seat
 from segbench.devices.three_card_poker.reader import HANDS
 from segbench.devices.three_card_poker.spec.play import Bets, deal, finish_game, place_bets
 from segbench.devices.three_card_poker.spec.procedures import reset_in_mid_game
 from segbench.devices.three_card_poker.spec.table import LARGEST_BANK
-from segbench.turns.seat import Seat
 
 _PAYING = ("9H 10H JH", "7S 7D 7C", "4D 5S 6C", "2C 9C KC", "8S 8H 3D")
 _PAYING_AT_THE_EDGES = ("QD AD KD", "AS AH AC", "3H 2S 4C", "2D 3D 5D", "2H 6S 2C")

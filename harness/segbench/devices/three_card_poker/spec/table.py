@@ -2,11 +2,9 @@
 
 from dataclasses import dataclass
 
+from segbench import Script, Seat, View
 from segbench.cards.overlap import Overlap
 from segbench.devices.three_card_poker.reader import HANDS
-from segbench.turns.script import Script
-from segbench.turns.seat import Seat
-from segbench.turns.turn import View
 
 Round = Script[Overlap]
 

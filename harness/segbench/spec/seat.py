@@ -1,0 +1,230 @@
+"""The player's seat: looking at the glass and pressing keys. It judges nothing."""
+
+from collections.abc import Callable, Iterable, Sequence
+from random import Random
+from typing import Any, TypeVar
+
+from segbench.spec.controls import Controls, Stuck
+from segbench.spec.monitor import Monitor
+from segbench.spec.pace import (
+    LATEST_FLASH_PHASE,
+    LATEST_RESPONSE,
+    LATEST_START,
+    MIN_WATCH,
+    SLOWEST_RESPONSE,
+    SLOWEST_START,
+    latest_animation,
+)
+from segbench.spec.switches import RESET, AutoOff, MuteKey, OnOffKey
+from segbench.spec.view import View, screen_of
+from segbench.spec.watch import Watch
+from segbench.target import wait_until
+
+_Watch = TypeVar("_Watch", bound=Watch)
+
+LONG_LOOK = MIN_WATCH + 0.5  # enough to judge flashing, and for any tune to end
+LONGEST_LOOK = LATEST_FLASH_PHASE + 0.5
+_MAX_HANDS_TO_USE_UP = 30
+
+
+class Seat:
+    """What a spec's procedures play from: it presses keys and waits for the unit.
+
+    `seat["bank"]` is a field as the glass has it now.
+    """
+
+    def __init__(self, controls: Controls, monitor: Monitor, random: Random) -> None:
+        self._controls, self.unit, self.random = controls, controls.unit, random
+        self._monitor, self._assembler, self._scoreboard = monitor, monitor.assembler, monitor.scoreboard
+        self.press_seconds = monitor.setup.press_seconds
+        self.can_stack = controls.can_stack
+        self._spec = spec = monitor.spec
+        self._watched = ("ready", *spec.state_fields(monitor.setup), *spec.SIGNS)
+        self._mute, self._on_off = spec.part(MuteKey), spec.part(OnOffKey)
+        apart = {RESET, *spec.SWITCHES, *(part.key for part in (self._mute, self._on_off) if part)}
+        self.game_keys: Sequence[str] = [key for key in controls.keys if key not in apart]
+        """All but RESET, the switches and the keys that PARTS name."""
+        self._cards_stacked = self._assembler.stacked["card"]
+        self._interruption: Callable[[], object] | None = None
+
+    def __getitem__(self, field: str) -> Any:
+        observation = self._assembler.observation
+        return observation.fields.get(field) if observation else None
+
+    @property
+    def screen(self) -> str:
+        observation = self._assembler.observation
+        return screen_of(observation) if observation else "off"
+
+    @property
+    def view(self) -> View:
+        return View(self._assembler.observation)
+
+    @property
+    def state(self) -> list[Any]:
+        """Compare two of these to learn whether anything has happened."""
+        observation = self._assembler.observation
+        return list(map(observation.fields.get, self._watched)) if observation else []
+
+    def follows_other(self, reading: str) -> bool:
+        """Whether the unit has been seen to follow the other reading."""
+        return self._scoreboard.readings.settled.get(reading, False)
+
+    def watch(self, kind: type[_Watch]) -> _Watch:
+        """One of the spec's own, for what it has worked out so far."""
+        return self._monitor.watch(kind)
+
+    def _is_ready(self) -> bool:
+        observation = self._assembler.observation
+        if observation is None or observation.screen.blank:
+            return False
+        return bool(observation.fields.get("ready", True))
+
+    @property
+    def _patience(self) -> float:
+        """A little more than the monitor's, so that it has judged before the driver gives up."""
+        observation, longest = self._assembler.observation, self._spec.LONGEST_ANIMATION
+        is_hopeless = self._scoreboard.first_failure or self._scoreboard.doubt
+        if observation is None or observation.screen.blank or observation.screen.all_on:
+            return 1 + (SLOWEST_START if is_hopeless else LATEST_START)
+        return 1 + (longest if is_hopeless else latest_animation(longest))
+
+    def wait_until(self, condition: Callable[[], object], at_most: float) -> bool:
+        end = self.unit.time + at_most
+        return wait_until(self._controls, condition, lambda: end)
+
+    def wait_for_picture(self, at_most: float) -> None:
+        self._controls.wait_for_picture(at_most)
+
+    def settle(self) -> str:
+        """Waits until the unit wants a key, and returns the screen."""
+        start, state, endless = None, None, self._spec.ENDLESS_SCREENS
+        while not self._is_ready():
+            now = self.unit.time
+            if start is None or (endless and self.screen in endless and self.state != state):
+                start, state = now, endless and self.state
+            # Most animations are short, and the longer limit takes longer to work out.
+            if (left := start + SLOWEST_RESPONSE - now) < 1e-3:
+                left = start + self._patience - now
+                if left < 1e-3:
+                    raise Stuck(f"it stays on the {self.screen} screen")
+            self._controls.wait_for_picture(left)
+        return self.screen
+
+    def press(self, *keys: str) -> str:
+        """Presses each key once the unit wants one, and returns the screen that they lead to."""
+        for key in keys:
+            self.settle()
+            self.begin(key)
+            if self._interruption and not self._is_ready():
+                interruption, self._interruption = self._interruption, None
+                interruption()
+        return self.settle()
+
+    def press_any(self) -> str:
+        """One of `game_keys` at random, and more often one of the spec's PLAY_KEYS."""
+        favoured = self._spec.PLAY_KEYS if self.random.random() < 0.7 else ()
+        keys = favoured or self.game_keys
+        return self.press(self.random.choice(keys)) if keys else self.settle()
+
+    def begin(self, key: str) -> None:
+        """Presses a key now, and returns as soon as its effect shows, or is overdue."""
+        before, start, screen, was_ready = self.state, self.unit.time, self.screen, self._is_ready()
+        self.tap(key)
+        if self.state != before or (self._mute and key == self._mute.key):  # which shows nothing to wait for
+            return
+        # Where a key first seems to do nothing, it is given time, in case the unit is only slow.
+        tried = self._controls.idle_keys
+        is_patient = self._scoreboard.has_slow_keys or (was_ready and (screen, key) not in tried)
+        limit = 1.05 * (LATEST_RESPONSE if is_patient else SLOWEST_RESPONSE)
+        if not self.wait_until(lambda: self.state != before, start + limit - self.unit.time) and was_ready:
+            tried.add((screen, key))
+
+    def tap(self, key: str) -> None:
+        """Presses a key now, and waits for nothing."""
+        self._controls.press(key)
+
+    def keep_down(self, key: str) -> str:
+        """Holds a key until the unit has been waiting again for a while."""
+        self.settle()
+        self.unit.hold(key)
+        try:
+            self.look(SLOWEST_RESPONSE)
+            self.settle()
+            self.look()
+        finally:
+            self.unit.release(key)
+        self.look(self.press_seconds)
+        return self.settle()
+
+    def look(self, seconds: float = LONG_LOOK) -> None:
+        is_longer = seconds == LONG_LOOK and self._scoreboard.wants_longer_looks
+        self._controls.wait(LONGEST_LOOK if is_longer else seconds)
+
+    def switch_off(self) -> None:
+        """With the spec's OnOffKey, whatever the unit is doing."""
+        self.tap(self._on_off_key)
+        if not self.wait_until(lambda: self.screen == "off", LATEST_RESPONSE + SLOWEST_RESPONSE):
+            raise Stuck("it does not turn off")
+        self.look(self.press_seconds)
+
+    def switch_on(self) -> None:
+        """Does nothing if the glass is lit."""
+        if self.screen == "off":
+            self.tap(self._on_off_key)
+            if not self.wait_until(lambda: self.screen != "off", self._patience):
+                raise Stuck("it does not turn on")
+            self.look(self.press_seconds)
+
+    def let_sleep(self) -> bool:
+        """Leaves the unit until the spec's AutoOff is due, and says whether it has gone dark."""
+        if not (part := self._spec.part(AutoOff)):
+            raise ValueError("the spec's PARTS has no AutoOff")
+        is_dark = self.wait_until(lambda: self.screen == "off", part.latest + 2 * SLOWEST_RESPONSE)
+        self.look(SLOWEST_RESPONSE)
+        return is_dark
+
+    @property
+    def _on_off_key(self) -> str:
+        if not self._on_off:
+            raise ValueError("the spec's PARTS has no OnOffKey")
+        return self._on_off.key
+
+    def begin_hand(self) -> None:
+        """Call before each deal, so that a limit on hands can end the run."""
+        self._controls.begin_hand()
+
+    def reset(self) -> str:
+        self.tap(RESET)
+        self._dither()
+        return self.settle()
+
+    def change_batteries(self) -> str:
+        self.unit.power(False)
+        self.unit.wait(0.5)
+        self.unit.power(True)
+        self.unit.wait(2 * self.press_seconds)
+        self._dither()
+        return self.settle()
+
+    def _dither(self) -> None:
+        """A unit has only key timing to shuffle by, so after a restart no two games may be timed alike."""
+        self.unit.wait(self.random.uniform(0, 0.25))
+
+    def set_bank(self, amount: int) -> None:
+        self.unit.stack_bank(amount)
+        self.look(SLOWEST_RESPONSE + 3 * self.press_seconds)
+
+    def stack(self, cards: str | Iterable[str]) -> None:
+        """The next cards that the unit draws will be these."""
+        listed = cards.split() if isinstance(cards, str) else list(cards)
+        self._cards_stacked += len(listed)
+        self.unit.stack_deck(listed)
+
+    def use_up_stacked_cards(self, play_a_hand: Callable[[], object]) -> None:
+        """A unit may have drawn fewer than were stacked for it."""
+        for _ in range(_MAX_HANDS_TO_USE_UP):
+            if self._assembler.stacked["card"] >= self._cards_stacked:
+                return
+            play_a_hand()
+        raise Stuck("it does not draw the cards that were stacked")

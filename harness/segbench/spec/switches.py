@@ -1,0 +1,137 @@
+"""The parts with which a spec declares its unit's power and sound switches.
+
+Each names the clauses that it judges. A clause that is left out is not judged.
+"""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import KW_ONLY, dataclass
+from functools import partial
+from typing import TYPE_CHECKING
+
+from segbench.spec.event_assembler import Setup
+from segbench.spec.pace import LATEST_RESPONSE, SLOWEST_RESPONSE, SLOWEST_START
+from segbench.spec.stimulus import Procedure
+from segbench.spec.watch import Part
+from segbench.support.errors import InputError
+
+if TYPE_CHECKING:
+    from segbench.spec.seat import Seat
+
+RESET, BATTERIES = "RESET", "new batteries"  # what may restart a unit
+
+
+@dataclass(frozen=True)
+class Restart(Part):
+    """New batteries and RESET bring up a screen on which the fields are as in `shows`."""
+
+    shows: Mapping[str, object]
+    _: KW_ONLY
+    batteries: str | None = None
+    reset: str | None = None
+
+    def clauses(self) -> Iterable[str | None]:
+        return self.batteries, self.reset
+
+
+@dataclass(frozen=True)
+class OnOffKey(Part):
+    """One key turns the unit off and on. Without `resumes`, it comes on as from a restart."""
+
+    key: str
+    _: KW_ONLY
+    off: str
+    on: str
+    stays_off: str | None = None
+    resumes: str | None = None
+
+    def clauses(self) -> Iterable[str | None]:
+        return self.off, self.on, self.stays_off, self.resumes
+
+    def unobservable(self, setup: Setup) -> Iterable[str | None]:
+        return () if setup.has_keys else self.clauses()
+
+
+@dataclass(frozen=True)
+class AutoOff(Part):
+    """With no key for so many seconds, the glass goes blank. `wakes` and the rest are about the OnOffKey."""
+
+    clause: str
+    seconds: float
+    _: KW_ONLY
+    tolerance: float = 0.2  # of the unit's clock, either way
+    called: str = "auto-off"  # among the measurements
+    wakes: str | None = None
+    stays_off: str | None = None
+    resumes: str | None = None
+
+    def __post_init__(self) -> None:
+        if not (0 < self.seconds <= 86_400 and 0 <= self.tolerance < 1):
+            raise InputError("AutoOff takes seconds above 0, up to a day, and a tolerance from 0 to below 1")
+
+    @property
+    def earliest(self) -> float:
+        return self.seconds * (1 - self.tolerance)
+
+    @property
+    def latest(self) -> float:
+        """On the slowest clock, with 2% for its drift."""
+        return round(self.seconds / (1 - self.tolerance) * 1.02, 3)
+
+    def clauses(self) -> Iterable[str | None]:
+        return self.clause, self.wakes, self.stays_off, self.resumes
+
+    def unobservable(self, setup: Setup) -> Iterable[str | None]:
+        if not setup.has_keys:
+            return self.clauses()
+        return () if setup.has_every_key else [self.clause]  # any key starts the time afresh
+
+
+@dataclass(frozen=True)
+class MuteKey(Part):
+    """One key turns the sound off and on. It is on after a restart, and stays as it was through sleep."""
+
+    key: str
+    _: KW_ONLY
+    silences: str
+    resumes: str
+    at_start: str | None = None
+    through_sleep: str | None = None
+
+    def clauses(self) -> Iterable[str | None]:
+        return self.silences, self.resumes, self.at_start, self.through_sleep
+
+    def unobservable(self, setup: Setup) -> Iterable[str | None]:
+        return () if setup.has_keys and setup.has_tones else self.clauses()
+
+
+@dataclass(frozen=True)
+class SegmentTest(Part):
+    """Letting go of RESET with this key down lights every segment, until the next RESET."""
+
+    key: str
+    _: KW_ONLY
+    lights: str
+    lasts: str | None = None
+
+    def clauses(self) -> Iterable[str | None]:
+        return self.lights, self.lasts
+
+    def procedures(self, seat: "Seat") -> Iterable[Procedure]:
+        yield Procedure("the test of the segments", [self.lights], partial(self._run, seat))
+
+    def _run(self, seat: "Seat") -> None:
+        """Needs no picture to be readable, since one with a dead segment never is."""
+        unit = seat.unit
+        for first, second in ((RESET, self.key), (self.key, RESET)):
+            seat.look(SLOWEST_START)
+            for act, key in ((unit.hold, first), (unit.hold, second), (unit.release, RESET)):
+                act(key)
+                unit.wait(0.3)
+            unit.release(self.key)
+            seat.wait_until(lambda: seat.view.glass.all_on, LATEST_RESPONSE)
+            seat.look(SLOWEST_RESPONSE)
+            for key in (*seat.game_keys, self.key):
+                seat.tap(key)
+            seat.look()
+            seat.tap(RESET)
+        seat.look(SLOWEST_RESPONSE)
