@@ -4,6 +4,7 @@ and tests of the shuffle. A device with no cards needs none of it.
 
 from segbench.cards.blackjack import POINTS, hard_total, has_ace, is_natural, total
 from segbench.cards.deck import COVERED, DECK, EMPTY, RANKS, SUITS
+from segbench.cards.hands import FIVE_CARD_SHAPES, all_different, dealt_as, ranks_totalling
 from segbench.cards.odds import (
     BLACKJACK_OPENINGS,
     FIVE_CARDS,
@@ -20,7 +21,7 @@ __all__ = [
     "DECK",
     "EMPTY",
     "FIVE_CARDS",
-    "POINTS",
+    "POINTS", "FIVE_CARD_SHAPES", "all_different", "dealt_as", "ranks_totalling",
     "RANKS",
     "SUITS",
     "THREE_CARDS",

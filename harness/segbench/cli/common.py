@@ -126,6 +126,9 @@ FromTrace = Annotated[
     Path | None, Option("--from-trace", metavar="FILE", help="Judge a recording, not a live unit.")
 ]
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
+FailOnNoted = Annotated[
+    bool, Option("--fail-on-noted", help="Hold the unit to our assumptions and limits too: a note fails it.")
+]
 Jobs = Annotated[int | None, count_option("--jobs", "Use this many processes; one a core by default.")]
 Scheduler = Annotated[
     str | None,

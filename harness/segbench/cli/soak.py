@@ -11,6 +11,7 @@ from segbench.cli.common import (
     INTERRUPTED,
     STATUS_OF_OUTCOME,
     DeviceName,
+    FailOnNoted,
     Jobs,
     Json,
     Rom,
@@ -60,6 +61,7 @@ def soak(
     ] = None,
     clock_errors: _ClockErrors = None,
     supplies: _Supplies = None,
+    fail_on_noted: FailOnNoted = False,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     rom: Rom = None,
@@ -74,6 +76,7 @@ def soak(
     from segbench.jobs.soak.plan import Plan, corners_of
     from segbench.jobs.soak.playing import Subject
     from segbench.report.soak_page import write_soak_report
+    from segbench.spec.record import failing_on_noted
     from segbench.support.progress import showing_progress
     from segbench.support.workers import open_workers
     from segbench.validation.judging import Judging
@@ -102,6 +105,7 @@ def soak(
                 raise
             warn(f"interrupted; what was played is saved in {folder}, and {_RESUME}")
         record = replace(job.conclude(named, workers, progress), run=claimed.stamp)
+        record = failing_on_noted(record) if fail_on_noted else record
         write_soak_report(folder, record, device)
         claimed.finish()
 

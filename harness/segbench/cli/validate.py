@@ -9,7 +9,9 @@ from segbench.cli.common import (
     BenchName,
     ClockError,
     DeviceName,
+    FailOnNoted,
     FromTrace,
+    Jobs,
     Json,
     NoSymbols,
     Report,
@@ -42,6 +44,11 @@ def validate(
     require_all: Annotated[
         bool, Option("--require-all", help="Require even the clauses that the target cannot set up.")
     ] = False,
+    fail_on_noted: FailOnNoted = False,
+    depth: Annotated[
+        int, count_option("--depth", "Generate this many times the usual play; 0 is the least, and is quick.", 0)
+    ] = 1,
+    jobs: Jobs = None,
     serial: Annotated[
         str | None, Option("--serial", metavar="SERIAL", help="The unit's serial number, for the report.")
     ] = None,
@@ -60,6 +67,7 @@ def validate(
     from segbench.device.scenario import load_scenario
     from segbench.dut.session import Session
     from segbench.emulation.target import EmulatorOptions
+    from segbench.support.workers import open_workers
     from segbench.trace.trace_file import read_trace
     from segbench.validation.judging import Judging
     from segbench.validation.recorded import validate_trace
@@ -74,6 +82,8 @@ def validate(
         require_all=require_all,
         seed=seed,
         stacking=not no_symbols,
+        fail_on_noted=fail_on_noted,
+        depth=depth,
     )
     labels = {"serial": serial, "operator": operator}
     verdicts.labels = {name: text for name, text in labels.items() if text is not None}
@@ -95,9 +105,8 @@ def validate(
         steps, session = load_scenario(scenario, device), Session.opened(device, options, bench)
         verdicts.of_unit(session, lambda _: validate_scenario(session, steps, limits))
     session = Session.emulated(device, options)
-    verdicts.of_unit(
-        session,
-        lambda progress: validate_unit(
-            session, limits, lambda now: progress(now.text, now.exercised / now.clauses)
-        ),
-    )
+    with open_workers(jobs) as workers:
+        verdicts.of_unit(
+            session,
+            lambda progress: validate_unit(session, limits, lambda now: progress(now.text, now.share), workers),
+        )

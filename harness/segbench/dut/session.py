@@ -1,7 +1,8 @@
 """Connects a device to a target."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -15,7 +16,7 @@ from segbench.observe.observer import Observer
 from segbench.support.files import check_outputs, make_folder, write_file
 from segbench.support.inputs import watching_inputs
 from segbench.target import DISCHARGE_SECONDS, Target
-from segbench.trace.events import End, Event, Picture, Sink
+from segbench.trace.events import End, Event, Key, Picture, Power, Sink, Tone
 from segbench.trace.trace_file import Trace, TraceWriter, read_trace
 
 if TYPE_CHECKING:
@@ -86,6 +87,26 @@ class Session(Dut):
             yield
         finally:
             self.unlisten(sink)
+
+    def listen_alone(self, sink: Sink) -> None:
+        """In place of all others, and of the observer behind `fields`."""
+        self._sinks[:] = [sink]
+
+    def splice(self, events: Sequence[Event]) -> float:
+        """Switches off, and gives out the events of another run from its power-up to its `End`.
+
+        Returns the time at which they begin. The unit is left off.
+        """
+        self.power(False)
+        self.wait(DISCHARGE_SECONDS)
+        start, (*run, end) = self.time, events
+        digits = len(next((event.lcd for event in run if type(event) is Picture), ""))
+        down = {event.key: event.down for event in run if type(event) is Key}
+        run += [Key(end.t, key, False) for key in down if down[key]]
+        run += [Power(end.t, False), Tone(end.t, 0.0), Picture(end.t, "0" * digits)][: 2 + bool(digits)]
+        self._pending += [replace(event, t=start + event.t) for event in run]
+        self.wait(end.t + DISCHARGE_SECONDS)
+        return start
 
     def restart(self) -> None:
         """A sink that is added next hears the unit being switched on."""

@@ -1,7 +1,7 @@
 """The emulator as a target."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -172,6 +172,19 @@ class EmulatorTarget(Target):
     @property
     def firmware(self) -> Firmware:
         return self._firmware
+
+    @property
+    def portable_firmware(self) -> Firmware:
+        """With its symbols, if it has any, so that another process needs no file."""
+        try:
+            return replace(self._firmware, built_symbols=self._firmware.symbols())
+        except MissingSymbols:
+            return self._firmware
+
+    @property
+    def options_of_a_twin(self) -> EmulatorOptions:
+        """With this unit's clock, whatever the seed."""
+        return replace(self._options, clock_error=self.board.oscillator.error_percent)
 
     def twin(self, sink: Sink) -> "EmulatorTarget":
         """Another of the same unit, which can take up this one's checkpoints."""

@@ -11,7 +11,7 @@ from segbench.checks.wiring.contact import check_contact
 from segbench.device.device import Device
 from segbench.dut.session import Session
 from segbench.jobs.stages import run_stages
-from segbench.spec.record import STAGES, Record
+from segbench.spec.record import STAGES, Record, failing_on_noted
 from segbench.support.errors import InputError
 from segbench.support.progress import Progress
 from segbench.validation.judging import Judging
@@ -55,7 +55,7 @@ class BenchJob:
             lambda records: self._stages[0] != "wiring" or excused(records[0]).outcome == "pass",
         )
         return replace(
-            record,
+            failing_on_noted(record) if self._limits.fail_on_noted else record,
             stopped=record.stopped or (f"it did not go on to: {', '.join(left)}" if left else None),
             inconclusive=record.inconclusive or trouble,
             left_out=[*self._left_out, *record.left_out],
@@ -68,7 +68,7 @@ class BenchJob:
             return check_wiring(session, seed=limits.seed)
         session.restart()
         if stage == "spec":
-            return validate_unit(session, limits, lambda now: progress(now.text, now.exercised / now.clauses))
+            return validate_unit(session, limits, lambda now: progress(now.text, now.share))
         if stage == "electrical":
             return measure_electrical(session)
         assert self._crosscheck

@@ -72,6 +72,32 @@ def coverage(record: Record) -> str | None:
     return f"{said} clauses were exercised; {len(left)} others were not required."
 
 
+def stimulus_rows(record: Record) -> list[tuple[str, str, str, str]]:
+    """The kind, the name, how much was played, and what was left."""
+    rows = []
+    for each in record.stimulus:
+        left = "; ".join([*each.left, *["…"] * (each.total - each.played > len(each.left) > 0)])
+        if each.needs:
+            left = f"All, for want of {need_text(each.needs)}"
+        rows.append((each.kind, each.name, f"{each.played:,} of {each.total:,}", left))
+    return rows
+
+
+def stimulus_text(record: Record) -> str | None:
+    counts = []
+    for kind, what in (("situation", "disturbances in a situation"), ("sweep", "cases of sweeps")):
+        if rows := [each for each in record.stimulus if each.kind == kind]:
+            counts.append(f"{sum(x.played for x in rows):,} of {sum(x.total for x in rows):,} {what}")
+    text = f"Generated play covered {' and '.join(counts)}." if counts else ""
+    if found := record.exploration:
+        hands = f"played {found.hands:,} more hands, with" if record.hands else "made"
+        text += (
+            f" Copies of the unit {hands} a search of {found.trials:,} trials,"
+            f" of which {found.finds:,} took the ROM to a new branch or compared value."
+        )
+    return text.strip() or None
+
+
 def scenario_text(scenario: KeptScenario) -> str:
     steps = counted(scenario.steps, "step")
     return (

@@ -45,6 +45,8 @@ def result_content(record: Record, labels: Mapping[str, str]) -> dict[str, Any]:
         "readings": [asdict(reading) for reading in record.readings],
         "measurements": [_measurement_content(each) for each in record.measurements],
         "plots": [asdict(plot) for plot in record.plots],
+        "stimulus": [asdict(each) for each in record.stimulus],
+        "exploration": record.exploration and asdict(record.exploration),
         **({"soak": asdict(record.soak)} if record.soak else {}),
     }
 

@@ -93,6 +93,27 @@ class Plot:
 
 
 @dataclass(frozen=True)
+class Covered:
+    """How much was played of one situation, sweep or search."""
+
+    name: str
+    kind: str
+    total: int  # its cases, each with each disturbance for a situation
+    played: int
+    left: Sequence[str]  # the first few
+    needs: Capability | None = None  # what the target lacked for it
+
+
+@dataclass(frozen=True)
+class Exploration:
+    """What copies of an emulated unit played, beside what is in its trace."""
+
+    hands: int
+    trials: int  # of the search
+    finds: int  # trials that took the ROM to a new branch or compared value
+
+
+@dataclass(frozen=True)
 class Record:
     device: str
     origin: Mapping[str, object]  # as in a trace's header
@@ -109,6 +130,8 @@ class Record:
     left_out: Sequence[str] = ()  # the clauses and stages that the user chose not to test
     worked: Sequence[str] = ()  # the bench's switches and probes that this run showed to be good
     run: Stamp | None = None  # None in a result that an earlier release stored
+    stimulus: Sequence[Covered] = ()
+    exploration: Exploration | None = None
 
     @property
     def outcome(self) -> Outcome:
@@ -138,6 +161,11 @@ def withdrawn(record: Record, names: Collection[str], doubt: str) -> Record:
     return with_doubt(replace(record, clauses=clauses), doubt if names else "")
 
 
+def failing_on_noted(record: Record) -> Record:
+    clauses = [replace(each, verdict="fail") if each.verdict == "noted" else each for each in record.clauses]
+    return replace(record, clauses=clauses)
+
+
 def joined(records: Iterable[Record]) -> Record:
     """One record for the stages of a job, whose durations all count from the start of the same session."""
     stages = list(records)
@@ -158,6 +186,7 @@ def joined(records: Iterable[Record]) -> Record:
         list(dict.fromkeys(remark for stage in stages for remark in stage.remarks)),
         [plot for stage in stages for plot in stage.plots],
         left_out=[name for stage in stages for name in stage.left_out],
+        stimulus=[each for stage in stages for each in stage.stimulus],
         worked=[name for stage in stages for name in stage.worked],
     )
 

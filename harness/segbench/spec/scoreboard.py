@@ -37,6 +37,7 @@ class Scoreboard:
         self.unobservable: frozenset[str] = frozenset()  # their evidence is not in the stream
         self.hands = 0
         self.tally = Tally()
+        self.is_pooled = False  # its tally is judged only as part of a larger one
         self.findings_kept = FINDINGS_KEPT  # of each clause
         self.first_failure: str | None = None
         self.doubt: str | None = None  # why no pass can be given
@@ -50,12 +51,11 @@ class Scoreboard:
     def violated(self, clause: str, finding: Finding) -> None:
         if clause in self.unobservable:
             return
-        is_failure = self.fail_on_noted or not self.clauses[clause].assumption
         if not self.violations[clause]:
             self.findings.pop(clause, None)  # which were only notes
         self.violations[clause] += 1
         self._keep(clause, finding)
-        if is_failure and clause in self.chosen:
+        if self.would_fail(clause):
             self.first_failure = self.first_failure or clause
 
     def noted(self, clause: str, finding: Finding) -> None:
@@ -66,6 +66,10 @@ class Scoreboard:
             self.notes[clause] += 1
             if not self.violations[clause]:
                 self._keep(clause, finding)
+
+    def would_fail(self, clause: str) -> bool:
+        """Whether to violate it is to fail the run."""
+        return clause in self.chosen and (self.fail_on_noted or not self.clauses[clause].assumption)
 
     def _keep(self, clause: str, finding: Finding) -> None:
         kept = self.findings.setdefault(clause, [])

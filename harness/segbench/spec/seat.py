@@ -45,7 +45,8 @@ class Seat:
         self.game_keys: Sequence[str] = [key for key in controls.keys if key not in apart]
         """All but RESET, the switches and the keys that PARTS name."""
         self._cards_stacked = self._assembler.stacked["card"]
-        self._interruption: Callable[[], object] | None = None
+        self._interruption: tuple[Callable[[], object], bool] | None = None
+        self._keys_to_interruption = 0
 
     def __getitem__(self, field: str) -> Any:
         observation = self._assembler.observation
@@ -116,19 +117,35 @@ class Seat:
         for key in keys:
             self.settle()
             self.begin(key)
-            if self._interruption and not self._is_ready():
-                interruption, self._interruption = self._interruption, None
-                interruption()
         return self.settle()
 
-    def press_any(self) -> str:
+    def any_key(self) -> str:
         """One of `game_keys` at random, and more often one of the spec's PLAY_KEYS."""
         favoured = self._spec.PLAY_KEYS if self.random.random() < 0.7 else ()
-        keys = favoured or self.game_keys
-        return self.press(self.random.choice(keys)) if keys else self.settle()
+        return self.random.choice(favoured or self.game_keys)
+
+    def interrupt(self, action: Callable[[], object], after_keys: int, in_mid_animation: bool) -> None:
+        """Has the action done once, as the unit waits for a later key or just after it has taken it."""
+        self._interruption, self._keys_to_interruption = (action, in_mid_animation), after_keys
+
+    def _mind_interruption(self, in_mid_animation: bool) -> None:
+        assert self._interruption
+        action, is_for_an_animation = self._interruption
+        if is_for_an_animation == in_mid_animation != self._is_ready():
+            self._keys_to_interruption -= 1
+            if self._keys_to_interruption < 0:
+                self._interruption = None
+                action()
 
     def begin(self, key: str) -> None:
         """Presses a key now, and returns as soon as its effect shows, or is overdue."""
+        if self._interruption:
+            self._mind_interruption(in_mid_animation=False)
+        self._begin(key)
+        if self._interruption:
+            self._mind_interruption(in_mid_animation=True)
+
+    def _begin(self, key: str) -> None:
         before, start, screen, was_ready = self.state, self.unit.time, self.screen, self._is_ready()
         self.tap(key)
         if self.state != before or (self._mute and key == self._mute.key):  # which shows nothing to wait for
@@ -196,7 +213,7 @@ class Seat:
 
     def reset(self) -> str:
         self.tap(RESET)
-        self._dither()
+        self.dither()
         return self.settle()
 
     def change_batteries(self) -> str:
@@ -204,10 +221,10 @@ class Seat:
         self.unit.wait(0.5)
         self.unit.power(True)
         self.unit.wait(2 * self.press_seconds)
-        self._dither()
+        self.dither()
         return self.settle()
 
-    def _dither(self) -> None:
+    def dither(self) -> None:
         """A unit has only key timing to shuffle by, so after a restart no two games may be timed alike."""
         self.unit.wait(self.random.uniform(0, 0.25))
 

@@ -42,7 +42,8 @@ class Spec:
     def play(self, seat: Seat, wanted: frozenset[str]) -> None:
         """Plays about a hand without stacking, to suit these clauses and readings; at random for none."""
         seat.begin_hand()
-        seat.press_any()
+        if seat.game_keys:
+            seat.press(seat.any_key())
         seat.look()
 
     def finish(self, seat: Seat) -> None:

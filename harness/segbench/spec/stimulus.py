@@ -30,6 +30,8 @@ class Procedure:
 class Cases:
     """Every combination of some values, numbered so that the last range changes fastest."""
 
+    MAX_CASES: float = 100_000
+
     def __init__(
         self,
         name: str,
@@ -43,6 +45,9 @@ class Cases:
             key: _listed(f"{key} of {name!r}", values) for key, values in ranges.items()
         }
         self.count = math.prod(map(len, self.ranges.values()))
+        if self.count > self.MAX_CASES:
+            kind = type(self).__name__
+            raise InputError(f"{name!r} has {self.count:,} cases, and a {kind} may have {self.MAX_CASES:,}; try a Search")
 
     def places(self, number: int) -> list[int]:
         """Of that case's value in each range."""
@@ -71,6 +76,8 @@ class Cases:
 class Situation(Cases):
     """A state in which the unit waits. `play(seat, **case)` leads there, to meet each disturbance."""
 
+    MAX_CASES = 10_000
+
 
 class Sweep(Cases):
     """`play(seat, **case)` plays one case. On the emulator, every case is played."""
@@ -78,6 +85,8 @@ class Sweep(Cases):
 
 class Search(Cases):
     """A sweep too large to play whole, in which the emulator looks for cases that the ROM treats anew."""
+
+    MAX_CASES = math.inf
 
 
 def _listed(what: str, values: Iterable[Any]) -> Sequence[Any]:

@@ -14,9 +14,9 @@ class DealWatch(Watch):
         """The cards that were seen of one shuffle of the whole deck, in order."""
         scoreboard = self._scoreboard
         count_deal(scoreboard.tally, cards)
-        if not scoreboard.checks(FAIR) and has_enough(scoreboard.tally):
+        if not (scoreboard.is_pooled or scoreboard.checks(FAIR)) and has_enough(scoreboard.tally):
             self.judge_shuffle()
 
     def judge_shuffle(self) -> None:
-        if FAIR in self._scoreboard.clauses:
+        if not self._scoreboard.is_pooled:
             judge_fairness(self._scoreboard, self.view.t, self.view.picture)

@@ -64,7 +64,7 @@ class TurnSpec(Spec, ABC, Generic[Memory]):
             seat.settle()
             if self.is_between_rounds(seat.view):
                 return
-            seat.press_any()
+            seat.press(seat.any_key())
 
     def side_keys(self) -> frozenset[str]:
         parts = self.part(OnOffKey), self.part(MuteKey)

@@ -19,6 +19,13 @@ from segbench.support.errors import InputError, MissingCapability, NoVerdict
 from segbench.support.user_code import user_errors
 from segbench.target import Capability
 from segbench.turns.clauses import WAITS
+from segbench.emulation.target import EmulatorTarget
+from segbench.spec.disturbances import disturb_now_and_then
+from segbench.support.workers.base import ThisProcess, Workers
+from segbench.validation.generated import by_value
+from segbench.validation.generated.agenda import Agenda
+from segbench.validation.generated.deep import DeepPlay
+from segbench.validation.limits import Limits as Limits
 from segbench.validation.judging import Judging, spec_of
 from segbench.validation.silent_probes import watching_probes
 from segbench.validation.symbols import requiring_symbols
@@ -31,32 +38,13 @@ MAX_PLAYS_WITHOUT_A_HAND = 200
 
 
 @dataclass(frozen=True)
-class Limits:
-    """`hands` and `seconds` (of target time) are ceilings: a run ends sooner if nothing is left to do."""
-
-    hands: int | None = None
-    seconds: float | None = None
-    clauses: Sequence[str] = ()
-    require_all: bool = False
-    seed: int = 0
-    stacking: bool = True
-    fail_on_noted: bool = False
-    stop_at: str | None = None  # a clause whose violation ends the run, or ANY_FAILURE
-
-    def __post_init__(self) -> None:
-        if self.hands is not None and self.hands < 1:
-            raise InputError(f"the limit on hands must be at least 1, not {self.hands}")
-        if self.seconds is not None and not 0 < self.seconds < math.inf:
-            raise InputError(f"the limit on time must be above 0 seconds, not {self.seconds}")
-
-
-@dataclass(frozen=True)
 class RunSoFar:
     exercised: int
     clauses: int
     hands: int
     seconds: float
     doing: str
+    share: float  # of the whole run
 
     @property
     def text(self) -> str:
@@ -70,10 +58,13 @@ def clauses_of(device: Device) -> Sequence[Clause]:
     return spec_of(device).CLAUSES
 
 
-def validate_unit(session: Session, limits: Limits, progress: Watcher | None = None) -> Record:
-    """Runs the directed procedures, then steers play towards whatever is still unexercised."""
+def validate_unit(
+    session: Session, limits: Limits, progress: Watcher | None = None, workers: Workers | None = None
+) -> Record:
+    """Runs the procedures and the generated play, and steers play towards whatever is still unexercised."""
     run = SpecRun(session, limits, progress)
-    record = run.to_record(run.directed, run.steered)
+    record = run.to_record(run.directed, run.generated, run.steered, partial(run.deep, workers or ThisProcess()))
+    record = run.with_coverage(record)
     return requiring_symbols(record, session) if limits.stacking else record
 
 
@@ -133,6 +124,8 @@ class SpecRun:
             stop_at=limits.stop_at,
         )
         self._spec, self._seat = judging.spec, Seat(self.controls, judging.monitor, Random(limits.seed))
+        self._agenda = Agenda(self._spec, self._seat, self._device.keys, self._capabilities)
+        self._deep = DeepPlay(session, self.scoreboard, limits, self._agenda)
         self._times_stuck = self._plays_without_a_hand = 0
 
     def to_record(self, *stages: Callable[[], None]) -> Record:
@@ -149,6 +142,8 @@ class SpecRun:
                 self.scoreboard.cannot_tell(stopped)
         _log.info("spec at %.1f s: %s", session.time, stopped or "done")
         origin = {"device": session.device.name, **session.target.origin}
+        self._judging.end(session.time)
+        self._deep.check_evidence()
         record = self._judging.record(origin, session.time, self._capabilities, self._limits.require_all)
         self._report("finished")
         return replace(without_silent_probes(with_left_out(record, self._judging)), stopped=stopped)
@@ -159,9 +154,37 @@ class SpecRun:
             limits, procedures = self._limits, self._spec.all_procedures(self._seat)
         if limits.clauses and (limits.hands or limits.seconds):  # which may leave no time for the rest
             procedures.sort(key=lambda each: not self._aims_at_chosen(each))
-        for procedure in procedures:
-            if procedure.needs is None or procedure.needs in self._capabilities:
-                self._attempt(procedure.name, procedure.run)
+        for _ in range(2):  # again, if a lamp was not watched for long enough to tell slow from stuck
+            for procedure in procedures:
+                if procedure.needs is None or procedure.needs in self._capabilities:
+                    self._attempt(procedure.name, procedure.run)
+            if not self.scoreboard.wants_longer_looks:
+                return
+
+    def generated(self) -> None:
+        """On the emulator, the depth goes to the twins."""
+        depth = 1 if self._has_twins else max(1, self._limits.depth)
+        by_value.ByValue(self._agenda, self._spec, self._seat).play(depth * by_value.SECONDS, self._attempt)
+
+    @property
+    def _has_twins(self) -> bool:
+        limits = self._limits
+        is_limited = limits.hands is not None or limits.seconds is not None
+        return isinstance(self._session.target, EmulatorTarget) and limits.depth > 0 and not is_limited
+
+    def deep(self, workers: Workers) -> None:
+        scoreboard = self.scoreboard
+        if self._has_twins and self._spec.STIMULUS and not (scoreboard.doubt or self._limits.is_decided(scoreboard)):
+            _log.info("spec at %.1f s: generated play on copies of the unit", self._session.time)
+            self._deep.play(
+                self.controls, self._capabilities, workers, lambda share: self._report("generated play", share)
+            )
+
+    def with_coverage(self, record: Record) -> Record:
+        deep = self._deep
+        exploration = deep.exploration if deep.exploration.hands or deep.exploration.trials else None
+        remarks = [*record.remarks, *deep.remarks]
+        return replace(record, stimulus=self._agenda.coverage(), exploration=exploration, remarks=remarks)
 
     def steered(self) -> None:
         scoreboard, judging = self.scoreboard, self._judging
@@ -185,6 +208,8 @@ class SpecRun:
 
     def play_a_hand(self) -> None:
         begun = self.controls.hands_begun
+        if self._limits.disturbed:
+            disturb_now_and_then(self._seat, self._agenda.disturbances)
         self._attempt("playing at random", partial(self._play_towards, frozenset()))
         self._plays_without_a_hand = (
             0 if self.controls.hands_begun > begun else self._plays_without_a_hand + 1
@@ -202,13 +227,15 @@ class SpecRun:
     def _aims_at_chosen(self, procedure: Procedure) -> bool:
         return any(is_under(name, aim) for name in self.scoreboard.chosen for aim in procedure.aims)
 
-    def _attempt(self, doing: str, action: Callable[[], None]) -> None:
+    def _attempt(self, doing: str, action: Callable[[], None]) -> bool:
+        """False if the unit got stuck."""
         _log.info("spec at %.1f s: %s", self._session.time, doing)
         self._report(doing)
         try:
             with user_errors(self._spec, Stuck, RunOver):
                 action()
             self._times_stuck = 0
+            return True
         except Stuck as stuck:
             _log.info("retry: the spec's driver is stuck, and will recover: %s", stuck)
             self._times_stuck += 1
@@ -221,11 +248,15 @@ class SpecRun:
             except Stuck as again:
                 _log.info("the spec's driver could not recover: %s", again)
                 self._times_stuck += MAX_TIMES_STUCK_IN_A_ROW // 3
+            return False
 
-    def _report(self, doing: str) -> None:
+    def _report(self, doing: str, deep_share: float = 0.0) -> None:
         if self._progress:
             scoreboard = self.scoreboard
             exercised = sum(bool(scoreboard.checks(name)) for name in scoreboard.chosen)
+            share = exercised / len(scoreboard.chosen)
+            if self._has_twins and self._spec.STIMULUS:
+                share = (share + 3 * deep_share) / 4
             self._progress(
-                RunSoFar(exercised, len(scoreboard.chosen), scoreboard.hands, self._session.time, doing)
+                RunSoFar(exercised, len(scoreboard.chosen), scoreboard.hands, self._session.time, doing, share)
             )

@@ -8,8 +8,8 @@ from segbench.dut.session import Session
 from segbench.emulation.target import EmulatorOptions
 from segbench.spec.controls import Controls
 from segbench.spec.event_assembler import EventAssembler, Observation
-from segbench.trace.events import Stacked
 from segbench.spec.seat import Seat
+from segbench.trace.events import Stacked
 from segbench.validation.judging import Judging
 from tests.harness.devices.tampering import showing
 

@@ -180,7 +180,7 @@ def test_no_field_can_be_wrong_for_one_moment(vegas, hands):
 def test_a_stuck_lamp_fails_its_clause(vegas, evening, name, lit, clause):
     trace, spans = evening
     (start, end), stuck = spans["win and lose"], lamp(vegas, name, lit)
-    first_look = start + 13.5 if lit else end
+    first_look = start + 16 if lit else end
 
     def alter(event):
         asked = start + 1.5 < event.t < first_look

@@ -9,7 +9,7 @@ from segbench.validation.recorded import validate_trace
 from segbench.validation.runner import Limits, validate_unit
 from tests.harness.devices.tampering import tampered_trace, text, with_verdict
 
-BLACKJACK = "press DEAL; press BET_U x10; deck {}; press DEAL; wait 6s; {}; wait 8s"
+BLACKJACK = "press DEAL; press BET_U x10; deck {}; press DEAL; wait 15s; {}; wait 8s"
 POKER_WIN = (
     "press GAME; press DEAL; press BET_U x10; deck 2S 3H 4D 8C 9S 6S 6H 6D 2C KS {}; "
     "press DEAL; wait 5s; press DEAL; expect screen won; {}; wait 2s; press TAKE"

@@ -75,7 +75,7 @@ def _repeatable_run(new_session: Callable[[], Session], play_seed: int) -> Basel
 def try_mutant(device: Device, baseline: Baseline, seed: int, mutant: Mutant) -> MutantResult:
     new_session = partial(unit_with, device, mutant.program, seed)
     # A named fault has to fail its own clause, which need not be the first to fail.
-    limits = Limits(seed=seed, stop_at=mutant.aimed_at or ANY_FAILURE)
+    limits = Limits(seed=seed, depth=1, stop_at=mutant.aimed_at or ANY_FAILURE)
     record = validate_unit(new_session(), limits)
     changes = None
     if not mutant.aimed_at:

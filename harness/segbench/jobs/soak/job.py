@@ -43,7 +43,7 @@ class Soak:
         journal, plan = self._journal, self._plan
         journal.save(self._folder)
         started, hands_at_start = time.monotonic(), self.hands_played
-        hands, known = hands_at_start, set(journal.totals().violations)
+        hands, known = hands_at_start, set(journal.totals().first_sightings)
         left = (unit for unit in plan.units() if not journal.has(unit))
         for unit, totals in workers.as_completed(partial(play_unit, self._subject, plan), left):
             journal.add(unit, totals, self._subject.device.build)

@@ -48,7 +48,7 @@ class Subject:
 
 
 def random_play(session: Session, unit: PlannedUnit) -> SpecRun:
-    return SpecRun(session, Limits(hands=unit.hands, seed=unit.seed, stacking=False))
+    return SpecRun(session, Limits(hands=unit.hands, seed=unit.seed, stacking=False, disturbed=True))
 
 
 def _without_shuffle_test(record: Record) -> Record:
@@ -70,15 +70,17 @@ def play_unit(subject: Subject, plan: Plan, unit: PlannedUnit) -> Totals:
     reason = record.inconclusive or (record.stopped if gave_up else None)
     if failed and reason == record.stopped:  # which the failure explains
         reason = None
+    only_noted = scoreboard.notes.keys() - scoreboard.violations.keys()
     return Totals(
         milliseconds=round(record.duration * 1000),
         units=Counter({corner: 1}),
         hands=Counter({corner: min(record.hands, run.controls.hands_begun)}),  # both dealt and seen
         failed_units=Counter({corner: int(failed)}),
         checks=Counter({result.clause.id: result.checks for result in record.clauses}),
-        violations=Counter({result.clause.id: result.violations for result in record.clauses}),
+        violations=Counter({result.clause.id: result.violations for result in record.clauses if result.clause.id not in only_noted}),
+        notes=Counter({name: scoreboard.notes[name] for name in only_noted}),
         first_sightings={
-            result.clause.id: FirstFailure(unit.number, result.findings[0])
+            result.clause.id: FirstFailure(unit.number, result.findings[0], result.clause.id in only_noted)
             for result in record.clauses
             if result.findings
         },

@@ -12,6 +12,7 @@ from segbench.spec.tally import Tally
 class FirstFailure:
     unit: int
     finding: Finding
+    is_note: bool = False
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,7 @@ class Totals:
     # These are by clause.
     checks: Counter[str] = field(default_factory=Counter)
     violations: Counter[str] = field(default_factory=Counter)
+    notes: Counter[str] = field(default_factory=Counter)  # departures from a limit of ours
     first_sightings: dict[str, FirstFailure] = field(default_factory=dict)
     first_doubt: DoubtedUnit | None = None
     # How many units followed the default of each reading, and how many the other.
@@ -45,12 +47,13 @@ class Totals:
         self.failed_units += other.failed_units
         self.checks += other.checks
         self.violations += other.violations
+        self.notes += other.notes
         self.default_readings += other.default_readings
         self.other_readings += other.other_readings
         self.tally.add(other.tally)
         for clause, sighting in other.first_sightings.items():
             ours = self.first_sightings.get(clause, sighting)
-            self.first_sightings[clause] = min(ours, sighting, key=lambda each: each.unit)
+            self.first_sightings[clause] = min(ours, sighting, key=lambda each: (each.is_note, each.unit))
         doubts = filter(None, (self.first_doubt, other.first_doubt))
         self.first_doubt = min(doubts, key=lambda each: each.unit, default=None)
         for name, measurement in other.worst_measurements.items():

@@ -13,6 +13,8 @@ from segbench.devices.ht113ra.spec.play import play_towards
 from segbench.devices.ht113ra.spec.procedures import all_procedures
 from segbench.devices.ht113ra.spec.readings import READINGS
 from segbench.devices.ht113ra.spec.sense import SenseWatch
+from segbench.devices.ht113ra.spec.situations import SITUATIONS
+from segbench.devices.ht113ra.spec.sweeps import SWEEPS
 from segbench.devices.ht113ra.spec.terms import AUTO_OFF, BETWEEN_ROUNDS, GAME_KEYS
 
 _NEED_KEYS = (
@@ -37,6 +39,7 @@ class Ht113raSpec(TurnSpec[Carryover]):
         Cues,
         SenseWatch,
     )
+    STIMULUS = (*SITUATIONS, *SWEEPS)
     FIELDS = ("result", "showing", "cards", "offers")
     STATE = ("game", "bank", "bet", "win", "held", "player", "second_hand", "dealer")
     STATE_ON: ClassVar[Mapping[str, Sequence[str]]] = {"demo": ("game",)}  # it may show what it likes

@@ -1,33 +1,18 @@
 """Directed procedures that press the wrong keys, or the right ones badly."""
 
 from segbench import Seat
+from segbench.devices.ht113ra.reader import WAITING
 from segbench.devices.ht113ra.spec.moves import reach, to_betting
 from segbench.devices.ht113ra.spec.terms import GAME_KEYS, PLACE_KEYS
 
-_KEYS_WITH_NO_JOB = {
-    "demo": PLACE_KEYS,
-    "betting": ("KEY1", "KEY2", "KEY3"),
-    "move": ("KEY5", "GAME", "KEY3", "KEY2", "KEY1"),
-    "holding": ("GAME",),
-    "won": ("KEY1", "KEY2", "DEAL", "GAME", "KEY4"),
-    "guessing": ("KEY1", "KEY3", "KEY5", "DEAL", "GAME"),
-}
 
-
-def every_key_on_every_screen(seat: Seat) -> None:
-    for screen, keys in _KEYS_WITH_NO_JOB.items():
+def keys_together(seat: Seat) -> None:
+    for screen in WAITING:
         reach(seat, screen)
-        seat.look()
-        _press_together(seat, "KEY1", "KEY2")
-        _press_together(seat, "KEY5", "DEAL")
-        _press_together(seat, "KEY3", "GAME")
-        for key in keys:
-            if seat.screen == screen:
-                seat.press(key)
-                seat.look(0.5)
+        for keys in (("KEY1", "KEY2"), ("KEY5", "DEAL"), ("KEY3", "GAME")):
+            _press_together(seat, *keys)
     reach(seat, "holding")
     seat.press(*PLACE_KEYS, *PLACE_KEYS, "KEY2", "KEY4", "KEY2")
-    seat.look()
 
 
 def _press_together(seat: Seat, *keys: str) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from segbench import Procedure, Seat
-from segbench.devices.ht113ra.spec import misuse, stacked, switches
+from segbench.devices.ht113ra.spec import misuse, stacked
 from segbench.devices.ht113ra.spec.deck import MIN_CARDS
 from segbench.devices.ht113ra.spec.money import MAX_BET
 from segbench.devices.ht113ra.spec.moves import deal, finish_round, play_down_to, reach, set_bet, to_betting
@@ -76,15 +76,7 @@ def lose_everything(seat: Seat) -> None:
 _BY_KEYS = (
     ("a first game", first_game, "power.batteries game display bet.preset deck sound speech"),
     ("the bet keys", bet_keys, "bet game.keeps-bank"),
-    (
-        "wrong keys",
-        misuse.every_key_on_every_screen,
-        "keys display poker.release sound.wrong-key game.waits",
-    ),
-    ("MUTE", switches.mute, "mute speech.muted"),
-    ("ON/OFF", switches.off_and_on, "power mute"),
-    ("RESET and new batteries", switches.restarts, "reset power.batteries bet.preset deck.first-shuffle"),
-    ("auto-off", switches.auto_off, "power.auto-off power.resume"),
+    ("keys together", misuse.keys_together, "keys poker.release"),
     ("keys kept down", misuse.keys_kept_down, "keys.held"),
     ("clumsy keys", misuse.clumsy_keys, "keys"),
     ("keys in mid-animation", misuse.keys_in_mid_animation, "keys.busy"),

@@ -23,7 +23,7 @@ from segbench.devices.ht113ra.spec.terms import BETWEEN_ROUNDS
 _BLACKJACK_KEYS = {"I": "KEY1", "P": "KEY2", "D": "KEY3", "S": "KEY4", "H": "DEAL"}
 
 
-def _prepare(seat: Seat, game: str, bet: int | None, bank: int | None) -> None:
+def prepare(seat: Seat, game: str, bet: int | None, bank: int | None) -> None:
     seat.use_up_stacked_cards(lambda: play_a_hand(seat))
     to_betting(seat, game)
     if bet is not None and bet != seat["bet"]:
@@ -41,8 +41,13 @@ def _with_suits(seat: Seat, ranks: Sequence[str]) -> list[str]:
 
 
 def blackjack(seat: Seat, case: str, bet: int | None = None, bank: int | None = None) -> None:
+    begin_blackjack(seat, case, bet, bank)
+    finish_round(seat)
+
+
+def begin_blackjack(seat: Seat, case: str, bet: int | None = None, bank: int | None = None) -> None:
     ranks, _, moves = case.partition(":")
-    _prepare(seat, "blackjack", bet, bank)
+    prepare(seat, "blackjack", bet, bank)
     seat.stack(_with_suits(seat, ranks.replace("/", " ").split()))
     deal(seat)
     for move in moves.strip():
@@ -50,12 +55,11 @@ def blackjack(seat: Seat, case: str, bet: int | None = None, bank: int | None = 
             seat.look()
         elif seat.screen == "move":
             seat.press(_BLACKJACK_KEYS[move])
-    finish_round(seat)
 
 
 def poker(seat: Seat, cards: Sequence[str], bet: int | None = None, bank: int | None = None) -> None:
     """Ends on those cards, some of them dealt and some drawn, and leaves any win on show."""
-    _prepare(seat, "poker", bet, bank)
+    prepare(seat, "poker", bet, bank)
     random = seat.random
     drawn = sorted(random.sample(range(5), random.choice((0, 0, 0, 1, 2))))
     others = random.sample([rank + suit for rank in RANKS for suit in SUITS if rank + suit not in cards], 5)

@@ -16,7 +16,9 @@ GAME_KEYS = (START, BET, DEAL, RAISE, FOLD)
 PLAYER, DEALER, TIE = "player", "dealer", "tie"
 ANTE = 50
 
-SLEEP = AutoOff("sleep.after", 180, called="sleep", wakes="sleep.wake", stays_off="sleep.stays", resumes="sleep.resume")
+SLEEP = AutoOff(
+    "sleep.after", 180, called="sleep", wakes="sleep.wake", stays_off="sleep.stays", resumes="sleep.resume"
+)
 
 
 class Game(NamedTuple):
