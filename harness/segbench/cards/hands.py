@@ -90,5 +90,6 @@ def _can_reach(hard: int, has_ace: bool, cards: int, total: int, soft: bool, sto
     if not cards:
         return (now, is_soft) == (total, soft)
     return now < min(stops_at, 21) and any(
-        _can_reach(hard + value, has_ace or value == 1, cards - 1, total, soft, stops_at) for value in range(1, 11)
+        _can_reach(hard + value, has_ace or value == 1, cards - 1, total, soft, stops_at)
+        for value in range(1, 11)
     )

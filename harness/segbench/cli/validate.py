@@ -46,7 +46,8 @@ def validate(
     ] = False,
     fail_on_noted: FailOnNoted = False,
     depth: Annotated[
-        int, count_option("--depth", "Generate this many times the usual play; 0 is the least, and is quick.", 0)
+        int,
+        count_option("--depth", "Generate this many times the usual play; 0 is the least, and is quick.", 0),
     ] = 1,
     jobs: Jobs = None,
     serial: Annotated[
@@ -108,5 +109,7 @@ def validate(
     with open_workers(jobs) as workers:
         verdicts.of_unit(
             session,
-            lambda progress: validate_unit(session, limits, lambda now: progress(now.text, now.share), workers),
+            lambda progress: validate_unit(
+                session, limits, lambda now: progress(now.text, now.share), workers
+            ),
         )

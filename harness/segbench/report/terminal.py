@@ -32,7 +32,9 @@ def print_summary(record: Record, console: Console) -> None:
     console.print()
     if "bench" in record.origin and (disclaimer := wording.disclaimer(record)):
         console.print(Text(disclaimer, "bold"))
-    for remark in filter(None, (wording.stimulus_text(record), wording.coverage(record), *wording.remarks(record))):
+    for remark in filter(
+        None, (wording.stimulus_text(record), wording.coverage(record), *wording.remarks(record))
+    ):
         console.print(_text(remark))
     outcome = Text(wording.verdict_text(record), f"bold {_COLOURS[record.outcome]}")
     console.print(

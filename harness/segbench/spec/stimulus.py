@@ -47,7 +47,9 @@ class Cases:
         self.count = math.prod(map(len, self.ranges.values()))
         if self.count > self.MAX_CASES:
             kind = type(self).__name__
-            raise InputError(f"{name!r} has {self.count:,} cases, and a {kind} may have {self.MAX_CASES:,}; try a Search")
+            raise InputError(
+                f"{name!r} has {self.count:,} cases, and a {kind} may have {self.MAX_CASES:,}; try a Search"
+            )
 
     def places(self, number: int) -> list[int]:
         """Of that case's value in each range."""

@@ -1,7 +1,6 @@
 """Validates a live unit against its device's spec."""
 
 import logging
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -10,23 +9,23 @@ from typing import get_args
 
 from segbench.device.device import Device
 from segbench.dut.session import Session
+from segbench.emulation.target import EmulatorTarget
 from segbench.spec.controls import Controls, RunOver, Stuck
+from segbench.spec.disturbances import disturb_now_and_then
 from segbench.spec.record import Clause, Record
 from segbench.spec.seat import Seat
 from segbench.spec.spec import is_under
 from segbench.spec.stimulus import Procedure
 from segbench.support.errors import InputError, MissingCapability, NoVerdict
 from segbench.support.user_code import user_errors
+from segbench.support.workers.base import ThisProcess, Workers
 from segbench.target import Capability
 from segbench.turns.clauses import WAITS
-from segbench.emulation.target import EmulatorTarget
-from segbench.spec.disturbances import disturb_now_and_then
-from segbench.support.workers.base import ThisProcess, Workers
 from segbench.validation.generated import by_value
 from segbench.validation.generated.agenda import Agenda
 from segbench.validation.generated.deep import DeepPlay
-from segbench.validation.limits import Limits as Limits
 from segbench.validation.judging import Judging, spec_of
+from segbench.validation.limits import Limits as Limits
 from segbench.validation.silent_probes import watching_probes
 from segbench.validation.symbols import requiring_symbols
 
@@ -63,7 +62,9 @@ def validate_unit(
 ) -> Record:
     """Runs the procedures and the generated play, and steers play towards whatever is still unexercised."""
     run = SpecRun(session, limits, progress)
-    record = run.to_record(run.directed, run.generated, run.steered, partial(run.deep, workers or ThisProcess()))
+    record = run.to_record(
+        run.directed, run.generated, run.steered, partial(run.deep, workers or ThisProcess())
+    )
     record = run.with_coverage(record)
     return requiring_symbols(record, session) if limits.stacking else record
 
@@ -174,10 +175,17 @@ class SpecRun:
 
     def deep(self, workers: Workers) -> None:
         scoreboard = self.scoreboard
-        if self._has_twins and self._spec.STIMULUS and not (scoreboard.doubt or self._limits.is_decided(scoreboard)):
+        if (
+            self._has_twins
+            and self._spec.STIMULUS
+            and not (scoreboard.doubt or self._limits.is_decided(scoreboard))
+        ):
             _log.info("spec at %.1f s: generated play on copies of the unit", self._session.time)
             self._deep.play(
-                self.controls, self._capabilities, workers, lambda share: self._report("generated play", share)
+                self.controls,
+                self._capabilities,
+                workers,
+                lambda share: self._report("generated play", share),
             )
 
     def with_coverage(self, record: Record) -> Record:
@@ -258,5 +266,7 @@ class SpecRun:
             if self._has_twins and self._spec.STIMULUS:
                 share = (share + 3 * deep_share) / 4
             self._progress(
-                RunSoFar(exercised, len(scoreboard.chosen), scoreboard.hands, self._session.time, doing, share)
+                RunSoFar(
+                    exercised, len(scoreboard.chosen), scoreboard.hands, self._session.time, doing, share
+                )
             )

@@ -85,7 +85,9 @@ def _result(clause: Clause, totals: Totals, not_applicable: bool) -> ClauseResul
     notes = totals.notes[clause.id]
     verdict = "not-applicable" if not_applicable else verdict_on(clause, checks, violations, notes)
     sighting = totals.first_sightings.get(clause.id)
-    return ClauseResult(clause, verdict, False, checks, violations or notes, [sighting.finding] if sighting else [])
+    return ClauseResult(
+        clause, verdict, False, checks, violations or notes, [sighting.finding] if sighting else []
+    )
 
 
 def _frequencies_result(found: list[Frequency]) -> ClauseResult:

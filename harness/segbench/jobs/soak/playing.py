@@ -77,7 +77,13 @@ def play_unit(subject: Subject, plan: Plan, unit: PlannedUnit) -> Totals:
         hands=Counter({corner: min(record.hands, run.controls.hands_begun)}),  # both dealt and seen
         failed_units=Counter({corner: int(failed)}),
         checks=Counter({result.clause.id: result.checks for result in record.clauses}),
-        violations=Counter({result.clause.id: result.violations for result in record.clauses if result.clause.id not in only_noted}),
+        violations=Counter(
+            {
+                result.clause.id: result.violations
+                for result in record.clauses
+                if result.clause.id not in only_noted
+            }
+        ),
         notes=Counter({name: scoreboard.notes[name] for name in only_noted}),
         first_sightings={
             result.clause.id: FirstFailure(unit.number, result.findings[0], result.clause.id in only_noted)

@@ -11,7 +11,7 @@ from segbench.validation.generated.agenda import Agenda, Item
 
 SECONDS = 15 * 60  # of the unit's time, at depth 1
 _FIRST_GUESS = 15.0  # seconds to reach a case and play it out
-# What it is worth to be the first to play: a disturbance, one in a situation, and a case. Any item is worth 1.
+# Any item is worth 1, and more as the first of its disturbance, of that in its situation, or of its case.
 _NEW_DISTURBANCE, _NEW_PAIR, _NEW_CASE = 1000, 4, 2
 _MAX_CASES = 100  # of one sweep that are considered
 
@@ -44,7 +44,11 @@ class ByValue:
             self._left.remove(item)
             if attempt("generated play", partial(self._play, item)):
                 self._agenda.done.add(item)
-                self._seen |= {item.disturbance, (item.cases, item.disturbance), (item.cases, "case", item.number)}
+                self._seen |= {
+                    item.disturbance,
+                    (item.cases, item.disturbance),
+                    (item.cases, "case", item.number),
+                }
             else:  # it may never get there, so the rest of the situation is left too
                 self._at, self._left = None, [each for each in self._left if each.cases != item.cases]
         attempt("generated play", self._leave)

@@ -28,7 +28,11 @@ class DeepPlay:
         self.remarks: list[str] = []
 
     def play(
-        self, controls: Controls, capabilities: frozenset[str], workers: Workers, progress: Callable[[float], None]
+        self,
+        controls: Controls,
+        capabilities: frozenset[str],
+        workers: Workers,
+        progress: Callable[[float], None],
     ) -> None:
         scoreboard, limits, emulator = self._scoreboard, self._limits, self._session.emulator
         original = Original(
@@ -47,7 +51,10 @@ class DeepPlay:
             scoreboard.passes.update(outcome.passes)
             hands, trials, finds = self.exploration.hands, self.exploration.trials, self.exploration.finds
             self.exploration = replace(
-                self.exploration, hands=hands + outcome.hands, trials=trials + outcome.trials, finds=finds + outcome.finds
+                self.exploration,
+                hands=hands + outcome.hands,
+                trials=trials + outcome.trials,
+                finds=finds + outcome.finds,
             )
             if outcome.tally and not outcome.evidence:  # whose cards the unit's own monitor will count
                 scoreboard.tally.add(outcome.tally)
@@ -76,4 +83,6 @@ class DeepPlay:
             for clause, is_violated in sorted(evidence.departures):
                 is_failure = is_violated and scoreboard.would_fail(clause)
                 if is_failure and not scoreboard.violations[clause]:
-                    scoreboard.cannot_tell(f"{clause} failed in {evidence.doing}, but not when that was judged again")
+                    scoreboard.cannot_tell(
+                        f"{clause} failed in {evidence.doing}, but not when that was judged again"
+                    )

@@ -111,8 +111,12 @@ def tasks_of(agenda: Agenda, depth: int) -> Iterator[Task]:
         cases = agenda.stimulus[at]
         if not isinstance(cases, Search):
             is_situation = isinstance(cases, Situation)
-            kind, size = (_Crossing, _CASES_OF_A_SITUATION) if is_situation else (_Sweeping, _CASES_OF_A_SWEEP)
-            yield from (kind(at, range(cases.count)[first : first + size]) for first in range(0, cases.count, size))
+            kind, size = (
+                (_Crossing, _CASES_OF_A_SITUATION) if is_situation else (_Sweeping, _CASES_OF_A_SWEEP)
+            )
+            yield from (
+                kind(at, range(cases.count)[first : first + size]) for first in range(0, cases.count, size)
+            )
 
 
 def run_task(original: Original, seeded: tuple[int, Task]) -> Outcome:

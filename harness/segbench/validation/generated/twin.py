@@ -142,7 +142,9 @@ class Twin:
             stretches.append(snapshot.events)
             snapshot = snapshot.earlier
         events = [event for stretch in reversed(stretches) for event in stretch]
-        self.outcome.evidence.append(Evidence(frozenset(found - self._reported), scoreboard.doubt, doing, events))
+        self.outcome.evidence.append(
+            Evidence(frozenset(found - self._reported), scoreboard.doubt, doing, events)
+        )
         self._reported |= found
         if scoreboard.doubt or self._original.limits.is_decided(scoreboard):
             raise TwinDone

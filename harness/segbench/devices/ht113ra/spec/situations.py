@@ -58,7 +58,9 @@ def _doubling(seat: Seat, screen: str, winnings: str) -> None:
 
 
 def _bank_at_an_edge(seat: Seat, bank: int) -> None:
-    begin_blackjack(seat, cases.PLAIN_LOSS if bank < _BET else "10 8 / 10 8: S", _BET, bank + _BET * (bank < _BET))
+    begin_blackjack(
+        seat, cases.PLAIN_LOSS if bank < _BET else "10 8 / 10 8: S", _BET, bank + _BET * (bank < _BET)
+    )
     to_betting(seat)
 
 
@@ -74,7 +76,9 @@ SITUATIONS = (
     Situation("a poker win", lambda seat: reach(seat, "won")),
     Situation("BIG/SMALL", lambda seat: reach(seat, "guessing")),
     Situation("later in Black Jack", _blackjack, "stacking", moment=list(_BLACKJACK_MOMENTS)),
-    Situation("after a right guess", _doubling, "stacking", screen=("won", "guessing"), winnings=("all", "large")),
+    Situation(
+        "after a right guess", _doubling, "stacking", screen=("won", "guessing"), winnings=("all", "large")
+    ),
     Situation("a bank at its edge", _bank_at_an_edge, "stacking", bank=(4, MAX_MONEY)),
     Situation("the end of the deck", _before_a_shuffle, "stacking", cards_left=(MIN_CARDS, MIN_CARDS - 1)),
 )

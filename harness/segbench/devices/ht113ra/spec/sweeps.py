@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import combinations, permutations, product
 
 from segbench import Search, Seat, Sweep
-from segbench.cards import DECK, RANKS, SUITS, FIVE_CARD_SHAPES, all_different, dealt_as, ranks_totalling
+from segbench.cards import DECK, FIVE_CARD_SHAPES, RANKS, SUITS, all_different, dealt_as, ranks_totalling
 from segbench.devices.ht113ra.spec import cases
 from segbench.devices.ht113ra.spec.money import MAX_BET, MAX_MONEY
 from segbench.devices.ht113ra.spec.moves import deal, hold
@@ -166,30 +166,122 @@ def _any_poker(seat: Seat, bet: int, bank: int, held: Sequence[int], guesses: st
 
 
 _ANY_BANK = (*range(1, 45), *_BANKS)
-_ANY_MOVES = [side + "".join(rest) for side in ("", "I", "P", "D") for rest in product("HS", "HSD", "HSD", "HS")]
-_AGAINST_AN_ACE = ("10 9: S", "A K", "10 5 / 9: H", "6 5 / 10: D", "9 9 / K K: PSS", "2 4 / A: H", "10 5 / 6: HS")
+_ANY_MOVES = [
+    side + "".join(rest) for side in ("", "I", "P", "D") for rest in product("HS", "HSD", "HSD", "HS")
+]
+_AGAINST_AN_ACE = (
+    "10 9: S",
+    "A K",
+    "10 5 / 9: H",
+    "6 5 / 10: D",
+    "9 9 / K K: PSS",
+    "2 4 / A: H",
+    "10 5 / 6: HS",
+)
 _SIDE_BETS = ("10 8 / 6 5 / 2: DS", "10 8 / 9 9 / 2 K 3: PDSS", "8 A / 10 8: IS", "K A / 10 9: IS")
 
 SWEEPS = (
     Sweep("bets in Black Jack", _at_blackjack, "stacking", bet=_BETS, hand=cases.BLACKJACK_PAYOUTS),
     Sweep("bets in poker", _at_poker, "stacking", bet=_BETS, hand=cases.POKER_PAYOUTS),
     Sweep("totals at the showdown", _showdown, "stacking", player=_TOTALS, dealer=_DEALERS_TOTALS),
-    Sweep("the dealer's next card", _dealers_card, "stacking", holding=[t for t in _TOTALS if t[0] < 17], card=RANKS),
+    Sweep(
+        "the dealer's next card",
+        _dealers_card,
+        "stacking",
+        holding=[t for t in _TOTALS if t[0] < 17],
+        card=RANKS,
+    ),
     Sweep("the player's next card", _players_card, "stacking", holding=_TOTALS, card=RANKS),
-    Sweep("three low cards", lambda seat, ranks: _deal_out(seat, ["10", "9"], ranks), "stacking", ranks=_LOW_CARDS),
-    Sweep("long hands of the player", _long_hand, "stacking", whose=["player"], cards=(4, 5), total=[*_TOTALS[5:], *_DEALERS_TOTALS[5:10]]),
-    Sweep("long hands of the dealer", _long_hand, "stacking", whose=["dealer"], cards=range(4, 10), total=_DEALERS_TOTALS),
+    Sweep(
+        "three low cards",
+        lambda seat, ranks: _deal_out(seat, ["10", "9"], ranks),
+        "stacking",
+        ranks=_LOW_CARDS,
+    ),
+    Sweep(
+        "long hands of the player",
+        _long_hand,
+        "stacking",
+        whose=["player"],
+        cards=(4, 5),
+        total=[*_TOTALS[5:], *_DEALERS_TOTALS[5:10]],
+    ),
+    Sweep(
+        "long hands of the dealer",
+        _long_hand,
+        "stacking",
+        whose=["dealer"],
+        cards=range(4, 10),
+        total=_DEALERS_TOTALS,
+    ),
     Sweep("the player's first cards", _opening, "stacking", first=RANKS, second=RANKS),
     Sweep("the dealer's first cards", _dealers_opening, "stacking", hole=RANKS, up=RANKS),
-    Sweep("hands against an ace", _against_an_ace, "stacking", hole=("K", "10", "9", "5"), hand=_AGAINST_AN_ACE, insured=(True, False)),
-    Sweep("split hands", _split, "stacking", dealer=("10 8", "10 6 K"), first=list(_SPLIT_FATES), second=list(_SPLIT_FATES)),
-    Sweep("a short bank", _short_bank, "stacking", bet=(1, 2, 9, 10, 51, 100), hand=_SIDE_BETS, spare=("none", "1", "under half", "half", "under a bet", "a bet", "under two", "two")),
-    Sweep("carries in the bank", _bank, "stacking", bank=_BANKS, hand=(cases.PLAIN_WIN, cases.PLAIN_LOSS, "9 7 / A K", cases.POKER_PAYOUTS[-1])),
+    Sweep(
+        "hands against an ace",
+        _against_an_ace,
+        "stacking",
+        hole=("K", "10", "9", "5"),
+        hand=_AGAINST_AN_ACE,
+        insured=(True, False),
+    ),
+    Sweep(
+        "split hands",
+        _split,
+        "stacking",
+        dealer=("10 8", "10 6 K"),
+        first=list(_SPLIT_FATES),
+        second=list(_SPLIT_FATES),
+    ),
+    Sweep(
+        "a short bank",
+        _short_bank,
+        "stacking",
+        bet=(1, 2, 9, 10, 51, 100),
+        hand=_SIDE_BETS,
+        spare=("none", "1", "under half", "half", "under a bet", "a bet", "under two", "two"),
+    ),
+    Sweep(
+        "carries in the bank",
+        _bank,
+        "stacking",
+        bank=_BANKS,
+        hand=(cases.PLAIN_WIN, cases.PLAIN_LOSS, "9 7 / A K", cases.POKER_PAYOUTS[-1]),
+    ),
     Sweep("poker hands and near misses", _shape, "stacking", shape=FIVE_CARD_SHAPES),
-    Sweep("a flush but for one card", _flush_but_one, "stacking", suits=list(permutations(SUITS, 2)), place=range(5)),
+    Sweep(
+        "a flush but for one card",
+        _flush_but_one,
+        "stacking",
+        suits=list(permutations(SUITS, 2)),
+        place=range(5),
+    ),
     Sweep("held cards", _holds, "stacking", held=_HOLDS),
     Sweep("guesses", _guess, "stacking", earlier=range(3), key=(_SMALL, _BIG), rank=RANKS),
-    Sweep("chains of guesses", _chain, "stacking", bet=(1, 77), guesses=(*range(1, 6), 9, 13, 14, 16, 17, 19, 20, 21), ending=("take", "lose")),
-    Search("any Black Jack hand", _any_blackjack, "stacking", bet=_SOME_BETS, bank=_ANY_BANK, moves=_ANY_MOVES, **{f"card{at}": RANKS for at in range(1, 11)}),
-    Search("any poker hand", _any_poker, "stacking", bet=_SOME_BETS, bank=_ANY_BANK, held=_HOLDS, guesses=("", "B", "S", "BS", "SB"), **{f"card{at}": DECK for at in range(1, 13)}),
+    Sweep(
+        "chains of guesses",
+        _chain,
+        "stacking",
+        bet=(1, 77),
+        guesses=(*range(1, 6), 9, 13, 14, 16, 17, 19, 20, 21),
+        ending=("take", "lose"),
+    ),
+    Search(
+        "any Black Jack hand",
+        _any_blackjack,
+        "stacking",
+        bet=_SOME_BETS,
+        bank=_ANY_BANK,
+        moves=_ANY_MOVES,
+        **{f"card{at}": RANKS for at in range(1, 11)},
+    ),
+    Search(
+        "any poker hand",
+        _any_poker,
+        "stacking",
+        bet=_SOME_BETS,
+        bank=_ANY_BANK,
+        held=_HOLDS,
+        guesses=("", "B", "S", "BS", "SB"),
+        **{f"card{at}": DECK for at in range(1, 13)},
+    ),
 )
