@@ -27,6 +27,8 @@ class Rom:
         # How many bursts began at each address; and last, how many have since the last review.
         self.samples = np.zeros(len(rom) + 1, np.int64)
         self._busy: list[int] = []
+        # Stacking sets and clears a breakpoint for every hand.
+        self._known_handlers = lru_cache(maxsize=16)(self._handlers)
 
     def review(self) -> None:
         samples, self.samples[-1] = self.samples[:-1], 0
@@ -34,11 +36,17 @@ class Rom:
         busy = busiest[samples[busiest] > _LEAST_SHARE * samples.sum()]
         if samples[busy].sum() > _WORTH_TRANSLATING_AGAIN * samples[self._busy].sum():
             self._busy = sorted(busy.tolist())
+            self._known_handlers.cache_clear()
 
     def handlers(
         self, breakpoints: Collection[int], strict: bool, covering: bool
     ) -> tuple[NDArray[Any], Compiled]:
         """Each address's handler, and the code that has them."""
+        return self._known_handlers(frozenset(breakpoints), strict, covering)
+
+    def _handlers(
+        self, breakpoints: frozenset[int], strict: bool, covering: bool
+    ) -> tuple[NDArray[Any], Compiled]:
         handlers = self.program["action"].astype(np.uint16)
         if strict:
             handlers[(handlers <= Action.READ_R4A) | np.isin(handlers, kernel.RISKY_FLOW)] = Action.TRAP

@@ -82,7 +82,7 @@ class Referee:
 
     def _enter(self, attempt: Candidate[Any]) -> None:
         scoreboard = self._scoreboard
-        scoreboard.passed(*attempt.passed)
+        scoreboard.passes.update(attempt.passed)
         for clause, finding in attempt.departures:
             scoreboard.violated(clause, self._with_readings(finding, attempt.choices))
         for clause, finding in attempt.notes:

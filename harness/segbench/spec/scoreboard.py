@@ -45,8 +45,9 @@ class Scoreboard:
         self.has_slow_keys = self.wants_longer_looks = False
 
     def passed(self, *clauses: str) -> None:
+        passes = self.passes
         for clause in clauses:
-            self.passes[clause] += 1
+            passes[clause] += 1
 
     def violated(self, clause: str, finding: Finding) -> None:
         if clause in self.unobservable:

@@ -45,8 +45,8 @@ class Watch:
         """None while that is changing, or in doubt."""
         return self._monitor.mute.is_muted_at(self._monitor.now)
 
-    def passed(self, clause: str) -> None:
-        self._scoreboard.passed(clause)
+    def passed(self, *clauses: str) -> None:
+        self._scoreboard.passed(*clauses)
 
     def violated(self, clause: str, expected: str, seen: str | None = None, at: View | None = None) -> None:
         """`at` is the picture to show, by default the glass now."""

@@ -241,7 +241,10 @@ class Script(Generic[Memory]):
 
     def credit(self, clauses: Clauses) -> None:
         """A check of the rules' own has passed."""
-        self._attempt.passed.extend(self._named(clauses))
+        if type(clauses) is str and clauses in self._clauses:  # the usual case, some forty times a hand
+            self._attempt.passed.append(clauses)
+        else:
+            self._attempt.passed.extend(self._named(clauses))
 
     def depart(
         self, clauses: Clauses, expected: str, seen: str | None = None, at: View | None = None

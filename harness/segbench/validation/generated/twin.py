@@ -88,7 +88,9 @@ class Twin:
         self._reported: set[tuple[str, bool]] = set()
         setup = self._monitor.setup
         shared = (self.spec, *self.spec.PARTS, self.scoreboard, setup, setup.glass, setup.sounds)
-        self._shared = {id(each): each for each in (*shared, *setup.sounds.values())}
+        self._shared = {
+            id(each): each for each in (*shared, *(effect.notes for effect in setup.sounds.values()))
+        }
         self.session.listen_alone(self._hear)
 
     def _hear(self, event: Event) -> None:

@@ -3,6 +3,8 @@
 import math
 from collections import Counter, deque
 from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
 from segbench import BATTERIES, RESET, Monitor, Press, Sound, Turn, View, Watch, shown
 from segbench.devices.ht113ra.spec.checks import (
@@ -18,6 +20,24 @@ _BACK_TO_BACK = 0.01
 def clause_of(cue: str) -> str:
     group = "speech" if cue in SPEECH else "sound"
     return f"{group}.{cue.removeprefix('speech_').replace('_', '-')}"
+
+
+_Heard = tuple[frozenset[str] | None, ...]  # the names that each sound could have; None is any name
+
+
+class _Due(NamedTuple):
+    cues: tuple[str, ...]
+    required: frozenset[str]
+    permitted: frozenset[str]
+    had_stray_keys: bool
+    is_sure: bool  # of the key
+
+
+class _Fault(NamedTuple):
+    clause: str
+    expected: str
+    seen: str
+    names: frozenset[str] | None = None  # of the sound at fault
 
 
 class Cues(Watch):
@@ -122,66 +142,92 @@ class Cues(Watch):
             if account.required - SPEECH:
                 self.violated(turn.sound_rests_on, "the sound on", "silence", turn.after)
             return
-        allowed = {
-            *account.cues,
-            *account.permitted,
-            *_ANY_TIME,
-            *(["wrong_key"] if turn.ignored_keys else []),
-        }
+        heard: _Heard = ()
         if self.setup.has_tones:
             # With a sound map, a sound that it did not name can neither pass nor fail a clause.
-            named = [sound for sound in turn.sounds if sound.could_be is not None or not self.setup.sounds]
-            heard = [(sound.t, sound.could_be) for sound in named]
-            all_heard = complete and len(heard) == len(turn.sounds)
-            cues = [cue for cue in account.cues if cue not in SPEECH]
-            self._compare(account, "sound", cues, heard, allowed if turn.is_sure else None, all_heard)
-        if self._lines:
-            heard = [(turn.after.t, frozenset({line})) for line in turn.lines if line in SPEECH]
-            cues = [cue for cue in account.cues if cue in self._lines]
-            self._compare(account, "speech", cues, heard, allowed if turn.is_sure else None, complete)
+            heard = tuple(
+                [each.could_be for each in turn.sounds if each.could_be is not None or not self.setup.sounds]
+            )
+        due = _Due(
+            tuple(account.cues),
+            frozenset(account.required),
+            frozenset(account.permitted),
+            turn.ignored_keys,
+            turn.is_sure,
+        )
+        all_heard = complete and len(heard) == len(turn.sounds)
+        passed, faults = _compare(
+            due, heard if self.setup.has_tones else None, all_heard, self._lines, tuple(turn.lines), complete
+        )
+        self.passed(*passed)
+        for clause, expected, seen, names in faults:
+            t = next(
+                (each.t for each in turn.sounds if names is not None and each.could_be == names), math.inf
+            )
+            self.violated(clause, f"{expected} after {turn.key}", seen, _view_at(turn, t))
 
-    def _compare(
-        self,
-        account: Account,
-        group: str,
-        cues: Sequence[str],
-        heard: Sequence[tuple[float, frozenset[str] | None]],
-        allowed: set[str] | None,
-        complete: bool,
-    ) -> None:
-        """`heard` gives the names that each could have; None is any name."""
-        turn, faults = account.turn, 0
-        for cue in account.required.intersection(cues):
-            if any(names is None or cue in names for _, names in heard):
-                self.passed(clause_of(cue))
-            elif complete:
-                faults += 1
-                self.violated(clause_of(cue), f"{cue} after {turn.key}", _told(heard), turn.after)
-        for t, names in heard:
-            if names is None:
-                continue
-            if not names:
-                faults += 1
-                self.violated("sound.known", "one of the 13 effects", "another sound", _view_at(turn, t))
-            elif allowed is not None and names.isdisjoint(allowed):
-                faults += 1
-                expected = f"{shown(tuple(cues))} after {turn.key}"
-                self.violated(clause_of(min(names)), expected, _told(heard), _view_at(turn, t))
-            elif group == "sound":
-                self.passed("sound.known")
-        if complete and not faults and (cues or heard) and all(names for _, names in heard):
-            if _can_pair(cues, [names for _, names in heard if names]):
-                self.passed(f"{group}.pattern")
-            else:
-                self.violated(f"{group}.pattern", shown(tuple(cues)), _told(heard), turn.after)
+
+@lru_cache(maxsize=4096)  # the same turns come again and again
+def _compare(
+    due: _Due,
+    sounds: _Heard | None,
+    all_heard: bool,
+    probed: frozenset[str],
+    lines: tuple[str, ...],
+    complete: bool,
+) -> tuple[list[str], list[_Fault]]:
+    passed: list[str] = []
+    faults: list[_Fault] = []
+    if sounds is not None:
+        _compare_group(
+            "sound", [cue for cue in due.cues if cue not in SPEECH], due, sounds, all_heard, passed, faults
+        )
+    if probed:
+        voices = tuple(frozenset({line}) for line in lines if line in SPEECH)
+        _compare_group(
+            "speech", [cue for cue in due.cues if cue in probed], due, voices, complete, passed, faults
+        )
+    return passed, faults
+
+
+def _compare_group(
+    group: str,
+    cues: list[str],
+    due: _Due,
+    heard: _Heard,
+    complete: bool,
+    passed: list[str],
+    faults: list[_Fault],
+) -> None:
+    allowed = {*due.cues, *due.permitted, *_ANY_TIME, *["wrong_key"] * due.had_stray_keys}
+    earlier, told = len(faults), _told(heard)
+    for cue in sorted(due.required.intersection(cues)):
+        if any(names is None or cue in names for names in heard):
+            passed.append(clause_of(cue))
+        elif complete:
+            faults.append(_Fault(clause_of(cue), cue, told))
+    for names in heard:
+        if names is None:
+            continue
+        if not names:
+            faults.append(_Fault("sound.known", "one of the 13 effects", "another sound", names))
+        elif due.is_sure and names.isdisjoint(allowed):
+            faults.append(_Fault(clause_of(min(names)), shown(tuple(cues)), told, names))
+        elif group == "sound":
+            passed.append("sound.known")
+    if complete and len(faults) == earlier and (cues or heard) and all(heard):
+        if _can_pair(cues, [names for names in heard if names]):
+            passed.append(f"{group}.pattern")
+        else:
+            faults.append(_Fault(f"{group}.pattern", shown(tuple(cues)), told))
 
 
 def _view_at(turn: Turn, t: float) -> View:
     return next((view for view in turn.views if view.t >= t), turn.after)
 
 
-def _told(heard: Sequence[tuple[float, frozenset[str] | None]]) -> str:
-    return " ".join("/".join(sorted(names or ["unknown"])) for _, names in heard) or "silence"
+def _told(heard: _Heard) -> str:
+    return " ".join("/".join(sorted(names or ["unknown"])) for names in heard) or "silence"
 
 
 def _can_pair(cues: Sequence[str], heard: Sequence[frozenset[str]]) -> bool:
