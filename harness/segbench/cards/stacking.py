@@ -39,6 +39,8 @@ class CardVariable(Variable):
 class Decision(NumberVariable):
     """A computer opponent's move."""
 
+    IS_QUEUED = True
+
     values: tuple[int, ...] = ()
 
 

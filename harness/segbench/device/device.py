@@ -232,7 +232,7 @@ def _with_variables(unit: EmulatedUnit, settings: _DeviceFile, file: SettingsFil
     stacking = settings.stacking
     variables = {each.name: each for each in stacking.variables()} if stacking else {}
     for name, each in settings.variables.items():
-        if find_name(name, ["card", *variables]):
+        if find_name(name, ["card", "move", *variables]):
             raise file.error(["variables", name], f"the name {name} is taken; choose another")
         variables[name] = each.variable(name)
     return replace(unit, variables=variables, decisions=stacking.decisions() if stacking else ())

@@ -30,6 +30,8 @@ class EmulatedUnit:
     decisions: Sequence[Decision] = ()
 
     def variable(self, name: str) -> Variable:
+        if name == "move" and self.decisions:
+            return self.decisions[0]
         if name in ("card", "bank") and name not in self.variables:
             raise InputError(f"the {name} cannot be stacked: the device file has no [stacking]")
         return self.variables[known_name("variable", str(name), self.variables)]

@@ -238,6 +238,11 @@ class Seat:
         self._cards_stacked += len(listed)
         self.unit.stack_deck(listed)
 
+    def stack_moves(self, moves: Iterable[int]) -> None:
+        """The opponent's next decisions, as values of the first of the device's `[[stacking.choices]]`."""
+        for move in moves:
+            self.unit.set_variable("move", move)
+
     def use_up_stacked_cards(self, play_a_hand: Callable[[], object]) -> None:
         """A unit may have drawn fewer than were stacked for it."""
         for _ in range(_MAX_HANDS_TO_USE_UP):

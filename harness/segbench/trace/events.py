@@ -60,8 +60,8 @@ class Stacked(Event):
 
     @property
     def changes_state(self) -> bool:
-        """A card only takes the place of a random one, which the unit might as well have drawn."""
-        return self.stacked != "card"
+        """A card or a move only takes the place of one that the unit might as well have picked."""
+        return self.stacked not in ("card", "move")
 
 
 @dataclass(slots=True)

@@ -269,6 +269,8 @@ class Follower(Watch):
 
     def stacked(self, t: float, name: str, value: str) -> None:
         turn = self._turn
+        if name == "move":  # the opponent might as well have made it
+            return
         if name == "card":
             if turn and len(turn.stacked) < _MAX_IN_A_TURN:
                 turn.stacked.append(value)

@@ -96,6 +96,7 @@ def test_a_bad_step_is_refused_before_any_is_played(counter, cli, tmp_path, step
         (COUNT + "nibbles = 1", False, "either digits"),
         (COUNT.replace("digits = 1", ""), False, "either digits"),
         (COUNT.replace(".count", ".card"), False, "card is taken"),
+        (COUNT.replace(".count", ".move"), False, "move is taken"),
         (COUNT.replace(".count", ".Bank"), True, "bank is taken"),
         (COUNT + COUNT.replace(".count", ".COUNT"), False, "given twice"),
     ],
@@ -120,3 +121,15 @@ def test_a_symbol_that_the_firmware_lacks_is_named(counter):
 )
 def test_a_step_is_worded_as_it_was_read(counter, line):
     assert parse_line(line, load_device(counter(keep_stacking=True))).text == line
+
+
+def test_an_opponents_moves_wait_their_turn():
+    with open_dut("poker-3in1") as dut:
+        for move in (2, 0):
+            dut.set_variable("move", move)
+        for key, screen in (("START", "menu"), ("DEAL", "deal"), ("CHECK", "turn")):
+            dut.expect(screen=screen)
+            dut.press(key)
+        dut.expect(screen="turn", computer_move="raise")
+        dut.press("RAISE")
+        dut.expect(computer_move="fold")

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
+from segbench.cards.stacking import Decision
 from segbench.device.device import Device
 from segbench.dut.session import Session
 from segbench.observe.sound.listener import Listener
@@ -95,7 +96,7 @@ class RunRecorder:
 
 
 def _next_of(values: Iterator[Value | None], variable: Variable) -> Value | None:
-    return next(values, None if variable.IS_QUEUED else 0)
+    return next(values, 0 if isinstance(variable, Decision) else None)
 
 
 def _replaying(session: Session, script: RecordedRun) -> Iterator[Behaviour]:
