@@ -87,7 +87,8 @@ class MuteWatch(Watch):
 
     def wake(self, t: float) -> None:
         if self._part and self._part.through_sleep:
-            self._believe(t, self.muted or None, self._part.through_sleep)
+            is_a_guess = not self.muted and self.rests_on and self._is_assumed(self.rests_on)
+            self._believe(t, None if is_a_guess else self.muted, self._part.through_sleep)
 
     def _is_assumed(self, clause: str) -> bool:
         return self._scoreboard.clauses[clause].assumption
