@@ -12,6 +12,7 @@ from segbench.emulation.unit import BUILT_IN_BOARDS
 from segbench.support.errors import InputError
 from segbench.support.files import MEGABYTE, read_text
 from segbench.support.settings import is_file
+from segbench.support.user_code import files_imported_by
 
 _LARGEST_PART = 64 * MEGABYTE
 
@@ -60,14 +61,18 @@ def build_digest() -> str:
 
 
 def _parts_of(device: Device) -> list[str]:
-    """The text of the device file, of the files that it names, and of the rest of a package among those."""
+    """The text of the device file, of the files that it names, and of the Python files that those import."""
     text = read_text(device.path)
     names = [value for value in tomllib.loads(text).values() if isinstance(value, str)]
     paths: list[Path] = []
+    beside: list[Path] = []
     for name in names:
         file_name = name.rpartition(":")[0] if ".py:" in name else name
         path = device.path.parent / file_name.replace("\\", "/")
         paths += sorted(path.parent.glob("*.py")) if path.name == "__init__.py" else [path]
+        if file_name.endswith(".py") and is_file(path):
+            beside += files_imported_by(path.resolve())
+    paths += [each for each in dict.fromkeys(beside) if each not in {path.resolve() for path in paths}]
     return [text, *(read_text(path, _LARGEST_PART) for path in paths if is_file(path))]
 
 

@@ -17,6 +17,7 @@ from segbench.support.settings import SettingsFile
 
 Base = TypeVar("Base")
 
+_USERS = "segbench_user_"
 _PACKAGE = Path(__file__).resolve().parents[1]
 
 
@@ -50,21 +51,43 @@ def _module_at(path: Path) -> ModuleType:
     if path.is_relative_to(_PACKAGE):
         parts = path.relative_to(_PACKAGE.parent).with_suffix("").parts
         return importlib.import_module(".".join(parts).removesuffix(".__init__"))
-    spec = importlib.util.spec_from_file_location(f"segbench_user_{abs(hash(path))}", path)
+    package, entry = _package_of(path), path.parent if path.name == "__init__.py" else path
+    for name in [name for name in sys.modules if name.startswith(f"{package}.")]:
+        del sys.modules[name]  # a long-lived worker must not keep parts of a package that has been edited
+    # Its folder is a package, so that it can import the files beside it.
+    sys.modules[package] = ModuleType(package)
+    sys.modules[package].__path__ = [str(entry.parent)]
+    spec = importlib.util.spec_from_file_location(f"{package}.{entry.stem.replace('.', '_')}", path)
     assert spec
     assert spec.loader
-    for name in [name for name in sys.modules if name.startswith(f"{spec.name}.")]:
-        del sys.modules[name]  # a long-lived worker must not keep parts of a package that has been edited
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
     try:
         spec.loader.exec_module(module)
     except SyntaxError as error:
-        raise InputError(f"this is not valid Python: {error.msg}", path, error.lineno) from None
+        raise InputError(f"this is not valid Python: {error.msg}", Path(error.filename or path), error.lineno) from None
     except MemoryError:
         raise
     except Exception as error:
         raise _located(error, path) from None
+    for file in _files_of(package):
+        note_input(file)
     return module
+
+
+def _package_of(path: Path) -> str:
+    return f"{_USERS}{abs(hash(path))}"
+
+
+def _files_of(package: str) -> list[Path]:
+    modules = [module for name, module in sys.modules.items() if name.startswith(f"{package}.")]
+    return sorted(Path(file) for module in modules if (file := getattr(module, "__file__", None)))
+
+
+def files_imported_by(path: Path) -> list[Path]:
+    """A user's Python file, and those of theirs that it imports."""
+    if _package_of(path) not in sys.modules:
+        _module_at(path)
+    return _files_of(_package_of(path))
 
 
 @contextmanager
@@ -83,12 +106,15 @@ def raise_user_error(users_object: object, error: Exception) -> NoReturn:
     if not isinstance(error, InputError | NoVerdict | UnitFailure | MemoryError):
         path = Path(inspect.getfile(type(users_object)))
         located = _located(error, path)
-        if located.line is not None and not path.is_relative_to(_PACKAGE):
+        if located.line is not None and not Path(located.path or path).is_relative_to(_PACKAGE):
             raise located from None
     raise error
 
 
 def _located(error: Exception, path: Path) -> InputError:
-    frames = traceback.extract_tb(error.__traceback__)
-    lines = [frame.lineno for frame in frames if frame.filename == str(path)]
-    return InputError(f"{type(error).__name__}: {error}", path, lines[-1] if lines else None)
+    """At the last of the user's own lines."""
+    line = None
+    for frame, number in traceback.walk_tb(error.__traceback__):
+        if frame.f_globals.get("__name__", "").startswith(_USERS) or frame.f_code.co_filename == str(path):
+            path, line = Path(frame.f_code.co_filename), number
+    return InputError(f"{type(error).__name__}: {error}", path, line)
