@@ -32,7 +32,10 @@ def clauses(device):
         (f"`{each.id}`", "A" * each.assumption + "S" * bool(each.needs), _statement(each))
         for each in spec_of(load_device(device)).CLAUSES
     ]
-    key = "A marks an assumption of ours, which is followed by any lawful alternatives. S marks a clause that needs stacking, which a bench cannot do.\n\n"
+    key = (
+        "A marks an assumption of ours, which is followed by any lawful alternatives. "
+        "S marks a clause that needs stacking, which a bench cannot do.\n\n"
+    )
     return key + table(("Clause", "Marks", "Statement"), rows)
 
 

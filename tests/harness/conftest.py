@@ -52,6 +52,21 @@ def rom_with(tmp_path_factory):
 
 
 @pytest.fixture
+def edited_rom(tmp_path):
+    """Assembles the HT113RA's firmware with one text of one file replaced."""
+
+    def assemble(file, old, new):
+        source = shutil.copytree(BUILT_IN_BOARDS / "ht113ra", tmp_path / "edited", dirs_exist_ok=True)
+        text = (source / file).read_text()
+        assert text.count(old) == 1
+        (source / file).write_text(text.replace(old, new))
+        assert run_command(["asm", str(source / "main.asm"), "-o", str(tmp_path / "edited.bin")]) == 0
+        return tmp_path / "edited.bin"
+
+    return assemble
+
+
+@pytest.fixture
 def trace_of(ht113ra, tmp_path):
     """Plays scenario steps, separated by semicolons, on a fresh unit."""
 

@@ -71,8 +71,9 @@ def _parts_of(device: Device) -> list[str]:
         path = device.path.parent / file_name.replace("\\", "/")
         paths += sorted(path.parent.glob("*.py")) if path.name == "__init__.py" else [path]
         if file_name.endswith(".py") and is_file(path):
-            beside += files_imported_by(path.resolve())
-    paths += [each for each in dict.fromkeys(beside) if each not in {path.resolve() for path in paths}]
+            own = path.resolve().parent if path.name == "__init__.py" else path.resolve()
+            beside += [each for each in files_imported_by(path.resolve()) if not each.is_relative_to(own)]
+    paths += sorted(set(beside) - {path.resolve() for path in paths})
     return [text, *(read_text(path, _LARGEST_PART) for path in paths if is_file(path))]
 
 

@@ -26,11 +26,16 @@ class Disturbance:
 
 def disturbances_of(spec: Spec, keys: Collection[str], game_keys: Collection[str]) -> list[Disturbance]:
     found = [Disturbance(key, partial(_press, key), 1.5) for key in game_keys]
-    found.append(Disturbance("a long look", lambda seat: seat.look(LONGEST_LOOK), LONGEST_LOOK, True))
+    found.append(Disturbance("a long look", _look_long, LONGEST_LOOK, True))
     found += [Disturbance(f"{name} on and off", partial(_flick, name), 4, True) for name in spec.SWITCHES]
     breaks = [*_power_cuts(spec), Disturbance("new batteries", spec.recover, 8)]
     breaks += [Disturbance(RESET, Seat.reset, 2)] * (RESET in keys)
     found += breaks
+    for each in _power_cuts(spec) if spec.part(OnOffKey) else ():
+        watched = _in_turn(each.run, _look_long)
+        found.append(
+            Disturbance(f"{each.name}, then a long look", watched, each.seconds + LONGEST_LOOK, False, False)
+        )
     if mute := spec.part(MuteKey):
         press_mute = partial(_mute, mute.key)
         found.append(muting := Disturbance(mute.key, press_mute, 1, True, in_mid_animation=True))
@@ -63,9 +68,12 @@ def _late_keys(spec: Spec, keys: Collection[str]) -> Iterator[Disturbance]:
     """Each key must start the time to the auto-off afresh, or the unit goes dark too soon after it."""
     if (auto_off := spec.part(AutoOff)) and spec.part(OnOffKey):
         before, after = 0.9 * auto_off.earliest, 0.95 * auto_off.earliest
-        for key in keys:
-            run = partial(_late_key, key, before, after)
-            yield Disturbance(f"{key} after a long wait", run, before + after, in_every_case=False)
+        acts = {key: partial(_tap, key) for key in keys} | {"off and on": partial(_off_and_on)}
+        for name, act in acts.items():
+            run = partial(_after_a_long_wait, act, before, after)
+            yield Disturbance(f"{name} after a long wait", run, before + after, in_every_case=False)
+        twice = _in_turn(*(Seat.let_sleep, _wake) * 2)
+        yield Disturbance("two full idles", twice, 2 * auto_off.seconds, in_every_case=False)
 
 
 def _in_turn(*steps: Callable[[Seat], object]) -> Callable[[Seat], None]:
@@ -74,6 +82,10 @@ def _in_turn(*steps: Callable[[Seat], object]) -> Callable[[Seat], None]:
             step(seat)
 
     return run
+
+
+def _look_long(seat: Seat) -> None:
+    seat.look(LONGEST_LOOK)
 
 
 def _press(key: str, seat: Seat) -> None:
@@ -115,17 +127,23 @@ def _set_going(seat: Seat) -> None:
             seat.wait_for_picture(SLOWEST_RESPONSE)
 
 
-def _late_key(key: str, before: float, after: float, seat: Seat) -> None:
+def _after_a_long_wait(act: Callable[[Seat], object], before: float, after: float, seat: Seat) -> None:
     seat.look(before)
-    seat.tap(key)
+    act(seat)
     seat.look(after)
     seat.switch_on()
 
 
-def disturb_now_and_then(seat: Seat, disturbances: Collection[Disturbance]) -> None:
+def _tap(key: str, seat: Seat) -> None:
+    seat.tap(key)
+
+
+def disturb_now_and_then(
+    seat: Seat, disturbances: Collection[Disturbance], chance: float = _CHANCE_IN_A_HAND
+) -> None:
     """Call it before each hand. A few of them then meet a harmless disturbance, seldom a long one."""
     random = seat.random
-    if random.random() < _CHANCE_IN_A_HAND:
+    if random.random() < chance:
         harmless = [each for each in disturbances if each.is_harmless]
         [chosen] = random.choices(harmless, [1 / each.seconds for each in harmless])
         in_mid_animation = chosen.in_mid_animation and random.random() < 0.5

@@ -64,7 +64,9 @@ def _module_at(path: Path) -> ModuleType:
     try:
         spec.loader.exec_module(module)
     except SyntaxError as error:
-        raise InputError(f"this is not valid Python: {error.msg}", Path(error.filename or path), error.lineno) from None
+        raise InputError(
+            f"this is not valid Python: {error.msg}", Path(error.filename or path), error.lineno
+        ) from None
     except MemoryError:
         raise
     except Exception as error:

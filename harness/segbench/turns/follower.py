@@ -105,6 +105,8 @@ class Follower(Watch):
             self._see_in_play(turn, view, turn.after)
         elif not view.ready or view.state != turn.after.state:
             self._get_lost()
+        else:
+            self._see_at_rest(turn, view, turn.latest)
 
     def _is_at_rest(self, turn: Turn, t: float) -> bool:
         return turn.after.ready and t > self._settles_at and self._is_answered(turn, t)

@@ -47,6 +47,11 @@ class Turn:
         is_on = self.muted is False and bool(self.sounds or not self.sound_rests_on)
         return self.can_name_sounds and is_on and not (self.interrupted or self.doubtful)
 
+    @property
+    def lit_while_waiting(self) -> frozenset[str]:
+        """Every lamp that was on at some time, from `after` on."""
+        return self.after.lit.union(*self.flips)
+
     def on(self, *screens: str) -> list[View]:
         return [view for view in self.views if view.screen in screens]
 

@@ -4,10 +4,12 @@ import pytest
 
 
 def test_the_main_job_passes_every_clause_and_its_trace_can_be_judged_again(cli, tmp_path):
-    result = cli("validate", "ht113ra", "--report", tmp_path, "--operator", "A & B")
+    result = cli("validate", "ht113ra", "--report", tmp_path, "--fail-on-noted", "--operator", "A & B")
     found = json.loads((tmp_path / "result.json").read_text())
     assert result.status == 0
     assert {clause["verdict"] for clause in found["clauses"]} == {"pass"}
+    assert all(each["played"] == each["total"] or each["kind"] == "search" for each in found["stimulus"])
+    assert 0 < found["exploration"]["finds"] < found["exploration"]["trials"]
     assert found["unit"] == {"operator": "A & B"}
     assert {path.name for path in tmp_path.glob("[!.]*")} == {
         *("report.html", "junit.xml", "result.json", "trace.jsonl", "trace.html", "glass.png")
@@ -24,7 +26,9 @@ def test_a_dead_unit_fails_with_a_report(cli, tmp_path, rom):
     assert "FAIL" in (tmp_path / "new" / "r" / "report.html").read_text("utf-8")
 
 
-@pytest.mark.parametrize(("limit", "status"), [("--hands 2", 3), ("--time 20s", 3), ("--clause bet.up", 0)])
+@pytest.mark.parametrize(
+    ("limit", "status"), [("--hands 2", 3), ("--time 20s", 3), ("--clause bet.up --depth 0", 0)]
+)
 def test_limits(cli, limit, status):
     assert cli("validate", "ht113ra", *limit.split()).status == status
 

@@ -8,7 +8,7 @@ def test_a_chosen_clause_fails_wherever_a_whole_run_fails_it(cli, faulty_rom):
 
 def test_a_chosen_clause_is_checked_as_often_as_in_a_whole_run(cli):
     whole, chosen = (
-        json.loads(cli("validate", "three-card-poker", "--json", *options).out)
+        json.loads(cli("validate", "three-card-poker", "--depth=0", "--json", *options).out)
         for options in ((), ("--clause", "game"))
     )
     checks = {each["id"]: each["checks"] for each in whole["clauses"]}
@@ -19,7 +19,7 @@ def test_a_chosen_clause_is_checked_as_often_as_in_a_whole_run(cli):
 
 def test_the_verdict_says_what_was_left_out(cli, faulty_rom):
     rom = faulty_rom("start-bank-3000")
-    outcome = cli("validate", "ht113ra", "--rom", rom, "--no-symbols", "--clause", "lcd-test")
+    outcome = cli("validate", "ht113ra", "--rom", rom, "--no-symbols", "--depth=0", "--clause", "lcd-test")
     said = " ".join(outcome.out.split())
     assert outcome.status == 0
     assert "PASS for what was chosen" in said

@@ -9,6 +9,7 @@ from segbench.spec.record import Covered
 from segbench.spec.seat import Seat
 from segbench.spec.spec import Spec
 from segbench.spec.stimulus import Cases, Search, Situation
+from segbench.spec.switches import MuteKey
 
 _LEFT_NAMED = 3
 
@@ -26,6 +27,7 @@ class Agenda:
         self.stimulus = spec.STIMULUS
         self.disturbances = disturbances_of(spec, keys, seat.game_keys)
         self.possible = [at for at, each in enumerate(self.stimulus) if each.needs in (None, *capabilities)]
+        self.has_mute = spec.part(MuteKey) is not None
         self.done: set[Item] = set()
 
     def items_of_case(self, at: int, number: int) -> list[Item]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from random import Random
 
 from segbench.device.device_ref import DeviceRef
 from segbench.dut.session import Session
@@ -45,7 +46,11 @@ class DeepPlay:
             frozenset(controls.idle_keys),
             scoreboard.has_slow_keys,
         )
-        tasks = list(enumerate(tasks_of(self._agenda, limits.depth), (limits.seed + 1) * _SEEDS_APART))
+        tasks = list(
+            enumerate(
+                tasks_of(self._agenda, limits.depth, Random(limits.seed)), (limits.seed + 1) * _SEEDS_APART
+            )
+        )
         for count, outcome in enumerate(workers.map(partial(run_task, original), tasks), 1):
             self._agenda.done |= outcome.done
             scoreboard.passes.update(outcome.passes)

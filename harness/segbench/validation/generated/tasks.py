@@ -1,13 +1,16 @@
 """The pieces of play that twins are given. Each follows from its seed alone, whichever worker has it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from random import Random
+from typing import Literal
 
 from segbench.spec.disturbances import disturb_now_and_then
 from segbench.spec.stimulus import Search, Situation
+from segbench.spec.switches import MuteKey
 from segbench.validation.generated.agenda import Agenda, Item
 from segbench.validation.generated.search import Searcher
 from segbench.validation.generated.twin import Original, Outcome, Twin, TwinDone
@@ -16,6 +19,7 @@ _CASES_OF_A_SWEEP, _CASES_OF_A_SITUATION = 300, 8  # in one task
 # At depth 1.
 _SEARCHES, _TRIALS = 2, 500
 _SPELLS_AT_RANDOM, _HANDS = 2, 400
+_CASES_AGAIN = 15  # of each sweep: muted, and with a disturbance
 
 
 class Task(ABC):
@@ -62,10 +66,11 @@ class _Sweeping(Task):
     """Plays the cases one after another, since each is mostly set up by the one before."""
 
     at: int
-    numbers: range
+    numbers: Sequence[int]
+    mode: Literal["plain", "muted", "disturbed"] = "plain"
 
     def play(self, twin: Twin) -> None:
-        start, doing = twin.snapshot(), f"the sweep of {twin.agenda.stimulus[self.at].name}"
+        start, doing = twin.snapshot(), f"the {self.mode} sweep of {twin.agenda.stimulus[self.at].name}"
         for number in self.numbers:
             if twin.attempt(doing, partial(self._play_case, twin, number)):
                 twin.outcome.done.add(Item(self.at, number))
@@ -75,6 +80,10 @@ class _Sweeping(Task):
         twin.conclude(doing)
 
     def _play_case(self, twin: Twin, number: int) -> None:
+        if self.mode == "disturbed":
+            disturb_now_and_then(twin.seat, twin.agenda.disturbances, chance=1)
+        elif self.mode == "muted" and (mute := twin.spec.part(MuteKey)) and not twin.is_muted:
+            twin.seat.tap(mute.key)
         twin.agenda.stimulus[self.at].play(twin.seat, number)
         twin.spec.finish(twin.seat)
 
@@ -103,20 +112,23 @@ class _AtRandom(Task):
         twin.outcome.tally = twin.scoreboard.tally
 
 
-def tasks_of(agenda: Agenda, depth: int) -> Iterator[Task]:
+def tasks_of(agenda: Agenda, depth: int, random: Random) -> Iterator[Task]:
     """The longest come early, so that no core is left waiting for them."""
     yield from [_AtRandom(_HANDS)] * _SPELLS_AT_RANDOM * depth
     yield from [_Searching(_TRIALS * depth)] * _SEARCHES
     for at in agenda.possible:
         cases = agenda.stimulus[at]
-        if not isinstance(cases, Search):
-            is_situation = isinstance(cases, Situation)
-            kind, size = (
-                (_Crossing, _CASES_OF_A_SITUATION) if is_situation else (_Sweeping, _CASES_OF_A_SWEEP)
-            )
-            yield from (
-                kind(at, range(cases.count)[first : first + size]) for first in range(0, cases.count, size)
-            )
+        if isinstance(cases, Situation):
+            yield from (_Crossing(at, each) for each in _pieces(cases.count, _CASES_OF_A_SITUATION))
+        elif not isinstance(cases, Search):
+            yield from (_Sweeping(at, each) for each in _pieces(cases.count, _CASES_OF_A_SWEEP))
+            for mode in ("muted", "disturbed") if agenda.has_mute else ("disturbed",):
+                some = random.sample(range(cases.count), min(cases.count, _CASES_AGAIN * depth))
+                yield _Sweeping(at, sorted(some), mode)
+
+
+def _pieces(count: int, size: int) -> Iterator[range]:
+    return (range(count)[first : first + size] for first in range(0, count, size))
 
 
 def run_task(original: Original, seeded: tuple[int, Task]) -> Outcome:

@@ -97,6 +97,10 @@ class Twin:
         self._events.append(event)
         self._monitor.assembler(event)
 
+    @property
+    def is_muted(self) -> bool | None:
+        return self._monitor.mute.muted
+
     def attempt(self, doing: str, action: Callable[[], object]) -> bool:
         """False if the unit got stuck."""
         try:

@@ -112,8 +112,9 @@ def require_no_effect(script: Round, clause: str, *, credit: bool = True) -> Non
 
 def require_dark(script: Round, legends: Collection[str], views: Sequence[View]) -> None:
     for view in views:
-        if not view.lit.isdisjoint(legends):
-            stray = shown(view.lit.intersection(legends))
+        lit = script.turn.lit_while_waiting if view is script.after else view.lit
+        if not lit.isdisjoint(legends):
+            stray = shown(lit.intersection(legends))
             script.depart("display.legends", f"{stray} dark", f"lit on {view}", view)
             return
     script.credit("display.legends")

@@ -99,8 +99,9 @@ class PokerRound:
     def _choose_holds(self, cards: tuple[str, ...]) -> tuple[tuple[str, ...], frozenset[str]]:
         script, held = self._script, frozenset[str]()
         while True:
-            if held or highlighted_places(script.after.lit):
-                script.observe("poker.highlight", "highlighted:", held, highlighted_places(script.after.lit))
+            for lit in dict.fromkeys((script.after.lit, script.turn.latest.lit)):
+                if held or highlighted_places(lit):
+                    script.observe("poker.highlight", "highlighted:", held, highlighted_places(lit))
             require_dark(script, {"double", "win"}, [script.after])
             key = next_key(script)
             if key == "DEAL":
