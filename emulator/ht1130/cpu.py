@@ -16,7 +16,7 @@ from ht1130.native import Compiled, Function, Value
 FIRST_TRANSLATED = Action.TRAP + 1  # the handler of the first busy address
 
 _COMPARING_RAM = {Action.ADC, Action.ADD, Action.SBC, Action.SUB, Action.AND, Action.XOR}
-_COMPARING = {*_COMPARING_RAM, Action.ADD_X, Action.SUB_X, Action.AND_X, Action.XOR_X}
+_COMPARING_X = {Action.ADD_X, Action.SUB_X, Action.AND_X, Action.XOR_X}
 
 
 class Instruction(NamedTuple):
@@ -107,13 +107,13 @@ class _Writer:
             cell = "ram", self._cell(select if through_either else 0)
             stored = m[cell]
             nibble = stored & 0xF
-        if self._covering:
-            self._mark(address, kernel.EXECUTED)
-            if action in _COMPARING:
-                self._discover(address, 1 << kernel.WITH_A + a)
-            if action in _COMPARING_RAM:
-                order = code.compare(a, ">=", nibble) + code.compare(a, ">", nibble)
-                self._discover(address, 1 << kernel.BELOW_OPERAND + order)
+        if action in _COMPARING_RAM:
+            order = code.compare(a, ">=", nibble) + code.compare(a, ">", nibble)
+            self._cover(address, kernel.WITH_A + a, kernel.BELOW_OPERAND + order)
+        elif action in _COMPARING_X:
+            self._cover(address, kernel.WITH_A + a)
+        elif not Action.JUMP_BIT <= action <= Action.JUMP_TIMER:
+            self._cover(address)
 
         total: Value | None = None  # for A and the carry
         jumps: Value | None = None
@@ -230,9 +230,9 @@ class _Writer:
             self._return_if(m["interrupts_on"] & is_pending)
         if jumps is not None:
             with code.only_if(jumps):
-                self._discover(address, 1 << kernel.JUMPED_WITH_A + a if self._covering else 0)
+                self._cover(address, kernel.JUMPED_WITH_A + a)
                 self._go_on_at(x)
-            self._discover(address, 1 << kernel.WITH_A + a if self._covering else 0)
+            self._cover(address, kernel.WITH_A + a)
         self._go_on_at(after)
 
     def _go_on_at(self, pc: Value) -> None:
@@ -264,14 +264,13 @@ class _Writer:
         ticks = (running >> m["timer_shift"]) + self._code.compare(running, ">", 0)
         return m["timer"] + self._code.choose(m["timer_on"], ticks - m["ticks"], 0)
 
-    def _mark(self, address: Value, bit: Value) -> Value:
-        """Returns the marks as they were."""
-        marks = self._code.load(self._marks, 8 * address, 8)
-        self._code.store(self._marks, 8 * address, 8, marks | bit)
-        return marks
-
-    def _discover(self, address: Value, fact: Value) -> None:
+    def _cover(self, address: Value, *facts: Value) -> None:
+        """Each fact is the place of a bit in the address's marks."""
+        code = self._code
         if self._covering:
-            self._code.variables["discoveries"] += self._code.compare(
-                self._mark(address, fact) & fact, "==", 0
-            )
+            before = code.load(self._marks, 8 * address, 8)
+            marks = before if facts else before | kernel.EXECUTED
+            for fact in facts:
+                marks |= 1 << fact
+                code.variables["discoveries"] += code.compare(before & 1 << fact, "==", 0)
+            code.store(self._marks, 8 * address, 8, marks)

@@ -35,7 +35,7 @@ RUNNING, BREAKPOINT, NEW_PICTURE, UNMAPPED_READ, NESTED_CALL, STRAY_RETURN, UNDE
 PICTURE, TONE, LINES = range(3)
 
 # Bits of the mark that each ROM address has.
-BREAK_HERE, EXECUTED = 1, 2
+BREAK_HERE, EXECUTED = 1, 2  # any fact also says that it was executed
 # Where its facts start: a bit for each value of A, the same at a jump that was taken, and three for how A
 # stood to an operand in RAM.
 WITH_A, JUMPED_WITH_A, BELOW_OPERAND = 8, 24, 40
@@ -46,6 +46,7 @@ NEVER = 1 << 62
 NOISE = 0x80  # added to a note's count
 EVENT_CAPACITY = 64
 _EVENTS_PER_BURST = 8
+_LARGEST_DISPLAY = 128
 
 DECODED = np.dtype(
     [
@@ -255,8 +256,8 @@ def _scan_slot(m: Any, events: Any) -> None:
     com = m.slot & (m.coms - 1)
     lit = not m.in_reset and (m.outputs[2] & 2 != 0 if m.banked else not m.halted)
     visible = np.uint8(0xF if lit else 0)
-    size, offset = np.uint64(m.display_size), np.uint64(m.display_offset)
-    for i in range(size):
+    offset = np.uint64(m.display_offset)
+    for i in range(_LARGEST_DISPLAY):  # a fixed count is far quicker, and the masks leave out the excess
         mask = m.com_masks[com, i]
         m.scan[i] = m.scan[i] & ~mask | m.ram[offset + np.uint64(i)] & mask & visible
     m.slot += 1
@@ -264,13 +265,13 @@ def _scan_slot(m: Any, events: Any) -> None:
     if com != m.coms - 1:
         return
     unsettled = news = np.uint8(0)
-    for i in range(size):
+    for i in range(_LARGEST_DISPLAY):
         unsettled = np.uint8(unsettled | m.scan[i] ^ m.last_scan[i])
         news = np.uint8(news | m.scan[i] ^ m.shown[i])
         m.last_scan[i] = m.scan[i]
     if m.every_scan or (news and not unsettled):
         picture = events[m.event_count].picture
-        for i in range(size):
+        for i in range(m.display_size):
             m.shown[i] = m.scan[i]
             digit = m.scan[m.pin_order[i]]
             picture[i] = digit + (48 if digit < 10 else 87)  # lower-case hex

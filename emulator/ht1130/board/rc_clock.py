@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import dataclass
 from random import Random
-from typing import NamedTuple
 
 from ht1130.board.config import Oscillator
 
@@ -20,7 +20,8 @@ def spread(*seed: object) -> float:
     return 2 * random_from(*seed)() - 1
 
 
-class Rate(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Rate:
     """A stretch of steady frequency. Fractions of a clock carry over from one stretch to the next."""
 
     hz: float

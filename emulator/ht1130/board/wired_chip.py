@@ -49,8 +49,8 @@ class WiredChip(Chip):
         nibbles_per_seg = model.coms // 4
         for com in range(model.coms):
             state["com_masks"][com, offsets[com // 4 :: nibbles_per_seg]] = 1 << com % 4
-        state["shown"] = 0xFF  # no picture at all, so that the first is reported even if it is blank
-        state["last_scan"] = 0xFF
+        # No picture at all, so that the first is reported even if it is blank.
+        state["shown"][: len(offsets)] = state["last_scan"][: len(offsets)] = 0xFF
         for bit, line in enumerate(lines):
             for value in range(16):
                 if value & line.mask == line.equals:
@@ -139,7 +139,7 @@ class WiredChip(Chip):
         at_jumps = self._marks * is_jump
         ways = (at_jumps >> start & 0xFFFF for start in (kernel.WITH_A, kernel.JUMPED_WITH_A))
         return Coverage(
-            *(frozenset(each.nonzero()[0].tolist()) for each in (self._marks & kernel.EXECUTED, *ways))
+            *(frozenset(each.nonzero()[0].tolist()) for each in (self._marks & ~kernel.BREAK_HERE, *ways))
         )
 
     def run_reporting(self, until: int, listener: ChipEvents, stop_at_picture: bool) -> bool:
