@@ -129,17 +129,20 @@ class Chip:
         state = self._state
         state["timer_shift"] = timer_divider.bit_length() - 1
         state["rtc_period"] = state["rtc_due"] = rtc_period or kernel.NEVER
-        state["note_due"] = state["slot_due"] = kernel.NEVER
+        state["note_due"] = state["slot_due"] = state["swap_due"] = kernel.NEVER
         state["strict"] = strict
         state["note"] = state["broke_at"] = state["reported_at"] = -1
         state["inputs"] = 0xF
+        state["wake"][list(self._wake)] = list(self._wake.values())
         self._map_memory()
         self._load_sound(self._sound)
         self._choose_handlers()
 
     def _choose_handlers(self) -> None:
         rom = self._shared
-        handlers, self._code = rom.handlers(self._breakpoints, bool(self._state["strict"]), self._covering)
+        handlers, self._code = rom.handlers(
+            frozenset(self._breakpoints), bool(self._state["strict"]), self._covering
+        )
         tables = self._machine, rom.program, handlers, self._marks, rom.samples, self._events
         self._run_kernel = partial(self._kernel.run, *tables, self._code.address)
 

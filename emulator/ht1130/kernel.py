@@ -4,7 +4,7 @@ Numba's cache watches only this file, so it imports nothing from the project: it
 arrive as arguments.
 
 Instructions run in bursts. A burst ends at the next thing that falls due (timer wrap, note, COM slot,
-crystal tick), or at an instruction that changes what is due, so the inner loop tests one deadline only.
+crystal tick, bounce), or at an instruction that changes what is due, so the CPU tests one deadline only.
 """
 
 import math
@@ -45,6 +45,7 @@ BURSTS_PER_REVIEW = 1 << 18
 NEVER = 1 << 62
 NOISE = 0x80  # added to a note's count
 EVENT_CAPACITY = 64
+MAX_SWAPS = 6
 _EVENTS_PER_BURST = 8
 _LARGEST_DISPLAY = 128
 
@@ -69,6 +70,8 @@ _NUMBERS = (
     "channel note note_due sound_loop tone "
     # LCD scan
     "slot slot_due coms display_offset display_size every_scan "
+    # A bouncing contact
+    "swaps_left "
     # Memory map
     "banked low_ram_offset high_ram_offset unmapped_start unmapped_end "
     # Dealings with Python
@@ -80,11 +83,14 @@ MACHINE = np.dtype(
         ("slot_origin", "f8"),
         ("slot_clocks", "f8"),
         ("note_clocks", "i8", 16),
+        ("swap_due", "i8", MAX_SWAPS + 1),  # by `swaps_left`, so the first is NEVER
         ("lines_of_output", "i8", (3, 16)),
         ("r", "u1", 8),
         ("outputs", "u1", 8),
         ("ram", "u1", 384),
         ("inputs", "u1", (3, 16)),  # by port, then by the value of PA, which drives the key matrix
+        ("other_inputs", "u1", (3, 16)),  # what a swap changes them for
+        ("wake", "u1", 3),
         ("notes", "u1", (16, 64)),
         ("channel_length", "u1", 16),
         ("pin_order", "u1", 128),
@@ -227,6 +233,19 @@ def _enter_interrupt(m: Any) -> None:
 
 
 @_compiled
+def _swap_inputs(m: Any) -> None:
+    """A bounce. It wakes the chip as `Chip._drive` does."""
+    m.swaps_left -= 1
+    pa = m.outputs[0]
+    for port in range(3):
+        if m.halted and m.inputs[port, pa] & ~m.other_inputs[port, pa] & m.wake[port]:
+            m.halted = 0
+            m.external_flag |= not m.banked
+        for i in range(16):
+            m.inputs[port, i], m.other_inputs[port, i] = m.other_inputs[port, i], m.inputs[port, i]
+
+
+@_compiled
 def _record(m: Any, events: Any, kind: int, when: int, value: int) -> None:
     if m.recording:
         event = events[m.event_count]
@@ -305,12 +324,14 @@ def run(
                 m.external_flag, m.halted = 1, 0
         if m.stop or m.event_count >= EVENT_CAPACITY - _EVENTS_PER_BURST:
             return False
+        while m.swap_due[m.swaps_left] <= m.clock:
+            _swap_inputs(m)
         if m.clock >= until:
             return True
         if samples[-1] >= BURSTS_PER_REVIEW:
             return False
 
-        deadline = min(until, m.note_due, m.slot_due, m.rtc_due)
+        deadline = min(until, m.note_due, m.slot_due, m.rtc_due, m.swap_due[m.swaps_left])
         if m.halted or m.in_reset:
             m.stopped_clocks += deadline - m.clock
             m.clock = deadline

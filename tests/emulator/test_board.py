@@ -258,6 +258,25 @@ def test_restoring_and_running_on_equals_never_having_stopped(before, detour, af
     assert restored.snapshot() == straight.snapshot()
 
 
+COUNTS_WHAT_IT_SEES = """
+    loop
+        IN A,PS | ADD A,[R1R0] | MOV [R1R0],A | IN A,PM | RL A | ADD A,[R1R0] | MOV [R1R0],A | INC R0
+        if not R0 | HALT | endif
+    endloop
+"""
+
+
+@given(st.lists(st.tuples(st.sampled_from(list(MATRIX)), st.booleans(), st.integers(0, 70)), max_size=12))
+def test_bounces_are_the_same_whether_or_not_the_run_stops_for_each(steps):
+    settings = LIVELY | {"mask": {"wake": {"PS": 0b0001, "PM": 0b0001}}}
+    (running, expected), (stopping, log) = (board_with(COUNTS_WHAT_IT_SEES, settings) for _ in range(2))
+    stopping.set_hooks({0xFFF: lambda: None})
+    for board in (running, stopping):
+        act(board, steps)
+    assert log == expected
+    assert running.chip.snapshot() == stopping.chip.snapshot()
+
+
 @given(st.integers(0, 1000))
 def test_how_a_wait_is_divided_changes_nothing(seed):
     (whole, expected), (divided, log) = (board_with(LIVELY_SOURCE, LIVELY, seed=seed) for _ in range(2))

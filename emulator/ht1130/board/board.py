@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from itertools import cycle, repeat
 from operator import itemgetter
 from typing import Protocol
 
@@ -15,7 +16,7 @@ from ht1130.sound import SoundOptions
 
 CRYSTAL_HZ = 32768
 _LONGEST_RUN = 10 * SECOND  # compiled code cannot be interrupted by Ctrl-C
-_MAX_BOUNCES = 3
+_MAX_BOUNCES = 3  # each is two of `kernel.MAX_SWAPS`
 
 
 class Probe(Protocol):
@@ -112,8 +113,8 @@ class Board:
             stop = wander or state.time + _LONGEST_RUN
             if end < stop:
                 stop = end
-            if state.bounces and state.bounces[0][0] < stop:
-                stop = state.bounces[0][0]
+            if state.bounces and (or_until_picture or not self._leave_bounces_to_chip(stop)):
+                stop = min(stop, state.bounces[0][0])
             finished = False
             try:
                 finished = chip.run_reporting(state.rate.clock_at(stop), self, or_until_picture)
@@ -189,11 +190,25 @@ class Board:
         window = self._config.contacts.bounce_ms * SECOND / 1000
         random = random_from(self._seed, state.time, name)
         count = 2 * (1 + int(random() * _MAX_BOUNCES))
-        bounces = [bounce for bounce in state.bounces if bounce[1] != name]
-        for time in sorted([state.time + 1 + int(random() * window) for _ in range(count)]):
-            closed = not closed
-            bounces.append((time, name, closed))
-        state.bounces = tuple(sorted(bounces, key=itemgetter(0)))
+        times = sorted([state.time + 1 + int(random() * window) for _ in range(count)])
+        bounces = tuple(zip(times, repeat(name), cycle((not closed, closed))))
+        if state.bounces:
+            others = [bounce for bounce in state.bounces if bounce[1] != name]
+            bounces = tuple(sorted([*others, *bounces], key=itemgetter(0)))
+        state.bounces = bounces
+
+    def _leave_bounces_to_chip(self, stop: int) -> bool:
+        """The same as stopping for each, but quicker. It takes one key's, if a run will see them all."""
+        state = self._state
+        times, names, _ = zip(*state.bounces, strict=True)
+        if times[-1] > stop or len(times) % 2 or len(set(names)) > 1 or self.chip.may_break:
+            return False
+        levels, res_is_low = self._keypad.pins(state.closed ^ {names[0]})
+        if res_is_low or state.in_reset:
+            return False
+        self.chip.swap_inputs_at([*map(state.rate.clock_at, times)], levels)
+        state.bounces = ()
+        return True
 
     def _set_contact(self, name: str, closed: bool) -> None:
         state = self._state

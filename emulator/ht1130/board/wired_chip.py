@@ -41,6 +41,7 @@ class WiredChip(Chip):
         # Plain views of the same memory, which Python handles far faster than NumPy's records.
         self._numbers = _as_c_struct(self._machine.dtype).from_buffer(self._machine)
         self._inputs = state["inputs"].reshape(-1).data
+        self._other_inputs = state["other_inputs"].reshape(-1).data
         self._event_tuples = self._events.view("i8,i8,i8,S128")
         self._periods = [self._period_of(tone) for tone in range(2 * self._kernel.NOISE)]
         state["recording"], state["every_scan"], state["coms"] = 1, every_scan, model.coms
@@ -74,6 +75,16 @@ class WiredChip(Chip):
             for port in self._wake:
                 self._drive(port, memoryview(levels)[16 * port : 16 * port + 16])
         self._inputs[:] = levels
+
+    def swap_inputs_at(self, clocks: list[int], levels: bytes) -> None:
+        """At each of these clocks in turn, the inputs go over to those levels, or back again."""
+        self._other_inputs[:] = levels
+        self._numbers.swap_due[len(clocks) : 0 : -1] = clocks
+        self._numbers.swaps_left = len(clocks)
+
+    @property
+    def may_break(self) -> bool:
+        return bool(self._breakpoints or self._numbers.strict)
 
     def hold_in_reset(self, held: bool) -> None:
         if held:
