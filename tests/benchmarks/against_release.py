@@ -22,7 +22,7 @@ from tests.outside import ROOT
 
 RELEASE = "21ef077"
 PACKAGE_FOLDERS = ("emulator", "fixtures", "harness")
-HANDS_A_TURN, TURNS_A_ROUND = 250, 8
+HANDS_A_TURN, TURNS_A_ROUND = 500, 4
 
 # Plays for each line that it reads. All is timed but the start-up, so translating the ROM is paid for.
 PLAYER = """
