@@ -13,21 +13,27 @@ from segbench.cards.odds import (
     blackjack_opening,
     two_card_kind,
 )
-from segbench.cards.poker import VALUE, Strength, strength, three_card_strength
+from segbench.cards.overlap import Overlap
+from segbench.cards.poker import ACE, JACK, KING, QUEEN, VALUE, Strength, strength, three_card_strength
 
 __all__ = [
+    "ACE",
     "BLACKJACK_OPENINGS",
     "COVERED",
     "DECK",
     "EMPTY",
     "FIVE_CARDS",
     "FIVE_CARD_SHAPES",
+    "JACK",
+    "KING",
     "POINTS",
+    "QUEEN",
     "RANKS",
     "SUITS",
     "THREE_CARDS",
     "TWO_CARDS",
     "VALUE",
+    "Overlap",
     "Strength",
     "all_different",
     "blackjack_opening",
