@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from segbench.spec.record import InferredReading
 from segbench.support.errors import InputError, unknown
@@ -10,6 +10,9 @@ from segbench.target import Capability
 
 Option = TypeVar("Option")
 Result = TypeVar("Result")
+Leeway = Literal["round", "turn"] | None  # for how long an alternative is taken at a time, if it may be
+
+_MAX_PATHS = 2000  # with alternatives, which may be asked about in every turn
 
 
 @dataclass(frozen=True)
@@ -24,10 +27,10 @@ class Reading:
 class Choices:
     """One path through everything that a piece of play leaves open."""
 
-    def __init__(self, settled: Mapping[str, bool | None], path: Sequence[int], lenient: bool) -> None:
-        """`settled` has every reading, with None if it is still open. With `lenient`, so are assumptions."""
-        self._settled, self._path, self._lenient = settled, path, lenient
-        self.alternatives: dict[tuple[str, str], bool] = {}  # that were asked about, by clause and name
+    def __init__(self, settled: Mapping[str, bool | None], path: Sequence[int], leeway: Leeway) -> None:
+        """`settled` has every reading, with None for those that are still open."""
+        self._settled, self._path, self._leeway = settled, path, leeway
+        self.alternatives: dict[tuple[str, str, int], bool] = {}  # those asked about: clause, name and turn
         self.taken: list[tuple[int, int]] = []  # at each fork: the branch, and how many there are
         self.supposed: dict[str, bool] = {}
 
@@ -47,10 +50,11 @@ class Choices:
             self.supposed[reading] = self.one_of((False, True)) if known is None else known
         return self.supposed[reading]
 
-    def alternative(self, clause: str, name: str) -> bool:
-        if (clause, name) not in self.alternatives:
-            self.alternatives[clause, name] = self._lenient and self.one_of((False, True))
-        return self.alternatives[clause, name]
+    def alternative(self, clause: str, name: str, turn: int) -> bool:
+        key = clause, name, turn if self._leeway == "turn" else 0
+        if key not in self.alternatives:
+            self.alternatives[key] = bool(self._leeway) and self.one_of((False, True))
+        return self.alternatives[key]
 
 
 class Readings:
@@ -67,18 +71,18 @@ class Readings:
         self.settled[reading] = other
 
     def explore(
-        self, attempt: Callable[[Choices], Result], reopened: str | None = None, lenient: bool = False
+        self, attempt: Callable[[Choices], Result], reopened: str | None = None, leeway: Leeway = None
     ) -> list[Result]:
         """Calls `attempt` once for each path, the one with every default first."""
         settled = self._all_open | self.settled | ({reopened: None} if reopened else {})
         results, path = [], list[int]()
         while True:
-            choices = Choices(settled, path, lenient)
+            choices = Choices(settled, path, leeway)
             results.append(attempt(choices))
             forks = choices.taken.copy()
             while forks and forks[-1][0] + 1 == forks[-1][1]:
                 forks.pop()
-            if not forks:
+            if not forks or (leeway and len(results) >= _MAX_PATHS):
                 return results
             path = [branch for branch, _ in forks]
             path[-1] += 1

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeVar
 
-from segbench.spec.readings import Choices
+from segbench.spec.readings import Choices, Leeway
 from segbench.spec.record import Finding
 from segbench.spec.scoreboard import Scoreboard
 from segbench.spec.tally import Odds
@@ -62,8 +62,11 @@ class Referee:
         attempts = self._scoreboard.readings.explore(try_with)
         best = attempts[0] if len(attempts) == 1 else min(attempts, key=_misfit)
         if best.departures and any(attempt.choices.alternatives for attempt in attempts):
-            attempts += self._with_alternatives(try_with, best)
-            best = min(attempts, key=_misfit)
+            by_our_assumptions = best
+            for leeway in ("round", "turn"):  # a unit may take an alternative in only some of its cases
+                attempts += self._with_alternatives(try_with, by_our_assumptions, leeway)
+                if (best := min(attempts, key=_misfit)).fits:
+                    break
         if may_learn:
             self._learn(attempts)
         self._enter(best)
@@ -71,11 +74,13 @@ class Referee:
             self._withdraw_excuses(try_with)
         return best
 
-    def _with_alternatives(self, try_with: Callable[[Choices], _Attempt], best: _Attempt) -> list[_Attempt]:
+    def _with_alternatives(
+        self, try_with: Callable[[Choices], _Attempt], best: _Attempt, leeway: Leeway
+    ) -> list[_Attempt]:
         """One that loses the thread no later than our assumptions do has explained nothing."""
         return [
             attempt
-            for attempt in self._scoreboard.readings.explore(try_with, lenient=True)
+            for attempt in self._scoreboard.readings.explore(try_with, leeway=leeway)
             if any(attempt.choices.alternatives.values())
             if not attempt.derailed or attempt.turns_begun > best.turns_begun
         ]

@@ -102,7 +102,7 @@ class Script(Generic[Memory]):
             return
         self._close_turn()
         if asked := attempt.choices.alternatives:
-            attempt.passed += {clause for clause, _ in asked} - {clause for clause, _ in attempt.departures}
+            attempt.passed += {key[0] for key in asked} - {clause for clause, _ in attempt.departures}
 
     def _close_turn(self) -> None:
         if self._in_turn and self._had_busy_keys and not self.turn.ambiguous:
@@ -126,8 +126,9 @@ class Script(Generic[Memory]):
         if name not in clause.alternatives:
             raise ValueError(f"{name} is not among the alternatives of {assumption}")
         choices = self._attempt.choices
-        is_new = (assumption, name) not in choices.alternatives
-        if (is_taken := choices.alternative(assumption, name)) and is_new:
+        asked = len(choices.alternatives)
+        is_taken = choices.alternative(assumption, name, self._attempt.turns_begun)
+        if is_taken and len(choices.alternatives) > asked:
             if self.turn.ambiguous:
                 self.give_up()
             seen = f"another lawful way: {clause.alternatives[name]}"

@@ -130,7 +130,7 @@ class BlackjackRound:
                 self._showdown.win_natural(hand)
                 return True
             hand.pays_as_natural = alternative("split.aces", "natural")
-            if alternative("blackjack.plain-21", "stands"):
+            if alternative("split.aces", "stands"):
                 return True
         return RANK[hand.cards[0]] == ACE and alternative("split.aces", "one_card")
 

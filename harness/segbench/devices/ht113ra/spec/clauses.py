@@ -148,6 +148,7 @@ CLAUSES = (
         _BLACKJACK,
         "Split aces play on, and 21 after a split is no natural.",
         rare=True,
+        stands="21 after a split stands by itself.",
         one_card="Split aces get one card each, and stand.",
         natural="21 after a split is paid as a natural, at the showdown.",
         natural_at_once="21 after a split is paid as a natural, at once.",
