@@ -4,7 +4,7 @@ Facts are handed on a moment late, so that a press already says whether it was l
 """
 
 from collections import Counter, deque
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -32,6 +32,11 @@ class Setup:
     has_tones: bool = True
     unseen_lines: frozenset[str] = frozenset()
     has_every_key: bool = True  # or else some were not probed, and may have been pressed at any time
+    keys: Sequence[str] = ()  # that the device has
+
+    @property
+    def sees_every_key(self) -> bool:
+        return not self.keys or (self.has_keys and self.has_every_key)
 
     @property
     def firm_seconds(self) -> float:

@@ -50,7 +50,10 @@ class Seat:
 
     def __getitem__(self, field: str) -> Any:
         observation = self._assembler.observation
-        return observation.fields.get(field) if observation else None
+        if observation is None:
+            return None
+        fields = observation.fields
+        return fields[field] if field in fields else observation.screen.text.get(field)
 
     @property
     def screen(self) -> str:
@@ -192,6 +195,18 @@ class Seat:
             if not self.wait_until(lambda: self.screen != "off", self._patience):
                 raise Stuck("it does not turn on")
             self.look(self.press_seconds)
+
+    def wake(self) -> None:
+        """Tries each game key on a unit that has turned off, and then its OnOffKey or new batteries."""
+        if self.screen == "off" and (self._on_off or self._spec.part(AutoOff)):
+            for key in self.random.sample(self.game_keys, len(self.game_keys)):
+                self.tap(key)
+            self.look(SLOWEST_RESPONSE)
+            if self._on_off:
+                self.switch_on()
+            elif self.screen == "off":
+                self._spec.recover(self)
+            self.look(2 * SLOWEST_RESPONSE)
 
     def let_sleep(self) -> bool:
         """Leaves the unit until the spec's AutoOff is due, and says whether it has gone dark."""

@@ -9,13 +9,14 @@ from segbench.spec.monitor import Monitor
 from segbench.spec.pace import LONGEST_ANIMATION
 from segbench.spec.readings import Reading
 from segbench.spec.record import Clause
-from segbench.spec.seat import Seat
+from segbench.spec.seat import LONG_LOOK, Seat
 from segbench.spec.stimulus import Cases, Procedure
 from segbench.spec.switches import AutoOff, MuteKey, OnOffKey, Restart, SegmentTest
 from segbench.spec.watch import Part, Watch
 from segbench.support.errors import InputError, unknown
 
 _Part = TypeVar("_Part", bound=Part)
+_LONGEST_WAIT = 180.0  # in random play; a part that needs longer has it in its procedure
 
 
 class Spec:
@@ -42,13 +43,19 @@ class Spec:
     def play(self, seat: Seat, wanted: frozenset[str]) -> None:
         """Plays about a hand without stacking, to suit these clauses and readings; at random for none."""
         seat.begin_hand()
-        if seat.game_keys:
-            seat.press(seat.any_key())
-        seat.look()
+        seat.wake()
+        quick = [part for part in self.parts() if 0 < part.patience <= _LONGEST_WAIT]
+        if quick and seat.random.random() < 0.2:
+            seat.random.choice(quick).play(seat)
+        elif seat.game_keys:
+            seat.press(*(seat.any_key() for _ in range(seat.random.randint(1, 3))))
+        self.finish(seat)
 
     def finish(self, seat: Seat) -> None:
         """Plays out whatever is under way, from any state in which the unit waits."""
-        seat.look()
+        seat.look(
+            max([LONG_LOOK, *(part.patience for part in self.parts() if part.patience <= _LONGEST_WAIT)])
+        )
 
     def procedures(self, seat: Seat) -> Sequence[Procedure]:
         return ()
@@ -68,6 +75,9 @@ class Spec:
     def part(self, kind: type[_Part]) -> _Part | None:
         return next((each for each in self.PARTS if isinstance(each, kind)), None)
 
+    def parts(self) -> list[Part]:
+        return [each for each in self.PARTS if isinstance(each, Part)]
+
     def state_fields(self, setup: Setup) -> Sequence[str]:
         fields = setup.reader.FIELDS
         names = dict.fromkeys(["screen", *(self.STATE or fields)])
@@ -76,7 +86,7 @@ class Spec:
     def all_procedures(self, seat: Seat) -> list[Procedure]:
         """The spec's first comes first, as it may need a unit that has just had its batteries put in."""
         own = list(self.procedures(seat))
-        parts = [each for part in self.PARTS if isinstance(part, Part) for each in part.procedures(seat)]
+        parts = [each for part in self.parts() for each in part.procedures(seat)]
         return [*own[:1], *parts, *own[1:]]
 
     def watches(self, monitor: Monitor) -> Iterable[Watch]:
@@ -97,6 +107,8 @@ class Spec:
         for screen in screens:
             parse_value(fields["screen"], screen)
         self._check_parts(keys)
+        for part in self.parts():
+            part.check(self, setup)
         if not isinstance(self.STIMULUS, Sequence) or not all(isinstance(x, Cases) for x in self.STIMULUS):
             raise InputError("the spec's STIMULUS must be a list of Situation, Sweep and Search")
 

@@ -16,6 +16,7 @@ from segbench.support.errors import InputError
 
 if TYPE_CHECKING:
     from segbench.spec.seat import Seat
+    from segbench.spec.spec import Spec
 
 RESET, BATTERIES = "RESET", "new batteries"  # what may restart a unit
 
@@ -31,6 +32,11 @@ class Restart(Part):
 
     def clauses(self) -> Iterable[str | None]:
         return self.batteries, self.reset
+
+    def play(self, seat: "Seat") -> None:
+        for restart in [seat.change_batteries] + [seat.reset] * bool(self.reset):
+            restart()
+            seat.look()
 
 
 @dataclass(frozen=True)
@@ -49,6 +55,12 @@ class OnOffKey(Part):
 
     def unobservable(self, setup: Setup) -> Iterable[str | None]:
         return () if setup.has_keys else self.clauses()
+
+    def play(self, seat: "Seat") -> None:
+        seat.wake()
+        seat.look()
+        seat.switch_off()
+        seat.wake()
 
 
 @dataclass(frozen=True)
@@ -81,9 +93,22 @@ class AutoOff(Part):
         return self.clause, self.wakes, self.stays_off, self.resumes
 
     def unobservable(self, setup: Setup) -> Iterable[str | None]:
-        if not setup.has_keys:
+        if setup.keys and not setup.has_keys:
             return self.clauses()
         return () if setup.has_every_key else [self.clause]  # any key starts the time afresh
+
+    def check(self, spec: "Spec", setup: Setup) -> None:
+        if (self.wakes or self.stays_off or self.resumes) and not spec.part(OnOffKey):
+            raise InputError("in the spec's AutoOff: `wakes`, `stays_off` and `resumes` need an OnOffKey")
+
+    def play(self, seat: "Seat") -> None:
+        seat.wake()
+        seat.look()
+        if seat.game_keys:  # which must start the time afresh
+            seat.look(self.earliest / 2)
+            seat.tap(seat.any_key())
+        seat.let_sleep()
+        seat.wake()
 
 
 @dataclass(frozen=True)

@@ -42,7 +42,11 @@ class View:
         return self
 
     def __getitem__(self, name: str) -> Any:
-        return self._fields[name] if self._fields else None
+        """A field of the Reader's, or else a text field of the glass."""
+        try:
+            return self._fields[name]
+        except KeyError:
+            return self.glass.text[name] if self.picture else None
 
     @property
     def state(self) -> dict[str, Any]:

@@ -113,9 +113,14 @@ class Watch:
 class Part(ABC):
     """Something that a spec declares in `PARTS`, for the toolkit to judge."""
 
+    patience = 0.0  # the seconds for which a unit must be left alone for it to judge
+
     @abstractmethod
     def clauses(self) -> Iterable[str | None]:
         """The ids that it names."""
+
+    def check(self, spec: "Spec", setup: Setup) -> None:  # noqa: B027
+        """Refuses a part that does not fit its spec or its device."""
 
     def unobservable(self, setup: Setup) -> Iterable[str | None]:
         """Those whose evidence a recording lacks."""
@@ -124,6 +129,9 @@ class Part(ABC):
     def procedures(self, seat: "Seat") -> Iterable[Procedure]:
         """Play that brings its clauses into use, whatever the game."""
         return ()
+
+    def play(self, seat: "Seat") -> None:  # noqa: B027
+        """One try at its clauses, for when other play has not reached them."""
 
     def watch(self, monitor: "Monitor") -> Watch | None:
         """None for those that the monitor always has a watch for."""

@@ -7,6 +7,7 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from types import ModuleType
 from typing import NoReturn, TypeVar
@@ -104,9 +105,11 @@ def user_errors(users_object: object, *allowed: type[Exception]) -> Iterator[Non
 
 
 def raise_user_error(users_object: object, error: Exception) -> NoReturn:
-    """As `user_errors`, for code that runs too often to enter a context."""
+    """As `user_errors`, for code that runs too often to enter a context. It takes a function too."""
     if not isinstance(error, InputError | NoVerdict | UnitFailure | MemoryError):
-        path = Path(inspect.getfile(type(users_object)))
+        users_object = users_object.func if isinstance(users_object, partial) else users_object
+        is_function = inspect.isfunction(users_object) or inspect.ismethod(users_object)
+        path = Path(inspect.getfile(users_object if is_function else type(users_object)))  # type: ignore[arg-type]
         located = _located(error, path)
         if located.line is not None and not Path(located.path or path).is_relative_to(_PACKAGE):
             raise located from None

@@ -86,6 +86,7 @@ class Judging:
             raise InputError("a spec needs a glass to read", device.path)
         lines = frozenset(device.lines)
         setup = Setup(device.glass, fit_to_judge(device.sounds), device.reader, device.press_seconds, lines)
+        setup = replace(setup, keys=device.keys)
         if recorded is not None:
             setup = _as_recorded(setup, device.keys, coverage or ProbeCoverage({}, recorded), without)
         self._setup, self._without, self._is_recorded = setup, without, recorded is not None

@@ -21,6 +21,7 @@ from segbench.support.user_code import user_errors
 from segbench.support.workers.base import ThisProcess, Workers
 from segbench.target import Capability
 from segbench.turns.clauses import WAITS
+from segbench.turns.spec import TurnSpec
 from segbench.validation.generated import by_value
 from segbench.validation.generated.agenda import Agenda
 from segbench.validation.generated.deep import DeepPlay
@@ -32,6 +33,8 @@ from segbench.validation.symbols import requiring_symbols
 _log = logging.getLogger(__name__)
 MAX_STEERED_HANDS = 10_000
 MAX_STEERED_HANDS_WITHOUT_HOPE = 200  # once the unit can no longer pass
+HANDS_TO_A_PARTS_PLAY = 50
+MAX_STEERED_SECONDS, MAX_STEERED_WAITS = 1800, 10  # without hands: the longer of that, and so many waits
 MAX_TIMES_STUCK_IN_A_ROW = 8
 MAX_PLAYS_WITHOUT_A_HAND = 200
 
@@ -47,7 +50,7 @@ class RunSoFar:
 
     @property
     def text(self) -> str:
-        return f"{self.doing}, {self.hands} hands"
+        return f"{self.doing}, {self.hands} hands" if self.hands else self.doing
 
 
 Watcher = Callable[[RunSoFar], None]
@@ -127,6 +130,7 @@ class SpecRun:
         self._spec, self._seat = judging.spec, Seat(self.controls, judging.monitor, Random(limits.seed))
         self._agenda = Agenda(self._spec, self._seat, self._device.keys, self._capabilities)
         self._deep = DeepPlay(session, self.scoreboard, limits, self._agenda)
+        self.has_hands = isinstance(self._spec, TurnSpec)  # or else each call of `play` stands for one
         self._times_stuck = self._plays_without_a_hand = 0
 
     def to_record(self, *stages: Callable[[], None]) -> Record:
@@ -199,6 +203,8 @@ class SpecRun:
         required = [each.id for each in judging.spec.CLAUSES if judging.is_required(each, self._capabilities)]
         by_id = scoreboard.readings.by_id
         readings = [name for name, each in by_id.items() if each.needs in (None, *self._capabilities)]
+        has_hands, parts, began = self.has_hands, self._spec.parts(), self._session.time
+        seconds = max([MAX_STEERED_SECONDS, *(MAX_STEERED_WAITS * part.patience for part in parts)])
         for played in range(MAX_STEERED_HANDS):
             wanted = {name for name in required if not scoreboard.checks(name)} - judging.not_applicable
             wanted.update(name for name in readings if name not in scoreboard.readings.settled)
@@ -207,8 +213,19 @@ class SpecRun:
             hopeless = scoreboard.first_failure or scoreboard.doubt or others_failed
             if not wanted or (hopeless and played >= MAX_STEERED_HANDS_WITHOUT_HOPE):
                 return
-            self._attempt("steering towards the rest", partial(self._play_towards, frozenset(wanted)))
-        raise RunOver(f"{MAX_STEERED_HANDS:,} steered hands did not reach everything")
+            if not has_hands and self._session.time > began + seconds / (5 if hopeless else 1):
+                break
+            play = partial(self._play_towards, frozenset(wanted))
+            if (played + 1) % HANDS_TO_A_PARTS_PLAY == 0 if has_hands else played % 2 == 0:
+                for part in parts:
+                    if not wanted.isdisjoint(part.clauses()):
+                        self._attempt("steering towards the rest", partial(part.play, self._seat))
+            else:
+                self._attempt("steering towards the rest", play)
+        if has_hands:
+            raise RunOver(f"{MAX_STEERED_HANDS:,} steered hands did not reach everything")
+        if not scoreboard.first_failure:
+            raise RunOver("random keys and waiting did not reach everything; a Procedure can lead the way")
 
     def at_random(self) -> None:
         while True:

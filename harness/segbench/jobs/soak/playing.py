@@ -70,11 +70,12 @@ def play_unit(subject: Subject, plan: Plan, unit: PlannedUnit) -> Totals:
     reason = record.inconclusive or (record.stopped if gave_up else None)
     if failed and reason == record.stopped:  # which the failure explains
         reason = None
+    begun = run.controls.hands_begun
     only_noted = scoreboard.notes.keys() - scoreboard.violations.keys()
     return Totals(
         milliseconds=round(record.duration * 1000),
         units=Counter({corner: 1}),
-        hands=Counter({corner: min(record.hands, run.controls.hands_begun)}),  # both dealt and seen
+        hands=Counter({corner: min(record.hands, begun) if run.has_hands else begun}),  # both dealt and seen
         failed_units=Counter({corner: int(failed)}),
         checks=Counter({result.clause.id: result.checks for result in record.clauses}),
         violations=Counter(
