@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from segbench.observe.lcd.glass import Screen
     from segbench.observe.reader import Reader
     from segbench.spec import pace
+    from segbench.spec.conditions import Changes, Heard, LineOn, Lit, Not, Pressed, Shows
     from segbench.spec.controls import Stuck
     from segbench.spec.event_assembler import Press, Setup, Sound
     from segbench.spec.monitor import Monitor
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from segbench.spec.stimulus import Procedure, Search, Situation, Sweep
     from segbench.spec.switches import BATTERIES, RESET, AutoOff, MuteKey, OnOffKey, Restart, SegmentTest
     from segbench.spec.tally import Odds
+    from segbench.spec.timed import After, Every, While
     from segbench.spec.view import View
     from segbench.spec.watch import Watch
     from segbench.support.errors import InputError, MissingCapability, NoVerdict, UnitFailure
@@ -37,25 +39,33 @@ __all__ = [
     "RESET",
     "TWO_KEYS",
     "UNSEEN_KEY",
+    "After",
     "AutoOff",
     "Cards",
+    "Changes",
     "Choice",
     "Clause",
     "Clauses",
     "DealWatch",
     "Dut",
+    "Every",
     "Flag",
+    "Heard",
     "InputError",
     "Kind",
+    "LineOn",
+    "Lit",
     "MissingCapability",
     "Monitor",
     "MuteKey",
     "Names",
     "NoVerdict",
+    "Not",
     "Number",
     "Odds",
     "OnOffKey",
     "Press",
+    "Pressed",
     "Procedure",
     "Reader",
     "Reading",
@@ -66,6 +76,7 @@ __all__ = [
     "Seat",
     "SegmentTest",
     "Setup",
+    "Shows",
     "Situation",
     "Sound",
     "Spec",
@@ -76,6 +87,7 @@ __all__ = [
     "UnitFailure",
     "View",
     "Watch",
+    "While",
     "assumed",
     "built_in_reader",
     "common_clauses",
@@ -96,6 +108,7 @@ _NAMES_BY_MODULE = {
     "observe.fields": ("Choice", "Flag", "Kind", "Names", "Number", "shown"),
     "observe.lcd.glass": ("Screen",),
     "observe.reader": ("Reader",),
+    "spec.conditions": ("Changes", "Heard", "LineOn", "Lit", "Not", "Pressed", "Shows"),
     "spec.controls": ("Stuck",),
     "spec.event_assembler": ("Press", "Setup", "Sound"),
     "spec.monitor": ("Monitor",),
@@ -106,6 +119,7 @@ _NAMES_BY_MODULE = {
     "spec.stimulus": ("Procedure", "Search", "Situation", "Sweep"),
     "spec.switches": ("BATTERIES", "RESET", "AutoOff", "MuteKey", "OnOffKey", "Restart", "SegmentTest"),
     "spec.tally": ("Odds",),
+    "spec.timed": ("After", "Every", "While"),
     "spec.view": ("View",),
     "spec.watch": ("Watch",),
     "support.errors": ("InputError", "MissingCapability", "NoVerdict", "UnitFailure"),
