@@ -246,7 +246,8 @@ def _swap_inputs(m: Any) -> None:
 
 
 @_compiled
-def _record(m: Any, events: Any, kind: int, when: int, value: int) -> None:
+def _record(m: Any, events: Any, kind: Any, when: int, value: Any) -> None:
+    """Callers make constants `np.int64`, or Numba would compile this again for each."""
     if m.recording:
         event = events[m.event_count]
         event.kind, event.when, event.value = kind, when, value
@@ -266,7 +267,7 @@ def _next_note(m: Any, events: Any) -> None:
         m.note_due += m.note_clocks[m.channel]
     if tone != m.tone:
         m.tone = tone
-        _record(m, events, TONE, when, tone)
+        _record(m, events, np.int64(TONE), when, tone)
 
 
 @_compiled
@@ -294,7 +295,7 @@ def _scan_slot(m: Any, events: Any) -> None:
             m.shown[i] = m.scan[i]
             digit = m.scan[m.pin_order[i]]
             picture[i] = digit + (48 if digit < 10 else 87)  # lower-case hex
-        _record(m, events, PICTURE, m.slot, 0)
+        _record(m, events, np.int64(PICTURE), m.slot, np.int64(0))
         if m.stop_at_picture and not m.stop:
             m.stop = NEW_PICTURE
 
@@ -313,7 +314,7 @@ def run(
         lines = 0 if m.in_reset else _output_lines(m)
         if lines != m.lines:
             m.lines = lines
-            _record(m, events, LINES, m.clock, lines)
+            _record(m, events, np.int64(LINES), m.clock, lines)
         while m.note_due <= m.clock:
             _next_note(m, events)
         while m.slot_due <= m.clock and m.event_count < EVENT_CAPACITY - _EVENTS_PER_BURST:

@@ -125,11 +125,13 @@ def play(trees, rounds):
 
 
 def first_test(trees, rounds):
+    turns = 2 * rounds  # each is short, and so is easily swayed by other work
+
     def cold_and_warm(tree, _):
         shutil.rmtree(tree.caches)
         return tree.test().cpu, tree.test().cpu
 
-    then, now = ([*map(median, zip(*each, strict=True))] for each in in_turns(trees, rounds, cold_and_warm))
+    then, now = ([*map(median, zip(*each, strict=True))] for each in in_turns(trees, turns, cold_and_warm))
     is_met = judged("A first test with empty caches, CPU time", "s", then[0], now[0], most=0.5)
     print(f"  with warm caches: {now[1]:.2f} s against {then[1]:.2f}")
     return is_met
