@@ -53,9 +53,9 @@ class Spec:
 
     def finish(self, seat: Seat) -> None:
         """Plays out whatever is under way, from any state in which the unit waits."""
-        seat.look(
-            max([LONG_LOOK, *(part.patience for part in self.parts() if part.patience <= _LONGEST_WAIT)])
-        )
+        waits = (part.patience for part in self.parts() if part.patience <= _LONGEST_WAIT)
+        seat.look(max([LONG_LOOK, *waits]))
+        seat.wake()
 
     def procedures(self, seat: Seat) -> Sequence[Procedure]:
         return ()
