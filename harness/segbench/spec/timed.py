@@ -106,10 +106,11 @@ class After(_Timed):
         *,
         within: float,
         when: Written | None = None,
+        unless: Pressed | None = None,
         tolerance: float = 0.2,
     ) -> None:
         self.cause, self.then = _happening("the cause of After", cause), as_condition(then)
-        self.when = _state("`when`", when)
+        self.when, self.unless = _state("`when`", when), _keys(unless)
         if isinstance(self.then, Pressed):
             raise InputError("After cannot expect a key of the unit; Pressed goes first, as the cause")
         self.within = _seconds("After", "within", within, _SHORTEST if isinstance(self.then, Not) else 0.01)
@@ -154,13 +155,11 @@ class While(_Timed):
         unless: Pressed | None = None,
         tolerance: float = 0.2,
     ) -> None:
-        self.state, self.unless = _state("the first condition of While", state), unless
+        self.state, self.unless = _state("the first condition of While", state), _keys(unless)
         forbids = isinstance(condition := as_condition(then), Not)
         self.then = (
             condition if forbids else _state("what While expects, unless it is forbidden by Not,", then)
         )
-        if not (unless is None or isinstance(unless, Pressed)):
-            raise InputError('the `unless` of While takes keys, as in unless=Pressed("UP")')
         super().__init__(clause, _seconds("While", "grace", grace, 0), tolerance)
         self.patience = self.latest + 3 * LAG + 2 * SLOWEST_RESPONSE
 
@@ -222,6 +221,12 @@ def _seconds(whose: str, what: str, value: float, least: float) -> float:
         limits = f"from {least:g} to {_LONGEST:,g} (a day)"
         raise InputError(f"the `{what}` of {whose} must be a number of seconds {limits}, not {quoted(value)}")
     return value
+
+
+def _keys(unless: Pressed | None) -> Pressed | None:
+    if not (unless is None or isinstance(unless, Pressed)):
+        raise InputError('`unless` takes keys, as in unless=Pressed("UP")')
+    return unless
 
 
 def _of_one_view(what: str, condition: Condition) -> None:

@@ -78,15 +78,15 @@ class Explorer:
         seat.tap(key)
 
     def _let_run(self, state: State) -> None:
-        """Waits for the state for as long as the glass keeps changing."""
-        seat, end = self._seat, self._seat.unit.time + self._horizon
-
-        def is_at_rest() -> bool:
-            return seat.unit.time > seat.view.t + self._stillness
-
+        """Waits for the state for as long as the glass keeps showing something new."""
+        seat, news_at = self._seat, self._seat.unit.time
+        end, seen = news_at + self._horizon, set()
         while not (self._holds(state) or self._is_off) and (left := end - seat.unit.time) > LAG:
             seat.wait_for_picture(min(left, self._stillness + LAG))
-            if is_at_rest() and seat.game_keys:
+            if (picture := seat.view.picture) not in seen:
+                seen.add(picture)
+                news_at = max(news_at, seat.view.t)
+            if seat.unit.time > news_at + self._stillness and seat.game_keys:
                 return
 
     def stay(self, state: State, seconds: float) -> None:

@@ -12,7 +12,7 @@ from segbench.spec.pace import SLOWEST_RESPONSE, SLOWEST_START
 from segbench.spec.record import Measurement
 from segbench.spec.timeline import LAG, Moment, TimedWatch
 from segbench.spec.view import View
-from segbench.trace.events import Key, Stacked
+from segbench.trace.events import Key
 
 if TYPE_CHECKING:
     from segbench.spec.monitor import Monitor
@@ -45,7 +45,7 @@ class AfterWatch(TimedWatch):
         self._waits: list[_Wait] = []
         self._recent: list[Scene] = []  # those of the last LAG, and the one before
         self._answered: tuple[float, bool | None] = -math.inf, False
-        self._key_at = self._unsteady_until = -math.inf
+        self._upset_at = self._excused_until = -math.inf
         self._when_holds = self._moves_alone = False
         self._coincidences = 0
         self._response = self.setup.response_seconds + LAG
@@ -68,8 +68,9 @@ class AfterWatch(TimedWatch):
         if type(moment) is Key:
             self._mind_key(moment, is_upset)
         elif is_upset:
-            self._waits = []
-            self._unsteady_until = t + SLOWEST_RESPONSE * (type(moment) is Stacked)
+            self._waits, self._upset_at = [], t
+        if (until := self._excuse(moment, self._part.unless)) is not None:
+            self._excused_until = until
         self._mind_own_moves(moment, answered)
         if type(moment) is Scene:
             self._recent.append(moment)
@@ -80,7 +81,7 @@ class AfterWatch(TimedWatch):
             self._begin(moment)
 
     def _mind_key(self, key: Key, is_upset: bool) -> None:
-        self._key_at = key.t
+        self._upset_at = key.t
         own = [wait for wait in self._waits if wait.key == key.key and (not key.down or wait.since == key.t)]
         if is_upset:
             self._waits = own
@@ -92,7 +93,7 @@ class AfterWatch(TimedWatch):
         held = self._when_holds
         if type(moment) is Scene:
             self._when_holds = bool(self._part.when.holds(moment))
-        is_alone = not self._down and moment.t > max(self._key_at, self._unsteady_until) + self._response
+        is_alone = not self._down and moment.t > self._upset_at + self._response
         if held and is_alone and (not self._when_holds or (self._forbids and answered)):
             self._moves_alone = True
 
@@ -100,7 +101,7 @@ class AfterWatch(TimedWatch):
         part, t, began = self._part, moment.t, self._cause.began
         scene, then = self._cause.before or self.scene, part.then
         recent = [each for each, after in pairwise(self._recent) if began - LAG < after.t <= scene.t]
-        if scene.view is None or t < self._unsteady_until or not all(map(part.when.holds, [scene, *recent])):
+        if scene.view is None or t < self._excused_until or not all(map(part.when.holds, [scene, *recent])):
             return
         is_press = type(moment) is Press
         due = t + part.earliest - LAG if self._forbids else math.inf if is_press else t + part.latest + LAG
@@ -124,9 +125,9 @@ class AfterWatch(TimedWatch):
         part, is_early = self._part, moment.t < wait.since + self._response
         if type(moment) is Scene and moment.view and is_early:
             wait.is_excused |= wait.is_in_a_race
-            if not self._cause.before:
+            if not self._cause.before:  # the cause is timed exactly, but the pictures lag
                 wait.may_be_chance |= not self._when_holds
-                wait.other_befores.append(moment.view)
+                wait.other_befores += [moment.view] * self._when_holds
         if isinstance(part.then, State):
             return type(moment) is Scene and self._has_come(wait, part.then)
         if not answered:
@@ -191,9 +192,8 @@ class WhileWatch(TimedWatch):
     def _take(self, moment: Moment, is_upset: bool) -> None:
         part, t, forbidden = self._part, moment.t, self._forbidden
         happened = forbidden.take(moment, self) if forbidden else False
-        if type(moment) is Stacked or (type(moment) is Key and part.unless and part.unless.takes(moment.key)):
-            is_down = part.unless and any(map(part.unless.takes, self._down))
-            self._excused_until = math.inf if is_down else t + SLOWEST_RESPONSE
+        if (until := self._excuse(moment, part.unless)) is not None:
+            self._excused_until = until
             if forbidden:
                 self._clear()
         elif type(moment) is Scene and not part.state.holds(moment):

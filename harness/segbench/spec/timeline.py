@@ -40,7 +40,7 @@ class TimedWatch(Watch):
         self.newest = Scene(-math.inf, None)
         self._glass = View()
         self._is_running = self._is_stopped = False
-        self._runs_from: float | None = None  # None until the first fact
+        self._runs_from = math.inf
         # As they are judged.
         self.scene = self.newest
         self._down: dict[str, float] = {}
@@ -71,6 +71,12 @@ class TimedWatch(Watch):
             if type(moment) is Scene:
                 yield moment
 
+    def _excuse(self, moment: Moment, unless: Pressed | None) -> float | None:
+        """Until when the unit may be answering a test's stacking or one of those keys, if this is either."""
+        if type(moment) is Stacked or (type(moment) is Key and unless and unless.takes(moment.key)):
+            return math.inf if unless and any(map(unless.takes, self._down)) else moment.t + SLOWEST_RESPONSE
+        return None
+
     def _fail(self, t: float, expected: str, seen: str) -> None:
         picture = self.scene.view.picture if self.scene.view else ""
         self._scoreboard.violated(self._clause, Finding(t, expected, seen, picture))
@@ -84,8 +90,6 @@ class TimedWatch(Watch):
         return ", ".join(f"{name} {shown(value)}" for name, value in fields.items()) or "this picture"
 
     def pass_time(self, t: float) -> None:
-        if self._runs_from is None:
-            self._runs_from = t + LATEST_START
         if not self._is_running and t > self._runs_from and not self._is_away(self._glass):
             self._is_running = True
             self._show(self._runs_from)
@@ -142,9 +146,7 @@ class TimedWatch(Watch):
             # Many units light every segment as they start.
             has_begun = previous.glass.all_on or not (view.glass.blank or view.glass.all_on)
             wait = self.setup.response_seconds if has_begun else LATEST_START
-            is_first = previous.glass.blank or previous.glass.all_on
-            if is_first or self._runs_from is None:
-                self._runs_from = view.t + wait
+            self._runs_from = min(self._runs_from, view.t + wait)
         self._show(view.t)
 
     def stop(self, t: float) -> None:
