@@ -6,6 +6,7 @@ To add to the promise, add the lines that the failure shows.
 
 import ast
 import inspect
+import re
 from importlib import import_module
 from pathlib import Path
 
@@ -14,18 +15,25 @@ import typer.main
 from segbench import pytest_plugin
 from segbench.cli import app
 from segbench.debugger.debugger import Debugger, Instruction
+from segbench.spec.conditions import Condition
+from segbench.spec.stimulus import Cases
 from segbench.spec.view import View
+from segbench.spec.watch import Part
 from segbench.turns.turn import Turn
+from tests.docs.engine_members import ENGINE_MEMBERS
+from tests.docs.pages import DOCS, code_spans
 
-MODULES = ("ht1130", "segbench_fixtures", "segbench", "segbench.strategies")
+MODULES = ("ht1130", "segbench_fixtures", "segbench", "segbench.strategies", "segbench.cards")
 HANDED_OUT = {"dut.debugger": Debugger, "dut.debugger.instruction": Instruction}  # never made by users
 MADE_ONLY_BY_US = {"Dut", "Script", "Seat", "Screen", "Snapshot", "Gesture", "Debugger", "Instruction"}
+MADE_ONLY_BY_US |= {"Monitor", "Press", "Setup", "Sound", "Turn", "View"}
+ONLY_DECLARED = (Part, Cases, Condition)  # users make these, and the engine alone looks inside
+AS_FAR_AS_NAMED = {"AutoOff", "Monitor", "Press", "Setup", "Sound", "Turn", "View"}
 # Of these, only the members that the manual names are promised.
 IN_PART = {
     "script.turn": (Turn, {"views", "on", "values"}),
     "script.after": (View, {"__getitem__", "screen", "lit"}),
 }
-NOT_FOR_USERS = {"monitor", "player", "not_applicable", "PLAY_KEYS"}  # of TurnSpec, as the manual says
 PINNED = Path(__file__).with_name("public.txt")
 
 
@@ -52,6 +60,11 @@ def is_ours(kind):
     return kind.__module__.partition(".")[0] in MODULES
 
 
+def named_in_the_manual():
+    spans = [span for page in ("spec.md", "parts.md") for span in code_spans(DOCS / "reference" / page)]
+    return {"__getitem__", *re.findall(r"\w+", " ".join(spans))}
+
+
 def class_lines(name, kind, only=None):
     own_bases = [base for base in kind.__mro__ if is_ours(base)]
     takes_arguments = (
@@ -61,7 +74,13 @@ def class_lines(name, kind, only=None):
     if issubclass(kind, BaseException):
         yield f"{name} extends {next(base for base in kind.__mro__ if not is_ours(base)).__name__}"
     members = {member for base in own_bases for member in attributes_of(base)}
-    for member in sorted(members & only if only else members - NOT_FOR_USERS):
+    if only:
+        members &= only
+    elif kind.__name__ in AS_FAR_AS_NAMED:
+        members = members & named_in_the_manual() - {"check", "clauses", "play", "procedures", "watch"}
+    elif issubclass(kind, ONLY_DECLARED):
+        members = set()
+    for member in sorted(members - ENGINE_MEMBERS):
         if not member.startswith("_") or member in ("__enter__", "__getitem__"):
             value = getattr(kind, member, None)
             yield f"{name}.{member}{signature(value) if inspect.isroutine(value) and callable(value) else ''}"

@@ -10,8 +10,10 @@ import pytest
 
 import ht1130
 import segbench
+from segbench import cards
 from segbench.support import formats
 from tests.docs.commands import all_commands, flags_of, pytest_options, split_command, tox_environments
+from tests.docs.engine_members import ENGINE_MEMBERS
 from tests.docs.generated import regenerated
 from tests.docs.pages import DOCS, PAGES, code_spans, name_of
 from tests.outside import ROOT
@@ -106,6 +108,7 @@ def test_every_pytest_option_and_tox_environment_is_described():
 def test_every_public_name_is_listed():
     public = {*segbench.__all__, *ht1130.__all__, *segbench.strategies.__all__}
     assert public - words_in_code("reference/python.md") == set()
+    assert set(cards.__all__) - words_in_code("reference/generated-play.md") == set()
 
 
 def test_every_format_is_listed_with_its_version():
@@ -120,7 +123,7 @@ def test_every_format_is_listed_with_its_version():
     ("page", "owner"),
     [
         *(("python.md", owner) for owner in (segbench.Dut, segbench.Reader, segbench.Screen)),
-        *(("spec.md", owner) for owner in (segbench.TurnSpec, segbench.Script, segbench.Seat)),
+        *(("spec.md", owner) for owner in (segbench.Spec, segbench.TurnSpec, segbench.Script, segbench.Seat)),
         ("chip.md", ht1130.Chip),
     ],
 )
@@ -131,7 +134,7 @@ def test_a_page_lists_just_the_members_that_its_class_has(page, owner):
     assert listed
     assert listed - members_of(owner) == set()
     public = {name for name in dir(owner) if not name.startswith("_")}
-    assert public - words_in_code(f"reference/{page}") == set()
+    assert public - ENGINE_MEMBERS - words_in_code(f"reference/{page}") == set()
 
 
 def members_of(owner):

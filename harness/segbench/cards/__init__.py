@@ -15,6 +15,7 @@ from segbench.cards.odds import (
 )
 from segbench.cards.overlap import Overlap
 from segbench.cards.poker import ACE, JACK, KING, QUEEN, VALUE, Strength, strength, three_card_strength
+from segbench.cards.screen_parts import Unreadable, card_row, number, only_lit
 
 __all__ = [
     "ACE",
@@ -35,12 +36,16 @@ __all__ = [
     "VALUE",
     "Overlap",
     "Strength",
+    "Unreadable",
     "all_different",
     "blackjack_opening",
+    "card_row",
     "dealt_as",
     "hard_total",
     "has_ace",
     "is_natural",
+    "number",
+    "only_lit",
     "ranks_totalling",
     "strength",
     "three_card_strength",

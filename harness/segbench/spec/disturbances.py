@@ -31,12 +31,12 @@ def disturbances_of(spec: Spec, keys: Collection[str], game_keys: Collection[str
     breaks = [*_power_cuts(spec), Disturbance("new batteries", spec.recover, 8)]
     breaks += [Disturbance(RESET, Seat.reset, 2)] * (RESET in keys)
     found += breaks
-    for each in _power_cuts(spec) if spec.part(OnOffKey) else ():
+    for each in _power_cuts(spec) if spec.declared_part(OnOffKey) else ():
         watched = _in_turn(each.run, _look_long)
         found.append(
             Disturbance(f"{each.name}, then a long look", watched, each.seconds + LONGEST_LOOK, False, False)
         )
-    if mute := spec.part(MuteKey):
+    if mute := spec.declared_part(MuteKey):
         press_mute = partial(_mute, mute.key)
         found.append(muting := Disturbance(mute.key, press_mute, 1, True, in_mid_animation=True))
         found.append(Disturbance(f"{mute.key} twice", _in_turn(press_mute, press_mute), 2, True))
@@ -52,7 +52,7 @@ def disturbances_of(spec: Spec, keys: Collection[str], game_keys: Collection[str
 
 
 def _power_cuts(spec: Spec) -> Iterator[Disturbance]:
-    on_off, auto_off = spec.part(OnOffKey), spec.part(AutoOff)
+    on_off, auto_off = spec.declared_part(OnOffKey), spec.declared_part(AutoOff)
     if on_off:
         resumes = bool(on_off.resumes)
         yield Disturbance("off and on", _off_and_on, 4, resumes, in_mid_animation=True)
@@ -66,7 +66,7 @@ def _power_cuts(spec: Spec) -> Iterator[Disturbance]:
 
 def _late_keys(spec: Spec, keys: Collection[str]) -> Iterator[Disturbance]:
     """Each key must start the time to the auto-off afresh, or the unit goes dark too soon after it."""
-    if (auto_off := spec.part(AutoOff)) and spec.part(OnOffKey):
+    if (auto_off := spec.declared_part(AutoOff)) and spec.declared_part(OnOffKey):
         before, after = 0.9 * auto_off.earliest, 0.95 * auto_off.earliest
         acts = {key: partial(_tap, key) for key in keys} | {"off and on": partial(_off_and_on)}
         for name, act in acts.items():

@@ -32,7 +32,7 @@ class Monitor:
         self._passing: Observation | None = None
         self.mute = MuteWatch(self)
         self.power = PowerWatch(self)
-        self._watches: Sequence[Watch] = [self.power, self.mute, *spec.watches(self)]
+        self._watches: Sequence[Watch] = [self.power, self.mute, *spec.make_watches(self)]
         # Most watches want few of the hooks, and there are some fifty facts to a hand.
         self._wanting = {
             hook: [each for each in self._watches if getattr(type(each), hook) is not getattr(Watch, hook)]

@@ -17,7 +17,7 @@ class MuteWatch(Watch):
 
     def __init__(self, monitor: "Monitor") -> None:
         super().__init__(monitor)
-        self._part, self._on_off = self.spec.part(MuteKey), self.spec.part(OnOffKey)
+        self._part, self._on_off = self.spec.declared_part(MuteKey), self.spec.declared_part(OnOffKey)
         self.muted: bool | None = None if self._part else False
         self.rests_on: str | None = None  # the clause that is broken if it turns out otherwise
         self._steady_from = -math.inf

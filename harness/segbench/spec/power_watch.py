@@ -38,8 +38,8 @@ class PowerWatch(Watch):
     def __init__(self, monitor: "Monitor") -> None:
         super().__init__(monitor)
         spec, self._mute, self._response = self.spec, monitor.mute, self.setup.response_seconds
-        self._restart, self._on_off = spec.part(Restart), spec.part(OnOffKey)
-        self._auto_off, self._test = spec.part(AutoOff), spec.part(SegmentTest)
+        self._restart, self._on_off = spec.declared_part(Restart), spec.declared_part(OnOffKey)
+        self._auto_off, self._test = spec.declared_part(AutoOff), spec.declared_part(SegmentTest)
         self._idle = self._auto_off and IdleTime(self._auto_off, self._scoreboard, self._response)
         self._mode: _Mode | None = None  # None while it is changing, or in doubt
         self._awaited: _Awaited | None = None

@@ -40,7 +40,7 @@ class Seat:
         self.can_stack = controls.can_stack
         self._spec = spec = monitor.spec
         self._watched = ("ready", *spec.state_fields(monitor.setup), *spec.SIGNS)
-        self._mute, self._on_off = spec.part(MuteKey), spec.part(OnOffKey)
+        self._mute, self._on_off = spec.declared_part(MuteKey), spec.declared_part(OnOffKey)
         apart = {RESET, *spec.SWITCHES, *(part.key for part in (self._mute, self._on_off) if part)}
         self.game_keys: Sequence[str] = [key for key in controls.keys if key not in apart]
         """All but RESET, the switches and the keys that PARTS name."""
@@ -198,7 +198,7 @@ class Seat:
 
     def wake(self) -> None:
         """Tries each game key on a unit that has turned off, and then its OnOffKey or new batteries."""
-        if self.screen == "off" and (self._on_off or self._spec.part(AutoOff)):
+        if self.screen == "off" and (self._on_off or self._spec.declared_part(AutoOff)):
             for key in self.random.sample(self.game_keys, len(self.game_keys)):
                 self.tap(key)
             self.look(SLOWEST_RESPONSE)
@@ -210,7 +210,7 @@ class Seat:
 
     def let_sleep(self) -> bool:
         """Leaves the unit until the spec's AutoOff is due, and says whether it has gone dark."""
-        if not (part := self._spec.part(AutoOff)):
+        if not (part := self._spec.declared_part(AutoOff)):
             raise ValueError("the spec's PARTS has no AutoOff")
         is_dark = self.wait_until(lambda: self.screen == "off", part.latest + 2 * SLOWEST_RESPONSE)
         self.look(SLOWEST_RESPONSE)

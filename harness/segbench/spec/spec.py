@@ -44,7 +44,7 @@ class Spec:
         """Plays about a hand without stacking, to suit these clauses and readings; at random for none."""
         seat.begin_hand()
         seat.wake()
-        quick = [part for part in self.parts() if 0 < part.patience <= _LONGEST_WAIT]
+        quick = [part for part in self.declared_parts() if 0 < part.patience <= _LONGEST_WAIT]
         if quick and seat.random.random() < 0.2:
             seat.random.choice(quick).play(seat)
         elif seat.game_keys:
@@ -53,7 +53,7 @@ class Spec:
 
     def finish(self, seat: Seat) -> None:
         """Plays out whatever is under way, from any state in which the unit waits."""
-        waits = (part.patience for part in self.parts() if part.patience <= _LONGEST_WAIT)
+        waits = (part.patience for part in self.declared_parts() if part.patience <= _LONGEST_WAIT)
         seat.look(max([LONG_LOOK, *waits]))
         seat.wake()
 
@@ -72,10 +72,10 @@ class Spec:
         """The clauses, or groups of them, whose evidence a recording lacks."""
         return ()
 
-    def part(self, kind: type[_Part]) -> _Part | None:
+    def declared_part(self, kind: type[_Part]) -> _Part | None:
         return next((each for each in self.PARTS if isinstance(each, kind)), None)
 
-    def parts(self) -> list[Part]:
+    def declared_parts(self) -> list[Part]:
         return [each for each in self.PARTS if isinstance(each, Part)]
 
     def state_fields(self, setup: Setup) -> Sequence[str]:
@@ -86,19 +86,19 @@ class Spec:
     def all_procedures(self, seat: Seat) -> list[Procedure]:
         """The spec's first comes first, as it may need a unit that has just had its batteries put in."""
         own = list(self.procedures(seat))
-        parts = [each for part in self.parts() for each in part.procedures(seat)]
+        parts = [each for part in self.declared_parts() for each in part.procedures(seat)]
         return [*own[:1], *parts, *own[1:]]
 
-    def watches(self, monitor: Monitor) -> Iterable[Watch]:
+    def make_watches(self, monitor: Monitor) -> Iterable[Watch]:
         made = (each.watch(monitor) if isinstance(each, Part) else each(monitor) for each in self.PARTS)
         return [watch for watch in made if watch]
 
-    def check(self, setup: Setup, keys: Collection[str]) -> None:
+    def check_declarations(self, setup: Setup, keys: Collection[str]) -> None:
         """Refuses a spec that does not fit itself or its device."""
         for name in (*self._SCREEN_LISTS, *self._OTHER_LISTS):
             if isinstance(listed := getattr(self, name), str):  # ("MUTE") is an easy slip for ("MUTE",)
                 raise InputError(f"the spec's {name} must be a list; write [{listed!r}]")
-        fields, restart = setup.reader.FIELDS, self.part(Restart)
+        fields, restart = setup.reader.FIELDS, self.declared_part(Restart)
         screens = [screen for name in self._SCREEN_LISTS for screen in getattr(self, name)]
         needed = [*self.FIELDS, *self.STATE, *self.SIGNS, *(restart.shows if restart else ())]
         needed += [name for names in self.STATE_ON.values() for name in names] + ["screen"] * bool(screens)
@@ -107,7 +107,7 @@ class Spec:
         for screen in screens:
             parse_value(fields["screen"], screen)
         self._check_parts(keys)
-        for part in self.parts():
+        for part in self.declared_parts():
             part.check(self, setup)
         if not isinstance(self.STIMULUS, Sequence) or not all(isinstance(x, Cases) for x in self.STIMULUS):
             raise InputError("the spec's STIMULUS must be a list of Situation, Sweep and Search")
@@ -128,7 +128,7 @@ class Spec:
             if isinstance(part, OnOffKey | MuteKey | SegmentTest) and part.key not in keys:
                 raise InputError(f"{whose}: {unknown('key', part.key, keys)}")
             is_a_switch = isinstance(part, Restart | OnOffKey | AutoOff | MuteKey | SegmentTest)
-            if is_a_switch and part is not self.part(type(part)):
+            if is_a_switch and part is not self.declared_part(type(part)):
                 raise InputError(f"the spec's PARTS has more than one {type(part).__name__}")
 
 

@@ -98,7 +98,7 @@ class AutoOff(Part):
         return () if setup.has_every_key else [self.clause]  # any key starts the time afresh
 
     def check(self, spec: "Spec", setup: Setup) -> None:
-        if (self.wakes or self.stays_off or self.resumes) and not spec.part(OnOffKey):
+        if (self.wakes or self.stays_off or self.resumes) and not spec.declared_part(OnOffKey):
             raise InputError("in the spec's AutoOff: `wakes`, `stays_off` and `resumes` need an OnOffKey")
 
     def play(self, seat: "Seat") -> None:

@@ -19,7 +19,7 @@ class Explorer:
     def __init__(self, seat: "Seat") -> None:
         self._seat, self._random, self._watch = seat, seat.random, seat.watch(TimedWatch)
         self.spec, self.setup = self._watch.spec, self._watch.setup
-        patience = max(each.patience for each in self.spec.parts())
+        patience = max(each.patience for each in self.spec.declared_parts())
         self._stillness = max(patience, 2 * SLOWEST_RESPONSE)  # after which it is taken to be at rest
         self._horizon = max(_HORIZON, 2 * patience)
 

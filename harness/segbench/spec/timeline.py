@@ -31,8 +31,8 @@ class TimedWatch(Watch):
     def __init__(self, monitor: "Monitor", clause: str) -> None:
         super().__init__(monitor)
         spec, self._clause = self.spec, clause
-        self.is_off_if_blank = bool(spec.part(OnOffKey) or spec.part(AutoOff))
-        self._has_test = bool(spec.part(SegmentTest))
+        self.is_off_if_blank = bool(spec.declared_part(OnOffKey) or spec.declared_part(AutoOff))
+        self._has_test = bool(spec.declared_part(SegmentTest))
         self._delay = LAG + SLOWEST_RESPONSE * bool(spec.PASSING_SCREENS)  # the monitor holds those back
         self._names_effects = False
         # As the facts come.

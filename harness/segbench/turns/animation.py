@@ -40,7 +40,7 @@ class AnimationTime:
 
     def _report(self, view: View, t: float, when: str, *, is_failure: bool) -> None:
         spec, scoreboard = self._spec, self._scoreboard
-        may_be_dark = not spec.STARTS_BY_ITSELF or spec.part(Restart)  # which judges that itself
+        may_be_dark = not spec.STARTS_BY_ITSELF or spec.declared_part(Restart)  # which judges that itself
         clause = spec.LAST_SCREENS.get(view.screen, GOES_ON)
         is_judged = view.screen != "unreadable" and not (view.screen == "off" and may_be_dark)
         if is_judged and clause in scoreboard.clauses:

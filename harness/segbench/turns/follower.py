@@ -29,7 +29,7 @@ class Follower(Watch):
         self._rules, self._response = spec, self.setup.response_seconds
         self._rounds, self._animation = Rounds(spec, monitor), AnimationTime(spec, self._scoreboard)
         self._side_keys, self._busy_keys = spec.side_keys(), frozenset(spec.BUSY_KEYS)
-        mute, on_off = spec.part(MuteKey), spec.part(OnOffKey)
+        mute, on_off = spec.declared_part(MuteKey), spec.declared_part(OnOffKey)
         self._mute_key, self._resumes = mute and mute.key, bool(on_off and on_off.resumes)
         self._turn: Turn | None = None  # None while we are lost
         self._view = self._before_stop = View()

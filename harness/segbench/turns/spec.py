@@ -67,14 +67,14 @@ class TurnSpec(Spec, ABC, Generic[Memory]):
             seat.press(seat.any_key())
 
     def side_keys(self) -> frozenset[str]:
-        parts = self.part(OnOffKey), self.part(MuteKey)
+        parts = self.declared_part(OnOffKey), self.declared_part(MuteKey)
         return frozenset([*self.SIDE_KEYS, *(part.key for part in parts if part)])
 
-    def watches(self, monitor: Monitor) -> Iterable[Watch]:
-        return [Follower(self, monitor), *super().watches(monitor)]
+    def make_watches(self, monitor: Monitor) -> Iterable[Watch]:
+        return [Follower(self, monitor), *super().make_watches(monitor)]
 
-    def check(self, setup: Setup, keys: Collection[str]) -> None:
-        super().check(setup, keys)
+    def check_declarations(self, setup: Setup, keys: Collection[str]) -> None:
+        super().check_declarations(setup, keys)
         if not self.BETWEEN_ROUNDS:
             raise InputError("the spec's BETWEEN_ROUNDS must be a list of one or more screens")
         if "ready" not in setup.reader.FIELDS:

@@ -93,7 +93,7 @@ class Judging:
         self._name = device.name
         spec = self.spec
         with user_errors(spec):
-            spec.check(setup, device.keys)
+            spec.check_declarations(setup, device.keys)
             self.clauses = choose_clauses(spec.CLAUSES, prefixes)
             self._never_applicable = _under(spec, spec.not_applicable(setup))
             chosen = (clause.id for clause in self.clauses)

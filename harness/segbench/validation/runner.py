@@ -203,7 +203,7 @@ class SpecRun:
         required = [each.id for each in judging.spec.CLAUSES if judging.is_required(each, self._capabilities)]
         by_id = scoreboard.readings.by_id
         readings = [name for name, each in by_id.items() if each.needs in (None, *self._capabilities)]
-        has_hands, parts, began = self.has_hands, self._spec.parts(), self._session.time
+        has_hands, parts, began = self.has_hands, self._spec.declared_parts(), self._session.time
         seconds = max([MAX_STEERED_SECONDS, *(MAX_STEERED_WAITS * part.patience for part in parts)])
         for played in range(MAX_STEERED_HANDS):
             wanted = {name for name in required if not scoreboard.checks(name)} - judging.not_applicable

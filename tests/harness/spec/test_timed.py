@@ -81,7 +81,7 @@ def monitor_of(*parts, setup=SETUP):
         PARTS = parts
 
     spec = Made()
-    spec.check(setup, setup.keys)
+    spec.check_declarations(setup, setup.keys)
     return Monitor(spec, setup, Scoreboard(spec.CLAUSES, ()))
 
 

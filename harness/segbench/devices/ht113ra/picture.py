@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 from operator import itemgetter
 
-from segbench.cards.deck import COVERED, DECK, EMPTY
-from segbench.devices.ht113ra.readout import Readout, parse_readout
-from segbench.observe.lcd.glass import Screen
+from segbench import Screen
+from segbench.cards import COVERED, DECK, EMPTY
+
+from .readout import Readout, parse_readout
 
 PLACES = ("1", "2", "3", "4", "5")
 ONLY_IN_A_ROUND = frozenset({"player", "dealer", "draw_or_hold"})

@@ -3,14 +3,12 @@
 from collections.abc import Mapping
 from typing import ClassVar
 
-from segbench.cards.deck import DECK
-from segbench.cards.field import Cards
-from segbench.devices.ht113ra.picture import ONLY_IN_A_ROUND, PLACES, ParsedScreen, parse_screen
-from segbench.devices.ht113ra.readout import Readout
-from segbench.devices.ht113ra.table import Round
-from segbench.observe.fields import Choice, Flag, Kind, Names, Number
-from segbench.observe.lcd.glass import Screen
-from segbench.observe.reader import Reader
+from segbench import Cards, Choice, Flag, Kind, Names, Number, Reader, Screen
+from segbench.cards import DECK
+
+from .picture import ONLY_IN_A_ROUND, PLACES, ParsedScreen, parse_screen
+from .readout import Readout
+from .table import Round
 
 SIDE_BETS = frozenset({"insurance", "split", "double"})
 WAITING = ("demo", "betting", "move", "holding", "won", "guessing")

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from segbench.cards.deck import DECK
-from segbench.devices.ht113ra.picture import PLACES, ParsedScreen
+from segbench.cards import DECK
+
+from .picture import PLACES, ParsedScreen
 
 
 @dataclass

@@ -27,7 +27,7 @@ class Agenda:
         self.stimulus = spec.STIMULUS
         self.disturbances = disturbances_of(spec, keys, seat.game_keys)
         self.possible = [at for at, each in enumerate(self.stimulus) if each.needs in (None, *capabilities)]
-        self.has_mute = spec.part(MuteKey) is not None
+        self.has_mute = spec.declared_part(MuteKey) is not None
         self.done: set[Item] = set()
 
     def items_of_case(self, at: int, number: int) -> list[Item]:

@@ -82,7 +82,7 @@ class _Sweeping(Task):
     def _play_case(self, twin: Twin, number: int) -> None:
         if self.mode == "disturbed":
             disturb_now_and_then(twin.seat, twin.agenda.disturbances, chance=1)
-        elif self.mode == "muted" and (mute := twin.spec.part(MuteKey)) and not twin.is_muted:
+        elif self.mode == "muted" and (mute := twin.spec.declared_part(MuteKey)) and not twin.is_muted:
             twin.seat.tap(mute.key)
         twin.agenda.stimulus[self.at].play(twin.seat, number)
         twin.spec.finish(twin.seat)

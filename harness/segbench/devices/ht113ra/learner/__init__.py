@@ -8,19 +8,19 @@ import inspect
 import json
 from pathlib import Path
 
+from segbench import InputError, Reader
 from segbench.device.device import Device
-from segbench.devices.ht113ra.learner.glass_tour import GlassTour, reads_below
-from segbench.devices.ht113ra.learner.sound_tour import EFFECTS, SoundTour
-from segbench.devices.ht113ra.reader import Ht113raReader
-from segbench.devices.ht113ra.readout import MEANINGS
-from segbench.devices.ht113ra.spec.money import OPENING_BANK
 from segbench.jobs.learn.folder import is_as_written
 from segbench.jobs.learn.guided.interview import Interview
 from segbench.jobs.learn.guided.sounds import LearnedSounds, SoundRecorder
 from segbench.jobs.learn.learner import Learner, Words
 from segbench.observe.lcd.glass import GlassMap
-from segbench.observe.reader import Reader
-from segbench.support.errors import InputError
+
+from ..reader import Ht113raReader
+from ..readout import MEANINGS
+from ..spec.money import OPENING_BANK
+from .glass_tour import GlassTour, reads_below
+from .sound_tour import EFFECTS, SoundTour
 
 _READER_SOURCE = """\
 from segbench import built_in_reader

@@ -1,10 +1,10 @@
 """Says from the game alone when each of the datasheet's effects is due."""
 
-from segbench.cards.blackjack import is_natural
-from segbench.cards.deck import DECK, EMPTY
-from segbench.devices.ht113ra.spec.hands import POKER_RATES, poker_class, runs_through_low_ace
+from segbench.cards import DECK, EMPTY, is_natural
 from segbench.jobs.learn.guided.sounds import Cue
 from segbench.jobs.learn.guided.watcher import Fields
+
+from ..spec.hands import POKER_RATES, poker_class, runs_through_low_ace
 
 _SCREENS_WITH_A_SOUND = ("shuffling", "game_over", "move", "holding", "won", "guessing", "result")
 

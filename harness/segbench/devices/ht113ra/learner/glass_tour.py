@@ -3,18 +3,19 @@
 from collections.abc import Iterable
 from functools import partial
 
-from segbench.cards.deck import RANKS, SUITS
-from segbench.devices.ht113ra.learner.hand_player import HandPlayer
-from segbench.devices.ht113ra.learner.inference import CARD_FIELDS
-from segbench.devices.ht113ra.learner.interview import Ht113raInterview
-from segbench.devices.ht113ra.learner.questions import CARDS, DIGITS, LEGENDS
-from segbench.devices.ht113ra.learner.screens_seen import BIG_SMALL, WANTED_SCREENS, ScreensSeen
-from segbench.devices.ht113ra.spec.money import MAX_MONEY
+from segbench import NoVerdict
+from segbench.cards import RANKS, SUITS
 from segbench.jobs.learn.annotations import NO_OTHER_LETTERS
 from segbench.jobs.learn.guided.interview import Interview, Question
 from segbench.observe.lcd.glass import GlassMap
-from segbench.support.errors import NoVerdict
 from segbench.trace.picture import bits
+
+from ..spec.money import MAX_MONEY
+from .hand_player import HandPlayer
+from .inference import CARD_FIELDS
+from .interview import Ht113raInterview
+from .questions import CARDS, DIGITS, LEGENDS
+from .screens_seen import BIG_SMALL, WANTED_SCREENS, ScreensSeen
 
 _ENOUGH_MONEY = 30_000
 # These leave banks whose last two digits tell the strokes apart, and give each place its own marks.

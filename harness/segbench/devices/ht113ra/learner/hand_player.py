@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 
-from segbench.cards.blackjack import total
-from segbench.cards.deck import DECK
-from segbench.devices.ht113ra.spec.hands import ACE, RANK
-from segbench.devices.ht113ra.spec.money import MAX_BET
-from segbench.devices.ht113ra.spec.moves import best_holds
-from segbench.devices.ht113ra.spec.side_bets import SIDE_BET_KEYS
+from segbench.cards import DECK, total
 from segbench.jobs.learn.guided.watcher import UnitWatcher
+
+from ..spec.hands import ACE, RANK
+from ..spec.money import MAX_BET
+from ..spec.moves import best_holds
+from ..spec.side_bets import SIDE_BET_KEYS
 
 _MAX_KEYS = 40  # in a hand
 _MIDDLE_RANK = 7

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from segbench.cards.deck import COVERED, DECK
-from segbench.devices.ht113ra.picture import PLACES
+from segbench.cards import COVERED, DECK
 from segbench.observe.lcd.glass import Cell, GlassMap
 from segbench.trace.events import Picture
 from segbench.trace.picture import bits
+
+from ..picture import PLACES
 
 CARD_FIELDS = tuple(f"card{place}" for place in PLACES)
 

@@ -3,15 +3,16 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from segbench.cards.deck import COVERED, EMPTY
-from segbench.devices.ht113ra.learner.inference import cards_by_strokes, confused_pair, marks_in_a_shuffle
-from segbench.devices.ht113ra.learner.questions import CARDS, DIGITS, LEGENDS, SIDE, usual_meaning, word_in
-from segbench.devices.ht113ra.reader import Ht113raReader
-from segbench.devices.ht113ra.readout import MEANINGS, as_drawn, parse_readout
+from segbench import InputError
+from segbench.cards import COVERED, EMPTY
 from segbench.jobs.learn.guided.interview import Interview, Question
-from segbench.support.errors import InputError
 from segbench.trace.events import Picture
 from segbench.trace.picture import bits, union
+
+from ..reader import Ht113raReader
+from ..readout import MEANINGS, as_drawn, parse_readout
+from .inference import cards_by_strokes, confused_pair, marks_in_a_shuffle
+from .questions import CARDS, DIGITS, LEGENDS, SIDE, usual_meaning, word_in
 
 _SHORTEST_WORD, _LATELY_SECONDS = 0.5, 1.5
 

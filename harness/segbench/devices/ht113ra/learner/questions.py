@@ -2,10 +2,11 @@
 
 import re
 
-from segbench.devices.ht113ra.learner.inference import CARD_FIELDS
-from segbench.devices.ht113ra.readout import as_drawn
+from segbench import InputError
 from segbench.jobs.learn.guided.interview import Question
-from segbench.support.errors import InputError
+
+from ..readout import as_drawn
+from .inference import CARD_FIELDS
 
 _DIGITS = 6
 _USUAL_WORDS = {

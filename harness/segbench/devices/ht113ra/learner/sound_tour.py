@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from segbench.devices.ht113ra.learner.cues import cue_at
-from segbench.devices.ht113ra.learner.hand_player import HandPlayer
-from segbench.devices.ht113ra.spec.terms import AUTO_OFF
+from segbench import NoVerdict
 from segbench.jobs.learn.guided.sounds import PICTURE_LAG, Cue, LearnedSounds, SoundRecorder
 from segbench.jobs.learn.guided.watcher import Fields
-from segbench.support.errors import NoVerdict
+
+from ..spec.terms import AUTO_OFF
+from .cues import cue_at
+from .hand_player import HandPlayer
 
 _OF_POKER = ("shuffle", "deal", "prompt", "good_hand", "poker_won", "poker_lost", "score")
 EFFECTS = ("start", "wrong_key", *_OF_POKER, "blackjack_won", "blackjack_lost", "natural", "game_over")

@@ -4,18 +4,19 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import ClassVar
 
 from segbench import MuteKey, OnOffKey, Procedure, Restart, Seat, SegmentTest, Setup, TurnSpec, pace
-from segbench.devices.ht113ra.spec import betting, moves
-from segbench.devices.ht113ra.spec.checks import Carryover, Round
-from segbench.devices.ht113ra.spec.clauses import CLAUSES
-from segbench.devices.ht113ra.spec.cues import SPEECH, Cues, clause_of
-from segbench.devices.ht113ra.spec.deck import Deck
-from segbench.devices.ht113ra.spec.play import play_towards
-from segbench.devices.ht113ra.spec.procedures import all_procedures
-from segbench.devices.ht113ra.spec.readings import READINGS
-from segbench.devices.ht113ra.spec.sense import SenseWatch
-from segbench.devices.ht113ra.spec.situations import SITUATIONS
-from segbench.devices.ht113ra.spec.sweeps import SWEEPS
-from segbench.devices.ht113ra.spec.terms import AUTO_OFF, BETWEEN_ROUNDS, GAME_KEYS
+
+from . import betting, moves
+from .checks import Carryover, Round
+from .clauses import CLAUSES
+from .cues import SPEECH, Cues, clause_of
+from .deck import Deck
+from .play import play_towards
+from .procedures import all_procedures
+from .readings import READINGS
+from .sense import SenseWatch
+from .situations import SITUATIONS
+from .sweeps import SWEEPS
+from .terms import AUTO_OFF, BETWEEN_ROUNDS, GAME_KEYS
 
 _NEED_KEYS = (
     *("keys", "reset", "lcd-test", "game.waits", "sound.wrong-key", "speech.muted"),

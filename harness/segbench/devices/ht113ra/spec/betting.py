@@ -1,8 +1,9 @@
 """The rules between rounds: the demo, choosing a game and placing a bet."""
 
 from segbench import RESET
-from segbench.devices.ht113ra.spec.blackjack import BlackjackRound
-from segbench.devices.ht113ra.spec.checks import (
+
+from .blackjack import BlackjackRound
+from .checks import (
     Account,
     Carryover,
     Round,
@@ -13,9 +14,9 @@ from segbench.devices.ht113ra.spec.checks import (
     require_no_effect,
     require_screen,
 )
-from segbench.devices.ht113ra.spec.money import MAX_BET, NOT_WHILE_BETTING, OPENING_BANK, bet_due
-from segbench.devices.ht113ra.spec.poker import PokerRound
-from segbench.devices.ht113ra.spec.terms import GAME_KEYS, cards_on
+from .money import MAX_BET, NOT_WHILE_BETTING, OPENING_BANK, bet_due
+from .poker import PokerRound
+from .terms import GAME_KEYS, cards_on
 
 BET_DOWN, BET_UP = "KEY4", "KEY5"
 

@@ -13,7 +13,8 @@ from segbench.cards import (
     is_natural,
     total,
 )
-from segbench.devices.ht113ra.spec.checks import (
+
+from .checks import (
     Round,
     derail,
     next_key,
@@ -22,11 +23,11 @@ from segbench.devices.ht113ra.spec.checks import (
     require_no_effect,
     require_screen,
 )
-from segbench.devices.ht113ra.spec.hands import ACE, JACK, RANK
-from segbench.devices.ht113ra.spec.money import Purse
-from segbench.devices.ht113ra.spec.showdown import BlackjackShowdown, StakedHand
-from segbench.devices.ht113ra.spec.side_bets import SIDE_BET_KEYS, Offer, check_offers, offers_on
-from segbench.devices.ht113ra.spec.terms import cards_on, hand_of
+from .hands import ACE, JACK, RANK
+from .money import Purse
+from .showdown import BlackjackShowdown, StakedHand
+from .side_bets import SIDE_BET_KEYS, Offer, check_offers, offers_on
+from .terms import cards_on, hand_of
 
 _MOVES = {"DEAL": "hit", "KEY4": "stand"}
 _POKER_LEGENDS = frozenset(f"hold{place}" for place in "12345")

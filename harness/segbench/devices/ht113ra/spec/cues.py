@@ -7,7 +7,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from segbench import BATTERIES, RESET, Monitor, Press, Sound, Turn, View, Watch, shown
-from segbench.devices.ht113ra.spec.checks import (
+
+from .checks import (
     Account,
 )
 

@@ -2,11 +2,12 @@
 
 from segbench import DealWatch, Monitor, Turn, View, shown
 from segbench.cards import DECK
-from segbench.devices.ht113ra.picture import highlighted_places
-from segbench.devices.ht113ra.spec.checks import (
+
+from ..picture import highlighted_places
+from .checks import (
     Account,
 )
-from segbench.devices.ht113ra.spec.terms import cards_on, held_on
+from .terms import cards_on, held_on
 
 MIN_CARDS = 10
 

@@ -1,9 +1,10 @@
 """Directed procedures that press the wrong keys, or the right ones badly."""
 
 from segbench import Seat
-from segbench.devices.ht113ra.reader import WAITING
-from segbench.devices.ht113ra.spec.moves import reach, to_betting
-from segbench.devices.ht113ra.spec.terms import GAME_KEYS, PLACE_KEYS
+
+from ..reader import WAITING
+from .moves import reach, to_betting
+from .terms import GAME_KEYS, PLACE_KEYS
 
 
 def keys_together(seat: Seat) -> None:

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from segbench import Odds
-from segbench.devices.ht113ra.spec.checks import (
+
+from .checks import (
     Round,
     derail,
     require,

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from segbench import Seat, Stuck, pace
 from segbench.cards import POINTS, total
-from segbench.devices.ht113ra.spec.deck import MIN_CARDS, Deck
-from segbench.devices.ht113ra.spec.hands import ACE, RANK
-from segbench.devices.ht113ra.spec.money import MAX_BET
-from segbench.devices.ht113ra.spec.terms import BETWEEN_ROUNDS
+
+from .deck import MIN_CARDS, Deck
+from .hands import ACE, RANK
+from .money import MAX_BET
+from .terms import BETWEEN_ROUNDS
 
 _MAX_MOVES = 30
 _MAX_HANDS_TO_REACH = 200

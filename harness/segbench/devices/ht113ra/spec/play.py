@@ -2,8 +2,9 @@
 
 from segbench import Seat
 from segbench.cards import hard_total, total
-from segbench.devices.ht113ra.spec.money import MAX_BET
-from segbench.devices.ht113ra.spec.moves import (
+
+from .money import MAX_BET
+from .moves import (
     best_holds,
     deal,
     double_up,
@@ -13,8 +14,8 @@ from segbench.devices.ht113ra.spec.moves import (
     set_bet,
     to_betting,
 )
-from segbench.devices.ht113ra.spec.side_bets import SIDE_BET_KEYS
-from segbench.devices.ht113ra.spec.terms import BETWEEN_ROUNDS, GAME_KEYS
+from .side_bets import SIDE_BET_KEYS
+from .terms import BETWEEN_ROUNDS, GAME_KEYS
 
 # How the ids of the clauses and readings that each game can reach begin.
 _REACHED_BY = {

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from segbench import shown
 from segbench.cards import COVERED, EMPTY, FIVE_CARDS, strength
-from segbench.devices.ht113ra.picture import highlighted_places
-from segbench.devices.ht113ra.spec.checks import (
+
+from ..picture import highlighted_places
+from .checks import (
     Round,
     derail,
     next_key,
@@ -14,7 +15,7 @@ from segbench.devices.ht113ra.spec.checks import (
     require_no_effect,
     require_screen,
 )
-from segbench.devices.ht113ra.spec.hands import (
+from .hands import (
     ACE,
     POKER_RATES,
     RANK,
@@ -22,8 +23,8 @@ from segbench.devices.ht113ra.spec.hands import (
     poker_class,
     runs_through_low_ace,
 )
-from segbench.devices.ht113ra.spec.money import MAX_MONEY, Purse
-from segbench.devices.ht113ra.spec.terms import PLACE_KEYS, cards_on, hand_of, held_on
+from .money import MAX_MONEY, Purse
+from .terms import PLACE_KEYS, cards_on, hand_of, held_on
 
 SMALL, BIG, TAKE = "KEY2", "KEY4", "KEY5"
 _BLACKJACK_LEGENDS = frozenset({"insurance", "split", "second_hand"})

@@ -4,11 +4,12 @@ from collections.abc import Callable
 from functools import partial
 
 from segbench import Procedure, Seat
-from segbench.devices.ht113ra.spec import misuse, stacked
-from segbench.devices.ht113ra.spec.deck import MIN_CARDS
-from segbench.devices.ht113ra.spec.money import MAX_BET
-from segbench.devices.ht113ra.spec.moves import deal, finish_round, play_down_to, reach, set_bet, to_betting
-from segbench.devices.ht113ra.spec.play import play_on_a_low_bank
+
+from . import misuse, stacked
+from .deck import MIN_CARDS
+from .money import MAX_BET
+from .moves import deal, finish_round, play_down_to, reach, set_bet, to_betting
+from .play import play_on_a_low_bank
 
 _MAX_HANDS = 150
 

@@ -3,7 +3,8 @@
 import math
 
 from segbench import View, Watch, pace
-from segbench.devices.ht113ra.picture import why_nonsense
+
+from ..picture import why_nonsense
 
 
 class SenseWatch(Watch):

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from segbench.cards import is_natural, total
-from segbench.devices.ht113ra.spec.checks import (
+
+from .checks import (
     Round,
 )
-from segbench.devices.ht113ra.spec.money import Purse
+from .money import Purse
 
 
 @dataclass

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 from segbench import pace
 from segbench.cards import POINTS, is_natural, total
-from segbench.devices.ht113ra.spec.checks import (
+
+from .checks import (
     Round,
     require,
 )
-from segbench.devices.ht113ra.spec.hands import ACE, RANK
-from segbench.devices.ht113ra.spec.money import Purse
+from .hands import ACE, RANK
+from .money import Purse
 
 SIDE_BET_KEYS = {"KEY1": "insurance", "KEY2": "split", "KEY3": "double"}
 

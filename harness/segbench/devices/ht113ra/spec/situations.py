@@ -1,11 +1,12 @@
 """Every state in which the unit waits for a key, with its marks."""
 
 from segbench import Seat, Situation, Stuck
-from segbench.devices.ht113ra.spec import cases
-from segbench.devices.ht113ra.spec.deck import MIN_CARDS
-from segbench.devices.ht113ra.spec.money import MAX_BET, MAX_MONEY
-from segbench.devices.ht113ra.spec.moves import deal, double_up, play_down_to, reach, set_bet, to_betting
-from segbench.devices.ht113ra.spec.stacked import begin_blackjack, guess, poker
+
+from . import cases
+from .deck import MIN_CARDS
+from .money import MAX_BET, MAX_MONEY
+from .moves import deal, double_up, play_down_to, reach, set_bet, to_betting
+from .stacked import begin_blackjack, guess, poker
 
 _GAMES = ("blackjack", "poker")
 _BET = 13  # two digits, odd, and not what a restart gives

@@ -5,10 +5,11 @@ from itertools import permutations
 
 from segbench import Seat
 from segbench.cards import DECK, RANKS, SUITS
-from segbench.devices.ht113ra.spec import cases
-from segbench.devices.ht113ra.spec.deck import MIN_CARDS
-from segbench.devices.ht113ra.spec.money import MAX_BET, MAX_MONEY
-from segbench.devices.ht113ra.spec.moves import (
+
+from . import cases
+from .deck import MIN_CARDS
+from .money import MAX_BET, MAX_MONEY
+from .moves import (
     deal,
     double_up,
     finish_round,
@@ -18,7 +19,7 @@ from segbench.devices.ht113ra.spec.moves import (
     set_bet,
     to_betting,
 )
-from segbench.devices.ht113ra.spec.terms import BETWEEN_ROUNDS
+from .terms import BETWEEN_ROUNDS
 
 _BLACKJACK_KEYS = {"I": "KEY1", "P": "KEY2", "D": "KEY3", "S": "KEY4", "H": "DEAL"}
 

@@ -5,10 +5,11 @@ from itertools import combinations, permutations, product
 
 from segbench import Search, Seat, Sweep
 from segbench.cards import DECK, FIVE_CARD_SHAPES, RANKS, SUITS, all_different, dealt_as, ranks_totalling
-from segbench.devices.ht113ra.spec import cases
-from segbench.devices.ht113ra.spec.money import MAX_BET, MAX_MONEY
-from segbench.devices.ht113ra.spec.moves import deal, hold
-from segbench.devices.ht113ra.spec.stacked import blackjack, guess, poker, prepare
+
+from . import cases
+from .money import MAX_BET, MAX_MONEY
+from .moves import deal, hold
+from .stacked import blackjack, guess, poker, prepare
 
 _BETS = range(1, MAX_BET + 1)
 _SOME_BETS = (1, 2, 3, 7, 9, 10, 11, 15, 16, 21)
