@@ -21,8 +21,10 @@ def rom_with(fault, folder):
 def test_a_failure_is_kept_as_a_few_steps_that_fail_until_it_is_mended(soak, tmp_path):
     rom = rom_with("rounds-down", tmp_path / "it's <b> $HOME")
     outcome = soak("ht113ra", 180, "--rom", rom)
-    [kept] = outcome.result["soak"]["scenarios"]
-    assert (outcome.status, kept["clause"], kept["reproduces"]) == (1, "money.rounding", True)
+    scenarios = {each["clause"]: each for each in outcome.result["soak"]["scenarios"]}
+    assert set(scenarios) == {"money.rounding", "blackjack.five-cards"}  # whose bonus on a bet of 1 is lost
+    assert (outcome.status, [each["reproduces"] for each in scenarios.values()]) == (1, [True, True])
+    kept = scenarios["money.rounding"]
     assert "violated money.rounding" in outcome.err
     scenario = tmp_path / "soak" / kept["file"]
     assert kept["steps"] == len(scenario.read_text().splitlines()) - 3 <= 12
