@@ -129,6 +129,9 @@ Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 FailOnNoted = Annotated[
     bool, Option("--fail-on-noted", help="Hold the unit to our assumptions and limits too: a note fails it.")
 ]
+Depth = Annotated[
+    int, count_option("--depth", "Generate this many times the usual play; 0 is the least, and is quick.", 0)
+]
 Jobs = Annotated[int | None, count_option("--jobs", "Use this many processes; one a core by default.")]
 Scheduler = Annotated[
     str | None,

@@ -7,6 +7,7 @@ from typer import Exit, Option
 from segbench.cli.common import (
     FAILED,
     PASSED,
+    Depth,
     DeviceName,
     Jobs,
     Json,
@@ -28,6 +29,7 @@ def mutate(
         ),
     ] = None,
     fault: Annotated[list[str] | None, Option(metavar="NAME", help="Try only this named fault.")] = None,
+    depth: Depth = 1,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     seed: Seed = 0,
@@ -55,7 +57,7 @@ def mutate(
         baseline = run_baseline(device, program, seed)
         count = flips if flips is not None else 0 if fault else _FLIPS
         mutants += bit_flips(program, baseline.coverage.executed, count, seed)
-        for trial in try_mutants(device, baseline, mutants, seed, workers):
+        for trial in try_mutants(device, baseline, mutants, seed, depth, workers):
             trials.append(trial)
             show(trial.mutant.name, len(trials) / len(mutants))
 

@@ -8,6 +8,7 @@ from typer import Option
 from segbench.cli.common import (
     BenchName,
     ClockError,
+    Depth,
     DeviceName,
     FailOnNoted,
     FromTrace,
@@ -45,10 +46,7 @@ def validate(
         bool, Option("--require-all", help="Require even the clauses that the target cannot set up.")
     ] = False,
     fail_on_noted: FailOnNoted = False,
-    depth: Annotated[
-        int,
-        count_option("--depth", "Generate this many times the usual play; 0 is the least, and is quick.", 0),
-    ] = 1,
+    depth: Depth = 1,
     jobs: Jobs = None,
     serial: Annotated[
         str | None, Option("--serial", metavar="SERIAL", help="The unit's serial number, for the report.")

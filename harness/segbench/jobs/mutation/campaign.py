@@ -72,10 +72,10 @@ def _repeatable_run(new_session: Callable[[], Session], play_seed: int) -> Basel
     return None
 
 
-def try_mutant(device: Device, baseline: Baseline, seed: int, mutant: Mutant) -> MutantResult:
+def try_mutant(device: Device, baseline: Baseline, seed: int, depth: int, mutant: Mutant) -> MutantResult:
     new_session = partial(unit_with, device, mutant.program, seed)
     # A named fault has to fail its own clause, which need not be the first to fail.
-    limits = Limits(seed=seed, depth=1, stop_at=mutant.aimed_at or ANY_FAILURE)
+    limits = Limits(seed=seed, depth=depth, stop_at=mutant.aimed_at or ANY_FAILURE)
     record = validate_unit(new_session(), limits)
     changes = None
     if not mutant.aimed_at:
@@ -85,11 +85,13 @@ def try_mutant(device: Device, baseline: Baseline, seed: int, mutant: Mutant) ->
 
 
 def try_mutants(
-    device: Device, baseline: Baseline, mutants: Sequence[Mutant], seed: int, workers: Workers
+    device: Device, baseline: Baseline, mutants: Sequence[Mutant], seed: int, depth: int, workers: Workers
 ) -> Iterator[MutantResult]:
     """Each mutant's result, in order, and the same however many workers share them."""
-    return workers.map(partial(_try_in_worker, DeviceRef.of(device), baseline, seed), mutants)
+    return workers.map(partial(_try_in_worker, DeviceRef.of(device), baseline, seed, depth), mutants)
 
 
-def _try_in_worker(device: DeviceRef, baseline: Baseline, seed: int, mutant: Mutant) -> MutantResult:
-    return try_mutant(device.open(), baseline, seed, mutant)
+def _try_in_worker(
+    device: DeviceRef, baseline: Baseline, seed: int, depth: int, mutant: Mutant
+) -> MutantResult:
+    return try_mutant(device.open(), baseline, seed, depth, mutant)

@@ -50,7 +50,7 @@ def test_a_replay_tells_a_flip_that_matters_from_one_that_cannot(baseline, offse
     rom = bytearray(PROGRAM.rom)
     # `MOV A,2` for the starting bank's thousands, or the unused half of the next instruction's second byte.
     rom[PROGRAM.symbols["start"] + offset] ^= 1 << bit
-    trial = try_mutant(DEVICE, baseline, 0, Mutant("flip", "", replace(PROGRAM, rom=bytes(rom))))
+    trial = try_mutant(DEVICE, baseline, 0, 0, Mutant("flip", "", replace(PROGRAM, rom=bytes(rom))))
     assert (trial.changes_behaviour, trial.caught) == (matters, matters)
 
 
@@ -74,7 +74,7 @@ def test_mutate_fails_when_a_fault_misses_its_clause(cli, own_device):
         for name, clause in (("hit", "bet.preset"), ("miss", "power.off"))
     ]
     (own_device / "faults.toml").write_text("".join(faults))
-    result = cli("mutate", own_device, "--flips", 0, "--jobs", 2, "--json")
+    result = cli("mutate", own_device, "--flips", 0, "--depth", 0, "--jobs", 2, "--json")
     assert result.status == 1
     assert [(each["name"], each["caught"]) for each in json.loads(result.out)["faults"]] == [
         ("hit", True),
