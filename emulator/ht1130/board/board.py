@@ -1,10 +1,8 @@
 """The board: runs its chip through time and reports what the pins do."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import cycle, repeat
-from operator import itemgetter
 from typing import Protocol
 
 from ht1130.board.config import BoardConfig
@@ -42,7 +40,9 @@ class _State:
     in_reset: bool = False
     held: frozenset[str] = frozenset()
     closed: frozenset[str] = frozenset()
-    bounces: tuple[tuple[int, str, bool], ...] = ()  # (time, key, closed), soonest first
+    bounces: tuple[
+        tuple[str, Sequence[int]], ...
+    ] = ()  # a key, and the times left at which its contact flips
     lines: int = 0
 
 
@@ -114,7 +114,7 @@ class Board:
             if end < stop:
                 stop = end
             if state.bounces and (or_until_picture or not self._leave_bounces_to_chip(stop)):
-                stop = min(stop, state.bounces[0][0])
+                stop = min(stop, *[times[0] for _, times in state.bounces])
             finished = False
             try:
                 finished = chip.run_reporting(state.rate.clock_at(stop), self, or_until_picture)
@@ -125,9 +125,8 @@ class Board:
                 chip.run_reporting(state.rate.clock_at(state.time), self, False)
             if state.time == wander:
                 self._retune()
-            while state.bounces and state.bounces[0][0] <= state.time:
-                (_, name, closed), state.bounces = state.bounces[0], state.bounces[1:]
-                self._set_contact(name, closed)
+            if state.bounces:
+                self._bounce()
             if not finished:
                 return
 
@@ -141,7 +140,7 @@ class Board:
         self._probe.key(self.time, name, down)
         self._set_contact(name, down)
         if self._config.contacts.bounce_ms:
-            self._plan_bounces(name, down)
+            self._plan_bounces(name)
 
     def set_power(self, on: bool) -> None:
         self._state.switched_on = on
@@ -184,26 +183,33 @@ class Board:
             self.chip.fill_ram(lambda: int(random() * 16) if self._random_ram else 0)
         self._apply_contacts()
 
-    def _plan_bounces(self, name: str, closed: bool) -> None:
+    def _plan_bounces(self, name: str) -> None:
         """The contact goes back and forth a few times, and ends as it is now."""
         state = self._state
         window = self._config.contacts.bounce_ms * SECOND / 1000
         random = random_from(self._seed, state.time, name)
         count = 2 * (1 + int(random() * _MAX_BOUNCES))
         times = sorted([state.time + 1 + int(random() * window) for _ in range(count)])
-        bounces = tuple(zip(times, repeat(name), cycle((not closed, closed))))
-        if state.bounces:
-            others = [bounce for bounce in state.bounces if bounce[1] != name]
-            bounces = tuple(sorted([*others, *bounces], key=itemgetter(0)))
-        state.bounces = bounces
+        others = state.bounces and tuple(each for each in state.bounces if each[0] != name)
+        state.bounces = (*others, (name, times))
+
+    def _bounce(self) -> None:
+        state, left = self._state, []
+        for name, times in state.bounces:
+            while times and times[0] <= state.time:
+                self._set_contact(name, name not in state.closed)
+                times = times[1:]
+            if times:
+                left.append((name, times))
+        state.bounces = tuple(left)
 
     def _leave_bounces_to_chip(self, stop: int) -> bool:
         """The same as stopping for each, but quicker. It takes one key's, if a run will see them all."""
         state = self._state
-        times, names, _ = zip(*state.bounces, strict=True)
-        if times[-1] > stop or len(times) % 2 or len(set(names)) > 1 or self.chip.may_break:
+        name, times = state.bounces[0]
+        if times[-1] > stop or len(times) % 2 or len(state.bounces) > 1 or self.chip.may_break:
             return False
-        levels, res_is_low = self._keypad.pins(state.closed ^ {names[0]})
+        levels, res_is_low = self._keypad.pins(state.closed ^ {name})
         if res_is_low or state.in_reset:
             return False
         self.chip.swap_inputs_at([*map(state.rate.clock_at, times)], levels)

@@ -44,7 +44,7 @@ class _GlassFile(FileSettings):
     text: dict[FieldName, list[_Cell]] = {}
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)  # freezing it would slow every picture
 class Screen:
     """One picture, read through a glass map."""
 
