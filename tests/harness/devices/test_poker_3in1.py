@@ -4,7 +4,6 @@ import pytest
 
 from segbench.device.device import load_device
 from segbench.devices.poker_3in1.spec import Poker3in1Spec
-from segbench.devices.poker_3in1.spec.cases import CARIBBEAN_DUELS, HANDS, HOLDEM_DUELS
 from segbench.devices.poker_3in1.spec.clauses import CLAUSES
 from segbench.devices.poker_3in1.spec.terms import House
 from segbench.dut.session import Session
@@ -28,6 +27,13 @@ from tests.harness.devices.tampering import (
 from tests.harness.validation.any_key import clauses_passed_under_any_key
 
 DEVICE = load_device("poker-3in1")
+
+
+def test_the_default_depth_plays_every_case_and_notes_nothing():
+    record = on_emulator(DEVICE, validate_unit, Limits(depth=1, fail_on_noted=True))
+    assert (record.outcome, with_verdict(record, "pass")) == ("pass", {clause.id for clause in CLAUSES})
+    assert [each.name for each in record.stimulus if each.kind != "search" and each.played < each.total] == []
+    assert all(each.played for each in record.stimulus)
 
 
 def test_a_fast_unit_passes_without_stacking():
@@ -101,9 +107,9 @@ def test_a_unit_that_never_lights_fails():
 
 
 def test_a_third_choice_in_let_it_ride_fails_the_unit():
-    pulled_twice = {"game": "let_it_ride", "screen": "bet", "player": ("2S", "3C", "4D")}
-    faulty = misreading(DEVICE, pulled_twice, screen="turn")
-    record = on_emulator(faulty, validate_unit, Limits(clauses=["ride.high-card"]))
+    lost = {"game": "let_it_ride", "screen": "bet", "player_class": "high_card"}
+    faulty = misreading(DEVICE, lost, screen="turn")
+    record = on_emulator(faulty, validate_unit, Limits(clauses=["ride.high-card"], stop_at=ANY_FAILURE))
     assert with_verdict(record, "fail") == {"ride.high-card"}
 
 
@@ -151,8 +157,3 @@ def test_an_unreadable_glass_gives_no_verdict(random_play):
 def test_any_key_at_any_moment_breaks_no_clause(tmp_path, clock_error):
     checks = clauses_passed_under_any_key(DEVICE, tmp_path, clock_error, examples=10)
     assert {"menu.start", "holdem.ante", "holdem.fold", "keys.no-job", "power.restart"} <= checks
-
-
-def test_no_stacked_case_holds_a_card_twice():
-    for case in (*HANDS, *map(" ".join, CARIBBEAN_DUELS + HOLDEM_DUELS)):
-        assert len(set(case.split())) == len(case.split()), case

@@ -121,12 +121,8 @@ def other_side(side):
 
 MENU, POWER, SOUND, SLEEP = "the menu", "ON/OFF at any time", "SOUND at any time", "sleep"
 BETTING, SHOWDOWNS = "betting in holdem", "Hold'em showdowns"
-CARIBBEAN_ODDS, DUELS, RIDE_ODDS = (
-    "the Caribbean pay table",
-    "Caribbean showdowns",
-    "the Let It Ride pay table",
-)
-CARIBBEAN, RIDE, COUNT = "wrong keys in caribbean", "pulling and riding", "the count and TAKE in caribbean"
+ENDINGS, CARIBBEAN_ODDS, RIDE_ODDS = "each ending", "the Caribbean pay table", "the Let It Ride pay table"
+CARIBBEAN, RIDE, COUNT = "prompts in caribbean", "pulling and riding", "the count and TAKE in caribbean"
 PAID_CLASSES = {
     "pair": "pair",
     "two-pairs": "two_pair",
@@ -169,7 +165,8 @@ LIES = [
     ("deck.no-repeat", RIDE, showing({}, player=lambda row: row[:1] * len(row))),
     ("display.cards", CARIBBEAN, showing({"screen": "showdown"}, player=lambda row: ("--", *row[1:]))),
     ("display.offers", BETTING, showing({"screen": "turn"}, offers=lambda lit: lit | {"call"})),
-    ("display.classes", RIDE_ODDS, showing({"player_class": "flush"}, player_class="straight")),
+    ("display.classes", RIDE_ODDS, showing({"player_class": "flush"}, player_class=None)),
+    ("hands.classes", RIDE_ODDS, showing({"player_class": "flush"}, player_class="straight")),
     ("result.player-win", RIDE_ODDS, showing({"result": "player"}, result=None)),
     ("result.dealer-win", RIDE, showing({"result": "dealer"}, result="player")),
     ("result.tie", SHOWDOWNS, showing({"result": "tie"}, result="player")),
@@ -188,7 +185,7 @@ LIES = [
     ("holdem.first-dealer", BETTING, showing({}, button=other_side)),
     ("holdem.alternates", BETTING, showing({"button": "player"}, button="dealer")),
     ("holdem.rounds", BETTING, showing({}, board=lambda row: row[:2] if len(row) == 3 else row)),
-    ("holdem.no-check", BETTING, pressing("DEAL", "BET")),
+    ("holdem.no-check", BETTING, on_screen("turn", pressing("DEAL", "BET"))),
     ("holdem.call", BETTING, after_a_call(showing({"result": None}, pot=plus(50)))),
     ("holdem.fold", BETTING, overpaid(result="dealer", dealer_class=None)),
     ("holdem.computer-checks", BETTING, showing({"computer_move": "check"}, pot=plus(50))),
@@ -218,13 +215,17 @@ LIES = [
     ("caribbean.showdown", CARIBBEAN, showing({}, dealer=lambda row: ("XX", *row[1:]) if row else row)),
     (
         "caribbean.qualify",
-        DUELS,
-        showing({"dealer": ("AH", "QD", "JC", "10S", "9H")}, dealer=("AH", "KD", "JC", "10S", "9H")),
+        ENDINGS,
+        showing({"dealer": ("3S", "4H", "7D", "9C", "KS")}, dealer=("3S", "4H", "7D", "AC", "KS")),
     ),
-    ("caribbean.no-qualify", DUELS, overpaid(no_qualify=True)),
-    ("caribbean.lose", DUELS, overpaid(result="dealer")),
-    ("caribbean.push", DUELS, overpaid(result="tie")),
-    ("caribbean.high-card", DUELS, overpaid(result="player", player_class="high_card", no_qualify=False)),
+    ("caribbean.no-qualify", ENDINGS, overpaid(no_qualify=True)),
+    ("caribbean.lose", ENDINGS, overpaid(result="dealer")),
+    ("caribbean.push", ENDINGS, overpaid(result="tie")),
+    (
+        "caribbean.high-card",
+        CARIBBEAN_ODDS,
+        overpaid(result="player", player_class="high_card", no_qualify=False),
+    ),
     *(
         (f"caribbean.{name}", CARIBBEAN_ODDS, overpaid(player_class=shown))
         for name, shown in PAID_CLASSES.items()
@@ -236,7 +237,7 @@ LIES = [
     ("ride.ride", RIDE, pressing("RAISE", "FOLD")),
     ("ride.first-card", RIDE, showing({"player_class": None}, board=lambda row: ("XX",) * len(row))),
     ("ride.second-card", RIDE, showing({}, board=lambda row: (row[0], "XX") if len(row) == 2 else row)),
-    ("ride.each-bet", RIDE_ODDS, showing({"pot": 0, "player": ("2D", "3C", "4D")}, bank=plus(100))),
+    ("ride.each-bet", RIDE_ODDS, showing({"pot": 0, "player_class": "two_pair"}, bank=plus(150))),
     ("ride.high-card", RIDE_ODDS, overpaid(player_class="high_card")),
     ("ride.low-pair", RIDE_ODDS, overpaid(player_class="pair", result="dealer")),
     *(

@@ -1,21 +1,26 @@
 """The manual of 3 in 1 Poker as an executable spec. See docs/devices/poker-3in1-spec.md."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import ClassVar
 
 from segbench import MuteKey, OnOffKey, Procedure, Restart, Script, Seat, Setup, TurnSpec, View
 from segbench.devices.poker_3in1.spec import terms
+from segbench.devices.poker_3in1.spec.card_sweeps import CARD_SWEEPS
 from segbench.devices.poker_3in1.spec.caribbean import follow_caribbean
 from segbench.devices.poker_3in1.spec.clauses import CLAUSES, READINGS
 from segbench.devices.poker_3in1.spec.count import CountWatch
+from segbench.devices.poker_3in1.spec.event_sweeps import EVENT_SWEEPS
 from segbench.devices.poker_3in1.spec.gambler import Gambler
 from segbench.devices.poker_3in1.spec.holdem import follow_holdem
 from segbench.devices.poker_3in1.spec.let_it_ride import follow_let_it_ride
 from segbench.devices.poker_3in1.spec.light import LINE, LightWatch
 from segbench.devices.poker_3in1.spec.menu import follow_menu
+from segbench.devices.poker_3in1.spec.money_sweeps import MONEY_SWEEPS
 from segbench.devices.poker_3in1.spec.procedures import game_procedures
+from segbench.devices.poker_3in1.spec.searches import SEARCHES
+from segbench.devices.poker_3in1.spec.situations import SITUATIONS
 from segbench.devices.poker_3in1.spec.speaker import SpeakerWatch
-from segbench.devices.poker_3in1.spec.stacked import stacked_procedures
+from segbench.devices.poker_3in1.spec.stacked_procedures import stacked_procedures
 from segbench.devices.poker_3in1.spec.steering import play_towards
 from segbench.devices.poker_3in1.spec.switches import switch_procedures
 from segbench.devices.poker_3in1.spec.table import Memory, Poker3in1Table
@@ -43,6 +48,7 @@ class Poker3in1Spec(TurnSpec[Memory]):
         LightWatch,
         SpeakerWatch,
     )
+    STIMULUS = (*SITUATIONS, *CARD_SWEEPS, *MONEY_SWEEPS, *EVENT_SWEEPS, *SEARCHES)
     FIELDS = ("sound_on",)
     HOUSE: ClassVar[House] = House()
     PLAY_KEYS = terms.GAME_KEYS
@@ -53,6 +59,9 @@ class Poker3in1Spec(TurnSpec[Memory]):
         *("game", "bank", "pot", "player", "dealer", "board", "offers", "button", "computer_move"),
         *("result", "no_qualify", "player_class", "dealer_class"),
     )
+    # At a prompt, what is left of the last hand may blink or go.
+    STATE_ON: ClassVar[Mapping[str, Sequence[str]]] = dict.fromkeys(("bet", "deal"), ("game", "bank", "pot"))
+    LAST_SCREENS: ClassVar[Mapping[str, str]] = {"game_over": "bank.game-over"}
     SIDE_KEYS = (terms.SOUND, terms.ONOFF)
     SWITCHES = (terms.LIGHT,)
     BUSY_KEYS = (terms.TAKE,)
@@ -94,11 +103,14 @@ class Poker3in1Spec(TurnSpec[Memory]):
         return [
             *game_procedures(gambler),
             *switch_procedures(gambler),
-            *stacked_procedures(gambler, self.HOUSE),
+            *stacked_procedures(seat),
         ]
 
     def play(self, seat: Seat, wanted: frozenset[str]) -> None:
         play_towards(Gambler(seat), wanted)
+
+    def finish(self, seat: Seat) -> None:
+        Gambler(seat).wind_up()
 
     def recover(self, seat: Seat) -> None:
         Gambler(seat).change_batteries()

@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from segbench.cards import FIVE_CARDS, Strength, strength
-from segbench.cards.poker import ACE, KING
+from segbench.cards import ACE, FIVE_CARDS, KING, Strength, strength
+from segbench.devices.poker_3in1.spec.bets import ante_and_deal, follow_short_bet
 from segbench.devices.poker_3in1.spec.clauses import NO_QUALIFY_PAYS_150
+from segbench.devices.poker_3in1.spec.ranking import shown_hand
 from segbench.devices.poker_3in1.spec.settlement import paid_out, settle
-from segbench.devices.poker_3in1.spec.table import Poker3in1Table, faces, low_ace
-from segbench.devices.poker_3in1.spec.terms import ANTE, CALL, DEALER, FOLD, PLAYER, TIE
+from segbench.devices.poker_3in1.spec.table import Poker3in1Table, faces
+from segbench.devices.poker_3in1.spec.terms import ANTE, CALL, CALL_BET, DEALER, FOLD, PLAYER, TIE
 
-CALL_BET = 2 * ANTE
 ODDS = {
     "high-card": 1,
     "pair": 1,
@@ -28,7 +28,7 @@ _PLAYERS_CARDS = replace(FIVE_CARDS, title="Caribbean Stud: the player's five ca
 
 def follow_caribbean(table: Poker3in1Table) -> None:
     script = table.script
-    table.ante_and_deal()
+    ante_and_deal(table)
     deal = script.after
     table.require_row("caribbean.deal", deal, "player", up=5)
     script.require("caribbean.deal", "cards for the dealer:", 5, len(deal["dealer"]))
@@ -41,7 +41,7 @@ def follow_caribbean(table: Poker3in1Table) -> None:
     table.offers("call", "fold")
 
     while (key := table.next_key(CALL, FOLD)) == CALL and table.bank < CALL_BET:
-        table.require_refusal("bank.short")
+        follow_short_bet(table, "caribbean.call")
     if key == FOLD:
         settle(table, ["caribbean.fold"], DEALER, 0)
         return
@@ -49,18 +49,18 @@ def follow_caribbean(table: Poker3in1Table) -> None:
     table.require_cards_stay()
     table.require_row("caribbean.showdown", table.decided, "dealer", up=5)
     table.dealt(table.decided, sample=())
-    _showdown(table, table.shown_hand(PLAYER), table.shown_hand(DEALER))
+    _showdown(table, shown_hand(table, PLAYER), shown_hand(table, DEALER))
 
 
 def _showdown(table: Poker3in1Table, player: Strength, dealer: Strength) -> None:
     script = table.script
     qualifies = dealer.name != "high-card" or dealer.values[:2] == (ACE, KING)
     clause, winner, due = _contest(player, dealer)
-    assumed, paid, announced = low_ace(player, dealer), paid_out(table), table.decided["no_qualify"]
+    paid, announced = paid_out(table), table.decided["no_qualify"]
     if qualifies:
         if paid != due and announced:
-            script.derail(["caribbean.qualify", *assumed], "the dealer to qualify", at=table.decided)
-        settle(table, [clause, *assumed], winner, due)
+            script.derail("caribbean.qualify", "the dealer to qualify", at=table.decided)
+        settle(table, [clause], winner, due)
         if announced:
             script.depart("caribbean.no-qualify-shown", "no NO QUALIFY", at=table.decided)
         if dealer.name == "high-card":

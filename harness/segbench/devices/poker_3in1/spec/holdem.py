@@ -7,14 +7,17 @@ from typing import NoReturn
 
 from segbench import View, shown
 from segbench.cards import TWO_CARDS, two_card_kind
+from segbench.devices.poker_3in1.spec.bets import follow_short_bet
+from segbench.devices.poker_3in1.spec.ranking import shown_hand
 from segbench.devices.poker_3in1.spec.settlement import settle
-from segbench.devices.poker_3in1.spec.table import Memory, Poker3in1Table, faces, low_ace
+from segbench.devices.poker_3in1.spec.table import Poker3in1Table, faces
 from segbench.devices.poker_3in1.spec.terms import ANTE, CALL, CHECK, DEAL, DEALER, FOLD, PLAYER, RAISE, TIE
 
 BOARD_BY_ROUND = (0, 3, 4, 5)
 _HOLE_CARDS = replace(TWO_CARDS, title="Texas Hold'em: the player's two cards")
 _RAISES_IN_THE_MANUAL = 2  # a raise and a reraise
 _ENOUGH_FOR_ANY_RAISE = 10 * ANTE
+_ENDS = {PLAYER: ("holdem.win", 2), TIE: ("holdem.split", 1), DEALER: ("holdem.lose", 0)}  # halves of the pot
 _OTHER = {PLAYER: DEALER, DEALER: PLAYER}
 _WHO = {PLAYER: "the player", DEALER: "the computer"}
 
@@ -31,7 +34,8 @@ class _Hand:
         self._owed = self._raises = self._board = 0
 
     def follow(self) -> None:
-        self._next_key(DEAL)
+        while self._next_key(DEAL) and self._table.bank < ANTE:
+            follow_short_bet(self._table, "holdem.ante")
         self._table.stake("holdem.ante", ANTE, matched=ANTE)
         start = self._next_point()
         self._table.require_row("holdem.hole-cards", start, "player", up=2)
@@ -52,11 +56,11 @@ class _Hand:
             script.require("holdem.alternates", "the icon by", _OTHER[script.memory.last_dealer], dealer)
         elif not dealer:
             script.derail("holdem.alternates", "the icon by one side", at=view)
-        script.memory = Memory(last_dealer=dealer)
+        script.memory.is_first_hand, script.memory.last_dealer = False, dealer
         return str(dealer)
 
     def _next_key(self, *jobs: str) -> str:
-        key = self._table.next_key(*jobs, barred={CHECK: "holdem.no-check"})
+        key = self._table.next_key(*jobs, barred={CHECK: "holdem.no-check"} if self._owed else None)
         lit = self._script.before["computer_move"]
         self._moves.clear()
         for view in self._table.views:
@@ -123,8 +127,9 @@ class _Hand:
         table.require_cards_stay()
         if key == RAISE:
             self._cause = ("holdem.reraise" if owed else "holdem.raise",)
-            paid = table.bank - min(view["bank"] for view in (self._script.before, *table.undecided))
-            self._raise(paid, self._script.after)
+            self._raise(paid := self._paid, self._script.after)
+            sizes = self._script.memory.raise_sizes
+            sizes[self._board] = max(self._owed, sizes.get(self._board, 0))
         else:
             paid, self._owed = owed, 0
             self._cause = ("holdem.call" if owed else "holdem.check" if opening else "holdem.check-back",)
@@ -132,25 +137,51 @@ class _Hand:
         if not paid:
             table.sounds("knock")
 
+    @property
+    def _paid(self) -> int:
+        """What the player's key took from the bank."""
+        table = self._table
+        return table.bank - min(int(view["bank"]) for view in (self._script.before, *table.undecided))
+
     def _accepted_key(self) -> str:
-        table, script, house = self._table, self._script, self._table.house
+        """The move that the unit made of it."""
+        table, script, owed = self._table, self._script, self._owed
         while True:
-            key = self._next_key(CALL if self._owed else CHECK, RAISE, FOLD)
-            cost = {CALL: self._owed, RAISE: self._owed + house.raise_size}.get(key, 0)
-            if key == RAISE and self._raises >= house.raises_a_round:
-                if script.turn.moved:
-                    return key
-                table.require_refusal("holdem.raise-limit")
-            elif cost > table.bank:
-                table.require_refusal("bank.short")
-            elif key != RAISE or script.turn.moved:
+            key = self._next_key(CALL, RAISE, FOLD, *([] if owed else [CHECK]))
+            if key == RAISE:
+                if move := self._move_of_raise():
+                    return move
+            elif key != CALL:
                 return key
-            elif self._raises >= _RAISES_IN_THE_MANUAL:
-                script.depart("holdem.raise-limit", f"raise {self._raises + 1} allowed", "it refused")
-            elif table.bank - self._owed < _ENOUGH_FOR_ANY_RAISE:
-                script.depart("holdem.raise-size", f"a raise for {cost} allowed", "it refused")
+            elif owed > table.bank:
+                follow_short_bet(table, "holdem.call")
+            elif owed:
+                return key
+            elif not table.is_refused and script.alternative("keys.refused", "call_checks"):
+                return CHECK
             else:
-                return key
+                table.require_refusal("keys.no-job")
+
+    def _move_of_raise(self) -> str | None:
+        """None if it was lawfully refused."""
+        table, script, owed, paid = self._table, self._script, self._owed, self._paid
+        may_be_past_limit, spare = self._raises >= _RAISES_IN_THE_MANUAL, table.bank - owed
+        is_short, clause = spare < table.house.raise_size, "holdem.reraise" if owed else "holdem.raise"
+        if not table.is_refused:
+            if may_be_past_limit and paid == owed and script.alternative("holdem.raise-limit", "calls"):
+                return CALL
+            if not is_short or owed < paid < table.bank:
+                return RAISE
+        elif self._raises >= table.house.raises_a_round:
+            table.require_refusal("holdem.raise-limit")
+            return None
+        if is_short:
+            follow_short_bet(table, clause)
+            return None
+        if may_be_past_limit and script.alternative("holdem.raise-limit", "fewer"):
+            return None
+        may_be_short = spare < script.memory.raise_sizes.get(self._board, _ENOUGH_FOR_ANY_RAISE)
+        return None if may_be_short and script.alternative("holdem.raise-size", "larger") else RAISE
 
     def _raise(self, paid: int, view: View) -> None:
         script, house = self._script, self._table.house
@@ -165,11 +196,11 @@ class _Hand:
     def _computer_moves(self) -> None:
         table, script, view = self._table, self._script, self._moves.popleft()
         move, paid = view["computer_move"], view["pot"] - table.pot
-        self._require_hidden(view)
         self._cause = (f"holdem.computer-{move}s",)
         if move == "fold":
             table.dealt(view, sample=())
             self._end(self._cause, PLAYER, table.pot)
+        self._require_hidden(view)
         if move == "raise":
             self._raise(paid, view)
         elif (move == "call") != bool(self._owed) or paid != self._owed:
@@ -186,15 +217,15 @@ class _Hand:
         if self._mover_at(point):
             script.derail(self._cause, "the showdown", at=point)
         script.credit([*self._cause, "holdem.rounds"])
-        table.require_row("holdem.showdown", point, "dealer", up=2)
         table.dealt(point, sample=())
-        player, computer = table.shown_hand(PLAYER), table.shown_hand(DEALER)
-        assumed = low_ace(player, computer)
-        if player == computer:
-            self._end(["holdem.split", *assumed], TIE, table.pot // 2)
-        if player > computer:
-            self._end(["holdem.win", *assumed], PLAYER, table.pot)
-        self._end(["holdem.lose", *assumed], DEALER, 0)
+        if len(faces(point["dealer"])) < 2 and script.alternative("holdem.showdown", "hidden"):
+            winner = point["result"] or TIE
+        else:
+            table.require_row(["holdem.rounds", "holdem.showdown"], point, "dealer", up=2)
+            player, computer = shown_hand(table, PLAYER), shown_hand(table, DEALER)
+            winner = TIE if player == computer else PLAYER if player > computer else DEALER
+        clause, halves = _ENDS[winner]
+        self._end([clause], winner, table.pot * halves // 2)
 
     def _end(self, clauses: Sequence[str], winner: str, due: int) -> NoReturn:
         if self._moves:

@@ -3,8 +3,10 @@
 from dataclasses import replace
 
 from segbench.cards import THREE_CARDS, three_card_strength
+from segbench.devices.poker_3in1.spec.bets import ante_and_deal
+from segbench.devices.poker_3in1.spec.ranking import shown_hand
 from segbench.devices.poker_3in1.spec.settlement import paid_out, settle
-from segbench.devices.poker_3in1.spec.table import Poker3in1Table, faces, low_ace
+from segbench.devices.poker_3in1.spec.table import Poker3in1Table, faces
 from segbench.devices.poker_3in1.spec.terms import ANTE, DEALER, PLAYER, PULL, RIDE
 
 LOWEST_PAIR = 10
@@ -24,7 +26,7 @@ _PLAYERS_CARDS = replace(THREE_CARDS, title="Let It Ride: the player's three car
 
 def follow_let_it_ride(table: Poker3in1Table) -> None:
     script = table.script
-    table.ante_and_deal()
+    ante_and_deal(table)
     table.require_row("ride.deal", script.after, "player", up=3)
     table.require_row("ride.deal", script.after, "board", up=0, down=2)
     table.require_row("ride.deal", script.after, "dealer", up=0)
@@ -53,9 +55,9 @@ def _choose(table: Poker3in1Table) -> None:
 
 
 def _pay(table: Poker3in1Table) -> None:
-    hand = table.shown_hand(PLAYER)
+    hand = shown_hand(table, PLAYER, lowest_pair=LOWEST_PAIR)
     name = "low-pair" if hand.name == "pair" and hand.values[0] < LOWEST_PAIR else hand.name
-    clauses = [f"ride.{name}", *low_ace(hand)]
+    clauses = [f"ride.{name}"]
     if name not in ODDS:
         settle(table, clauses, DEALER, 0)
         return

@@ -1,9 +1,11 @@
 """The main menu."""
 
-from segbench import Script
+from segbench import Script, pace
 from segbench.devices.poker_3in1.spec.settlement import require_prompt
 from segbench.devices.poker_3in1.spec.table import Memory
 from segbench.devices.poker_3in1.spec.terms import GAMES, MENU, NEW_GAME, START, House
+
+_LONGEST_BEEP = 0.3
 
 
 def follow_menu(script: Script[Memory], house: House) -> None:
@@ -15,7 +17,19 @@ def follow_menu(script: Script[Memory], house: House) -> None:
         return
     script.require_that("menu.start", script.after.screen != "menu", f"a game of {game.name}")
     script.require_after("menu.start", game=game.name, player=(), dealer=(), board=(), result=None)
-    script.observe_sound("menu.music", "start" if script.turn.can_name_sounds else None)
+    _observe_music(script)
     script.observe("bank.start", "bank", house.starting_bank, script.after["bank"])
     require_prompt(script, game)
-    script.memory = Memory(is_first_hand=True)
+    script.memory = Memory(is_first_hand=True, raise_sizes=script.memory.raise_sizes)
+
+
+def _observe_music(script: Script[Memory]) -> None:
+    """Any tune will do, but not the beep of a key."""
+    turn = script.turn
+    script.observe_sound("menu.music", None)
+    script.observe_sound("sound.effects", "start")
+    is_another = turn.heard("start") is False and turn.sound_rests_on != "sound.at-start"
+    if turn.sounds and is_another and turn.watched > pace.SLOWEST_RESPONSE:
+        last = turn.sounds[-1]
+        if last.whole and last.end is not None and last.end - turn.t < _LONGEST_BEEP:
+            script.depart("menu.music", "music", "a beep")

@@ -14,7 +14,6 @@ from segbench.devices.poker_3in1.spec.terms import (
     CHECK,
     DEAL,
     FOLD,
-    GAME_KEYS,
     HOLDEM,
     LET_IT_RIDE,
     MENU,
@@ -26,7 +25,7 @@ from segbench.devices.poker_3in1.spec.terms import (
     Game,
 )
 
-_HANDS_OF_EACH_STYLE = 8
+_HANDS_OF_EACH_STYLE = 6
 _MAX_HANDS_TO_GO_BROKE = 1000
 
 
@@ -46,7 +45,6 @@ def game_procedures(gambler: Gambler) -> list[Procedure]:
     return [
         Procedure("the menu", ["menu", "bank.start", "power.restart"], partial(_menu, gambler)),
         *for_each_game("prompts", ["{}.prompt", "display.deal", "game.waits", "menu.return"], _prompts),
-        *for_each_game("wrong keys", ["{}", "keys.no-job", "sound.effects"], _wrong_keys),
         Procedure("betting in holdem", ["holdem", "display"], partial(_holdem_betting, gambler)),
         Procedure("pulling and riding", ["ride", "display"], partial(_pulling, gambler)),
         *for_each_game("the count and TAKE", ["result"], _count),
@@ -60,7 +58,7 @@ def game_procedures(gambler: Gambler) -> list[Procedure]:
 
 def _menu(gambler: Gambler) -> None:
     gambler.change_batteries()
-    for _ in (*MENU, *MENU):
+    for _ in MENU * 6:
         gambler.seat.press(NEW_GAME)
     gambler.seat.look()
     gambler.seat.press(BET, DEAL, RAISE, FOLD)
@@ -83,25 +81,6 @@ def _prompts(gambler: Gambler, game: Game) -> None:
     gambler.seat.look()
     gambler.reach_choice(game)
     gambler.to_menu()
-
-
-def _wrong_keys(gambler: Gambler, game: Game) -> None:
-    seat = gambler.seat
-
-    def all_but(*jobs: str) -> list[str]:
-        return [key for key in GAME_KEYS if key not in jobs]
-
-    def wrong_keys_first() -> Sequence[str]:
-        keys = gambler.stay_in()
-        return [*all_but(keys[0], FOLD, *([] if game == CARIBBEAN else [RAISE])), *keys]
-
-    gambler.start(game)
-    for _ in range(2):
-        if game != HOLDEM:
-            seat.press(*all_but(BET), BET)
-        seat.press(*all_but(DEAL))
-        gambler.play(wrong_keys_first)
-        gambler.sit_at(game)
 
 
 def _holdem_betting(gambler: Gambler) -> None:
@@ -151,6 +130,12 @@ def _impatience(gambler: Gambler, game: Game) -> None:
     gambler.reach_choice(game)
     seat.keep_down(PULL if game == LET_IT_RIDE else gambler.stay_in()[0])
     gambler.finish()
+    if game == CARIBBEAN:  # in a pause, where no picture leaves it in doubt when the key came
+        gambler.reach_choice(game)
+        gambler.move(CALL, until="showdown")
+        seat.look(2 * seat.press_seconds)
+        seat.tap(BET)
+        gambler.settle()
     # The other games take too long to bring a win for every key.
     for key in (BET, DEAL, RAISE, FOLD, NEW_GAME) if game == HOLDEM else (BET,):
         gambler.reach_count(game)
@@ -168,6 +153,7 @@ def _go_broke(gambler: Gambler, game: Game) -> None:
 
     gambler.start(game)
     for _ in range(_MAX_HANDS_TO_GO_BROKE):
+        was_last = seat["bank"] < 2 * game.stake
         gambler.play(style)
-        if not gambler.is_at_prompt(game):
+        if was_last or not gambler.is_at_prompt(game):
             return

@@ -1,17 +1,30 @@
 """The end of a hand: the money, the result, the count into the bank, and the next prompt."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from typing import NamedTuple
 
-from segbench import Script
+from segbench import Script, View
 from segbench.devices.poker_3in1.spec.table import Memory, Poker3in1Table
-from segbench.devices.poker_3in1.spec.terms import ANTE, DEALER, PLAYER, TAKE, TIE, Game
+from segbench.devices.poker_3in1.spec.terms import (
+    ANTE,
+    DEALER,
+    LEGEND_CLAUSES,
+    LOWEST_CAP,
+    PLAYER,
+    TAKE,
+    TIE,
+    Game,
+)
 
-_RESULTS = {
-    PLAYER: ("result.player-win", "player_wins"),
-    DEALER: ("result.dealer-win", "dealer_wins"),
-    TIE: ("result.tie", "tie"),
-}
+_EFFECTS = {PLAYER: "player_wins", DEALER: "dealer_wins", TIE: "tie"}
+_QUICKEST_STEP, _READABLE_STEP = 0.013, 0.045  # seconds: about one scan of the glass, and three
+_EVEN_STEPS = 6
+
+
+class _Step(NamedTuple):
+    size: int
+    seconds: float
+    view: View
 
 
 def paid_out(table: Poker3in1Table) -> int:
@@ -23,54 +36,115 @@ def paid_out(table: Poker3in1Table) -> int:
 def settle(
     table: Poker3in1Table, clauses: Sequence[str], winner: str, due: int, shown_by: str | None = None
 ) -> None:
-    """`due` is all that comes back. `shown_by` is the clause about the result's legend, if not the usual."""
-    script, bank = table.script, min(table.bank + due, table.house.largest_bank)
-    capped = bank < table.bank + due
-    if bank < table.game.stake and script.turn.busy_presses:
+    """`due` is all that comes back. `shown_by` is the assumption about the legend, if it rests on one."""
+    script, game, bank = table.script, table.game, table.bank + due
+    if bank < game.stake and script.turn.busy_presses:
         script.give_up()  # one of them may have met the menu, and started another game
     if script.after.screen == "turn":
         script.derail(clauses, "the end of the hand")
-    paid = paid_out(table)
-    if table.bank + paid == bank or not script.turn.ambiguous:  # a doubtful key may explain a surprise
-        script.count_money(table.game.title, table.staked, paid)
-    script.require([*clauses, "bank.cap"] if capped else clauses, "bank", bank, table.bank + paid)
+    seen = table.bank + paid_out(table)
+    is_refilled = bank < game.to_showdown <= seen and script.alternative("bank.game-over", "refills")
+    if not is_refilled:
+        bank = _capped(table, bank, seen)
+        if seen == bank or not script.turn.ambiguous:  # a doubtful key may explain a surprise
+            script.count_money(game.title, table.staked, seen - table.bank)
+        script.require(clauses, "bank", bank, seen)
 
-    legend, effect = _RESULTS[winner]
-    results = frozenset(view["result"] for view in table.views if view["result"])
-    script.require(shown_by or legend, "result", frozenset({winner}), results)
-    table.sounds(effect)
-    if due and not capped:
-        _follow_count(table, bank, assumed=[legend] if winner == TIE else [])
+    assumption = shown_by or (LEGEND_CLAUSES[TIE] if winner == TIE else None)
+    is_a_win = _require_legend(table, winner, assumption)
+    table.sounds(_EFFECTS[winner])
+    if due and bank < LOWEST_CAP:
+        _follow_count(table, bank, None if is_a_win else assumption)
 
-    # A maker might as well end a game whose bank could not see a hand through.
-    if bank < table.game.stake or (script.after.screen == "menu" and bank < 4 * ANTE):
-        script.require("bank.game-over", "game over:", bank < table.game.stake, script.after.screen == "menu")
-        script.observe("bank.game-over", "GAME OVER shown:", True, bool(script.turn.on("game_over")))
-        table.sounds("game_over")
-    else:
-        require_prompt(script, table.game)
+    if is_refilled:
+        script.memory = Memory()
+    if is_refilled or not _is_game_over(table, bank):
+        require_prompt(script, game, may_be_dark=seen < game.stake)
 
 
-def require_prompt(script: Script[Memory], game: Game) -> None:
+def _capped(table: Poker3in1Table, bank: int, seen: int) -> int:
+    script, largest = table.script, table.house.largest_bank
+    if LOWEST_CAP <= seen < min(bank, largest) and script.alternative("bank.cap", "lower"):
+        return seen
+    if seen == largest < bank:
+        script.credit("bank.cap")
+    return min(bank, largest)
+
+
+def _require_legend(table: Poker3in1Table, winner: str, assumption: str | None) -> bool:
+    """Whether it is shown as the player's win, and is one."""
+    script, results = table.script, frozenset(view["result"] for view in table.views if view["result"])
+    if not assumption:
+        script.require(LEGEND_CLAUSES[winner], "result", frozenset({winner}), results)
+    elif results == {winner}:
+        script.credit(assumption)
+    elif DEALER in results or not script.alternative(assumption, "other_legend"):
+        script.require(LEGEND_CLAUSES[DEALER], "result", frozenset({winner}), results)
+    return winner == PLAYER and results == {PLAYER}
+
+
+def _is_game_over(table: Poker3in1Table, bank: int) -> bool:
+    script, game = table.script, table.game
+    if script.after.screen != "menu":
+        if bank < game.stake and not script.alternative("bank.game-over", "waits"):
+            script.derail([f"{game.group}.prompt", "bank.game-over"], "the end of the game")
+        return False
+    if bank >= LOWEST_CAP:
+        return script.alternative("bank.cap", "ends")
+    if bank >= game.stake:
+        return bank < game.to_showdown and script.alternative("bank.game-over", "early")
+    script.observe("bank.game-over", "GAME OVER shown:", True, bool(script.turn.on("game_over")))
+    table.sounds("game_over")
+    return True
+
+
+def require_prompt(script: Script[Memory], game: Game, *, may_be_dark: bool = False) -> None:
     clause = f"{game.group}.prompt"
     if (script.after.screen, script.after["game"], script.after["pot"]) != (game.prompt, game.name, 0):
         script.derail(clause, f"the {game.prompt} screen of {game.name}, with an empty pot")
-    script.observe_flashing(clause, game.prompt)
+    if not may_be_dark:
+        script.observe_flashing(clause, game.prompt)
 
 
-def _follow_count(table: Poker3in1Table, final_bank: int, assumed: Sequence[str]) -> None:
+def _follow_count(table: Poker3in1Table, final_bank: int, assumption: str | None) -> None:
     """The steps of the bank. `CountWatch` has the pot, and a TAKE that does nothing."""
     script, views = table.script, table.views[len(table.undecided) :]
     views = [view for view in views if view["bank"] is not None]
     takes = [press for press in script.turn.busy_presses if TAKE in press.keys]
-    banks = [table.bank, *(view["bank"] for view in views)]
-    for view, (old, new) in zip(views, pairwise(banks), strict=True):
-        if new in (old, old + 1):
-            continue
-        if not any(press.t < view.t for press in takes):
-            script.derail(["result.counts", *assumed], f"bank {old + 1}", f"bank {new}", view)
-        if new != final_bank:
-            script.derail(["result.take", *assumed], f"bank {final_bank}", f"bank {new}", view)
+    # The player's own stakes may have come back before the count of the rest.
+    is_ahead = views and table.bank < views[0]["bank"] <= min(table.bank + table.staked, final_bank - ANTE)
+    steps = _steps(views, views[0]["bank"] if is_ahead else table.bank)
+    if is_taken := bool(steps and takes and takes[0].t < steps[-1].view.t and steps[-1].size > 1):
+        steps.pop()
+    if jump := next((step for step in steps if step.size != 1), None):
+        bank = jump.view["bank"]
+        if _may_be_a_blur(steps):
+            script.note(assumption or "result.counts", "each figure shown for long enough to be read")
+        elif assumption and script.alternative(assumption, "uncounted"):
+            return
+        elif takes and takes[0].t < jump.view.t:
+            script.derail("result.take", f"bank {final_bank}", f"bank {bank}", jump.view)
+        else:
+            script.derail("result.counts", f"bank {bank - jump.size + 1}", f"bank {bank}", jump.view)
+    if is_taken:
         script.credit("result.take")
-    if not takes:
+    elif not (takes or assumption):
         script.credit("result.counts")
+
+
+def _steps(views: Sequence[View], bank: int) -> list[_Step]:
+    steps, since = [], views[0].t if views else 0
+    for view in views:
+        if view["bank"] != bank:
+            steps.append(_Step(view["bank"] - bank, view.t - since, view))
+            bank, since = view["bank"], view.t
+    return steps
+
+
+def _may_be_a_blur(steps: Sequence[_Step]) -> bool:
+    """A count by ones can be too quick for each figure to show. One in larger steps is even, or quicker."""
+    if not all(0 < step.size <= step.seconds / _QUICKEST_STEP for step in steps):
+        return False
+    if singles := [step.seconds for step in steps[1:] if step.size == 1]:
+        return min(singles) < _READABLE_STEP
+    return len(steps) < _EVEN_STEPS or len({step.size for step in steps[:_EVEN_STEPS]}) > 1

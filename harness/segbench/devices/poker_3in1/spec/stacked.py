@@ -1,143 +1,129 @@
-"""Directed play that chooses the cards and the bank. It holds no expected results."""
+"""Plays a hand with chosen cards, bank and moves of the computer. It holds no expected results."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
-from itertools import cycle
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from segbench import Procedure
-from segbench.cards import DECK, strength
-from segbench.devices.poker_3in1.spec.cases import CARIBBEAN_DUELS, HANDS, HOLDEM_DUELS
-from segbench.devices.poker_3in1.spec.gambler import COMFORTABLE_BANK, Gambler, Style
-from segbench.devices.poker_3in1.spec.switches import let_it_sleep
+from segbench import Seat
+from segbench.devices.poker_3in1.spec.gambler import Gambler
 from segbench.devices.poker_3in1.spec.terms import (
-    ANTE,
     CALL,
     CARIBBEAN,
     CHECK,
+    DEALER,
     FOLD,
     HOLDEM,
     LET_IT_RIDE,
-    PULL,
+    PLAYER,
     RAISE,
-    RIDE,
     Game,
-    House,
 )
 
-_RICH = 100 * ANTE
-_ROYAL_FLUSH, _NOTHING = "10S JS QS KS AS", "2S 4H 7D 9C JS"
-_NUTS_FOR_THE_COMPUTER, _NUTS_FOR_THE_PLAYER = "7C 2D AS AH AD AC KS 9H 4D", "AS AH KD KC AD AC KS 9H 4D"
+_POOR, _RICH, _TOO_RICH = 3000, 20_000, 700_000
+_KEYS = {"k": CHECK, "c": CALL, "r": RAISE, "f": FOLD, "p": RAISE, "l": FOLD}
+_MOVES = {"f": 0, "k": 1, "c": 1, "r": 2}  # as in device.toml
+
+CHECKED_DOWN = "kk kk kk kk"
 
 
-def stacked_procedures(gambler: Gambler, house: House) -> list[Procedure]:
-    listed: list[tuple[str, list[str], Callable[[Gambler], None]]] = [
-        ("Hold'em showdowns", ["holdem", "hands", "result.tie", "display.classes"], _holdem_showdowns),
-        ("raising wars", ["holdem"], _raising_wars),
-        ("the Caribbean pay table", ["caribbean"], _caribbean_odds),
-        ("Caribbean showdowns", ["caribbean", "hands"], _caribbean_showdowns),
-        ("the Let It Ride pay table", ["ride", "hands"], _ride_odds),
-        ("banks at the edge of a bet", ["bank"], _short_banks),
-        ("carries and the largest bank", ["bank", "result"], partial(_large_banks, house=house)),
-        ("sleep in mid-count", ["sleep"], _sleep_in_mid_count),
-    ]
-    return [Procedure(name, aims, partial(run, gambler), "stacking") for name, aims, run in listed]
+class Hand(NamedTuple):
+    """`line` has a letter a move: checK, Call, Raise, Fold, Pull or Let it ride.
+
+    In Hold'em it has a word a round, with both sides' moves. F is the player's fold and G the computer's,
+    after a check by the other if need be.
+    """
+
+    game: Game
+    cards: Sequence[str] = ()  # in the order in which they are drawn
+    line: str = ""
+    bank: int | None = None
+    dealer: str | None = None
 
 
-def _play(
-    gambler: Gambler, game: Game, cards: str, style: Style | None = None, bank: int | None = None
-) -> None:
+def play(seat: Seat, hand: Hand, until: str | None = None) -> None:
+    """Plays it to its end, or to the screen `until` after the last move of its line."""
+    begin(seat, hand, until)
+    Gambler(seat).finish(until=until)
+
+
+def begin(seat: Seat, hand: Hand, until: str | None = None) -> None:
+    """Goes as far as its line does."""
+    gambler = Gambler(seat)
+    _prepare(gambler, hand)
+    keys, moves = _both_sides(hand.line, _next_dealer(seat)) if hand.game == HOLDEM else (hand.line, "")
+    seat.stack(hand.cards)
+    seat.stack_moves(_MOVES[move] for move in moves)
+    gambler.deal(None if keys else until)
+    for made, key in enumerate(keys, 1):
+        if seat.screen == "turn":
+            gambler.move(_KEYS[key], until if made == len(keys) else None)
+
+
+def _prepare(gambler: Gambler, hand: Hand) -> None:
     seat = gambler.seat
-    gambler.sit_at(game, least_bank=0)
-    if bank or seat["bank"] < 2 * COMFORTABLE_BANK:
-        seat.set_bank(bank or _RICH)
-    seat.stack(cards)
-    gambler.play(style)
 
     def any_hand() -> None:
-        gambler.sit_at(game)
+        gambler.sit_at(hand.game)
         gambler.play()
 
     seat.use_up_stacked_cards(any_hand)
+    gambler.sit_at(hand.game)
+    if hand.dealer not in (None, _next_dealer(seat)):
+        play(seat, Hand(HOLDEM, line="F"))
+    if hand.bank or not _POOR < (seat["bank"] or 0) < _TOO_RICH:
+        seat.set_bank(hand.bank or _RICH)
 
 
-def _holdem_showdowns(gambler: Gambler) -> None:
-    for one, other, board in HOLDEM_DUELS:
-        _play(gambler, HOLDEM, f"{one} {other} {board}")
-        _play(gambler, HOLDEM, f"{other} {one} {board}")
+def _next_dealer(seat: Seat) -> str:
+    return PLAYER if seat["button"] == DEALER else DEALER
 
 
-def _raising_wars(gambler: Gambler) -> None:
-    """A computer with good cards is likely to raise back."""
-    for cards in (_NUTS_FOR_THE_COMPUTER, _NUTS_FOR_THE_PLAYER):
-        for keys in ([RAISE, CHECK, CALL], [RAISE, CHECK, CALL], [CHECK, RAISE, CALL], [CHECK, RAISE, CALL]):
-            _play(gambler, HOLDEM, cards, partial(list, [*keys, FOLD]), bank=_RICH)
+def _both_sides(line: str, dealer: str) -> tuple[str, str]:
+    """The player's moves, and the computer's."""
+    sides = ["", ""]
+    for word in line.split():
+        mover = int(dealer == PLAYER)
+        for move in word:
+            if move == "GF"[mover]:  # which is the other side's to make
+                sides[mover] += "k"
+                mover = 1 - mover
+            sides[mover] += "f" if move in "FG" else move
+            mover = 1 - mover
+    return sides[0], sides[1]
 
 
-def _caribbean_odds(gambler: Gambler) -> None:
-    for hand in HANDS:
-        _play(gambler, CARIBBEAN, f"{hand} {_poor_qualifier(hand.split())}")
+def _hand(game: Game, cards: str, line: str, bank: int | None = None) -> Hand:
+    return Hand(game, cards.split(), line, bank)
 
 
-def _poor_qualifier(taken: Sequence[str]) -> str:
-    """Ace-king high if those are left, and otherwise a low pair."""
+_BOARD, _PAIR, _NOTHING = "2S 6D 8C 10H QS", "JS JH 3D 5C 9S", "3S 4H 7D 9C KS"
 
-    def first_free(*ranks: str) -> list[str]:
-        cards: list[str] = []
-        for rank in ranks:
-            free = [card for card in DECK if card[:-1] == rank and card not in (*taken, *cards)]
-            cards += sorted(free, key=lambda card: any(card[-1] == each[-1] for each in cards))[:1]
-        return cards
-
-    hands = (first_free("A", "K", "8", "7", "6"), first_free("6", "6", "7", "8", "9"))
-    return " ".join(min((hand for hand in hands if len(hand) == 5), key=strength))
-
-
-def _caribbean_showdowns(gambler: Gambler) -> None:
-    for one, other in CARIBBEAN_DUELS:
-        _play(gambler, CARIBBEAN, f"{one} {other}")
-        _play(gambler, CARIBBEAN, f"{other} {one}")
-
-
-def _ride_odds(gambler: Gambler) -> None:
-    """Every hand rides, and then comes again in another order with some bets pulled."""
-    for hand in HANDS:
-        _play(gambler, LET_IT_RIDE, hand)
-    for hand, choices in zip(HANDS, cycle([(PULL, PULL), (PULL, RIDE), (RIDE, PULL)])):
-        _play(gambler, LET_IT_RIDE, " ".join(reversed(hand.split())), _in_turn(choices))
+ENDINGS = {
+    "holdem won": _hand(HOLDEM, f"AS AH 3D 4C {_BOARD}", CHECKED_DOWN),
+    "holdem lost": _hand(HOLDEM, f"3D 4C AS AH {_BOARD}", CHECKED_DOWN),
+    "holdem split": _hand(HOLDEM, f"AS 3H AD 3C {_BOARD}", "rc kk kk kk"),
+    "holdem folded": _hand(HOLDEM, "", "F"),
+    "holdem folded by the computer": _hand(HOLDEM, "", "rc G"),
+    "holdem bank lost": _hand(HOLDEM, "", "F", HOLDEM.stake),
+    "caribbean won": _hand(CARIBBEAN, f"{_PAIR} AH KD 8C 6S 2H", "c"),
+    "caribbean lost": _hand(CARIBBEAN, f"{_NOTHING} {_PAIR}", "c"),
+    "caribbean push": _hand(CARIBBEAN, f"{_PAIR} JD JC 3H 5S 9H", "c"),
+    "caribbean unqualified": _hand(CARIBBEAN, f"{_PAIR} {_NOTHING}", "c"),
+    "caribbean folded": _hand(CARIBBEAN, "", "f"),
+    "caribbean bank lost": _hand(CARIBBEAN, "", "f", CARIBBEAN.stake),
+    "ride won": _hand(LET_IT_RIDE, _PAIR, "ll"),
+    "ride won on one bet": _hand(LET_IT_RIDE, _PAIR, "pp"),
+    "ride lost": _hand(LET_IT_RIDE, _NOTHING, "ll"),
+    "ride lost on two bets": _hand(LET_IT_RIDE, _NOTHING, "lp"),
+    "ride jackpot": _hand(LET_IT_RIDE, "10S JS QS KS AS", "ll"),
+    "ride bank lost": _hand(LET_IT_RIDE, _NOTHING, "ll", LET_IT_RIDE.stake),
+}
+"""A hand for each way in which one can end."""
 
 
-def _in_turn(keys: Sequence[str]) -> Style:
-    """It never runs out, since a faulty unit may offer more choices than the game has."""
-    turns = cycle(keys)
-    return lambda: [next(turns)]
+def endings_of(game: Game) -> list[str]:
+    return [name for name, hand in ENDINGS.items() if hand.game == game]
 
 
-def _short_banks(gambler: Gambler) -> None:
-    for bank in (50, 99, 100, 149, 150, 199, 200):
-        _play(gambler, HOLDEM, _NUTS_FOR_THE_COMPUTER, lambda: [RAISE, CALL, CHECK, FOLD], bank)
-        _play(gambler, CARIBBEAN, f"{_NOTHING} AH AD 3C 5S 8H", bank=bank)
-    for bank in (150, 299, 300):
-        _play(gambler, LET_IT_RIDE, _NOTHING, bank=bank)
-
-
-def _large_banks(gambler: Gambler, house: House) -> None:
-    seat = gambler.seat
-    for bank in (9_950, 99_950, house.largest_bank - ANTE):
-        gambler.sit_at(LET_IT_RIDE)
-        seat.set_bank(bank)
-        seat.stack("10S 10H 4D 3C 2D")
-        gambler.play(take=False)
-        seat.settle()
-    for bank in (100_000, house.largest_bank - 1000, house.largest_bank):
-        _play(gambler, LET_IT_RIDE, _ROYAL_FLUSH, bank=bank)
-    gambler.to_menu()
-
-
-def _sleep_in_mid_count(gambler: Gambler) -> None:
-    seat = gambler.seat
-    gambler.sit_at(LET_IT_RIDE)
-    seat.stack(_ROYAL_FLUSH)
-    gambler.play(take=False)
-    let_it_sleep(gambler)
-    gambler.take()
-    gambler.to_menu()
+def at_bank(name: str, bank: int, line: str | None = None) -> Hand:
+    hand = ENDINGS[name]
+    return Hand(hand.game, hand.cards, line or hand.line, bank)

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 from segbench.devices.poker_3in1.spec.clauses import NO_QUALIFY_PAYS_150
 from segbench.devices.poker_3in1.spec.gambler import Gambler
+from segbench.devices.poker_3in1.spec.speaker import SpeakerWatch
 from segbench.devices.poker_3in1.spec.terms import (
     CARIBBEAN,
+    DEAL,
     FOLD,
     GAME_KEYS,
     GAMES,
@@ -22,7 +24,7 @@ from segbench.devices.poker_3in1.spec.terms import (
 _NEED_RAISES = frozenset(
     f"holdem.{name}" for name in ("raise", "reraise", "raise-limit", "computer-calls", "computer-folds")
 )
-_NEED_WRONG_KEYS = frozenset({"holdem.no-check", "keys.no-job"})
+_NEED_WRONG_KEYS = frozenset({"holdem.no-check", "keys.no-job", "keys.refused"})
 _LONGEST_COUNT_WATCHED = 300
 
 
@@ -34,6 +36,8 @@ def play_towards(gambler: Gambler, wanted: frozenset[str]) -> None:
     games = [game for game in MENU if _serves(game, wanted)] or MENU
     game = next((each for each in games if each.name == seat["game"]), seat.random.choice(games))
     gambler.sit_at(game)
+    if f"{game.group}.ante-first" in wanted:
+        seat.press(DEAL)
 
     def style() -> Sequence[str]:
         keys = list(gambler.stay_in())
@@ -68,10 +72,13 @@ def _play_at_random(gambler: Gambler) -> None:
         keys = [key for key, chance in whims if random.random() < chance]
         return [*keys, *gambler.stay_in()]
 
-    gambler.play(style, take=False)
+    began = seat.unit.time
+    gambler.play(style, until="counting")
     if seat.screen == "counting" and (seat["pot"] > _LONGEST_COUNT_WATCHED or random.random() < 0.95):
         seat.look(random.uniform(0.01, 1.5))
         gambler.take()
     seat.settle()
     if random.random() < 0.02:
         seat.look()
+    if seat.watch(SpeakerWatch).wants_music(silent_since=began):
+        gambler.start(game)

@@ -1,13 +1,13 @@
 """What following a hand takes in all three games: keys, stakes and cards."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import dropwhile
 
 from segbench import Clauses, Script, View
-from segbench.cards import COVERED, EMPTY, Strength, strength
+from segbench.cards import COVERED, EMPTY
 from segbench.devices.poker_3in1.reader import ROWS
-from segbench.devices.poker_3in1.spec.terms import BET, DEAL, HOLDEM, NEW_GAME, Game, House
+from segbench.devices.poker_3in1.spec.terms import HOLDEM, LEGEND_CLAUSES, NEW_GAME, Game, House
 
 
 @dataclass
@@ -16,15 +16,12 @@ class Memory:
 
     is_first_hand: bool = False
     last_dealer: str | None = None
+    ace_is_low_too: bool | None = None
+    raise_sizes: dict[int, int] = field(default_factory=dict)  # the player's largest, by cards on the board
 
 
 def faces(row: Sequence[str]) -> list[str]:
     return [card for card in row if card not in (COVERED, EMPTY)]
-
-
-def low_ace(*hands: Strength) -> list[str]:
-    """The assumption that a comparison of these hands rests on, if it does."""
-    return ["hands.low-ace"] if any(hand.values[-1] == 1 for hand in hands) else []
 
 
 class Poker3in1Table:
@@ -48,20 +45,51 @@ class Poker3in1Table:
         script = self.script
         while (key := script.next_key()) not in jobs:
             if key == NEW_GAME:
-                script.require_after("menu.return", screen="menu", game=HOLDEM.name)
-                script.end_round()
-            self.require_refusal((barred or {}).get(key, "keys.no-job"))
+                self._follow_new_game()
+            else:
+                self.require_refusal((barred or {}).get(key, "keys.no-job"))
         old = script.before
         self.views = list(dropwhile(lambda view: view.state == old.state, script.turn.views))
         if old["result"]:  # of the last hand
             self.views = list(dropwhile(lambda view: view["result"], self.views))
         results = (place for place, view in enumerate(self.views) if view["result"])
         self.undecided = self.views[: next(results, None)]
+        if not self.views and script.turn.moved:  # the last hand is still on show
+            self.views = self.undecided = [script.after]
         return key
 
+    def _follow_new_game(self) -> None:
+        script, after = self.script, self.script.after
+        if after.screen == "menu":
+            if after["game"] == HOLDEM.name or script.alternative("menu.return", "elsewhere"):
+                script.credit("menu.return")
+                script.end_round()
+        elif not script.turn.moved:
+            if script.alternative("menu.return", "ignored"):
+                if after.screen != "turn":  # where a new game would look the same
+                    script.memory = Memory()
+                return
+        elif after.screen != "turn" and not after["pot"] and script.alternative("menu.return", "starts"):
+            script.memory = Memory()
+            script.end_round()
+        script.derail("keys.no-job", "the menu, a new game or no change after NEW GAME")
+
+    @property
+    def is_refused(self) -> bool:
+        """The unit waits as it did, and no money or card has moved meanwhile."""
+        turn = self.script.turn
+        return turn.after.state == turn.before.state and all(
+            len(turn.values(name)) == 1 for name in ("pot", *ROWS) if turn.moved
+        )
+
     def require_refusal(self, clauses: Clauses) -> None:
-        self.script.require_no_change(clauses)
+        script = self.script
+        if not (script.turn.moved and self.is_refused and script.alternative("keys.refused", "blinks")):
+            script.require_no_change(clauses)
+            script.credit("keys.refused")
         self.sounds("wrong_key")
+        if script.after.screen == self.game.prompt and self.bank >= self.game.to_showdown:
+            script.observe_flashing(f"{self.game.group}.prompt", self.game.prompt)
 
     def sounds(self, effect: str) -> None:
         self.script.observe_sound("sound.effects", effect)
@@ -81,19 +109,11 @@ class Poker3in1Table:
         if amount:
             self.sounds("chips")
 
-    def ante_and_deal(self) -> None:
-        """How a hand begins in the two games that have a BET key."""
-        script, group = self.script, self.game.group
-        self.next_key(BET, barred={DEAL: f"{group}.ante-first"})
-        self.stake(f"{group}.ante", self.game.stake)
-        script.require_after(f"{group}.ante", screen="deal", bank=self.bank, pot=self.pot)
-        script.observe_flashing("display.deal", "deal")
-        self.next_key(DEAL)
-        self.require_choice(f"{group}.deal")
-        self.sounds("deal")
-
     def require_choice(self, clauses: Clauses) -> None:
-        self.script.require_after(clauses, screen="turn", game=self.game.name, bank=self.bank, pot=self.pot)
+        script = self.script
+        script.require_after(clauses, screen="turn", game=self.game.name, bank=self.bank, pot=self.pot)
+        if result := script.after["result"]:
+            script.depart(LEGEND_CLAUSES[result], "no result before the hand is decided")
 
     def offers(self, *moves: str) -> None:
         self.script.observe("display.offers", "offers", frozenset(moves), self.script.after["offers"])
@@ -127,10 +147,3 @@ class Poker3in1Table:
         self.script.dealt(cards, sample)
         if len(set(cards)) < len(cards):  # as stacking may cause; no rule ranks such hands
             self.script.give_up()
-
-    def shown_hand(self, side: str) -> Strength:
-        view = self.decided
-        hand = strength(faces(view[side] + view["board"]))
-        name = hand.name.replace("two-pairs", "two-pair").replace("-", "_")
-        self.script.observe("display.classes", f"{side}_class", name, view[f"{side}_class"])
-        return hand

@@ -14,7 +14,10 @@ FOLD = RIDE = "FOLD"
 GAME_KEYS = (START, BET, DEAL, RAISE, FOLD)
 
 PLAYER, DEALER, TIE = "player", "dealer", "tie"
+LEGEND_CLAUSES = {PLAYER: "result.player-win", DEALER: "result.dealer-win", TIE: "result.tie"}
 ANTE = 50
+CALL_BET = 2 * ANTE
+LOWEST_CAP = 999_000  # six digits are on the glass, so a bank that stops sooner withholds a win
 
 SLEEP = AutoOff(
     "sleep.after", 180, called="sleep", wakes="sleep.wake", stays_off="sleep.stays", resumes="sleep.resume"
@@ -27,11 +30,12 @@ class Game(NamedTuple):
     group: str  # of its clauses
     prompt: str  # the screen, and the word that flashes, between hands
     stake: int  # what a hand costs to begin
+    to_showdown: int  # and the least that it costs to see through
 
 
-HOLDEM = Game("Texas Hold'em", "holdem", "holdem", "deal", ANTE)
-CARIBBEAN = Game("Caribbean Stud", "caribbean", "caribbean", "bet", ANTE)
-LET_IT_RIDE = Game("Let It Ride", "let_it_ride", "ride", "bet", 3 * ANTE)
+HOLDEM = Game("Texas Hold'em", "holdem", "holdem", "deal", ANTE, ANTE)
+CARIBBEAN = Game("Caribbean Stud", "caribbean", "caribbean", "bet", ANTE, ANTE + CALL_BET)
+LET_IT_RIDE = Game("Let It Ride", "let_it_ride", "ride", "bet", 3 * ANTE, 3 * ANTE)
 MENU = (HOLDEM, CARIBBEAN, LET_IT_RIDE)
 GAMES = {game.name: game for game in MENU}
 
