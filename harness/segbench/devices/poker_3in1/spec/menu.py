@@ -28,8 +28,11 @@ def _observe_music(script: Script[Memory]) -> None:
     turn = script.turn
     script.observe_sound("menu.music", None)
     script.observe_sound("sound.effects", "start")
-    is_another = turn.heard("start") is False and turn.sound_rests_on != "sound.at-start"
-    if turn.sounds and is_another and turn.watched > pace.SLOWEST_RESPONSE:
+    is_on = turn.muted is False and turn.sound_rests_on != "sound.at-start" and not turn.interrupted
+    if turn.sounds and is_on and turn.watched > pace.SLOWEST_RESPONSE:
         last = turn.sounds[-1]
-        if last.whole and last.end is not None and last.end - turn.t < _LONGEST_BEEP:
+        was_not_muted = last.whole or (
+            turn.values("sound_on") == [True] and not turn.flashing_of("speaker")[0]
+        )
+        if was_not_muted and last.end is not None and last.end - turn.t < _LONGEST_BEEP:
             script.depart("menu.music", "music", "a beep")
