@@ -30,7 +30,9 @@ def follow_short_bet(table: Poker3in1Table, clause: str) -> None:
     if table.is_refused:
         table.require_refusal("bank.short")
         return
-    banks = [view["bank"] for view in table.undecided if view["bank"] is not None]
+    banks = [
+        view["bank"] for view in table.undecided if view["bank"] is not None and not view["dealer_class"]
+    ]
     if _is_given_up(table):
         if script.alternative("bank.short", "gives_up"):
             script.memory = Memory()

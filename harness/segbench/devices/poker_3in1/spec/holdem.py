@@ -39,7 +39,8 @@ class _Hand:
         self._table.stake("holdem.ante", ANTE, matched=ANTE)
         start = self._next_point()
         self._table.require_row("holdem.hole-cards", start, "player", up=2)
-        self._table.require_row("holdem.hole-cards", start, "dealer", up=0, down=2)
+        if start["computer_move"] != "fold":  # which may show them
+            self._table.require_row("holdem.hole-cards", start, "dealer", up=0, down=2)
         self._table.dealt(start, sample=start["player"])
         self._script.count_hand(_HOLE_CARDS, two_card_kind(faces(start["player"])))
         self._table.sounds("deal")

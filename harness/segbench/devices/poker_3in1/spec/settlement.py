@@ -145,6 +145,7 @@ def _may_be_a_blur(steps: Sequence[_Step]) -> bool:
     """A count by ones can be too quick for each figure to show. One in larger steps is even, or quicker."""
     if not all(0 < step.size <= step.seconds / _QUICKEST_STEP for step in steps):
         return False
-    if singles := [step.seconds for step in steps[1:] if step.size == 1]:
-        return min(singles) < _READABLE_STEP
+    singles = [step.seconds for step in steps[1:] if step.size == 1]
+    if (is_quick := any(seconds < _READABLE_STEP for seconds in singles)) or len(singles) >= _EVEN_STEPS:
+        return is_quick
     return len(steps) < _EVEN_STEPS or len({step.size for step in steps[:_EVEN_STEPS]}) > 1

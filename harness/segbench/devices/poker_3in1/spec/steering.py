@@ -64,7 +64,11 @@ def _play_at_random(gambler: Gambler) -> None:
     """Mostly sensible moves, with some of everything else; the bank may run out."""
     seat, random = gambler.seat, gambler.seat.random
     gambler.awake()
-    game = random.choice(MENU) if seat.screen == "menu" or random.random() < 0.05 else GAMES[seat["game"]]
+    game = GAMES[seat["game"]]
+    if seat.screen == "menu":
+        game = random.choice(MENU)
+    elif random.random() < 0.05:
+        game = MENU[MENU.index(game) - 1]  # in turn, so that a short run has all three
     gambler.sit_at(game, least_bank=0)
 
     def style() -> Sequence[str]:

@@ -146,4 +146,4 @@ class Poker3in1Table:
         cards = [card for row in ROWS for card in faces(view[row])]
         self.script.dealt(cards, sample)
         if len(set(cards)) < len(cards):  # as stacking may cause; no rule ranks such hands
-            self.script.give_up()
+            self.script.end_round()
