@@ -98,3 +98,25 @@ def test_an_effect_that_breaks_in_on_the_same_pitch_is_named(into_last_note):
         listener.hear(Tone(t, hz * 0.8))
         t += seconds / 0.8
     assert ([each.name for each in found], found[-1].whole) == (["game_over", "new_game"], True)
+
+
+def heard_notes(notes):
+    found, t = [], 0.0
+    listener = Listener(DEVICE.sounds, found.append)
+    for hz, seconds in [*notes, (0, 1), (0, 0)]:
+        listener.hear(Tone(t, hz))
+        t += seconds
+    return found
+
+
+@pytest.mark.parametrize("into_first_note", [0.04, 0.07])
+def test_an_effect_that_starts_again_in_the_note_before_its_rest_is_named(into_first_note):
+    (hz, seconds), *rest = DEVICE.sounds["prompt"].notes
+    cut, whole = heard_notes([(hz, into_first_note + seconds), *rest])
+    assert ("prompt" in cut.could_be, cut.whole, whole.name, whole.whole) == (True, False, "prompt", True)
+
+
+def test_a_last_note_that_is_too_long_is_not_put_down_to_another_effect():
+    *notes, (hz, seconds) = DEVICE.sounds["good_hand"].notes
+    assert hz == DEVICE.sounds["prompt"].notes[0].hz
+    assert [each.could_be for each in heard_notes([*notes, (hz, seconds + 0.08)])] == [set()]

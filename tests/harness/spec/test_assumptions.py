@@ -51,6 +51,12 @@ def test_the_rest_of_a_round_is_judged_after_an_alternative(ht113ra, trace_of):
             "blackjack.plain-21",
         ),
         ("blackjack.asm", "    JMP next_hand if not A\n", "", "blackjack.showdown"),
+        (
+            "blackjack.asm",
+            "    endif\n\n    CALL turn_hole_card\n",
+            "    endif\n    JMP next_hand if not [stake] and not [waiting_stake]\n    CALL turn_hole_card\n",
+            "blackjack.showdown",
+        ),
         ("poker.asm", "            XOR [R1R0],A\n", "            OR [R1R0],A\n", "poker.release"),
         (
             "betting.asm",

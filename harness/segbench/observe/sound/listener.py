@@ -57,6 +57,7 @@ class Listener:
         self._tones: list[Tone] = []  # of the effect under way
         self._candidates: list[_Candidate] = []
         self._maybe_stopped: list[_Candidate] = []
+        self._resting: tuple[float, Sequence[_Candidate]] = 0.0, ()  # merged, and then at a rest since then
         self._noise: MeasuredNoise | None = None
         self._noise_ended = float("-inf")
         self._repeats = Repeats()
@@ -72,7 +73,7 @@ class Listener:
             return self._begin_noise(tone)
         tones = self._tones
         if not tones:
-            return self._begin(tone)
+            return self._begin(tone, self._after_a_rest(tone) if self._resting[1] else ())
         count, seconds = len(tones), tone.t - tones[-1].t
         going_on = []
         for each in self._candidates:
@@ -85,7 +86,11 @@ class Listener:
             tones.append(tone)
             return False
         merged = self._merged_with_last_note(tone, seconds)
-        self._finish(seconds, max(self._first_seconds(each) for each in merged) if merged else 0.0)
+        # Silence is no sign that another effect broke in, so it excuses no long note in one that is named.
+        may_be_long = merged and (tone.tone or count == 1)
+        self._finish(seconds, max(self._first_seconds(each) for each in merged) if may_be_long else 0.0)
+        if not tone.tone:
+            self._resting = tone.t, merged
         return self._begin(tone, merged)
 
     def _begin(self, tone: Tone, merged: Sequence[_Candidate] = ()) -> bool:
@@ -101,6 +106,15 @@ class Listener:
         self._candidates += merged
         return True
 
+    def _after_a_rest(self, tone: Tone) -> list[_Candidate]:
+        """Merged effects whose second note was the rest, and whose third is `tone`."""
+        (since, resting), self._resting = self._resting, (0.0, ())
+        return [
+            replace(each, notes=each.notes[1:])
+            for each in resting
+            if each.goes_on_with(1, tone) and not each.overrun(0, tone.t - since)
+        ]
+
     def _not_overrun(self, index: int, seconds: float, blur: float = 0.0) -> list[_Candidate]:
         return [each for each in self._candidates if each.overrun(index, seconds, blur) <= 0]
 
@@ -110,7 +124,7 @@ class Listener:
     def _merged_with_last_note(self, tone: Tone, seconds: float) -> list[_Candidate]:
         """Effects that broke in on the pitch that was sounding, so that `tone` is their second note."""
         last = self._tones[-1]
-        if not (tone.tone and last.tone):
+        if not last.tone:
             return []
         found = {
             name: _Candidate(name, notes[1:], last.noise, playing.clock)

@@ -19,13 +19,13 @@ class Deck(DealWatch):
         self._seen: set[str] = set()
         self._fair_cards: list[str] = []  # of a whole deck, before any was stacked
         self._on_table_at_refill: set[str] = set()
-        self._restarted = self._stacked = self._whole = self._refilled = False
+        self._restarted = self._stacked = self._whole = self._refilled = self._some_unseen = False
 
     def lose_place(self) -> None:
         if self._fair_cards:
             self.dealt(self._fair_cards)
         self.left, self._seen, self._fair_cards, self._on_table_at_refill = None, set(), [], set()
-        self._restarted = self._whole = self._refilled = False
+        self._restarted = self._whole = self._refilled = self._some_unseen = False
 
     def told(self, news: object) -> None:
         if isinstance(news, Account):
@@ -96,6 +96,9 @@ class Deck(DealWatch):
         self.passed("deck.refill")
 
     def _take(self, card: str | None, turn: Turn, table: tuple[str | None, ...], *, may_repeat: bool) -> None:
+        self._some_unseen |= card is None
+        if self._some_unseen and turn.stacked:  # a stacked card may be one that had left the deck unseen
+            self.left = None
         if card in self._seen and card in turn.stacked:
             return  # it had left the deck already
         if card and not turn.stacked and card in table and not (self._stacked and self._whole):
