@@ -1,6 +1,8 @@
 """Follows the screens of Las Vegas Poker & Blackjack, as docs/devices/las-vegas.md describes them."""
 
 from collections.abc import Mapping
+from functools import lru_cache
+from operator import itemgetter
 from typing import Any, ClassVar
 
 from segbench.cards.deck import EMPTY
@@ -31,6 +33,7 @@ MESSAGES = (*SCREEN_OF_QUESTION, *MOVES, "look_away", "shuffle", "ante", "double
 WAITING = ("title", *SCREEN_OF_QUESTION.values())
 
 _RESULT_OF_MARK = {"w": "win", "l": "lose", "push": "push"}
+_PLACES_OF = {seat: itemgetter(*(f"{seat}_card{place + 1}" for place in range(PLACES))) for seat in SEATS}
 
 
 class LasVegasReader(Reader):
@@ -53,6 +56,9 @@ class LasVegasReader(Reader):
     def __init__(self) -> None:
         self._last = self._bare("off")
         self._readable = True
+        self._rows: dict[str, tuple[object, tuple[str, ...]]] = dict.fromkeys(
+            SEATS, (None, ())
+        )  # as last read
 
     def read(self) -> Mapping[str, object]:
         return self._last if self._readable else dict.fromkeys(self.FIELDS) | {"screen": "unreadable"}
@@ -77,32 +83,22 @@ class LasVegasReader(Reader):
             return self._last | {"screen": "redrawing", "ready": False}
         if screen.unreadable or "title" in lit or "table" not in lit:
             raise Unreadable
-        message = only_lit(screen, MESSAGES, "say_{}")
-        name = SCREEN_OF_QUESTION.get(message or "", "viewing" if message == "look_away" else "busy")
-        game = only_lit(screen, GAMES)
-        now: dict[str, Any] = {
-            "screen": name,
-            "ready": name in WAITING,
-            "message": message,
-            "amount": number(screen, "amount_digits"),
-            "turn": self._turn(lit, message),
-            "game": game,
-            "pot": number(screen, "pot_digits") or 0,
-            "hand": _hand(lit),
-            "face": only_lit(screen, MOUTHS) or "level",
-        }
-        for seat in SEATS:
-            row = card_row(screen, f"{seat}_card", PLACES)
-            now[seat] = _with_scrolled(self._last[seat], row) if game == "blackjack" else row
-            mark = only_lit(screen, _RESULT_OF_MARK, seat + "_{}")
-            now[f"{seat}_result"] = mark and _RESULT_OF_MARK[mark]
+        now, last = _lamp_fields(lit).copy(), self._last
+        now["amount"], now["pot"] = number(screen, "amount_digits"), number(screen, "pot_digits") or 0
+        now["turn"] = self._turn(lit, now["message"])
+        for seat, places in _PLACES_OF.items():
+            if (texts := places(screen.text)) != self._rows[seat][0]:
+                self._rows[seat] = texts, card_row(screen, f"{seat}_card", PLACES)
+            row = self._rows[seat][1]
+            now[seat] = _with_scrolled(last[seat], row) if now["game"] == "blackjack" else row
         for player in PLAYERS:
             wallet = number(screen, f"{player}_wallet_digits")
             if wallet is None:
                 raise Unreadable
             now[f"{player}_wallet"] = -wallet if f"{player}_minus" in lit else wallet
             now[f"{player}_bet"] = number(screen, f"{player}_bet_digits") or 0
-        return now | {"dealer_moves": self._dealer_moves(now)}
+        now["dealer_moves"] = self._dealer_moves(now)
+        return now
 
     def _turn(self, lit: frozenset[str], message: str | None) -> str | None:
         arrows = tuple(seat for seat in SEATS if f"{seat}_arrow" in lit)
@@ -127,6 +123,23 @@ class LasVegasReader(Reader):
             figures = [] if now["amount"] is None else [now["amount"]]
         move = " ".join(map(str, [message, *figures]))
         return f"{before}, {move}" if before else move
+
+
+@lru_cache(maxsize=4096)
+def _lamp_fields(lit: frozenset[str]) -> dict[str, Any]:
+    lamps = Screen(lit, {}, (), blank=False, all_on=False)
+    message = only_lit(lamps, MESSAGES, "say_{}")
+    name = SCREEN_OF_QUESTION.get(message or "", "viewing" if message == "look_away" else "busy")
+    marks = {seat: only_lit(lamps, _RESULT_OF_MARK, seat + "_{}") for seat in SEATS}
+    return {
+        "screen": name,
+        "ready": name in WAITING,
+        "message": message,
+        "game": only_lit(lamps, GAMES),
+        "hand": _hand(lit),
+        "face": only_lit(lamps, MOUTHS) or "level",
+        **{f"{seat}_result": mark and _RESULT_OF_MARK[mark] for seat, mark in marks.items()},
+    }
 
 
 def _hand(lit: frozenset[str]) -> str | None:
