@@ -17,9 +17,10 @@ def vegas():
     return load_device("las-vegas")
 
 
-def test_our_unit_passes_every_clause_on_a_fast_clock(vegas):
-    record = on_emulator(vegas, validate_unit, Limits(), clock_error=15)
-    assert set(verdicts(record).values()) == {"pass"}
+def test_our_unit_passes_every_clause_and_plays_every_case_on_a_fast_clock(vegas):
+    record = on_emulator(vegas, validate_unit, Limits(depth=1, fail_on_noted=True), clock_error=20)
+    assert (record.outcome, set(verdicts(record).values())) == ("pass", {"pass"})
+    assert all(each.played == each.total for each in record.stimulus if each.kind != "search")
     assert [reading.chosen for reading in record.readings] == [reading.default for reading in READINGS]
 
 

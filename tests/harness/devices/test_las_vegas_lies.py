@@ -95,7 +95,7 @@ LIES = [
         "win and lose",
         showing({}, p1=lambda row: tuple(card.replace("10S", "10C") for card in row)),
     ),
-    ("ante.paid", "stud5", showing({"message": "ante"}, p2_wallet=plus(1))),
+    ("ante.paid", "stud5", showing({"message": "ante"}, p2_wallet=plus(-1))),
     ("ante.pot", "stud5", showing({"message": "ante"}, pot=2)),
     ("stud.opener", "stud5", dealing({"9H": "AH"})),
     ("stud.later-opener", "stud5", dealing({"KH": "3S", "8C": "9S"})),
@@ -110,7 +110,7 @@ LIES = [
     ("dealer.calls", "raises", showing({"turn": "dealer"}, message="call", amount=14)),
     ("dealer.raises", "raises", showing({"turn": "dealer"}, message="raise", amount=100)),
     ("dealer.bets", "raises", showing({"turn": "dealer"}, message="bet", amount=5)),
-    ("drop.cards", "walkover", showing({"message": "drop"}, p1=(COVERED,) * 5)),
+    ("drop.cards", "walkover", showing({"p1": (), "turn": "p2"}, p1=(COVERED,) * 5)),
     ("drop.last-wins", "walkover", showing({"dealer_result": "win"}, dealer_result=None)),
     ("view.own", "stud5", showing({"screen": "viewing"}, dealer=bared)),
     ("draw.keys", "draw", pressing("P1_2", "P1_4")),
@@ -120,6 +120,11 @@ LIES = [
     ("showdown.marks", "stud5", showing({"p2_result": "lose"}, p2_result=None)),
     ("stud7.best-five", "stud7", dealing({"3C": "10D"})),
     ("equal.one-pair", "stud5", dealing({"4D": "AS", "QH": "AH"})),
+    ("blackjack.two-naturals", "dealer's natural", dealing({"10S": "AS", "9C": "KC"})),
+    ("keys.answer", "win and lose", pressing("P1_9", "P1_DROP")),
+    ("keys.answer", "draw", pressing("P1_2", "P1_6")),
+    ("bet.shown", "win and lose", showing({"screen": "hitting", "turn": "p2"}, p1_bet=0)),
+    ("bet.shown", "raises", showing({"message": "raise", "turn": "p2"}, p2_bet=14)),
     ("rank.two-pair", "stud5", dealing({"3H": "9S", "JD": "8D"})),
 ]
 
@@ -196,6 +201,24 @@ def test_a_departure_from_our_assumptions_is_only_noted(vegas, hands):
     assert scoreboard.first_failure is None
 
 
+@pytest.mark.parametrize(
+    ("assumption", "hand", "alter"),
+    [
+        ("keys.no-job", "win and lose", pressing("P1_9", "P1_ENTER")),
+        ("blackjack.push-mark", "bust and push", showing({"p2_result": "push"}, p2_result=None)),
+        ("drop.loses", "walkover", showing({"p1_result": "lose"}, p1_result=None)),
+        ("betting.amounts", "raises", showing({"message": "raise", "turn": "p2"}, amount=15)),
+        ("display.bets", "raises", showing({"message": "raise", "turn": "p2"}, p2_bet=16)),
+    ],
+)
+def test_an_alternative_is_noted_and_the_hand_is_still_judged(vegas, hands, assumption, hand, alter):
+    assert set(judged(vegas, hands[hand], alter).violations) == {assumption}
+    facts = hands[hand].copy()
+    last = max(place for place, fact in enumerate(facts) if type(fact) is Observation)
+    facts[last] = showing({}, p2_wallet=plus(1))(facts[last])
+    assert judged(vegas, facts, alter).first_failure
+
+
 def test_cards_that_are_covered_while_the_disc_is_held_are_noted(vegas, hands):
     never_let_go = [fact for fact in hands["stud5"] if type(fact) is not Key or fact.down]
     assert judged(vegas, never_let_go).verdict("view.held") == "noted"
@@ -215,5 +238,5 @@ def test_a_deck_that_is_not_gathered_up_for_each_hand_fails(vegas, gathered_belo
         if len(deck) < gathered_below:
             deck = random.sample(DECK, len(DECK))
         for message, cards in (("shuffle", ()), (None, [deck.pop() for _ in range(12)])):
-            watch.see({"message": message, "p1": cards, "p2": (), "dealer": ()})
+            watch.see({"message": message, "p1": cards, "p2": (), "dealer": (), "game": "stud5"})
     assert scoreboard.verdict("deck.full") == verdict

@@ -3,17 +3,25 @@
 from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
-from segbench import RESET, Procedure, Script, Seat, Setup, TurnSpec
+from segbench import RESET, Procedure, Seat, Setup, TurnSpec
+from segbench.devices.las_vegas.reader import LasVegasReader
+from segbench.devices.las_vegas.spec.blackjack_sweeps import BLACKJACK_SWEEPS
 from segbench.devices.las_vegas.spec.clauses import CLAUSES, READINGS
+from segbench.devices.las_vegas.spec.key_sweeps import KEY_SWEEPS
 from segbench.devices.las_vegas.spec.lobby import Lobby
+from segbench.devices.las_vegas.spec.memory import Memory, Round
 from segbench.devices.las_vegas.spec.play import play_a_hand
 from segbench.devices.las_vegas.spec.players import Players
+from segbench.devices.las_vegas.spec.poker_sweeps import POKER_SWEEPS
 from segbench.devices.las_vegas.spec.procedures import Procedures
-from segbench.devices.las_vegas.spec.stacked import StackedDeals
-from segbench.devices.las_vegas.spec.watches import FullDeck, HeldDisc
+from segbench.devices.las_vegas.spec.rare_hands import RARE_HANDS, play_rare_hand
+from segbench.devices.las_vegas.spec.situations import SITUATIONS
+from segbench.devices.las_vegas.spec.watches import FullDeck, HeldDisc, SameWay
+
+_RARE = frozenset(clause.id for clause in CLAUSES if clause.needs)
 
 
-class LasVegasSpec(TurnSpec[None]):
+class LasVegasSpec(TurnSpec[Memory]):
     CLAUSES = CLAUSES
     READINGS = READINGS
     RULED_OUT_BY: ClassVar[Mapping[str, str]] = {"showdown.shared-face": "one-winner-takes-tie"}
@@ -22,20 +30,34 @@ class LasVegasSpec(TurnSpec[None]):
     HAND_SCREENS = ("betting",)
     HELD_SCREENS = ("viewing",)
     PASSING_SCREENS = ("redrawing",)
-    PARTS = (FullDeck, HeldDisc)
+    # Once a hand is over, what is left of it may go from the glass at any time.
+    STATE_ON: ClassVar[Mapping[str, Sequence[str]]] = {
+        "choosing": ("game", "p1_wallet", "p2_wallet"),
+        "hitting": [name for name in LasVegasReader.FIELDS if name not in ("screen", "ready", "face")],
+    }
+    PARTS = (FullDeck, HeldDisc, SameWay)
+    STIMULUS = (*SITUATIONS, *KEY_SWEEPS, *BLACKJACK_SWEEPS, *POKER_SWEEPS)
 
-    def follow(self, script: Script[None]) -> None:
+    def new_memory(self) -> Memory:
+        return Memory()
+
+    def follow(self, script: Round) -> None:
         Lobby(script).follow()
 
-    def follow_restart(self, script: Script[None]) -> None:
+    def follow_restart(self, script: Round) -> None:
         script.require_after("reset.title" if script.turn.key == RESET else "reset.batteries", screen="title")
 
     def not_applicable(self, setup: Setup) -> frozenset[str]:
         return frozenset(() if setup.sounds else ("blackjack.buzz", "sound.pattern"))
 
     def procedures(self, seat: Seat) -> Sequence[Procedure]:
-        players = Players(seat)
-        return [*Procedures(players).all(), *StackedDeals(players).all()]
+        return Procedures(Players(seat)).all()
+
+    def finish(self, seat: Seat) -> None:
+        Players(seat).come_to_ready()
 
     def play(self, seat: Seat, wanted: frozenset[str]) -> None:
-        play_a_hand(Players(seat), wanted)
+        if seat.can_stack and not _RARE.isdisjoint(wanted):
+            play_rare_hand(seat, seat.random.choice(RARE_HANDS))
+        else:
+            play_a_hand(Players(seat), wanted)

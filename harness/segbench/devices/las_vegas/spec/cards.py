@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from segbench import Script, Turn
+from segbench import Turn
 from segbench.cards import COVERED, EMPTY
 from segbench.devices.las_vegas.reader import SEATS
+from segbench.devices.las_vegas.spec.memory import Round
 
 ANY_FACE = "??"
 
@@ -18,6 +19,7 @@ class Card:
     down: bool
     face: str = ANY_FACE
     thrown_away: bool = False
+    lingers: bool = False  # on the glass, though thrown away
     is_sample: bool = False  # it would have been seen whatever it was
 
 
@@ -44,8 +46,9 @@ class Rows:
         """What the row must show. A card that is seen for the first time is taken as it comes."""
         places, is_open = [], seat in self.open
         for place, card in enumerate(self.of[seat]):
-            if card.thrown_away or (card.down and not is_open):
-                places.append(EMPTY if card.thrown_away else COVERED)
+            is_gone = card.thrown_away and not card.lingers
+            if is_gone or (card.down and not is_open):
+                places.append(EMPTY if is_gone else COVERED)
                 continue
             if card.face == ANY_FACE and place < len(seen) and seen[place] not in (COVERED, EMPTY):
                 card.face = seen[place]
@@ -54,12 +57,23 @@ class Rows:
             places.pop()
         return tuple(places)
 
-    def judge_deck(self, script: Script[None]) -> None:
+    def judge_deck(self, script: Round) -> None:
         known = [card for card in self.dealt if card.face != ANY_FACE]
         script.dealt([card.face for card in known], [card.face for card in known if card.is_sample])
-        for turn in script.turns:
-            if turn.stacked and len(turn.stacked) == sum(card.turn is turn for card in self.dealt):
-                shown = Counter(card.face for card in known if card.turn is turn)
-                if shown:
-                    strangers = tuple(shown - Counter(turn.stacked))
-                    script.observe("deck.as-drawn", "cards that were not drawn:", (), strangers)
+        stacked = [turn for turn in script.turns if turn.stacked]
+        for turn in stacked:
+            dealt = [card.face for card in self.dealt if card.turn is turn]
+            is_first_deal = turn is self.dealt[0].turn
+            if (
+                len(turn.stacked) > len(dealt) > 0
+                and script.after["game"] == "blackjack"
+                and not is_first_deal
+            ):
+                script.observe("deck.as-drawn", "cards drawn:", len(dealt), len(turn.stacked))
+            if len(turn.stacked) != len(dealt):  # he may burn cards, and then the stack runs out early
+                return
+            if is_first_deal and len(stacked) == 1:
+                del dealt[-1]
+            if shown := Counter(face for face in dealt if face != ANY_FACE):
+                strangers = tuple(shown - Counter(turn.stacked))
+                script.observe("deck.as-drawn", "cards that were not drawn:", (), strangers)

@@ -1,6 +1,9 @@
 """Every testable statement of the manual, and the assumptions that we add to it. Ids are stable."""
 
+from typing import Final
+
 from segbench import Clause, Reading, common_clauses
+from segbench.devices.las_vegas.spec.alternatives import ALTERNATIVES
 
 # After an id, A marks an assumption of ours and S a hand too rare to wait for without stacking.
 _SECTIONS = {
@@ -12,6 +15,7 @@ _SECTIONS = {
     ),
     "General instructions": (
         ("wallet.digits", "Each player types a wallet on his own keypad."),
+        ("wallet.together A", "Both are asked at once."),
         ("wallet.clear", "CLEAR forgets the wallet typed so far."),
         ("wallet.enter", "ENTER confirms a wallet, and READY? follows the second."),
         ("wallet.final", "A wallet that has been confirmed cannot be changed."),
@@ -32,6 +36,8 @@ _SECTIONS = {
         ("bet.shown", "A bet is the digits typed before ENTER, and shows above the wallet."),
         ("bet.clear", "CLEAR forgets the bet typed so far."),
         ("bet.typing A", "Digits show as they are typed. A fifth is refused; a refused bet is emptied."),
+        ("keys.answer", "A question stands until it is answered with a key that the manual gives for it."),
+        ("keys.no-job A", "A key that has no job at that moment changes nothing."),
         ("turn.arrow", "The arrow flashes beside the player who is awaited."),
         ("turn.only", "A player cannot bet or draw in the other's turn."),
         ("result.only-at-end", "No W, L or winning hand shows until it has been decided."),
@@ -42,10 +48,11 @@ _SECTIONS = {
         ("cards.covered", "A down card is not shown before its time."),
         ("cards.order A", "Cards go round one at a time: P1, P2, dealer."),
         ("display.steady A", "Between moves, the glass shows only what was so before or is so after."),
+        ("display.prompt A", "The picture that announces a move or a result already has its effect."),
         ("display.stays A", "The last hand stays on show at READY?, and is cleared for the next."),
         ("display.bets A", "In poker the bet digits show what a move cost, until the next turn or round."),
         ("display.balloon A", "The balloon has a figure only for a bet, the ante or a draw."),
-        ("deck.shuffle", "Each hand begins with the game announced and the sound of a shuffle."),
+        ("deck.shuffle", "Each hand begins with the game announced and a shuffle, which is heard in poker."),
         ("deck.full", "Each shuffle is of the full deck, so the last hand's cards come as often as any."),
         ("deck.as-drawn S", "The cards shown are the cards that were drawn."),
         ("sound.pattern A", "Each key, card, move and result has its sound, and nothing else sounds."),
@@ -55,7 +62,7 @@ _SECTIONS = {
         ("blackjack.minimum", "The least bet is $1."),
         ("blackjack.maximum", "The greatest bet is $999."),
         ("blackjack.within-wallet", "A bet can be the whole wallet, but no more."),
-        ("blackjack.buzz", "A bet that breaks those rules gets a buzz."),
+        ("blackjack.buzz", "A bet that breaks those rules gets a buzz, and no other does."),
         ("blackjack.deal", "Each player gets two up cards, and the dealer one down and one up."),
         ("blackjack.dealing", "As he deals, his hand moves and his eyes shift."),
         ("blackjack.turns", "HIT? is asked of P1 until he is done, and then of P2."),
@@ -74,10 +81,11 @@ _SECTIONS = {
         ("blackjack.dealer-bust", "So does any standing hand if the dealer goes over 21."),
         ("blackjack.lose", "A total below the dealer's loses the amount of the bet."),
         ("blackjack.push", "Equal totals are a push, and no money moves."),
+        ("blackjack.push-mark A", "The player's column says PUSH."),
         ("blackjack.natural", "21 in two cards wins by itself, always at the same rate."),
         ("blackjack.dealer-natural", "The dealer's 21 in two cards beats any other hand."),
         ("blackjack.peek A", "The dealer's natural ends the hand at once; a player's is paid by his turn."),
-        ("blackjack.two-naturals AS", "Two naturals push."),
+        ("blackjack.two-naturals S", "Two naturals push."),
         ("blackjack.long-hand S", "A hand can run to more than seven cards."),
         ("double.offer", "DOUBLE DOWN is allowed on a total of 9, 10 or 11, and on no other."),
         ("double.soft AS", "An ace may count 1 to make that total."),
@@ -100,7 +108,9 @@ _SECTIONS = {
         ("betting.pot", "Every bet, call and raise goes into the pot, and nothing else does."),
         ("betting.announced", "The dealer announces each bet, call and raise with its amount."),
         ("betting.announced-too A", "He announces checks and draws too."),
+        ("betting.amounts A", "His figures are what is owed, or for a raise the raise alone."),
         ("betting.maximum", "The greatest bet or raise is $99."),
+        ("betting.over-limit A", "A greater one is refused with a buzz."),
         ("betting.big-call", "Raises can bring the cost of staying in above $99."),
         ("betting.many-raises", "There is no limit on the number of raises."),
         ("betting.get-lost", "A bet or raise can take the whole wallet. One above it gets GET LOST!"),
@@ -142,6 +152,7 @@ _SECTIONS = {
         ("draw.three", "The third discard brings the new cards by itself, so there is no fourth."),
         ("draw.none", "ENTER with no discard keeps the hand."),
         ("draw.replaced", "Just the cards thrown away are replaced, face down."),
+        ("draw.gaps A", "A card that is thrown away leaves a gap at once, which its new card fills."),
         ("draw.clear A", "CLEAR takes the discards back."),
         ("draw.dealer", "The dealer replaces three cards at most."),
     ),
@@ -162,7 +173,7 @@ _SECTIONS = {
         ("rank.three-of-a-kind", "Three of a kind beats two pair and below."),
         ("rank.two-pair", "Two pair beats one pair and below."),
         ("rank.one-pair", "A pair beats any hand without one."),
-        ("rank.low-ace AS", "A-2-3-4-5 is the lowest straight, and none wraps past the ace."),
+        ("rank.low-ace AS", "A-2-3-4-5 is the lowest straight."),
         ("equal.full-house S", "Of two full houses, the higher three cards win."),
         ("equal.flush S", "Of two flushes, the higher cards win."),
         ("equal.two-pair", "Of two hands with two pair, the higher pairs win."),
@@ -177,13 +188,14 @@ _SECTIONS = {
 
 def _clause(section: str, marked_id: str, text: str) -> Clause:
     name, _, marks = marked_id.partition(" ")
-    return Clause(name, section, text, "stacking" if "S" in marks else None, assumption="A" in marks)
+    needs: Final = "stacking" if "S" in marks else None
+    return Clause(name, section, text, needs, "A" in marks, ALTERNATIVES.get(name, {}))
 
 
 CLAUSES = (
     *(_clause(section, *row) for section, rows in _SECTIONS.items() for row in rows),
     *common_clauses("Throughout", "game.waits", "game.goes-on", "deck.no-repeat", "deck.fair"),
-    *common_clauses("Throughout", "keys.respond", "keys.no-job", "keys.held", "keys.busy"),
+    *common_clauses("Throughout", "keys.respond", "keys.held", "keys.busy"),
 )
 
 NATURAL_PAYS_3_TO_2 = Reading("natural-pays-3-to-2", "A natural", "even money", "3 to 2, rounded down")

@@ -13,13 +13,19 @@ DIGITS = tuple("0123456789")
 KEYS = (*DIGITS, "CLEAR", "ENTER", "DROP", "VIEW")
 GAME_OF_KEY = {"1": "stud5", "2": "stud7", "3": "draw", "4": "blackjack"}
 DEALERS_CHOICE, SAME_GAME, HIT, DOUBLE, STAND = "5", "6", "7", "8", "9"
+NO_JOB = ("keys.answer", "keys.no-job")
 _MIN_WITH_FOUR_DIGITS = 1000
+
+
+class Walkover(Exception):
+    """A player has dropped out of turn, and left only the one who was asked."""
 
 
 class Keypads:
     def __init__(self, table: LasVegasTable) -> None:
         self._table, self._script = table, table.script
         self._in_turn = self._key_counted = False
+        self._kept = 0  # the digits of a refused bet, if they stay
 
     def any_key(self) -> tuple[str, str]:
         """Moves to the next turn, and returns the player and his key."""
@@ -36,58 +42,104 @@ class Keypads:
             who, key = self.any_key()
             if who == player and key in jobs:
                 return key
+            moved, has_cards = (
+                self._script.turn.moved,
+                table.due["game"] != "blackjack" and who in table.seats,
+            )
             if who not in table.players:
                 self.ignored("wallet.dead-keypad")
-            elif key == "VIEW" and table.due["game"] != "blackjack" and table.rows.of[who]:
-                self._view(who, player)
+            elif key == "VIEW" and has_cards:
+                if who != player and table.takes("view.any-turn", "own_turn", not moved, always="view.own"):
+                    self.ignored("view.own")
+                else:
+                    self._view(who)
+            elif key == "DROP" and has_cards and table.takes("keys.no-job", "drops_early", moved):
+                table.drop("turn.only", who)
+                if len(table.seats) == 1:
+                    raise Walkover
+                self.asks_again("turn.only")
             else:
-                self.ignored("turn.only" if key in jobs and key != "DROP" else "keys.no-job")
+                self.ignored("turn.only" if key in jobs else NO_JOB)
+
+    @property
+    def has_no_effect(self) -> bool:
+        script = self._script
+        return not script.turn.moved or script.after.state == script.before.state
 
     def ignored(self, clauses: Clauses) -> None:
-        self._script.require_no_change(clauses)
+        self._require_no_effect(clauses)
         self._key_counted = False
 
     def refused(self, clauses: Clauses) -> None:
-        self._script.require_no_change(clauses)
+        self._require_no_effect(clauses)
         self._table.sounds.append("buzz")
+
+    def _require_no_effect(self, clauses: Clauses) -> None:
+        """The dealer may make a remark, so long as he gives nothing away."""
+        script = self._script
+        if script.turn.moved and self.has_no_effect:
+            script.depart("keys.no-job", f"nothing after {script.turn.key}", "an animation")
+            self._table.judge_pause()
+            script.credit(clauses)
+        else:
+            script.require_no_change(clauses)
+
+    def must_sound(self, clause: str, effect: str) -> None:
+        """The tunes are ours, so one that is none of them may be this unit's own."""
+        turn = self._script.turn
+        if turn.heard(effect) is False and any(sound.could_be == frozenset() for sound in turn.sounds):
+            self._script.note(clause, f"our {effect} sound", "an unknown one")
+        else:
+            self._script.observe_sound(clause, effect)
 
     def asks_again(self, clauses: Clauses) -> None:
         table, before = self._table, self._script.before
         table.due["amount"] = before["amount"]
         table.says(clauses, before["message"], before["turn"])
 
-    def amount(self, player: str, *, may_drop: bool = False) -> int | None:
-        """What the player has typed when he presses ENTER; None if he drops."""
-        table, typed = self._table, 0
-        jobs = [*DIGITS, "CLEAR", "ENTER", *(["DROP"] if may_drop else [])]
-        while (key := self.answer(player, jobs)) != "ENTER":
+    def amount(self, player: str, limit: int, clause: str) -> int | None:
+        """What the player has typed when he presses ENTER; None if he drops. `clause` sets the limit."""
+        table, script, field = self._table, self._script, f"{player}_bet"
+        typed, self._kept = self._kept, 0
+        is_poker = table.due["game"] != "blackjack"
+        while (key := self.answer(player, [*DIGITS, "CLEAR", "ENTER", *["DROP"] * is_poker])) != "ENTER":
             if key == "DROP":
                 return None
+            longer = 0 if key == "CLEAR" else 10 * typed + int(key)
+            is_refused = self.has_no_effect and script.before[field] == typed
             if key != "CLEAR" and typed >= _MIN_WITH_FOUR_DIGITS:
-                self.refused("bet.typing")
+                if self.has_no_effect:
+                    self.refused("bet.typing")
+                    continue
+                script.depart("bet.typing", "a fifth digit to be refused")
+                longer = script.after[field]
+            elif longer > limit and table.takes("bet.typing", "stops_early", is_refused):
+                self.refused(clause)
+                if is_poker:
+                    script.credit(("betting.over-limit", "betting.both-limits"))  # which it has forestalled
+                else:
+                    self.must_sound("blackjack.buzz", "buzz")
                 continue
-            clause = "bet.clear" if key == "CLEAR" and typed else "bet.typing"
-            typed = 0 if key == "CLEAR" else 10 * typed + int(key)
-            table.expect_of(player, clause, bet=typed)
-            self.asks_again(clause)
+            table.expect_of(player, "bet.clear" if key == "CLEAR" and typed else "bet.typing", bet=longer)
+            typed = longer
+            self.asks_again("bet.clear" if key == "CLEAR" else "bet.shown")
         return typed
 
-    def tries_again(self, clauses: Clauses, player: str) -> None:
-        """A bet was refused."""
-        before = self._script.before
-        self._table.require_saying(clauses, before["message"], player)
-        self._table.expect_of(player, "bet.typing", bet=0)
+    def tries_again(self, clauses: Clauses, player: str, bet: int) -> None:
+        """That bet was refused."""
+        table, script = self._table, self._script
+        table.require_saying(clauses, script.before["message"], player)
+        if table.takes("bet.typing", "kept", bet and script.after[f"{player}_bet"] == bet):
+            self._kept = bet
+        table.expect_of(player, "bet.typing", bet=self._kept)
         self.asks_again(clauses)
-        if self._script.after[f"{player}_bet"]:
-            self._script.give_up()  # there is no telling what the next digit will make
 
-    def _view(self, viewer: str, asked: str) -> None:
+    def _view(self, viewer: str) -> None:
         table, row = self._table, self._table.rows.of[viewer]
-        clauses = "view.own" if viewer == asked else ("view.own", "view.any-turn")
-        table.require_saying(clauses, "look_away", viewer)
+        table.require_saying("view.own", "look_away", viewer)
         table.turn_up("view.own", [viewer])
         table.expect_cards("view.own", *table.rows.of)
-        table.says(clauses, "look_away", viewer)
+        table.says("view.own", "look_away", viewer)
         for card in row[:2]:
             card.is_sample |= card.turn is self._script.turns[0]
         if table.due["game"] == "draw" and self._script.turn is self._script.turns[1]:

@@ -1,18 +1,28 @@
 """What happens between hands: the title, the wallets, choosing a game, and going bankrupt."""
 
-from segbench import Clauses, Script
+from dataclasses import replace
+
+from segbench import Clauses
 from segbench.devices.las_vegas.reader import PLAYERS, SEATS
 from segbench.devices.las_vegas.spec.blackjack import Blackjack
-from segbench.devices.las_vegas.spec.keypads import DEALERS_CHOICE, DIGITS, GAME_OF_KEY, SAME_GAME, Keypads
+from segbench.devices.las_vegas.spec.keypads import (
+    DEALERS_CHOICE,
+    DIGITS,
+    GAME_OF_KEY,
+    NO_JOB,
+    SAME_GAME,
+    Keypads,
+)
+from segbench.devices.las_vegas.spec.memory import Memory, Round
 from segbench.devices.las_vegas.spec.poker import Poker
-from segbench.devices.las_vegas.spec.table import BARE, MAX_IN_A_WALLET, LasVegasTable
+from segbench.devices.las_vegas.spec.table import BARE, MAX_IN_A_WALLET, MAX_IN_FOUR_DIGITS, LasVegasTable
 from segbench.devices.las_vegas.spec.tallies import TITLES
 
 _NO_CARDS = dict.fromkeys(SEATS, ())
 
 
 class Lobby:
-    def __init__(self, script: Script[None]) -> None:
+    def __init__(self, script: Round) -> None:
         self._script, self._table = script, LasVegasTable(script)
         self._keypads = Keypads(self._table)
 
@@ -22,47 +32,88 @@ class Lobby:
         self._keypads.close_turn()
 
     def _at_title(self, player: str, key: str) -> None:
-        if key != "VIEW":
-            self._keypads.ignored("keys.no-job")
+        table = self._table
+        if key != "VIEW" and not table.takes("keys.no-job", "any_starts", self._script.turn.moved):
+            self._keypads.ignored(NO_JOB)
             return
-        self._table.expect("reset.wallets", p1_wallet=0, p2_wallet=0)
-        self._table.expect("reset.dealer", face="level")
-        self._table.says("reset.dealer", "ask_wallet", "both")
+        table.expect("reset.wallets", p1_wallet=0, p2_wallet=0)
+        table.expect("face.level", face="level")
+        table.says("reset.dealer", "ask_wallet", self._first_asked())
+
+    def _first_asked(self) -> str:
+        in_turn = self._table.takes("wallet.together", "in_turn", self._script.after["turn"] == "p1")
+        self._script.memory = Memory(in_turn, frozenset())
+        return "p1" if in_turn else "both"
 
     def _at_wallet(self, player: str, key: str) -> None:
-        table, keypads, awaited = self._table, self._keypads, self._script.before["turn"]
         if key not in (*DIGITS, "CLEAR", "ENTER"):
-            keypads.ignored("keys.no-job")
-        elif awaited not in (player, "both"):
-            keypads.ignored("wallet.final")
-        elif key == "ENTER" and awaited == "both":
-            table.says("wallet.enter", "ask_wallet", "p2" if player == "p1" else "p1")
-        elif key == "ENTER" and table.players:
-            table.says("wallet.enter", "ask_ready")
+            self._keypads.ignored(NO_JOB)
+        elif self._script.before["turn"] not in (player, "both"):
+            self._keypads.ignored("wallet.final")
         elif key == "ENTER":
-            self._go_bankrupt("wallet.both-zero")
-        elif (typed := 0 if key == "CLEAR" else 10 * table.wallet(player) + int(key)) > MAX_IN_A_WALLET:
-            keypads.refused("wallet.five-digits")
+            self._confirm_wallet(player)
         else:
-            clause = "wallet.clear" if key == "CLEAR" and table.wallet(player) else "wallet.digits"
-            table.expect_of(player, clause, wallet=typed)
-            keypads.asks_again(clause)
+            self._type_wallet(player, key)
+
+    def _confirm_wallet(self, player: str) -> None:
+        table, script = self._table, self._script
+        in_turn = player == "p1" and script.memory.p2_may_be_next and table.reel.is_saying("ask_wallet", "p2")
+        if script.before["turn"] == "both" or table.takes("wallet.together", "in_turn", in_turn):
+            table.says("wallet.enter", "ask_wallet", "p2" if player == "p1" else "p1")
+            script.memory = replace(script.memory, p2_may_be_next=False)
+        elif table.players:
+            table.says("wallet.enter", "ask_ready")
+        elif table.takes("wallet.both-zero", "asks_again", table.reel.coming["message"] == "ask_wallet"):
+            self._ask_for_new_wallets("wallet.enter")
+        else:
+            self._go_bankrupt(("wallet.enter", "wallet.both-zero"))
+
+    def _type_wallet(self, player: str, key: str) -> None:
+        table, keypads, wallet = self._table, self._keypads, self._table.wallet(player)
+        typed = 0 if key == "CLEAR" else 10 * wallet + int(key)
+        if typed > MAX_IN_A_WALLET:
+            if keypads.has_no_effect:
+                keypads.refused("wallet.five-digits")
+                return
+            self._script.depart("wallet.five-digits", "a sixth digit to be refused")
+            typed = self._script.after[f"{player}_wallet"]
+        elif typed > MAX_IN_FOUR_DIGITS:
+            # A unit that takes a fifth digit has no reason to stop winnings at four.
+            always = None if keypads.has_no_effect else "wallet.steady"
+            if table.takes("wallet.five-digits", "four", keypads.has_no_effect, always):
+                keypads.refused("wallet.digits")
+                return
+        clause = "wallet.clear" if key == "CLEAR" and wallet else "wallet.digits"
+        table.expect_of(player, clause, wallet=typed)
+        keypads.asks_again(clause)
 
     def _at_ready(self, player: str, key: str) -> None:
         table, keypads, last_game = self._table, self._keypads, self._script.before["game"]
-        if player not in table.players:
-            keypads.ignored("hole.out" if table.wallet(player) < 0 else "wallet.dead-keypad")
+        starts = not keypads.has_no_effect
+        if key == "ENTER" and table.takes("keys.no-job", "enter_repeats", starts):
+            key = SAME_GAME
+        is_a_choice = key in (*GAME_OF_KEY, DEALERS_CHOICE) or (key == SAME_GAME and last_game)
+        if player not in table.players or (is_a_choice and not starts and self._stays_out(player)):
+            keypads.ignored("hole.out" if table.wallet(player) else "wallet.dead-keypad")
         elif key in GAME_OF_KEY:
             choice = "ready.choice" if player == "p1" else ("ready.either", "ready.choice")
             self._play(choice, GAME_OF_KEY[key])
         elif key == DEALERS_CHOICE:
             self._play("ready.dealers-choice", table.reel.coming["game"])
-        elif key == SAME_GAME and last_game:
+        elif key != SAME_GAME:
+            keypads.ignored(NO_JOB)
+        elif last_game:
             self._play("ready.same-game", last_game)
-        elif key == SAME_GAME:
-            keypads.refused("ready.no-game-yet")
+        elif table.takes("ready.no-game-yet", "any_game", starts):
+            self._play("ready.same-game", table.reel.coming["game"])
         else:
-            keypads.ignored("keys.no-job")
+            keypads.refused(("keys.answer", "ready.no-game-yet"))
+
+    def _stays_out(self, player: str) -> bool:
+        """Ask only of a player who has money and seems to be out."""
+        script = self._script
+        was_in_the_hole = player in script.memory.may_have_been_in_the_hole
+        return was_in_the_hole and script.alternative("hole.rescued", "stays_out")
 
     def _play(self, choice: Clauses, game: str | None) -> None:
         table, script = self._table, self._script
@@ -75,39 +126,45 @@ class Lobby:
         staked = hand.follow()
         script.count_money(TITLES[table.due["game"]], staked, staked + table.in_wallets - before_the_hand)
         table.rows.judge_deck(script)
-        table.expect("display.stays", **{name: table.due[name] for name in BARE})
-        table.expect_cards("display.stays", *SEATS)
-        if any(table.wallet(player) > 0 for player in PLAYERS):
-            table.says(hand.reasons_to_go_on, "ask_ready")
-        else:
+        table.only_assume("display.stays", *BARE, *SEATS)
+        solvent = [player for player in PLAYERS if table.wallet(player) > 0]
+        if not solvent or (table.reel.coming["message"] == "bankrupt" and all(map(self._stays_out, solvent))):
             self._go_bankrupt("wallet.bankrupt")
+            return
+        table.says("ready.again", "ask_ready")
 
     def _shuffle(self, choice: Clauses, game: str | None) -> None:
-        table, script = self._table, self._script
+        table = self._table
         table.require_saying("deck.shuffle", "shuffle")
-        script.observe_sound("deck.shuffle", "shuffle")
+        if game != "blackjack":
+            self._keypads.must_sound("deck.shuffle", "shuffle")
         table.sounds.append("shuffle")
         if table.due["game"] not in (None, game):
             table.expect("wallet.carried", p1_wallet=table.wallet("p1"), p2_wallet=table.wallet("p2"))
         table.expect(choice, game=game)
         table.expect("display.stays", **BARE)
-        table.expect_cards("display.stays", *SEATS)
+        table.only_assume("display.stays", *BARE, *SEATS)
         table.says("deck.shuffle", "shuffle")
 
     def _judge_who_plays(self) -> None:
-        table, turn = self._table, self._script.turn
-        for player in PLAYERS:
-            if player not in table.players:
-                start = table.reel.stretch[0].t
-                views = (view for view in turn.views if view.t > start)
-                left_out = not any(view[player] or view["turn"] == player for view in views)
-                clause = "hole.out" if table.wallet(player) < 0 else "wallet.alone"
-                self._script.require_that(clause, left_out, f"a hand without {player}")
-
-    def _go_bankrupt(self, clause: str) -> None:
         table, script = self._table, self._script
-        table.says(clause, "bankrupt")
-        table.sounds.append("bankrupt")
-        table.require_saying(clause, "ask_wallet", "both")
-        script.require_after(clause, p1_wallet=0, p2_wallet=0)
-        script.require_after("display.stays", game=None, amount=None, **BARE, **_NO_CARDS)
+        for player in PLAYERS:
+            has_a_part = any(turn.after[player] or turn.after["turn"] == player for turn in script.turns)
+            if player not in table.players:
+                clause = "hole.out" if table.wallet(player) < 0 else "wallet.alone"
+                is_in = script.after[player] or script.after["turn"] == player
+                script.require_that(clause, not is_in, f"a hand without {player}")
+            elif not has_a_part and len(table.players) > 1 and self._stays_out(player):
+                table.players.remove(player)
+
+    def _go_bankrupt(self, clauses: Clauses) -> None:
+        self._table.says(clauses, "bankrupt")
+        self._table.sounds.append("bankrupt")
+        self._ask_for_new_wallets(clauses)
+
+    def _ask_for_new_wallets(self, clauses: Clauses) -> None:
+        script = self._script
+        self._table.require_saying(clauses, "ask_wallet", self._first_asked())
+        script.require_after(clauses, p1_wallet=0, p2_wallet=0)
+        for name, value in {"game": None, "amount": None, **BARE, **_NO_CARDS}.items():
+            script.observe("display.stays", name, value, script.after[name])

@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 from segbench.cards import hard_total, total
 from segbench.devices.las_vegas.reader import PLAYERS
 from segbench.devices.las_vegas.spec.keypads import DIGITS, KEYS
-from segbench.devices.las_vegas.spec.players import AMPLE, Players
+from segbench.devices.las_vegas.spec.players import AMPLE, POKER, Players
 
-_POKER = ("stud5", "stud7", "draw")
 _WALLETS = (0, 0, 1, 2, 7, 30, 100, 150, 500, 1000, 2500, 9999, 99_900, 99_999)
 
 
@@ -15,7 +14,7 @@ _WALLETS = (0, 0, 1, 2, 7, 30, 100, 150, 500, 1000, 2500, 9999, 99_900, 99_999)
 class Style:
     """The numbers are chances."""
 
-    games: tuple[str, ...] = (*_POKER, "blackjack", "blackjack", "choice", "same")
+    games: tuple[str, ...] = (*POKER, "blackjack", "blackjack", "choice", "same")
     wallets: tuple[int, int] | None = None  # None for any
     raises: float = 0.25
     drops: float = 0.06
@@ -30,7 +29,7 @@ _SHOWDOWN = replace(_PLAIN, games=("stud7",))
 _STYLES = {
     "double.wallet": replace(_BLACKJACK, wallets=(90, 90), stakes_most=1, doubles=1),
     "hole.": replace(_PLAIN, games=("draw",), wallets=(3, 0), raises=0.3),
-    "dealer.": replace(_PLAIN, games=_POKER, raises=0.4),
+    "dealer.": replace(_PLAIN, games=POKER, raises=0.4),
     "equal.high-card": replace(_PLAIN, games=("stud5",)),
     "stud": replace(_PLAIN, games=("stud5", "stud7")),
     **dict.fromkeys(("rank.", "equal.", "deck.full", "one-winner"), _SHOWDOWN),
@@ -54,14 +53,13 @@ class _Gamblers:
 
     def play(self) -> None:
         players, seat = self._players, self._seat
-        players.finish()
+        players.come_to_ready()
         self._find_money()
         game = self._random.choice(self._style.games)
         if game == "same" and not seat["game"]:
             game = "choice"
         players.start(game, self._random.choice(players.solvent))
-        if (seat["game"], seat.screen) == ("draw", "betting"):
-            players.press("VIEW")  # or else a soak would have no hand of this game to count
+        self._look_first()
         for screen in players.questions():
             if self._chance(self._style.mischief):
                 self._misbehave()
@@ -75,6 +73,11 @@ class _Gamblers:
                 players.press(self._random.choice(("1", "2", "3", "4", "5", "ENTER", "ENTER")))
             else:
                 self._bet_or_call()
+
+    def _look_first(self) -> None:
+        """Or else a soak would have no hand of draw to count."""
+        if (self._seat["game"], self._seat.screen) == ("draw", "betting"):
+            self._players.press("VIEW")
 
     def _find_money(self) -> None:
         players, wallets = self._players, self._style.wallets
@@ -104,7 +107,7 @@ class _Gamblers:
             seat.begin(players.key("ENTER"))
             seat.look(random.uniform(0.01, 0.5))
             seat.begin(stray)
-        elif trick < 0.55:
+        elif trick < 0.55 and seat.screen == "betting":  # elsewhere they could begin another hand
             players.press(*random.choices(DIGITS, k=random.randint(1, 5)), "CLEAR")
         else:
             seat.press(stray)
@@ -118,10 +121,10 @@ class _Gamblers:
         self._players.enter(stake)
 
     def _hit_or_stand(self) -> None:
-        cards = self._seat[self._players.asked]
+        cards = self._players.cards
         if self._chance(self._style.doubles * (1 if hard_total(cards) <= 11 else 0.1)):
             self._players.press("double")
-            if self._seat.screen != "hitting" or self._seat[self._players.asked] != cards:
+            if self._seat.screen != "hitting" or self._players.cards != cards:
                 return
         self._players.press("hit" if total(cards) < self._random.randint(12, 20) else "stand")
 

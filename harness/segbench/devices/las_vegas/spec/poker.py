@@ -1,10 +1,13 @@
 """One hand of stud or draw, from the ante to the pot."""
 
-from segbench import Clauses
-from segbench.cards import EMPTY, strength, two_card_kind
+from contextlib import suppress
+from dataclasses import replace
+
+from segbench.cards import strength, two_card_kind
 from segbench.devices.las_vegas.reader import DEALER
-from segbench.devices.las_vegas.spec.betting import BettingRound, drop
-from segbench.devices.las_vegas.spec.keypads import Keypads
+from segbench.devices.las_vegas.spec.betting import BettingRound
+from segbench.devices.las_vegas.spec.discards import HAND, Discards
+from segbench.devices.las_vegas.spec.keypads import Keypads, Walkover
 from segbench.devices.las_vegas.spec.showdown import Showdown
 from segbench.devices.las_vegas.spec.table import LasVegasTable
 from segbench.devices.las_vegas.spec.tallies import FIRST_UP_CARDS
@@ -14,15 +17,13 @@ STREETS = {
     "stud5": ((DOWN, UP), (UP,), (UP,), (UP,)),
     "stud7": ((DOWN, DOWN, UP), (UP,), (UP,), (UP,), (DOWN,)),
 }
-DISCARD_KEYS, MAX_DISCARDS = tuple("12345"), 3
 
 
 class Poker:
     def __init__(self, table: LasVegasTable, keypads: Keypads) -> None:
         self._table, self._keypads, self._script = table, keypads, table.script
-        self._seats = [*table.players, DEALER]  # those who have not dropped
+        self._seats = table.seats = [*table.players, DEALER]
         self._order = self._seats.copy()  # of the latest round of betting
-        self.reasons_to_go_on: Clauses = "ready.again"
 
     def follow(self) -> int:
         """Returns all that the players staked."""
@@ -34,17 +35,24 @@ class Poker:
         table.expect("display.balloon", amount=1)
         table.says("ante.paid", "ante")
         table.sounds.append("chips")
-        if game == "draw":
-            self._play_draw()
-        else:
-            self._play_stud(game)
+        with suppress(Walkover):
+            if game == "draw":
+                self._play_draw()
+            else:
+                self._play_stud(game)
         staked = before_the_ante - table.in_wallets
-        in_the_hole = [player for player in table.players if table.wallet(player) < 0]
+        in_the_hole = {player for player in table.players if table.wallet(player) < 0}
         Showdown(table, [seat for seat in self._order if seat in self._seats]).follow()
-        solvent = {player for player in table.players if table.wallet(player) > 0}
-        if solvent and solvent <= set(in_the_hole):
-            self.reasons_to_go_on = ("ready.again", "hole.rescued")
+        self._remember(in_the_hole)
         return staked
+
+    def _remember(self, in_the_hole: set[str]) -> None:
+        table, script = self._table, self._script
+        so_far = script.memory.may_have_been_in_the_hole
+        script.memory = replace(script.memory, may_have_been_in_the_hole=so_far | in_the_hole)
+        solvent = {player for player in table.players if table.wallet(player) > 0}
+        if solvent and solvent <= in_the_hole and script.after.screen == "choosing":
+            script.credit("hole.rescued")
 
     def _play_stud(self, game: str) -> None:
         table = self._table
@@ -57,6 +65,7 @@ class Poker:
                 first_two = [table.rows.up_cards(seat)[0] for seat in self._seats[:2]]
                 self._script.count_hand(FIRST_UP_CARDS[game], two_card_kind(first_two))
             self._require_betting(f"{game}.streets" if street else f"{game}.deal")
+            table.give_up_if_a_card_is_there_twice()
             showing = {seat: strength(table.rows.up_cards(seat)) for seat in self._seats}
             best = [seat for seat in self._seats if showing[seat] == max(showing.values())]
             clause = "stud.later-opener" if street else "stud.opener"
@@ -79,64 +88,15 @@ class Poker:
         """False if all but one have dropped."""
         first = self._seats.index(opener)
         self._order = self._seats[first:] + self._seats[:first]
-        BettingRound(self._table, self._keypads, self._seats).follow(self._order, clause)
+        BettingRound(self._table, self._keypads).follow(self._order, clause)
         return len(self._seats) > 1
 
     def _play_draw(self) -> None:
-        for _ in DISCARD_KEYS:
+        for _ in range(HAND):
             for seat in self._seats:
                 self._table.deal("draw.deal", seat, down=True)
         if not self._bet(self._seats[0], "draw.opener"):
             return
-        for seat in self._seats.copy():
-            if seat == DEALER:
-                self._dealer_discards()
-            else:
-                self._player_discards(seat)
-            if len(self._seats) == 1:
-                return
-        self._bet(self._seats[0], "draw.opener")
-
-    def _player_discards(self, player: str) -> None:
-        table, keypads, row = self._table, self._keypads, self._table.rows.of[player]
-        table.says("draw.turns", "ask_discard", player)
-        while (key := keypads.answer(player, (*DISCARD_KEYS, "CLEAR", "ENTER", "DROP"))) != "ENTER":
-            if key == "DROP":
-                drop(table, self._seats, player, "drop.at-discard")
-                return
-            if key == "CLEAR":
-                for card in row:
-                    card.thrown_away = False
-                table.expect_cards("draw.clear", player)
-                keypads.asks_again("draw.clear")
-            elif row[int(key) - 1].thrown_away:
-                keypads.ignored("keys.no-job")
-            else:
-                row[int(key) - 1].thrown_away = True
-                table.expect_cards("draw.keys", player)
-                if len(table.rows.gaps(player)) == MAX_DISCARDS:
-                    break
-                keypads.asks_again("draw.enter")
-        clause = {0: "draw.none", MAX_DISCARDS: "draw.three"}.get(len(table.rows.gaps(player)), "draw.enter")
-        done = (table.reel.coming["message"], table.reel.coming["turn"]) != ("ask_discard", player)
-        self._script.require_that(clause, done, f"the discards of {player} to be over")
-        self._replace(player, clause)
-
-    def _dealer_discards(self) -> None:
-        table, view = self._table, self._table.reel.coming
-        self._script.require("draw.turns", "turn", DEALER, view["turn"])
-        table.require_saying("betting.announced-too", "draws", DEALER)
-        for place, card in enumerate(table.rows.of[DEALER]):
-            card.thrown_away = view[DEALER][place : place + 1] in ((), (EMPTY,))
-        few = len(table.rows.gaps(DEALER)) <= MAX_DISCARDS
-        self._script.require_that("draw.dealer", few, "three discards at most", str(view))
-        self._replace(DEALER, "draw.dealer")
-
-    def _replace(self, seat: str, clause: str) -> None:
-        table, gaps = self._table, self._table.rows.gaps(seat)
-        table.expect_cards(clause, seat)
-        table.expect("betting.announced-too", amount=len(gaps))
-        table.says("betting.announced-too", "draws", seat)
-        table.sounds.append("knock")
-        for place in gaps:
-            table.deal("draw.replaced", seat, down=True, place=place)
+        Discards(self._table, self._keypads).follow()
+        if len(self._seats) > 1:
+            self._bet(self._seats[0], "draw.opener")

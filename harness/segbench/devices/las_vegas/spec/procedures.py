@@ -1,22 +1,15 @@
-"""Directed play that needs only keys. It holds no expected results: the monitor works those out."""
+"""Directed play that reaches each clause once. It holds no expected results: the monitor works those out."""
+
+from itertools import cycle
 
 from segbench import Procedure
-from segbench.devices.las_vegas.reader import PLAYERS
+from segbench.devices.las_vegas.reader import GAMES, PLAYERS
 from segbench.devices.las_vegas.spec.keypads import DOUBLE, HIT, KEYS, STAND
-from segbench.devices.las_vegas.spec.players import Players
+from segbench.devices.las_vegas.spec.players import AMPLE, Players
+from segbench.devices.las_vegas.spec.rare_hands import RARE_HANDS, play_rare_hand
 
-_MAX_TRIES = 12
-_RAISES = 20  # more than a nibble counts
-_DISCARDS = (
-    "1 ENTER",
-    "2 4 ENTER",
-    "5 3 1",
-    "ENTER",
-    "3 3 CLEAR 5 ENTER",
-    "4 2 CLEAR ENTER",
-    "2 3 4",
-    "5 4 ENTER",
-)
+_RAISES, _MOST_RAISES = 6, 260
+_RARE = ("rank", "equal", "showdown", "blackjack", "double", "hole", "stud", "deck.as-drawn")
 
 
 class Procedures:
@@ -39,6 +32,7 @@ class Procedures:
             Procedure("losing everything", ("wallet", "hole", "ante"), self._lose_everything),
             Procedure("winning too much", ("wallet.ceiling",), self._win_too_much),
             Procedure("keys that should do nothing", ("keys", "turn", "game", "wallet"), self._misuse),
+            Procedure("rare hands", _RARE, self._rare_hands, "stacking"),
         ]
 
     def _start(self) -> None:
@@ -54,13 +48,11 @@ class Procedures:
 
     def _choose(self) -> None:
         players = self._players
-        for wallets, chooser in (((700, 300), "p1"), ((300, 700), "p2"), ((400, 0), "p1"), ((0, 400), "p2")):
-            players.sit_down(*wallets)
-            for game in ("stud5", "blackjack", "stud7", "draw", "choice"):
-                for key in [game, "same"] if all(wallets) else [game]:
-                    if chooser in players.solvent:
-                        players.start(key, chooser)
-                        players.finish()
+        players.sit_down(700, 300)
+        for key, chooser in zip((*GAMES, "choice", "same"), cycle(PLAYERS)):
+            if chooser in players.solvent:
+                players.start(key, chooser)
+                players.finish()
 
     def _blackjack_bets(self) -> None:
         players = self._players
@@ -69,58 +61,48 @@ class Procedures:
             "blackjack", ". ENTER $0 $1000 $12345 ~5 ~ENTER 7 7 CLEAR $999 . $1000 $0 0 0 0 0 $1 . ~hit"
         )
         players.play("blackjack", "$1 $999")
-        for wallets in ((50, 120), (209, 9)):
-            players.sit_down(*wallets)
-            players.play(
-                "blackjack", " ".join(f"${wallet + over}" for wallet in wallets for over in (100, 1, 0))
-            )
+        players.sit_down(50, 120)
+        players.play("blackjack", "$51 $50 $121 $120")
 
     def _poker_bets(self) -> None:
         self._players.be_flush()
         for steps in (
             ". $100 $1000 ~5 ~ENTER 4 2 CLEAR $99 . $100 $99",
             "$1 7 CLEAR ENTER",
-            "ENTER $25 $0",
-            "$75 $25 $25",
         ):
             self._players.play("draw", steps)
 
     def _raise_on(self) -> None:
-        self._players.be_flush()
-        self._players.play("draw", "$1 " * (1 + _RAISES))
+        """On the emulator: every sum, more raises than a byte counts, and a pot of five digits."""
+        amounts = [*range(1, 100)] * 3 if self._seat.can_stack else range(1, _RAISES + 2)
+        self._players.sit_down(8 * AMPLE, 8 * AMPLE)
+        self._players.play("draw", " ".join(f"${amount}" for amount in amounts[:_MOST_RAISES]))
 
     def _whole_wallet(self) -> None:
         """P1 opens and P2 answers before the dealer can change the sums."""
         for wallets, steps in (
             ((41, 61), "$41 $100 $40 $61 $21 $20"),
             ((500, 11), "$60 $1 ENTER"),
-            ((500, 31), "$30 $1 ENTER"),
-            ((1, 1), "$1"),
         ):
             self._players.sit_down(*wallets)
             self._players.play("draw", steps)
 
     def _discard(self) -> None:
         players = self._players
-        for first, second in zip(_DISCARDS, (*_DISCARDS[1:], _DISCARDS[0]), strict=True):
+        for steps in ("6 ~1 3 3 CLEAR 5 ENTER 5 3 1", ". 2 4 VIEW ENTER ENTER"):
             players.be_flush()
             players.start("draw")
             players.do("VIEW ~VIEW")
-            players.discard_and_finish(f"6 0 ~1 {first} {second}")
-        players.be_flush()
-        players.start("draw")
-        players.discard_and_finish(". 2 VIEW ~VIEW ENTER")
+            players.discard_and_finish(steps)
 
     def _drop(self) -> None:
         players = self._players
-        for game in ("stud5", "stud7", "draw"):
-            for steps in ("DROP", "DROP DROP", "~DROP $5 3 DROP", "$99 DROP $99 $99 $99 $99"):
-                players.be_flush()
-                players.play(game, steps)
-        for steps in ("1 DROP", "ENTER DROP", "DROP DROP"):
+        for game, steps in (("stud5", "DROP DROP"), ("stud7", "~DROP $5 3 DROP")):
             players.be_flush()
-            players.start("draw")
-            players.discard_and_finish(steps)
+            players.play(game, steps)
+        players.be_flush()
+        players.start("draw")
+        players.discard_and_finish("1 DROP")
 
     def _view(self) -> None:
         players = self._players
@@ -133,7 +115,7 @@ class Procedures:
                 players.do("VIEW ENTER")
 
     def _lose_everything(self) -> None:
-        players, seat = self._players, self._seat
+        players = self._players
         for wallets in ((1, 200), (200, 1)):
             players.sit_down(*wallets)
             players.play("draw", "DROP DROP")
@@ -147,21 +129,17 @@ class Procedures:
             players.discard_and_finish("ENTER DROP" if loser == "p2" else "DROP")
             players.press("blackjack", player=loser)
             players.play("stud5")
-        for wallets in ((1, 1), (0, 1)):
-            players.sit_down(*wallets)
-            players.play("draw", "DROP DROP")
-        players.sit_down(5, 0)
-        for _ in range(_MAX_TRIES):
-            if seat.screen == "choosing":
-                players.start("blackjack")
-                players.enter(players.wallet)
-                for _ in players.questions():
-                    players.press("hit")
+        players.sit_down(1, 1)
+        players.play("draw", "DROP DROP")
 
     def _win_too_much(self) -> None:
         players = self._players
         players.sit_down(99_999, 99_999)
         players.play("draw", "$99 ENTER")
+
+    def _rare_hands(self) -> None:
+        for hand in RARE_HANDS:
+            play_rare_hand(self._seat, hand)
 
     def _misuse(self) -> None:
         players, seat = self._players, self._seat

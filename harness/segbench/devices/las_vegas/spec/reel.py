@@ -1,6 +1,6 @@
 """Picks out of a turn the moments that the rules speak of, whatever the pace of the animation."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 
 from segbench import Turn, View
@@ -53,10 +53,23 @@ class Reel:
         shown = [place for place, view in enumerate(stretch) if has_result(view) and not view["message"]]
         return stretch[: shown[-1] + 1] if shown else stretch
 
-    def take_outcome(self) -> Sequence[View]:
+    def take_outcome(self, misfit: Callable[[View], int]) -> Sequence[View]:
+        """Up to the view of the result that fits best, since its parts may come and go at their own times."""
         stretch = self.to_outcome
+        if misfit(stretch[-1]):
+            places = [place for place, view in enumerate(stretch) if place and has_result(view)]
+            best = min(reversed(places), key=lambda place: misfit(stretch[place]), default=len(stretch) - 1)
+            stretch = stretch[: best + 1]
         self._place += len(stretch) - 1
         return stretch
+
+    def is_saying(self, message: str, turn: str | None) -> bool:
+        view = self.coming
+        return bool(view["message"] == message and view["turn"] == turn)
+
+    def pass_over(self) -> None:
+        """The coming announcement is no moment after all."""
+        del self._moments[0]
 
     def face_at(self, seat: str, place: int) -> str | None:
         """The card that comes to lie face up there before the coming moment, if one does."""
@@ -67,6 +80,10 @@ class Reel:
 
     def first_result(self, seat: str) -> View | None:
         return next((view for view in self.stretch if view[f"{seat}_result"]), None)
+
+    def result_of(self, seat: str) -> str | None:
+        view = self.first_result(seat)
+        return view[f"{seat}_result"] if view else None
 
     def arrivals(self) -> Iterator[str]:
         """The seat that each card of the whole turn went to."""

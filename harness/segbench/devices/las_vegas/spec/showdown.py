@@ -1,20 +1,37 @@
 """Who wins a hand of poker, and what the glass must then show."""
 
 from collections.abc import Sequence
+from itertools import combinations
 
-from segbench.cards import VALUE, Strength, strength
-from segbench.cards.poker import ACE, JACK, KING, QUEEN
+from segbench.cards import Strength, strength
 from segbench.devices.las_vegas.reader import DEALER, PLAYERS, SEATS
+from segbench.devices.las_vegas.spec.cards import ANY_FACE
 from segbench.devices.las_vegas.spec.clauses import ONE_WINNER_TAKES_TIE
-from segbench.devices.las_vegas.spec.table import FACE_AT, LasVegasTable
+from segbench.devices.las_vegas.spec.table import FACE_AT, MAX_IN_A_WALLET, LasVegasTable
+from segbench.devices.las_vegas.spec.watches import Way
 
 _MANUALS_NAMES = {"pair": "one-pair", "two-pairs": "two-pair"}
-_AROUND_THE_ACE = (JACK, QUEEN, KING, ACE, 2, 3, 4, 5)
-_RUNS_THROUGH_THE_ACE = [set(_AROUND_THE_ACE[first : first + 5]) for first in range(4)]
+_LOW_RUN = (5, 4, 3, 2, 1)
+
+
+def _with_ace_high(cards: Sequence[str]) -> Strength:
+    """The strength of a hand on a unit that has no low ace."""
+
+    def of_five(five: Sequence[str]) -> Strength:
+        if (hand := strength(five)).values != _LOW_RUN:
+            return hand
+        no_run = strength([f"6{card[1]}" if card[0] == "5" else card for card in five])
+        return no_run._replace(values=(no_run.values[0], *_LOW_RUN[:-1]))
+
+    return max(map(of_five, combinations(cards, 5)))
 
 
 def name_of(hand: Strength) -> str:
     return _MANUALS_NAMES.get(hand.name, hand.name)
+
+
+def _legend(hand: Strength) -> str:
+    return name_of(hand).replace("-", "_")
 
 
 def deciding_clause(winner: Strength, loser: Strength) -> str:
@@ -38,26 +55,42 @@ class Showdown:
     def follow(self) -> None:
         table = self._table
         if len(self._seats) == 1:
-            table.expect_cards("drop.unseen", *self._seats)
-            table.expect("drop.unseen", hand=None)
-            ended = table.reel.first_result(self._seats[0]) is not None
-            self._script.require_that("drop.last-wins", ended, f"a W for {self._seats[0]}")
-            self._award(self._seats, "drop.last-wins", "drop.last-wins")
+            self._walk_over(self._seats[0])
         else:
             table.turn_up("showdown.reveal", self._seats)
             self._show_hands()
         table.expect("display.stays", pot=table.due["pot"])
         table.shows_outcome()
 
+    def _walk_over(self, seat: str) -> None:
+        table, reel = self._table, self._table.reel
+        self._script.require_that("drop.last-wins", reel.result_of(seat) is not None, f"a W for {seat}")
+        if table.takes("drop.unseen", "shown", reel.face_at(seat, 0)):
+            table.turn_up("cards.steady", [seat])
+        cards, named = table.rows.faces(seat), reel.to_outcome[-1]["hand"]
+        if table.takes("drop.unseen", "named", named):
+            is_known = ANY_FACE not in cards and len(set(cards)) == len(cards)
+            table.expect("showdown.named", hand=_legend(self._rate([seat])[seat]) if is_known else named)
+        self._award([seat], "drop.last-wins", "drop.last-wins")
+
+    def _rate(self, seats: Sequence[str]) -> dict[str, Strength]:
+        script, faces = self._script, self._table.rows.faces
+        hands = {seat: strength(faces(seat)) for seat in seats}
+        if max(hands.values()).values != _LOW_RUN:
+            return hands
+        is_high = script.alternative("rank.low-ace", "no_straight")
+        high = {seat: _with_ace_high(faces(seat)) for seat in seats}
+        if script.turn.is_sure and max(high.values()).name != max(hands.values()).name:
+            script.tell(Way("rank.straight", "no_straight", is_high, script.after))
+        return high if is_high else hands
+
     def _show_hands(self) -> None:
         table, script = self._table, self._script
-        if any(len(set(cards)) < len(cards) for cards in map(table.rows.faces, self._seats)):
-            table.rows.judge_deck(script)  # unless it was stacked, the deck is at fault
-            script.give_up()  # a hand with a card twice has no rank
-        hands = {seat: strength(table.rows.faces(seat)) for seat in self._seats}
+        table.give_up_if_a_card_is_there_twice()
+        hands = self._rate(self._seats)
         best = max(hands.values())
         winners = [seat for seat in self._seats if hands[seat] == best]
-        marked = [seat for seat in self._seats if self._is_marked_winner(seat)]
+        marked = [seat for seat in self._seats if table.reel.result_of(seat) == "win"]
         script.require_that("showdown.marks", bool(marked), "a W for the winner")
         for seat, hand in hands.items():
             if hand != best:
@@ -66,7 +99,7 @@ class Showdown:
         naming = self._clauses_for("showdown.named", winners[0])
         if best.name == "royal-flush":
             naming.insert(0, "rank.royal-flush")
-        table.expect(naming, hand=name_of(best).replace("-", "_"))
+        table.expect(naming, hand=_legend(best))
         if len(winners) == 1:
             self._award(winners, "showdown.marks", "showdown.pot")
             return
@@ -76,14 +109,8 @@ class Showdown:
             winners = marked
         self._award(winners, "showdown.tie", "showdown.tie")
 
-    def _is_marked_winner(self, seat: str) -> bool:
-        view = self._table.reel.first_result(seat)
-        return view is not None and view[f"{seat}_result"] == "win"
-
     def _clauses_for(self, rule: str, *seats: str) -> list[str]:
         hands = [self._table.rows.faces(seat) for seat in seats]
-        if any(run <= {VALUE[card] for card in cards} for cards in hands for run in _RUNS_THROUGH_THE_ACE):
-            return ["rank.low-ace"]
         late = any(len(cards) > 5 and strength(cards[:5]).level != strength(cards).level for cards in hands)
         return [rule, "stud7.best-five"] if late else [rule]
 
@@ -93,7 +120,9 @@ class Showdown:
             if seat in winners:
                 table.expect_of(seat, marking, result="win")
             elif seat in table.players:
-                table.expect_of(seat, marking if seat in self._seats else "drop.loses", result="lose")
+                is_unmarked = table.reel.result_of(seat) is None
+                if seat in self._seats or not table.takes("drop.loses", "unmarked", is_unmarked):
+                    table.expect_of(seat, marking, result="lose")
         for player, share in self._shares(winners).items():
             table.pay(paying, player, share)
         result = "win" if DEALER not in winners else "lose" if len(winners) == 1 else "push"
@@ -107,10 +136,13 @@ class Showdown:
         share, odd = divmod(table.due["pot"], len(winners))
         shares = {player: share if player in winners else 0 for player in PLAYERS}
         if odd:
-            end = table.reel.to_outcome[-1]
-            over = {player: end[f"{player}_wallet"] - table.wallet(player) - share for player in PLAYERS}
-            lucky = [player for player in PLAYERS if player in winners and over[player] == odd]
-            taker = lucky[0] if lucky else DEALER if DEALER in winners else winners[0]
+
+            def fits(taker: str) -> bool:
+                due = {each: table.wallet(each) + shares[each] + odd * (each == taker) for each in PLAYERS}
+                seen = table.reel.coming
+                return all(seen[f"{each}_wallet"] == min(due[each], MAX_IN_A_WALLET) for each in PLAYERS)
+
+            taker = next(filter(fits, winners), winners[0])
             self._script.observe("showdown.odd-dollars", "the odd dollars to", winners[0], taker)
             if taker != DEALER:
                 shares[taker] += odd

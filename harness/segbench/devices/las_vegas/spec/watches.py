@@ -1,35 +1,83 @@
-"""What rounds cannot show: a held disc, and a full deck."""
+"""What rounds cannot show: a held disc, a full deck, and that a unit keeps to one way."""
 
 import math
+from dataclasses import replace
+from typing import NamedTuple
 
-from segbench import Monitor, View, Watch, pace
-from segbench.cards import COVERED, EMPTY
-from segbench.cards.overlap import Overlap
+from segbench import Monitor, Press, View, Watch, pace
+from segbench.cards import COVERED, EMPTY, Overlap
 from segbench.devices.las_vegas.reader import SEATS
 
-_REPEATS_TO_JUDGE = 120
+_REPEATS_TO_JUDGE, _REPEATS_OF_ONE_KIND = 120, 40
+_ANY_HAND = "any"
 
 
-class FullDeck(Watch):
-    """Counts the cards that show in two hands running, against what chance would give."""
+class Way(NamedTuple):
+    """Whether the unit took an alternative where it could have."""
+
+    clause: str
+    alternative: str
+    is_taken: bool
+    view: View
+
+
+class SameWay(Watch):
+    """A rule that the manual leaves open is still one rule, in every game and for both players."""
 
     def __init__(self, monitor: Monitor) -> None:
         super().__init__(monitor)
-        self._overlap, self._stacked = Overlap(_REPEATS_TO_JUDGE), False
+        self._first: dict[str, Way] = {}
+
+    def told(self, news: object) -> None:
+        if isinstance(news, Way):
+            first = self._first.setdefault(news.alternative, news)
+            if first.is_taken != news.is_taken:
+                self.violated(news.clause, f"the same rule as at {first.view.t:.1f} s", at=news.view)
+
+
+class _Count(Overlap):
+    def __deepcopy__(self, memo: object) -> "_Count":
+        """None of its fields changes in place, and there are many to copy wherever play branches."""
+        return replace(self)
+
+
+class FullDeck(Watch):
+    """Counts the cards that show in two hands running, against what chance would give.
+
+    Each game and each way of choosing it has a count of its own too, as a shuffle may be missed in only one.
+    """
+
+    def __init__(self, monitor: Monitor) -> None:
+        super().__init__(monitor)
+        self._overlaps = {_ANY_HAND: _Count(_REPEATS_TO_JUDGE)}
+        self._stacked, self._key = False, ""
+        self._kinds = [_ANY_HAND]
         self._shown: set[str] = set()
+        self._last_hand = frozenset[str]()
 
     def stacked(self, t: float, name: str, value: str) -> None:
         self._stacked |= name == "card"
 
+    def press(self, press: Press) -> None:
+        if self.view.screen == "choosing":
+            self._key = min(press.keys).partition("_")[2]
+
     def see(self, view: View) -> None:
         if view["message"] != "shuffle":
             self._shown.update(*(view[seat] or () for seat in SEATS))
-        elif self._shown:
-            if self._stacked:
-                self._overlap.skip()
-            elif comparison := self._overlap.count(self._shown - {COVERED, EMPTY}):
-                self.check("deck.full", *comparison)
+            return
+        if self._shown:
+            self._count(frozenset(() if self._stacked else self._shown - {COVERED, EMPTY}))
             self._shown, self._stacked = set(), False
+        self._kinds = [_ANY_HAND, view["game"], self._key, f"{view['game']} by {self._key}"]
+
+    def _count(self, hand: frozenset[str]) -> None:
+        for kind in self._kinds if hand else ():
+            overlap = self._overlaps.setdefault(kind, _Count(_REPEATS_OF_ONE_KIND))
+            overlap.last_deal = self._last_hand
+            if (comparison := overlap.count(hand)) and (kind == _ANY_HAND or not comparison.fits):
+                self.check("deck.full", *comparison)
+        self._last_hand = hand
 
 
 class HeldDisc(Watch):
