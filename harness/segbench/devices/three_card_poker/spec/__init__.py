@@ -4,59 +4,57 @@ from collections.abc import Sequence
 from functools import partial
 
 from segbench import Procedure, Seat, TurnSpec
-from segbench.cards.overlap import Overlap
-from segbench.devices.three_card_poker.spec import betting, game, play, procedures, restart, stacked, table
+from segbench.devices.three_card_poker.spec import betting, game, moves, play, procedures, restart, table
 from segbench.devices.three_card_poker.spec.clauses import CLAUSES
+from segbench.devices.three_card_poker.spec.deal_order import DealOrder
+from segbench.devices.three_card_poker.spec.memory import Memory, Round
+from segbench.devices.three_card_poker.spec.situations import SITUATIONS
+from segbench.devices.three_card_poker.spec.sweeps import SWEEPS
+from segbench.devices.three_card_poker.spec.unattended import Unattended
 
-_REPEATS_TO_JUDGE = 80
-_SCHEDULES = "game deal choice fold pair-plus bonus dealer ante regular rank money display"
+_SCHEDULES = "game deal choice fold pair-plus bonus dealer ante regular rank money display example"
 _BY_KEYS = (
     ("chips and circles", procedures.chips_and_circles, "chip bet deal.needs-bet game display sound"),
-    ("the limits", procedures.limits, "bet"),
-    ("every key on every screen", procedures.every_key_on_every_screen, "keys deal display sound game"),
-    ("clumsy keys", procedures.clumsy_keys, "keys"),
+    ("clumsy keys", procedures.clumsy_keys, "keys display"),
     ("RESET", procedures.resets, "void"),
     ("losing everything", procedures.lose_everything, "game.over game.new sound.result"),
-    ("many deals", procedures.many_deals, "deck"),
-)
-_BY_STACKING = (
-    ("the worked examples", stacked.worked_examples, "example"),
-    ("the schedules", stacked.schedules, _SCHEDULES),
-    ("the ranking", stacked.ranking, "rank ante regular dealer"),
-    ("voided winners", stacked.voided_winners, "void"),
-    ("large sums", stacked.large_sums, "money display"),
 )
 
 
-class ThreeCardPokerSpec(TurnSpec[Overlap]):
+class ThreeCardPokerSpec(TurnSpec[Memory]):
     CLAUSES = CLAUSES
+    PARTS = (restart.Voids, Unattended, DealOrder)
+    STIMULUS = (*SITUATIONS, *SWEEPS)
     PLAY_KEYS = ("ANTE_UP", "PAIR_UP", "DEAL", "PLAY", "FOLD")
-    BETWEEN_ROUNDS = ("betting", "result", "game_over")
+    BETWEEN_ROUNDS = table.BETWEEN_GAMES
     HAND_SCREENS = ("paying",)
 
-    def new_memory(self) -> Overlap:
-        return Overlap(_REPEATS_TO_JUDGE)
+    def new_memory(self) -> Memory:
+        return Memory()
 
-    def follow(self, script: table.Round) -> None:
-        key = script.next_key()
-        if not table.stakes_are_known(script.before):
+    def follow(self, script: Round) -> None:
+        key, before = script.next_key(), script.before
+        # The Reader remembers the hands that are not selected, and may have missed a hurried chip.
+        if not script.memory.knows_stakes and table.total_bet(before) != (before["bet"] or 0):
             script.give_up()
-        if key == "DEAL" and script.before.screen != "game_over":
-            game.follow_deal(script)
-        else:
+        if before["bank"] is None or None in table.stakes_in(before):
+            script.give_up()
+        script.memory.knows_stakes = True
+        if not game.has_dealt(script):
             betting.follow_key(script, key)
+        elif key == "DEAL" or (key == "PLAY" and script.alternative("keys.no-job", "play_deals")):
+            game.Game(script).follow()
+        else:
+            script.derail("deal.on-request", f"no deal after {key}", "a deal")
 
-    def follow_restart(self, script: table.Round) -> None:
+    def follow_restart(self, script: Round) -> None:
         script.memory = self.new_memory()
         restart.follow_restart(script)
 
     def procedures(self, seat: Seat) -> Sequence[Procedure]:
         return [
             *(Procedure(name, aims.split(), partial(run, seat)) for name, run, aims in _BY_KEYS),
-            *(
-                Procedure(name, aims.split(), partial(run, seat), "stacking")
-                for name, run, aims in _BY_STACKING
-            ),
+            Procedure("rare hands", _SCHEDULES.split(), partial(procedures.rare_hands, seat), "stacking"),
         ]
 
     def play(self, seat: Seat, wanted: frozenset[str]) -> None:
@@ -64,3 +62,6 @@ class ThreeCardPokerSpec(TurnSpec[Overlap]):
             play.play_towards(seat, wanted)
         else:
             play.play_at_random(seat)
+
+    def finish(self, seat: Seat) -> None:
+        moves.finish_game(seat, lambda _: seat.random.random() < 0.2)

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from segbench.cards import Strength, three_card_strength
-from segbench.cards.poker import ACE, KING, QUEEN
+from segbench.cards import ACE, KING, QUEEN, Strength
+from segbench.devices.three_card_poker.spec.ranking import qualifies
 from segbench.devices.three_card_poker.spec.table import Hand
 
 PAIR_PLUS_ODDS = {"straight-flush": 40, "three-of-a-kind": 30, "straight": 6, "flush": 4, "pair": 1}
 BONUS_ODDS = {"straight-flush": 5, "three-of-a-kind": 4, "straight": 1}
 _HIGH_CARD_ROWS = {ACE: "ace-high", KING: "king-high", QUEEN: "queen-high"}
+_BACK_FOR_A_TIE = {"win": 4, "tie": 2, "lose": 0}
 REGULAR_ROWS = (*PAIR_PLUS_ODDS, *_HIGH_CARD_ROWS.values())
 
 
@@ -24,17 +25,18 @@ class Part:
     conditions: Sequence[str] = ()  # those that say that it is paid at all
 
 
-def qualifies(dealer: Strength) -> bool:
-    return dealer.name != "high-card" or dealer.values[0] >= QUEEN
+def result_of(hand: Hand, own: Strength, dealer: Strength | None) -> str:
+    if hand.folded:
+        return "fold"
+    if not hand.ante:
+        return "win" if own.name in PAIR_PLUS_ODDS else "lose"
+    if dealer is None or not qualifies(dealer) or own > dealer:
+        return "win"
+    return "lose" if own < dealer else "tie"
 
 
-def is_low_straight(hand: Strength) -> bool:
-    return hand.values == (3, 2, 1)
-
-
-def parts_of(hand: Hand, dealer: Strength | None) -> list[Part]:
-    """`dealer` is None if his cards were never shown."""
-    own = three_card_strength(hand.cards)
+def parts_of(hand: Hand, own: Strength, dealer: Strength | None, tie: str = "tie") -> list[Part]:
+    """`dealer` is None if his cards were never shown. `tie` is the result that equal hands are given."""
     if hand.folded:
         parts = [Part("ante", hand.ante, 0, ["fold.ante", *["fold.bonus"] * (own.name in BONUS_ODDS)])]
         if hand.pair_plus and own.name in PAIR_PLUS_ODDS:
@@ -45,7 +47,7 @@ def parts_of(hand: Hand, dealer: Strength | None) -> list[Part]:
     if hand.pair_plus:
         parts.append(_pair_plus(hand.pair_plus, own, outdone))
     if hand.ante and dealer:
-        parts.append(_regular(hand.ante, own, dealer))
+        parts.append(_regular(hand.ante, own, dealer, tie))
         if odds := BONUS_ODDS.get(own.name):
             conditions = ["bonus.any-dealer"] * outdone
             parts.append(Part("bonus", hand.ante, odds * hand.ante, [f"bonus.{own.name}"], conditions))
@@ -56,8 +58,8 @@ def parts_of(hand: Hand, dealer: Strength | None) -> list[Part]:
     return parts
 
 
-def owed_on_pair_plus(hand: Hand) -> int:
-    return sum(part.amount for part in parts_of(hand, dealer=None))
+def owed(parts: Sequence[Part]) -> int:
+    return sum(part.amount for part in parts)
 
 
 def _pair_plus(stake: int, own: Strength, outdone: bool) -> Part:
@@ -67,7 +69,7 @@ def _pair_plus(stake: int, own: Strength, outdone: bool) -> Part:
     return Part("Pair Plus", stake, amount, [f"pair-plus.{own.name}"], ["pair-plus.any-dealer"] * outdone)
 
 
-def _regular(ante: int, own: Strength, dealer: Strength) -> Part:
+def _regular(ante: int, own: Strength, dealer: Strength, tie: str) -> Part:
     if not qualifies(dealer):
         return Part(
             "ante and Play", ante, 3 * ante, ["ante.unqualified", *["ante.any-hand"] * (own < dealer)]
@@ -76,13 +78,13 @@ def _regular(ante: int, own: Strength, dealer: Strength) -> Part:
         row = _HIGH_CARD_ROWS[own.values[0]] if own.name == "high-card" else own.name
         return Part("ante and Play", ante, 4 * ante, ["ante.win", f"regular.{row}"])
     if own == dealer:
-        return Part("ante and Play", ante, 2 * ante, ["ante.tie"])
+        return Part("ante and Play", ante, _BACK_FOR_A_TIE[tie] * ante, ["rank.cards"])
     return Part("ante and Play", ante, 0, ["ante.lose"])
 
 
 def suspects(parts: Sequence[Part], paid: int) -> list[str]:
     """The glass shows only the sum, so a wrong one tells against each part that could explain it."""
-    excess = paid - sum(part.amount for part in parts)
+    excess = paid - owed(parts)
     if missing := [part for part in parts if part.amount == -excess]:
         return [clause for part in missing for clause in (*part.clauses, *part.conditions)]
     possible = [part for part in parts if part.amount + excess >= 0] or parts
@@ -90,11 +92,11 @@ def suspects(parts: Sequence[Part], paid: int) -> list[str]:
     return [clause for part in at_other_odds for clause in part.clauses]
 
 
-def worked_example(hand: Hand, dealer: Strength) -> tuple[str, int] | None:
+def worked_example(hand: Hand, own: Strength, dealer: Strength) -> tuple[str, int] | None:
     """The clause and the sum, as printed, if this is one of the hands that the rules work through."""
-    own = "folded" if hand.folded else three_card_strength(hand.cards).name
+    held = "folded" if hand.folded else own.name
     return {
         (0, 1, "flush", "straight-flush"): ("example.flush", 1 + 4),
         (1, 0, "pair", None): ("example.three", 3),
         (2, 0, "flush", "pair"): ("example.eight", 8),
-    }.get((hand.ante, hand.pair_plus, own, dealer.name if qualifies(dealer) else None))
+    }.get((hand.ante, hand.pair_plus, held, dealer.name if qualifies(dealer) else None))

@@ -1,136 +1,203 @@
 """Judges the end of a game. Each figure is checked against those before it, so a fault is blamed once."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from segbench import View, shown
-from segbench.cards import COVERED, Strength, three_card_strength
-from segbench.devices.three_card_poker.reader import HANDS
-from segbench.devices.three_card_poker.spec import betting, payouts
-from segbench.devices.three_card_poker.spec.table import LARGEST_BANK, Hand, Round
+from segbench.cards import THREE_CARDS, Strength
+from segbench.devices.three_card_poker.reader import CHIPS, HANDS
+from segbench.devices.three_card_poker.spec import checks, payouts, ranking
+from segbench.devices.three_card_poker.spec.memory import OURS, Round, hold_to_ceiling, way_so_far, way_taken
+from segbench.devices.three_card_poker.spec.payouts import Part, owed
+from segbench.devices.three_card_poker.spec.ranking import strength_of
+from segbench.devices.three_card_poker.spec.shuffle import judge_cards
+from segbench.devices.three_card_poker.spec.table import LARGEST_BANK, Hand, is_face_up
+
+# One hand a deal, since the hands of a deal share a deck and so are not independent.
+_FIRST_HAND = replace(THREE_CARDS, title="The first hand of each deal")
+_TIES = {OURS: "tie", "player": "win", "dealer": "lose"}
+_LOWEST_CAP = 9_999
 
 
-def settle(script: Round, hands: Sequence[Hand], bank: int) -> None:
-    """`bank` is what the stakes have left."""
-    after = script.after
-    dealer = _dealers_hand(script, hands)
-    for view in script.turn.on("paying"):
-        for hand in hands:
-            if hand.number == view["selected"]:
-                observe_name(script, hand, view)
-    for hand in hands:
-        _judge_result(script, hand, dealer)
-        _judge_payout(script, hand, dealer)
-    if len(hands) == len(HANDS):
-        script.credit("game.five-hands")
-    paid = sum(after[f"paid{hand.number}"] or 0 for hand in hands)
-    capped = bank + paid > LARGEST_BANK
-    script.observe(
-        "money.cap" if capped else "money.payout", "bank", min(bank + paid, LARGEST_BANK), after["bank"]
-    )
-    script.observe("display.total-paid", "TOTAL PAID", paid, after["win"])
-    betting.observe_total(script)
-    if after["bank"] and after.screen != "game_over":
-        script.observe_sound("sound.result", "win" if paid >= (after["bet"] or 0) else "lose")
-    else:
-        script.observe("game.over", "the screen", "result" if after["bank"] else "game_over", after.screen)
-        script.observe_sound("sound.result", "game_over")
-    _count_money(script, hands)
-    cards = [card for hand in hands for card in hand.cards]
-    _judge_shuffle(script, [*cards, *after["dealer"]] if dealer else cards)
+class Settlement:
+    def __init__(
+        self, script: Round, views: Sequence[View], hands: Sequence[Hand], dealer: tuple[str, ...]
+    ) -> None:
+        self._script, self._views, self._view = script, views, views[-1]
+        self._hands, self._dealers_cards = hands, dealer if is_face_up(dealer) else ()
+        self._low_ace, self._tie = way_so_far(script, "rank.low-straight"), way_so_far(script, "ante.tie")
+
+    def judge(self, bank: int) -> None:
+        """`bank` is what the stakes have left."""
+        script, hands = self._script, self._hands
+        self._require_cards()
+        judge_cards(script, [card for hand in hands for card in hand.cards], self._dealers_cards)
+        for view in self._views:
+            ranking.observe_name(script, view)
+        self._judge_dealer()
+        self._find_ways()
+        parts = [self._parts(hand, self._low_ace, self._tie) for hand in hands]
+        paid = self._paid(bank, list(map(owed, parts)))
+        for hand, its_parts, amount in zip(hands, parts, paid, strict=True):
+            self._judge_result(hand, owed(its_parts))
+            self._judge_payout(hand, its_parts, amount)
+        if len(hands) == len(HANDS):
+            script.credit("game.five-hands")
+        self._judge_bank(bank + sum(paid))
+        self._judge_ending(sum(paid))
+        self._count(paid)
+
+    def _require_cards(self) -> None:
+        script = self._script
+        for hand in self._hands:
+            script.require_that("deal.hands", is_face_up(hand.cards), f"the cards of hand {hand.number}")
+        if not self._dealers_cards and any(hand.play for hand in self._hands):
+            script.derail("deal.dealer", "the dealer's cards to compare with", shown(self._view["dealer"]))
+        script.observe("deal.covered", "the dealer's cards are turned up:", True, bool(self._dealers_cards))
+
+    def _dealer(self, low_ace: str) -> Strength | None:
+        return strength_of(self._dealers_cards, low_ace) if self._dealers_cards else None
+
+    def _judge_dealer(self) -> None:
+        script, verdict = self._script, self._view["qualifies"]
+        if dealer := self._dealer(OURS):
+            script.observe(
+                "display.names", "the dealer is said to qualify or not:", True, verdict is not None
+            )
+            qualifies = ranking.qualifies(dealer)
+            if verdict is not None:
+                clause = "dealer.qualifies" if qualifies else "dealer.too-low"
+                script.observe(clause, f"{shown(self._dealers_cards)} qualifies:", qualifies, verdict)
+
+    def _find_ways(self) -> None:
+        script, hands = self._script, self._hands
+        if any(map(ranking.is_low_straight, filter(None, [self._dealers_cards, *(h.cards for h in hands)]))):
+            sums = {way: self._sums(way, self._tie) for way in ranking.LOW_ACE_WAYS}
+            self._low_ace = way_taken(script, "rank.low-straight", sums)
+        if any(self._plain_result(hand) == "tie" for hand in hands):
+            sums = {way: self._sums(self._low_ace, way) for way in (*_TIES, "suits")}
+            self._tie = way_taken(script, "ante.tie", sums)
+
+    def _sums(self, low_ace: str, tie: str) -> list[int]:
+        return [owed(self._parts(hand, low_ace, tie)) for hand in self._hands]
+
+    def _plain_result(self, hand: Hand) -> str:
+        return payouts.result_of(hand, strength_of(hand.cards, self._low_ace), self._dealer(self._low_ace))
+
+    def _result_of_a_tie(self, hand: Hand, tie: str) -> str:
+        """The order of the suits is the maker's."""
+        return _TIES.get(tie) or ("win" if self._view[f"result{hand.number}"] == "win" else "lose")
+
+    def _parts(self, hand: Hand, low_ace: str, tie: str) -> list[Part]:
+        own, dealer = strength_of(hand.cards, low_ace), self._dealer(low_ace)
+        return payouts.parts_of(hand, own, dealer, self._result_of_a_tie(hand, tie))
+
+    def _paid(self, bank: int, due: list[int]) -> list[int]:
+        """What each hand got, stakes included. Where the glass does not say, the bank will."""
+        script, hands = self._script, self._hands
+        figures = [self._view[f"paid{hand.number}"] for hand in hands]
+        script.observe("display.pays", "PAYS is shown for each hand:", True, None not in figures)
+        is_net = False
+        if script.after["bank"] == min(bank + sum(due), LARGEST_BANK):
+            on_glass = [
+                (each, hand) for each, hand, seen in zip(due, hands, figures, strict=True) if seen is not None
+            ]
+            ways = {OURS: [each for each, _ in on_glass], "winnings": [_net(*each) for each in on_glass]}
+            is_net = way_taken(script, "display.pays", ways) != OURS
+        paid = [
+            amount if figure is None else figure + is_net * (amount - _net(amount, hand))
+            for amount, hand, figure in zip(due, hands, figures, strict=True)
+        ]
+        script.observe("display.total-paid", "TOTAL PAID", sum(paid), self._view["win"])
+        return paid
+
+    def _judge_result(self, hand: Hand, due: int) -> None:
+        script, seen = self._script, self._view[f"result{hand.number}"]
+        own, dealer = strength_of(hand.cards, self._low_ace), self._dealer(self._low_ace)
+        if (result := self._plain_result(hand)) == "tie":
+            result = self._result_of_a_tie(hand, self._tie)
+        clause = "display.result"
+        if hand.play and dealer and ranking.qualifies(dealer):
+            by_gain = "win" if due > hand.staked else "lose" if due < hand.staked else "tie"
+            if seen == result or seen not in (None, by_gain, "win" if due else "lose"):
+                clause = "rank.cards" if own.name == dealer.name else "rank.combinations"
+        if seen == result:
+            script.credit(clause)
+        else:
+            script.depart(clause, f"{self._described(hand)}: {result}", shown(seen))
+
+    def _judge_payout(self, hand: Hand, parts: Sequence[Part], paid: int) -> None:
+        script, due, dealer = self._script, owed(parts), self._dealer(self._low_ace)
+        if dealer and (
+            example := payouts.worked_example(hand, strength_of(hand.cards, self._low_ace), dealer)
+        ):
+            script.observe(example[0], f"{self._described(hand)} pays", example[1], paid)
+        kind = (
+            "together" if hand.ante and hand.pair_plus else "ante-alone" if hand.ante else "pair-plus-alone"
+        )
+        if paid == due:
+            script.credit([clause for part in parts for clause in (*part.clauses, *part.conditions)])
+            if sum(part.amount > 0 for part in parts) >= (2 if kind == "together" else 1):
+                script.credit(f"game.{kind}")
+            return
+        blamed = payouts.suspects(parts, paid)
+        if kind == "together" and not hand.folded:
+            blamed.append("game.together")
+        sums = " + ".join(f"{part.amount} {part.name}" for part in parts if part.amount)
+        for clause in blamed:
+            script.depart(clause, f"{due}{f' ({sums})' * bool(sums)} for {self._described(hand)}", str(paid))
+
+    def _judge_bank(self, due: int) -> None:
+        script, bank = self._script, self._script.after["bank"]
+        if not due and bank and script.alternative("game.over", "refills"):
+            return
+        is_capped = bank is not None and bank < due and _may_be_a_cap(bank)
+        if bank != due and not is_capped:
+            script.depart("money.payout", f"bank {min(due, LARGEST_BANK)}", f"bank {shown(bank)}")
+            return
+        script.credit("money.payout")
+        hold_to_ceiling(script, "money.payout", "a bank", (bank,), is_allowed=True, least=(0,))
+        if is_capped:
+            script.observe("money.cap", "bank", min(due, LARGEST_BANK), bank)
+            hold_to_ceiling(script, "money.payout", "a bank", (bank + 1,), is_allowed=False, least=(0,))
+
+    def _judge_ending(self, paid: int) -> None:
+        script, after = self._script, self._script.after
+        checks.observe_total(script, self._view)
+        bank = after["bank"] or 0
+        if bank and after.screen != "game_over":
+            script.observe("deal.again", "the screen", "result", after.screen)
+            script.memory.knows_stakes &= after.screen == "result"
+            script.observe_sound("sound.result", "win" if paid >= (self._view["bet"] or 0) else "lose")
+        elif bank >= max(CHIPS) and bank != LARGEST_BANK:
+            script.depart("money.kept", f"play to go on with a bank of {bank}", "the game over")
+        else:
+            script.observe("game.over", "the screen", "result" if bank else "game_over", after.screen)
+            script.observe_sound("sound.result", "game_over")
+
+    def _count(self, paid: Sequence[int]) -> None:
+        """The glass has one sum a hand. With both bets, what Pair Plus is not owed is the ante's."""
+        script, hands, on_pair_plus = self._script, self._hands, 0
+        if not hands or script.is_stacked:
+            return
+        script.count_hand(_FIRST_HAND, strength_of(hands[0].cards).name)
+        for hand, amount in zip(hands, paid, strict=True):
+            alone = owed(payouts.parts_of(hand, strength_of(hand.cards, self._low_ace), dealer=None))
+            on_pair_plus += min(amount, alone) if hand.ante else amount
+        if staked := sum(hand.pair_plus for hand in hands):
+            script.count_money("Pair Plus", staked, on_pair_plus)
+        if staked := sum(hand.ante + hand.play for hand in hands):
+            script.count_money("Ante and Play", staked, sum(paid) - on_pair_plus)
+
+    def _described(self, hand: Hand) -> str:
+        bets = f"ante {hand.ante}, Pair Plus {hand.pair_plus}" + (", folded" if hand.folded else "")
+        return f"hand {hand.number} ({bets}) with {shown(hand.cards)} against {shown(self._view['dealer'])}"
 
 
-def _judge_shuffle(script: Round, cards: Sequence[str]) -> None:
-    script.dealt(cards, sample=cards)
-    if script.is_stacked:
-        script.memory.skip()
-    elif comparison := script.memory.count(cards):
-        script.require_that("deck.shuffled", *comparison)
+def _net(amount: int, hand: Hand) -> int:
+    return max(0, amount - hand.staked)
 
 
-def _count_money(script: Round, hands: Sequence[Hand]) -> None:
-    """The glass has one sum a hand. Of a hand with both bets, what Pair Plus is not owed is the ante's."""
-    after = script.after
-    on_pair_plus = on_ante = 0
-    for hand in hands:
-        paid = after[f"paid{hand.number}"] or 0
-        share = min(paid, payouts.owed_on_pair_plus(hand)) if hand.ante else paid
-        on_pair_plus += share
-        on_ante += paid - share
-    if staked := sum(hand.pair_plus for hand in hands):
-        script.count_money("Pair Plus", staked, on_pair_plus)
-    if staked := sum(hand.ante + after[f"play{hand.number}"] for hand in hands):
-        script.count_money("Ante and Play", staked, on_ante)
-
-
-def observe_name(script: Round, hand: Hand, view: View) -> None:
-    own = three_card_strength(hand.cards)
-    clause = "rank.low-straight" if payouts.is_low_straight(own) else "rank.names"
-    if view["combination"] == own.name.replace("-", "_"):
-        script.credit(clause)
-    else:
-        script.depart(clause, f"{shown(hand.cards)} to be named {own.name}", shown(view["combination"]), view)
-
-
-def _dealers_hand(script: Round, hands: Sequence[Hand]) -> Strength | None:
-    cards = script.after["dealer"]
-    script.require("deal.dealer", "cards for the dealer:", 3, len(cards))
-    if COVERED in cards:
-        if any(hand.ante and not hand.folded for hand in hands):
-            script.derail("deal.dealer", "the dealer's cards to compare with", shown(cards))
-        script.depart("deal.covered", "the dealer's cards turned up", shown(cards))
-        return None
-    dealer = three_card_strength(cards)
-    qualifies = payouts.qualifies(dealer)
-    clause = "dealer.qualifies" if qualifies else "dealer.too-low"
-    script.observe(clause, f"{shown(cards)} qualifies:", qualifies, script.after["qualifies"])
-    return dealer
-
-
-def _judge_result(script: Round, hand: Hand, dealer: Strength | None) -> None:
-    own = three_card_strength(hand.cards)
-    clauses = ["display.result"]
-    if hand.folded:
-        result = "fold"
-    elif not hand.ante:
-        result = "win" if own.name in payouts.PAIR_PLUS_ODDS else "lose"
-    elif dealer is None or not payouts.qualifies(dealer):
-        result = "win"
-    else:
-        result = "win" if own > dealer else "lose" if own < dealer else "tie"
-        deciding = "rank.cards" if own.name == dealer.name else "rank.combinations"
-        clauses = ["ante.tie" if own == dealer else deciding]
-    clauses += _low_straight(hand, dealer)
-    script.observe(clauses, f"{_described(script, hand)}:", result, script.after[f"result{hand.number}"])
-
-
-def _judge_payout(script: Round, hand: Hand, dealer: Strength | None) -> None:
-    parts, paid = payouts.parts_of(hand, dealer), script.after[f"paid{hand.number}"]
-    owed, assumed = sum(part.amount for part in parts), _low_straight(hand, dealer)
-    if dealer and (example := payouts.worked_example(hand, dealer)):
-        script.observe(example[0], f"{_described(script, hand)} pays", example[1], paid)
-    kind = "together" if hand.ante and hand.pair_plus else "ante-alone" if hand.ante else "pair-plus-alone"
-    if paid == owed:
-        script.credit([clause for part in parts for clause in (*part.clauses, *part.conditions)] + assumed)
-        if sum(part.amount > 0 for part in parts) >= (2 if kind == "together" else 1):
-            script.credit(f"game.{kind}")
-        return
-    blamed = payouts.suspects(parts, paid or 0)
-    if assumed or "ante.tie" in blamed:
-        blamed = assumed or ["ante.tie"]
-    elif paid is None or (kind == "together" and not hand.folded):
-        blamed.append(f"game.{kind}")
-    sums = " + ".join(f"{part.amount} {part.name}" for part in parts if part.amount)
-    due = f"{owed} ({sums})" if sums else str(owed)
-    for clause in blamed:
-        script.depart(clause, f"{due} for {_described(script, hand)}", shown(paid))
-
-
-def _low_straight(hand: Hand, dealer: Strength | None) -> list[str]:
-    """The assumption, if the outcome rests on it."""
-    held = [three_card_strength(hand.cards), *([dealer] if dealer and hand.ante else [])]
-    return ["rank.low-straight"] * (not hand.folded and any(map(payouts.is_low_straight, held)))
-
-
-def _described(script: Round, hand: Hand) -> str:
-    bets = f"ante {hand.ante}, Pair Plus {hand.pair_plus}" + (", folded" if hand.folded else "")
-    return f"hand {hand.number} ({bets}) with {shown(hand.cards)} against {shown(script.after['dealer'])}"
+def _may_be_a_cap(bank: int) -> bool:
+    """Such as 99,999 or 250,000."""
+    return bank >= _LOWEST_CAP and any(len(str(each).rstrip("0")) <= 2 for each in (bank, bank + 1))

@@ -1,15 +1,15 @@
 """The table, as the Reader's fields give it."""
 
 from dataclasses import dataclass
+from operator import itemgetter
 
-from segbench import Script, Seat, View
-from segbench.cards.overlap import Overlap
+from segbench import Seat, View
+from segbench.cards import COVERED
 from segbench.devices.three_card_poker.reader import HANDS
-
-Round = Script[Overlap]
 
 CIRCLES = {"ANTE": "ante", "PAIR": "pair_plus"}  # by the first word of their keys
 MAX_ON_A_CIRCLE, OPENING_BANK, LARGEST_BANK = 500, 1000, 999_999
+BETWEEN_GAMES = ("betting", "result", "game_over")
 KEYS = (
     *(f"HAND{hand}" for hand in HANDS),
     *(f"{name}_{way}" for name in ("CHIP", *CIRCLES) for way in ("UP", "DOWN")),
@@ -18,10 +18,12 @@ KEYS = (
 
 STAKES = tuple(f"{circle}{hand}" for hand in HANDS for circle in CIRCLES.values())
 PLAY_BETS = tuple(f"play{hand}" for hand in HANDS)
+CARDS = tuple(f"hand{hand}" for hand in HANDS)
+_stakes_in, _play_bets_in = itemgetter(*STAKES), itemgetter(*PLAY_BETS)
 EMPTY_TABLE: dict[str, object] = {
     **{"screen": "betting", "selected": 1, "dealer": ()},
     **dict.fromkeys((*STAKES, *PLAY_BETS), 0),
-    **{f"hand{hand}": () for hand in HANDS},
+    **dict.fromkeys(CARDS, ()),
 }
 
 
@@ -33,19 +35,38 @@ class Hand:
     pair_plus: int
     folded: bool = False
 
+    @property
+    def play(self) -> int:
+        return 0 if self.folded else self.ante
 
-def staked(view: View) -> int:
-    return sum(view[name] or 0 for name in (*STAKES, *PLAY_BETS))
+    @property
+    def staked(self) -> int:
+        return self.ante + self.play + self.pair_plus
 
 
-def stakes_are_known(view: View) -> bool:
-    """The Reader remembers the hands that are not selected, and may have missed a hurried chip."""
-    return all(view[name] is not None for name in STAKES) and staked(view) == (view["bet"] or 0)
+def is_face_up(cards: tuple[str, ...]) -> bool:
+    return bool(cards) and COVERED not in cards
+
+
+def stakes_in(view: View | Seat) -> tuple[int | None, ...]:
+    """Each hand's ante and Pair Plus in turn. Every key asks this several times, so it is made quick."""
+    stakes: tuple[int | None, ...] = _stakes_in(view.state if isinstance(view, View) else view)
+    return stakes
+
+
+def staked(view: View | Seat) -> int:
+    """On the Ante and Pair Plus circles."""
+    return sum(filter(None, stakes_in(view)))
+
+
+def total_bet(view: View) -> int:
+    return staked(view) + sum(filter(None, _play_bets_in(view.state)))
 
 
 def needed_to_deal(view: View | Seat) -> int:
     """An ante must leave enough for its Play bet."""
-    return sum(2 * (view[f"ante{hand}"] or 0) + (view[f"pair_plus{hand}"] or 0) for hand in HANDS)
+    stakes = stakes_in(view)
+    return sum(filter(None, (*stakes, *stakes[::2])))
 
 
 def can_deal(view: View | Seat) -> bool:
