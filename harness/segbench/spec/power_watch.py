@@ -249,8 +249,11 @@ class PowerWatch(Watch):
     def _is_right(self, goal: _Goal, view: View) -> bool:
         if goal == "restarted":
             shows = self._restart.shows if self._restart else {}
-            return view.screen != "off" and all(view[name] == value for name, value in shows.items())
+            return view.screen != "off" and all(self._shows(view, *each) for each in shows.items())
         return view.glass.all_on if goal == "all lit" else (view.screen == "off") == (goal == "dark")
+
+    def _shows(self, view: View, name: str, value: object) -> bool:
+        return bool(view[name] == (value if name in self.setup.reader.FIELDS else str(value)))
 
     def _wanted(self, goal: _Goal) -> str:
         if goal == "restarted" and self._restart:

@@ -40,6 +40,7 @@ class Seat:
         self.can_stack = controls.can_stack
         self._spec = spec = monitor.spec
         self._watched = ("ready", *spec.state_fields(monitor.setup), *spec.SIGNS)
+        self._watches_text = any(name not in monitor.setup.reader.FIELDS for name in self._watched[1:])
         self._mute, self._on_off = spec.declared_part(MuteKey), spec.declared_part(OnOffKey)
         apart = {RESET, *spec.SWITCHES, *(part.key for part in (self._mute, self._on_off) if part)}
         self.game_keys: Sequence[str] = [key for key in controls.keys if key not in apart]
@@ -68,7 +69,9 @@ class Seat:
     def state(self) -> list[Any]:
         """Compare two of these to learn whether anything has happened."""
         observation = self._assembler.observation
-        return list(map(observation.fields.get, self._watched)) if observation else []
+        if observation is None:
+            return []
+        return list(map(self.__getitem__ if self._watches_text else observation.fields.get, self._watched))
 
     def follows_other(self, reading: str) -> bool:
         """Whether the unit has been seen to follow the other reading."""

@@ -10,7 +10,7 @@ from segbench.spec.pace import LONGEST_ANIMATION
 from segbench.spec.readings import Reading
 from segbench.spec.record import Clause
 from segbench.spec.seat import LONG_LOOK, Seat
-from segbench.spec.stimulus import Cases, Procedure
+from segbench.spec.stimulus import Cases, Procedure, check_needs
 from segbench.spec.switches import AutoOff, MuteKey, OnOffKey, Restart, SegmentTest
 from segbench.spec.watch import Part, Watch
 from segbench.support.errors import InputError, unknown
@@ -80,8 +80,8 @@ class Spec:
 
     def state_fields(self, setup: Setup) -> Sequence[str]:
         fields = setup.reader.FIELDS
-        names = dict.fromkeys(["screen", *(self.STATE or fields)])
-        return [name for name in names if name in fields and name != "ready"]
+        names = dict.fromkeys([*["screen"] * ("screen" in fields), *(self.STATE or fields)])
+        return [name for name in names if name != "ready"]
 
     def all_procedures(self, seat: Seat) -> list[Procedure]:
         """The spec's first comes first, as it may need a unit that has just had its batteries put in."""
@@ -100,17 +100,36 @@ class Spec:
                 raise InputError(f"the spec's {name} must be a list; write [{listed!r}]")
         fields, restart = setup.reader.FIELDS, self.declared_part(Restart)
         screens = [screen for name in self._SCREEN_LISTS for screen in getattr(self, name)]
-        needed = [*self.FIELDS, *self.STATE, *self.SIGNS, *(restart.shows if restart else ())]
+        on_glass = [*self.STATE, *(restart.shows if restart else ())]
+        needed = [*self.FIELDS, *self.SIGNS, *(name for name in on_glass if name not in setup.glass.text)]
         needed += [name for names in self.STATE_ON.values() for name in names] + ["screen"] * bool(screens)
         if missing := [name for name in dict.fromkeys(needed) if name not in fields]:
             raise InputError(f"the spec needs a Reader with the fields {', '.join(missing)}")
-        for screen in screens:
-            parse_value(fields["screen"], screen)
+        for name in self._SCREEN_LISTS:
+            for screen in getattr(self, name):
+                try:
+                    parse_value(fields["screen"], screen)
+                except InputError as error:
+                    raise InputError(f"in the spec's {name}: {error}") from None
+        for clause in self.CLAUSES:
+            check_needs(clause.id, clause.needs)
+        for reading in self.READINGS:
+            check_needs(reading.id, reading.needs)
         self._check_parts(keys)
         for part in self.declared_parts():
             part.check(self, setup)
         if not isinstance(self.STIMULUS, Sequence) or not all(isinstance(x, Cases) for x in self.STIMULUS):
             raise InputError("the spec's STIMULUS must be a list of Situation, Sweep and Search")
+        self._check_none_is_astray()
+
+    def _check_none_is_astray(self) -> None:
+        """As under STIMULI or PART, where it would be ignored."""
+        for name, value in vars(type(self)).items():
+            for each in value if isinstance(value, list | tuple) else ():
+                for kind, home in ((Cases, "STIMULUS"), (Part, "PARTS")):
+                    if isinstance(each, kind) and each not in getattr(self, home):
+                        what = type(each).__name__
+                        raise InputError(f"the spec's {name} has a {what} that is not in its {home}")
 
     def _check_parts(self, keys: Collection[str]) -> None:
         if not isinstance(self.PARTS, Sequence):

@@ -1,16 +1,23 @@
 """The play that a spec asks for: set procedures, and the ranges from which more is generated."""
 
+import inspect
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any
+from typing import Any, get_args
 
 from segbench.observe.fields import shown
-from segbench.support.errors import InputError
+from segbench.support.errors import InputError, unknown
 from segbench.target import Capability
 
 MAX_VALUES = 1_000_000  # of one range
+
+
+def check_needs(whose: str, needs: str | None) -> None:
+    """Or else no target would have it, and the play or the clause would be left out unseen."""
+    if needs not in (None, *get_args(Capability)):
+        raise InputError(f"in what {whose} needs: {unknown('capability', str(needs), get_args(Capability))}")
 
 
 @dataclass(frozen=True)
@@ -25,6 +32,7 @@ class Procedure:
     def __post_init__(self) -> None:
         if isinstance(self.aims, str):
             raise TypeError(f"the aims of a Procedure must be a list, such as [{self.aims!r}]")
+        check_needs(repr(self.name), self.needs)
 
 
 class Cases:
@@ -40,6 +48,11 @@ class Cases:
         needs: Capability | None = None,
         **ranges: Iterable[Any],
     ) -> None:
+        check_needs(repr(name), needs)
+        try:
+            inspect.signature(play).bind("seat", **ranges)
+        except TypeError as error:
+            raise TypeError(f"the function of {name!r} must take the seat and each range: {error}") from None
         self.name, self.needs, self._play = name, needs, play
         self.ranges: Mapping[str, Sequence[Any]] = {
             key: _listed(f"{key} of {name!r}", values) for key, values in ranges.items()

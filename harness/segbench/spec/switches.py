@@ -56,6 +56,9 @@ class OnOffKey(Part):
     def unobservable(self, setup: Setup) -> Iterable[str | None]:
         return () if setup.has_keys else self.clauses()
 
+    def check(self, spec: "Spec", setup: Setup) -> None:
+        _check_state(self, spec, setup)
+
     def play(self, seat: "Seat") -> None:
         seat.wake()
         seat.look()
@@ -100,6 +103,7 @@ class AutoOff(Part):
     def check(self, spec: "Spec", setup: Setup) -> None:
         if (self.wakes or self.stays_off or self.resumes) and not spec.declared_part(OnOffKey):
             raise InputError("in the spec's AutoOff: `wakes`, `stays_off` and `resumes` need an OnOffKey")
+        _check_state(self, spec, setup)
 
     def play(self, seat: "Seat") -> None:
         seat.wake()
@@ -160,3 +164,9 @@ class SegmentTest(Part):
             seat.look()
             seat.tap(RESET)
         seat.look(SLOWEST_RESPONSE)
+
+
+def _check_state(part: OnOffKey | AutoOff, spec: "Spec", setup: Setup) -> None:
+    if part.resumes and not spec.state_fields(setup):
+        name = type(part).__name__
+        raise InputError(f"in the spec's {name}: `resumes` needs the fields that must come back, in STATE")

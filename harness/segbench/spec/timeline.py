@@ -84,7 +84,7 @@ class TimedWatch(Watch):
     def _described(self, view: View | None) -> str:
         if view is None or view.glass.blank:
             return "a blank glass"
-        fields = view.state or dict(view.glass.text)
+        fields = view.state if "screen" in view.state else {**view.glass.text, **view.state}
         if 0 < len(view.lit) <= _MAX_LAMPS_NAMED:
             fields = {**fields, "lit": view.lit}
         return ", ".join(f"{name} {shown(value)}" for name, value in fields.items()) or "this picture"

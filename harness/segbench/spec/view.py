@@ -52,8 +52,7 @@ class View:
     def state(self) -> dict[str, Any]:
         """The fields that only a key may change."""
         if self._state is None:
-            fields = self._fields
-            self._state = {name: fields[name] for name in self._state_fields}
+            self._state = {name: self[name] for name in self._state_fields}
         return self._state
 
     def __str__(self) -> str:

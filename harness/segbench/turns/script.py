@@ -8,8 +8,10 @@ from segbench.observe.fields import shown
 from segbench.spec.monitor import Monitor
 from segbench.spec.pace import LATEST_FLASH_PHASE, MIN_WATCH, SLOWEST_FLASH_PHASE, SLOWEST_RESPONSE
 from segbench.spec.referee import Candidate, Memory
+from segbench.spec.switches import BATTERIES, RESET
 from segbench.spec.tally import Odds
 from segbench.spec.view import View
+from segbench.support.errors import unknown
 from segbench.turns.clauses import BUSY, NO_JOB, NO_REPEAT, TOGETHER
 from segbench.turns.turn import TWO_KEYS, UNSEEN_KEY, Turn
 
@@ -68,6 +70,9 @@ class Script(Generic[Memory]):
 
         If the round has no more turns, the rules end here.
         """
+        for job in jobs if self._setup.keys else ():
+            if job not in self._setup.keys and job not in (TWO_KEYS, BATTERIES, RESET):
+                raise ValueError(f"in next_key: {unknown('key', str(job), self._setup.keys)}")
         while True:
             self._close_turn()
             if self._attempt.turns_begun == len(self.turns):

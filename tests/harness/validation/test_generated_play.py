@@ -101,6 +101,23 @@ def test_a_slip_in_a_case_is_reported_by_its_line(cli, tmp_path, no_share):
 
 
 @pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("    STIMULUS", "    STIMULI", "that is not in its STIMULUS"),
+        ("matches=range(12)", "matchs=range(12)", "must take the seat and each range"),
+        ("'stacking'", "'stack'", "did you mean stacking?"),
+        ('next_key("ONE",', 'next_key("one",', "unknown key 'one'; did you mean ONE?"),
+        ('next_key("ONE", "TWO")', 'next_key(["ONE", "TWO"])', "in next_key: unknown key"),
+        ('("win",)', '("wn",)', "in the spec's HAND_SCREENS"),
+        ("        *common", '        Clause("a", "b", "c", "stack"),\n        *common', "in what a needs"),
+    ],
+)
+def test_a_slip_that_would_leave_play_out_is_refused(cli, tmp_path, old, new, cause):
+    outcome = cli("validate", save_matches(tmp_path, *DECLARED, ("spec.py", old, new)), "--depth", 0)
+    assert (outcome.status, cause in " ".join(outcome.err.split())) == (2, True), outcome.err
+
+
+@pytest.mark.parametrize(
     ("kind", "ranges", "cause"),
     [
         (Sweep, {"bet": []}, "from 1 to 1,000,000 values for bet"),
@@ -113,4 +130,4 @@ def test_a_slip_in_a_case_is_reported_by_its_line(cli, tmp_path, no_share):
 )
 def test_bad_ranges_are_refused(kind, ranges, cause):
     with pytest.raises(InputError, match=cause):
-        kind("bets", print, **ranges)
+        kind("bets", lambda seat, **case: None, **ranges)

@@ -89,22 +89,43 @@ def test_a_situation_meets_every_disturbance(tmp_path):
     assert (record.outcome, covered.played) == ("pass", covered.total)
 
 
-def test_the_switches_are_played_too(tmp_path):
+def with_switches(tmp_path, *edits):
     parts = """        AutoOff("power.auto-off", 15, wakes="wakes", stays_off="stays", resumes="resumes"),
         OnOffKey("ONOFF", off="off", on="on", resumes="resumes"),
-        Restart({}, batteries="batteries"),
+        Restart({"left": 0}, batteries="batteries"),
     )
+    STATE = ["left"]
     CLAUSES += tuple(Clause(name, "", "") for name in "wakes stays resumes off on batteries".split())
 """
-    folder = save_timer(
+    return save_timer(
         tmp_path,
         importing("OnOffKey, Restart"),
         ("spec.py", AUTO_OFF, parts),
         ("board.toml", "0b0011 }\n\n[keys]\n", '0b0100 }\n\n[keys]\nONOFF = { pin = "PS2" }\n'),
         ("timer.asm", "    if not A0\n", "    if not A2\n        MOV [idle + 1],15\n    elif not A0\n"),
+        *edits,
     )
-    record = validated(folder)
-    assert {result.verdict for result in record.clauses} == {"pass"}
+
+
+def test_the_switches_are_played_too(tmp_path):
+    assert {result.verdict for result in validated(with_switches(tmp_path)).clauses} == {"pass"}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "clause"),
+    [
+        ("        HALT ", "        MOV [left],3\nHALT ", "resumes"),
+        ("MOV [left],0", "MOV [left],1", "batteries"),
+    ],
+)
+def test_the_switches_judge_text_fields_with_no_reader(tmp_path, old, new, clause):
+    record = validated(with_switches(tmp_path, ("timer.asm", old, new)), stop_at=clause)
+    assert clause in given("fail", record)
+
+
+def test_resuming_needs_a_state_to_compare(tmp_path):
+    with pytest.raises(InputError, match="`resumes` needs the fields that must come back"):
+        validated(with_switches(tmp_path, ("spec.py", '    STATE = ["left"]\n', "")))
 
 
 @pytest.mark.parametrize(("seconds", "outcome"), [(3600, "pass"), (3500, "fail")])
