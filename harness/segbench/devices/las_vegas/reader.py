@@ -5,12 +5,8 @@ from functools import lru_cache
 from operator import itemgetter
 from typing import Any, ClassVar
 
-from segbench.cards.deck import EMPTY
-from segbench.cards.field import Cards
-from segbench.cards.screen_parts import Unreadable, card_row, number, only_lit
-from segbench.observe.fields import Choice, Flag, Kind, Number
-from segbench.observe.lcd.glass import Screen
-from segbench.observe.reader import Reader
+from segbench import Cards, Choice, Flag, Kind, Number, Reader, Screen
+from segbench.cards import EMPTY, Unreadable, card_row, number, only_lit
 
 PLAYERS, DEALER = ("p1", "p2"), "dealer"
 SEATS = (*PLAYERS, DEALER)

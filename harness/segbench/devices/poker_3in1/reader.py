@@ -3,11 +3,8 @@
 from collections.abc import Mapping
 from typing import ClassVar
 
-from segbench.cards.field import Cards
-from segbench.cards.screen_parts import Unreadable, card_row, number, only_lit
-from segbench.observe.fields import Choice, Flag, Kind, Names, Number
-from segbench.observe.lcd.glass import Screen
-from segbench.observe.reader import Reader
+from segbench import Cards, Choice, Flag, Kind, Names, Number, Reader, Screen
+from segbench.cards import Unreadable, card_row, number, only_lit
 
 WAITING = ("menu", "bet", "deal", "turn")
 BUSY = ("off", "dealing", "computer", "showdown", "counting", "result", "game_over", "unreadable")

@@ -3,12 +3,8 @@
 from collections.abc import Mapping
 from typing import ClassVar
 
-from segbench.cards.deck import EMPTY
-from segbench.cards.field import Cards
-from segbench.cards.screen_parts import Unreadable, card_row, number, only_lit
-from segbench.observe.fields import Choice, Flag, Kind, Number
-from segbench.observe.lcd.glass import Screen
-from segbench.observe.reader import Reader
+from segbench import Cards, Choice, Flag, Kind, Number, Reader, Screen
+from segbench.cards import EMPTY, Unreadable, card_row, number, only_lit
 
 HANDS = (1, 2, 3, 4, 5)
 CHIPS = (1, 5, 25, 100)

@@ -4,19 +4,20 @@ from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
 from segbench import RESET, Procedure, Seat, Setup, TurnSpec
-from segbench.devices.las_vegas.reader import LasVegasReader
-from segbench.devices.las_vegas.spec.blackjack_sweeps import BLACKJACK_SWEEPS
-from segbench.devices.las_vegas.spec.clauses import CLAUSES, READINGS
-from segbench.devices.las_vegas.spec.key_sweeps import KEY_SWEEPS
-from segbench.devices.las_vegas.spec.lobby import Lobby
-from segbench.devices.las_vegas.spec.memory import Memory, Round
-from segbench.devices.las_vegas.spec.play import play_a_hand
-from segbench.devices.las_vegas.spec.players import Players
-from segbench.devices.las_vegas.spec.poker_sweeps import POKER_SWEEPS
-from segbench.devices.las_vegas.spec.procedures import Procedures
-from segbench.devices.las_vegas.spec.rare_hands import RARE_HANDS, play_rare_hand
-from segbench.devices.las_vegas.spec.situations import SITUATIONS
-from segbench.devices.las_vegas.spec.watches import FullDeck, HeldDisc, SameWay
+
+from ..reader import LasVegasReader
+from .blackjack_sweeps import BLACKJACK_SWEEPS
+from .clauses import CLAUSES, READINGS
+from .key_sweeps import KEY_SWEEPS
+from .lobby import Lobby
+from .memory import Memory, Round
+from .play import play_a_hand
+from .players import Players
+from .poker_sweeps import POKER_SWEEPS
+from .procedures import Procedures
+from .rare_hands import RARE_HANDS, play_rare_hand
+from .situations import SITUATIONS
+from .watches import FullDeck, HeldDisc, SameWay
 
 _RARE = frozenset(clause.id for clause in CLAUSES if clause.needs)
 

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from segbench import Clauses
-from segbench.devices.las_vegas.reader import DEALER, PLAYERS
-from segbench.devices.las_vegas.spec.keypads import Keypads
-from segbench.devices.las_vegas.spec.reel import card_count
-from segbench.devices.las_vegas.spec.table import LasVegasTable
+
+from ..reader import DEALER, PLAYERS
+from .keypads import Keypads
+from .reel import card_count
+from .table import LasVegasTable
 
 MAX_BET = 99
 MANY_RAISES = 5  # more than a house with a limit allows

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 
 from segbench import Clauses, shown
 from segbench.cards import COVERED, blackjack_opening, hard_total, has_ace, is_natural, total
-from segbench.devices.las_vegas.reader import DEALER, PLACES, PLAYERS
-from segbench.devices.las_vegas.spec.cards import ANY_FACE
-from segbench.devices.las_vegas.spec.clauses import DEALER_HITS_SOFT_17, NATURAL_PAYS_3_TO_2
-from segbench.devices.las_vegas.spec.keypads import DOUBLE, HIT, NO_JOB, STAND, Keypads
-from segbench.devices.las_vegas.spec.table import FACE_AT, LasVegasTable
-from segbench.devices.las_vegas.spec.tallies import FIRST_TWO_CARDS
+
+from ..reader import DEALER, PLACES, PLAYERS
+from .cards import ANY_FACE
+from .clauses import DEALER_HITS_SOFT_17, NATURAL_PAYS_3_TO_2
+from .keypads import DOUBLE, HIT, NO_JOB, STAND, Keypads
+from .table import FACE_AT, LasVegasTable
+from .tallies import FIRST_TWO_CARDS
 
 MAX_BET, DOUBLING_TOTALS = 999, (9, 10, 11)
 

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from segbench import Search, Seat, Sweep
 from segbench.cards import RANKS, ranks_totalling
-from segbench.devices.las_vegas.reader import PLAYERS, SEATS
-from segbench.devices.las_vegas.spec.players import WALLET_EDGES, Players
-from segbench.devices.las_vegas.spec.stacked import blackjack
+
+from ..reader import PLAYERS, SEATS
+from .players import WALLET_EDGES, Players
+from .stacked import blackjack
 
 _Total = tuple[int, bool]  # and whether an ace counts 11 in it
 _TOTALS = [*((total, False) for total in range(4, 22)), *((total, True) for total in range(12, 22))]

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from segbench import Turn
 from segbench.cards import COVERED, EMPTY
-from segbench.devices.las_vegas.reader import SEATS
-from segbench.devices.las_vegas.spec.memory import Round
+
+from ..reader import SEATS
+from .memory import Round
 
 ANY_FACE = "??"
 

@@ -3,7 +3,8 @@
 from typing import Final
 
 from segbench import Clause, Reading, common_clauses
-from segbench.devices.las_vegas.spec.alternatives import ALTERNATIVES
+
+from .alternatives import ALTERNATIVES
 
 # After an id, A marks an assumption of ours and S a hand too rare to wait for without stacking.
 _SECTIONS = {

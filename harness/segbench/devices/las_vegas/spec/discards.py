@@ -1,10 +1,11 @@
 """The draw, in five-card draw."""
 
 from segbench.cards import COVERED, EMPTY
-from segbench.devices.las_vegas.reader import DEALER
-from segbench.devices.las_vegas.spec.keypads import NO_JOB, Keypads
-from segbench.devices.las_vegas.spec.reel import card_count
-from segbench.devices.las_vegas.spec.table import LasVegasTable
+
+from ..reader import DEALER
+from .keypads import NO_JOB, Keypads
+from .reel import card_count
+from .table import LasVegasTable
 
 HAND, MAX_DISCARDS = 5, 3
 _JOBS = (*"12345", "CLEAR", "ENTER", "DROP")

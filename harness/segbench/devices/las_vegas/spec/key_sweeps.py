@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from itertools import permutations, product
 
 from segbench import Seat, Sweep
-from segbench.devices.las_vegas.reader import GAMES, PLAYERS
-from segbench.devices.las_vegas.spec.keypads import DIGITS, KEYS
-from segbench.devices.las_vegas.spec.players import AMPLE, POKER, WALLET_EDGES, Players
+
+from ..reader import GAMES, PLAYERS
+from .keypads import DIGITS, KEYS
+from .players import AMPLE, POKER, WALLET_EDGES, Players
 
 _SEATINGS = (PLAYERS, ("p1",), ("p2",))
 _DISCARDS = ["".join(keys) for count in range(4) for keys in permutations("12345", count)]

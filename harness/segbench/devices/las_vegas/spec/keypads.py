@@ -4,10 +4,11 @@ from collections.abc import Collection
 
 from segbench import Clauses, shown
 from segbench.cards import strength
-from segbench.devices.las_vegas.reader import PLAYERS
-from segbench.devices.las_vegas.spec.reel import Reel
-from segbench.devices.las_vegas.spec.table import LasVegasTable
-from segbench.devices.las_vegas.spec.tallies import FIRST_LOOK
+
+from ..reader import PLAYERS
+from .reel import Reel
+from .table import LasVegasTable
+from .tallies import FIRST_LOOK
 
 DIGITS = tuple("0123456789")
 KEYS = (*DIGITS, "CLEAR", "ENTER", "DROP", "VIEW")

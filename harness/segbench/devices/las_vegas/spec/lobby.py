@@ -3,9 +3,10 @@
 from dataclasses import replace
 
 from segbench import Clauses
-from segbench.devices.las_vegas.reader import PLAYERS, SEATS
-from segbench.devices.las_vegas.spec.blackjack import Blackjack
-from segbench.devices.las_vegas.spec.keypads import (
+
+from ..reader import PLAYERS, SEATS
+from .blackjack import Blackjack
+from .keypads import (
     DEALERS_CHOICE,
     DIGITS,
     GAME_OF_KEY,
@@ -13,10 +14,10 @@ from segbench.devices.las_vegas.spec.keypads import (
     SAME_GAME,
     Keypads,
 )
-from segbench.devices.las_vegas.spec.memory import Memory, Round
-from segbench.devices.las_vegas.spec.poker import Poker
-from segbench.devices.las_vegas.spec.table import BARE, MAX_IN_A_WALLET, MAX_IN_FOUR_DIGITS, LasVegasTable
-from segbench.devices.las_vegas.spec.tallies import TITLES
+from .memory import Memory, Round
+from .poker import Poker
+from .table import BARE, MAX_IN_A_WALLET, MAX_IN_FOUR_DIGITS, LasVegasTable
+from .tallies import TITLES
 
 _NO_CARDS = dict.fromkeys(SEATS, ())
 

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import Self
 
 from segbench import Script
-from segbench.devices.las_vegas.reader import PLAYERS
+
+from ..reader import PLAYERS
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,10 @@
 from dataclasses import dataclass, replace
 
 from segbench.cards import hard_total, total
-from segbench.devices.las_vegas.reader import PLAYERS
-from segbench.devices.las_vegas.spec.keypads import DIGITS, KEYS
-from segbench.devices.las_vegas.spec.players import AMPLE, POKER, Players
+
+from ..reader import PLAYERS
+from .keypads import DIGITS, KEYS
+from .players import AMPLE, POKER, Players
 
 _WALLETS = (0, 0, 1, 2, 7, 30, 100, 150, 500, 1000, 2500, 9999, 99_900, 99_999)
 

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from segbench import Seat, Stuck
 from segbench.cards import DECK
-from segbench.devices.las_vegas.reader import PLAYERS
-from segbench.devices.las_vegas.spec.blackjack import MAX_BET
-from segbench.devices.las_vegas.spec.keypads import DEALERS_CHOICE, DOUBLE, GAME_OF_KEY, HIT, SAME_GAME, STAND
+
+from ..reader import PLAYERS
+from .blackjack import MAX_BET
+from .keypads import DEALERS_CHOICE, DOUBLE, GAME_OF_KEY, HIT, SAME_GAME, STAND
 
 AMPLE, ENOUGH = 5000, 1000  # a wallet to sit down with, and one that is good for another hand
 IN_A_HAND = ("betting", "hitting", "discarding")

@@ -4,13 +4,14 @@ from contextlib import suppress
 from dataclasses import replace
 
 from segbench.cards import strength, two_card_kind
-from segbench.devices.las_vegas.reader import DEALER
-from segbench.devices.las_vegas.spec.betting import BettingRound
-from segbench.devices.las_vegas.spec.discards import HAND, Discards
-from segbench.devices.las_vegas.spec.keypads import Keypads, Walkover
-from segbench.devices.las_vegas.spec.showdown import Showdown
-from segbench.devices.las_vegas.spec.table import LasVegasTable
-from segbench.devices.las_vegas.spec.tallies import FIRST_UP_CARDS
+
+from ..reader import DEALER
+from .betting import BettingRound
+from .discards import HAND, Discards
+from .keypads import Keypads, Walkover
+from .showdown import Showdown
+from .table import LasVegasTable
+from .tallies import FIRST_UP_CARDS
 
 DOWN, UP = True, False
 STREETS = {

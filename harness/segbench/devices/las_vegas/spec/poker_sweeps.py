@@ -7,11 +7,12 @@ from random import Random
 
 from segbench import Search, Seat, Sweep
 from segbench.cards import DECK, FIVE_CARD_SHAPES, RANKS, SUITS, VALUE, dealt_as
-from segbench.devices.las_vegas.reader import DEALER, PLAYERS, SEATS
-from segbench.devices.las_vegas.spec import rivals
-from segbench.devices.las_vegas.spec.players import AMPLE, ENOUGH, POKER, STUDS, WALLET_EDGES, Players
-from segbench.devices.las_vegas.spec.rivals import KINDS, TIE_BREAKS, Hand, junk, padded, rival_of
-from segbench.devices.las_vegas.spec.stacked import deal_poker, showdown
+
+from ..reader import DEALER, PLAYERS, SEATS
+from . import rivals
+from .players import AMPLE, ENOUGH, POKER, STUDS, WALLET_EDGES, Players
+from .rivals import KINDS, TIE_BREAKS, Hand, junk, padded, rival_of
+from .stacked import deal_poker, showdown
 
 _BY_VALUE = (*RANKS[1:], RANKS[0])
 # Seven cards that hold more than one hand. A figure is a rank, counted from any, and a letter a suit.

@@ -3,10 +3,11 @@
 from itertools import cycle
 
 from segbench import Procedure
-from segbench.devices.las_vegas.reader import GAMES, PLAYERS
-from segbench.devices.las_vegas.spec.keypads import DOUBLE, HIT, KEYS, STAND
-from segbench.devices.las_vegas.spec.players import AMPLE, Players
-from segbench.devices.las_vegas.spec.rare_hands import RARE_HANDS, play_rare_hand
+
+from ..reader import GAMES, PLAYERS
+from .keypads import DOUBLE, HIT, KEYS, STAND
+from .players import AMPLE, Players
+from .rare_hands import RARE_HANDS, play_rare_hand
 
 _RAISES, _MOST_RAISES = 6, 260
 _RARE = ("rank", "equal", "showdown", "blackjack", "double", "hole", "stud", "deck.as-drawn")

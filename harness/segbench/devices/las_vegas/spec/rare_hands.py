@@ -5,11 +5,12 @@ from functools import partial
 from itertools import pairwise
 
 from segbench import Seat
-from segbench.devices.las_vegas.spec import poker_sweeps
-from segbench.devices.las_vegas.spec.players import Players
-from segbench.devices.las_vegas.spec.rivals import KINDS, TIE_BREAKS
-from segbench.devices.las_vegas.spec.stacked import blackjack
-from segbench.devices.las_vegas.spec.table import MAX_IN_A_WALLET
+
+from . import poker_sweeps
+from .players import Players
+from .rivals import KINDS, TIE_BREAKS
+from .stacked import blackjack
+from .table import MAX_IN_A_WALLET
 
 _STEPS = {(kind, step): (kind, step, value) for kind, step, value in TIE_BREAKS if value <= 9}
 

@@ -5,7 +5,8 @@ from itertools import pairwise
 
 from segbench import Turn, View
 from segbench.cards import COVERED, EMPTY
-from segbench.devices.las_vegas.reader import SEATS
+
+from ..reader import SEATS
 
 
 def has_result(view: View) -> bool:

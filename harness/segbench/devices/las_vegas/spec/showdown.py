@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from segbench.cards import Strength, strength
-from segbench.devices.las_vegas.reader import DEALER, PLAYERS, SEATS
-from segbench.devices.las_vegas.spec.cards import ANY_FACE
-from segbench.devices.las_vegas.spec.clauses import ONE_WINNER_TAKES_TIE
-from segbench.devices.las_vegas.spec.table import FACE_AT, MAX_IN_A_WALLET, LasVegasTable
-from segbench.devices.las_vegas.spec.watches import Way
+
+from ..reader import DEALER, PLAYERS, SEATS
+from .cards import ANY_FACE
+from .clauses import ONE_WINNER_TAKES_TIE
+from .table import FACE_AT, MAX_IN_A_WALLET, LasVegasTable
+from .watches import Way
 
 _MANUALS_NAMES = {"pair": "one-pair", "two-pairs": "two-pair"}
 _LOW_RUN = (5, 4, 3, 2, 1)

@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 from segbench import Seat, Situation, Stuck
 from segbench.cards import hard_total
-from segbench.devices.las_vegas.spec.blackjack import DOUBLING_TOTALS
-from segbench.devices.las_vegas.spec.players import AMPLE, Players
+
+from .blackjack import DOUBLING_TOTALS
+from .players import AMPLE, Players
 
 _MAX_DEALS = 100
 _Reach = Callable[[Players], object]  # plays on from the deal, and says whether it got there

@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 
 from segbench import Seat, pace
 from segbench.cards import DECK, SUITS, all_different, hard_total
-from segbench.devices.las_vegas.reader import PLAYERS, SEATS
-from segbench.devices.las_vegas.spec.blackjack import DOUBLING_TOTALS
-from segbench.devices.las_vegas.spec.players import Players
+
+from ..reader import PLAYERS, SEATS
+from .blackjack import DOUBLING_TOTALS
+from .players import Players
 
 _MOVES = {"H": "hit", "S": "stand", "D": "double"}
 _SPARE = 9  # for a unit that draws more than was foreseen, so that no card comes twice

@@ -8,11 +8,12 @@ from typing import Any
 
 from segbench import Clauses, View, shown
 from segbench.cards import COVERED, EMPTY
-from segbench.devices.las_vegas.reader import DEALER, PLAYERS, SEATS
-from segbench.devices.las_vegas.spec.cards import ANY_FACE, Card, Rows
-from segbench.devices.las_vegas.spec.memory import Round
-from segbench.devices.las_vegas.spec.reel import Reel
-from segbench.devices.las_vegas.spec.watches import Way
+
+from ..reader import DEALER, PLAYERS, SEATS
+from .cards import ANY_FACE, Card, Rows
+from .memory import Round
+from .reel import Reel
+from .watches import Way
 
 MAX_IN_A_WALLET, MAX_IN_FOUR_DIGITS = 99_999, 9_999
 

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from segbench import Monitor, Press, View, Watch, pace
 from segbench.cards import COVERED, EMPTY, Overlap
-from segbench.devices.las_vegas.reader import SEATS
+
+from ..reader import SEATS
 
 _REPEATS_TO_JUDGE, _REPEATS_OF_ONE_KIND = 120, 40
 _ANY_HAND = "any"

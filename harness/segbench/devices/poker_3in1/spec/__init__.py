@@ -4,27 +4,28 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import ClassVar
 
 from segbench import MuteKey, OnOffKey, Procedure, Restart, Script, Seat, Setup, TurnSpec, View
-from segbench.devices.poker_3in1.spec import terms
-from segbench.devices.poker_3in1.spec.card_sweeps import CARD_SWEEPS
-from segbench.devices.poker_3in1.spec.caribbean import follow_caribbean
-from segbench.devices.poker_3in1.spec.clauses import CLAUSES, READINGS
-from segbench.devices.poker_3in1.spec.count import CountWatch
-from segbench.devices.poker_3in1.spec.event_sweeps import EVENT_SWEEPS
-from segbench.devices.poker_3in1.spec.gambler import Gambler
-from segbench.devices.poker_3in1.spec.holdem import follow_holdem
-from segbench.devices.poker_3in1.spec.let_it_ride import follow_let_it_ride
-from segbench.devices.poker_3in1.spec.light import LINE, LightWatch
-from segbench.devices.poker_3in1.spec.menu import follow_menu
-from segbench.devices.poker_3in1.spec.money_sweeps import MONEY_SWEEPS
-from segbench.devices.poker_3in1.spec.procedures import game_procedures
-from segbench.devices.poker_3in1.spec.searches import SEARCHES
-from segbench.devices.poker_3in1.spec.situations import SITUATIONS
-from segbench.devices.poker_3in1.spec.speaker import SpeakerWatch
-from segbench.devices.poker_3in1.spec.stacked_procedures import stacked_procedures
-from segbench.devices.poker_3in1.spec.steering import play_towards
-from segbench.devices.poker_3in1.spec.switches import switch_procedures
-from segbench.devices.poker_3in1.spec.table import Memory, Poker3in1Table
-from segbench.devices.poker_3in1.spec.terms import CARIBBEAN, GAMES, HOLDEM, LET_IT_RIDE, House
+
+from . import terms
+from .card_sweeps import CARD_SWEEPS
+from .caribbean import follow_caribbean
+from .clauses import CLAUSES, READINGS
+from .count import CountWatch
+from .event_sweeps import EVENT_SWEEPS
+from .gambler import Gambler
+from .holdem import follow_holdem
+from .let_it_ride import follow_let_it_ride
+from .light import LINE, LightWatch
+from .menu import follow_menu
+from .money_sweeps import MONEY_SWEEPS
+from .procedures import game_procedures
+from .searches import SEARCHES
+from .situations import SITUATIONS
+from .speaker import SpeakerWatch
+from .stacked_procedures import stacked_procedures
+from .steering import play_towards
+from .switches import switch_procedures
+from .table import Memory, Poker3in1Table
+from .terms import CARIBBEAN, GAMES, HOLDEM, LET_IT_RIDE, House
 
 _MOVE_THAT_DOES_NOT_SHOW = {HOLDEM.name: terms.CHECK, LET_IT_RIDE.name: terms.RIDE}
 _RULES = {HOLDEM: follow_holdem, CARIBBEAN: follow_caribbean, LET_IT_RIDE: follow_let_it_ride}

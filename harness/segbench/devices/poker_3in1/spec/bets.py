@@ -2,9 +2,9 @@
 
 from typing import NoReturn
 
-from segbench.devices.poker_3in1.spec.ranking import shown_hand
-from segbench.devices.poker_3in1.spec.table import Memory, Poker3in1Table
-from segbench.devices.poker_3in1.spec.terms import BET, DEAL, DEALER, GAME_KEYS, LEGEND_CLAUSES, PLAYER
+from .ranking import shown_hand
+from .table import Memory, Poker3in1Table
+from .terms import BET, DEAL, DEALER, GAME_KEYS, LEGEND_CLAUSES, PLAYER
 
 
 def ante_and_deal(table: Poker3in1Table) -> None:

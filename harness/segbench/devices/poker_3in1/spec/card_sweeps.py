@@ -5,10 +5,11 @@ from itertools import combinations, combinations_with_replacement, pairwise, per
 
 from segbench import Seat, Sweep
 from segbench.cards import FIVE_CARD_SHAPES, RANKS, SUITS, dealt_as
-from segbench.devices.poker_3in1.spec import duels, hands
-from segbench.devices.poker_3in1.spec.hands import BY_VALUE, GROUPS, KINDS, POOR_QUALIFIERS, SHAPES
-from segbench.devices.poker_3in1.spec.stacked import CHECKED_DOWN, Hand, play
-from segbench.devices.poker_3in1.spec.terms import CARIBBEAN, DEALER, HOLDEM, LET_IT_RIDE, PLAYER
+
+from . import duels, hands
+from .hands import BY_VALUE, GROUPS, KINDS, POOR_QUALIFIERS, SHAPES
+from .stacked import CHECKED_DOWN, Hand, play
+from .terms import CARIBBEAN, DEALER, HOLDEM, LET_IT_RIDE, PLAYER
 
 CHOICES = ("ll", "pl", "lp", "pp")
 _SIDES = (PLAYER, DEALER)

@@ -3,12 +3,13 @@
 from dataclasses import replace
 
 from segbench.cards import ACE, FIVE_CARDS, KING, Strength, strength
-from segbench.devices.poker_3in1.spec.bets import ante_and_deal, follow_short_bet
-from segbench.devices.poker_3in1.spec.clauses import NO_QUALIFY_PAYS_150
-from segbench.devices.poker_3in1.spec.ranking import shown_hand
-from segbench.devices.poker_3in1.spec.settlement import paid_out, settle
-from segbench.devices.poker_3in1.spec.table import Poker3in1Table, faces
-from segbench.devices.poker_3in1.spec.terms import ANTE, CALL, CALL_BET, DEALER, FOLD, PLAYER, TIE
+
+from .bets import ante_and_deal, follow_short_bet
+from .clauses import NO_QUALIFY_PAYS_150
+from .ranking import shown_hand
+from .settlement import paid_out, settle
+from .table import Poker3in1Table, faces
+from .terms import ANTE, CALL, CALL_BET, DEALER, FOLD, PLAYER, TIE
 
 ODDS = {
     "high-card": 1,

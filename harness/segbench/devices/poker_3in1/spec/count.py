@@ -3,7 +3,8 @@
 import math
 
 from segbench import Press, View, Watch, pace
-from segbench.devices.poker_3in1.spec.terms import LOWEST_CAP, TAKE, TIE
+
+from .terms import LOWEST_CAP, TAKE, TIE
 
 
 class CountWatch(Watch):

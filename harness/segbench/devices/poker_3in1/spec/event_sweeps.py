@@ -6,10 +6,11 @@ from functools import partial
 from itertools import product
 
 from segbench import Seat, Sweep, pace
-from segbench.devices.poker_3in1.spec.gambler import A_MOMENT, Gambler
-from segbench.devices.poker_3in1.spec.situations import UNSTACKED
-from segbench.devices.poker_3in1.spec.stacked import ENDINGS, Hand, begin, endings_of, play
-from segbench.devices.poker_3in1.spec.terms import (
+
+from .gambler import A_MOMENT, Gambler
+from .situations import UNSTACKED
+from .stacked import ENDINGS, Hand, begin, endings_of, play
+from .terms import (
     BET,
     CARIBBEAN,
     DEAL,

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from segbench import Seat, Stuck, pace
-from segbench.devices.poker_3in1.spec.terms import (
+
+from .terms import (
     ANTE,
     BET,
     CALL,

@@ -7,11 +7,12 @@ from typing import NoReturn
 
 from segbench import View, shown
 from segbench.cards import TWO_CARDS, two_card_kind
-from segbench.devices.poker_3in1.spec.bets import follow_short_bet
-from segbench.devices.poker_3in1.spec.ranking import shown_hand
-from segbench.devices.poker_3in1.spec.settlement import settle
-from segbench.devices.poker_3in1.spec.table import Poker3in1Table, faces
-from segbench.devices.poker_3in1.spec.terms import ANTE, CALL, CHECK, DEAL, DEALER, FOLD, PLAYER, RAISE, TIE
+
+from .bets import follow_short_bet
+from .ranking import shown_hand
+from .settlement import settle
+from .table import Poker3in1Table, faces
+from .terms import ANTE, CALL, CHECK, DEAL, DEALER, FOLD, PLAYER, RAISE, TIE
 
 BOARD_BY_ROUND = (0, 3, 4, 5)
 _HOLE_CARDS = replace(TWO_CARDS, title="Texas Hold'em: the player's two cards")

@@ -3,11 +3,12 @@
 from dataclasses import replace
 
 from segbench.cards import THREE_CARDS, three_card_strength
-from segbench.devices.poker_3in1.spec.bets import ante_and_deal
-from segbench.devices.poker_3in1.spec.ranking import shown_hand
-from segbench.devices.poker_3in1.spec.settlement import paid_out, settle
-from segbench.devices.poker_3in1.spec.table import Poker3in1Table, faces
-from segbench.devices.poker_3in1.spec.terms import ANTE, DEALER, PLAYER, PULL, RIDE
+
+from .bets import ante_and_deal
+from .ranking import shown_hand
+from .settlement import paid_out, settle
+from .table import Poker3in1Table, faces
+from .terms import ANTE, DEALER, PLAYER, PULL, RIDE
 
 LOWEST_PAIR = 10
 ODDS = {

@@ -3,7 +3,8 @@
 import math
 
 from segbench import Watch, pace
-from segbench.devices.poker_3in1.spec.terms import LIGHT
+
+from .terms import LIGHT
 
 LINE = "light"
 _LEAD_ON_THE_GLASS = 0.2  # a unit going to sleep may put out its light first

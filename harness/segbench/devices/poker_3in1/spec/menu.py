@@ -1,9 +1,10 @@
 """The main menu."""
 
 from segbench import Script, pace
-from segbench.devices.poker_3in1.spec.settlement import require_prompt
-from segbench.devices.poker_3in1.spec.table import Memory
-from segbench.devices.poker_3in1.spec.terms import GAMES, MENU, NEW_GAME, START, House
+
+from .settlement import require_prompt
+from .table import Memory
+from .terms import GAMES, MENU, NEW_GAME, START, House
 
 _LONGEST_BEEP = 0.3
 

@@ -3,10 +3,11 @@
 from itertools import product
 
 from segbench import Seat, Sweep, pace
-from segbench.devices.poker_3in1.spec import hands
-from segbench.devices.poker_3in1.spec.gambler import Gambler
-from segbench.devices.poker_3in1.spec.stacked import ENDINGS, Hand, at_bank, begin, play
-from segbench.devices.poker_3in1.spec.terms import (
+
+from . import hands
+from .gambler import Gambler
+from .stacked import ENDINGS, Hand, at_bank, begin, play
+from .terms import (
     ANTE,
     CARIBBEAN,
     DEALER,

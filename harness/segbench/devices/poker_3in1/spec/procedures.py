@@ -4,9 +4,10 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from segbench import Procedure, pace
-from segbench.devices.poker_3in1.spec.gambler import Gambler, Style
-from segbench.devices.poker_3in1.spec.holdem import BOARD_BY_ROUND
-from segbench.devices.poker_3in1.spec.terms import (
+
+from .gambler import Gambler, Style
+from .holdem import BOARD_BY_ROUND
+from .terms import (
     ANTE,
     BET,
     CALL,

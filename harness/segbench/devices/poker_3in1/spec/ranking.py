@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from segbench.cards import ACE, Strength, strength
-from segbench.devices.poker_3in1.spec.table import Poker3in1Table, faces
+
+from .table import Poker3in1Table, faces
 
 _WHEEL_WITH_A_HIGH_ACE = ACE, 5, 4, 3, 2
 

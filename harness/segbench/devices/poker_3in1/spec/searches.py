@@ -2,8 +2,9 @@
 
 from segbench import Search, Seat
 from segbench.cards import DECK, all_different
-from segbench.devices.poker_3in1.spec.card_sweeps import CHOICES
-from segbench.devices.poker_3in1.spec.money_sweeps import (
+
+from .card_sweeps import CHOICES
+from .money_sweeps import (
     CALLED,
     CARRY_BANKS,
     FOLDED,
@@ -11,8 +12,8 @@ from segbench.devices.poker_3in1.spec.money_sweeps import (
     ROUND_BANKS,
     SHORT_BANKS,
 )
-from segbench.devices.poker_3in1.spec.stacked import Hand, play
-from segbench.devices.poker_3in1.spec.terms import CARIBBEAN, DEALER, HOLDEM, LET_IT_RIDE, PLAYER, Game
+from .stacked import Hand, play
+from .terms import CARIBBEAN, DEALER, HOLDEM, LET_IT_RIDE, PLAYER, Game
 
 _BANKS = sorted({*SHORT_BANKS, *range(300, 3000, 150), *ROUND_BANKS, *CARRY_BANKS, *FULL_BANKS})
 _WORDS = (*CALLED * 8, *FOLDED)  # so that most hands come to a showdown

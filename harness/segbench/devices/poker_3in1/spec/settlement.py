@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from segbench import Script, View
-from segbench.devices.poker_3in1.spec.table import Memory, Poker3in1Table
-from segbench.devices.poker_3in1.spec.terms import (
+
+from .table import Memory, Poker3in1Table
+from .terms import (
     ANTE,
     DEALER,
     LEGEND_CLAUSES,

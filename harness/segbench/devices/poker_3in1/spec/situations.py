@@ -4,9 +4,10 @@ from collections.abc import Callable
 from functools import partial
 
 from segbench import Seat, Situation
-from segbench.devices.poker_3in1.spec.gambler import Gambler
-from segbench.devices.poker_3in1.spec.stacked import ENDINGS, Hand, begin
-from segbench.devices.poker_3in1.spec.terms import (
+
+from .gambler import Gambler
+from .stacked import ENDINGS, Hand, begin
+from .terms import (
     BET,
     CARIBBEAN,
     DEALER,

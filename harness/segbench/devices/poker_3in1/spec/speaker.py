@@ -3,7 +3,8 @@
 import math
 
 from segbench import Press, Sound, View, Watch
-from segbench.devices.poker_3in1.spec.terms import SOUND, START
+
+from .terms import SOUND, START
 
 
 class SpeakerWatch(Watch):

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from segbench import Seat
-from segbench.devices.poker_3in1.spec.gambler import Gambler
-from segbench.devices.poker_3in1.spec.terms import (
+
+from .gambler import Gambler
+from .terms import (
     CALL,
     CARIBBEAN,
     CHECK,

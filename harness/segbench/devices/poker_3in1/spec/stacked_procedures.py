@@ -4,12 +4,13 @@ from collections.abc import Callable
 from functools import partial
 
 from segbench import Procedure, Seat
-from segbench.devices.poker_3in1.spec import card_sweeps, duels, money_sweeps
-from segbench.devices.poker_3in1.spec.gambler import Gambler
-from segbench.devices.poker_3in1.spec.hands import KINDS, SHAPES
-from segbench.devices.poker_3in1.spec.stacked import ENDINGS, begin, play
-from segbench.devices.poker_3in1.spec.switches import let_it_sleep
-from segbench.devices.poker_3in1.spec.terms import BET, DEALER, PLAYER, SLEEP, House
+
+from . import card_sweeps, duels, money_sweeps
+from .gambler import Gambler
+from .hands import KINDS, SHAPES
+from .stacked import ENDINGS, begin, play
+from .switches import let_it_sleep
+from .terms import BET, DEALER, PLAYER, SLEEP, House
 
 _ONE_OF_EACH_KIND = ("A K Q J 9", *(SHAPES[kind][len(SHAPES[kind]) // 2] for kind in KINDS[1:]))
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from segbench.devices.poker_3in1.spec.clauses import NO_QUALIFY_PAYS_150
-from segbench.devices.poker_3in1.spec.gambler import Gambler
-from segbench.devices.poker_3in1.spec.speaker import SpeakerWatch
-from segbench.devices.poker_3in1.spec.terms import (
+from .clauses import NO_QUALIFY_PAYS_150
+from .gambler import Gambler
+from .speaker import SpeakerWatch
+from .terms import (
     CARIBBEAN,
     DEAL,
     FOLD,

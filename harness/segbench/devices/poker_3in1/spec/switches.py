@@ -4,8 +4,9 @@ from collections.abc import Callable
 from functools import partial
 
 from segbench import Procedure, Seat
-from segbench.devices.poker_3in1.spec.gambler import A_MOMENT, Gambler
-from segbench.devices.poker_3in1.spec.terms import (
+
+from .gambler import A_MOMENT, Gambler
+from .terms import (
     CARIBBEAN,
     DEAL,
     GAME_KEYS,

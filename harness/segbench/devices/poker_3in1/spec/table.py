@@ -6,8 +6,9 @@ from itertools import dropwhile
 
 from segbench import Clauses, Script, View
 from segbench.cards import COVERED, EMPTY
-from segbench.devices.poker_3in1.reader import ROWS
-from segbench.devices.poker_3in1.spec.terms import HOLDEM, LEGEND_CLAUSES, NEW_GAME, Game, House
+
+from ..reader import ROWS
+from .terms import HOLDEM, LEGEND_CLAUSES, NEW_GAME, Game, House
 
 
 @dataclass

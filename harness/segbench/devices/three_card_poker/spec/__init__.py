@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from functools import partial
 
 from segbench import Procedure, Seat, TurnSpec
-from segbench.devices.three_card_poker.spec import betting, game, moves, play, procedures, restart, table
-from segbench.devices.three_card_poker.spec.clauses import CLAUSES
-from segbench.devices.three_card_poker.spec.deal_order import DealOrder
-from segbench.devices.three_card_poker.spec.memory import Memory, Round
-from segbench.devices.three_card_poker.spec.situations import SITUATIONS
-from segbench.devices.three_card_poker.spec.sweeps import SWEEPS
-from segbench.devices.three_card_poker.spec.unattended import Unattended
+
+from . import betting, game, moves, play, procedures, restart, table
+from .clauses import CLAUSES
+from .deal_order import DealOrder
+from .memory import Memory, Round
+from .situations import SITUATIONS
+from .sweeps import SWEEPS
+from .unattended import Unattended
 
 _SCHEDULES = "game deal choice fold pair-plus bonus dealer ante regular rank money display example"
 _BY_KEYS = (

@@ -1,11 +1,11 @@
 """Judges the keys that come between games."""
 
-from segbench.devices.three_card_poker.reader import CHIPS
-from segbench.devices.three_card_poker.spec import checks, table
-from segbench.devices.three_card_poker.spec.checks import observe_after, observe_only, refused, taken
-from segbench.devices.three_card_poker.spec.memory import Round, hold_to_ceiling
-from segbench.devices.three_card_poker.spec.ranking import observe_name
-from segbench.devices.three_card_poker.spec.table import CIRCLES, EMPTY_TABLE, STAKES, unchanged
+from ..reader import CHIPS
+from . import checks, table
+from .checks import observe_after, observe_only, refused, taken
+from .memory import Round, hold_to_ceiling
+from .ranking import observe_name
+from .table import CIRCLES, EMPTY_TABLE, STAKES, unchanged
 
 # Whatever its limits, a unit takes the worked examples' 2 on a circle, and on all ten of them.
 _LEAST_LIMITS = 2, 2 * len(STAKES)

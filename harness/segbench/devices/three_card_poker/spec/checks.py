@@ -1,8 +1,9 @@
 """Checks that several parts of the rules share."""
 
 from segbench import View, shown
-from segbench.devices.three_card_poker.spec import table
-from segbench.devices.three_card_poker.spec.memory import OURS, Round, way_taken
+
+from . import table
+from .memory import OURS, Round, way_taken
 
 
 def taken(script: Round, effect: str) -> None:

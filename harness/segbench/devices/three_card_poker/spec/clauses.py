@@ -1,7 +1,8 @@
 """Every testable statement of the rules, and the assumptions that we add to them. Ids are stable."""
 
 from segbench import Clause, assumed, common_clauses, stated
-from segbench.devices.three_card_poker.spec.payouts import BONUS_ODDS, PAIR_PLUS_ODDS, REGULAR_ROWS
+
+from .payouts import BONUS_ODDS, PAIR_PLUS_ODDS, REGULAR_ROWS
 
 _GAME, _BETTING, _ANTE, _TERMS = "Overview", "Placing bets", "The Ante game", "Terms"
 _PAIR_PLUS, _BONUS = "Pair Plus Payout Schedule", "Ante Bonus Payout Schedule"

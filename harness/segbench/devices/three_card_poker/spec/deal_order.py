@@ -5,8 +5,9 @@ from itertools import product
 from typing import NamedTuple
 
 from segbench import Monitor, View, Watch
-from segbench.devices.three_card_poker.reader import HANDS
-from segbench.devices.three_card_poker.spec.table import is_face_up
+
+from ..reader import HANDS
+from .table import is_face_up
 
 
 class Order(NamedTuple):

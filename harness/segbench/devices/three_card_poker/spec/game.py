@@ -4,12 +4,13 @@ from dataclasses import replace
 
 from segbench import View, shown
 from segbench.cards import COVERED
-from segbench.devices.three_card_poker.reader import HANDS
-from segbench.devices.three_card_poker.spec import checks, table
-from segbench.devices.three_card_poker.spec.memory import Round
-from segbench.devices.three_card_poker.spec.ranking import observe_name
-from segbench.devices.three_card_poker.spec.settlement import Settlement
-from segbench.devices.three_card_poker.spec.table import CARDS, Hand, is_face_up, unchanged
+
+from ..reader import HANDS
+from . import checks, table
+from .memory import Round
+from .ranking import observe_name
+from .settlement import Settlement
+from .table import CARDS, Hand, is_face_up, unchanged
 
 _OTHER_CHOICE_KEYS = {"DEAL": ("deal_plays", "PLAY"), "CLEAR": ("clear_folds", "FOLD")}
 

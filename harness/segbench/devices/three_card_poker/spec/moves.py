@@ -4,10 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 
 from segbench import Seat, Stuck, pace
 from segbench.cards import DECK
-from segbench.devices.three_card_poker.reader import CHIPS, HANDS
-from segbench.devices.three_card_poker.spec import table
-from segbench.devices.three_card_poker.spec.deal_order import DealOrder
-from segbench.devices.three_card_poker.spec.table import CIRCLES
+
+from ..reader import CHIPS, HANDS
+from . import table
+from .deal_order import DealOrder
+from .table import CIRCLES
 
 Bets = Mapping[int, tuple[int, int]]  # by hand: the ante and Pair Plus
 Folds = Callable[[int], bool]

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from segbench.cards import ACE, KING, QUEEN, Strength
-from segbench.devices.three_card_poker.spec.ranking import qualifies
-from segbench.devices.three_card_poker.spec.table import Hand
+
+from .ranking import qualifies
+from .table import Hand
 
 PAIR_PLUS_ODDS = {"straight-flush": 40, "three-of-a-kind": 30, "straight": 6, "flush": 4, "pair": 1}
 BONUS_ODDS = {"straight-flush": 5, "three-of-a-kind": 4, "straight": 1}

@@ -1,9 +1,10 @@
 """Ways to play without stacking. They press keys and look at the glass, and hold no expected results."""
 
 from segbench import Seat
-from segbench.devices.three_card_poker.reader import HANDS
-from segbench.devices.three_card_poker.spec import moves
-from segbench.devices.three_card_poker.spec.table import KEYS, can_deal
+
+from ..reader import HANDS
+from . import moves
+from .table import KEYS, can_deal
 
 _LOW_BANK = 100
 _MAX_TRIES_TO_BET = 100

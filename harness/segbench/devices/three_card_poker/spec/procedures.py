@@ -1,10 +1,11 @@
 """The least play that brings every clause into use. Generated play does the rest."""
 
 from segbench import Seat
-from segbench.devices.three_card_poker.reader import CHIPS, HANDS
-from segbench.devices.three_card_poker.spec import moves, situations, sweeps
-from segbench.devices.three_card_poker.spec.shapes import Pack
-from segbench.devices.three_card_poker.spec.table import CIRCLES, LARGEST_BANK, MAX_ON_A_CIRCLE
+
+from ..reader import CHIPS, HANDS
+from . import moves, situations, sweeps
+from .shapes import Pack
+from .table import CIRCLES, LARGEST_BANK, MAX_ON_A_CIRCLE
 
 
 def chips_and_circles(seat: Seat) -> None:

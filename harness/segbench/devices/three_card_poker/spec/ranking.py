@@ -4,8 +4,9 @@ from functools import lru_cache
 
 from segbench import View, shown
 from segbench.cards import ACE, QUEEN, Strength, three_card_strength
-from segbench.devices.three_card_poker.spec.memory import OURS, Round, way_taken
-from segbench.devices.three_card_poker.spec.table import is_face_up
+
+from .memory import OURS, Round, way_taken
+from .table import is_face_up
 
 LOW_ACE_WAYS = (OURS, "no_straight", "second", "highest")
 _LOW_STRAIGHT = (3, 2, 1)

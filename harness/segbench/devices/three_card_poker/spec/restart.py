@@ -1,11 +1,12 @@
 """Judges new batteries and RESET, which stand for the rules' malfunction."""
 
 from segbench import BATTERIES, Monitor, Press, View, Watch
-from segbench.devices.three_card_poker.reader import HANDS
-from segbench.devices.three_card_poker.spec import table
-from segbench.devices.three_card_poker.spec.checks import observe_after
-from segbench.devices.three_card_poker.spec.memory import Round
-from segbench.devices.three_card_poker.spec.table import EMPTY_TABLE, LARGEST_BANK, OPENING_BANK
+
+from ..reader import HANDS
+from . import table
+from .checks import observe_after
+from .memory import Round
+from .table import EMPTY_TABLE, LARGEST_BANK, OPENING_BANK
 
 
 def follow_restart(script: Round) -> None:

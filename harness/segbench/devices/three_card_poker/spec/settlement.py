@@ -5,13 +5,14 @@ from dataclasses import replace
 
 from segbench import View, shown
 from segbench.cards import THREE_CARDS, Strength
-from segbench.devices.three_card_poker.reader import CHIPS, HANDS
-from segbench.devices.three_card_poker.spec import checks, payouts, ranking
-from segbench.devices.three_card_poker.spec.memory import OURS, Round, hold_to_ceiling, way_so_far, way_taken
-from segbench.devices.three_card_poker.spec.payouts import Part, owed
-from segbench.devices.three_card_poker.spec.ranking import strength_of
-from segbench.devices.three_card_poker.spec.shuffle import judge_cards
-from segbench.devices.three_card_poker.spec.table import LARGEST_BANK, Hand, is_face_up
+
+from ..reader import CHIPS, HANDS
+from . import checks, payouts, ranking
+from .memory import OURS, Round, hold_to_ceiling, way_so_far, way_taken
+from .payouts import Part, owed
+from .ranking import strength_of
+from .shuffle import judge_cards
+from .table import LARGEST_BANK, Hand, is_face_up
 
 # One hand a deal, since the hands of a deal share a deck and so are not independent.
 _FIRST_HAND = replace(THREE_CARDS, title="The first hand of each deal")

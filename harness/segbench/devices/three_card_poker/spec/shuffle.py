@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from segbench import shown
 from segbench.cards import DECK
-from segbench.devices.three_card_poker.spec.memory import Round
+
+from .memory import Round
 
 # The rival to a fair unit deals on from the last game's deck in this share of its games.
 _SHARE_DEALT_ON = 1 / 8

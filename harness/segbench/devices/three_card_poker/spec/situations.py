@@ -1,10 +1,11 @@
 """Every state in which the unit waits for a key, with its marks."""
 
 from segbench import Seat, Situation, Stuck
-from segbench.devices.three_card_poker.reader import HANDS
-from segbench.devices.three_card_poker.spec import moves
-from segbench.devices.three_card_poker.spec.shapes import Pack
-from segbench.devices.three_card_poker.spec.table import LARGEST_BANK, MAX_ON_A_CIRCLE
+
+from ..reader import HANDS
+from . import moves
+from .shapes import Pack
+from .table import LARGEST_BANK, MAX_ON_A_CIRCLE
 
 _TABLES: dict[str, moves.Bets] = {
     "empty": {},

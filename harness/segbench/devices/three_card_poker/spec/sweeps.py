@@ -5,10 +5,11 @@ from itertools import permutations, product
 
 from segbench import RESET, Search, Seat, Sweep, pace
 from segbench.cards import DECK, RANKS, SUITS, all_different
-from segbench.devices.three_card_poker.reader import CHIPS, HANDS
-from segbench.devices.three_card_poker.spec import moves
-from segbench.devices.three_card_poker.spec.shapes import KINDS, LADDER, Cards, Pack
-from segbench.devices.three_card_poker.spec.table import CIRCLES, KEYS, LARGEST_BANK, MAX_ON_A_CIRCLE, STAKES
+
+from ..reader import CHIPS, HANDS
+from . import moves
+from .shapes import KINDS, LADDER, Cards, Pack
+from .table import CIRCLES, KEYS, LARGEST_BANK, MAX_ON_A_CIRCLE, STAKES
 
 _RUNG = {shape: rung for rung, shape in enumerate(LADDER)}
 _ORDERS = list(permutations(range(3)))

@@ -5,7 +5,8 @@ from operator import itemgetter
 
 from segbench import Seat, View
 from segbench.cards import COVERED
-from segbench.devices.three_card_poker.reader import HANDS
+
+from ..reader import HANDS
 
 CIRCLES = {"ANTE": "ante", "PAIR": "pair_plus"}  # by the first word of their keys
 MAX_ON_A_CIRCLE, OPENING_BANK, LARGEST_BANK = 500, 1000, 999_999

@@ -3,7 +3,8 @@
 import math
 
 from segbench import Monitor, View, Watch, pace, shown
-from segbench.devices.three_card_poker.spec import table
+
+from . import table
 
 
 class Unattended(Watch):
