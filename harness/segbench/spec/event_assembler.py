@@ -6,7 +6,7 @@ Facts are handed on a moment late, so that a press already says whether it was l
 from collections import Counter, deque
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 from segbench.observe.lcd.glass import GlassMap, Screen
 from segbench.observe.reader import Reader
@@ -57,6 +57,10 @@ class Observation(Event):
     screen: Screen
     fields: Mapping[str, Any]
 
+    def __deepcopy__(self, memo: object) -> Self:
+        """It never changes, and a monitor is copied wherever play branches."""
+        return self
+
 
 @dataclass(slots=True)
 class Press(Event):
@@ -78,6 +82,9 @@ class Sound(Event):
     could_be: frozenset[str] | None = None  # None for any effect, as when it may have been misheard
     whole: bool = False
     end: float | None = None
+
+    def __deepcopy__(self, memo: object) -> "Sound":
+        return Sound(self.t, self.could_be, self.whole, self.end)
 
 
 class EventAssembler:
