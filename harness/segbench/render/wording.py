@@ -79,7 +79,8 @@ def stimulus_rows(record: Record) -> list[tuple[str, str, str, str]]:
         left = "; ".join([*each.left, *["…"] * (each.total - each.played > len(each.left) > 0)])
         if each.needs:
             left = f"All, for want of {need_text(each.needs)}"
-        rows.append((each.kind, each.name, f"{each.played:,} of {each.total:,}", left))
+        of_all = "" if each.kind == "search" else f" of {each.total:,}"  # which may have twenty digits
+        rows.append((each.kind, each.name, f"{each.played:,}{of_all}", left))
     return rows
 
 
