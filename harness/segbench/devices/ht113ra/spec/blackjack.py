@@ -14,15 +14,7 @@ from segbench.cards import (
     total,
 )
 
-from .checks import (
-    Round,
-    derail,
-    next_key,
-    require,
-    require_dark,
-    require_no_effect,
-    require_screen,
-)
+from .checks import Round, derail, next_key, require, require_dark, require_no_effect, require_screen
 from .hands import ACE, JACK, RANK
 from .money import Purse
 from .showdown import BlackjackShowdown, StakedHand

@@ -8,9 +8,7 @@ from typing import NamedTuple
 
 from segbench import BATTERIES, RESET, Monitor, Press, Sound, Turn, View, Watch, shown
 
-from .checks import (
-    Account,
-)
+from .checks import Account
 
 SPEECH = frozenset(f"speech_{name}" for name in ("shuffle", "deal", "money_in", "money_drop", "lose", "win"))
 _ANY_TIME = frozenset({"prompt"})  # a unit may remind the player as often as it likes

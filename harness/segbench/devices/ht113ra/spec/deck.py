@@ -4,9 +4,7 @@ from segbench import DealWatch, Monitor, Turn, View, shown
 from segbench.cards import DECK
 
 from ..picture import highlighted_places
-from .checks import (
-    Account,
-)
+from .checks import Account
 from .terms import cards_on, held_on
 
 MIN_CARDS = 10

@@ -4,13 +4,7 @@ from dataclasses import dataclass
 
 from segbench import Odds
 
-from .checks import (
-    Round,
-    derail,
-    require,
-    require_dark,
-    require_screen,
-)
+from .checks import Round, derail, require, require_dark, require_screen
 
 MAX_MONEY = 999_999
 MAX_BET = 100

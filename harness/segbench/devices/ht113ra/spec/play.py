@@ -4,16 +4,7 @@ from segbench import Seat
 from segbench.cards import hard_total, total
 
 from .money import MAX_BET
-from .moves import (
-    best_holds,
-    deal,
-    double_up,
-    finish_round,
-    hand_in_play,
-    hold,
-    set_bet,
-    to_betting,
-)
+from .moves import best_holds, deal, double_up, finish_round, hand_in_play, hold, set_bet, to_betting
 from .side_bets import SIDE_BET_KEYS
 from .terms import BETWEEN_ROUNDS, GAME_KEYS
 

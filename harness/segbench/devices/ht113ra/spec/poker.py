@@ -6,23 +6,8 @@ from segbench import shown
 from segbench.cards import COVERED, EMPTY, FIVE_CARDS, strength
 
 from ..picture import highlighted_places
-from .checks import (
-    Round,
-    derail,
-    next_key,
-    require,
-    require_dark,
-    require_no_effect,
-    require_screen,
-)
-from .hands import (
-    ACE,
-    POKER_RATES,
-    RANK,
-    in_order_of_arrival,
-    poker_class,
-    runs_through_low_ace,
-)
+from .checks import Round, derail, next_key, require, require_dark, require_no_effect, require_screen
+from .hands import ACE, POKER_RATES, RANK, in_order_of_arrival, poker_class, runs_through_low_ace
 from .money import MAX_MONEY, Purse
 from .terms import PLACE_KEYS, cards_on, hand_of, held_on
 

@@ -5,9 +5,7 @@ from dataclasses import dataclass, field
 
 from segbench.cards import is_natural, total
 
-from .checks import (
-    Round,
-)
+from .checks import Round
 from .money import Purse
 
 

@@ -6,10 +6,7 @@ from typing import NamedTuple
 from segbench import pace
 from segbench.cards import POINTS, is_natural, total
 
-from .checks import (
-    Round,
-    require,
-)
+from .checks import Round, require
 from .hands import ACE, RANK
 from .money import Purse
 

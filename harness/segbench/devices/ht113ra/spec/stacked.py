@@ -9,16 +9,7 @@ from segbench.cards import DECK, RANKS, SUITS
 from . import cases
 from .deck import MIN_CARDS
 from .money import MAX_BET, MAX_MONEY
-from .moves import (
-    deal,
-    double_up,
-    finish_round,
-    hold,
-    play_a_hand,
-    play_down_to,
-    set_bet,
-    to_betting,
-)
+from .moves import deal, double_up, finish_round, hold, play_a_hand, play_down_to, set_bet, to_betting
 from .terms import BETWEEN_ROUNDS
 
 _BLACKJACK_KEYS = {"I": "KEY1", "P": "KEY2", "D": "KEY3", "S": "KEY4", "H": "DEAL"}

@@ -6,14 +6,7 @@ from segbench import Clauses
 
 from ..reader import PLAYERS, SEATS
 from .blackjack import Blackjack
-from .keypads import (
-    DEALERS_CHOICE,
-    DIGITS,
-    GAME_OF_KEY,
-    NO_JOB,
-    SAME_GAME,
-    Keypads,
-)
+from .keypads import DEALERS_CHOICE, DIGITS, GAME_OF_KEY, NO_JOB, SAME_GAME, Keypads
 from .memory import Memory, Round
 from .poker import Poker
 from .table import BARE, MAX_IN_A_WALLET, MAX_IN_FOUR_DIGITS, LasVegasTable

@@ -10,20 +10,7 @@ from segbench import Seat, Sweep, pace
 from .gambler import A_MOMENT, Gambler
 from .situations import UNSTACKED
 from .stacked import ENDINGS, Hand, begin, endings_of, play
-from .terms import (
-    BET,
-    CARIBBEAN,
-    DEAL,
-    FOLD,
-    GAMES,
-    HOLDEM,
-    LET_IT_RIDE,
-    MENU,
-    NEW_GAME,
-    RAISE,
-    SOUND,
-    START,
-)
+from .terms import BET, CARIBBEAN, DEAL, FOLD, GAMES, HOLDEM, LET_IT_RIDE, MENU, NEW_GAME, RAISE, SOUND, START
 
 _LONG_ENOUGH_TO_FLASH = pace.LATEST_FLASH_PHASE + A_MOMENT
 

@@ -7,16 +7,7 @@ from segbench import Seat, Sweep, pace
 from . import hands
 from .gambler import Gambler
 from .stacked import ENDINGS, Hand, at_bank, begin, play
-from .terms import (
-    ANTE,
-    CARIBBEAN,
-    DEALER,
-    HOLDEM,
-    LET_IT_RIDE,
-    PLAYER,
-    TAKE,
-    House,
-)
+from .terms import ANTE, CARIBBEAN, DEALER, HOLDEM, LET_IT_RIDE, PLAYER, TAKE, House
 
 _SHOWDOWNS = ("holdem won", "holdem lost", "holdem split")
 _RAISES = [f"{check}{'r' * raises}" for raises in (1, 2, 3) for check in ("", "k")]

@@ -4,14 +4,7 @@ from segbench import Search, Seat
 from segbench.cards import DECK, all_different
 
 from .card_sweeps import CHOICES
-from .money_sweeps import (
-    CALLED,
-    CARRY_BANKS,
-    FOLDED,
-    FULL_BANKS,
-    ROUND_BANKS,
-    SHORT_BANKS,
-)
+from .money_sweeps import CALLED, CARRY_BANKS, FOLDED, FULL_BANKS, ROUND_BANKS, SHORT_BANKS
 from .stacked import Hand, play
 from .terms import CARIBBEAN, DEALER, HOLDEM, LET_IT_RIDE, PLAYER, Game
 

@@ -6,16 +6,7 @@ from typing import NamedTuple
 from segbench import Script, View
 
 from .table import Memory, Poker3in1Table
-from .terms import (
-    ANTE,
-    DEALER,
-    LEGEND_CLAUSES,
-    LOWEST_CAP,
-    PLAYER,
-    TAKE,
-    TIE,
-    Game,
-)
+from .terms import ANTE, DEALER, LEGEND_CLAUSES, LOWEST_CAP, PLAYER, TAKE, TIE, Game
 
 _EFFECTS = {PLAYER: "player_wins", DEALER: "dealer_wins", TIE: "tie"}
 _QUICKEST_STEP, _READABLE_STEP = 0.013, 0.045  # seconds: about one scan of the glass, and three

@@ -7,19 +7,7 @@ from segbench import Seat, Situation
 
 from .gambler import Gambler
 from .stacked import ENDINGS, Hand, begin
-from .terms import (
-    BET,
-    CARIBBEAN,
-    DEALER,
-    GAMES,
-    HOLDEM,
-    LET_IT_RIDE,
-    MENU,
-    NEW_GAME,
-    PLAYER,
-    PULL,
-    RIDE,
-)
+from .terms import BET, CARIBBEAN, DEALER, GAMES, HOLDEM, LET_IT_RIDE, MENU, NEW_GAME, PLAYER, PULL, RIDE
 
 _LATER = {
     "a reraise on the turn": Hand(HOLDEM, line="kk rc rr", dealer=DEALER),

@@ -6,18 +6,7 @@ from typing import NamedTuple
 from segbench import Seat
 
 from .gambler import Gambler
-from .terms import (
-    CALL,
-    CARIBBEAN,
-    CHECK,
-    DEALER,
-    FOLD,
-    HOLDEM,
-    LET_IT_RIDE,
-    PLAYER,
-    RAISE,
-    Game,
-)
+from .terms import CALL, CARIBBEAN, CHECK, DEALER, FOLD, HOLDEM, LET_IT_RIDE, PLAYER, RAISE, Game
 
 _POOR, _RICH, _TOO_RICH = 3000, 20_000, 700_000
 _KEYS = {"k": CHECK, "c": CALL, "r": RAISE, "f": FOLD, "p": RAISE, "l": FOLD}

@@ -6,17 +6,7 @@ from functools import partial
 from segbench import Procedure, Seat
 
 from .gambler import A_MOMENT, Gambler
-from .terms import (
-    CARIBBEAN,
-    DEAL,
-    GAME_KEYS,
-    HOLDEM,
-    LET_IT_RIDE,
-    NEW_GAME,
-    SLEEP,
-    SOUND,
-    START,
-)
+from .terms import CARIBBEAN, DEAL, GAME_KEYS, HOLDEM, LET_IT_RIDE, NEW_GAME, SLEEP, SOUND, START
 
 
 def switch_procedures(gambler: Gambler) -> list[Procedure]:
