@@ -275,3 +275,12 @@ def test_a_unit_that_deals_the_same_cards_every_time_fails():
     five_ranks = "clear deck\n" + "".join(f" MOV [deck + {rank}],0xF\n" for rank in range(5))
     edits = [("../library/deck.asm", "fill deck, 0xF\n", five_ranks)]
     assert "deck.shuffled" in failed_and_noted(edits, [*FIVE_BETS, *["DEAL"] * 16])[0]
+
+
+def test_a_circle_that_stays_marked_with_no_bet_fails():
+    stays = (
+        "betting.asm",
+        "pair_plus\n        if NC\n",
+        "pair_plus\n if NC or [circles + [hand]] & HAS_PAIR_PLUS\n",
+    )
+    assert "bet.stays" in failed_and_noted([stays], ["PAIR_UP", "PAIR_DOWN", "HAND2", "HAND1"])[0]

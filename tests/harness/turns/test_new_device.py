@@ -6,7 +6,7 @@ from segbench.device.device import load_device
 from segbench.dut.session import Session
 from segbench.emulation.target import EmulatorOptions
 from segbench.validation.runner import Limits, validate_unit
-from tests.harness.devices.matches import save_matches
+from tests.docs.devices import save_matches
 from tests.harness.validation.any_key import clauses_passed_under_any_key
 
 LEFT = "if left < 0:"

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from segbench import InputError, Search, Situation, Sweep
-from tests.harness.devices.matches import save_matches
+from tests.docs.devices import save_matches
 
 DECLARED = (
     ("spec.py", "import Clause", "import Search, Situation, Sweep, Clause"),

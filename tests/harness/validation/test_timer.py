@@ -8,8 +8,7 @@ from segbench.emulation.target import EmulatorOptions
 from segbench.spec.record import given
 from segbench.support.errors import InputError
 from segbench.validation.runner import Limits, soak_unit, validate_unit
-from tests.harness.devices.matches import save_matches
-from tests.harness.devices.timer import save_timer
+from tests.docs.devices import save_matches, save_timer
 
 AUTO_OFF = '        AutoOff("power.auto-off", 15),\n    )\n'
 SITUATION = """    STIMULUS = [Situation("running", lambda seat: seat.press("ADD", "ADD", "START"))]\n"""

@@ -87,8 +87,6 @@ class ThreeCardPokerReader(Reader):
             covered = f"{circle}{hand}" in lit
             if selected:
                 stakes[circle] = number(screen, f"{circle}_digits")
-                if bool(stakes[circle]) != covered:
-                    raise Unreadable
             else:
                 stakes[circle] = (self._table.get(f"{circle}{hand}") or None) if covered else 0
         result = only_lit(screen, RESULTS, "{}" + str(hand))
