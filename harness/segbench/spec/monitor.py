@@ -83,7 +83,7 @@ class Monitor:
         screen = observation.fields.get("screen", "")
         view = View(observation, self._state_on.get(screen) or self._state_fields)
         if view.screen == "unreadable":
-            if self.power.is_restarting(view.t):
+            if self.power.is_restarting(view.t) and "?" not in view.picture:
                 view = View()
                 view.t = observation.t
             else:

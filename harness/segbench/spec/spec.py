@@ -1,6 +1,7 @@
 """What a device provides to be validated: its clauses, the parts that judge them, and ways to play it."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import partial
 from typing import ClassVar, TypeVar
 
 from segbench.observe.fields import parse_value
@@ -83,11 +84,21 @@ class Spec:
         names = dict.fromkeys([*["screen"] * ("screen" in fields), *(self.STATE or fields)])
         return [name for name in names if name != "ready"]
 
-    def all_procedures(self, seat: Seat) -> list[Procedure]:
+    def all_procedures(self, seat: Seat, is_short: bool) -> list[Procedure]:
         """The spec's first comes first, as it may need a unit that has just had its batteries put in."""
         own = list(self.procedures(seat))
         parts = [each for part in self.declared_parts() for each in part.procedures(seat)]
+        if is_short and (mute := self.declared_part(MuteKey)):  # or else generated play tries that key
+            aims = list(filter(None, mute.clauses()))
+            parts.append(Procedure("the mute key", aims, partial(self._mute_and_unmute, seat, mute.key)))
         return [*own[:1], *parts, *own[1:]]
+
+    def _mute_and_unmute(self, seat: Seat, key: str) -> None:
+        for _ in range(2):
+            seat.settle()
+            seat.tap(key)
+            seat.look()
+            self.play(seat, frozenset())
 
     def make_watches(self, monitor: Monitor) -> Iterable[Watch]:
         made = (each.watch(monitor) if isinstance(each, Part) else each(monitor) for each in self.PARTS)

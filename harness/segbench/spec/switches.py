@@ -159,6 +159,9 @@ class SegmentTest(Part):
             unit.release(self.key)
             seat.wait_until(lambda: seat.view.glass.all_on, LATEST_RESPONSE)
             seat.look(SLOWEST_RESPONSE)
+            if seat.screen == "off":  # it has failed, and may be dead
+                seat.tap(RESET)
+                break
             for key in (*seat.game_keys, self.key):
                 seat.tap(key)
             seat.look()

@@ -26,6 +26,10 @@ def _as_probed(device: Device, trace: Trace, limits: Limits) -> Record:
     record = _judged(device, trace, limits)
     if any(result.violations for result in record.clauses):
         record = _earned(record, device, trace, limits)
+    if record.outcome == "inconclusive" and not record.inconclusive:
+        inputs = UnseenInputs(device, trace)
+        if inputs.keys and inputs.are_likely:
+            record = with_doubt(record, f"some play could not be judged, since {inputs.reason}")
     if unseen := trace.coverage.why_unseen([TONES, *lines_named(device.lines)]):
         record = replace(record, remarks=[*record.remarks, f"Some clauses were not judged, since {unseen}."])
     return record

@@ -155,9 +155,11 @@ class SpecRun:
 
     def directed(self) -> None:
         """All of them, whichever clauses were chosen: a fault may show only in play that aims elsewhere."""
+        limits = self._limits
+        is_short = bool(limits.clauses and (limits.hands or limits.seconds))
         with user_errors(self._spec):
-            limits, procedures = self._limits, self._spec.all_procedures(self._seat)
-        if limits.clauses and (limits.hands or limits.seconds):  # which may leave no time for the rest
+            procedures = self._spec.all_procedures(self._seat, is_short)
+        if is_short:  # there may be no time for the rest
             procedures.sort(key=lambda each: not self._aims_at_chosen(each))
         for _ in range(2):  # again, if a lamp was not watched for long enough to tell slow from stuck
             for procedure in procedures:

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+from types import UnionType
 
 import pytest
 
@@ -63,4 +64,6 @@ def test_ctrl_c_that_compiled_code_reports_as_its_own_error(cli, monkeypatch):
 
 @pytest.mark.parametrize("name", segbench.__all__)
 def test_every_public_name_can_be_had(name):
-    assert getattr(segbench, name).__name__.rpartition(".")[2] == name
+    value = getattr(segbench, name)
+    is_nameless = isinstance(value, str) if name.isupper() else isinstance(value, UnionType)
+    assert is_nameless or value.__name__.rpartition(".")[2] == name

@@ -151,4 +151,4 @@ def test_a_segment_that_only_real_play_lights_is_found_stuck(judged, bench_file,
     bench = bench_file("[virtual.faults]\nstuck_off = ['s19c5']")
     outcome = judged("bench", "check", "poker-3in1", "--bench", bench)
     [finding] = outcome.clauses["wiring.stuck-segments"]["findings"]
-    assert (outcome.status, finding["seen"]) == (1, "s19c5 (dealer1[0].b) or s20c1 (dealer1[0].f) stuck off")
+    assert (outcome.status, finding["seen"]) == (1, "s19c5 (dealer1[0].b) stuck off")
