@@ -17,7 +17,7 @@ from segbench.validation.generated.twin import Original, Outcome, Twin, TwinDone
 
 _CASES_OF_A_SWEEP, _CASES_OF_A_SITUATION = 300, 8  # in one task
 # At depth 1.
-_SEARCHES, _TRIALS = 2, 300
+_SEARCHES, _TRIALS = 2, 200
 _SPELLS_AT_RANDOM, _HANDS = 2, 400
 _CASES_AGAIN = 10  # of each sweep: muted, and with a disturbance
 

@@ -237,9 +237,17 @@ SWEEPS = (
         "a short bank",
         _short_bank,
         "stacking",
-        bet=(1, 2, 9, 10, 51, 100),
+        bet=(1, 2, 9, 10, 11),
         hand=_SIDE_BETS,
         spare=("none", "1", "under half", "half", "under a bet", "a bet", "under two", "two"),
+    ),
+    Sweep(  # a short bank lowers the bet, so each case takes up to a hundred keys
+        "a short bank at the top bet",
+        _short_bank,
+        "stacking",
+        bet=[MAX_BET],
+        hand=_SIDE_BETS,
+        spare=("under half", "half", "under a bet", "a bet"),
     ),
     Sweep(
         "carries in the bank",
