@@ -268,3 +268,13 @@ class Seat:
                 return
             play_a_hand()
         raise Stuck("it does not draw the cards that were stacked")
+
+
+def drive(seat: Seat, action: Callable[[], object]) -> None:
+    """The fields of an unreadable glass are None. A driver that trips on one is stuck, and not at fault."""
+    try:
+        action()
+    except (TypeError, AttributeError):
+        if seat.screen == "unreadable":
+            raise Stuck("it shows an unreadable screen") from None
+        raise

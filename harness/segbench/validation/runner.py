@@ -13,7 +13,7 @@ from segbench.emulation.target import EmulatorTarget
 from segbench.spec.controls import Controls, RunOver, Stuck
 from segbench.spec.disturbances import disturb_now_and_then
 from segbench.spec.record import Clause, Record
-from segbench.spec.seat import Seat
+from segbench.spec.seat import Seat, drive
 from segbench.spec.spec import is_under
 from segbench.spec.stimulus import Procedure
 from segbench.support.errors import InputError, MissingCapability, NoVerdict
@@ -260,7 +260,7 @@ class SpecRun:
         self._report(doing)
         try:
             with user_errors(self._spec, Stuck, RunOver):
-                action()
+                drive(self._seat, action)
             self._times_stuck = 0
             return True
         except Stuck as stuck:
@@ -271,7 +271,7 @@ class SpecRun:
                 raise RunOver(reason) from None
             try:
                 with user_errors(self._spec, Stuck, RunOver):
-                    self._spec.recover(self._seat)
+                    drive(self._seat, partial(self._spec.recover, self._seat))
             except Stuck as again:
                 _log.info("the spec's driver could not recover: %s", again)
                 self._times_stuck += MAX_TIMES_STUCK_IN_A_ROW // 3

@@ -9,6 +9,7 @@ from segbench.spec.scoreboard import ANY_FAILURE
 from segbench.support.errors import InputError
 from segbench.trace.events import Key, Picture, Stacked
 from segbench.trace.trace_file import read_trace
+from segbench.validation.judging import spec_of
 from segbench.validation.recorded import validate_trace
 from segbench.validation.runner import Limits, clauses_of, soak_unit, validate_unit
 from tests.harness.devices.tampering import redrawn, tampered_unit, verdicts, with_verdict
@@ -157,3 +158,15 @@ def test_memory_does_not_grow_with_hands(ht113ra):
             tracemalloc.stop()
     assert not with_verdict(record, "fail") | with_verdict(record, "noted")
     assert sizes[140] - sizes[40] < 150_000  # room for the round in hand, but not for a hundred
+
+
+def test_a_driver_that_trips_on_an_unreadable_glass_is_stuck(ht113ra, monkeypatch):
+    def count_offers(spec, seat, wanted):
+        seat.look()
+        len(seat["offers"])
+
+    monkeypatch.setattr(type(spec_of(ht113ra)), "play", count_offers)
+    unreadable = dict.fromkeys(ht113ra.reader.FIELDS) | {"screen": "unreadable"}
+    monkeypatch.setattr(ht113ra.reader, "read", lambda reader: unreadable)
+    unit = Session.emulated(ht113ra, EmulatorOptions())
+    assert "cannot be played: it shows an unreadable screen" in soak_unit(unit, Limits(hands=5)).stopped

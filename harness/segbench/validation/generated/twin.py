@@ -14,7 +14,7 @@ from segbench.emulation.target import Checkpoint, EmulatorOptions
 from segbench.spec.controls import Controls, Stuck
 from segbench.spec.monitor import Monitor
 from segbench.spec.pace import SLOWEST_RESPONSE
-from segbench.spec.seat import Seat
+from segbench.spec.seat import Seat, drive
 from segbench.spec.tally import Tally
 from segbench.support.user_code import user_errors
 from segbench.trace.events import End, Event
@@ -105,7 +105,7 @@ class Twin:
         """False if the unit got stuck."""
         try:
             with user_errors(self.spec, Stuck):
-                action()
+                drive(self.seat, action)
         except Stuck:
             self.conclude(doing)
             return False
