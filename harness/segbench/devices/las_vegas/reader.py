@@ -101,7 +101,7 @@ class LasVegasReader(Reader):
         if not arrows:
             in_dark_phase = message in SCREEN_OF_QUESTION and message == self._last["message"]
             return self._last["turn"] if in_dark_phase else None
-        if len(arrows) > 1 and (arrows, message) != (PLAYERS, "ask_wallet"):
+        if len(arrows) > 1 and (arrows != PLAYERS or message not in ("ask_wallet", "ask_ready")):
             raise Unreadable
         return "both" if arrows == PLAYERS else arrows[0]
 

@@ -9,6 +9,7 @@ from ..reader import LasVegasReader
 from .blackjack_sweeps import BLACKJACK_SWEEPS
 from .clauses import CLAUSES, READINGS
 from .key_sweeps import KEY_SWEEPS
+from .legends import Legends
 from .lobby import Lobby
 from .memory import Memory, Round
 from .play import play_a_hand
@@ -36,7 +37,7 @@ class LasVegasSpec(TurnSpec[Memory]):
         "choosing": ("game", "p1_wallet", "p2_wallet"),
         "hitting": [name for name in LasVegasReader.FIELDS if name not in ("screen", "ready", "face")],
     }
-    PARTS = (FullDeck, HeldDisc, SameWay)
+    PARTS = (FullDeck, HeldDisc, Legends, SameWay)
     STIMULUS = (*SITUATIONS, *KEY_SWEEPS, *BLACKJACK_SWEEPS, *POKER_SWEEPS)
 
     def new_memory(self) -> Memory:

@@ -76,6 +76,15 @@ def _alone(seat: Seat, player: str, dealer: str, fate: str) -> None:
     _for_any_bets(seat, _DEALERS_HANDS[dealer], [_FATES[fate]], [player])
 
 
+def _aces(seat: Seat, aces: int, total: int, first: bool) -> None:
+    """The dealer has so many, and then a player, with one card that makes the soft total."""
+    ranks = ["A"] * aces
+    ranks.insert(aces if first else 0, str(total - 10 - aces))
+    hand = " ".join(ranks)
+    for dealer, *hands in ((hand, "K Q", "10 8"), ("10 9", *_in_any_order(seat, hand, "K Q"))):
+        _for_any_bets(seat, dealer, hands)
+
+
 def _long_hand(seat: Seat, whose: str, cards: int, total: _Total) -> None:
     if whose in PLAYERS:
         hands = [_ranks(seat, total, cards), "10 J"]
@@ -149,6 +158,7 @@ BLACKJACK_SWEEPS = (
         cards=range(5, 11),
         total=((19, False), (21, True), (22, False)),
     ),
+    Sweep("many aces", _aces, "stacking", aces=(2, 3, 4), total=(16, 19, 21), first=(True, False)),
     Sweep("wallets in blackjack", _wallet, "stacking", wallet=WALLET_EDGES, bet=(1, 999), winner=PLAYERS),
     Sweep("bets against outcomes", _bet, "stacking", bet=(1, 5, 10, 55, 100, 256, 500, 999), fate=_OUTCOMES),
     Sweep(

@@ -21,6 +21,7 @@ class Card:
     face: str = ANY_FACE
     thrown_away: bool = False
     lingers: bool = False  # on the glass, though thrown away
+    may_be_newer: bool = False  # it may have been replaced unseen
     is_sample: bool = False  # it would have been seen whatever it was
 
 
@@ -63,7 +64,7 @@ class Rows:
         script.dealt([card.face for card in known], [card.face for card in known if card.is_sample])
         stacked = [turn for turn in script.turns if turn.stacked]
         for turn in stacked:
-            dealt = [card.face for card in self.dealt if card.turn is turn]
+            dealt = [ANY_FACE if card.may_be_newer else card.face for card in self.dealt if card.turn is turn]
             is_first_deal = turn is self.dealt[0].turn
             if (
                 len(turn.stacked) > len(dealt) > 0

@@ -156,7 +156,7 @@ class Keypads:
             return
         turn = script.turn
         for player in PLAYERS:
-            if turn.after["turn"] in (player, "both"):
+            if turn.after["turn"] in (player, "both") and turn.after.screen != "choosing":
                 script.observe_flashing("turn.arrow", f"{player}_arrow")
         if dealt := tuple(card.seat for card in table.rows.dealt if card.turn is turn):
             script.observe("cards.order", "cards to", dealt, tuple(table.reel.arrivals()))

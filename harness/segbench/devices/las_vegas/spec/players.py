@@ -112,7 +112,7 @@ class Players:
         seat, wanted = self.seat, list(players or PLAYERS)
         ready = seat.settle() == "choosing" and self.solvent == wanted
         if not ready or any(seat[f"{player}_wallet"] < enough for player in wanted):
-            self.sit_down(*(AMPLE if player in wanted else 0 for player in PLAYERS))
+            self.sit_down(*(max(AMPLE, enough) if player in wanted else 0 for player in PLAYERS))
 
     def start(self, game: str, player: str | None = None) -> None:
         self.seat.begin_hand()

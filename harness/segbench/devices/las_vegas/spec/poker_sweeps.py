@@ -121,6 +121,17 @@ def _shared_pot(seat: Seat, seats: Sequence[str], bets: tuple[int, int]) -> None
     players.go_on(f"${bet} " * times)
 
 
+def _whole_pot(seat: Seat, winner: str, raises: int, other: str) -> None:
+    """The dealer has nothing, and so should leave the players to raise each other."""
+    players = Players(seat)
+    players.be_flush(enough=max(ENOUGH, (raises + 2) * 99))
+    _at_draw(seat, [winner])
+    players.take_steps("$99 " * raises)
+    if other == "drops" and players.stay_in_until(screen="betting", turn=PLAYERS[winner == "p1"]):
+        players.press("DROP")
+    players.finish()
+
+
 def with_wallets(seat: Seat, wallet: int, winner: str) -> None:
     players = Players(seat)
     players.sit_down(wallet, wallet)
@@ -141,7 +152,7 @@ def _hole(seat: Seat, player: str, call: tuple[int, int], end: str) -> None:
             players.try_amounts(asked, [bet] if asked == other else [1] * (players.wallet <= seat["amount"]))
             if not players.is_asked(asked, screen):
                 continue
-        if (asked, end) == (player, "drops") and seat[f"{player}_wallet"] <= 0:
+        if (asked, screen, end) == (player, "betting", "drops") and seat[f"{player}_wallet"] <= 0:
             players.press("DROP")
         else:
             players.stay_in()
@@ -220,6 +231,7 @@ POKER_SWEEPS = (
         seats=TIED,
         bets=((0, 0), (1, 1), (2, 1), (9, 1), (33, 1), (50, 2), (99, 4), (98, 36)),
     ),
+    Sweep("whole pots", _whole_pot, "stacking", winner=PLAYERS, raises=(2, 7, 53), other=("drops", "calls")),
     Sweep("wallets in poker", with_wallets, "stacking", wallet=WALLET_EDGES, winner=PLAYERS),
     Sweep(
         "the hole",
