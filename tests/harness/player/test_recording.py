@@ -134,11 +134,12 @@ def test_a_hand_that_is_only_half_shown_fails_no_clause(name):
     assert person.checked()
 
 
-def test_a_reader_whose_fields_cannot_be_copied_is_still_judged(tmp_path):
+def test_a_spec_whose_watch_cannot_be_copied_is_still_judged(tmp_path):
     folder = shutil.copytree(ROOT / "tests" / "formats" / "v1", tmp_path / "samples") / "tally"
-    with (folder / "reader.py").open("a") as reader:
-        reader.write("\nimport types\nread = TallyReader.read\n")
-        reader.write("TallyReader.read = lambda self: types.MappingProxyType(read(self))\n")
+    with (folder / "spec.py").open("a") as spec:
+        spec.write("\nimport segbench, types\nclass Odd(segbench.Watch):\n")
+        spec.write("    def see(self, view): self.kept = types.MappingProxyType({})\n")
+        spec.write("TallySpec.PARTS = [Odd]\n")
     person = Person(folder)
     person.wait(1)
     for _ in range(3):
