@@ -123,7 +123,9 @@ class BenchFile:
 
     def context(self, device: Device) -> Context:
         panel, folder = device.face.panel, self.source.path.parent
-        return Context(folder, device.keys, device.lines, panel.segs, panel.coms, device.aliases)
+        return Context(
+            folder, device.keys, device.lines, panel.segs, panel.coms, device.aliases, face=device.face
+        )
 
 
 def load_bench(name: str) -> BenchFile:

@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Protocol
 
 from pydantic import Field
 
+from segbench.observe.lcd.face import Face
 from segbench.support.errors import InputError
 from segbench.support.names import known_name
 from segbench.support.settings import Section
@@ -43,6 +44,7 @@ class Context:
     coms: int = 0
     aliases: Mapping[str, str] = field(default_factory=dict)
     clock: Clock = field(default_factory=HostClock)
+    face: Face | None = None  # the device's artwork, by which a camera finds the segments
 
     def own_keys(self, setting: str, typed: Sequence[str]) -> list[str]:
         """The device's own name for each key that a setting lists. "-" stays, for one that is not wired."""

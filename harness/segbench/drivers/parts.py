@@ -86,6 +86,9 @@ class DisplayDriver(Source, ABC):
 
     PART = "display"
 
+    shortest_picture_s: float = 0
+    """A picture that lasts less than this may be missed."""
+
 
 class SoundDriver(Source, ABC):
     """Gives a `Tone` at each change of pitch."""

@@ -82,7 +82,11 @@ def _orders(choice: Choice[Any], context: Context) -> dict[str, Any]:
     typed, address = dict(choice.typed), choice.kind.ADDRESS
     if address and (filled_in := getattr(choice.settings, address)):
         typed[address] = filled_in
-    told = {each.name: getattr(context, each.name) for each in fields(context) if each.name != "clock"}
+    told = {
+        each.name: getattr(context, each.name)
+        for each in fields(context)
+        if each.name not in ("clock", "face")
+    }
     told |= {"folder": context.folder.resolve(), "aliases": dict(context.aliases)}
     return {"name": choice.name, "table": choice.table, "typed": typed, "parts": choice.parts, "told": told}
 

@@ -14,6 +14,7 @@ class Event:
 class Picture(Event):
     lcd: str
     partial: str = ""  # if some COMs were not probed: the picture on the others
+    changing: bool = False  # its unknown segments are not hidden, but change too fast for a camera
 
 
 @dataclass(slots=True)

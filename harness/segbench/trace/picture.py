@@ -1,10 +1,22 @@
-"""Pictures as traces write them: a hex digit for each four segments, in pin order, or `?` if not probed."""
+"""Pictures as traces write them: a hex digit for each four segments, in pin order, or `?` if not probed.
+
+A camera may be unsure of only some of the four. In memory, such a digit is the Braille character whose first
+four dots are the lit segments and whose others are the unknown ones. No file or message has those.
+"""
 
 import re
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 from functools import reduce
 from operator import or_
+
+_DIGITS = {
+    (f"{lit:x}", f"{unknown:x}"): {0: f"{lit:x}", 15: "?"}.get(unknown, chr(0x2800 | unknown << 4 | lit))
+    for lit in range(16)
+    for unknown in range(16)
+    if not lit & unknown
+}
+_LIT, _UNKNOWN = (str.maketrans({digit: pair[side] for pair, digit in _DIGITS.items()}) for side in (0, 1))
 
 
 @dataclass(frozen=True)
@@ -48,12 +60,27 @@ class Panel:
 
 
 def bits(picture: str) -> tuple[int, int]:
-    """The lit segments, and those that were not probed."""
+    """The lit segments, and those that are not known."""
     backwards = picture[::-1] or "0"
-    if "?" not in picture:
+    if is_whole(picture):
         return int(backwards, 16), 0
-    unprobed = "".join("f" if digit == "?" else "0" for digit in backwards)
-    return int(backwards.replace("?", "0"), 16), int(unprobed, 16)
+    return int(backwards.translate(_LIT), 16), int(backwards.translate(_UNKNOWN), 16)
+
+
+def picture_of(lit: int, unknown: int, digits: int) -> str:
+    """The reverse of `bits`."""
+    sure, unsure = (f"{mask:0{digits}x}"[::-1] for mask in (lit & ~unknown, unknown))
+    return "".join(map(_DIGITS.__getitem__, zip(sure, unsure, strict=True))) if unknown else sure
+
+
+def is_whole(picture: str) -> bool:
+    """Whether every segment is known."""
+    return picture.isascii() and "?" not in picture
+
+
+def plain(picture: str) -> str:
+    """As files and people have it: with `?` for a digit of which any segment is unknown."""
+    return picture if picture.isascii() else "".join(each if each.isascii() else "?" for each in picture)
 
 
 def differing(first: str, second: str) -> int:
@@ -77,4 +104,4 @@ def each_segment(mask: int) -> Iterator[int]:
 
 def is_blank(picture: str) -> bool:
     """Whether no segment that was probed is lit."""
-    return not picture.strip("0?")
+    return not picture.strip("0?") if picture.isascii() else not bits(picture)[0]

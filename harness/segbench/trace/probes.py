@@ -67,6 +67,8 @@ class Probed:
     power: bool = False
     only_these_keys: bool = False  # no other was pressed, since the source itself did all the pressing
     timing: Mapping[str, float] = field(default_factory=dict, hash=False)  # by part: how far out times may be
+    shortest_picture: float = 0.0  # one that lasted less may be missing
+    off_glass: int = 0  # the mask of segments that the glass lacks: a camera writes them dark, however driven
 
     @classmethod
     def all_of(cls, keys: Iterable[str], lines: Iterable[str]) -> Self:

@@ -33,15 +33,15 @@ class Face:
             segment = segment_of_id.get(element.get("id", ""))
             if segment is None:
                 if "data-lit" in element.attrib:
-                    _add_style(element, f"opacity:{self._opacity_by_rule(element, lit, unprobed)}")
+                    add_style(element, f"opacity:{self._opacity_by_rule(element, lit, unprobed)}")
                 continue
             is_marked = marked >> segment & 1
             if not lit >> segment & 1:
                 dark = _UNPROBED_OPACITY if unprobed >> segment & 1 else _DARK_OPACITY
-                _add_style(element, f"opacity:{_MARKED_DARK_OPACITY if is_marked else dark}")
+                add_style(element, f"opacity:{_MARKED_DARK_OPACITY if is_marked else dark}")
             if is_marked:
                 for part in element.iter():
-                    _add_style(part, f"fill:{_MARK_COLOUR};color:{_MARK_COLOUR}")
+                    add_style(part, f"fill:{_MARK_COLOUR};color:{_MARK_COLOUR}")
         return root
 
     def for_page(self) -> dict[str, object]:
@@ -54,14 +54,14 @@ class Face:
                 for rule, numbered in (("data-lit", "data-on"), ("data-dark", "data-off")):
                     if rule in element.attrib:
                         element.set(numbered, " ".join(map(str, each_segment(self._listed(element, rule)))))
-        size = [re.match(r"[0-9.]+", root.get(side, "")) for side in ("width", "height")]
-        if "viewBox" not in root.attrib and size[0] and size[1]:  # or it would not scale
-            root.set("viewBox", f"0 0 {size[0][0]} {size[1][0]}")
         opacity = {"dark": _DARK_OPACITY, "unprobed": _UNPROBED_OPACITY, "markedDark": _MARKED_DARK_OPACITY}
         return {"svg": _text(root), "opacity": opacity, "mark": _MARK_COLOUR}
 
     def _artwork(self) -> tuple[ElementTree.Element, Mapping[str, int]]:
         root = read_artwork(self.path) if self.path else _grid(self.panel)
+        size = [re.match(r"[0-9.]+", root.get(side, "")) for side in ("width", "height")]
+        if "viewBox" not in root.attrib and size[0] and size[1]:  # or it would not scale
+            root.set("viewBox", f"0 0 {size[0][0]} {size[1][0]}")
         return root, self.segment_of_id or {self.panel.name(each): each for each in self.panel.segments}
 
     def _listed(self, element: ElementTree.Element, rule: str) -> int:
@@ -90,24 +90,39 @@ class Face:
         self.svg("")
 
     def png(self, picture: str, marked: int = 0, longer_side: int = _LONGER_SIDE) -> bytes:
-        import resvg_py
+        return rendered(self.svg(picture, marked), self.path, longer_side, longer_side)
 
-        try:
-            image = resvg_py.svg_to_bytes(
-                svg_string=_text(self.svg(picture, marked)),
-                width=longer_side,
-                height=longer_side,
-                dpi=96,
-                background="white",
-                skip_system_fonts=True,
-                font_files=_font_files(),
-                font_family=_FONT,
-                serif_family=_FONT,
-                sans_serif_family=_FONT,
-            )
-        except ValueError as error:
-            raise InputError(f"cannot draw this SVG: {error}", self.path) from None
-        return bytes(image)
+    def parts(self) -> tuple[ElementTree.Element, list[tuple[ElementTree.Element, int | None]]]:
+        """The artwork, and each element of it that lights, with its segment if it is just one."""
+        root, segment_of_id = self._artwork()
+        found = ((element, segment_of_id.get(element.get("id", ""))) for element in root.iter())
+        return root, [
+            (each, segment) for each, segment in found if segment is not None or each.get("data-lit")
+        ]
+
+
+def rendered(
+    root: ElementTree.Element, path: Path | None, width: int, height: int, background: str | None = "white"
+) -> bytes:
+    """A PNG, as large as fits in that size."""
+    import resvg_py
+
+    try:
+        image = resvg_py.svg_to_bytes(
+            svg_string=_text(root),
+            width=width,
+            height=height,
+            dpi=96,
+            background=background,
+            skip_system_fonts=True,
+            font_files=_font_files(),
+            font_family=_FONT,
+            serif_family=_FONT,
+            sans_serif_family=_FONT,
+        )
+    except ValueError as error:
+        raise InputError(f"cannot draw this SVG: {error}", path) from None
+    return bytes(image)
 
 
 def _text(root: ElementTree.Element) -> str:
@@ -123,7 +138,7 @@ def _font_files() -> list[str]:
     return [str(folder / name) for name in ("DejaVuSans.ttf", "DejaVuSans-Bold.ttf")]
 
 
-def _add_style(element: ElementTree.Element, style: str) -> None:
+def add_style(element: ElementTree.Element, style: str) -> None:
     element.set("style", f"{element.get('style', '').rstrip('; ')};{style}".lstrip(";"))
 
 
