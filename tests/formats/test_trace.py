@@ -6,6 +6,7 @@ import pytest
 
 from segbench.trace import events
 from segbench.trace.events import End, Key, Line, Picture, Power, Stacked, Supply, Tone
+from segbench.trace.picture import bits
 from segbench.trace.trace_file import read_trace
 
 pytestmark = pytest.mark.usefixtures("v1_copy")
@@ -74,3 +75,11 @@ def test_the_members_that_a_bench_of_parts_adds():
     assert (trace.coverage.stated.key_timing, trace.coverage.stated.sight_timing) == (0.04, 0.02)
     added = [Key(1, "ADD", True, late=True), Key(1.3, "ADD", False), events.Asked(4.5, "DRAW", 2.25, True)]
     assert (trace.events[1:4], trace.text) == (added, Path("trace_of_parts.jsonl").read_text("utf-8"))
+
+
+def test_the_members_that_a_camera_adds():
+    trace = read_trace(Path("trace_of_camera.jsonl"))
+    assert (trace.coverage.stated.shortest_picture, trace.coverage.stated.off_glass) == (0.2, 0xF800)
+    pictures = [(*bits(each.lcd), each.changing) for each in trace.events[1:4]]
+    assert pictures == [(0x1F, 0xF20, False), (0x36, 0x9, True), (0, 0xFFFF, False)]
+    assert trace.text == Path("trace_of_camera.jsonl").read_text("utf-8")

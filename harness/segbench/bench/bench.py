@@ -169,7 +169,9 @@ class Bench:
             if part in self.parts and self.parts[part].driver.timing_s and not self.is_by_hand(part)
         }
         keys, lines = frozenset(self.keys if has_keys else ()), frozenset(self.lines)
-        return Probed(keys, lines, "sound" in self.parts, "power" in self.parts, has_keys, timing)
+        probed = Probed(keys, lines, "sound" in self.parts, "power" in self.parts, has_keys, timing)
+        display = self.parts["display"].driver
+        return replace(probed, shortest_picture=display.shortest_picture_s, off_glass=display.off_glass)
 
     @property
     def origin(self) -> Mapping[str, object]:

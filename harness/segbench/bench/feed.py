@@ -108,7 +108,7 @@ class Feed:
         t = self.since_start(self.time)
         if isinstance(event, Picture):
             last = self._latest.get(Picture)
-            if isinstance(last, Picture) and last.lcd == event.lcd:
+            if isinstance(last, Picture) and (last.lcd, last.changing) == (event.lcd, event.changing):
                 return
             self.pictures += 1
         if isinstance(event, Key):

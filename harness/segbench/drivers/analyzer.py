@@ -13,12 +13,12 @@ from segbench.drivers.parts import DisplayDriver, LinesDriver, Seen, SoundDriver
 from segbench.support.errors import unknown
 from segbench.support.names import find_name
 from segbench.trace.events import Event, Line, Picture, Tone
+from segbench.trace.picture import Panel, union
 from segbench.trace.probes import EXACT_TIMING
 from segbench_fixtures.analyzer.clocks import ByArrival, ByPulses
 from segbench_fixtures.analyzer.glass import LiveGlass
 from segbench_fixtures.analyzer.stream import AnalyzerStream
 from segbench_fixtures.lcd.pins import Pins
-from segbench_fixtures.serial_fixture.pictures import digits_a_seg
 from segbench_fixtures.switches import EdgeFinder
 from segbench_fixtures.tones import ToneDecoder
 
@@ -46,6 +46,8 @@ class Analyzer(DisplayDriver, SoundDriver, LinesDriver):
         self.identity = settings.driver
         self.timing_s = EXACT_TIMING if SYNC in self.channels else settings.timing_s
         self.segs = [int(pin[3:]) for pin in self.channels if re.fullmatch(r"SEG\d+", pin)]
+        panel = Panel(bench.segs, bench.coms)
+        self.unprobed = union(1 << each for each in panel.segments if panel.pins(each)[0] not in self.segs)
         self._finders = {pin: EdgeFinder() for pin in (BUZZER, *bench.lines) if pin in self.channels}
 
     def parts(self) -> Sequence[str]:
@@ -53,12 +55,6 @@ class Analyzer(DisplayDriver, SoundDriver, LinesDriver):
 
     def wired_lines(self) -> Sequence[str]:
         return [line for line in self.bench.lines if line in self.channels]
-
-    @property
-    def dark_picture(self) -> str:
-        """With `?` for each SEG that is not probed."""
-        width = digits_a_seg(self.bench.coms)
-        return "".join("?0"[seg in self.segs] * width for seg in range(self.bench.segs))
 
     def open(self) -> None:
         settings, bench = self.settings, self.bench

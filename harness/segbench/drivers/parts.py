@@ -1,14 +1,13 @@
 """The parts of a bench that work a unit and watch it. The instruments are in `instruments.py`."""
 
 import math
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from segbench.drivers.driver import Context, Driver
 from segbench.trace.events import Event, Line, Picture, Tone
-from segbench.trace.picture import Panel
+from segbench.trace.picture import Panel, is_picture, picture_of, plain
 
 READ_BACK_SECONDS = 0.05  # that a switch may take beyond its `timing_s`, to confirm the change
 _MAX_AHEAD = 1.0  # of the bench's clock
@@ -59,8 +58,9 @@ def trouble_in(seen: object, bench: Context) -> str | None:
         if not (isinstance(t, int | float) and t <= latest):
             return f"gave the time {t!r}, which is not on the bench's clock"
     for event in seen.events:
-        if isinstance(event, Picture) and not re.fullmatch(f"[0-9a-f?]{{{digits}}}", str(event.lcd)):
-            return f"gave the picture {event.lcd!r}, not {digits} lower-case hex digits or ?"
+        if isinstance(event, Picture) and not is_picture(event.lcd, digits):
+            shown = plain(event.lcd) if isinstance(event.lcd, str) else event.lcd
+            return f"gave the picture {shown!r}, not {digits} lower-case hex digits or ?"
         if isinstance(event, Tone) and not (
             isinstance(event.tone, int | float) and 0 <= event.tone < math.inf
         ):
@@ -88,6 +88,18 @@ class DisplayDriver(Source, ABC):
 
     shortest_picture_s: float = 0
     """A picture that lasts less than this may be missed."""
+    unprobed: int = 0
+    """The mask of the segments that it can never see, which are unknown in every picture."""
+    off_glass: int = 0
+    """The mask of the segments that the glass lacks, which it gives as dark however they are driven."""
+
+    def picture(self, t: float, lit: int, unknown: int = 0, changing: bool = False) -> Picture:
+        """A picture from masks of segments, so that single ones can be unknown.
+
+        A segment's bit is 4 * SEG + COM, or 8 * SEG + COM with more than four COMs.
+        """
+        digits = Panel(self.bench.segs, self.bench.coms).digits
+        return Picture(t, picture_of(lit, unknown | self.unprobed, digits), changing=changing)
 
 
 class SoundDriver(Source, ABC):

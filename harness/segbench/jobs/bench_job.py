@@ -10,12 +10,12 @@ from segbench.checks.wiring.check import check_wiring
 from segbench.checks.wiring.clauses import CONTACT
 from segbench.checks.wiring.contact import check_contact
 from segbench.device.device import Device
-from segbench.drivers.analyzer import Analyzer
 from segbench.dut.session import Session
 from segbench.jobs.stages import run_stages
 from segbench.spec.record import STAGES, Record, failing_on_noted, given
 from segbench.support.errors import NoVerdict
 from segbench.support.progress import Progress
+from segbench.trace.picture import each_segment
 from segbench.validation.judging import Judging
 from segbench.validation.limits import Limits
 from segbench.validation.runner import validate_unit
@@ -89,9 +89,17 @@ def _is_wired(wiring: Record, session: Session) -> bool:
 
 def _require_whole_glass(session: Session) -> None:
     """At once, since the wiring check could spend ten minutes on keys whose effect it cannot see."""
-    analyzer, glass = session.bench_target.bench.parts["display"].driver, session.device.glass
-    if isinstance(analyzer, Analyzer) and glass and not glass.is_probed_in(analyzer.dark_picture):
+    display, glass = session.bench_target.bench.parts["display"], session.device.glass
+    if glass is None:
+        return
+    if glass.used & display.driver.unprobed:
+        seen = {
+            glass.panel.pins(each)[0] for each in each_segment(glass.panel.mask & ~display.driver.unprobed)
+        }
         raise NoVerdict(
-            "the spec and the cross-check need every SEG that the glass map uses, and the analyzer probes "
-            f"only {len(analyzer.segs)}; probe the rest, or run your own tests, or give --clause electrical"
+            "the spec and the cross-check need every SEG that the glass map uses, and the "
+            f"{display.choice.name} probes only {len(seen)}; probe the rest, or run your own tests, "
+            "or give --clause electrical"
         )
+    if cause := glass.why_off_glass(display.driver.off_glass):
+        raise NoVerdict(cause)

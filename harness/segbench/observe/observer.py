@@ -13,6 +13,7 @@ from segbench.observe.sound.sound_map import UNCLEAR, UNKNOWN, Heard, SoundMap
 from segbench.support.errors import InputError
 from segbench.support.names import known_name
 from segbench.trace.events import Event, Key, Line, Picture, Power, Tone
+from segbench.trace.picture import plain
 
 _MAX_REMEMBERED = 64
 
@@ -105,7 +106,7 @@ class Observer:
             "sound": tuple(self._sounds),
             "line": tuple(self._lines),
             "sounding": self._sounding,
-            "lcd": self.picture,
+            "lcd": plain(self.picture),
             **self._feed.read(),
         }
 

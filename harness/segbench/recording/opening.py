@@ -44,7 +44,7 @@ def open_recording(path: Path, device: Device) -> Recording:
         raise InputError(found.cause, found.path, found.line)
     trace, began_at_rest = found
     check_trace_of(device, trace)
-    if trace.header.get("target") == "capture":
+    if trace.is_decoded:
         _check_legible(trace, device)
     return Recording(device, trace, began_at_rest)
 

@@ -61,7 +61,7 @@ class Recording:
         if not self._pictures:
             raise InputError("it has no picture, so there is nothing to test", self.path)
         self._lit = next((each.t for each in self._pictures if not is_blank(each.lcd)), trace.duration)
-        if self.source == "capture":
+        if trace.is_decoded:
             self.events = _without_unpowered_keys(self.events, self._lit)
         self.has_keys = any(type(event) is Key for event in self.events)
         self.unseen = UnseenInputs(device, trace)
@@ -169,12 +169,12 @@ class Recording:
         first = self._pictures[0]
         if self.power_up:
             # A probe on the supply reads "on" from the first sample, whenever that is.
-            is_probed = self.source == "capture" and self.coverage.is_probed(POWER)
+            is_probed = self.trace.is_decoded and self.coverage.is_probed(POWER)
             if not is_probed or self.power_up.t > INSTANT:
                 return True
             if began_at_rest is None and first.t > _SCANS_TO_READ * self.scan:
                 return True
-        if not (began_at_rest or (self.source == "capture" and is_blank(first.lcd))):
+        if not (began_at_rest or (self.trace.is_decoded and is_blank(first.lcd))):
             return False
         presses = (each for each in self.events if type(each) is Key and each.down)
         return not any(INSTANT < each.t < self._lit - 2 * self.scan for each in presses)  # or it was woken

@@ -17,6 +17,7 @@ _DIGITS = {
     if not lit & unknown
 }
 _LIT, _UNKNOWN = (str.maketrans({digit: pair[side] for pair, digit in _DIGITS.items()}) for side in (0, 1))
+_EVERY_DIGIT = frozenset(_DIGITS.values())
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,15 @@ def picture_of(lit: int, unknown: int, digits: int) -> str:
     """The reverse of `bits`."""
     sure, unsure = (f"{mask:0{digits}x}"[::-1] for mask in (lit & ~unknown, unknown))
     return "".join(map(_DIGITS.__getitem__, zip(sure, unsure, strict=True))) if unknown else sure
+
+
+def mask_as_text(mask: int, digits: int = 1) -> str:
+    """As files have a set of segments: the picture in which they are lit."""
+    return picture_of(mask, 0, digits)
+
+
+def is_picture(text: object, digits: int) -> bool:
+    return isinstance(text, str) and len(text) == digits and _EVERY_DIGIT.issuperset(text)
 
 
 def is_whole(picture: str) -> bool:

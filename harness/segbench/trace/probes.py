@@ -1,11 +1,13 @@
 """What a source could see besides the glass. Whatever judges or compares a trace goes by this alone."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
 from segbench.trace.events import Event, Key, Line, Power, Supply, Tone
+from segbench.trace.picture import bits, mask_as_text
 
 # The kinds of event that a writer counts. No name here or in `Probed.statement` is one that marks an event,
 # so that filtering a trace by such a word leaves its first and last lines.
@@ -91,8 +93,14 @@ class Probed:
             type(each) in (int, float) and 0 <= each <= MAX_TIMING for each in timing.values()
         ):
             raise ValueError(f'in "probed", "timing_s" must be an object of numbers from 0 to {MAX_TIMING}')
+        shortest, off_glass = member.get("shortest_picture_s", 0.0), member.get("off_glass", "0")
+        if not (type(shortest) in (int, float) and 0 <= shortest <= MAX_TIMING):
+            raise ValueError(f'in "probed", "shortest_picture_s" must be a number from 0 to {MAX_TIMING}')
+        if not (isinstance(off_glass, str) and re.fullmatch("[0-9a-fA-F]{1,1024}", off_glass)):
+            raise ValueError('in "probed", "off_glass" must be up to 1024 hex digits')
         tones, power, only_these_keys = flags
-        return cls(frozenset(names[0]), frozenset(names[1]), tones, power, only_these_keys, timing)
+        keys, lines = map(frozenset, names)
+        return cls(keys, lines, tones, power, only_these_keys, timing, shortest, bits(off_glass)[0])
 
     @property
     def statement(self) -> dict[str, object]:
@@ -103,7 +111,14 @@ class Probed:
             "batteries": self.power,
             "only_these_keys": self.only_these_keys,
             **({"timing_s": dict(self.timing)} if self.timing else {}),
+            **({"shortest_picture_s": self.shortest_picture} if self.shortest_picture else {}),
+            **({"off_glass": mask_as_text(self.off_glass)} if self.off_glass else {}),
         }
+
+    @property
+    def is_filmed(self) -> bool:
+        """Whether the glass was seen as by a camera: pictures may be missing, and segments hidden a while."""
+        return self.shortest_picture > 0
 
     @property
     def key_timing(self) -> float:

@@ -14,7 +14,7 @@ from segbench.support import formats
 from segbench.support.errors import InputError, quoted
 from segbench.support.files import MEGABYTE, explaining, read_text
 from segbench.trace.events import Asked, End, Event, Key, Line, Picture, Power, Stacked, Supply, Tone
-from segbench.trace.picture import Panel
+from segbench.trace.picture import Panel, bits, mask_as_text, picture_of, plain
 from segbench.trace.probes import COUNTED, ProbeCoverage, Probed, count_kinds
 
 MAX_TRACE_BYTES = 256 * MEGABYTE
@@ -31,8 +31,9 @@ _TYPE_NAMES: dict[object, str] = {float: "a number from 0 to 1e12", bool: "true 
 def json_line(event: Event) -> str:
     # Pictures and tones are most of a trace and hold no text to escape, so they skip the encoder.
     if type(event) is Picture:
-        partial = f', "partial": {json.dumps(event.partial)}' if event.partial else ""
-        return f'{{"t": {event.t:.6f}, "lcd": "{event.lcd}"{partial}}}\n'
+        if event.partial or event.changing or not event.lcd.isascii():
+            return f'{{"t": {event.t:.6f}, {json.dumps(picture_members(event))[1:]}\n'
+        return f'{{"t": {event.t:.6f}, "lcd": "{event.lcd}"}}\n'
     if type(event) is Tone:
         noise = ', "noise": true' if event.noise and event.tone else ""
         measured = ', "measured": true' if event.measured else ""
@@ -40,6 +41,17 @@ def json_line(event: Event) -> str:
     written = _FIELDS[type(event)][1 : -1 if type(event) is Key and not event.late else None]
     members = tuple([(field.name, getattr(event, field.name)) for field in written])
     return f'{{"t": {event.t:.6f}, {_json_members(members)}}}\n'
+
+
+def picture_members(picture: Picture) -> dict[str, object]:
+    """As JSON has it. A program that knows only `lcd` takes a digit that is partly unknown as unknown."""
+    members: dict[str, object] = {"lcd": plain(picture.lcd)}
+    if not picture.lcd.isascii():
+        lit, unknown = (mask_as_text(mask, len(picture.lcd)) for mask in bits(picture.lcd))
+        members |= {"partial": lit, "unsure": unknown}
+    elif picture.partial:
+        members["partial"] = picture.partial
+    return members | {"changing": True} if picture.changing else members
 
 
 @lru_cache(maxsize=1024)
@@ -109,6 +121,11 @@ class Trace:
         return name if isinstance(name, str) else None
 
     @property
+    def is_decoded(self) -> bool:
+        """Whether it is of a capture or a film: a source that only watched, from any moment of play."""
+        return self.header.get("target") in ("capture", "camera")
+
+    @property
     def text(self) -> str:
         counts = count_kinds(self.events)
         lines = (_end_line(each, counts) if type(each) is End else json_line(each) for each in self.events)
@@ -156,7 +173,7 @@ def read_trace(path: Path) -> Trace:
             if event and events and event.t < events[-1].t:
                 raise ValueError(f"time goes back from {events[-1].t} to {event.t}")
             if isinstance(event, Picture):
-                width = _check_picture(event, width)
+                width = _check_width(event, width)
             elif isinstance(event, End):
                 counts = _counts(record.get("counts"))
         except ValueError as error:
@@ -199,7 +216,10 @@ def _event(record: dict[str, Any]) -> Event | None:
             found = quoted(value) if field.name in record else "missing"
             raise ValueError(f'"{field.name}" must be {_TYPE_NAMES[field.type]}, but is {found}')
         values.append(value)
-    return None if kind is Event else kind(*values)
+    event = kind(*values)
+    if type(event) is Picture:
+        _complete_picture(event, record.get("unsure"))
+    return None if kind is Event else event
 
 
 def _counts(member: object) -> dict[str, int] | None:
@@ -208,10 +228,23 @@ def _counts(member: object) -> dict[str, int] | None:
     raise ValueError(f'"counts" must be an object of whole numbers, but is {quoted(member)}')
 
 
-def _check_picture(picture: Picture, width: int) -> int:
+def _complete_picture(picture: Picture, unsure: object) -> None:
     picture.lcd = picture.lcd.lower()
     if not re.fullmatch(r"[0-9a-f?]{1,1024}", picture.lcd):
         raise ValueError(f'"lcd" must be up to 1024 hex digits or ?, but is {quoted(picture.lcd)}')
+    if unsure is None:
+        return
+    digits = len(picture.lcd)
+    for name, text in (("partial", picture.partial), ("unsure", unsure)):
+        if not (isinstance(text, str) and re.fullmatch(f"[0-9a-fA-F]{{{digits}}}", text)):
+            raise ValueError(f'beside "unsure", "{name}" must be {digits} hex digits, but is {quoted(text)}')
+    whole = picture_of(bits(picture.partial)[0], bits(str(unsure))[0], digits)
+    if plain(whole) != picture.lcd:
+        raise ValueError('"lcd" does not agree with "partial" and "unsure"')
+    picture.lcd, picture.partial = whole, ""
+
+
+def _check_width(picture: Picture, width: int) -> int:
     if width and len(picture.lcd) != width:
         raise ValueError(f"this picture has {len(picture.lcd)} digits, but those before it have {width}")
     return len(picture.lcd)

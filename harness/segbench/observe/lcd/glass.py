@@ -11,7 +11,7 @@ from pydantic import Field
 from segbench.support import formats
 from segbench.support.errors import unknown
 from segbench.support.settings import FileSettings, Location, Section, SettingsFile
-from segbench.trace.picture import Panel, bits, union
+from segbench.trace.picture import Panel, bits, each_segment, is_whole, union
 
 FieldName = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]*$")]
 UNPROBED = "was not probed"
@@ -96,7 +96,7 @@ class GlassMap:
         }
         self._text_masks = {name: union(cell.mask for cell in cells) for name, cells in text.items()}
         self._all_lamps = union(self._lamp_masks.values())
-        self._all = self._all_lamps | union(self._text_masks.values()) or panel.mask
+        self.used = self._all_lamps | union(self._text_masks.values()) or panel.mask
         # Whole pictures seldom come again, but their parts do.
         self._lamps_of = lru_cache(maxsize=1024)(self._read_lamps)
         self._text_readers = [
@@ -110,7 +110,14 @@ class GlassMap:
 
     def is_probed_in(self, picture: str) -> bool:
         """Whether every segment that the map uses was."""
-        return "?" not in picture or not bits(picture)[1] & self._all
+        return is_whole(picture) or not bits(picture)[1] & self.used
+
+    def why_off_glass(self, off_glass: int) -> str | None:
+        """Why a camera that gives those segments as dark cannot read by this map, if it cannot."""
+        if not (names := [self.labels[each] for each in each_segment(off_glass) if each in self.labels]):
+            return None
+        more = f" and {len(names) - 3} more" * (len(names) > 3)
+        return f"the face lacks {', '.join(names[:3])}{more}, so a camera cannot see what the glass map reads"
 
     def read(self, picture: str) -> Screen:
         lit, unprobed = bits(picture)
@@ -120,8 +127,8 @@ class GlassMap:
             text[name], causes = read_text(lit & mask, unprobed and unprobed & mask)
             if causes:
                 unreadable += causes
-        blank = not lit and not unprobed & self._all
-        return Screen(lamps, text, unreadable, blank, lit & self._all == self._all)
+        blank = not lit and not unprobed & self.used
+        return Screen(lamps, text, unreadable, blank, lit & self.used == self.used)
 
     def _read_lamps(self, lit: int, unprobed: int) -> tuple[frozenset[str], tuple[str, ...]]:
         """Those that are on, and why any cannot be read."""
