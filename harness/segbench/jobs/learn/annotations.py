@@ -10,7 +10,9 @@ from segbench.dut.session import Session
 from segbench.jobs.learn.layout import GlassLayout
 from segbench.jobs.learn.learner import word_meanings
 from segbench.jobs.learn.live import STEPS, LiveUnit
-from segbench.jobs.learn.recordings import Recording, files_named, load_recording
+from segbench.jobs.learn.pieces import Pieces
+from segbench.jobs.learn.recordings import Recording, files_named, is_from_a_camera, load_recording
+from segbench.jobs.learn.seen_face import SeenFace
 from segbench.jobs.learn.solver import solve
 from segbench.jobs.learn.statements import Statement
 from segbench.jobs.learn.timed_statement import TimedStatement, split_times, with_times
@@ -51,6 +53,8 @@ class Annotations:
         self.statements: list[TimedStatement] = []
         self._same_moment = False  # whether a line with no time adds to the last statement
         self._loaded: dict[tuple[Path, ...], Recording] = {}
+        self._filmed: dict[Recording, Path] = {}  # films and photographs, which are empty until `look`
+        self.seen: SeenFace | None = None  # if a camera saw the glass
         self._source: Recording | None = None
         self._live = LiveUnit(live, live_name) if live else None
         if self._live:
@@ -99,10 +103,17 @@ class Annotations:
             lines.append(moment.text if moment.t is None else with_times(moment.text, moment.t, moment.until))
         return "".join(f"{line}\n" for line in lines)
 
+    def look(self, folder: Path) -> None:
+        """Reads the films and photographs. That has to wait for all of them, and for their statements."""
+        self._require_statements()
+        if self._filmed and not self.seen:
+            from segbench.jobs.learn.filmed import read_through_a_face
+
+            self.seen = read_through_a_face(self._filmed, self.layout, self.statements, folder)
+
     def wiring(self) -> Wiring:
         """All that follows from the statements. Raises `InputError` if they cannot all be true."""
-        if not self.statements:
-            raise InputError("there is no statement of what was on show, such as `bank 2000`", self.path)
+        self._require_statements()
         constraints = []
         for moment in self.statements:
             try:
@@ -112,7 +123,12 @@ class Annotations:
         said = [pair for moment in self.statements for pair in moment.statement.symbols.items()]
         if len({symbol for place, symbol in said if place.is_a(DIGIT)}) > MAX_CHARACTERS:
             raise InputError(f"the statements use over {MAX_CHARACTERS} different characters", self.path)
-        return solve(self.layout, constraints, self.panel, self.path)
+        pieces = self.seen and Pieces(self.seen.drawn, self.seen.named, self.recordings)
+        return solve(self.layout, constraints, self.panel, self.path, pieces)
+
+    def _require_statements(self) -> None:
+        if not self.statements:
+            raise InputError("there is no statement of what was on show, such as `bank 2000`", self.path)
 
     def _take(self, text: str, number: int) -> None:
         if source := re.fullmatch(r"from(?:\s*:\s*|\s+)(.+)", text, re.I):
@@ -162,7 +178,15 @@ class Annotations:
     def _choose_recording(self, text: str) -> None:
         paths = files_named(text, self.path.parent)
         if paths not in self._loaded:
-            recording = load_recording(paths)
+            is_filmed = is_from_a_camera(paths)
+            if self.recordings and is_filmed != bool(self._filmed):
+                raise InputError(
+                    "a camera does not see pins, so films and photographs cannot be learned together "
+                    "with traces, captures or a live unit"
+                )
+            recording = Recording(paths[0].name, Panel(0, 0)) if is_filmed else load_recording(paths)
+            if is_filmed:
+                self._filmed[recording] = paths[0]
             if self.recordings and (first := self.recordings[0]).panel.coms != recording.panel.coms:
                 raise InputError(
                     f"{recording.name} has {recording.panel.coms} COMs, "

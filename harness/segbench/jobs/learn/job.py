@@ -58,9 +58,11 @@ class MapReport:
 
 
 def learn_from(annotations: Annotations, folder: Path) -> MapReport:
+    annotations.look(folder)
     wiring = annotations.wiring()
     layout, panel = annotations.layout, annotations.panel
-    files = {GLASS: GlassWriter(layout, wiring, panel).text(), FACE: PlainFace(layout, wiring, panel).text()}
+    face = annotations.seen.text(wiring) if annotations.seen else PlainFace(layout, wiring, panel).text()
+    files = {GLASS: GlassWriter(layout, wiring, panel).text(), FACE: face}
     has_lines = any(recording.has_lines for recording in annotations.recordings)
     words = annotations.words if annotations.words or not layout.has_other_letters else None
     saved = write_folder(folder, files | device_files(folder, annotations.like, words, has_lines))
@@ -78,7 +80,9 @@ def learn_from(annotations: Annotations, folder: Path) -> MapReport:
         placed=sum(segments.bit_count() == 1 for segments in wiring.candidates.values()),
         strokes=len(wiring.candidates),
         doubts=doubts(wiring, annotations.recordings),
-        unexplained=[panel.name(segment) for segment in each_segment(wiring.ever_lit & ~explained)],
+        unexplained=[
+            panel.name(segment) for segment in each_segment(wiring.ever_lit & wiring.connected & ~explained)
+        ],
         pictures=len(first_seen),
         readable_pictures=len(first_seen) - len(unread),
         first_unread=unread[0] if unread else None,

@@ -20,6 +20,7 @@ LONGEST_FLASH_CYCLE = 2.5
 _FIRST_PICTURE_BY = 0.25  # a recording has no picture until two scans have passed
 _SNIFFED_BYTES = 4096
 _MAX_TIMES_LISTED = 6
+_CAMERA_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".mp4", ".mov", ".m4v", ".mkv", ".webm", ".avi")
 
 
 @dataclass(eq=False)
@@ -89,6 +90,13 @@ def files_named(text: str, folder: Path) -> tuple[Path, ...]:
         if not is_file(path):
             raise InputError(f"there is no file {path}")
     return paths
+
+
+def is_from_a_camera(paths: Sequence[Path]) -> bool:
+    found = [path for path in paths if path.suffix.lower() in _CAMERA_SUFFIXES]
+    if found and len(paths) > 1:
+        raise InputError("only captures can be merged; give each film or photograph a `from` line of its own")
+    return bool(found)
 
 
 def load_recording(paths: Sequence[Path]) -> Recording:

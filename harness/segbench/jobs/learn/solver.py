@@ -7,6 +7,7 @@ from string import ascii_lowercase
 
 from segbench.cards.deck import COVERED
 from segbench.jobs.learn.layout import GlassLayout, Place
+from segbench.jobs.learn.pieces import Pieces
 from segbench.jobs.learn.shapes import known_shapes, shown_patterns
 from segbench.jobs.learn.typefaces import BLANK, DIGIT, LAMP, MARKS
 from segbench.jobs.learn.wiring import Constraint, Contradiction, Stroke, Wiring
@@ -16,7 +17,9 @@ from segbench.trace.picture import Panel, union
 _MAX_QUOTE_LENGTH = 100
 
 
-def solve(layout: GlassLayout, stated: Sequence[Constraint], panel: Panel, path: Path) -> Wiring:
+def solve(
+    layout: GlassLayout, stated: Sequence[Constraint], panel: Panel, path: Path, pieces: Pieces | None = None
+) -> Wiring:
     places = layout.places
     if (needed := sum(len(place.typeface.strokes) for place in places)) > len(panel.segments):
         raise InputError(
@@ -26,7 +29,10 @@ def solve(layout: GlassLayout, stated: Sequence[Constraint], panel: Panel, path:
         )
 
     def quickly(some: Sequence[Constraint]) -> Wiring:
-        wiring = Wiring(places, [each for one in some for each in one.pictures], panel.mask)
+        pictures = [each for one in some for each in one.pictures]
+        if pieces:
+            return pieces.wiring(places, pictures, panel.mask)
+        wiring = Wiring(places, pictures, panel.mask)
         wiring.settle()
         return wiring
 

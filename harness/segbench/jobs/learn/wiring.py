@@ -53,8 +53,16 @@ class SeenSegments(NamedTuple):
 class Wiring:
     """The segments that each stroke could still be, as masks, and the shapes that are known so far."""
 
-    def __init__(self, places: Sequence[Place], pictures: Sequence[StatedPicture], segments: int) -> None:
-        self.places, self.pictures = places, pictures
+    def __init__(
+        self,
+        places: Sequence[Place],
+        pictures: Sequence[StatedPicture],
+        segments: int,
+        named: Mapping[str, int] | None = None,
+    ) -> None:
+        """`named` has the segments that some strokes are known to be among, by their labels."""
+        self.places, self.pictures, self._named = places, pictures, named or {}
+        self.joined: dict[int, int] = {}  # the pieces that a camera saw of a segment, if there were several
         self.sightings: dict[Place, dict[str, SeenSegments]] = {place: {} for place in places}
         self.ever_lit = 0
         self.connected = segments
@@ -141,7 +149,7 @@ class Wiring:
 
     def _could_be(self, place: Place, letter: str) -> int:
         """A segment of a place depends on what that place shows, and on nothing else."""
-        segments = self.connected
+        segments = self.connected & self._named.get(Stroke(place, letter).label, -1)
         for symbol, (lit, dark) in self.sightings[place].items():
             usual = place.typeface.usual(letter, symbol)
             if usual is None:

@@ -1,0 +1,81 @@
+"""A face that a camera saw. Its pins are made up, and a segment may be in several pieces."""
+
+import re
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from xml.etree import ElementTree
+
+from segbench.jobs.learn.wiring import Wiring
+from segbench.observe.lcd.artwork import SVG, read_artwork
+from segbench.observe.lcd.face import Face
+from segbench.support.errors import InputError
+from segbench.support.files import write_file
+from segbench.trace.picture import Panel, each_segment, union
+
+_PIN = re.compile(r"s([0-9]{1,3})c([0-7])")
+_UNSEEN = "data-unseen"
+
+
+class SeenFace:
+    def __init__(self, path: Path, spare: int = 0) -> None:
+        """`spare` is how many more pins to make up, for strokes that may never have been lit."""
+        self._root = read_artwork(path)
+        found = [(_PIN.fullmatch(each.get("id", "")), each) for each in self._root.iter()]
+        pins = [(int(pin[1]), int(pin[2])) for pin, each in found if pin]
+        if not pins:
+            raise InputError("this face has no segment with an id such as s0c0; move it away", path)
+        coms = max(4, *(com + 1 for _, com in pins))
+        self.panel = Panel(max(max(seg for seg, _ in pins) + 1, -(-(len(pins) + spare) // coms)), coms)
+        self._parts = {self.panel.segment(pin[0]): each for pin, each in found if pin}
+        self.drawn = union(1 << at for at, each in self._parts.items() if _UNSEEN not in each.attrib)
+
+    @classmethod
+    def drawn_as(cls, svg: str, spare: int = 0) -> "SeenFace":
+        with _as_file(svg) as path:
+            return cls(path, spare)
+
+    @property
+    def named(self) -> dict[str, int]:
+        """The pieces that the face itself says are each stroke, by the stroke's label."""
+        named: dict[str, int] = {}
+        for segment, part in self._parts.items():
+            if label := part.get("data-stroke"):
+                named[label] = named.get(label, 0) | 1 << segment
+        return named
+
+    @contextmanager
+    def opened(self) -> Iterator[Face]:
+        with _as_file(_text(self._root)) as path:
+            yield Face(self.panel, path)
+
+    def text(self, wiring: Wiring) -> str:
+        """With the pieces of each segment as one, and an empty mark for each that was never found."""
+        with _as_file(_text(self._root)) as path:
+            root = read_artwork(path)
+        parents = {child: parent for parent in root.iter() for child in parent}
+        parts = {each.get("id"): each for each in root.iter()}
+        for first, pieces in wiring.joined.items():
+            paths = [parts[self.panel.name(each)] for each in each_segment(pieces)]
+            group = ElementTree.SubElement(parents[paths[0]], f"{{{SVG}}}g", id=self.panel.name(first))
+            for each in paths:
+                parents[each].remove(each)
+                del each.attrib["id"]
+                group.append(each)
+        for segment in each_segment(union(wiring.candidates.values()) & ~self.drawn):
+            ElementTree.SubElement(root, f"{{{SVG}}}g", {"id": self.panel.name(segment), _UNSEEN: ""})
+        ElementTree.indent(root)
+        return _text(root)
+
+
+def _text(root: ElementTree.Element) -> str:
+    ElementTree.register_namespace("", SVG)
+    return ElementTree.tostring(root, encoding="unicode") + "\n"
+
+
+@contextmanager
+def _as_file(svg: str) -> Iterator[Path]:
+    with tempfile.TemporaryDirectory() as folder:
+        write_file(path := Path(folder) / "face.svg", svg)
+        yield path
