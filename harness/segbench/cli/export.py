@@ -21,7 +21,8 @@ from segbench.support.errors import InputError, warn
 from segbench.support.quantities import parse_volts
 
 _PIN_KINDS = (".vcd", ".sr")
-_KINDS = (*_PIN_KINDS, ".csv", ".gif", ".html", *PLOT_KINDS)
+_FILM_KINDS = (".mp4", ".mov")
+_KINDS = (*_PIN_KINDS, ".csv", ".gif", *_FILM_KINDS, ".html", *PLOT_KINDS)
 _for_pins = partial(in_panel, "For .vcd and .sr")
 
 
@@ -37,7 +38,7 @@ def export(
         Path,
         output_option(
             "A viewer as .html, pins as .vcd or .sr, fields as .csv, the face as .gif, "
-            "or a plot as .png, .svg or .pdf."
+            "a phone's film of it as .mp4 or .mov, or a plot as .png, .svg or .pdf."
         ),
     ],
     device_name: TraceDevice = None,
@@ -61,7 +62,7 @@ def export(
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """Write a trace as a page to view it in, waveforms, a table, an animation or a plot."""
+    """Write a trace as a page to view it in, waveforms, a table, an animation, a film or a plot."""
     from segbench.device.trace_device import device_of_trace
     from segbench.export.job import Job
     from segbench.support.files import check_outputs
@@ -101,6 +102,10 @@ def export(
             from segbench.export.animation import export_animation
 
             export_animation(job)
+        elif kind in _FILM_KINDS:
+            from segbench.export.film import export_film
+
+            export_film(job)
         else:
             from segbench.export.table import export_table
 
