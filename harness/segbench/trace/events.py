@@ -22,10 +22,17 @@ class Tone(Event):
     tone: float  # in hertz; 0 is silence
     noise: bool = False
     measured: bool = False  # noise whose rate and timing were worked out from edges, and so are unsure
+    acoustic: bool = False  # from a microphone, so a brief note may be missing and an echo may lengthen one
+    # With no pitch, and yet not silence. "sound" may be the buzzer's or the room's; "room" is too loud to tell.
+    unclear: str = ""
 
     @classmethod
     def from_edges(cls, t: float, hz: float, noise: bool) -> Self:
         return cls(t, hz, noise, measured=noise and hz > 0)
+
+    @classmethod
+    def by_ear(cls, t: float, hz: float, noise: bool, unclear: str) -> Self:
+        return cls(t, hz, noise, measured=noise, acoustic=True, unclear=unclear)
 
 
 @dataclass(slots=True)

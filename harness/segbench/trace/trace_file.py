@@ -37,7 +37,9 @@ def json_line(event: Event) -> str:
     if type(event) is Tone:
         noise = ', "noise": true' if event.noise and event.tone else ""
         measured = ', "measured": true' if event.measured else ""
-        return f'{{"t": {event.t:.6f}, "tone": {event.tone:.2f}{noise}{measured}}}\n'
+        heard = ', "acoustic": true' if event.acoustic else ""
+        heard += f', "unclear": {json.dumps(event.unclear)}' if event.unclear else ""
+        return f'{{"t": {event.t:.6f}, "tone": {event.tone:.2f}{noise}{measured}{heard}}}\n'
     written = _FIELDS[type(event)][1 : -1 if type(event) is Key and not event.late else None]
     members = tuple([(field.name, getattr(event, field.name)) for field in written])
     return f'{{"t": {event.t:.6f}, {_json_members(members)}}}\n'
