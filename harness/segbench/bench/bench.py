@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any, Self
 
 from segbench.bench.choosing import INSTRUMENTS, PARTS
+from segbench.bench.delay_watch import CameraDelay
 from segbench.bench.feed import Feed
 from segbench.bench.instruments import open_instruments
 from segbench.bench.known_good import KnownGood
@@ -55,6 +56,8 @@ class Bench:
         self.switches: list[Connection[Any]] = []  # of keys and power, but for the fixture and the operator
         self.fixture: Connection[SerialFixture] | None = None
         self.analyzer: Connection[Any] | None = None
+        self.camera: Connection[Any] | None = None
+        self.camera_delay = CameraDelay()
         self.may_be_unsafe = False  # so that the watchdog has one more try, once the ports are free
         self.failure: str | None = None  # of a part that only a new connection can mend
         self.clock: Clock = context.clock
@@ -155,6 +158,10 @@ class Bench:
     @property
     def why_dark(self) -> str:
         display = self.parts["display"].choice.label
+        if self.camera:
+            return (
+                f"{display} has shown nothing lit: the unit is dead or off, or the light is poor; check those"
+            )
         return (
             f"{display} has shown nothing lit: the unit is dead, or it is off, or the probes are; check those"
         )
@@ -219,6 +226,8 @@ class Bench:
             self.fixture, self.clock = connection, connection.driver
         elif choice.table == "analyzer":
             self.analyzer = connection
+        elif choice.name == "camera":
+            self.camera = connection
         if is_a_switch:
             self.switches.append(connection)
             stack.callback(self._leave_switch_safe, connection)

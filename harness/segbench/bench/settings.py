@@ -17,10 +17,15 @@ from segbench.emulation.target import MAX_CLOCK_ERROR
 from segbench.support import formats
 from segbench.support.errors import InputError, unknown
 from segbench.support.settings import ANY_CASE, FileSettings, Section, SettingsFile, is_file
+from segbench_fixtures.virtual.scene.troubles import GlassFaults, Troubles
 
-BUILT_IN_BENCHES = {name: Path(__file__).with_name(f"{name}.toml") for name in ("virtual", "simavr")}
+BUILT_IN_BENCHES = {
+    name: Path(__file__).with_name(f"{name}.toml") for name in ("virtual", "virtual-camera", "simavr")
+}
 
 _Chance = Annotated[float, Field(ge=0, le=1)]
+_Time = Annotated[float | None, Field(ge=0)]
+_Pixels = Annotated[int, Field(ge=64, le=2560, multiple_of=4)]
 _Table = dict[str, Any] | None  # checked by the driver that it picks
 
 
@@ -42,6 +47,26 @@ class FaultSettings(Section):
     slow_instrument_every: int = Field(5, ge=1)
     wrong_key: _Chance = 0
     no_key: _Chance = 0
+    missing: list[str] = []
+    faint: list[str] = []
+    faint_level: float = Field(GlassFaults.faint_level, ge=0, le=1)
+    always_visible: list[str] = []
+    camera_unplugged_s: _Time = None
+    camera_frozen_s: _Time = None
+    camera_silent_s: _Time = None
+    camera_knocked_s: _Time = None
+
+
+CAMERA_FAULTS = (
+    *("missing", "faint", "always_visible"),
+    *(f"camera_{fault}_s" for fault in ("unplugged", "frozen", "silent", "knocked")),
+)
+
+
+class VirtualCameraSettings(Troubles):
+    size: tuple[_Pixels, _Pixels] | None = None
+    frames_a_second: float = Field(30, ge=1, le=120)
+    delay_s: float = Field(0.05, ge=0, le=10)
 
 
 class _VirtualUnit(Section):
@@ -63,6 +88,7 @@ class VirtualSettings(_VirtualUnit):
     bootloader: bool = False
     supply: Annotated[str, ANY_CASE] | None = None  # the model to simulate for a user's own driver
     relay_delay_s: float = Field(0.03, ge=0, le=1)
+    camera: VirtualCameraSettings = Field(default_factory=VirtualCameraSettings)
     units: list[_UnitOfLot] = []
 
 

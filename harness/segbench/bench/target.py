@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from segbench.bench.bench import Bench, bench_errors
 from segbench.bench.by_hand import ByHand
+from segbench.bench.delay_watch import DelayWatch
 from segbench.bench.jitter_watch import JitterWatch
 from segbench.bench.pacing import INSTANT, Pacing
 from segbench.bench.probe_watch import ProbeWatch
@@ -45,6 +46,8 @@ class BenchTarget(Target):
         self._probes = ProbeWatch(bench)
         has_relays = bench.parts.get("keys") in bench.switches
         self._jitter = JitterWatch(bench.device, bench.probed.key_timing) if has_relays else None
+        times_the_camera = bench.camera and bench.probed.only_these_keys
+        self._delay = DelayWatch(bench.device, bench.camera_delay) if times_the_camera else None
         self._by_hand, self._switching = ByHand(bench, pacing.look, sink), Switching(bench, pacing.look)
         self._has_operator = bench.is_by_hand("keys") or bench.is_by_hand("power")
         try:
@@ -157,6 +160,10 @@ class BenchTarget(Target):
         is_all_fixture = self.bench.is_on_fixture("display") and self.bench.is_on_fixture("power")
         if not (self._last_lit or is_all_fixture):
             raise NoVerdict(self.bench.why_dark)
+        if self._delay and (camera := self.bench.camera):
+            driver = camera.driver
+            if doubt := self.bench.camera_delay.doubt(driver.timing_s, driver.settings.delay_s):
+                raise NoVerdict(doubt)
         if self._jitter and (spread := self._jitter.excess):
             raise NoVerdict(
                 f"the delay from a key to its effect varies by {spread:.2f} s, where the timing_s of "
@@ -261,6 +268,8 @@ class BenchTarget(Target):
 
     def _report(self, event: Event) -> None:
         self._probes(event)
+        if self._delay:
+            self._delay(event)
         if self._jitter:
             self._jitter(event)
         if isinstance(event, Picture) and not is_blank(event.lcd):

@@ -6,9 +6,9 @@ from dataclasses import replace
 from typing import TypeVar
 
 from segbench.bench.plan import plan_parts
-from segbench.bench.settings import BenchFile, FaultSettings, VirtualSettings
+from segbench.bench.settings import CAMERA_FAULTS, BenchFile, FaultSettings, VirtualSettings
 from segbench.bench.virtual_instruments import simulated_models
-from segbench.device.device import Device, load_device_beside
+from segbench.device.device import Device, load_device, load_device_beside
 from segbench.drivers.analyzer import Analyzer
 from segbench.drivers.fixture import SerialFixture
 from segbench.drivers.operator import Operator
@@ -65,7 +65,14 @@ def start_virtual_bench(
     keys, lines = (fixture.switches, fixture.inputs) if isinstance(fixture, SerialFixture) else ([], [])
     lines = [*lines, *(line for line in device.lines if line not in lines and analyzer)]
     options = replace(options, seed=seed)
-    unit = _unit(file, virtual, device, options, keys, lines)
+    real = _real_device(file, virtual, device)
+    if has_camera := any(choice.name == "camera" for choice in plan.choices):
+        from segbench.bench.virtual_camera import camera_setup
+
+        equipment = replace(equipment, camera=camera_setup(file, virtual, real.face, seed))
+    elif unseen := [name for name in CAMERA_FAULTS if name in faults.model_fields_set]:
+        raise file.source.error(["virtual", "faults", unseen[0]], "only a bench with a camera can have this")
+    unit = _unit(file, virtual, device, real.emulated(), options, keys, lines, has_camera)
     if not any("power" in choice.parts and choice.kind is not SupplyOutput for choice in plan.choices):
         unit.set_power(True)  # no switch lies between it and its batteries or supply
     return VirtualBench(unit, equipment, host, port)
@@ -75,12 +82,13 @@ def _unit(
     file: BenchFile,
     virtual: VirtualSettings,
     device: Device,
+    emulated: EmulatedUnit,
     options: EmulatorOptions,
     keys: list[str],
     lines: list[str],
+    has_camera: bool,
 ) -> VirtualUnit:
     check_clock_error(options.clock_error)
-    emulated = _emulated(file, virtual, device)
     rom = options.rom or (file.source.beside(["virtual", "rom"], virtual.rom) if virtual.rom else None)
     firmware = load_firmware(rom or emulated.firmware, emulated.model)
     return VirtualUnit(
@@ -89,20 +97,21 @@ def _unit(
         seed=options.seed,
         clock_error=virtual.clock_error if options.clock_error is None else options.clock_error,
         drive_type="B" if virtual.drive == "b" else "A",
-        every_scan=virtual.fixture == "simavr" or file.settings.analyzer is not None,
+        every_scan=virtual.fixture == "simavr" or file.settings.analyzer is not None or has_camera,
     )
 
 
-def _emulated(file: BenchFile, virtual: VirtualSettings, device: Device) -> EmulatedUnit:
+def _real_device(file: BenchFile, virtual: VirtualSettings, device: Device) -> Device:
     if virtual.device:
-        return load_device_beside(file.source.path, virtual.device).emulated()
+        return load_device_beside(file.source.path, virtual.device)
     if device.unit is None:
         raise InputError(
             "this device has no firmware for a virtual bench to run; give --bench a file that names the "
             'device to stand in for it, with the lines [virtual] and device = "NAME_OR_FOLDER"',
             device.path,
         )
-    return device.unit
+    # A device that is tested as another maker's has lost its face, which the virtual unit still has.
+    return load_device(device.path) if device.is_another_makers else device
 
 
 def _faults(file: BenchFile, faults: FaultSettings, device: Device, panel: Panel) -> UnitFaults:

@@ -26,6 +26,7 @@ class RelayBoard(KeysDriver, PowerDriver):
         usb_serial: str | None = None
         usb_location: str | None = None
         keys: list[str] = []
+        all_keys: bool = False
         power: int | None = Field(None, ge=1, strict=True)
         relays: int | None = Field(None, ge=1, strict=True)
         timing_s: float = Field(0.03, ge=0, le=2)
@@ -46,7 +47,9 @@ class RelayBoard(KeysDriver, PowerDriver):
         except InputError as error:
             raise BadSetting("model", error.cause) from None
         self._kind = MODELS[self.model]
-        self.keys = bench.own_keys("keys", settings.keys)  # from relay 1
+        if settings.all_keys and settings.keys:
+            raise BadSetting("all_keys", "give either this or keys")
+        self.keys = bench.own_keys("keys", bench.keys if settings.all_keys else settings.keys)  # from relay 1
         self.relays = self._relay_count()
         self.timing_s = settings.timing_s
         self._check_options()

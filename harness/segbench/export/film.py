@@ -8,7 +8,6 @@ from itertools import takewhile
 from segbench.camera.staging import scene_of  # first, since it says what to install  # isort: skip
 
 import av
-import numpy as np
 
 from segbench.export.job import Job
 from segbench.observe.lcd.face import Face
@@ -79,9 +78,6 @@ def _shots(job: Job, scene: Scene, per_second: float) -> Iterator[Shot]:
 
 
 def _stored(shot: Shot, turns: int) -> av.VideoFrame:
-    planes = [np.rot90(plane, turns) for plane in shot[1:]]
-    packed = np.concatenate([plane.ravel() for plane in planes]).reshape(-1, planes[0].shape[1])
-    frame = av.VideoFrame.from_ndarray(packed, "yuv420p")
-    frame = frame.reformat(src_color_range="JPEG", dst_color_range="MPEG")
+    frame = av.VideoFrame.from_ndarray(shot.packed(turns), "yuv420p")
     frame.pts, frame.time_base = round(shot.t / _TICK), _TICK
     return frame
