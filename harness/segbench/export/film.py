@@ -12,12 +12,16 @@ import av
 from segbench.export.job import Job
 from segbench.observe.lcd.face import Face
 from segbench.support.files import explaining, replacing
+from segbench.trace.events import Key, Tone
 from segbench.trace.picture import bits, is_whole
+from segbench_fixtures.virtual.room import ROOMS, Room, sound_track
 from segbench_fixtures.virtual.scene.scene import Scene, Shot
 from segbench_fixtures.virtual.scene.troubles import HAND_HELD, GlassFaults, Troubles
+from segbench_fixtures.waveforms.signals import ToneChange
 
 MAX_MINUTES = 30
 _TICK = Fraction(1, 90_000)
+_SAMPLE_RATE = 48_000
 _SETTLED = 60  # seconds: the first picture has long been on show when the film starts
 _ENCODERS = {
     "h264": ("libx264", {"preset": "superfast", "crf": "24"}),
@@ -33,6 +37,7 @@ class Phone:
     upside_down: bool = False
     troubles: Troubles = HAND_HELD
     faults: GlassFaults = GlassFaults()  # noqa: RUF009 (it is frozen)
+    room: Room | None = ROOMS["quiet"]  # None for a film with no sound track
     seed: int = 0
 
 
@@ -60,10 +65,15 @@ def export_film(job: Job, phone: Phone | None = None) -> Scene:
             video.codec_context.codec_tag = "hvc1"
         if turns:
             video.set_display_rotation(-90 * turns)
+        audio = file.add_stream("aac", _SAMPLE_RATE, layout="mono") if phone.room else None
+        sounds, heard = _sounds(job, phone.room, phone.seed) if phone.room else iter(()), 0
         for shot in _shots(job, scene, phone.frames_a_second):
+            while audio and heard <= shot.t * _SAMPLE_RATE and (sound := next(sounds, None)):
+                sound.pts, heard = heard, heard + sound.samples
+                file.mux(audio.encode(sound))
             file.mux(video.encode(_stored(shot, turns)))
             job.progress(shot.t / max(job.end - job.start, 1))
-        file.mux(video.encode())
+        file.mux(video.encode() + (audio.encode() if audio else []))
     return scene
 
 
@@ -75,6 +85,18 @@ def _shots(job: Job, scene: Scene, per_second: float) -> Iterator[Shot]:
             scene.drive(coming[0] or -_SETTLED, coming[1])
             coming = next(pictures, None)
         yield scene.shoot(t)
+
+
+def _sounds(job: Job, room: Room, seed: int) -> Iterator[av.AudioFrame]:
+    events = [event for event in job.trace.events if event.t <= job.end]
+    tones = [event for event in events if isinstance(event, Tone)]
+    tones = tones[max(0, sum(tone.t <= job.start for tone in tones) - 1) :]
+    notes = [ToneChange(max(0, tone.t - job.start), tone.tone, tone.noise) for tone in tones]
+    clicks = [event.t - job.start for event in events if isinstance(event, Key) and event.t >= job.start]
+    for samples in sound_track(notes, job.end - job.start, room, seed, _SAMPLE_RATE, clicks):
+        frame = av.AudioFrame.from_ndarray(samples[None, :], "fltp", "mono")
+        frame.sample_rate, frame.time_base = _SAMPLE_RATE, Fraction(1, _SAMPLE_RATE)
+        yield frame
 
 
 def _stored(shot: Shot, turns: int) -> av.VideoFrame:
