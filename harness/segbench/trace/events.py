@@ -23,7 +23,7 @@ class Tone(Event):
     noise: bool = False
     measured: bool = False  # noise whose rate and timing were worked out from edges, and so are unsure
     acoustic: bool = False  # from a microphone, so a brief note may be missing and an echo may lengthen one
-    # With no pitch, and yet not silence. "sound" may be the buzzer's or the room's; "room" is too loud to tell.
+    # No pitch, and yet not silence: a "sound" of the buzzer or the room, or a "room" too loud to tell.
     unclear: str = ""
 
     @classmethod

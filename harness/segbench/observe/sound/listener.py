@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from segbench.observe.sound.by_ear import EarListener
 from segbench.observe.sound.measured_noise import MeasuredNoise
 from segbench.observe.sound.mishearing import BESIDE, BLUR, NEAR, Repeats, is_faint, opens_noise
 from segbench.observe.sound.sound_map import (
@@ -61,9 +62,13 @@ class Listener:
         self._noise: MeasuredNoise | None = None
         self._noise_ended = float("-inf")
         self._repeats = Repeats()
+        self.by_ear = EarListener(effects, report) if any(each.acoustic for each in effects.values()) else None
 
     def hear(self, tone: Tone) -> bool:
         """True if the tone begins an effect."""
+        if tone.acoustic or self.by_ear:
+            self.by_ear = self.by_ear or EarListener(self._effects, self._report)
+            return self.by_ear.hear(tone)
         if self._noise:
             if self._noise.takes(tone):
                 self.pass_time(tone.t)
@@ -138,6 +143,8 @@ class Listener:
 
     def pass_time(self, now: float) -> None:
         """An effect that was stopped during a rest makes no further event, so only time can end it."""
+        if self.by_ear:
+            self.by_ear.pass_time(now)
         if self._noise and self._noise.is_over(now):
             self._finish_noise(self._noise)
         if self._tones and not self._tones[-1].tone:

@@ -31,6 +31,7 @@ class _EffectSettings(Section):
 class _SoundsFile(FileSettings):
     learned: bool = False
     partial: bool = False
+    acoustic: bool = False
     effects: dict[Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]*$")], _EffectSettings]
 
 
@@ -44,6 +45,7 @@ class Effect:
     notes: Sequence[Note]
     noise: bool = False
     clocks: tuple[float, float] = (SLOWEST, FASTEST)  # at which it is recognised
+    acoustic: bool = False  # it was learned through a microphone, so its times are rough
 
 
 SoundMap = Mapping[str, Effect]
@@ -70,7 +72,7 @@ def load_sounds(path: Path) -> SoundMap:
         if not notes[0].hz or not notes[-1].hz:
             raise file.error(("effects", name, "notes"), "an effect cannot start or end with a rest")
         effects[name] = Effect(
-            notes, effect.noise, LEARNED_CLOCKS if settings.learned else (SLOWEST, FASTEST)
+            notes, effect.noise, LEARNED_CLOCKS if settings.learned else (SLOWEST, FASTEST), settings.acoustic
         )
     return effects
 
@@ -82,6 +84,7 @@ class Heard:
     whole: bool  # False if it was cut short
     could_be: frozenset[str] = field(default=frozenset(), compare=False)  # every effect that fits
     clock: float | None = field(default=None, compare=False)  # against nominal, if the effect is known
+    end: float | None = field(default=None, compare=False)  # if it is not the last tone's time
 
     @classmethod
     def in_doubt(cls, t: float) -> Self:
