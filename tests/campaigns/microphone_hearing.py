@@ -1,17 +1,20 @@
 """Plays effects and real dumps to the microphone's decoder, in simulated rooms from quiet to loud.
 
 Run it from the checkout: python -m tests.campaigns.microphone_hearing [--trials N] [--seed N] [--aac]
-Each trial has another piezo, room and clock, and plays each effect of a game once, with a key's click before it.
+Each trial has another piezo, room and clock, and plays each effect of a game once, after a key's click.
 One in four breaks into the effect before. The dumps need SEGBENCH_PEER.
 """
 
 import argparse
+import re
 import sys
 from collections import Counter
 from itertools import pairwise
 from random import Random
 
 from segbench.device.device import load_device
+from segbench.dut.session import Session
+from segbench.emulation.target import EmulatorOptions
 from segbench.observe.sound.by_ear import CLEAR
 from segbench.observe.sound.listener import heard_in
 from segbench.observe.sound.sound_map import same_pitch
@@ -20,6 +23,7 @@ from segbench_fixtures.virtual.room import ROOMS
 from segbench_fixtures.waveforms.signals import ToneChange
 from tests.campaigns.noise_hearing import DEVICES
 from tests.listening import heard_through, played
+from tests.outside import DUMPS, PEER
 
 _DUMP_SECONDS = 30
 _BLUR = 0.03
@@ -77,15 +81,31 @@ def count_notes(notes, seconds, room, trial, aac=False):
     for tone, after in pairwise(truth):
         if tone.tone and after.t - tone.t >= CLEAR:
             is_lost = _is_silent(tones, tone.t, after.t)
-            found["right" if has(tones, tone, after.t) else "taken for silence" if is_lost else "unclear"] += 1
+            found[
+                "right" if has(tones, tone, after.t) else "taken for silence" if is_lost else "unclear"
+            ] += 1
     found["wrong"] = sum(
-        not has(truth, tone, after.t) for tone, after in pairwise(tones) if tone.tone and after.t - tone.t >= CLEAR
+        not has(truth, tone, after.t)
+        for tone, after in pairwise(tones)
+        if tone.tone and after.t - tone.t >= CLEAR
     )
     return found
 
 
 def _dumps(seed):
-    from tests.campaigns import dumps  # DUMPS
+    """The notes of each, under random keys."""
+    return [_notes_of(PEER / "assets" / f"{name}.brick", seed) for name in DUMPS] if PEER else []
+
+
+def _notes_of(brick, seed):
+    device, random, events = load_device(brick), Random(seed), []
+    with Session.opened(device, EmulatorOptions(seed=seed)) as session:
+        session.listen(events.append)
+        keys = [key for key in device.keys if not re.search("(?i)reset|off|mute|sound", key)]
+        while session.time < _DUMP_SECONDS:
+            session.press(random.choice(keys))
+            session.wait(random.uniform(0.1, 1))
+    return [ToneChange(e.t, e.tone, e.noise) for e in events if type(e) is Tone and e.t < _DUMP_SECONDS]
 
 
 def main():
@@ -97,11 +117,16 @@ def main():
     trials, errors = range(1000 * arguments.seed, 1000 * arguments.seed + arguments.trials), 0
     dumps = _dumps(arguments.seed)
     for room in ROOMS:
-        found = sum((count_effects(each, room, n, arguments.aac) for each in DEVICES for n in trials), Counter())
+        found = sum(
+            (count_effects(each, room, n, arguments.aac) for each in DEVICES for n in trials), Counter()
+        )
         print(f"{room}, effects of the four games:", _told(found, "named", "misnamed"), flush=True)
         errors += found["misnamed"] + found["taken for silence"]
         if dumps:
-            counts = (count_notes(each, _DUMP_SECONDS, room, trials[0] + n, arguments.aac) for n, each in enumerate(dumps))
+            counts = (
+                count_notes(each, _DUMP_SECONDS, room, trials[0] + n, arguments.aac)
+                for n, each in enumerate(dumps)
+            )
             found = sum(counts, Counter())
             print(f"{room}, notes of {len(dumps)} dumps:", _told(found, "right", "wrong"), flush=True)
             errors += found["wrong"] + found["taken for silence"]

@@ -38,6 +38,10 @@ class AnswerWatch:
     def is_an_answer(self, event: Event) -> bool:
         """Takes every event. True for one that would be an answer on a calm unit."""
         if isinstance(event, Tone):
+            if (
+                event.acoustic and not event.tone and self._silent_from <= event.t
+            ):  # only the room has changed
+                return False
             begins = event.tone > 0 and event.t - self._silent_from >= _SILENCE
             self._silent_from = float("inf") if event.tone else event.t
             return begins and not self._is_restless.get(self._screen)

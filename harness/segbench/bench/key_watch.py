@@ -60,6 +60,8 @@ class KeyWatch:
             self.presses[event.key] += 1
             self._begin(event)
         if type(event) is Tone:
+            if event.acoustic and not (event.tone or self._sounding):  # only the room has changed
+                return
             self._sounding, self.last_sound = event.tone > 0, event.t
         if type(event) in (Tone, Line):
             if self._press and self._was_silent and self._before["ready"]:

@@ -1,6 +1,7 @@
 """Finds a unit's clock from the pitch of the tunes that it plays."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from statistics import median
 from typing import NamedTuple
 
@@ -33,7 +34,9 @@ def first_tune(tones: Sequence[Tone], sounds: SoundMap) -> Tune | None:
 def _whole_tunes(tones: Sequence[Tone], sounds: SoundMap, near_clock: float) -> list[Tune]:
     """Noise is left out, since it has no pitch to go by."""
     pitched = {name: effect for name, effect in sounds.items() if not effect.noise}
-    transposed = (Tone(tone.t * near_clock, tone.tone / near_clock, tone.noise) for tone in tones)
+    transposed = (
+        replace(tone, t=tone.t * near_clock, tone=tone.tone / near_clock, measured=False) for tone in tones
+    )
     return [
         Tune(each.t / near_clock, each.name, each.clock * near_clock)
         for each in heard_in(transposed, pitched)

@@ -8,6 +8,7 @@ from itertools import chain, pairwise
 from typing import Any, Literal
 
 from segbench.diff.align import ROUNDING, Aligner, Mismatch
+from segbench.diff.by_ear import first_unheard, heard_ratio
 from segbench.diff.clock_ratio import Same, delay_ratio, pitch_ratio, time_ratio
 from segbench.diff.common_ground import CommonGround, common_ground
 from segbench.diff.hidden_inputs import beyond_timing
@@ -62,15 +63,19 @@ def compare(
     _check_pictures(trace_a, trace_b)
     ground = common_ground(trace_a, trace_b, keys)
     # A short note of measured noise cannot be counted on, so both are then compared a burst at a time.
-    bursts = any(type(each) is Tone and each.measured for each in chain(trace_a.events, trace_b.events))
+    tones = [each for each in chain(trace_a.events, trace_b.events) if type(each) is Tone]
+    by_ear = any(each.acoustic for each in tones)
+    bursts = not by_ear and any(each.measured for each in tones)
     a, b = Channels(ground.a.trace, bursts), Channels(ground.b.trace, bursts)
     a.end, b.end = trace_a.duration, trace_b.duration
     for channels, side, other in ((a, ground.a, ground.b), (b, ground.b, ground.a)):
         if side.unprobed_digits - other.unprobed_digits:
             _excuse_fleeting(channels.lcd)
 
-    pitch = known_ratio or pitch_ratio(a, b)
-    same_tone = partial(same_sound, pitch or 1.0)
+    pitch = known_ratio or (
+        heard_ratio((a.tone, b.tone), (a.marks, b.marks), ground.timing) if by_ear else pitch_ratio(a, b)
+    )
+    same_tone: Same = (lambda *_: False) if by_ear else partial(same_sound, pitch or 1.0)
     ratio = known_ratio or time_ratio(a, b, _same_picture, same_tone) or pitch
     if not ratio and ground.not_compared:  # few SEGs and no tones may leave little to tell the clock by
         ratio, ground = delay_ratio(a, b, _same_picture), replace(ground, is_untimed=True)
@@ -79,7 +84,7 @@ def compare(
         ratio = pitch  # far more exact than times that are rounded to a scan
 
     shared = _shared_inputs(a, b)
-    found = list(_first_of_each_channel(a, b, shared, ratio, same_tone, ground))
+    found = list(_first_of_each_channel(a, b, shared, ratio, pitch, ground))
     # The glass says most, so it wins a near tie.
     found.sort(key=lambda each: each[0].t_a - 0.1 * (each[0].channel == "lcd"))
     first = next((difference for difference, is_sure in found if is_sure), None)
@@ -87,7 +92,8 @@ def compare(
     pictures = min(len(a.lcd.values), len(b.lcd.values))
     marks = tuple(zip(a.marks[: shared + 1], b.marks[: shared + 1], strict=True))
     doubt = None if first else "; ".join(filter(None, doubts)) or None
-    return Comparison(ratio, pitch, pictures, first, ground.not_compared, marks, ground.missed_by_b, doubt)
+    left_out = (*ground.not_compared, *["brief and unclear sounds"] * (a.is_acoustic or b.is_acoustic))
+    return Comparison(ratio, pitch, pictures, first, left_out, marks, ground.missed_by_b, doubt)
 
 
 def _cut_short(ground: CommonGround) -> list[Trace]:
@@ -99,6 +105,11 @@ def _cut_short(ground: CommonGround) -> list[Trace]:
 def _doubt_about(difference: Difference, ground: CommonGround) -> str:
     if difference.channel == "length" and (cut := _cut_short(ground)):
         return f"{cut[0].path} was cut short at {cut[0].duration:.3f} s, as by a killed run; record it again"
+    events = chain(ground.a.trace.events, ground.b.trace.events)
+    if difference.channel == "tone" and any(type(each) is Tone and each.acoustic for each in events):
+        return (
+            f"they part at {difference.t_a:.3f} s (tone), which may come only of the room or the microphone"
+        )
     missed = [each for each in (*ground.a.missed, *ground.b.missed) if each.kind not in ("tones", "lines")]
     inputs = ", ".join(named(missed)) or "what was not probed"
     return (
@@ -145,7 +156,7 @@ def _shared_inputs(a: Channels, b: Channels) -> int:
 
 
 def _first_of_each_channel(
-    a: Channels, b: Channels, shared: int, ratio: float, same_tone: Same, ground: CommonGround
+    a: Channels, b: Channels, shared: int, ratio: float, pitch: float | None, ground: CommonGround
 ) -> Iterator[tuple[Difference, bool]]:
     """Each channel's first difference before the inputs part or a trace ends, and whether it is sure."""
     marks = a.marks[: shared + 2], b.marks[: shared + 2]
@@ -171,11 +182,18 @@ def _first_of_each_channel(
 
     outputs: list[tuple[ChannelName, tuple[Series, Series], Same, float, Callable[[Any], str]]] = [
         ("lcd", (a.lcd, b.lcd), _same_picture, _FLEETING_PICTURE, lambda lcd: lcd or "nothing"),
-        ("tone", (a.tone, b.tone), same_tone, 0, _tone_text),
+        ("tone", (a.tone, b.tone), partial(same_sound, pitch or 1.0), 0, _tone_text),
         ("lines", (a.lines, b.lines), operator.eq, 0, lambda on: " ".join(sorted(on)) or "no line on"),
     ]
     for channel, series, same, fleeting, text in outputs:
-        if at := Aligner(series, marks, ratio, same, fleeting, has_gaps, ground.timing).first_mismatch():
+        if channel == "tone" and (a.is_acoustic or b.is_acoustic):
+            if unheard := first_unheard(series, marks, ratio, pitch, ground.timing):
+                heard = [text(each) for each in values(series, unheard[0])]
+                yield (
+                    difference(channel, unheard[0], heard),
+                    unheard[1] and not follows_hidden_input(unheard[0]),
+                )
+        elif at := Aligner(series, marks, ratio, same, fleeting, has_gaps, ground.timing).first_mismatch():
             # Through a stretch in which one saw less, the two may have drifted out of step.
             follows_gap = any(
                 has_gaps(value)
@@ -228,4 +246,10 @@ def _one_ends_early(a: Channels, b: Channels, shared: int, ratio: float) -> bool
 
 
 def _tone_text(pitch: Pitch) -> str:
-    return f"{pitch.hz:.0f} Hz{' noise' * pitch.noise}" if pitch.hz else "silence"
+    return (
+        f"{pitch.hz:.0f} Hz{' noise' * pitch.noise}"
+        if pitch.hz
+        else "unclear"
+        if pitch.unclear
+        else "silence"
+    )

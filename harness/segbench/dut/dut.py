@@ -250,7 +250,7 @@ class Dut:
             or self._target.unproven().test_doubt
         ):
             return NoVerdict("\n".join([*lines, f"But {doubt}."]))
-        if unmet == ["sound"] and self._observer.may_have_misheard(expected["sound"]):
+        if HEARD.issuperset(unmet) and self._observer.may_have_misheard(expected.get("sound")):
             return NoVerdict("\n".join([*lines, "A noise was too unclear to name; run it again."]))
         if unreadable := [cause for cause in self._observer.unreadable if not cause.endswith(UNPROBED)]:
             return NoVerdict("\n".join([*lines, f"The glass cannot be read: {'; '.join(unreadable)}."]))

@@ -55,14 +55,16 @@ class Observer:
         self._last_input = 0.0
         self._sounds: deque[str] = deque(maxlen=_MAX_REMEMBERED)
         self._lines: deque[str] = deque(maxlen=_MAX_REMEMBERED)
-        self._sounding = False
+        self._sounding: bool | None = False
+        self._was_unclear = False  # at some time since the last input
         self.pictures_seen = self.pictures_unreadable = 0
 
     def __call__(self, event: Event) -> None:
         if type(event) is Picture:
             self._see(event)
         elif type(event) is Tone:
-            self._sounding = event.tone > 0
+            self._sounding = None if event.unclear else event.tone > 0
+            self._was_unclear |= bool(event.unclear)
             if self._listener:
                 self._listener.hear(event)
         elif type(event) is Line and event.on:
@@ -75,6 +77,7 @@ class Observer:
         """Sounds, lines and flashing count from here."""
         self._last_input = t
         self._sounds.clear()
+        self._was_unclear = self._sounding is None
         self._lines.clear()
         self._flashes.key_pressed()
 
@@ -92,6 +95,8 @@ class Observer:
 
     def may_have_misheard(self, wanted: object) -> bool:
         """Whether the effects that are missing from `sound` may be among its unclear ones."""
+        if self._was_unclear or (self._listener and self._listener.by_ear and UNCLEAR in self._sounds):
+            return True
         missing = wanted.difference(self._sounds) if isinstance(wanted, frozenset) else ()
         return 0 < len(missing) <= self._sounds.count(UNCLEAR)
 
@@ -103,7 +108,7 @@ class Observer:
             **text,
             "lit": self.screen.lit if self.screen else frozenset(),
             "flashing": self._flashes.flashing(now),
-            "sound": tuple(self._sounds),
+            "sound": tuple(self._sounds) or (UNCLEAR,) * self._was_unclear,
             "line": tuple(self._lines),
             "sounding": self._sounding,
             "lcd": plain(self.picture),

@@ -36,6 +36,8 @@ class Pitch(NamedTuple):
     noise: bool = False
     rates: tuple[float, ...] = ()  # of a whole burst of noise; `hz` is then that of its note with most clocks
     clear: tuple[float, ...] = ()  # those of `rates` that a decoder could hardly have missed
+    acoustic: bool = False
+    unclear: str = ""
 
 
 def same_sound(ratio: float, a: Pitch, b: Pitch) -> bool:
@@ -61,7 +63,8 @@ class Channels:
             if isinstance(event, Picture):
                 self.lcd.change(event.t, event.lcd)
             elif isinstance(event, Tone):
-                self.tone.change(event.t, Pitch(event.tone, event.noise and event.tone > 0))
+                noise = event.noise and event.tone > 0
+                self.tone.change(event.t, Pitch(event.tone, noise, (), (), event.acoustic, event.unclear))
             elif isinstance(event, Line):
                 active = self.lines.values[-1]
                 self.lines.change(event.t, active | {event.line} if event.on else active - {event.line})
@@ -70,6 +73,10 @@ class Channels:
         if bursts:
             self.tone = _in_bursts(self.tone, self.end)
             _mark_unsure(self.tone, any(type(each) is Tone and each.measured for each in trace.events))
+
+    @property
+    def is_acoustic(self) -> bool:
+        return any(pitch.acoustic for pitch in self.tone.values)
 
     @property
     def marks(self) -> list[float]:

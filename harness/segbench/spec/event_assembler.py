@@ -84,9 +84,10 @@ class Sound(Event):
     could_be: frozenset[str] | None = None  # None for any effect, as when it may have been misheard
     whole: bool = False
     end: float | None = None
+    is_sure: bool = True  # or else a microphone may have heard only the room, and it proves nothing
 
     def __deepcopy__(self, memo: object) -> "Sound":
-        return Sound(self.t, self.could_be, self.whole, self.end)
+        return Sound(self.t, self.could_be, self.whole, self.end, self.is_sure)
 
 
 class EventAssembler:
@@ -108,6 +109,7 @@ class EventAssembler:
         self._all_up_since = float("-inf")
         self._press: Press | None = None
         self._sound: Sound | None = None
+        self._unclear: Sound | None = None  # a stretch in which a microphone cannot tell
         self._tone = Tone(0.0, 0.0)
         self._now = 0.0
         self.observation: Observation | None = None  # the newest, for a driver to look at
@@ -175,17 +177,28 @@ class EventAssembler:
             if self._sound and self._sound.end is None:
                 self._sound.end = tone.t
         self._tone = tone
+        by_ear = self._listener and self._listener.by_ear
         if begins:
-            self._sound = Sound(tone.t)
-            self._waiting.append(self._sound)
-            if self._waiting[0].t <= tone.t - self._response:
-                self._judge(self._waiting.popleft())
+            self._sound = self._begin(Sound(tone.t, is_sure=not by_ear))
+        if by_ear and self._sound and by_ear.is_sure:
+            self._sound.is_sure = True
+        if self._unclear and not tone.unclear:
+            self._unclear.end, self._unclear = tone.t, None
+        elif tone.unclear and not self._unclear:
+            self._unclear = self._begin(Sound(tone.t, is_sure=False))
+
+    def _begin(self, sound: Sound) -> Sound:
+        self._waiting.append(sound)
+        if self._waiting[0].t <= sound.t - self._response:
+            self._judge(self._waiting.popleft())
+        return sound
 
     def _heard(self, heard: Heard) -> None:
         if self._sound:
             self._sound.could_be = None if heard.is_doubtful else heard.could_be
             self._sound.whole = heard.whole
-            self._sound.end = self._now if self._tone.tone else self._tone.t
+            self._sound.end = heard.end or (self._now if self._tone.tone else self._tone.t)
+            self._sound.is_sure |= not heard.is_doubtful
 
     @property
     def feed(self) -> ReaderFeed:

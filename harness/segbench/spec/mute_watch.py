@@ -45,6 +45,8 @@ class MuteWatch(Watch):
             self._steady_from = math.inf if down else t + HUSH
 
     def hear(self, sound: Sound) -> None:
+        if not sound.is_sure:
+            return
         self._playing = sound
         if sound.t > self._off_from and self._on_off:
             self.violated(self._on_off.off, "silence while the unit is off", "a sound")

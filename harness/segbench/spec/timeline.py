@@ -217,9 +217,17 @@ class _SoundDetector(Detector):
     def __init__(self, heard: Heard) -> None:
         self._effect = heard.effect
         self._last: Sound | None = None
+        self._unsure: Sound | None = None  # while it lasts, anything may have sounded
 
     def take(self, moment: Moment, watch: TimedWatch) -> bool | None:
-        self.is_blind = watch.scene.may_be_muted
+        if type(moment) is Sound and not moment.is_sure:
+            self._unsure = moment
+        unsure = self._unsure
+        if unsure and unsure.end is not None and unsure.end < moment.t:
+            self._unsure = None
+        self.is_blind = watch.scene.may_be_muted or self._unsure is not None
+        if unsure and (type(moment) is not Sound or not moment.is_sure):
+            return None
         if type(moment) is not Sound:
             return False
         goes_on, could_be = self._is_sounding(moment.t), moment.could_be

@@ -32,6 +32,7 @@ class Follower(Watch):
         mute, on_off = spec.declared_part(MuteKey), spec.declared_part(OnOffKey)
         self._mute_key, self._resumes = mute and mute.key, bool(on_off and on_off.resumes)
         self._turn: Turn | None = None  # None while we are lost
+        self._unsure: Sound | None = None
         self._view = self._before_stop = View()
         self._keys_down: set[str] = set()
         self._now = 0.0
@@ -121,7 +122,7 @@ class Follower(Watch):
         if self._is_answered(turn, t):
             return False
         prompt = self.setup.press_seconds + self.setup.key_timing + self.setup.sight_timing
-        return not turn.sounds or turn.sounds[0].t > turn.t + prompt
+        return not any(each.is_sure and each.t <= turn.t + prompt for each in turn.sounds)
 
     def _see_in_play(self, turn: Turn, view: View, previous: View) -> None:
         if not turn.moved and self._differs(view, turn.before):
@@ -263,6 +264,8 @@ class Follower(Watch):
             self._scoreboard.passed(HELD)
 
     def hear(self, sound: Sound) -> None:
+        if not sound.is_sure:
+            self._unsure = sound
         if (turn := self._turn) and len(turn.sounds) < _MAX_IN_A_TURN:
             turn.sounds.append(sound)
 
@@ -316,6 +319,9 @@ class Follower(Watch):
             self._close(self._turn)
         self._turn, self._stray, mute = turn, None, self._monitor.mute
         turn.muted, turn.sound_rests_on = mute.muted, mute.rests_on
+        unsure = self._unsure
+        if unsure and (unsure.end is None or unsure.end > turn.t) and unsure not in turn.sounds:
+            turn.sounds.insert(0, unsure)  # it may hide this turn's sounds too
         turn.interrupted = turn.t <= self._jumbled_until
         turn.can_name_sounds = self.setup.has_tones and bool(self.setup.sounds)
 

@@ -197,11 +197,12 @@ class Script(Generic[Memory]):
     def observe_sound(self, clauses: Clauses, effect: str | None, expected: bool = True) -> None:
         """An effect that is rightly absent earns no credit. None is any sound at all."""
         turn = self.turn
-        is_silent = not turn.sounds or turn.sounds[0].t > max(turn.t, turn.after.t) + SLOWEST_RESPONSE
+        due = max(turn.t, turn.after.t) + SLOWEST_RESPONSE
+        is_silent = not turn.sounds or turn.sounds[0].t > due
         if expected and is_silent and self._setup.has_tones and turn.is_sure and not turn.interrupted:
             self._judge_silence(clauses, is_of_any=effect is None)
         if effect is None:
-            if not (is_silent or turn.muted):
+            if not turn.muted and any(each.is_sure and each.t <= due for each in turn.sounds):
                 self.credit(clauses)
         elif (heard := turn.heard(effect)) is not None and (heard or expected):
             self.observe(clauses, f"the {effect} sound:", expected, heard)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from segbench.bench.tunes import first_tune
 from segbench.checks.steps import attempt
 from segbench.dut.session import Session
+from segbench.support.errors import NoVerdict
 from segbench.trace.events import Event, Picture, Power, Tone
 from segbench.trace.picture import is_blank
 
@@ -54,5 +55,13 @@ def play_tune(session: Session, watcher: Watcher) -> Response:
     ):
         session.wait(_LISTEN_EVERY)
     tune = first_tune(watcher.tones, session.device.sounds)
+    if (
+        watcher.lit
+        and not tune
+        and any(each.acoustic and (each.tone or each.unclear) for each in watcher.tones)
+    ):
+        raise NoVerdict(
+            "the microphone could not make out the unit's tune; quieten the room, or probe the buzzer"
+        )
     name, clock = (tune.name, tune.clock) if tune else (None, None)
     return Response(watcher.lit, any(each.tone for each in watcher.tones), name, stopped_by, clock)

@@ -59,7 +59,9 @@ class _Fit:
     def with_note(self, place: int, t: float, began_clearly: bool) -> "_Fit | None":
         span = self.spans[place]
         drift = _DRIFT * (span.start - self.spans[self.place].start) / self.clock
-        earliest = max(self.earliest - drift, t - BLUR - (span.start if began_clearly else span.end) / self.clock)
+        earliest = max(
+            self.earliest - drift, t - BLUR - (span.start if began_clearly else span.end) / self.clock
+        )
         latest = min(self.latest + drift, t + BLUR - span.start / self.clock)
         if earliest > latest:
             return None
@@ -87,7 +89,9 @@ class EarListener:
         self._last = Tone(-math.inf, 0.0)
         self._start: float | None = None  # of the effect under way
         self._fits: list[_Fit] = []
-        self._stopped = self._unclear_until = self._doubted_until = -math.inf  # the first is its last note's end
+        self._stopped = self._unclear_until = (
+            self._doubted_until
+        ) = -math.inf  # the first is its last note's end
         self._clock: float | None = None  # as the last long effect showed it
         self._clear_note: _Span | None = None
         self._wrong_pairs: deque[tuple[float, float]] = deque(maxlen=_MAX_REMEMBERED)
@@ -96,7 +100,9 @@ class EarListener:
     @property
     def is_sure(self) -> bool:
         """Whether what is under way is already known to be the unit's, whichever effect it is."""
-        return any(fit.matched >= _ENOUGH_NOTES or (fit.matched > 1 and self._is_at_clock(fit)) for fit in self._fits)
+        return any(
+            fit.matched >= _ENOUGH_NOTES or (fit.matched > 1 and self._is_at_clock(fit)) for fit in self._fits
+        )
 
     def hear(self, tone: Tone) -> bool:
         """True if the tone begins an effect."""
@@ -134,12 +140,13 @@ class EarListener:
 
     def _going_on(self, tone: Tone, began_clearly: bool) -> Iterator[_Fit]:
         for fit in self._fits:
+            if self._unclear_until < self._stopped and fit.unheard(self._stopped, tone.t) >= 2 * BLUR:
+                continue
             for place in range(fit.place + began_clearly, len(fit.spans)):
                 is_it = tone.noise == fit.noise and same_pitch(tone.tone, fit.spans[place].hz * fit.clock)
                 if is_it and (longer := fit.with_note(place, tone.t, began_clearly)):
-                    if self._unclear_until >= self._stopped or fit.unheard(self._stopped, tone.t) < 2 * BLUR:
-                        yield longer
-                        break
+                    yield longer
+                    break
 
     def _openings(self, tone: Tone, began_clearly: bool) -> Iterator[_Fit]:
         may_be_under_way = tone.t < self._doubted_until + _WAKE

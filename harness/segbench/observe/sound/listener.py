@@ -62,7 +62,9 @@ class Listener:
         self._noise: MeasuredNoise | None = None
         self._noise_ended = float("-inf")
         self._repeats = Repeats()
-        self.by_ear = EarListener(effects, report) if any(each.acoustic for each in effects.values()) else None
+        self.by_ear = (
+            EarListener(effects, report) if any(each.acoustic for each in effects.values()) else None
+        )
 
     def hear(self, tone: Tone) -> bool:
         """True if the tone begins an effect."""

@@ -115,7 +115,7 @@ class Cues(Watch):
     def _catch_up(self, t: float) -> None:
         while self._unfinished:
             sounds = self._unfinished[0].turn.sounds
-            if sounds and sounds[-1].end is None and t - sounds[-1].t < _LONGEST_EFFECT:
+            if any(each.end is None and t - each.t < _LONGEST_EFFECT for each in sounds):
                 return
             self._judge(self._unfinished.popleft())
 
@@ -145,7 +145,11 @@ class Cues(Watch):
         if self.setup.has_tones:
             # With a sound map, a sound that it did not name can neither pass nor fail a clause.
             heard = tuple(
-                [each.could_be for each in turn.sounds if each.could_be is not None or not self.setup.sounds]
+                [
+                    each.could_be
+                    for each in turn.sounds
+                    if each.could_be is not None or (each.is_sure and not self.setup.sounds)
+                ]
             )
         due = _Due(
             tuple(account.cues),

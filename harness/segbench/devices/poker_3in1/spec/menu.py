@@ -30,7 +30,8 @@ def _observe_music(script: Script[Memory]) -> None:
     script.observe_sound("menu.music", None)
     script.observe_sound("sound.effects", "start")
     is_on = turn.muted is False and turn.sound_rests_on != "sound.at-start" and not turn.interrupted
-    if turn.sounds and is_on and turn.watched > pace.SLOWEST_RESPONSE:
+    is_clear = all(each.is_sure for each in turn.sounds)
+    if turn.sounds and is_on and is_clear and turn.watched > pace.SLOWEST_RESPONSE:
         last = turn.sounds[-1]
         was_not_muted = last.whole or (
             turn.values("sound_on") == [True] and not turn.flashing_of("speaker")[0]

@@ -17,7 +17,8 @@ class SpeakerWatch(Watch):
             self.check("sound.speaker", view["sound_on"] != is_muted, f"the speaker {expected}", f"it {seen}")
 
     def hear(self, sound: Sound) -> None:
-        self._heard_at = sound.t
+        if sound.is_sure:
+            self._heard_at = sound.t
 
     def press(self, press: Press) -> None:
         if SOUND in press.keys:

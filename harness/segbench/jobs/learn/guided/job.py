@@ -82,7 +82,9 @@ def learn_sounds(session: Session, learner: Learner, folder: Path, max_hands: in
     if not effects:
         raise NoVerdict("the unit made no sound; check the buzzer's probe with `segbench bench check`")
     missing = [name for name in learner.EFFECTS if name not in effects]
-    if not missing and (strays := sum(not each.could_be for each in recorder.heard(effects))):
+    by_ear = any(tone.acoustic for tone in recorder.tones)  # which doubts some hearings of any map
+    strays = sum(not (each.could_be or (by_ear and each.is_doubtful)) for each in recorder.heard(effects))
+    if strays and not missing:
         missing = [f"{counted(strays, 'sound')} unlike any of these"]
     remarks = [
         f"{one} and {other} sound the same, though the datasheet has {kinds} kinds."
@@ -113,4 +115,6 @@ def _map_text(effects: SoundMap, clock: float, partial: bool) -> str:
         ]
         tables[name] = {"noise": True, "notes": notes} if effect.noise else {"notes": notes}
     flags = {"learned": True, "partial": True} if partial else {"learned": True}
+    if any(effect.acoustic for effect in effects.values()):
+        flags["acoustic"] = True
     return tomlkit.dumps({"version": formats.SOUNDS.version, **flags, "effects": tables})

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 from random import Random
 from statistics import median
@@ -9,6 +10,7 @@ from typing import NamedTuple
 
 from segbench.dut.session import Session
 from segbench.jobs.learn.guided.watcher import UnitWatcher
+from segbench.observe.sound.by_ear import BLUR
 from segbench.observe.sound.listener import heard_in
 from segbench.observe.sound.sound_map import Effect, Heard, Note, SoundMap, same_pitch
 from segbench.trace.events import Event, Tone
@@ -90,9 +92,12 @@ def _takes_of(tones: Sequence[Tone], cues: Sequence[Cue]) -> dict[str, list[Take
             if not tones[last].tone and (seconds > _LONGEST_REST or last + 1 == following):
                 break
             notes.append(Note(tones[last].tone, seconds))
-        if (name := starts[first]) and notes:
+        is_clear = not any(each.unclear for each in tones[max(0, first - 1) : last + 1])
+        if (name := starts[first]) and notes and is_clear:
             whole = not tones[last].tone or (last + 2 == len(tones) and not tones[-1].tone)
-            takes.setdefault(name, []).append(Take(Effect(notes, tones[first].noise), whole))
+            takes.setdefault(name, []).append(
+                Take(Effect(notes, tones[first].noise, acoustic=tones[first].acoustic), whole)
+            )
     return takes
 
 
@@ -110,11 +115,12 @@ def _usual_form(takes: Sequence[Take]) -> tuple[Effect, int]:
         Note(median(note.hz for note in same), median(note.seconds for note in same))
         for same in zip(*(effect.notes for effect in group), strict=True)
     ]
-    return Effect(notes, group[0].noise), len(group)
+    return replace(group[0], notes=notes), len(group)
 
 
 def are_alike(one: Effect, other: Effect) -> bool:
+    slack = BLUR if one.acoustic else 0.004
     return (one.noise, len(one.notes)) == (other.noise, len(other.notes)) and all(
-        same_pitch(b.hz, a.hz) and abs(a.seconds - b.seconds) <= 0.05 * a.seconds + 0.004
+        same_pitch(b.hz, a.hz) and abs(a.seconds - b.seconds) <= 0.05 * a.seconds + slack
         for a, b in zip(one.notes, other.notes, strict=True)
     )
