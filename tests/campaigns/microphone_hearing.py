@@ -99,7 +99,7 @@ def _dumps(seed):
 
 def _notes_of(brick, seed):
     device, random, events = load_device(brick), Random(seed), []
-    with Session.opened(device, EmulatorOptions(seed=seed)) as session:
+    with Session.opened(device, EmulatorOptions(seed=seed), None) as session:
         session.listen(events.append)
         keys = [key for key in device.keys if not re.search("(?i)reset|off|mute|sound", key)]
         while session.time < _DUMP_SECONDS:
