@@ -55,6 +55,9 @@ class FaultSettings(Section):
     camera_frozen_s: _Time = None
     camera_silent_s: _Time = None
     camera_knocked_s: _Time = None
+    microphone_unplugged_s: _Time = None
+    microphone_frozen_s: _Time = None
+    microphone_muted_s: _Time = None
 
 
 CAMERA_FAULTS = (
@@ -87,6 +90,8 @@ class VirtualSettings(_VirtualUnit):
     free_running: bool = False
     bootloader: bool = False
     supply: Annotated[str, ANY_CASE] | None = None  # the model to simulate for a user's own driver
+    room: Annotated[Literal["quiet", "office", "workshop", "loud"], ANY_CASE] = "quiet"
+    microphone_delay_s: float = Field(0.03, ge=0, le=5)
     relay_delay_s: float = Field(0.03, ge=0, le=1)
     camera: VirtualCameraSettings = Field(default_factory=VirtualCameraSettings)
     units: list[_UnitOfLot] = []

@@ -14,6 +14,7 @@ from segbench.bench.jitter_watch import JitterWatch
 from segbench.bench.pacing import INSTANT, Pacing
 from segbench.bench.probe_watch import ProbeWatch
 from segbench.bench.safety import leave_safe
+from segbench.bench.sound_delay import SoundDelay
 from segbench.bench.switching import Switching
 from segbench.drivers.connection import PartFailed
 from segbench.support.errors import MissingCapability, MissingPart, NoVerdict, TooBrief
@@ -48,6 +49,10 @@ class BenchTarget(Target):
         self._jitter = JitterWatch(bench.device, bench.probed.key_timing) if has_relays else None
         times_the_camera = bench.camera and bench.probed.only_these_keys
         self._delay = DelayWatch(bench.device, bench.camera_delay) if times_the_camera else None
+        by_ear = "sound" in bench.parts and bench.parts["sound"].choice.name == "microphone"
+        self._sound_delay = (
+            SoundDelay(bench.probed.key_timing) if by_ear and bench.probed.only_these_keys else None
+        )
         self._by_hand, self._switching = ByHand(bench, pacing.look, sink), Switching(bench, pacing.look)
         self._has_operator = bench.is_by_hand("keys") or bench.is_by_hand("power")
         try:
@@ -164,6 +169,10 @@ class BenchTarget(Target):
             driver = camera.driver
             if doubt := self.bench.camera_delay.doubt(driver.timing_s, driver.settings.delay_s):
                 raise NoVerdict(doubt)
+        if self._sound_delay:
+            driver, press = self.bench.parts["sound"].driver, self.bench.device.press_seconds
+            if doubt := self._sound_delay.doubt(driver.timing_s, driver.settings.delay_s, press):
+                raise NoVerdict(doubt)
         if self._jitter and (spread := self._jitter.excess):
             raise NoVerdict(
                 f"the delay from a key to its effect varies by {spread:.2f} s, where the timing_s of "
@@ -270,6 +279,8 @@ class BenchTarget(Target):
         self._probes(event)
         if self._delay:
             self._delay(event)
+        if self._sound_delay:
+            self._sound_delay(event)
         if self._jitter:
             self._jitter(event)
         if isinstance(event, Picture) and not is_blank(event.lcd):

@@ -1,9 +1,10 @@
 """Builds the virtual bench that a bench file describes."""
 
+import math
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from segbench.bench.plan import plan_parts
 from segbench.bench.settings import CAMERA_FAULTS, BenchFile, FaultSettings, VirtualSettings
@@ -24,8 +25,12 @@ from segbench_fixtures.virtual.faults import UnitFaults
 from segbench_fixtures.virtual.instruments import Slowness
 from segbench_fixtures.virtual.link_faults import LinkFaults
 from segbench_fixtures.virtual.operator import Mistakes
+from segbench_fixtures.virtual.room import ROOMS
 from segbench_fixtures.virtual.server import LOOPBACK
 from segbench_fixtures.virtual.unit import UnitDesign, VirtualUnit
+
+if TYPE_CHECKING:  # since it needs PyAV
+    from segbench_fixtures.virtual.microphone import MicrophoneSetup
 
 Parsed = TypeVar("Parsed")
 Written = TypeVar("Written")
@@ -72,10 +77,25 @@ def start_virtual_bench(
         equipment = replace(equipment, camera=camera_setup(file, virtual, real.face, seed))
     elif unseen := [name for name in CAMERA_FAULTS if name in faults.model_fields_set]:
         raise file.source.error(["virtual", "faults", unseen[0]], "only a bench with a camera can have this")
+    equipment = replace(equipment, microphone=_microphone(file, virtual, seed))
     unit = _unit(file, virtual, device, real.emulated(), options, keys, lines, has_camera)
     if not any("power" in choice.parts and choice.kind is not SupplyOutput for choice in plan.choices):
         unit.set_power(True)  # no switch lies between it and its batteries or supply
     return VirtualBench(unit, equipment, host, port)
+
+
+def _microphone(file: BenchFile, virtual: VirtualSettings, seed: int) -> "MicrophoneSetup | None":
+    names = [f"microphone_{fault}_s" for fault in ("unplugged", "frozen", "muted")]
+    if not any(choice.name == "microphone" for choice in file.choices):
+        if unheard := [name for name in names if name in virtual.faults.model_fields_set]:
+            raise file.source.error(
+                ["virtual", "faults", unheard[0]], "only a bench with a microphone can have this"
+            )
+        return None
+    from segbench_fixtures.virtual.microphone import MicrophoneSetup
+
+    times = (math.inf if (t := getattr(virtual.faults, name)) is None else t for name in names)
+    return MicrophoneSetup(ROOMS[virtual.room], seed, virtual.microphone_delay_s, *times)
 
 
 def _unit(

@@ -18,13 +18,14 @@ _FOLLOWING = 0.05  # of a smaller slip, at each frame
 class SoundTrack:
     """Takes audio frames of any rate, layout and format, in order. Where samples are lost, it cannot tell."""
 
-    def __init__(self) -> None:
+    def __init__(self, start: float = 0.0) -> None:
+        """From `start` until the first frame, it cannot tell."""
         self._decoder = SoundDecoder()
         self._resampler: av.AudioResampler | None = None
         self._shape: object = None
         self._origin: float | None = None  # the time of the decoder's first sample
         self._seconds = 0.0  # that it has been given
-        self.until = 0.0
+        self.until = start
         """No tone before this time is still to come."""
         self.silent_for = 0.0
         """For how many seconds every sample has been the same."""

@@ -1,4 +1,4 @@
-"""Turns a camera's number, name or URL into what FFmpeg opens on this system."""
+"""Turns a camera's or a microphone's number, name or URL into what FFmpeg opens on this system."""
 
 import re
 import sys
@@ -24,12 +24,12 @@ def is_url(source: int | str) -> bool:
     return str(source).partition("://")[0].lower() in SCHEMES
 
 
-def webcams() -> list[Webcam]:
+def webcams(kind: str = "video") -> list[Webcam]:
     try:
         found = av.enumerate_input_devices(_format())
     except (ValueError, av.FFmpegError):  # as when there is none
         return []
-    cameras = [each for each in found if "video" in (each.media_types or ["video"])]
+    cameras = [each for each in found if kind in (each.media_types or [kind])]
     numbered = (re.fullmatch(r"(?:/dev/video)?([0-9]+)", each.name) for each in cameras)
     return sorted(
         Webcam(int(own[1]) if own else place, each.description, each.name)
@@ -49,13 +49,26 @@ def source_of(
     return Source(name, _format(), asked | options)
 
 
+def microphone_source(source: str, options: dict[str, str]) -> Source:
+    """On Linux, a name is ALSA's own, such as "default" or "hw:1"."""
+    if is_url(source):
+        return source_of(source, None, 0, options)
+    if sys.platform not in _FORMATS:
+        return Source(source, "alsa", options)
+    device = _chosen(source, "audio").device
+    if _format() == "dshow":  # which would otherwise hold back half a second
+        return Source(f"audio={device}", "dshow", {"audio_buffer_size": "20"} | options)
+    return Source(f"none:{device}", _format(), options)
+
+
 def _format() -> str:
     return _FORMATS.get(sys.platform, "v4l2")
 
 
-def _chosen(source: int | str) -> Webcam:
+def _chosen(source: int | str, kind: str = "video") -> Webcam:
     """By its number, its title or a part of that. On Linux, a camera's lowest number has its video."""
-    cameras, wanted = webcams(), str(source).strip().casefold()
+    cameras, wanted = webcams(kind), str(source).strip().casefold()
+    what = "camera" if kind == "video" else "microphone"
     found = [each for each in cameras if wanted in (str(each.number), each.title.casefold())]
     if not found and not wanted.isdigit():
         found = [each for each in cameras if wanted in each.title.casefold()]
@@ -63,6 +76,6 @@ def _chosen(source: int | str) -> Webcam:
         return found[0]
     listed = ", ".join(f"{each.number} ({each.title})" for each in found or cameras)
     if found:
-        raise BenchError(f"{quoted(source)} fits several cameras; give the number of one: {listed}")
+        raise BenchError(f"{quoted(source)} fits several {what}s; give the number of one: {listed}")
     there = f"this computer has {listed}" if cameras else "none is plugged in, or this program may not use it"
-    raise BenchError(f"there is no camera {quoted(source)}; {there}")
+    raise BenchError(f"there is no {what} {quoted(source)}; {there}")
