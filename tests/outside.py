@@ -19,6 +19,7 @@ ROOT = Path(__file__).parent.parent
 VECTORS = ROOT.parent / "shared" / "vectors"
 CAPTURES = ROOT.parent / "shared" / "captures"
 PEER = Path(os.environ["SEGBENCH_PEER"]) if os.environ.get("SEGBENCH_PEER") else None
+PHOTOS = Path(os.environ["SEGBENCH_PHOTOS"]) if os.environ.get("SEGBENCH_PHOTOS") else None
 _QCODES = importlib.util.find_spec("qcodes")
 QCODES_MODELS = Path(_QCODES.origin).parent / "instrument" / "sims" if _QCODES else None
 _IS_WINE = sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_version")
@@ -37,6 +38,7 @@ TOOLS_REQUIRED = bool(os.environ.get("SEGBENCH_REQUIRE_TOOLS"))
 _DEBIAN_PACKAGES = {"vcd2fst": "gtkwave", "fst2vcd": "gtkwave", "avr-gcc": "gcc-avr avr-libc"}
 
 NO_CAPTURES = "put the reference captures, which are not distributed with segbench, in ../shared/captures"
+NO_PHOTOS = "set SEGBENCH_PHOTOS to a clone of https://github.com/SachaIZADI/Seven-Segment-OCR"
 needs_captures = pytest.mark.skipif(not CAPTURES.is_dir(), reason=NO_CAPTURES)
 needs_vectors = pytest.mark.skipif(
     not VECTORS.is_dir(),

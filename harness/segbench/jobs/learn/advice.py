@@ -7,7 +7,7 @@ from itertools import combinations, product
 from segbench.jobs.learn.layout import Place
 from segbench.jobs.learn.recordings import Recording
 from segbench.jobs.learn.shapes import known_shapes, undecided_strokes, wanted_symbols
-from segbench.jobs.learn.typefaces import BLANK, LAMP, LIT
+from segbench.jobs.learn.typefaces import BLANK, DIGIT, LAMP, LIT
 from segbench.jobs.learn.wiring import Stroke, Wiring
 from segbench.trace.picture import bits, union
 
@@ -32,11 +32,13 @@ def listed(names: Iterable[str], joint: str = "and", most: int = _MAX_NAMED) -> 
     return f" {joint} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
-def doubts(wiring: Wiring, recordings: Sequence[Recording]) -> list[Doubt]:
+def doubts(wiring: Wiring, recordings: Sequence[Recording], reads_either_shape: bool = False) -> list[Doubt]:
     found = []
     for typeface in wiring.letters:
         shapes, seen = known_shapes(wiring, typeface), wiring.symbols_seen(typeface)
         missing = [symbol for symbol in wanted_symbols(wiring, typeface) if symbol not in shapes]
+        if typeface is DIGIT and reads_either_shape:
+            missing = [symbol for symbol in missing if symbol not in DIGIT.alphabet]
         if unseen := tuple(symbol for symbol in missing if symbol not in seen):
             problem = f"{listed(unseen, most=20)} not seen yet, and makers draw {_them(unseen)} differently"
             found.append(Doubt(f"{typeface.name}s", problem, f"show {_them(unseen)} in any place", unseen))

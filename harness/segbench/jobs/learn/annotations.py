@@ -110,6 +110,8 @@ class Annotations:
             from segbench.jobs.learn.filmed import read_through_a_face
 
             self.seen = read_through_a_face(self._filmed, self.layout, self.statements, folder)
+            if self.seen.left_out:
+                self.statements = [each for each in self.statements if each.recording.pictures]
 
     def wiring(self) -> Wiring:
         """All that follows from the statements. Raises `InputError` if they cannot all be true."""
@@ -123,7 +125,7 @@ class Annotations:
         said = [pair for moment in self.statements for pair in moment.statement.symbols.items()]
         if len({symbol for place, symbol in said if place.is_a(DIGIT)}) > MAX_CHARACTERS:
             raise InputError(f"the statements use over {MAX_CHARACTERS} different characters", self.path)
-        pieces = self.seen and Pieces(self.seen.drawn, self.seen.named, self.recordings)
+        pieces = self.seen and Pieces(self.seen.joinable, self.seen.named, self.recordings)
         return solve(self.layout, constraints, self.panel, self.path, pieces)
 
     def _require_statements(self) -> None:

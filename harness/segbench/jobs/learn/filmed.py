@@ -6,9 +6,9 @@ from pathlib import Path
 from segbench.camera.files import Film, kind_of, read_photo
 from segbench.camera.pictures import PictureFinder
 from segbench.camera.reader import GlassReader
-from segbench.camera.survey.found import Survey
 from segbench.jobs.learn.folder import FACE, is_as_written
 from segbench.jobs.learn.layout import GlassLayout
+from segbench.jobs.learn.photographs import survey_photographs
 from segbench.jobs.learn.recordings import Recording
 from segbench.jobs.learn.seen_face import SeenFace
 from segbench.jobs.learn.timed_statement import TimedStatement
@@ -25,26 +25,18 @@ def read_through_a_face(
     spare = _never_stated_lit(layout, stated)
     if is_file(folder / FACE) and not is_as_written(folder / FACE):
         seen = SeenFace(folder / FACE, spare)
+    elif films := [path for path in sources.values() if kind_of(path) == "film"]:
+        from segbench.camera.survey.films import survey_films
+
+        seen = SeenFace.drawn_as(survey_films(films).face(), spare)
     else:
-        seen = SeenFace.drawn_as(_survey(sources, layout, stated).face(), spare)
+        return survey_photographs(sources, layout, stated)
     with seen.opened() as face:
         reader = GlassReader(face)
         for recording, path in sources.items():
             recording.panel = face.panel
             (_read_film if kind_of(path) == "film" else _read_photo)(path, reader, face, recording)
     return seen
-
-
-def _survey(
-    sources: Mapping[Recording, Path], layout: GlassLayout, stated: Sequence[TimedStatement]
-) -> Survey:
-    if films := [path for path in sources.values() if kind_of(path) == "film"]:
-        from segbench.camera.survey.films import survey_films
-
-        return survey_films(films)
-    from segbench.jobs.learn.photographs import survey_photographs
-
-    return survey_photographs([(sources[each.recording], each.statement) for each in stated], layout)
 
 
 def _never_stated_lit(layout: GlassLayout, stated: Sequence[TimedStatement]) -> int:

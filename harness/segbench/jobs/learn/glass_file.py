@@ -7,6 +7,7 @@ from segbench.cards.deck import COVERED
 from segbench.jobs.learn.layout import GlassLayout, Place
 from segbench.jobs.learn.shapes import (
     digits_by_elimination,
+    either_shapes,
     known_shapes,
     shown_patterns,
     strokes_of,
@@ -61,6 +62,8 @@ class GlassWriter:
         for symbol, shape in self._shapes[typeface].items():  # digits come first, so an S reads as 5
             if shape:
                 glyphs.setdefault(shape, self._reading(typeface, symbol))
+        if typeface is DIGIT and self._layout.reads_either_shape:
+            glyphs = either_shapes(self._wiring) | glyphs
         suit_may_be_dark = typeface.name == SUIT.name and self._says_covered == RANK.name
         if typeface in MARKS.values() or suit_may_be_dark:
             glyphs[BLANK] = ""  # not a space: when dark, it takes no room in the text

@@ -28,6 +28,7 @@ class MapReport:
     pictures: int
     readable_pictures: int
     first_unread: str | None  # when, and in which recording
+    left_out: list[str]  # photographs, and why
 
     def json(self) -> dict[str, object]:
         report = asdict(self)
@@ -36,6 +37,7 @@ class MapReport:
 
     def text(self, max_doubts: int | None = None) -> str:
         lines = [
+            *(f"Left out {each}." for each in self.left_out),
             f"From {counted(self.statements, 'statement')}, "
             f"{self.placed} of {self.strokes} lamps and strokes are placed.",
             f"The map reads {self.readable_pictures} of the {self.pictures} different pictures recorded.",
@@ -79,11 +81,12 @@ def learn_from(annotations: Annotations, folder: Path) -> MapReport:
         statements=len(annotations.statements),
         placed=sum(segments.bit_count() == 1 for segments in wiring.candidates.values()),
         strokes=len(wiring.candidates),
-        doubts=doubts(wiring, annotations.recordings),
+        doubts=doubts(wiring, annotations.recordings, layout.reads_either_shape),
         unexplained=[
             panel.name(segment) for segment in each_segment(wiring.ever_lit & wiring.connected & ~explained)
         ],
         pictures=len(first_seen),
         readable_pictures=len(first_seen) - len(unread),
         first_unread=unread[0] if unread else None,
+        left_out=annotations.seen.left_out if annotations.seen else [],
     )

@@ -48,6 +48,7 @@ class GlassLayout:
         self.fields: dict[str, list[Place]] = {}
         self.letters: dict[str, str] = {}  # how a Reader spells each letter, by its lower case
         self.has_other_letters = True  # than those that are stated
+        self.reads_either_shape = False  # of a 6, 7 or 9 that was not seen
         self._names: dict[str, str] = {}
         self._typefaces = {typeface.name: typeface for typeface in (DIGIT, RANK, SUIT)}
 

@@ -30,6 +30,8 @@ class SeenFace:
         self.panel = Panel(max(max(seg for seg, _ in pins) + 1, -(-(len(pins) + spare) // coms)), coms)
         self._parts = {self.panel.segment(pin[0]): each for pin, each in found if pin}
         self.drawn = union(1 << at for at, each in self._parts.items() if _UNSEEN not in each.attrib)
+        self.joinable = self.drawn  # the pieces that may be joined into one segment
+        self.left_out: list[str] = []  # photographs that could not be used, and why
 
     @classmethod
     def drawn_as(cls, svg: str, spare: int = 0) -> "SeenFace":

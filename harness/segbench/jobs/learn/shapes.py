@@ -3,7 +3,7 @@
 from itertools import permutations
 
 from segbench.jobs.learn.layout import Place
-from segbench.jobs.learn.typefaces import Typeface
+from segbench.jobs.learn.typefaces import DIGIT, Typeface
 from segbench.jobs.learn.wiring import Stroke, Wiring
 from segbench.trace.picture import each_segment, union
 
@@ -50,6 +50,17 @@ def known_shapes(wiring: Wiring, typeface: Typeface) -> dict[str, str]:
         if has_no_further_stroke and None not in lights.values():
             shapes[symbol] = "".join(letter for letter, lit in lights.items() if lit)
     return shapes
+
+
+def either_shapes(wiring: Wiring) -> dict[str, str]:
+    """The digit that each shape would be, for both shapes of a 6, 7 or 9 that was not seen."""
+    known = known_shapes(wiring, DIGIT)
+    return {
+        shape: digit
+        for digit, usual in DIGIT.shapes.items()
+        if digit not in known
+        for shape in ("".join(sorted(usual.lower())), "".join(filter(str.islower, usual)))
+    }
 
 
 def digits_by_elimination(wiring: Wiring, place: Place) -> dict[int, str]:

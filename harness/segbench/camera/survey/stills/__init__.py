@@ -1,0 +1,1 @@
+"""From a few photographs, with the help of what each is said to show."""

@@ -1,0 +1,190 @@
+"""Photographs as recordings: the statements help to find the segments, and are checked against them."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from segbench.camera.arrays import Array
+from segbench.camera.files import read_photo
+from segbench.camera.survey.stills.findings import Findings, survey_stills
+from segbench.camera.survey.stills.stated import StatedPlace, StatedRow, Still, signs_of
+from segbench.jobs.learn.advice import listed
+from segbench.jobs.learn.layout import GlassLayout, Place
+from segbench.jobs.learn.recordings import Recording
+from segbench.jobs.learn.seen_face import SeenFace
+from segbench.jobs.learn.timed_statement import TimedStatement
+from segbench.jobs.learn.typefaces import DIGIT, LAMP, MARKS
+from segbench.jobs.learn.wiring import Stroke
+from segbench.support.errors import InputError
+from segbench.trace.events import Picture
+from segbench.trace.picture import picture_of, union
+
+MAX_PHOTOGRAPHS = 60
+_ADVICE = "Take sharp photographs from in front, each with the whole window in it and no glare."
+
+
+def survey_photographs(
+    sources: Mapping[Recording, Path], layout: GlassLayout, stated: Sequence[TimedStatement]
+) -> SeenFace:
+    """Gives each recording its picture, unless the photograph is left out."""
+    _check(stated, sources)
+    rows = [_row(name, places) for name, places in layout.fields.items() if _is_a_row(places)]
+    used, stills, left_out = list(stated), [_still(sources, each, layout) for each in stated], {}
+    _check_rows_differ(rows, stills)
+    while True:
+        findings = survey_stills(stills, rows, list(layout.lamps))
+        if findings is None:
+            raise InputError(
+                "the stated digits were not found in most of the photographs. Check the statements, and that "
+                f"each row is declared with as many digits as it has. {_ADVICE}"
+            )
+        faults = {at: _fault(findings, at, stills[at], used[at], layout) for at in range(len(used))}
+        left_out |= {used[at].line: _named(used[at], fault) for at, fault in faults.items() if fault}
+        if 2 * len(left_out) > len(stated):
+            lines = "".join(f"\n  {left_out[line]}" for line in sorted(left_out))
+            raise InputError(f"most of the photographs cannot be used:{lines}\n{_ADVICE}")
+        if not any(faults[at] for at in findings.levels):  # or else it may have bent what was found
+            break
+        used, stills = ([each for at, each in enumerate(some) if not faults[at]] for some in (used, stills))  # type: ignore[assignment]
+    if findings.missing:
+        raise InputError(
+            f"nothing shows in just those photographs in which {listed(findings.missing)} is said to be lit; "
+            "check those statements, and that it is inside the window"
+        )
+    seen = _recorded(findings, used, stills, layout)
+    seen.left_out = [left_out[line] for line in sorted(left_out)]
+    layout.reads_either_shape = True  # since a few photographs seldom have every digit
+    for recording in sources:
+        recording.panel = seen.panel
+    return seen
+
+
+def _check(stated: Sequence[TimedStatement], sources: Mapping[Recording, Path]) -> None:
+    if len(stated) > MAX_PHOTOGRAPHS:
+        raise InputError(f"there are statements of over {MAX_PHOTOGRAPHS} photographs; twenty are enough")
+    for each in stated:
+        if each.statement.flashing or each.t or each.until:
+            raise InputError(
+                f"line {each.line} speaks of a time or of flashing, but {sources[each.recording].name} "
+                "is a photograph; say what is lit in it"
+            )
+
+
+def _is_a_row(places: Sequence[Place]) -> bool:
+    typefaces = {place.typeface for place in places}
+    return DIGIT in typefaces and typefaces <= {DIGIT, *MARKS.values()}
+
+
+def _row(name: str, places: Sequence[Place]) -> StatedRow:
+    forms = ("8" if place.typeface is DIGIT else place.typeface.alphabet[0] for place in places)
+    labels = (tuple(stroke.label for stroke in _strokes([place])) for place in places)
+    return StatedRow(name, tuple(map(StatedPlace, forms, labels)))
+
+
+def _strokes(places: Sequence[Place]) -> list[Stroke]:
+    return [Stroke(place, letter) for place in places for letter in place.typeface.strokes]
+
+
+def _still(sources: Mapping[Recording, Path], stated: TimedStatement, layout: GlassLayout) -> Still:
+    symbols, is_all_on = stated.statement.complete(layout), stated.statement.all_on
+    lit = {
+        stroke.label: is_all_on or stroke.place.typeface.usual(stroke.letter, symbols[stroke.place])
+        for stroke in _strokes(layout.places if is_all_on else list(symbols))
+    }
+    said = {label: state for label, state in lit.items() if state is not None}
+    return Still(read_photo(sources[stated.recording]), said, is_all_on)
+
+
+def _check_rows_differ(rows: Sequence[StatedRow], stills: Sequence[Still]) -> None:
+    """Nothing but the statements tells which row is which."""
+    signs = {row.name: row.signs(stills) for row in rows if (row.signs(stills) > 0).any()}
+    for name, own in signs.items():
+        for other, theirs in signs.items():
+            count = own.shape[1]
+            if other != name and count == theirs.shape[1] and not (own * theirs < 0).any():
+                raise InputError(
+                    f"no statement tells {name} from {other}; "
+                    "add a photograph in which they show different digits"
+                )
+
+
+def _named(stated: TimedStatement, fault: str) -> str:
+    return f"{stated.recording.name} (line {stated.line}): {fault}"
+
+
+def _fault(findings: Findings, at: int, still: Still, stated: TimedStatement, layout: GlassLayout) -> str:
+    if at not in findings.levels:
+        return "the glass was not found in it, or does not show what is stated"
+    wrong, symbols = set(findings.contradicted(at, still)), stated.statement.complete(layout)
+    lit = {piece.stroke for piece, on in zip(findings.survey.pieces, findings.lit(at), strict=True) if on}
+    faults = []
+    for place in layout.places:
+        strokes = _strokes([place])
+        if not wrong & {stroke.label for stroke in strokes}:
+            continue
+        if place.typeface is not DIGIT:
+            name = place.label if place.typeface is LAMP else f"the {place.typeface.name} of {place.field}"
+            faults.append(f"{name} looks {'lit' if strokes[0].label in lit else 'dark'}")
+            continue
+        looks = [
+            symbol or "a blank"
+            for symbol in (*DIGIT.alphabet, "")
+            if all(DIGIT.usual(each.letter, symbol) in (None, each.label in lit) for each in strokes)
+        ]
+        said = symbols.get(place, "8") or "a blank"
+        faults.append(
+            f"the {said} of {place.field} " + (f"looks like {looks[0]}" if looks else "is not clear")
+        )
+    return listed(faults)
+
+
+def _recorded(
+    findings: Findings, stated: Sequence[TimedStatement], stills: Sequence[Still], layout: GlassLayout
+) -> SeenFace:
+    labels = [piece.stroke or "" for piece in findings.survey.pieces]
+    if not labels:
+        raise InputError(f"no segment was found in the photographs. {_ADVICE}")
+    unplaced = [each.label for each in _strokes(layout.places) if each.label not in labels]
+    never_lit = int((signs_of(unplaced, stills) <= 0).all(axis=0).sum())
+    spare = max(never_lit, len(unplaced) - labels.count(""))
+    seen = SeenFace.drawn_as(findings.survey.face(), spare and spare + 1)  # so that none seems settled
+    states = {at: findings.lit(at).astype(int) - findings.dark(at) for at in findings.levels}
+    _doubt_disagreements(states, labels, stated, stills, layout)
+    for at, state in states.items():
+        unknown = _mask(state == 0)
+        if stills[at].is_all_on and spare:
+            unknown |= seen.panel.mask & ~seen.drawn
+        stated[at].recording(Picture(0.0, picture_of(_mask(state > 0), unknown, seen.panel.digits)))
+    # Ink that never went out may be print, so it is not joined to a lamp that never did.
+    seen.joinable = _mask(np.any([state < 0 for state in states.values()], axis=0))
+    return seen
+
+
+def _doubt_disagreements(
+    states: Mapping[int, Array],
+    labels: Sequence[str],
+    stated: Sequence[TimedStatement],
+    stills: Sequence[Still],
+    layout: GlassLayout,
+) -> None:
+    """A stroke that goes mildly against its statement, or against most of the same character, is unsure."""
+    strokes = {stroke.label: stroke for stroke in _strokes(layout.places) if stroke.place.typeface is DIGIT}
+    shapes = {
+        (at, piece): (strokes[label].letter, symbol)
+        for at in states
+        for piece, label in enumerate(labels)
+        if label in strokes and (symbol := stated[at].statement.symbols.get(strokes[label].place))
+    }
+    votes: Counter[tuple[str, str]] = Counter()
+    for (at, piece), shape in shapes.items():
+        votes[shape] += states[at][piece]
+    for (at, piece), shape in shapes.items():
+        states[at][piece] *= votes[shape] * states[at][piece] > 0
+    for at, state in states.items():
+        state *= state * signs_of(labels, [stills[at]])[0] >= 0
+
+
+def _mask(chosen: Array) -> int:
+    return union(1 << int(each) for each in np.flatnonzero(chosen))
