@@ -133,10 +133,8 @@ def _fault(findings: Findings, at: int, still: Still, stated: TimedStatement, la
             for symbol in (*DIGIT.alphabet, "")
             if all(DIGIT.usual(each.letter, symbol) in (None, each.label in lit) for each in strokes)
         ]
-        said = symbols.get(place, "8") or "a blank"
-        faults.append(
-            f"the {said} of {place.field} " + (f"looks like {looks[0]}" if looks else "is not clear")
-        )
+        said = f"the {symbols.get(place, '8') or 'blank'} in {place.field}"
+        faults.append(f"{said} looks like {looks[0]}" if looks else f"{said} is not clear")
     return listed(faults)
 
 

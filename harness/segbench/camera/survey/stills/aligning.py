@@ -28,7 +28,7 @@ class Aligned:
 
     @classmethod
     def measured(cls, view: View, still: Still, window: Pose, pose: Pose, rows: Sequence[DigitRow]) -> Self:
-        tone = view.tone(still.frame.grey, pose)
+        tone = view.glass_tone(still.frame.grey, pose, window)
         contrasts, signs = [row.contrast(tone) for row in rows], [_signs(row, still) for row in rows]
         lit = [each[sign > 0] for each, sign in zip(contrasts, signs, strict=True)]
         if not any(each.size for each in lit):
@@ -51,14 +51,14 @@ def aligned(
     tried = []
     for window, pose in guesses:
         if any((_signs(row, still) > 0).any() for row in rows):
-            pose = settled(view, still, _roughly(view, still, pose, rows), rows)
+            pose = settled(view, still, window, _roughly(view, still, pose, rows), rows)
         tried.append(Aligned.measured(view, still, window, pose, rows))
         if tried[-1].agreement > 0.9:
             break
     return max(tried, key=lambda each: each.agreement)
 
 
-def settled(view: View, still: Still, pose: Pose, rows: Sequence[DigitRow]) -> Pose:
+def settled(view: View, still: Still, window: Pose, pose: Pose, rows: Sequence[DigitRow]) -> Pose:
     """Moves the pose until the middle of each lit stroke is where the model has it."""
     lit = [_signs(row, still) > 0 for row in rows]
     if not any(each.any() for each in lit):
@@ -68,7 +68,7 @@ def settled(view: View, still: Still, pose: Pose, rows: Sequence[DigitRow]) -> P
     slopes = np.einsum("spkd,sd->spk", _motions(view, points), normals).reshape(-1, 8)
     leeway = min(view.width, view.height) * np.array([0.2] * 2 + [0.02] * 4 + [0.01] * 2)
     for _ in range(3):
-        tone = view.tone(still.frame.grey, pose)
+        tone = view.glass_tone(still.frame.grey, pose, window)
         seen = [np.array(row.sightings(row.profiles(tone)))[:, on] for row, on in zip(rows, lit, strict=True)]
         offsets, _, heights = np.concatenate(seen, axis=1).reshape(3, -1)
         weights = np.clip(heights / max(np.percentile(heights, 70), _FAINTEST), 0, 1) ** 2

@@ -7,7 +7,7 @@ import numpy as np
 
 from segbench.camera.arrays import Array, Pose, projected
 from segbench.camera.survey.stills.aligning import Aligned
-from segbench.camera.survey.stills.view import View, rectangle, shifting, warped
+from segbench.camera.survey.stills.view import View, painted_out, rectangle, shifting, warped
 
 _SURROUND = 0.75  # of the window's shorter side
 _MAX_BLENDED = 9
@@ -56,17 +56,8 @@ def _blank_glass(view: View, photographs: Sequence[Aligned], segments: Array) ->
     for each in photographs:
         layer = warped(each.still.frame.bgr(), each.pose, view.size).astype(np.float32)
         seen = view.inside(0.01, np.linalg.inv(each.pose) @ each.window)
-        layers.append(_painted_out(layer, seen & ~segments))
+        layers.append(painted_out(layer, seen & ~segments))
     levels = np.array([np.median(layer[inside]) + 1 for layer in layers])
     level = np.median(levels) if view.is_negative else max(np.median(levels), _DIMMEST)
     glass = np.median([layer * (level / own) for layer, own in zip(layers, levels, strict=True)], axis=0)
     return np.asarray(np.clip(glass, 0, 255), np.uint8)
-
-
-def _painted_out(image: Array, kept: Array) -> Array:
-    weights = np.repeat(kept[..., None], 3, axis=2).astype(np.float32)
-    sums = [
-        sum(cv2.blur(each, (side, side)) / side**1.5 for side in (21, 61, 301))
-        for each in (image * weights, weights)
-    ]
-    return np.where(kept[..., None], image, sums[0] / np.maximum(sums[1], 1e-9))

@@ -78,6 +78,8 @@ def _findings(fit: Fit, used: Sequence[int], rows: Sequence[StatedRow], lamps: S
     levels[:0] = [np.mean([each for _, each in parts], axis=0) for parts in strokes.values()]
 
     inked = np.zeros(view.size[::-1], np.uint8)
+    for row in fit.rows:
+        inked |= row.cover(view.size)
     for piece in pieces:
         rings = [ring.round().astype(np.int32) for ring in piece.rings]
         cv2.polylines(cv2.fillPoly(inked, rings, (1,)), rings, True, (1,), 11)

@@ -30,12 +30,7 @@ class Legends:
         self._side = min(view.width, view.height)
         self._free = np.ones(view.size[::-1], bool)
         for row in rows:
-            strokes = np.zeros(view.size[::-1], np.uint8)
-            labels = np.array([place.strokes for place in row.stated.digits])
-            for outline in row.outlines()[labels != ""]:
-                cv2.fillConvexPoly(strokes, outline.round().astype(np.int32), (1,))
-            joined = cv2.morphologyEx(strokes, cv2.MORPH_CLOSE, _disc(row.thickness.max()))
-            self._free &= cv2.dilate(joined, _disc(0.25 * row.thickness.max() + 1)) == 0
+            self._free &= ~row.cover(view.size)
         inks = []
         for each in photographs:
             inside = view.inside(0.012, np.linalg.inv(each.pose) @ each.window)

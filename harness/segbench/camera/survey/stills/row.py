@@ -89,6 +89,16 @@ class DigitRow:
             [start, start + on + out, end - on + out, end, end - on - out, start + on - out], axis=2
         )
 
+    def cover(self, size: tuple[int, int]) -> Array:
+        """A mask of all that may be the strokes' ink, whichever way their corners are cut."""
+        mask, half = np.zeros(size[::-1], np.uint8), 0.72 * self.thickness[:, None] + 1.5
+        ends, out = self._ends(self._values), self.normals * half
+        start, end = ends[:, :, 0] + out[..., ::-1] * (1, -1), ends[:, :, 1] - out[..., ::-1] * (1, -1)
+        bars = np.stack([start + out, end + out, end - out, start - out], axis=2)
+        for bar in bars[np.array([place.strokes for place in self.stated.digits]) != ""]:
+            cv2.fillConvexPoly(mask, bar.round().astype(np.int32), (1,))
+        return mask > 0
+
     def profiles(self, tone: Array) -> Array:
         """The tone across each stroke, at each station."""
         along = (_STATIONS[:, None] + (-0.08, -0.03, 0.03, 0.08)).ravel()
@@ -107,18 +117,21 @@ class DigitRow:
         near = np.abs(_ACROSS) <= 0.9
         peak = np.where(near, profiles, -np.inf).argmax(axis=-1)[..., None]
         top, index = np.take_along_axis(profiles, peak, -1), np.arange(len(_ACROSS))
-        edges, heights = [], []
-        for way in (-1, 1):
-            beyond = (index - peak) * way
-            ground = np.where((beyond >= 0) & (beyond <= 13), profiles, np.inf).min(axis=-1, keepdims=True)
-            share = (profiles - ground) / np.maximum(top - ground, 1e-6)
+        sides = [(index - peak) * way for way in (-1, 1)]
+        # The higher of the two, since a pale bezel or a reflection would draw the stroke towards itself.
+        ground = np.maximum(
+            *(np.where((each >= 0) & (each <= 13), profiles, np.inf).min(axis=-1) for each in sides)
+        )
+        heights = top[..., 0] - ground
+        share = (profiles - ground[..., None]) / np.maximum(heights[..., None], 1e-6)
+        edges = []
+        for way, beyond in zip((-1, 1), sides, strict=True):
             ended = np.where((beyond > 0) & (share < 0.25), beyond, 14).min(axis=-1, keepdims=True)
             reach = (np.clip(2 * share - 0.5, 0, 1) * ((beyond > 0) & (beyond < ended))).sum(axis=-1)
             edges.append(peak[..., 0] + way * (reach + 0.5))
-            heights.append((top - ground)[..., 0])
         step = (_ACROSS[1] - _ACROSS[0]) * self.thickness[:, None]
         middle = (edges[0] + edges[1]) / 2 - len(_ACROSS) // 2
-        return middle * step, (edges[1] - edges[0]) * step, np.minimum(*heights)
+        return middle * step, (edges[1] - edges[0]) * step, heights
 
     def stations(self) -> Array:
         return self.points(_STATIONS)

@@ -40,7 +40,11 @@ class Fit:
             self,
             photographs=[
                 Aligned.measured(
-                    view, each.still, each.window, settled(view, each.still, each.pose, rows), rows
+                    view,
+                    each.still,
+                    each.window,
+                    settled(view, each.still, each.window, each.pose, rows),
+                    rows,
                 )
                 for each in self.photographs
             ],

@@ -49,6 +49,10 @@ class View:
         image = cv2.GaussianBlur(warped(grey, pose, self.size).astype(np.float32), (0, 0), 1)
         return np.asarray(np.sqrt(image + 30) / 5 if self.is_negative else -np.log(image + 8), np.float32)
 
+    def glass_tone(self, grey: Array, pose: Pose, window: Pose) -> Array:
+        """With more glass in place of the case, against which a dark stroke by the edge would stand out."""
+        return painted_out(self.tone(grey, pose), self.inside(0.015, np.linalg.inv(pose) @ window))
+
     def ink(self, tone: Array, widest: float | None = None) -> Array:
         """The tone with the lighting taken out: what stands out, and is not wider than so many pixels."""
         side = round(widest or 0.11 * min(self.width, self.height)) | 1
@@ -102,6 +106,15 @@ def warped(image: Array, pose: Pose, size: tuple[int, ...]) -> Array:
         image, pose = cv2.resize(image, None, None, scale, scale, cv2.INTER_AREA), scaling(scale) @ pose
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     return cv2.warpPerspective(image, pose, size, None, flags, cv2.BORDER_REPLICATE)
+
+
+def painted_out(image: Array, kept: Array) -> Array:
+    """What is not kept takes the colour of the nearest that is."""
+    kept = kept if image.ndim == 2 else kept[..., None]
+    weights = np.broadcast_to(kept, image.shape).astype(np.float32)
+    small = (cv2.resize(each, None, None, 0.25, 0.25, cv2.INTER_AREA) for each in (image * weights, weights))
+    sums, counts = (sum(cv2.blur(each, (side, side)) / side**1.5 for side in (5, 15, 75)) for each in small)
+    return np.where(kept, image, cv2.resize(np.asarray(sums / np.maximum(counts, 1e-9)), image.shape[1::-1]))
 
 
 def best_shift(image: Array, pattern: Array, reach: tuple[int, int]) -> tuple[Array, float]:
