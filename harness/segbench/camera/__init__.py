@@ -4,7 +4,7 @@ from importlib.util import find_spec
 
 from segbench.support.errors import InputError
 
-if not (find_spec("cv2") and find_spec("av")):
+if not all(map(find_spec, ("av", "cv2", "pillow_heif"))):
     raise InputError(
         'photographs, films and cameras need the extra camera; run `pip install ".[camera]"` '
         "in segbench's clone"

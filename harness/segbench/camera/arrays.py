@@ -11,6 +11,10 @@ Pose = NDArray[Any]
 """A 3 × 3 homography from the face's canvas to a frame. In both, a pixel's centre is at whole numbers."""
 
 
+_ROW = 256
+_NO_MAP: Any = None
+
+
 def projected(pose: Pose, points: Array) -> Array:
     """Points of any shape that ends in x and y."""
     flat = np.ascontiguousarray(points, np.float32).reshape(1, -1, 2)
@@ -31,3 +35,12 @@ def magnification(pose: Pose, points: Array) -> Array:
     here = projected(pose, points)
     steps = [projected(pose, points + step) - here for step in np.eye(2, dtype=np.float32)]
     return np.asarray(np.linalg.svd(np.stack(steps, -1), compute_uv=False)[..., 1])
+
+
+def sampled(image: Array, points: Array, outside: float) -> Array:
+    """The image between its pixels, at points of any shape that ends in x and y."""
+    flat = np.asarray(points, np.float32).reshape(-1, 2)
+    rows = np.zeros((len(flat) // _ROW + 1, _ROW, 2), np.float32)  # OpenCV takes no side over 32,767
+    rows.reshape(-1, 2)[: len(flat)] = flat
+    values = cv2.remap(image, rows, _NO_MAP, cv2.INTER_LINEAR, None, cv2.BORDER_CONSTANT, (outside,) * 4)
+    return values.reshape(-1, *image.shape[2:])[: len(flat)].reshape(*points.shape[:-1], *image.shape[2:])

@@ -9,8 +9,7 @@ import numpy as np
 
 from segbench.camera.arrays import Array
 
-MAX_PIXELS = 120_000_000  # of a photograph or a frame
-_LONGEST_SIDE = 2560  # more only slows the reading
+LONGEST_SIDE = 2560  # more only slows the reading
 _PLANAR = ("yuv420p", "yuvj420p")
 _TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
 
@@ -26,7 +25,7 @@ class Frame:
 
     @classmethod
     def from_bgr(cls, t: float, image: Array) -> Self:
-        if (scale := _LONGEST_SIDE / max(image.shape)) < 1:
+        if (scale := LONGEST_SIDE / max(image.shape)) < 1:
             image = cv2.resize(
                 image, _size_at(image.shape[1], image.shape[0], scale), None, 0, 0, cv2.INTER_AREA
             )
@@ -37,7 +36,7 @@ class Frame:
     @classmethod
     def from_video(cls, t: float, video: av.VideoFrame) -> Self:
         turn = _TURNS.get(round(video.rotation / 90) % 4)
-        scale = min(1, _LONGEST_SIDE / max(video.width, video.height))
+        scale = min(1, LONGEST_SIDE / max(video.width, video.height))
         if scale < 1 or video.format.name not in _PLANAR:
             video = video.reformat(
                 *_size_at(video.width, video.height, scale), "yuv420p", interpolation="AREA"

@@ -1,7 +1,6 @@
 """Captures in, a trace out."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,18 +11,17 @@ from segbench.capture.options import DecodeOptions
 from segbench.capture.placement import without_unprobed_coms
 from segbench.capture.roles import assign_roles
 from segbench.support.errors import InputError
-from segbench.support.files import check_outputs, replacing
+from segbench.support.files import check_outputs
 from segbench.support.progress import Progress, no_progress
 from segbench.support.quantities import counted
 from segbench.trace.events import Event, Picture, Sink
 from segbench.trace.picture import Panel
 from segbench.trace.probes import Probed
-from segbench.trace.trace_file import TraceWriter
+from segbench.trace.trace_file import writing_trace
 from segbench_fixtures.captures.opening import open_captures
 
 MAX_SEGS = 512
 MAX_PASSES = 64
-_EVENTS_A_WRITE = 256
 
 
 @dataclass(frozen=True)
@@ -45,24 +43,18 @@ def decode_to_trace(
     """Several captures are passes over the same doings, each with the COMs and some of the SEGs."""
     options = options or DecodeOptions()
     check_outputs([output], [*captures, options.device.path if options.device else None])
-    with as_bad_input(), ExitStack() as stack:
+    with as_bad_input():
         passes = _passes(captures, options, progress)
         panel = _panel(passes, options)
-        header, writer = _header(passes, panel, options), None
-        if output:
-            scratch = stack.enter_context(replacing(output))
-            writer = stack.enter_context(closing(TraceWriter(scratch, header)))
-        pictures, duration = 0, 0.0
-        for count, event in enumerate(_events(passes, panel, options.same_start)):
-            pictures, duration = pictures + isinstance(event, Picture), event.t
-            if isinstance(event, Picture):
-                event = without_unprobed_coms(event, passes[0].coms, panel)
-            if listener:
-                listener(event)
-            if writer:
-                writer(event)
-                if not count % _EVENTS_A_WRITE:
-                    writer.flush()
+        header, pictures, duration = _header(passes, panel, options), 0, 0.0
+        with writing_trace(output, header) as write:
+            for event in _events(passes, panel, options.same_start):
+                pictures, duration = pictures + isinstance(event, Picture), event.t
+                if isinstance(event, Picture):
+                    event = without_unprobed_coms(event, passes[0].coms, panel)
+                if listener:
+                    listener(event)
+                write(event)
     return DecodedCapture(passes, panel, pictures, duration, header)
 
 

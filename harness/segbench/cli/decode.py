@@ -22,7 +22,7 @@ from segbench.cli.common import (
     print_json,
     say_written,
 )
-from segbench.support.errors import warn
+from segbench.support.errors import InputError, warn
 from segbench.support.quantities import counted
 
 _CHANNELS, _DRIVE = "Channels, if their names do not say", "The drive, in place of detection"
@@ -45,7 +45,11 @@ def _channel(name: str, metavar: str, help_text: str) -> Any:
 
 def decode(
     files: Annotated[
-        list[Path], Argument(metavar="CAPTURE", help=f"{FORMATS} Several passes merge into one trace.")
+        list[Path],
+        Argument(
+            metavar="FILE",
+            help=f"{FORMATS} Several passes merge into one trace. Or a film, or photographs, with --device.",
+        ),
     ],
     output: Annotated[Path | None, output_option("Write a trace here.")] = None,
     device_name: Annotated[
@@ -87,12 +91,13 @@ def decode(
     every_scan: EveryScan = False,
     as_json: Json = False,
 ) -> None:
-    """Decode a capture of COM and SEG waveforms into what the glass showed."""
+    """Decode a capture of COM and SEG waveforms, a film or photographs into what the glass showed."""
     from segbench.capture.decoding import decode_to_trace
     from segbench.capture.findings import pass_json, pass_lines, warnings
     from segbench.capture.options import DecodeOptions
     from segbench.capture.picture_log import PictureLog
     from segbench.device.device import load_device
+    from segbench.support.media import media_kind
     from segbench.support.progress import showing_progress
     from segbench_fixtures.lcd.drive import DeadAfter, DriveType, Hints, View
 
@@ -121,6 +126,13 @@ def decode(
         every_scan=every_scan,
         device=device,
     )
+    if any(map(media_kind, files)):
+        from segbench.cli.decode_camera import decode_from_camera
+
+        if options != DecodeOptions(device=device):
+            raise InputError("a film or a photograph takes only --device, --output and --json")
+        decode_from_camera(files, device, output, as_json)
+        return
     picture_log = PictureLog(device, keep=as_json)
     with showing_progress() as progress:
         listener = picture_log if as_json or device or not output else None

@@ -10,6 +10,7 @@ from segbench.recording.recording import Recording
 from segbench.support import formats
 from segbench.support.errors import InputError, quoted, warn
 from segbench.support.inputs import note_input
+from segbench.support.media import media_kind
 from segbench.trace.events import Event, Picture
 from segbench.trace.trace_file import Trace, read_trace
 from segbench_fixtures.captures.text import head_text
@@ -31,13 +32,20 @@ def open_recording(path: Path, device: Device) -> Recording:
         raise InputError(f"cannot read it: {error.strerror}", path) from None
     for file in files:
         note_input(file)
-    decoded_by = device.name, device.face.panel, *device.keys, *device.lines, *device.aliases.items()
+    decoded_by = (
+        device.name,
+        device.face.panel,
+        device.face.path,
+        *device.keys,
+        *device.lines,
+        *device.aliases.items(),
+    )
     key = path, *stamps, *decoded_by, *device.labels.items()
     if key not in _kept:
         if len(_kept) >= _MAX_KEPT:
             del _kept[next(iter(_kept))]
         try:
-            _kept[key] = (read_trace(path), None) if _is_a_trace(path) else _decoded(path, device)
+            _kept[key] = _opened(path, device)
         except InputError as error:
             _kept[key] = error
     if isinstance(found := _kept[key], InputError):
@@ -47,6 +55,30 @@ def open_recording(path: Path, device: Device) -> Recording:
     if trace.is_decoded:
         _check_legible(trace, device)
     return Recording(device, trace, began_at_rest)
+
+
+def _opened(path: Path, device: Device) -> tuple[Trace, bool | None]:
+    if media_kind(path):
+        return trace_or_film(path, device), False
+    return (read_trace(path), None) if _is_a_trace(path) else _decoded(path, device)
+
+
+def trace_or_film(path: Path, device: Device) -> Trace:
+    """A trace file, or the trace of a film or a photograph."""
+    if not (kind := media_kind(path)):
+        return read_trace(path)
+    from segbench.camera.decoding import FilmDecoding, PhotoDecoding
+    from segbench.camera.files import Film
+
+    if kind == "photo":
+        photo = PhotoDecoding([path], device.name, device.face)
+        return Trace(path, photo.header, list(photo.events()))
+    with Film(path) as film:
+        decoding = FilmDecoding(film, device.name, device.face)
+        events = list(decoding.events())
+    for advice in decoding.tally.advice:
+        warn(f"{path}: {advice}")
+    return Trace(path, decoding.header, events)
 
 
 def _is_a_trace(path: Path) -> bool:

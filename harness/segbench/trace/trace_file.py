@@ -4,21 +4,23 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, fields
 from functools import cached_property, lru_cache
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 from segbench.support import formats
 from segbench.support.errors import InputError, quoted
-from segbench.support.files import MEGABYTE, explaining, read_text
-from segbench.trace.events import Asked, End, Event, Key, Line, Picture, Power, Stacked, Supply, Tone
+from segbench.support.files import MEGABYTE, explaining, read_text, replacing
+from segbench.trace.events import Asked, End, Event, Key, Line, Picture, Power, Sink, Stacked, Supply, Tone
 from segbench.trace.picture import Panel, bits, mask_as_text, picture_of, plain
 from segbench.trace.probes import COUNTED, ProbeCoverage, Probed, count_kinds
 
 MAX_TRACE_BYTES = 256 * MEGABYTE
 MAX_LINE_LENGTH = 65536
+_EVENTS_A_WRITE = 256
 
 # An event's first field after `t` is the key that tells its kind.
 _KINDS: dict[str, type[Event]] = {
@@ -99,6 +101,23 @@ class TraceWriter:
         finally:
             with suppress(OSError):  # only after a failed flush, which is already being reported
                 self._file.close()
+
+
+@contextmanager
+def writing_trace(path: Path | None, origin: Mapping[str, object]) -> Iterator[Sink]:
+    """For a trace that is of use only whole: it takes the file's place at the end. With no path, none is kept."""
+    if path is None:
+        yield lambda event: None
+        return
+    with replacing(path) as scratch, closing(TraceWriter(scratch, origin)) as writer:
+        written = count(1)
+
+        def write(event: Event) -> None:
+            writer(event)
+            if not next(written) % _EVENTS_A_WRITE:
+                writer.flush()
+
+        yield write
 
 
 @dataclass(frozen=True)

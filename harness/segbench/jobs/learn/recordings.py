@@ -10,6 +10,7 @@ from pathlib import Path
 from segbench.support import formats
 from segbench.support.errors import InputError
 from segbench.support.files import explaining
+from segbench.support.media import media_kind
 from segbench.support.settings import is_file
 from segbench.trace.events import Event, Line, Picture
 from segbench.trace.picture import Panel, bits
@@ -20,7 +21,6 @@ LONGEST_FLASH_CYCLE = 2.5
 _FIRST_PICTURE_BY = 0.25  # a recording has no picture until two scans have passed
 _SNIFFED_BYTES = 4096
 _MAX_TIMES_LISTED = 6
-_CAMERA_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".mp4", ".mov", ".m4v", ".mkv", ".webm", ".avi")
 
 
 @dataclass(eq=False)
@@ -93,7 +93,7 @@ def files_named(text: str, folder: Path) -> tuple[Path, ...]:
 
 
 def is_from_a_camera(paths: Sequence[Path]) -> bool:
-    found = [path for path in paths if path.suffix.lower() in _CAMERA_SUFFIXES]
+    found = [path for path in paths if media_kind(path)]
     if found and len(paths) > 1:
         raise InputError("only captures can be merged; give each film or photograph a `from` line of its own")
     return bool(found)

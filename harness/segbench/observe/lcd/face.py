@@ -85,6 +85,13 @@ class Face:
         ids = {element.get("id", "") for element in root.iter()}
         return union(1 << segment for name, segment in segment_of_id.items() if name in ids)
 
+    def unseen(self) -> int:
+        """The mask of the segments that it lists but cannot draw, since no camera saw them lit."""
+        parts = self.parts()[1]
+        return union(
+            1 << segment for each, segment in parts if segment is not None and "data-unseen" in each.attrib
+        )
+
     def check(self) -> None:
         """Refuses bad artwork now, rather than at the end of a long run."""
         self.svg("")

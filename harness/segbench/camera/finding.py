@@ -1,0 +1,169 @@
+"""Finds the glass in a frame: the case and the window say roughly where, and the ink says exactly."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+import cv2
+import numpy as np
+
+from segbench.camera.arrays import Array, Pose, magnification, pose_between, projected, scaling
+from segbench.camera.features import matched_poses
+from segbench.camera.fitting import Fit, fitted_from_afar
+from segbench.camera.frames import Frame
+from segbench.camera.layout import Layout
+from segbench.camera.searching import best_shifts
+from segbench.camera.sight import Gauge, Pyramid, scale_of
+from segbench.camera.windows import windows_in
+
+THINNEST_STROKE = 1.1  # pixels
+_MAX_GUESSES = 5
+_MAX_SQUASH = 1.6  # of a glass seen from one side
+_ALIKE = 0.45  # how like the face's backdrop a frame must be, to be taken for it with little ink
+_MIN_LIT, _MIN_LIT_ALONE = 2, 6
+_STRETCH = 0.12
+_LIKENESS_SIDE = 160
+
+
+@dataclass(frozen=True)
+class Guess:
+    pose: Pose
+    window: Array  # its corners in the frame, if they are known
+    likeness: float  # of the frame round it to the face's backdrop, up to 1
+    is_upright: bool = True
+
+    @property
+    def weight(self) -> float:
+        """A row of digits fits nearly as well upside down, or a place to the left."""
+        return (1 + max(0, self.likeness)) * (1 if self.is_upright else 0.8)
+
+
+@dataclass(frozen=True)
+class Found:
+    fit: Fit
+    guess: Guess
+    pyramid: Pyramid
+    merit: float
+
+    @property
+    def is_credible(self) -> bool:
+        fit = self.fit
+        if self.guess.likeness > _ALIKE:
+            return fit.is_blank or (fit.is_good and fit.lit >= _MIN_LIT)
+        return fit.lit >= max(_MIN_LIT_ALONE, 4 * fit.uneven)
+
+    @property
+    def is_plain(self) -> bool:
+        """So good that no other need be tried."""
+        fit = self.fit
+        return self.guess.likeness > _ALIKE and fit.lit >= max(_MIN_LIT_ALONE, 10 * fit.uneven)
+
+
+class Search:
+    """`found` has each credible place, best first."""
+
+    def __init__(
+        self, layout: Layout, frame: Frame, hint: Pose | None = None, thorough: bool = False
+    ) -> None:
+        self._layout, self._frame, self._hint = layout, frame, hint
+        self._plain = Pyramid(frame, False)
+        self._windows: list[Array] | None = None
+        self.found: list[Found] = []
+        self.likeliest: Guess | None = None  # even if its ink did not fit
+        for is_negative in (bool(layout.is_negative), not layout.is_negative):
+            self._try(Pyramid(frame, is_negative), thorough)
+            if any(each.fit.lit for each in self.found):
+                break
+        self.found.sort(key=lambda each: -each.merit)
+
+    def _try(self, pyramid: Pyramid, thorough: bool) -> None:
+        guesses = self._guesses(pyramid)
+        if guesses and guesses[0].likeness > (self.likeliest.likeness if self.likeliest else _ALIKE):
+            self.likeliest = guesses[0]
+        layout = self._layout
+        usable = [each for each in guesses if scale_of(layout, each.pose) * layout.stroke >= THINNEST_STROKE]
+        for stretch in (0, _STRETCH):
+            for guess in usable[:_MAX_GUESSES]:
+                gauge = Gauge.at(layout, guess.pose)
+                matches = best_shifts(layout, pyramid, guess.pose, 3 if thorough else 2, stretch)
+                for match in matches:
+                    if match is matches[0] or match.score > 0.7 * matches[0].score:
+                        fit = fitted_from_afar(gauge, pyramid, match.pose, None)
+                        self._consider(fit, guess, pyramid, match.shift)
+                if any(each.is_plain for each in self.found):
+                    return
+            if any(each.fit.lit for each in self.found):
+                return
+
+    def _consider(self, fit: Fit, guess: Guess, pyramid: Pyramid, shift: float) -> None:
+        if fit.is_blank:  # there was no ink to slide on to
+            fit = fitted_from_afar(fit.gauge, pyramid, guess.pose, None)
+        found = Found(fit, guess, pyramid, fit.score * guess.weight * (1 - 0.05 * shift**2))
+        if found.is_credible and _is_a_view(self._layout, fit.pose):
+            self.found.append(found)
+
+    def _guesses(self, pyramid: Pyramid) -> list[Guess]:
+        layout = self._layout
+        guesses = [
+            Guess(pose, window, _likeness(layout, self._plain, pose), is_upright)
+            for pose, window, is_upright in self._poses(pyramid)
+            if _is_a_view(layout, pose)
+        ]
+        kept: list[Guess] = []
+        for guess in sorted(guesses, key=lambda each: -each.weight):
+            apart = (projected(np.linalg.inv(each.pose) @ guess.pose, layout.corners) for each in kept)
+            if all(np.abs(each - layout.corners).max() > 0.01 * layout.side for each in apart):
+                kept.append(guess)
+        return kept
+
+    def _poses(self, pyramid: Pyramid) -> Iterator[tuple[Pose, Array, bool]]:
+        layout = self._layout
+        hinted = [] if self._hint is None else [self._hint]
+        for pose in hinted + matched_poses(layout.feature_points, layout.feature_descriptors, pyramid[0]):
+            yield pose, projected(pose, layout.windows[:1]).reshape(-1, 2), True
+        if self._windows is None:
+            self._windows = windows_in(self._frame)
+        middle = layout.corners.mean(0)
+        outlines = list(layout.windows) or [middle + (layout.corners - middle) * 1.1]
+        for window in self._windows:
+            for outline in outlines:
+                for turns in range(4):
+                    yield pose_between(outline, np.roll(window, -turns, 0)), window, not turns
+
+
+def _is_a_view(layout: Layout, pose: Pose) -> bool:
+    """Whether a camera could see a flat glass so: not mirrored, folded or squashed."""
+    if not np.isfinite(pose).all() or abs(np.linalg.det(pose)) < 1e-12:
+        return False
+    corners = projected(pose, layout.corners)
+    if not cv2.isContourConvex(corners) or cv2.contourArea(corners, True) <= 0:
+        return False
+    return bool(magnification(pose, layout.corners).min() * _MAX_SQUASH**0.5 * 1.1 > scale_of(layout, pose))
+
+
+def _likeness(layout: Layout, pyramid: Pyramid, pose: Pose) -> float:
+    """The correlation of their edges, away from the segments."""
+    edges, counts, to_small = _backdrop_edges(layout)
+    size, to_frame = edges.shape[::-1], pose @ np.linalg.inv(to_small)
+    points = projected(to_frame, np.moveaxis(np.indices(size, np.float32), 0, -1).swapaxes(0, 1))
+    counts = counts & ((points >= 0) & (points < pyramid[0].shape[::-1])).all(-1)
+    theirs, ours = _edges(pyramid.warped(to_frame, size))[counts], edges[counts]
+    if len(ours) < 50 or not (ours.std() and theirs.std()):
+        return 0
+    return float(np.corrcoef(ours, theirs)[0, 1])
+
+
+@lru_cache(4)
+def _backdrop_edges(layout: Layout) -> tuple[Array, Array, Pose]:
+    scale = _LIKENESS_SIDE / max(layout.view.shape)
+    edges = _edges(cv2.resize(layout.view, None, None, scale, scale, cv2.INTER_AREA))
+    to_small = scaling(scale) @ layout.to_view
+    counts = np.ones(edges.shape, np.uint8)
+    cv2.fillConvexPoly(counts, projected(to_small, layout.corners).round().astype(np.int32), (0,))
+    return edges, counts > 0, to_small
+
+
+def _edges(grey: Array) -> Array:
+    """Whichever side is the lighter."""
+    light = cv2.GaussianBlur(np.log(grey + np.float32(20)), (0, 0), 1.2)
+    return np.asarray(np.sqrt(cv2.magnitude(cv2.Sobel(light, -1, 1, 0), cv2.Sobel(light, -1, 0, 1))))

@@ -1,0 +1,70 @@
+"""Settles a pose on the ink, and says how well the face fits there."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from segbench.camera.aligning import aligned
+from segbench.camera.arrays import Pose
+from segbench.camera.measuring import Measured, Memory, measure
+from segbench.camera.sight import Gauge, Pyramid
+
+_SETTLED = 0.3  # pixels
+_LOOSE_STEPS = 3
+
+
+@dataclass(frozen=True)
+class Fit:
+    pose: Pose
+    gauge: Gauge
+    measured: Measured
+
+    @property
+    def lit(self) -> int:
+        return int(self.measured.lit.sum())
+
+    @property
+    def uneven(self) -> int:
+        return int(self.measured.uneven.sum())
+
+    @property
+    def is_good(self) -> bool:
+        """Ink lies on the segments, and not across them."""
+        return self.lit > 2 * self.uneven
+
+    @property
+    def is_blank(self) -> bool:
+        return not self.lit and self.uneven <= 0.02 * self.measured.dark.sum() > 0
+
+    @property
+    def score(self) -> float:
+        """How much ink it accounts for."""
+        measured, size = self.measured, np.sqrt(self.gauge.probes.layout.areas)
+        ink = (measured.contrast * size)[measured.lit].sum()
+        return float(ink - 0.25 * measured.memory.contrast * size[measured.uneven].sum())
+
+
+def fitted(gauge: Gauge, pyramid: Pyramid, pose: Pose, memory: Memory | None, steps: int) -> Fit:
+    """For a pose that is within a pixel or two. It stops as soon as the pose is still."""
+    for _ in range(steps):
+        measured = measure(gauge.probes, *gauge.samples(pyramid, pose), memory, passes=2)
+        pose, moved = aligned(gauge.probes, measured, pose)
+        if moved < _SETTLED:
+            break
+    return Fit(pose, gauge, measured)
+
+
+def fitted_from_afar(gauge: Gauge, pyramid: Pyramid, pose: Pose, memory: Memory | None) -> Fit:
+    """For a pose that may be a stroke's width out."""
+    last = memory
+    for step in range(4 * _LOOSE_STEPS):
+        if last:  # the ink and the blur carry over, but not a contrast that was measured off the strokes
+            last = Memory(memory.contrast if memory else 0, last.glass, last.ink, last.blur)
+        measured = measure(gauge.probes, *gauge.samples(pyramid, pose), last, passes=2)
+        pose, moved = aligned(gauge.probes, measured, pose, loose=step < _LOOSE_STEPS)
+        is_still = moved < _SETTLED / 2 and last and last.blur == measured.memory.blur
+        is_hopeless = measured.lit.sum() < measured.uneven.sum() / 2
+        if step > _LOOSE_STEPS and (is_still or is_hopeless):
+            break
+        last = measured.memory
+    return Fit(pose, gauge, measured)
