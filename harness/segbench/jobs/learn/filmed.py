@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from segbench.camera.files import Film, kind_of, read_photo
+from segbench.camera.files import Film, read_photo
 from segbench.camera.pictures import PictureFinder
 from segbench.camera.reader import GlassReader
 from segbench.jobs.learn.folder import FACE, is_as_written
@@ -13,6 +13,7 @@ from segbench.jobs.learn.recordings import Recording
 from segbench.jobs.learn.seen_face import SeenFace
 from segbench.jobs.learn.timed_statement import TimedStatement
 from segbench.observe.lcd.face import Face
+from segbench.support.media import media_kind
 from segbench.support.settings import is_file
 from segbench.trace.events import Picture
 from segbench.trace.picture import picture_of, union
@@ -25,7 +26,7 @@ def read_through_a_face(
     spare = _never_stated_lit(layout, stated)
     if is_file(folder / FACE) and not is_as_written(folder / FACE):
         seen = SeenFace(folder / FACE, spare)
-    elif films := [path for path in sources.values() if kind_of(path) == "film"]:
+    elif films := [path for path in sources.values() if media_kind(path) == "film"]:
         from segbench.camera.survey.films import survey_films
 
         seen = SeenFace.drawn_as(survey_films(films).face(), spare)
@@ -35,7 +36,7 @@ def read_through_a_face(
         reader = GlassReader(face)
         for recording, path in sources.items():
             recording.panel = face.panel
-            (_read_film if kind_of(path) == "film" else _read_photo)(path, reader, face, recording)
+            (_read_film if media_kind(path) == "film" else _read_photo)(path, reader, face, recording)
     return seen
 
 
