@@ -4,14 +4,15 @@ from collections import deque
 
 from segbench.device.device import Device
 from segbench.trace.events import Event, Picture, Tone
-from segbench.trace.picture import is_blank
+from segbench.trace.probes import Probed
 
 _STILLNESS, _SILENCE = 1.2, 0.4
 _PICTURES_KEPT = 64
 
 
 class AnswerWatch:
-    def __init__(self, device: Device) -> None:
+    def __init__(self, device: Device, probed: Probed) -> None:
+        self._probed, self._used = probed, device.glass.used if device.glass else -1
         self._reader = device.reader_feed() if "ready" in device.reader.FIELDS else None
         self._names = device.crosscheck.fields or ()
         self._recent = deque[str](maxlen=_PICTURES_KEPT)
@@ -48,7 +49,9 @@ class AnswerWatch:
         return isinstance(event, Picture) and self._see(event)
 
     def _see(self, picture: Picture) -> bool:
-        is_dark, fields = is_blank(picture.lcd), {}
+        if self._probed.hides(picture, self._used):  # as by the operator's own finger
+            return False
+        is_dark, fields = bool(self._probed.is_dark(picture)), {}
         if self._reader:
             self._reader.take(picture)
             fields = dict(self._reader.read())

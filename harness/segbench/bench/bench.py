@@ -156,9 +156,16 @@ class Bench:
         return self.is_on_fixture("keys") and self.is_on_fixture("power") and not self.feed.lag
 
     @property
+    def is_dark(self) -> bool | None:
+        """None while a camera cannot tell."""
+        return self.probed.is_dark(picture) if (picture := self.feed.picture) else True
+
+    @property
     def why_dark(self) -> str:
         display = self.parts["display"].choice.label
-        if self.camera:
+        if self.is_dark is None:
+            return f"the glass could not be seen by {display}; check its view, and look for glare"
+        if self.probed.is_filmed:
             return (
                 f"{display} has shown nothing lit: the unit is dead or off, or the light is poor; check those"
             )

@@ -20,7 +20,7 @@ class ByHand:
 
     def __init__(self, bench: Bench, look: Callable[[float], None], sink: Sink) -> None:
         self._bench, self._feed, self._look, self._sink = bench, bench.feed, look, sink
-        self._watch = AnswerWatch(bench.device)
+        self._watch = AnswerWatch(bench.device, bench.probed)
         self._awaited: str | None = None  # the key whose effect the next change will be
         self._asked_at = 0.0
         self.asked: dict[str, float] = {}  # when each key first was
@@ -44,7 +44,7 @@ class ByHand:
             was_lit = feed.is_lit
             feed.add(Power(asked, False))
             self._await(
-                "power", "Take the batteries out", lambda: was_lit and not feed.is_lit, self._pass_time
+                "power", "Take the batteries out", lambda: was_lit and self._bench.is_dark, self._pass_time
             )
             return asked
 
@@ -52,7 +52,10 @@ class ByHand:
             return [event.t for event in feed.pending if event.t > asked and _shows_life(event)]
 
         self._await("power", "Put the batteries in", signs, lambda: self._look(_LOOK_SECONDS))
-        t = max(asked, min(signs(), default=self._bench.clock.now()) - _START_UP_SECONDS)
+        t = max(
+            asked,
+            min(signs(), default=self._bench.clock.now()) - _START_UP_SECONDS - self._bench.probed.camera_lag,
+        )
         feed.add(Power(t, True))
         return t
 

@@ -7,6 +7,7 @@ from segbench.bench.answer_watch import AnswerWatch
 from segbench.device.device import Device
 from segbench.trace.events import Event, Key, Picture, Power
 from segbench.trace.picture import bits
+from segbench.trace.probes import Probed
 
 _KEPT, _MIN_FOR_A_TREND = 20, 8
 _LONGEST_ANSWER = 6.0
@@ -55,8 +56,8 @@ class CameraDelay:
 class DelayWatch:
     """A sink for the events of one session."""
 
-    def __init__(self, device: Device, delay: CameraDelay) -> None:
-        self._answers, self._delay = AnswerWatch(device), delay
+    def __init__(self, device: Device, probed: Probed, delay: CameraDelay) -> None:
+        self._answers, self._delay = AnswerWatch(device, probed), delay
         self._has_reader = "ready" in device.reader.FIELDS
         self._cause: Key | Power | None = None
         self._last: tuple[int, int] = (0, 0)

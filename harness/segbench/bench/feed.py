@@ -46,8 +46,13 @@ class Feed:
     @property
     def is_lit(self) -> bool:
         """As far as has been handed on."""
+        return self.picture is not None and not is_blank(self.picture.lcd)
+
+    @property
+    def picture(self) -> Picture | None:
+        """The last that has been handed on."""
         picture = self._latest.get(Picture)
-        return isinstance(picture, Picture) and not is_blank(picture.lcd)
+        return picture if isinstance(picture, Picture) else None
 
     def end_session(self) -> None:
         self._sink, self._began = None, self._clock.now()

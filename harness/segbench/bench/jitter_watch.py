@@ -7,6 +7,7 @@ from segbench.bench.answer_watch import AnswerWatch
 from segbench.bench.key_watch import RESPONSE_SECONDS
 from segbench.device.device import Device
 from segbench.trace.events import Event, Key
+from segbench.trace.probes import Probed
 
 _KEPT, _MIN_ALIKE, _MIN_PRESSES = 50, 4, 20
 _MIDDLE = 0.6  # the share of the presses whose spread is taken, so that stray answers do not count
@@ -16,8 +17,8 @@ _UNITS_OWN_SPREAD = 0.025  # from its scans of the keys and of the glass
 class JitterWatch:
     """A sink for events. It compares each press only with those of the same key on the same screen."""
 
-    def __init__(self, device: Device, timing: float) -> None:
-        self._answers, self._timing = AnswerWatch(device), timing
+    def __init__(self, device: Device, probed: Probed) -> None:
+        self._answers, self._timing = AnswerWatch(device, probed), probed.key_timing + probed.camera_lag
         self._delays = defaultdict[object, deque[float]](lambda: deque(maxlen=_KEPT))
         self._press: tuple[Key, object] | None = None
 

@@ -6,7 +6,7 @@ from math import comb
 
 from segbench.device.device import Device
 from segbench.trace.events import Event, Key, Line, Picture, Power, Tone
-from segbench.trace.picture import is_blank
+from segbench.trace.probes import Probed
 
 RESPONSE_SECONDS = 0.35
 _SILENCE_BEFORE = 0.4  # longer than a rest within a tune
@@ -21,7 +21,10 @@ class KeyWatch:
     explain.
     """
 
-    def __init__(self, device: Device) -> None:
+    def __init__(self, device: Device, probed: Probed) -> None:
+        self._probed, self._response = probed, RESPONSE_SECONDS + probed.camera_lag
+        self._used = device.glass.used if device.glass else 0
+        self._is_hidden = False
         self._feed = device.reader_feed()
         self._names = ("ready", *(device.crosscheck.fields or ()))
         self.presses: Counter[str] = Counter()
@@ -41,7 +44,7 @@ class KeyWatch:
 
     def is_calm(self, now: float) -> bool:
         """Whether the effect of a press now could be told from what the unit does by itself."""
-        ready = self._state()["ready"]
+        ready = not self._is_hidden and self._state()["ready"]
         return self._is_silent(now) and bool(self._is_still(now) if ready is None else ready)
 
     def watch_idle(self, now: float) -> None:
@@ -49,12 +52,14 @@ class KeyWatch:
         self._begin(Key(now, _IDLE, True))
 
     def __call__(self, event: Event) -> None:
-        if self._press and (event.t - self._press.t > RESPONSE_SECONDS or type(event) is Power):
+        if self._press and (event.t - self._press.t > self._response or type(event) is Power):
             self._press = None
+        if type(event) is Picture and self._is_unread(event):
+            return
         self._feed.take(event)
         if type(event) is Key:
             (self._down.add if event.down else self._down.discard)(event.key)
-        if len(self._down) > 1:  # whatever follows could be the doing of either
+        if len(self._down) > 1 or self._is_hidden:  # whatever follows could be the doing of another
             self._press = None
         elif type(event) is Key and event.down:
             self.presses[event.key] += 1
@@ -70,8 +75,16 @@ class KeyWatch:
         elif type(event) is Picture:
             self._see(event)
 
+    def _is_unread(self, picture: Picture) -> bool:
+        """A glass that a camera cannot see is not blank, and a finger in the way is no answer to a key."""
+        is_unread = self._probed.is_dark(picture) is None or self._probed.hides(picture, self._used)
+        self._is_hidden = is_unread and not picture.changing
+        if is_unread and picture.changing:
+            self.blank, self._last_novelty = False, picture.t
+        return is_unread
+
     def _see(self, picture: Picture) -> None:
-        self.blank, is_new = is_blank(picture.lcd), picture.lcd not in self._seen
+        self.blank, is_new = bool(self._probed.is_dark(picture)), picture.lcd not in self._seen
         if is_new:
             if len(self._seen) >= _MAX_PICTURES:
                 self._seen.clear()

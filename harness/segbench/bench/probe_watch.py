@@ -12,7 +12,7 @@ class ProbeWatch:
         self._good, self._lines = bench.known_good, bench.lines
         self._wired = bench.keys
         self._hears = "sound" in bench.parts
-        self._keys = KeyWatch(bench.device)
+        self._keys = KeyWatch(bench.device, bench.probed)
         self._first_presses: dict[str, float] = {}
 
     def __call__(self, event: Event) -> None:

@@ -26,7 +26,7 @@ class Switching:
             self._look(min(left - 1, 1) + 0.1)
         clock.sleep(max(0, end - clock.now()))
         self.set_key(key, False)
-        clock.sleep(probed.key_timing + probed.sight_timing)
+        clock.sleep(probed.key_timing + probed.sight_timing + probed.shortest_picture)
 
     def set_key(self, key: str, down: bool) -> None:
         connection = self._bench.parts["keys"]

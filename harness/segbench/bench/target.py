@@ -2,7 +2,6 @@
 
 import logging
 import math
-import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -20,8 +19,8 @@ from segbench.drivers.connection import PartFailed
 from segbench.support.errors import MissingCapability, MissingPart, NoVerdict, TooBrief
 from segbench.target import DISCHARGE_SECONDS, Capability, Target, Unproven
 from segbench.trace.events import Event, Picture, Power, Sink, Supply
-from segbench.trace.picture import is_blank
-from segbench.trace.probes import TONES, Probed, Signal
+from segbench.trace.picture import bits, is_blank, is_whole, picture_of
+from segbench.trace.probes import LONGEST_HIDDEN, TONES, Probed, Signal
 from segbench_fixtures.errors import BenchError
 from segbench_fixtures.serial_fixture.driver import PinActivity
 
@@ -42,13 +41,14 @@ class BenchTarget(Target):
         self._held: dict[str, float] = {}  # since when
         self._last_lit, self._held_too_briefly = "", False
         self._off_since: float | None = None
+        self._unseen_since = math.inf  # when a camera lost its view
         self._failure = bench.failure
         self._start: float | None = None  # on the bench's clock
         self._probes = ProbeWatch(bench)
         has_relays = bench.parts.get("keys") in bench.switches
-        self._jitter = JitterWatch(bench.device, bench.probed.key_timing) if has_relays else None
+        self._jitter = JitterWatch(bench.device, bench.probed) if has_relays else None
         times_the_camera = bench.camera and bench.probed.only_these_keys
-        self._delay = DelayWatch(bench.device, bench.camera_delay) if times_the_camera else None
+        self._delay = DelayWatch(bench.device, bench.probed, bench.camera_delay) if times_the_camera else None
         by_ear = "sound" in bench.parts and bench.parts["sound"].choice.name == "microphone"
         self._sound_delay = (
             SoundDelay(bench.probed.key_timing) if by_ear and bench.probed.only_these_keys else None
@@ -80,6 +80,8 @@ class BenchTarget(Target):
                 self._pacing.wait_by_the_clock(seconds)
             else:
                 self._pacing.wait(seconds, or_until_picture)
+        if self._time - self._unseen_since > LONGEST_HIDDEN:
+            raise NoVerdict(self.bench.why_dark)
 
     def catch_up(self) -> None:
         if self._pacing.is_behind:
@@ -163,7 +165,7 @@ class BenchTarget(Target):
 
     def check_equipment(self) -> None:
         is_all_fixture = self.bench.is_on_fixture("display") and self.bench.is_on_fixture("power")
-        if not (self._last_lit or is_all_fixture):
+        if not (self._last_lit or is_all_fixture) or self.bench.is_dark is None:
             raise NoVerdict(self.bench.why_dark)
         if self._delay and (camera := self.bench.camera):
             driver = camera.driver
@@ -212,6 +214,11 @@ class BenchTarget(Target):
                 self.bench.close()
 
     @property
+    def _dark_picture(self) -> str:
+        unprobed = 0 if self.probed.is_filmed else bits(self._last_lit)[1]
+        return picture_of(0, unprobed, len(self._last_lit))
+
+    @property
     def _test_doubt(self) -> str:
         if self.bench.keys and "power" not in self.bench.parts:
             return "the bench has no power switch, so the unit did not start afresh; add [power]"
@@ -245,7 +252,8 @@ class BenchTarget(Target):
             if has_power and bench.analyzer:
                 bench.analyzer.driver.forget_drive()
             self._start = self._pacing.now() if has_power else feed.time
-            feed.begin_session(self._report, self._start, has_power)
+            # A camera that has no view will not say so again.
+            feed.begin_session(self._report, self._start, has_power and bench.is_dark is not None)
         if has_power:
             self.set_power(True)
 
@@ -259,8 +267,10 @@ class BenchTarget(Target):
         if self._pacing.now() - self._off_since < _A_DIP:
             return
         self._pass(0)
-        while self._feed.is_lit:
+        while not self.bench.is_dark:
             if self._feed.time - self._off_since > _LONGEST_DISCHARGE:
+                if self.bench.is_dark is None:  # it has been off for long enough, seen or not
+                    return
                 switch = self.bench.parts["power"].choice.label
                 raise BenchError(
                     f"the glass stays lit with the power off; check {switch}, "
@@ -285,6 +295,9 @@ class BenchTarget(Target):
             self._jitter(event)
         if isinstance(event, Picture) and not is_blank(event.lcd):
             self._last_lit = event.lcd
+        if isinstance(event, Picture):
+            is_unseen = not is_whole(event.lcd) and self.probed.is_dark(event) is None
+            self._unseen_since = min(self._unseen_since, event.t) if is_unseen else math.inf
         if self._has_operator:
             self._by_hand(event)
         self._sink(event)
@@ -324,7 +337,7 @@ class BenchTarget(Target):
             self._off_since = now
             self._feed.add(Power(now, False))
             if self._last_lit:
-                self._feed.add(Picture(now, re.sub(r"[^?]", "0", self._last_lit)))
+                self._feed.add(Picture(now, self._dark_picture))
 
     def _fail(self, error: BenchError) -> None:
         when = f"the bench failed after {self._feed.since_start(self._feed.time):.1f} s: "

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from segbench.trace.events import Event, Key, Picture, Power, Supply
 from segbench.trace.picture import masked
-from segbench.trace.probes import ANY_OTHER_KEY, POWER, Signal, channel_of, keys_named, named
+from segbench.trace.probes import ANY_OTHER_KEY, LONGEST_HIDDEN, POWER, Signal, channel_of, keys_named, named
 from segbench.trace.trace_file import Trace
 
 
@@ -57,11 +57,18 @@ def common_ground(a: Trace, b: Trace, keys: Collection[str]) -> CommonGround:
     ]
     if a.panel and len(digits) == a.panel.digits:
         doubts.append("no SEG was probed in both traces")
+    hidden_for = [_seconds_hidden(trace) for trace in (a, b)]
+    doubts += [
+        f"the glass could not be seen for much of {trace.path.name}; check the camera's view"
+        for trace, seconds in zip((a, b), hidden_for, strict=True)
+        if seconds > min(LONGEST_HIDDEN, trace.duration / 2)
+    ]
+    unseen = [[f"what could not be seen for {seconds:.1f} s"] * (seconds > 0) for seconds in hidden_for]
     inputs = keys_named(keys or [ANY_OTHER_KEY])
     is_untimed = bool(b.coverage.unseen(a.coverage.unseen([*inputs, POWER])))
     gaps_a, gaps_b = _at_times_unprobed(a), _at_times_unprobed(b)
-    not_compared = (*_segs_text(a, gaps_a | gaps_b), *_channels_text(left_out, a, b))
-    missed_by_b = (*_segs_text(a, gaps_b - gaps_a), *named(missed[1]))
+    not_compared = (*_segs_text(a, gaps_a | gaps_b), *_channels_text(left_out, a, b), *unseen[0], *unseen[1])
+    missed_by_b = (*_segs_text(a, gaps_b - gaps_a), *named(missed[1]), *unseen[1])
     timing = a.coverage.stated.worst_timing + b.coverage.stated.worst_timing
     return CommonGround(
         sides[0], sides[1], not_compared, missed_by_b, is_untimed, "; ".join(doubts) or None, timing
@@ -76,11 +83,23 @@ def _power_up(trace: Trace) -> Power | None:
 
 def _gaps(trace: Trace) -> list[frozenset[int]]:
     """A glass that is not driven is blank all over, so such a picture does not tell what was probed."""
+    if trace.coverage.stated.is_filmed:  # its gaps come and go
+        return []
     pictures = {event.lcd for event in trace.events if type(event) is Picture and event.lcd.strip("0")}
     return [
         frozenset(place for place, digit in enumerate(lcd) if digit == "?") if "?" in lcd else frozenset()
         for lcd in pictures
     ]
+
+
+def _seconds_hidden(trace: Trace) -> float:
+    """From a camera. Segments that change too fast are not hidden."""
+    hides = trace.coverage.stated.hides
+    pictures = [event for event in trace.events if type(event) is Picture]
+    ends = [*(picture.t for picture in pictures[1:]), trace.duration]
+    return sum(
+        end - each.t for each, end in zip(pictures, ends, strict=False) if hides(each) and not each.changing
+    )
 
 
 def _never_probed(trace: Trace) -> frozenset[int]:
@@ -94,7 +113,7 @@ def _at_times_unprobed(trace: Trace) -> frozenset[int]:
 def _masked(events: Sequence[Event], digits: frozenset[int]) -> Iterator[Event]:
     mask = cache(partial(masked, digits=digits))
     for event in events:
-        yield Picture(event.t, mask(event.lcd)) if digits and type(event) is Picture else event
+        yield replace(event, lcd=mask(event.lcd)) if digits and type(event) is Picture else event
 
 
 def _channels_text(left_out: Collection[Signal], a: Trace, b: Trace) -> list[str]:

@@ -12,7 +12,8 @@ from segbench.cards.deck import parse_card
 from segbench.device.device import Device
 from segbench.device.scenario import DEFAULT_WITHIN, checked_times, load_scenario
 from segbench.device.step import Step
-from segbench.dut.sight import Fields, lacks_segs, signals_behind
+from segbench.dut.missed import MissedPictures
+from segbench.dut.sight import Fields, signals_behind, why_blind
 from segbench.observe.expectation import HEARD, Expectation
 from segbench.observe.field_text import describe_moment
 from segbench.observe.fields import words_of
@@ -22,6 +23,7 @@ from segbench.support.files import write_file
 from segbench.support.quantities import checked_seconds, checked_volts
 from segbench.target import Target
 from segbench.trace.events import End, Event, Sink
+from segbench.trace.probes import Probed
 from segbench.trace.trace_file import TraceWriter
 
 if TYPE_CHECKING:
@@ -191,9 +193,11 @@ class Dut:
 
     def _why_blind(self, field: str, expected: object = None) -> str | None:
         """Why the field cannot be trusted at this moment."""
-        if lacks_segs(self._device, self._observer.picture, field, expected):
-            return f"{field} depends on SEGs that were not probed"
-        return None
+        return why_blind(self._device, self._observer.picture, self._probed, field, expected)
+
+    @cached_property
+    def _probed(self) -> Probed:
+        return self._target.probed
 
     def _require_reading(self, field: str) -> None:
         self._require_sight(field)
@@ -235,6 +239,22 @@ class Dut:
         """Why the target itself may be the cause that it is unmet."""
         return None
 
+    def _doubt_of_the_camera(
+        self, expectation: Expectation, start: float, readings: Mapping[str, object]
+    ) -> str | None:
+        if not (lag := self._probed.camera_lag):
+            return None
+        if doubt := MissedPictures(self._device, self._observer, self._probed, start).doubt(
+            expectation, readings
+        ):
+            return doubt
+        end = self._target.time + lag
+        while self._target.time < end and self._look(_LOOK_EVERY):
+            unmet = expectation.unmet(self._readings())
+            if all(self._why_blind(name, expectation.values[name]) for name in unmet):
+                return f"it may have been met in time, since the camera is up to {lag:.2g} s late"
+        return None
+
     def _unmet(
         self, expectation: Expectation, start: float, readings: Mapping[str, object], blindness: str | None
     ) -> Exception:
@@ -248,6 +268,7 @@ class Dut:
             doubt := blindness
             or self._doubt_of(expectation, start, readings)
             or self._target.unproven().test_doubt
+            or self._doubt_of_the_camera(expectation, start, readings)
         ):
             return NoVerdict("\n".join([*lines, f"But {doubt}."]))
         if HEARD.issuperset(unmet) and self._observer.may_have_misheard(expected.get("sound")):

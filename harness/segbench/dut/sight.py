@@ -6,8 +6,8 @@ from typing import Any, NoReturn
 from segbench.device.device import Device
 from segbench.observe.expectation import HEARD
 from segbench.support.errors import MissingCapability, NoVerdict
-from segbench.trace.picture import bits
-from segbench.trace.probes import TONES, Signal, lines_named
+from segbench.trace.picture import bits, is_whole, picture_of
+from segbench.trace.probes import TONES, Probed, Signal, lines_named
 
 
 def signals_behind(field: str, lines: Iterable[str], expected: object = None) -> list[Signal]:
@@ -20,7 +20,7 @@ def signals_behind(field: str, lines: Iterable[str], expected: object = None) ->
 def lacks_segs(device: Device, picture: str, field: str, expected: object = None) -> bool:
     """Whether a segment that the field depends on was not probed in this picture."""
     glass = device.glass
-    if "?" not in picture:
+    if is_whole(picture):
         return False
     if glass and field in device.reader.FIELDS:
         return not glass.is_probed_in(picture)
@@ -28,6 +28,19 @@ def lacks_segs(device: Device, picture: str, field: str, expected: object = None
         every = {"lit": [*glass.lamps], "flashing": [*glass.lamps, *glass.text]}.get(field, [field])
         return any(glass.mask_of(name) & bits(picture)[1] for name in _named(expected) or every)
     return field == "lcd" and expected is not None and str(expected).lower() != picture
+
+
+def why_blind(
+    device: Device, picture: str, probed: Probed, field: str, expected: object = None
+) -> str | None:
+    """Why the field cannot be trusted in this picture."""
+    if probed.off_glass and picture and field != "lcd":
+        lit, unknown = bits(picture)
+        picture = picture_of(lit, (unknown | probed.off_glass) & device.face.panel.mask, len(picture))
+    if not lacks_segs(device, picture, field, expected):
+        return None
+    what = "segments that could not be seen" if probed.is_filmed else "SEGs that were not probed"
+    return f"{field} depends on {what}"
 
 
 def _named(expected: object) -> list[str]:

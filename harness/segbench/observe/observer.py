@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from segbench.observe.fields import Flag, Including, Kind, Text, parse_value
 from segbench.observe.lcd.blink import FlashWatcher
-from segbench.observe.lcd.glass import GlassMap, Screen, is_garbled
+from segbench.observe.lcd.glass import UNPROBED, GlassMap, Screen, is_garbled
 from segbench.observe.reader import Reader
 from segbench.observe.reader_feed import ReaderFeed
 from segbench.observe.sound.listener import Listener
@@ -15,7 +15,7 @@ from segbench.support.names import known_name
 from segbench.trace.events import Event, Key, Line, Picture, Power, Tone
 from segbench.trace.picture import plain
 
-_MAX_REMEMBERED = 64
+_MAX_REMEMBERED, _MAX_PICTURES = 64, 256
 
 
 class Vocabulary:
@@ -52,7 +52,8 @@ class Observer:
         self._glass, self._feed = glass, ReaderFeed(glass, reader)
         self._flashes = FlashWatcher()
         self._listener = Listener(sounds, self._heard) if sounds else None
-        self._last_input = 0.0
+        self.last_input = 0.0
+        self.recent: deque[Picture] = deque(maxlen=_MAX_PICTURES)
         self._sounds: deque[str] = deque(maxlen=_MAX_REMEMBERED)
         self._lines: deque[str] = deque(maxlen=_MAX_REMEMBERED)
         self._sounding: bool | None = False
@@ -75,7 +76,7 @@ class Observer:
 
     def note_input(self, t: float) -> None:
         """Sounds, lines and flashing count from here."""
-        self._last_input = t
+        self.last_input = t
         self._sounds.clear()
         self._was_unclear = self._sounding is None
         self._lines.clear()
@@ -117,10 +118,12 @@ class Observer:
 
     def _see(self, picture: Picture) -> None:
         self.pictures_seen += 1
+        self.recent.append(picture)
         if screen := self._feed.take(picture):
-            self.pictures_unreadable += bool(self.unreadable)
-            self._flashes.see(picture.t, screen)
+            unknown = self._glass.unknown_in(picture.lcd) if self._glass and screen.unreadable else []
+            self.pictures_unreadable += any(not cause.endswith(UNPROBED) for cause in self.unreadable)
+            self._flashes.see(picture.t, screen, unknown)
 
     def _heard(self, heard: Heard) -> None:
-        if heard.t >= self._last_input:
+        if heard.t >= self.last_input:
             self._sounds.append(heard.name)

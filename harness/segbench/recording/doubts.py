@@ -63,7 +63,8 @@ class Doubts:
                 yield f"a key that was not seen may have put it off, since {reason}"
             if HEARD.issuperset(unmet) and not (readings.get("sound") or readings["sounding"]):
                 yield f"a key that was not seen may have muted it, since {reason}"
-        if all(name in self._device.reader.FIELDS for name in unmet):
+        is_filmed = self._recording.coverage.stated.is_filmed  # where no field that is remembered can fail
+        if not is_filmed and all(name in self._device.reader.FIELDS for name in unmet):
             yield from self._of_gaps()
 
     def of_assertion(self, is_timed: bool) -> Iterator[str]:
@@ -95,7 +96,7 @@ class Doubts:
         if unseen.first_sign <= target.time:
             yield f"at {unseen.first_sign:.3f} s the unit moved on unprompted, and {unseen.reason}"
         if self._recording.source == "bench":  # which records that a switch closed, not that it was wired
-            watch = KeyWatch(self._device)
+            watch = KeyWatch(self._device, self._recording.coverage.stated)
             for event in self._recording.trace.events:
                 watch(event)
             idle = {each.key: each.t for each in target.inputs if type(each) is Key}
@@ -154,5 +155,10 @@ class Doubts:
         if glass and self._device.reader.FIELDS:
             for event in takewhile(lambda each: each.t <= now, self._recording.events):
                 if type(event) is Picture and not glass.is_probed_in(event.lcd):
-                    yield f"the Reader may have missed a screen, since SEGs were unknown at {event.t:.3f} s"
+                    why = (
+                        "segments could not be seen"
+                        if self._recording.coverage.stated.is_filmed
+                        else "SEGs were unknown"
+                    )
+                    yield f"the Reader may have missed a screen, since {why} at {event.t:.3f} s"
                     return

@@ -142,6 +142,15 @@ class Recording:
         if start < end and not has_begun:
             yield start, observer.fields(start)
 
+    @property
+    def _was_seen_dark(self) -> bool:
+        """Whether it begins with a blank glass. One that is out of a camera's view may be lit."""
+        is_dark = self.coverage.stated.is_dark
+        return all(
+            is_dark(each)
+            for each in self._pictures[:1] + [each for each in self._pictures if each.t < self._lit]
+        )
+
     def _inputs(self) -> Iterator[int]:
         """What a test must do for itself. A stacked card is not among them: any card may be drawn."""
         supplied = -1.0
@@ -174,7 +183,7 @@ class Recording:
                 return True
             if began_at_rest is None and first.t > _SCANS_TO_READ * self.scan:
                 return True
-        if not (began_at_rest or (self.trace.is_decoded and is_blank(first.lcd))):
+        if not (began_at_rest or (self.trace.is_decoded and self._was_seen_dark)):
             return False
         presses = (each for each in self.events if type(each) is Key and each.down)
         return not any(INSTANT < each.t < self._lit - 2 * self.scan for each in presses)  # or it was woken

@@ -9,7 +9,6 @@ from segbench.device.device import Device
 from segbench.spec.event_assembler import RESPONSE_IN_PRESSES
 from segbench.spec.pace import SLOWEST_RESPONSE
 from segbench.trace.events import Event, Key, Picture, Power, Stacked
-from segbench.trace.picture import is_blank
 from segbench.trace.probes import ANY_OTHER_KEY, POWER, Signal, keys_named
 from segbench.trace.trace_file import Trace
 
@@ -33,7 +32,7 @@ class UnseenInputs:
         self.keys: Sequence[Signal] = coverage.unseen(keys_named(device.keys or [ANY_OTHER_KEY]))
         self._power = coverage.unseen([POWER])
         self._coverage = coverage
-        self._response = RESPONSE_IN_PRESSES * device.press_seconds
+        self._response = RESPONSE_IN_PRESSES * device.press_seconds + coverage.stated.camera_lag
         self._first_change = self._first_blank = math.inf  # that nothing which was seen accounts for
         self.first_play = math.inf  # a change of the game too long after any input to be an answer to it
         self._answers: list[_Answer] = []
@@ -81,7 +80,14 @@ class UnseenInputs:
         down: dict[str, float] = {}
         was_dark: bool | None = None  # None until the glass first lights
         prompted_until = switched_until = -math.inf
+        stated, used = self._coverage.stated, device.glass.used if device.glass else 0
         for event in events:
+            if type(event) is Picture and (stated.hides(event, used) or stated.is_dark(event) is None):
+                if not event.changing:  # the unit may have been switched off and on
+                    self._spoil_answer()
+                    if self._power:
+                        self._first_blank = min(self._first_blank, event.t)
+                continue
             feed.take(event)
             t = event.t
             if type(event) is Key and event.down:
@@ -97,8 +103,8 @@ class UnseenInputs:
             elif type(event) is Power or (type(event) is Stacked and event.changes_state):
                 prompted_until = switched_until = t + SLOWEST_RESPONSE
                 self._spoil_answer()
-            elif type(event) is Picture and (was_dark is not None or not is_blank(event.lcd)):
-                before, fields, is_dark = fields, feed.read(), is_blank(event.lcd)
+            elif type(event) is Picture and (was_dark is not None or not stated.is_dark(event)):
+                before, fields, is_dark = fields, feed.read(), bool(stated.is_dark(event))
                 if was_dark is not None and is_dark != was_dark:
                     self._spoil_answer()
                     if t > (switched_until if was_dark else prompted_until):

@@ -1,9 +1,10 @@
 """What a spec's driver may do to a unit, within the limits of the run."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Protocol
 
 from segbench.spec.scoreboard import Scoreboard
+from segbench.support.errors import NoVerdict
 
 
 class Unit(Protocol):
@@ -43,10 +44,11 @@ class Controls:
         hands: int | None = None,
         seconds: float | None = None,
         stop_at: str | None = None,
+        why_blind: Callable[[float], str | None] | None = None,
     ) -> None:
         self.unit, self.keys, self.can_stack = unit, keys, can_stack
         self.idle_keys: set[tuple[str, str]] = set()  # each screen, with a key that has done nothing there
-        self.hands_begun = 0
+        self.hands_begun, self._why_blind = 0, why_blind
         self._scoreboard, self._hands, self._seconds, self._stop_at = scoreboard, hands, seconds, stop_at
         self._deadline = float("inf") if seconds is None else unit.time + seconds
 
@@ -73,6 +75,8 @@ class Controls:
     def _time_left(self) -> float:
         if self._stop_at and (failed := self._scoreboard.awaited_failure(self._stop_at)):
             raise RunOver(f"{failed} failed")
+        if self._why_blind and (cause := self._why_blind(self.unit.time)):
+            raise NoVerdict(cause)
         left = self._deadline - self.unit.time
         if left < 1e-6:
             raise RunOver(f"the limit of {self._seconds:g} s was reached")

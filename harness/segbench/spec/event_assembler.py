@@ -35,6 +35,7 @@ class Setup:
     keys: Sequence[str] = ()  # that the device has
     key_timing: float = 0.0  # how much later than its event a contact may have changed
     sight_timing: float = 0.0  # how late a picture or sound may be stamped
+    shortest_picture: float = 0.0  # one that lasted less may be missing, as with a camera
 
     @property
     def sees_every_key(self) -> bool:
@@ -48,7 +49,12 @@ class Setup:
     @property
     def response_seconds(self) -> float:
         """The effect of a key has begun to show by then: just before `press` would go on to the next."""
-        return RESPONSE_IN_PRESSES * self.press_seconds + self.key_timing + self.sight_timing
+        return RESPONSE_IN_PRESSES * self.press_seconds + self.key_timing + self.picture_lag
+
+    @property
+    def picture_lag(self) -> float:
+        """A change has left some mark on the stream by then, even if its first pictures were missed."""
+        return self.sight_timing + self.shortest_picture
 
 
 @dataclass(slots=True)
@@ -62,6 +68,13 @@ class Observation(Event):
     def __deepcopy__(self, memo: object) -> Self:
         """It never changes, and a monitor is copied wherever play branches."""
         return self
+
+
+@dataclass(slots=True)
+class Gap(Event):
+    """A camera cannot read the glass from now until the next `Observation`."""
+
+    hidden: bool  # or else it only changes too fast
 
 
 @dataclass(slots=True)
@@ -102,7 +115,9 @@ class EventAssembler:
         self._judge, self._switches = judge, switches
         self._firm, self._response = setup.firm_seconds, setup.response_seconds
         self._times_keys_together = not setup.key_timing
-        self._feed = ReaderFeed(setup.glass, setup.reader)
+        self._setup, self._feed = setup, ReaderFeed(setup.glass, setup.reader)
+        self.gap: Gap | None = None  # the one that is still open
+        self._presses_in_gap = 0
         self._listener = Listener(setup.sounds, self._heard) if setup.sounds else None
         self._waiting: deque[Event] = deque()
         self._down: set[str] = set()
@@ -137,12 +152,33 @@ class EventAssembler:
             waiting.append(event)
 
     def _see(self, picture: Picture) -> None:
+        if self._setup.shortest_picture and self._is_in_a_gap(picture):
+            return
         if (screen := self._feed.take(picture)) is None:
             return
         self.observation = Observation(picture.t, picture.lcd, screen, self._feed.read())
         self._waiting.append(self.observation)
-        if self._press and picture.t - self._press.t < self._response:
+        self._note_change(picture.t)
+
+    def _note_change(self, t: float) -> None:
+        if self._press and t - self._press.t < self._response:
             self._press.picture_changed = True
+
+    def _is_in_a_gap(self, picture: Picture) -> bool:
+        """The Reader is shown only whole pictures."""
+        gap, setup = self.gap, self._setup
+        if not setup.glass.is_probed_in(picture.lcd):
+            if not gap or gap.hidden == picture.changing:
+                self.gap = Gap(picture.t, not picture.changing)
+                self._waiting.append(self.gap)
+            self._note_change(picture.t)
+            return True
+        if gap:
+            # After play that nobody saw, what the Reader remembers may be wrong for good.
+            if self._presses_in_gap > 1 or (gap.hidden and not setup.sees_every_key):
+                self._feed = ReaderFeed(setup.glass, setup.reader)
+            self.gap, self._presses_in_gap, self._feed.picture = None, 0, ""
+        return False
 
     def _feel(self, key: Key) -> None:
         press = self._press
@@ -160,6 +196,9 @@ class EventAssembler:
             self._press = Press(key.t, frozenset({key.key}), firm)
             if press and since < self._response:
                 press.crowded = self._press.crowded = True
+            if self.gap:
+                self._press.crowded = self._press.picture_changed = True
+                self._presses_in_gap += 1
             self._waiting.append(self._press)
         if key.late and self._press:
             self._press.firm, self._press.crowded = False, True

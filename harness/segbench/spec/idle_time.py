@@ -23,6 +23,9 @@ class IdleTime:
     def woke(self, t: float) -> None:
         self._surely_active = self._active_before = t
 
+    def forget(self) -> None:
+        self._maybe_active = math.inf
+
     def may_have_counted(self, t: float) -> None:
         self._maybe_active = t
 

@@ -1,9 +1,10 @@
 """The monitor: hands each fact to the watches that judge it."""
 
+import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, TypeVar
 
-from segbench.spec.event_assembler import EventAssembler, Observation, Press, Setup, Sound
+from segbench.spec.event_assembler import EventAssembler, Gap, Observation, Press, Setup, Sound
 from segbench.spec.mute_watch import MuteWatch
 from segbench.spec.pace import SLOWEST_RESPONSE
 from segbench.spec.power_watch import PowerWatch
@@ -12,6 +13,7 @@ from segbench.spec.switches import BATTERIES, RESET
 from segbench.spec.view import View
 from segbench.spec.watch import Watch
 from segbench.trace.events import End, Event, Key, Line, Power, Stacked
+from segbench.trace.picture import is_whole
 
 if TYPE_CHECKING:
     from segbench.spec.spec import Spec
@@ -30,6 +32,8 @@ class Monitor:
         self._state_fields = spec.state_fields(setup)
         self._state_on = {screen: ("screen", *names) for screen, names in spec.STATE_ON.items()}
         self._passing: Observation | None = None
+        self.gap: Gap | None = None  # while a camera cannot read the glass, so that `view` is out of date
+        self._gap_ended = -math.inf
         self.mute = MuteWatch(self)
         self.power = PowerWatch(self)
         self._watches: Sequence[Watch] = [self.power, self.mute, *spec.make_watches(self)]
@@ -45,6 +49,10 @@ class Monitor:
                 return each
         raise ValueError(f"{kind.__name__} is not among the spec's PARTS")
 
+    @property
+    def was_just_in_a_gap(self) -> bool:
+        return self.gap is not None or self.now - self._gap_ended <= SLOWEST_RESPONSE
+
     def judge(self, fact: Event) -> None:
         """Called with each of the assembler's facts, in order."""
         wanting, t = self._wanting, fact.t
@@ -52,13 +60,18 @@ class Monitor:
             lasting, self._passing = self._passing, None
             self._see(lasting)
         self.now = t
-        for watch in wanting["pass_time"]:
-            if t > watch.due:
-                watch.pass_time(t)
+        if self.gap is None:
+            for watch in wanting["pass_time"]:
+                if t > watch.due:
+                    watch.pass_time(t)
         if type(fact) is Observation:
             self._passing = fact if fact.fields.get("screen") in self.spec.PASSING_SCREENS else None
             if not self._passing:
                 self._see(fact)
+        elif type(fact) is Gap:
+            self.gap, self._passing = fact, None
+            for watch in wanting["lose_sight"]:
+                watch.lose_sight(t, fact.hidden)
         elif type(fact) is Line:
             for watch in wanting["line"]:
                 watch.line(t, fact.line, fact.on)
@@ -83,12 +96,14 @@ class Monitor:
         screen = observation.fields.get("screen", "")
         view = View(observation, self._state_on.get(screen) or self._state_fields)
         if view.screen == "unreadable":
-            if self.power.is_restarting(view.t) and "?" not in view.picture:
+            if self.power.is_restarting(view.t) and is_whole(view.picture):
                 view = View()
                 view.t = observation.t
             else:
                 why = "; ".join(view.glass.unreadable) or "it is none of the screens that the Reader knows"
                 self.scoreboard.cannot_tell(f"the glass could not be read at {view.t:.2f} s: {why}")
+        if self.gap:
+            self.gap, self._gap_ended = None, view.t
         self.view = view
         for watch in self._wanting["see"]:
             watch.see(view)

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 class MuteWatch(Watch):
     """Only a game's rules know when a sound is due, so they judge silence, by `muted` and `rests_on`."""
 
+    BEARS_MISSED_PICTURES = True
+
     def __init__(self, monitor: "Monitor") -> None:
         super().__init__(monitor)
         self._part, self._on_off = self.spec.declared_part(MuteKey), self.spec.declared_part(OnOffKey)

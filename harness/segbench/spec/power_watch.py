@@ -8,9 +8,11 @@ from segbench.observe.fields import shown
 from segbench.spec.event_assembler import Press
 from segbench.spec.idle_time import IdleTime
 from segbench.spec.pace import LATEST_RESPONSE, LATEST_START, SLOWEST_RESPONSE, SLOWEST_START
+from segbench.spec.plain import has_plainly_moved, plain_fields
 from segbench.spec.switches import BATTERIES, RESET, AutoOff, OnOffKey, Restart, SegmentTest
 from segbench.spec.view import View
 from segbench.spec.watch import Watch
+from segbench.trace.picture import is_whole
 
 if TYPE_CHECKING:
     from segbench.spec.monitor import Monitor
@@ -35,6 +37,8 @@ class _Awaited:
 
 
 class PowerWatch(Watch):
+    BEARS_MISSED_PICTURES = True
+
     def __init__(self, monitor: "Monitor") -> None:
         super().__init__(monitor)
         spec, self._mute, self._response = self.spec, monitor.mute, self.setup.response_seconds
@@ -49,6 +53,7 @@ class PowerWatch(Watch):
         self._stopped_at = self._started_at = self._released_at = self._pressed_at = -math.inf
         self._keys_meanwhile = False  # pressed while it was dark or testing
         self._previous = self._left_on = View()
+        self._was_hidden = False
 
     @property
     def is_on(self) -> bool | None:
@@ -88,7 +93,24 @@ class PowerWatch(Watch):
         else:
             self.due = math.inf
 
+    def lose_sight(self, t: float, hidden: bool) -> None:
+        self._was_hidden |= hidden
+        if hidden and self._awaited:
+            self._doubt(t)
+
+    def _regain_sight(self, view: View) -> None:
+        """If anything changed meanwhile, nobody knows when."""
+        self._was_hidden = False
+        was, now = ((each.screen == "off", each.glass.all_on) for each in (self._previous, view))
+        if self._mode != "stopped" and (was != now or self._mode is None):
+            self._previous = self._left_on = View()
+            self._doubt(view.t)
+            if self._idle:
+                self._idle.forget()
+
     def see(self, view: View) -> None:
+        if self._was_hidden:
+            self._regain_sight(view)
         if not view.picture:  # it was caught half drawn
             return
         previous, self._previous, mode = self._previous, view, self._mode
@@ -212,6 +234,9 @@ class PowerWatch(Watch):
             self._await(_Awaited("restarted", on_off.on, t))
 
     def _is_answer(self, awaited: _Awaited, view: View) -> bool:
+        may_be_from_before = self.setup.shortest_picture and view.t < awaited.since + self.setup.sight_timing
+        if may_be_from_before and awaited.goal == "restarted" and not self._is_right(awaited.goal, view):
+            return False
         if awaited.goal == "dark":
             return view.screen == "off"
         if awaited.goal == "all lit":
@@ -225,9 +250,12 @@ class PowerWatch(Watch):
         view, goal, clause = self.view, awaited.goal, awaited.clause
         if not self._is_right(goal, view):
             # A pattern that cannot be read may be the right screen, but it is surely not blank or all lit.
-            is_in_doubt = view.screen == "unreadable" and ("?" in view.picture or goal == "restarted")
+            is_in_doubt = view.screen == "unreadable" and (not is_whole(view.picture) or goal == "restarted")
             if clause and not is_in_doubt:
-                self.violated(clause, self._wanted(goal), "some segments dark" if goal == "all lit" else None)
+                report = (
+                    self.missed if goal == "restarted" and not self._is_plainly_wrong(view) else self.violated
+                )
+                report(clause, self._wanted(goal), "some segments dark" if goal == "all lit" else None)
             self._doubt(t)
             if goal == "all lit":  # nothing that follows a failed test means anything
                 self._enter("stopped", t)
@@ -244,13 +272,22 @@ class PowerWatch(Watch):
             self._forget_mute(t)
         elif awaited.resumes and self._left_on.ready and view.ready and len(self._down) < 2:
             was, now = view.differences_from(self._left_on)
-            self.check(awaited.resumes, view.state == self._left_on.state, f"still {was}", now)
+            if view.state == self._left_on.state:
+                self.passed(awaited.resumes)
+            elif has_plainly_moved(self._left_on, view, self.setup):
+                self.violated(awaited.resumes, f"still {was}", now)
 
     def _is_right(self, goal: _Goal, view: View) -> bool:
         if goal == "restarted":
             shows = self._restart.shows if self._restart else {}
             return view.screen != "off" and all(self._shows(view, *each) for each in shows.items())
         return view.glass.all_on if goal == "all lit" else (view.screen == "off") == (goal == "dark")
+
+    def _is_plainly_wrong(self, view: View) -> bool:
+        shows, plain = self._restart.shows if self._restart else {}, plain_fields(view, self.setup)
+        return view.screen == "off" or any(
+            name in plain and not self._shows(view, name, shows[name]) for name in shows
+        )
 
     def _shows(self, view: View, name: str, value: object) -> bool:
         return bool(view[name] == (value if name in self.setup.reader.FIELDS else str(value)))
@@ -265,7 +302,8 @@ class PowerWatch(Watch):
         awaited = self._awaited
         assert awaited
         view = self.view
-        if t > awaited.since + awaited.limits[0] and not self._is_right(awaited.goal, view):
+        is_overdue = t > awaited.since + awaited.limits[0] and not self._monitor.gap
+        if is_overdue and not self._is_right(awaited.goal, view):
             if view.screen != "unreadable":
                 self._note_slowness(awaited, None)
             elif awaited.goal == "all lit":  # it has answered, with some segments dark
@@ -305,7 +343,7 @@ class PowerWatch(Watch):
 
     def _await(self, awaited: _Awaited) -> None:
         self._enter(None, awaited.since)
-        self._awaited = awaited
+        self._awaited = None if self._was_hidden else awaited
 
     def _doubt(self, t: float) -> None:
         self._doubt_until = t + SLOWEST_RESPONSE

@@ -22,6 +22,9 @@ class Candidate(Generic[Memory]):
     derailed: bool = False
     passed: list[str] = field(default_factory=list)
     departures: list[tuple[str, Finding]] = field(default_factory=list)
+    # Where those begin that a picture which a camera missed could explain, and whether it surely missed any.
+    unsure_from: int | None = None
+    had_a_gap: bool = False
     notes: list[tuple[str, Finding]] = field(default_factory=list)  # of limits that are ours
     doubt: str | None = None  # why a departure can be neither failed nor excused
     wants_longer_looks: bool = False
@@ -34,6 +37,10 @@ class Candidate(Generic[Memory]):
     @property
     def fits(self) -> bool:
         return not self.derailed and not self.failures
+
+    @property
+    def sure_departures(self) -> list[tuple[str, Finding]]:
+        return self.departures[: self.unsure_from]
 
     @property
     def misfit(self) -> tuple[int, ...]:
@@ -70,7 +77,7 @@ class Referee:
         if may_learn:
             self._learn(attempts)
         self._enter(best)
-        if best.failures:
+        if best.failures and best.unsure_from is None:
             self._withdraw_excuses(try_with)
         return best
 
@@ -88,8 +95,11 @@ class Referee:
     def _enter(self, attempt: Candidate[Any]) -> None:
         scoreboard = self._scoreboard
         scoreboard.passes.update(attempt.passed)
-        for clause, finding in attempt.departures:
+        sure = attempt.sure_departures
+        for clause, finding in sure:
             scoreboard.violated(clause, self._with_readings(finding, attempt.choices))
+        for clause, finding in attempt.departures[len(sure) :]:
+            scoreboard.unsure(clause, finding, attempt.had_a_gap)
         for clause, finding in attempt.notes:
             scoreboard.noted(clause, finding)
         if attempt.doubt:
@@ -110,7 +120,7 @@ class Referee:
         for attempt in attempts:
             for name, other in attempt.choices.supposed.items():
                 if not other and readings.settled.get(name):
-                    self._excused.setdefault(name, attempt.departures)
+                    self._excused.setdefault(name, attempt.sure_departures)
 
     def _withdraw_excuses(self, try_with: Callable[[Choices], Candidate[Any]]) -> None:
         """One wrong rate can pass for another reading, until the unit follows the default elsewhere."""

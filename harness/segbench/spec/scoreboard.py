@@ -10,6 +10,7 @@ from segbench.spec.tally import Tally
 
 FINDINGS_KEPT = 3
 ANY_FAILURE = "*"
+_TRIES_BY_CAMERA = 3
 
 
 class Scoreboard:
@@ -32,6 +33,7 @@ class Scoreboard:
         self.passes: Counter[str] = Counter()
         self.violations: Counter[str] = Counter()
         self.notes: Counter[str] = Counter()  # departures from a limit of ours, and not from the clause
+        self._lost_in_gaps: Counter[str] = Counter()
         self.findings: dict[str, list[Finding]] = {}
         self.measurements: dict[str, Measurement] = {}
         self.unobservable: frozenset[str] = frozenset()  # their evidence is not in the stream
@@ -67,6 +69,21 @@ class Scoreboard:
             self.notes[clause] += 1
             if not self.violations[clause]:
                 self._keep(clause, finding)
+
+    def unsure(self, clause: str, finding: Finding, in_a_gap: bool) -> None:
+        """The unit has broken the clause, or else a camera has missed a picture."""
+        if in_a_gap:
+            self._lost_in_gaps[clause] += 1
+        elif self.would_fail(clause) and clause not in self.unobservable:
+            self.cannot_tell(
+                f"either a picture was too brief for the camera, or the unit broke {clause} at "
+                f"{finding.t:.1f} s (expected {finding.expected}, saw {finding.seen})"
+            )
+
+    @property
+    def too_brief(self) -> frozenset[str]:
+        """The clauses whose evidence keeps coming too fast for the camera."""
+        return frozenset(name for name, count in self._lost_in_gaps.items() if count >= _TRIES_BY_CAMERA)
 
     def would_fail(self, clause: str) -> bool:
         """Whether to violate it is to fail the run."""

@@ -40,6 +40,7 @@ class Seat:
         self._monitor, self._assembler, self._scoreboard = monitor, monitor.assembler, monitor.scoreboard
         self.press_seconds = monitor.setup.press_seconds + monitor.setup.key_timing
         self._trail = _LONGEST_TRAIL if monitor.setup.sight_timing else 0
+        self._trail += 2 * monitor.setup.picture_lag * bool(monitor.setup.shortest_picture)
         self.can_stack = controls.can_stack
         self._spec = spec = monitor.spec
         self._watched = ("ready", *spec.state_fields(monitor.setup), *spec.SIGNS)
@@ -86,7 +87,7 @@ class Seat:
 
     def _is_ready(self) -> bool:
         observation = self._assembler.observation
-        if observation is None or observation.screen.blank:
+        if observation is None or observation.screen.blank or self._assembler.gap:
             return False
         return bool(observation.fields.get("ready", True))
 
@@ -110,6 +111,9 @@ class Seat:
         """Waits until the unit wants a key, and returns the screen."""
         start, state, endless = None, None, self._spec.ENDLESS_SCREENS
         while not self._is_ready():
+            self._await_sight()
+            if self._is_ready():
+                break
             now = self.unit.time
             if start is None or (endless and self.screen in endless and self.state != state):
                 start, state = now, endless and self.state
@@ -168,7 +172,13 @@ class Seat:
 
     def tap(self, key: str) -> None:
         """Presses a key now, and waits for nothing."""
+        self._await_sight()
         self._controls.press(key)
+
+    def _await_sight(self) -> None:
+        """A key that is pressed while the glass is hidden would be wasted. A lost view ends the run."""
+        while (gap := self._assembler.gap) and gap.hidden:
+            self._controls.wait(SLOWEST_RESPONSE / 2)
 
     def keep_down(self, key: str) -> str:
         """Holds a key until the unit has been waiting again for a while."""
@@ -186,6 +196,7 @@ class Seat:
     def look(self, seconds: float = LONG_LOOK) -> None:
         is_longer = seconds == LONG_LOOK and self._scoreboard.wants_longer_looks
         self._controls.wait(LONGEST_LOOK if is_longer else seconds)
+        self._await_sight()
 
     def switch_off(self) -> None:
         """With the spec's OnOffKey, whatever the unit is doing."""
@@ -283,6 +294,8 @@ def drive(seat: Seat, action: Callable[[], object], knows_keys: bool = True) -> 
     except (TypeError, AttributeError, LookupError, ValueError, AssertionError) as error:
         if isinstance(error, TypeError | AttributeError) and seat.screen == "unreadable":
             raise Stuck("it shows an unreadable screen") from None
+        if seat._monitor.setup.shortest_picture and not isinstance(error, InputError):
+            raise Stuck(f"the camera may have missed a picture before the {seat.screen} screen") from None
         if not (knows_keys or isinstance(error, InputError)):
             raise Stuck(f"another key may have led to the {seat.screen} screen") from None
         raise

@@ -33,7 +33,7 @@ class TimedWatch(Watch):
         spec, self._clause = self.spec, clause
         self.is_off_if_blank = bool(spec.declared_part(OnOffKey) or spec.declared_part(AutoOff))
         self._has_test = bool(spec.declared_part(SegmentTest))
-        self._lag = LAG + self.setup.key_timing + self.setup.sight_timing
+        self._lag = LAG + self.setup.key_timing + self.setup.picture_lag
         self._delay = self._lag + SLOWEST_RESPONSE * bool(
             spec.PASSING_SCREENS
         )  # the monitor holds those back
@@ -151,6 +151,12 @@ class TimedWatch(Watch):
             wait = self.setup.response_seconds if has_begun else LATEST_START
             self._runs_from = min(self._runs_from, view.t + wait)
         self._show(view.t)
+
+    def lose_sight(self, t: float, hidden: bool) -> None:
+        self._glass = View()
+        self._show(
+            t - self.setup.picture_lag if t - self.setup.picture_lag > self.newest.t else self.newest.t
+        )
 
     def stop(self, t: float) -> None:
         self._is_running, self._is_stopped, self._runs_from = False, True, math.inf

@@ -3,7 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 from segbench.spec.event_assembler import Press, Setup, Sound
 from segbench.spec.record import Finding
@@ -21,6 +21,9 @@ class Watch:
 
     It is copied with `deepcopy` wherever play branches, so it keeps its state in plain attributes.
     """
+
+    BEARS_MISSED_PICTURES: ClassVar[bool] = False
+    """Set it if nothing that `violated` is told can come of a picture that a camera missed."""
 
     due = -math.inf
     """`pass_time` is not called until then."""
@@ -50,11 +53,33 @@ class Watch:
 
     def violated(self, clause: str, expected: str, seen: str | None = None, at: View | None = None) -> None:
         """`at` is the picture to show, by default the glass now."""
-        self._scoreboard.violated(clause, self._finding(expected, seen, at))
+        if self.BEARS_MISSED_PICTURES:
+            self._scoreboard.violated(clause, self._finding(expected, seen, at))
+        else:
+            self.missed(clause, expected, seen, at, in_a_gap=self._monitor.was_just_in_a_gap)
 
     def noted(self, clause: str, expected: str, seen: str | None = None, at: View | None = None) -> None:
         """The unit keeps to the manual's words, but not to a limit that the spec's author chose."""
-        self._scoreboard.noted(clause, self._finding(expected, seen, at))
+        if self.BEARS_MISSED_PICTURES or not self.setup.shortest_picture:
+            self._scoreboard.noted(clause, self._finding(expected, seen, at))
+
+    def missed(
+        self,
+        clause: str,
+        expected: str,
+        seen: str | None = None,
+        at: View | None = None,
+        *,
+        in_a_gap: bool = False,
+    ) -> None:
+        """As `violated`, for want of some picture. On a camera, which may have missed it, this is no verdict.
+
+        With `in_a_gap`, the camera is known to have missed some, and the run may still pass.
+        """
+        if self.setup.shortest_picture:
+            self._scoreboard.unsure(clause, self._finding(expected, seen, at), in_a_gap)
+        else:
+            self._scoreboard.violated(clause, self._finding(expected, seen, at))
 
     def check(self, clause: str, right: bool, expected: str, seen: str, at: View | None = None) -> None:
         if right:
@@ -75,6 +100,12 @@ class Watch:
 
     def see(self, view: View) -> None:
         """A new picture."""
+
+    def lose_sight(self, t: float, hidden: bool) -> None:
+        """A camera cannot read the glass until the next `see`: it is hidden, or else it changes too fast.
+
+        `pass_time` is not called meanwhile.
+        """
 
     def press(self, press: Press) -> None:
         """A key went down, on a unit that is running."""

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
-from segbench.trace.events import Event, Key, Line, Power, Supply, Tone
-from segbench.trace.picture import bits, mask_as_text
+from segbench.trace.events import Event, Key, Line, Picture, Power, Supply, Tone
+from segbench.trace.picture import bits, is_blank, mask_as_text
 
 # The kinds of event that a writer counts. No name here or in `Probed.statement` is one that marks an event,
 # so that filtering a trace by such a word leaves its first and last lines.
@@ -29,6 +29,8 @@ class Signal(NamedTuple):
 
 TONES, POWER, SUPPLY = Signal("tones"), Signal("batteries"), Signal("supply")
 EXACT_TIMING, ROUGHEST_TIMING, MAX_TIMING = 0.001, 0.25, 60
+_SLOWEST_BY_CAMERA = 0.9
+LONGEST_HIDDEN = 30.0  # seconds, after which a camera has lost its view
 ANY_OTHER_KEY = "(any other)"  # stands for the keys of a device that does not list them
 
 
@@ -121,6 +123,20 @@ class Probed:
         return self.shortest_picture > 0
 
     @property
+    def camera_lag(self) -> float:
+        """A change has left some mark on a camera's pictures by then. 0 for any other source."""
+        return self.sight_timing + self.shortest_picture if self.is_filmed else 0.0
+
+    def hides(self, picture: Picture, among: int = -1) -> bool:
+        """Whether a camera could not read some segment of that mask."""
+        return self.is_filmed and bool(bits(picture.lcd)[1] & among)
+
+    def is_dark(self, picture: Picture) -> bool | None:
+        """None if nothing is lit but perhaps what a camera could not see."""
+        is_dark = is_blank(picture.lcd) and not picture.changing
+        return None if is_dark and self.hides(picture) else is_dark
+
+    @property
     def key_timing(self) -> float:
         """A contact changed at its event's time, or up to this much later."""
         return self.timing.get("keys", 0.0)
@@ -138,12 +154,17 @@ class Probed:
     @property
     def is_exact(self) -> bool:
         """Exact enough for an emulator to be given the very same keys."""
-        return max(self.timing.values(), default=0) <= EXACT_TIMING
+        return max(self.timing.values(), default=0) <= EXACT_TIMING and not self.is_filmed
 
     @property
     def is_too_rough(self) -> bool:
         """A key's effect could not be told from that of the next."""
-        return self.key_timing + self.sight_timing > ROUGHEST_TIMING
+        return self.key_timing + self.sight_timing > self.roughest_timing
+
+    @property
+    def roughest_timing(self) -> float:
+        """With a camera a bench waits longer after each key, but an answer must show within a second."""
+        return _SLOWEST_BY_CAMERA - self.shortest_picture if self.is_filmed else ROUGHEST_TIMING
 
     def has(self, channel: Signal) -> bool:
         return {

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from segbench.spec.event_assembler import Press, Sound
 from segbench.spec.monitor import Monitor
 from segbench.spec.pace import LATEST_RESPONSE, SLOWEST_RESPONSE
+from segbench.spec.plain import alone, has_plainly_moved
 from segbench.spec.switches import BATTERIES, RESET, MuteKey, OnOffKey
 from segbench.spec.view import View
 from segbench.spec.watch import Watch
@@ -24,6 +25,8 @@ _RESTARTS = RESET, BATTERIES
 class Follower(Watch):
     """Gathers presses and views into turns, and passes each finished turn on to `Rounds`."""
 
+    BEARS_MISSED_PICTURES = True
+
     def __init__(self, spec: "TurnSpec[Any]", monitor: Monitor) -> None:
         super().__init__(monitor)
         self._rules, self._response = spec, self.setup.response_seconds
@@ -40,6 +43,10 @@ class Follower(Watch):
         self._side_key_until = self._jumbled_until = -math.inf
         self._stray: Press | None = None  # the last that came when the unit was not waiting
         self._in_hand = False
+        self._is_in_a_gap = self._was_hidden = False
+        self._gap_ended, self._wait_had_a_gap = -math.inf, False
+        self._camera_lag = self.setup.picture_lag if self.setup.shortest_picture else 0.0
+        self._may_miss_a_wait = bool(self.setup.shortest_picture) and not self.setup.sees_every_key
 
     def pass_time(self, t: float) -> None:
         turn, view, elapsed, self._now = self._turn, self._view, t - self._now, t
@@ -55,20 +62,49 @@ class Follower(Watch):
         ):
             animation.begun = t
         elif t - animation.begun > animation.shortest_limit:
-            if not self._monitor.power.is_playable:
+            if not self._monitor.power.is_playable or self._may_be_waiting(view):
                 animation.begun = t
             elif animation.has_hung(view, t):
                 self._get_lost()
+
+    def _may_be_waiting(self, view: View) -> bool:
+        """A Reader that has missed a picture may take a wait for part of an animation."""
+        return bool(self.setup.shortest_picture and alone(view, self.setup).get("ready"))
 
     @property
     def _is_starting(self) -> bool:
         turn = self._turn
         return turn is not None and turn.key in _RESTARTS and not turn.after.ready
 
+    def lose_sight(self, t: float, hidden: bool) -> None:
+        turn, self._is_in_a_gap = self._turn, True
+        self._wait_had_a_gap |= self._view.ready and (turn is None or self._is_at_rest(turn, t))
+        self._was_hidden |= hidden
+        if turn is None:
+            return
+        if hidden and not self.setup.sees_every_key:
+            self._get_lost()
+        elif not self._is_at_rest(turn, t):
+            turn.has_gap = True
+            turn.ambiguous |= hidden  # it may have been waiting, or dark, for a while
+
+    def _regain_sight(self, view: View) -> None:
+        turn, was_hidden = self._turn, self._was_hidden
+        self._is_in_a_gap = self._was_hidden = False
+        self._now = self._animation.begun = self._gap_ended = view.t
+        if turn is None:
+            return
+        turn.watched = 0.0
+        turn.flips.clear()
+        if was_hidden and not turn.has_gap and (not view.ready or view.state != turn.after.state):
+            self._get_lost()
+
     def see(self, view: View) -> None:
+        if self._is_in_a_gap:
+            self._regain_sight(view)
         previous, self._view, turn, screen = self._view, view, self._turn, view.screen
         rules = self._rules
-        if screen in rules.ENDLESS_SCREENS and view.state != previous.state:
+        if (screen in rules.ENDLESS_SCREENS or self._may_miss_a_wait) and view.state != previous.state:
             self._animation.begun = view.t
         if screen in rules.HAND_SCREENS:
             self._in_hand = True
@@ -115,7 +151,7 @@ class Follower(Watch):
     def _is_answered(self, turn: Turn, t: float) -> bool:
         """The turn's key has had its effect, or is not going to."""
         limit = LATEST_RESPONSE if self._scoreboard.has_slow_keys else SLOWEST_RESPONSE
-        return turn.moved or turn.key == NO_KEY or t > turn.t + limit
+        return turn.moved or turn.key == NO_KEY or t > turn.t + limit + self._camera_lag
 
     def _may_yet_answer(self, turn: Turn, t: float) -> bool:
         """A prompt sound is an answer too: it is all that a wrong key gets."""
@@ -145,11 +181,11 @@ class Follower(Watch):
         return any(view[name] != before[name] for name in self._rules.SIGNS)
 
     def _judge_response(self, turn: Turn, view: View) -> None:
-        if turn.key in (NO_KEY, UNSEEN_KEY, *_RESTARTS):
+        if turn.key in (NO_KEY, UNSEEN_KEY, *_RESTARTS) or turn.has_gap:
             return
         if (took := view.t - turn.t) <= SLOWEST_RESPONSE:
             self._scoreboard.passed(RESPONDS)
-        elif turn.is_sure:
+        elif turn.is_sure and took > SLOWEST_RESPONSE + self._camera_lag:
             self._scoreboard.has_slow_keys = True
             self._departed(
                 RESPONDS, view, f"an effect within {SLOWEST_RESPONSE:g} s", f"it after {took:.1f} s"
@@ -175,7 +211,7 @@ class Follower(Watch):
         elif not (turn.moved or turn.key == NO_KEY or self._keys_down) and view.t < turn.t + LATEST_RESPONSE:
             self._see_in_play(turn, view, previous)
         else:
-            if not (turn.ambiguous or turn.doubtful):
+            if not (turn.ambiguous or turn.doubtful or self._may_be_late_news(turn, view)):
                 was, now = view.differences_from(turn.after)
                 is_held = bool(self._keys_down - {self._mute_key})
                 self._departed(
@@ -183,11 +219,16 @@ class Follower(Watch):
                 )
             self._get_lost()
 
+    def _may_be_late_news(self, turn: Turn, view: View) -> bool:
+        """A unit that shows things in turn may only now have shown a camera one that it missed."""
+        return turn.has_gap or self._wait_had_a_gap or not has_plainly_moved(turn.after, view, self.setup)
+
     def _infer_key(self, turn: Turn, view: View, previous: View) -> None:
         if not self._rules.INFERRED_KEYS:
             self._get_lost()
             return
         inferred = Turn(view.t, UNSEEN_KEY, turn.latest, turn.latest, turn.latest)
+        inferred.has_gap = self._gap_ended == view.t
         # Its sound may have begun just before the glass changed.
         inferred.sounds = [
             each for each in turn.sounds if each.t > max(turn.after.t, view.t - self._response)
@@ -202,7 +243,11 @@ class Follower(Watch):
             if press.keys <= self._side_keys and not self._keys_down:
                 return
         turn, view = self._turn, self._view
-        if turn and view.ready and t > self._settles_at:
+        if self.setup.shortest_picture and press.picture_changed:  # it may have waited too briefly to be seen
+            self._animation.begun = t
+        if self._is_in_a_gap:
+            self._get_lost(keep_turn=bool(turn and not turn.has_gap))
+        elif turn and view.ready and t > self._settles_at:
             self._press_when_ready(turn, press)
         elif turn and not view.ready:
             self._press_in_mid_animation(turn, press)
@@ -293,13 +338,13 @@ class Follower(Watch):
     def stop(self, t: float) -> None:
         turn = self._turn
         is_current = turn and not (turn.ambiguous or t <= self._settles_at or self._may_yet_answer(turn, t))
-        self._before_stop = self._view if is_current else View()
+        self._before_stop = self._view if is_current and not self._is_in_a_gap else View()
         self._get_lost()
         self._settles_at = math.inf
 
     def start(self, t: float, cause: str | None) -> None:
         self._settles_at, self._animation.begun, self._stray = t + 2 * self._response, t, None
-        if cause and not self._view.ready:
+        if cause and not (self._view.ready or self._was_hidden):
             self._begin(Turn(t, cause, self._before_stop, View(), View(), moved=True))
             self._settles_at = t
 
@@ -310,7 +355,8 @@ class Follower(Watch):
     def _get_lost(self, keep_turn: bool = True) -> None:
         """Judges what is complete, and waits until the unit is between rounds."""
         turn, self._turn = self._turn, None
-        if turn and keep_turn and self._is_at_rest(turn, self._now):
+        is_half_seen = self._is_in_a_gap and turn is not None and turn.has_gap
+        if turn and keep_turn and not is_half_seen and self._is_at_rest(turn, self._now):
             self._close(turn)
         self._rounds.break_off()
 
@@ -322,6 +368,7 @@ class Follower(Watch):
         unsure = self._unsure
         if unsure and (unsure.end is None or unsure.end > turn.t) and unsure not in turn.sounds:
             turn.sounds.insert(0, unsure)  # it may hide this turn's sounds too
+        turn.follows_a_gap, self._wait_had_a_gap = self._wait_had_a_gap, False
         turn.interrupted = turn.t <= self._jumbled_until
         turn.can_name_sounds = self.setup.has_tones and bool(self.setup.sounds)
 

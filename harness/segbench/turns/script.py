@@ -7,6 +7,7 @@ from segbench.cards.deck import COVERED, DECK, EMPTY
 from segbench.observe.fields import shown
 from segbench.spec.monitor import Monitor
 from segbench.spec.pace import LATEST_FLASH_PHASE, MIN_WATCH, SLOWEST_FLASH_PHASE, SLOWEST_RESPONSE
+from segbench.spec.plain import has_plainly_moved, plain_fields
 from segbench.spec.referee import Candidate, Memory
 from segbench.spec.switches import BATTERIES, RESET
 from segbench.spec.tally import Odds
@@ -64,6 +65,24 @@ class Script(Generic[Memory]):
     def is_stacked(self) -> bool:
         """A test chose some of this round's cards."""
         return any(turn.stacked for turn in self.turns)
+
+    @property
+    def may_lack_pictures(self) -> bool:
+        """The glass was seen by a camera, which misses brief ones."""
+        return self._setup.shortest_picture > 0
+
+    def is_plain(self, what: str, seen: object) -> bool:
+        """Whether `what` names a field that has this value on the waiting glass, read with no memory."""
+        if not self.may_lack_pictures:
+            return True
+        fields = plain_fields(self.after, self._setup)
+        return any(name in what.lower() and seen == value for name, value in fields.items())
+
+    @property
+    def has_plainly_moved(self) -> bool:
+        """As `turn.moved`, but for a change that a picture which a camera missed could explain."""
+        turn = self.turn
+        return turn.moved and any(has_plainly_moved(turn.before, view, self._setup) for view in turn.views)
 
     def next_key(self, *jobs: str) -> str:
         """Moves to the next turn. Given `jobs`, it passes over other keys, which must change nothing.
@@ -147,7 +166,8 @@ class Script(Generic[Memory]):
     def require(self, clauses: Clauses, what: str, expected: object, seen: object) -> None:
         """A check that the rest of the round depends on."""
         if expected != seen:
-            self.derail(clauses, f"{what} {shown(expected)}", f"{what} {shown(seen)}")
+            is_plain = self.is_plain(what, seen)
+            self.derail(clauses, f"{what} {shown(expected)}", f"{what} {shown(seen)}", plain=is_plain)
         self.credit(clauses)
 
     def require_that(self, clauses: Clauses, right: bool, expected: str, seen: str | None = None) -> None:
@@ -158,8 +178,9 @@ class Script(Generic[Memory]):
     def require_after(self, clauses: Clauses, **fields: object) -> None:
         """The fields have these values once the unit is waiting again."""
         for name, expected in fields.items():
-            if self.after[name] != expected:
-                self.derail(clauses, f"{name} {shown(expected)}", f"{name} {shown(self.after[name])}")
+            if (seen := self.after[name]) != expected:
+                is_plain = self.is_plain(name, seen)
+                self.derail(clauses, f"{name} {shown(expected)}", f"{name} {shown(seen)}", plain=is_plain)
         self.credit(clauses)
 
     def require_only(self, clauses: Clauses, **fields: object) -> None:
@@ -169,7 +190,7 @@ class Script(Generic[Memory]):
     def require_no_change(self, clauses: Clauses) -> None:
         if self.turn.moved:
             was, now = self.after.differences_from(self.before)
-            self.derail(clauses, f"still {was} after {self.turn.key}", now)
+            self.derail(clauses, f"still {was} after {self.turn.key}", now, plain=self.has_plainly_moved)
         self.credit(clauses)
 
     def observe(self, clauses: Clauses, what: str, expected: object, seen: object) -> None:
@@ -177,7 +198,8 @@ class Script(Generic[Memory]):
         if expected == seen:
             self.credit(clauses)
         else:
-            self.depart(clauses, f"{what} {shown(expected)}", f"{what} {shown(seen)}")
+            is_plain = self.is_plain(what, seen)
+            self.depart(clauses, f"{what} {shown(expected)}", f"{what} {shown(seen)}", plain=is_plain)
 
     def observe_flashing(self, clauses: Clauses, lamp: str) -> None:
         """Judged if the unit was left alone for long enough. One that is only slow is noted."""
@@ -205,7 +227,11 @@ class Script(Generic[Memory]):
             if not turn.muted and any(each.is_sure and each.t <= due for each in turn.sounds):
                 self.credit(clauses)
         elif (heard := turn.heard(effect)) is not None and (heard or expected):
-            self.observe(clauses, f"the {effect} sound:", expected, heard)
+            if heard == expected:
+                self.credit(clauses)
+            else:
+                wanted, was = (f"the {effect} sound: {shown(each)}" for each in (expected, heard))
+                self.depart(clauses, wanted, was, plain=not turn.has_gap)
 
     def _judge_silence(self, clauses: Clauses, *, is_of_any: bool) -> None:
         turn = self.turn
@@ -213,9 +239,9 @@ class Script(Generic[Memory]):
             self.credit(turn.sound_rests_on)
         elif turn.muted is False and not turn.sounds and turn.watched > SLOWEST_RESPONSE:
             if turn.sound_rests_on and not self._clauses[self._named(clauses)[0]].assumption:
-                self.depart(turn.sound_rests_on, "the sound on", "silence")
+                self.depart(turn.sound_rests_on, "the sound on", "silence", plain=True)
             elif is_of_any:
-                self.depart(clauses, "a sound", "silence")
+                self.depart(clauses, "a sound", "silence", plain=True)
 
     def dealt(self, cards: Sequence[str], sample: Sequence[str] = ()) -> None:
         """Checks that `cards`, which came from one shuffle, all differ. A stacked round is not judged.
@@ -254,9 +280,18 @@ class Script(Generic[Memory]):
             self._attempt.passed.extend(self._named(clauses))
 
     def depart(
-        self, clauses: Clauses, expected: str, seen: str | None = None, at: View | None = None
+        self,
+        clauses: Clauses,
+        expected: str,
+        seen: str | None = None,
+        at: View | None = None,
+        *,
+        plain: bool = False,
     ) -> None:
-        """A check of the rules' own has failed. `at` is the picture to show, by default `after`."""
+        """A check of the rules' own has failed. `at` is the picture to show, by default `after`.
+
+        On a camera it fails the unit only if it is `plain`: no picture that was missed could explain it.
+        """
         if self.turn.ambiguous or self.turn.doubtful:
             self.give_up()
         attempt, named = self._attempt, [self._clauses[name] for name in self._named(clauses)]
@@ -268,19 +303,30 @@ class Script(Generic[Memory]):
                     "which the spec must give its alternatives to tell which"
                 )
                 blamed = clause
+        if self.may_lack_pictures and attempt.unsure_from is None:
+            is_misread = any(turn.follows_a_gap for turn in self.turns[: attempt.turns_begun])
+            if is_misread or not plain:
+                attempt.unsure_from = len(attempt.departures)
+                attempt.had_a_gap = is_misread or any(turn.has_gap for turn in self.turns)
         attempt.departures.append((blamed.id, (at or self.after).finding(expected, seen)))
         attempt.failures += not blamed.assumption
 
     def note(self, clauses: Clauses, expected: str, seen: str | None = None) -> None:
         """The unit keeps to the manual's words, but not to a limit that the spec's author chose."""
-        if self.turn.is_sure:
+        if self.turn.is_sure and not self.may_lack_pictures:
             self._attempt.notes.append((self._named(clauses)[0], self.after.finding(expected, seen)))
 
     def derail(
-        self, clauses: Clauses, expected: str, seen: str | None = None, at: View | None = None
+        self,
+        clauses: Clauses,
+        expected: str,
+        seen: str | None = None,
+        at: View | None = None,
+        *,
+        plain: bool = False,
     ) -> NoReturn:
         """As `depart`, and the rest of the round cannot be followed."""
-        self.depart(BUSY if self._had_busy_keys else clauses, expected, seen, at)
+        self.depart(BUSY if self._had_busy_keys else clauses, expected, seen, at, plain=plain)
         self._attempt.derailed = True
         raise Stop
 

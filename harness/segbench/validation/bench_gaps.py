@@ -5,7 +5,6 @@ from contextlib import suppress
 from segbench.dut.session import Session
 from segbench.spec.record import Record, with_doubt
 from segbench.support.errors import MissingPart
-from segbench.trace.probes import ROUGHEST_TIMING
 
 
 def pressable_keys(session: Session) -> list[str]:
@@ -35,6 +34,6 @@ def _gaps(session: Session) -> list[str]:
     if pressable and not probed.only_these_keys:
         gaps.append("an operator works the keys")
     elif probed.is_too_rough:
-        gaps.append(f"the bench's timing may be more than {ROUGHEST_TIMING:g} s out")
+        gaps.append(f"the bench's timing may be more than {max(0, probed.roughest_timing):g} s out")
     gaps += ["the bench has no sound part"] * (not probed.tones)
     return gaps + ["the bench has no power switch"] * (not probed.power)

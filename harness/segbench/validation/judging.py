@@ -14,6 +14,7 @@ from segbench.support.errors import InputError, unknown
 from segbench.support.user_code import user_errors
 from segbench.trace.events import End, Event, Key, Line, Picture, Power, Tone
 from segbench.trace.probes import TONES, ProbeCoverage, Probed, keys_named, lines_named
+from segbench.validation.hidden_glass import HiddenGlass
 
 _CAUSES_GIVEN = 3
 
@@ -96,6 +97,7 @@ class Judging:
         setup = replace(setup, keys=device.keys)
         if stated := probed or (coverage and coverage.stated):
             setup = replace(setup, key_timing=stated.key_timing, sight_timing=stated.sight_timing)
+            setup = replace(setup, shortest_picture=stated.shortest_picture)
             if stated.is_too_rough or (probed and not probed.only_these_keys):
                 setup, without = replace(setup, has_keys=False), (*without, Key, Power)
         if recorded is not None:
@@ -120,15 +122,27 @@ class Judging:
             self.too_fine = _under(spec, spec.needing_exact_timing() if is_timed_roughly else ())
             self.monitor = Monitor(spec, setup, self.scoreboard)
         self._ended = self._is_blind = False
+        self._hidden = HiddenGlass(device.glass) if setup.shortest_picture else None
+        if stated and (cause := device.glass.why_off_glass(stated.off_glass)):
+            self.scoreboard.cannot_tell(cause)
+            self._ended = True
 
     def __call__(self, event: Event) -> None:
         if self._ended or type(event) in self._without:
             return
         self._ended = type(event) is End
-        if self._is_recorded and type(event) is Picture:
+        if self._hidden:
+            if cause := self._hidden.why_lost(event.t, self._ended):
+                self.scoreboard.cannot_tell(cause)
+            if type(event) is Picture:
+                self._hidden.see(event)
+        elif self._is_recorded and type(event) is Picture:
             self._mind_probes(event)
         if not self._is_blind:
             self.monitor.assembler(event)
+
+    def why_view_is_lost(self, t: float) -> str | None:
+        return self._hidden.why_lost(t) if self._hidden else None
 
     def _mind_probes(self, picture: Picture) -> None:
         """Each stretch in which the whole glass was probed is judged as a recording of its own."""
@@ -153,7 +167,10 @@ class Judging:
 
     def is_required(self, clause: Clause, capabilities: frozenset[str]) -> bool:
         """A unit may be built without the part that a line goes to, so a bench need not probe it."""
-        if clause.id in self.not_applicable | self._of_unwired_lines | self.too_fine:
+        if (
+            clause.id
+            in self.not_applicable | self._of_unwired_lines | self.too_fine | self.scoreboard.too_brief
+        ):
             return False
         return clause.needs is None or clause.needs in capabilities
 
@@ -177,12 +194,14 @@ class Judging:
         record = Record(
             self._name, origin, results, readings, measurements, scoreboard.hands, end, None, scoreboard.doubt
         )
-        return replace(record, remarks=list(self._excuses(given("unexercised", record))))
+        hidden = self._hidden.remarks(end) if self._hidden else []
+        return replace(record, remarks=[*self._excuses(given("unexercised", record)), *hidden])
 
     def _excuses(self, unexercised: Sequence[str]) -> Iterator[str]:
         wants = {
             "a probe on their lines": self._of_unwired_lines,
             "the fixture's exact timing": self.too_fine,
+            "pictures that are too brief for the camera": self.scoreboard.too_brief,
         }
         for want, clauses in wants.items():
             if names := ", ".join(name for name in unexercised if name in clauses):

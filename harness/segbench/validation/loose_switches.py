@@ -17,7 +17,7 @@ def despite_loose_switches(device: Device, trace: Trace, judge: Callable[[Trace]
     record = judge(trace)
     if trace.header.get("target") != "bench" or record.outcome != "fail":
         return record
-    watch = KeyWatch(device)
+    watch = KeyWatch(device, trace.coverage.stated)
     for event in trace.events:
         watch(event)
     idle = sorted({event.key for event in trace.events if type(event) is Key} - watch.proven)

@@ -105,6 +105,7 @@ class SpecRun:
             hands=limits.hands,
             seconds=limits.seconds,
             stop_at=limits.stop_at,
+            why_blind=judging.why_view_is_lost if session.target.probed.is_filmed else None,
         )
         self._spec, self._seat = judging.spec, Seat(self.controls, judging.monitor, Random(limits.seed))
         self._agenda = Agenda(self._spec, self._seat, self._keys, self._capabilities)
@@ -189,6 +190,7 @@ class SpecRun:
         seconds = max([MAX_STEERED_SECONDS, *(MAX_STEERED_WAITS * part.patience for part in parts)])
         for played in range(MAX_STEERED_HANDS):
             wanted = {name for name in required if not scoreboard.checks(name)} - judging.not_applicable
+            wanted -= scoreboard.too_brief
             wanted.update(name for name in readings if name not in scoreboard.readings.settled)
             # A whole run would end here too, if a clause that was left out has failed.
             others_failed = wanted.isdisjoint(scoreboard.chosen) and scoreboard.failed_unchosen

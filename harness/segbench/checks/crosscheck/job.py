@@ -29,6 +29,7 @@ from segbench.support.errors import InputError, NoVerdict, UnitFailure, unknown
 from segbench.support.progress import Progress, no_progress
 from segbench.trace.events import End, Event, Key, Tone
 from segbench.trace.trace_file import Trace
+from segbench.validation.hidden_glass import why_unseen
 from segbench.validation.limits import Limits
 from segbench.validation.loose_switches import despite_loose_switches
 from segbench.validation.recorded import validate_trace
@@ -146,10 +147,14 @@ class Crosscheck:
         scoreboard, remarks = Scoreboard(clauses, ()), []
         if stated.is_too_rough or not (stated.is_exact or self._names):
             scoreboard.cannot_tell(_ROUGH)
+        elif cause := why_unseen(trace, device):
+            scoreboard.cannot_tell(cause)
         elif self._names:
-            steps = list(steps_of(trace.events, device, self._names))
+            steps = list(steps_of(trace.events, device, self._names, stated))
             reference = Reference(self._model, firmware, clock or 1.0, self._names)
-            remarks = follow_steps(steps, reference, scoreboard, progress)
+            remarks = follow_steps(
+                steps, reference, scoreboard, progress, device if stated.is_filmed else None
+            )
             if self._same_rom and not stated.is_exact:
                 scoreboard.cannot_tell(_ROUGH)
             if self._same_rom and not scoreboard.first_failure and not scoreboard.doubt:

@@ -7,13 +7,14 @@ from segbench.checks.crosscheck.deal_search import DealSearch
 from segbench.checks.crosscheck.reference import Reference
 from segbench.checks.crosscheck.state import State
 from segbench.checks.crosscheck.transitions import Transition
+from segbench.device.device import Device
 from segbench.diff.compare import Difference
 from segbench.observe.fields import shown
 from segbench.spec.record import Clause, Finding
 from segbench.spec.scoreboard import Scoreboard
 from segbench.support.errors import NoVerdict
 from segbench.support.progress import Progress
-from segbench.trace.events import Key
+from segbench.trace.events import Key, Picture
 
 STATE = Clause(
     "crosscheck.state",
@@ -37,9 +38,14 @@ def exact_finding(difference: Difference) -> Finding:
 
 
 def follow_steps(
-    steps: Sequence[Transition], reference: Reference, scoreboard: Scoreboard, progress: Progress
+    steps: Sequence[Transition],
+    reference: Reference,
+    scoreboard: Scoreboard,
+    progress: Progress,
+    filmed: Device | None = None,
 ) -> list[str]:
-    """Stops at the first divergence. Returns remarks."""
+    """Stops at the first divergence. Returns remarks. Give the device as `filmed` if a camera saw it."""
+    had_a_gap = False  # since the emulator last had every card that it drew confirmed
     search, in_step, followed = DealSearch(reference), False, 0
     effective = {
         key
@@ -62,9 +68,15 @@ def follow_steps(
         if nearest and step.state.is_garbled:
             scoreboard.cannot_tell(_unreadable(step))
             return []
+        had_a_gap |= step.had_a_gap
         if nearest and step.sure and (in_step or not followed):
-            scoreboard.violated(STATE.id, _finding(step, nearest))
-            return [f"The unit and the emulator agreed at {followed:,} settled states before they parted."]
+            if not filmed or _is_plain(step.state, nearest, filmed):
+                scoreboard.violated(STATE.id, _finding(step, nearest))
+                return [
+                    f"The unit and the emulator agreed at {followed:,} settled states before they parted."
+                ]
+            scoreboard.unsure(STATE.id, _finding(step, nearest), had_a_gap)
+        had_a_gap &= bool(reference.deal.open) and not nearest
         if nearest and in_step and (idle := _keys_in(step) - effective):
             scoreboard.cannot_tell(
                 f"at {step.t:.2f} s the emulator parted from the unit after {', '.join(sorted(idle))}, which "
@@ -87,6 +99,17 @@ def follow_steps(
         else:
             remarks.append(f"{lost}.")
     return remarks
+
+
+def _is_plain(theirs: State, ours: State, device: Device) -> bool:
+    """Whether a camera saw all the cards, and the waiting glass differs when it is read alone."""
+    feed = device.reader_feed()
+    feed.take(Picture(0, theirs.picture))
+    alone = feed.read()
+    return theirs.hands == ours.hands and any(
+        theirs.fields[name] is not None and alone.get(name) == theirs.fields[name]
+        for name in theirs.differences(ours)
+    )
 
 
 def _keys_in(step: Transition) -> set[str]:

@@ -9,7 +9,7 @@ from segbench.device.device import Device
 from segbench.recording.unseen import UnseenInputs
 from segbench.spec.record import ClauseResult, Finding, Record
 from segbench.trace.events import Picture
-from segbench.trace.picture import differing
+from segbench.trace.picture import differing, is_whole
 from segbench.trace.probes import TONES
 from segbench.trace.trace_file import Trace
 from segbench.turns.spec import TurnSpec
@@ -22,7 +22,8 @@ def earned(record: Record, device: Device, trace: Trace, fields: Sequence[str]) 
     """Withdraws a divergence that an unseen input or SEG may have caused, and a partial pass."""
     unseen = UnseenInputs(device, trace, fields)
     pictures = [event for event in trace.events if type(event) is Picture]
-    is_partial = any(_lacks_segs(device, picture.lcd) for picture in pictures)
+    is_filmed = trace.coverage.stated.is_filmed  # whose gaps the cross-check itself allows for
+    is_partial = not is_filmed and any(_lacks_segs(device, picture.lcd) for picture in pictures)
     spec = spec_of(device) if device.spec else None
     # The glass gives no sign of a key that acts in mid-animation.
     stealthy = {*spec.BUSY_KEYS, *spec.SIDE_KEYS} if isinstance(spec, TurnSpec) else set[str]()
@@ -46,7 +47,7 @@ def earned(record: Record, device: Device, trace: Trace, fields: Sequence[str]) 
             parted = f"the unit and the emulator part at {result.findings[0].t:.2f} s"
             return cause and f"{parted}, but {cause}. Record again with those probed"
         if is_exact and result.checks:
-            has_gaps = any("?" in picture.lcd for picture in pictures)
+            has_gaps = not all(is_whole(picture.lcd) for picture in pictures)
             deaf = (
                 trace.coverage.why_unseen([TONES])
                 if device.sounds or not trace.coverage.is_probed(TONES)
@@ -67,4 +68,4 @@ def earned(record: Record, device: Device, trace: Trace, fields: Sequence[str]) 
 
 
 def _lacks_segs(device: Device, picture: str) -> bool:
-    return not device.glass.is_probed_in(picture) if device.glass else "?" in picture
+    return not device.glass.is_probed_in(picture) if device.glass else not is_whole(picture)

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from segbench.checks.crosscheck.state import State, StateWatcher
 from segbench.device.device import Device
-from segbench.trace.events import Event, Key, Power, Stacked
+from segbench.trace.events import Event, Key, Picture, Power, Stacked
+from segbench.trace.probes import Probed
 
 _SLOWEST_RESPONSE = 1.0
 _SHORTEST_OF_USUAL_PRESS = 0.75
@@ -21,13 +22,16 @@ class Transition:
     state: State
     key: str | None  # if it was one plain press on a unit that had settled, whose timing cannot matter
     sure: bool  # the emulator must follow it; any other step depends on timing, and may be lost
+    had_a_gap: bool = False  # in which a camera could not read the glass
 
     def restarts(self, reset_keys: Collection[str]) -> bool:
         return any(each.power if isinstance(each, Power) else each.key in reset_keys for each in self.inputs)
 
 
 class _Cutter:
-    def __init__(self, device: Device, names: Sequence[str]) -> None:
+    def __init__(self, device: Device, names: Sequence[str], probed: Probed) -> None:
+        self._probed, self._used = probed, device.glass.used if device.glass else -1
+        self._is_in_a_gap = self._had_a_gap = False
         self._watcher = StateWatcher(device, names)
         self._shortest_press = _SHORTEST_OF_USUAL_PRESS * device.press_seconds
         self._inputs: list[Key | Power] = []
@@ -39,6 +43,11 @@ class _Cutter:
     def take(self, event: Event) -> Iterator[Transition]:
         if event.t - self._last_input > _IDLE_SECONDS:
             yield from self.cut(event.t)
+        if type(event) is Picture:
+            self._is_in_a_gap = self._probed.hides(event, self._used)
+            self._had_a_gap |= self._is_in_a_gap
+            if self._is_in_a_gap:
+                return
         if isinstance(event, Power) or (isinstance(event, Key) and event.down):
             yield from self.cut(event.t)
             self._watcher.key_pressed(event.t)
@@ -66,6 +75,8 @@ class _Cutter:
         inputs = self._inputs
         if not inputs or self._down or t < self._watcher.settles_at():
             return
+        if self._is_in_a_gap or t - self._last_input < self._probed.camera_lag:
+            return
         if type(inputs[-1]) is Key and t - self._last_input < self._shortest_press:
             return
         state, key, last = self._watcher.state(), None, inputs[-1]
@@ -78,11 +89,15 @@ class _Cutter:
         answered = changed or t - inputs[0].t >= _SLOWEST_RESPONSE
         switched_on = type(last) is Power and last.power
         self._inputs, self._before = [], state
-        yield Transition(inputs, self._pause, t, state, key, switched_on or (key is not None and answered))
+        is_sure = switched_on or (key is not None and answered)
+        yield Transition(inputs, self._pause, t, state, key, is_sure, self._had_a_gap)
+        self._had_a_gap = False
 
 
-def steps_of(events: Iterable[Event], device: Device, names: Sequence[str]) -> Iterator[Transition]:
-    cutter, end = _Cutter(device, names), 0.0
+def steps_of(
+    events: Iterable[Event], device: Device, names: Sequence[str], probed: Probed
+) -> Iterator[Transition]:
+    cutter, end = _Cutter(device, names, probed), 0.0
     for event in events:
         yield from cutter.take(event)
         end = event.t

@@ -7,9 +7,10 @@ from segbench.checks.steps import attempt
 from segbench.dut.session import Session
 from segbench.support.errors import NoVerdict
 from segbench.trace.events import Event, Picture, Power, Tone
-from segbench.trace.picture import is_blank
+from segbench.trace.picture import is_blank, is_whole
 
 _LONGEST_TUNE, _LONGEST_REST, _LISTEN_EVERY = 4.0, 0.25, 0.25
+_TRIES = 3
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,21 @@ class Watcher:
 
 
 def play_tune(session: Session, watcher: Watcher) -> Response:
+    """It is played again if a camera's view was blocked, which would look like a unit that has stopped."""
+    probed = session.target.probed
+    for _ in range(_TRIES):
+        events: list[Event] = []
+        with session.listening(events.append):
+            response = _response(session, watcher)
+        pictures = [each for each in events if type(each) is Picture and not each.changing]
+        if (response.lit and not response.stopped_by) or not (
+            any(map(probed.hides, pictures)) or (probed.is_filmed and not is_whole(session.observer.picture))
+        ):
+            return response
+    raise NoVerdict("the glass could not be seen while the unit was tried; check the camera's view")
+
+
+def _response(session: Session, watcher: Watcher) -> Response:
     stopped_by = attempt(session, "tune")
     end = session.time + _LONGEST_TUNE
     # Until a tune has ended, a few of its notes can pass for a shorter one at another clock.

@@ -38,7 +38,8 @@ class ByPlay(Method):
     def __init__(self, session: Session, seed: int) -> None:
         super().__init__(session)
         self._seed, self._random = seed, Random(seed)
-        self.segments, self.keys = SegmentWatch(session.device), KeyWatch(session.device)
+        probed = self.bench.probed
+        self.segments, self.keys = SegmentWatch(session.device, probed), KeyWatch(session.device, probed)
         self.finds_stuck_segments = self.segments.has_map
         self.proven = self.keys.proven
         self._tried_from_the_start: set[str] = set()

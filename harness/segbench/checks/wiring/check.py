@@ -14,6 +14,7 @@ from segbench.spec.record import Finding, Record
 from segbench.spec.scoreboard import Scoreboard
 from segbench.spec.stage import stage_record
 from segbench.support.errors import NoVerdict
+from segbench.trace.picture import is_whole
 
 EXERCISE_SECONDS = 600.0
 MAX_FAULTS_NAMED = 64
@@ -87,18 +88,23 @@ def _judge_buzzer(method: Method, scoreboard: Scoreboard) -> list[str]:
 def _judge_keys(method: Method, scoreboard: Scoreboard) -> list[str]:
     """Returns any doubts."""
     session, good, doubts = method.session, method.known_good, []
+    probed = method.bench.probed
     silent = method.expects_sound and known_good.BUZZER not in good.on_this_unit
     if method.unproven and (silent or any(scoreboard.violations[clause.id] for clause in (STUCK, BRIDGED))):
         return [f"with such a glass or buzzer, it could not be shown that {_listed(method.unproven)}"]
     for key, effort in method.no_effect.items():
         seen = f"{key} with no effect {effort}"
-        if known_good.key_switch(key) in good.on_last_unit:
+        # With no Reader, the key's whole effect may be a picture that is too brief for a camera.
+        may_be_missed = probed.is_filmed and "ready" not in session.device.reader.FIELDS
+        if known_good.key_switch(key) in good.on_last_unit and not may_be_missed:
             seen += ", by a switch that worked on the unit before"
             scoreboard.violated(KEYS.id, Finding(session.time, "an effect", seen, session.observer.picture))
         else:
             unreached = "" if session.device.runs_its_firmware else ", or the play never reached its job"
             unreached += ", or only a power switch could show it" * ("power" not in method.bench.parts)
-            unreached += ", or it shows only on SEGs that are not probed" * ("?" in session.observer.picture)
+            unreached += ", or its effect could not be seen by the camera" * probed.is_filmed
+            is_partial = not (probed.is_filmed or is_whole(session.observer.picture))
+            unreached += ", or it shows only on SEGs that are not probed" * is_partial
             doubts.append(f"{seen}: either the key is dead, or its switch is not wired to it{unreached}")
     doubts += [_TRY_A_GOOD_UNIT] * bool(doubts)
     if untried := [key for key in method.unproven if key not in method.no_effect]:

@@ -128,16 +128,16 @@ class KeyTrials:
         first, segments = trial.keys[0].t, self._glass.bit_length()
         windows = int((trial.seconds - first) / _WINDOW_SECONDS)
         presses = [each.t for each in trial.keys if each.key == key and each.down]
-        signs = lit = 0
+        signs = lit = unknown = 0
         sounding = changed = False
         for event, following in pairwise(events):
             if type(event) is Picture:
-                lit = bits(event.lcd)[0]
+                lit, unknown = bits(event.lcd)
                 changed = len(presses) >= _ROLLS and event.t > presses[0]
             elif type(event) is Tone:
                 sounding = event.tone > 0
             start, end = (int((each.t - first) // _WINDOW_SECONDS) for each in (event, following))
-            now = (lit << segments | self._glass & ~lit) << 2 | changed << 1 | sounding
+            now = (lit << segments | self._glass & ~(lit | unknown)) << 2 | changed << 1 | sounding
             for window in range(max(start, 0), min(end + 1, windows)):
                 signs |= now << window * (2 * segments + 2)
         return signs

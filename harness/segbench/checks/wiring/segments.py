@@ -8,7 +8,8 @@ from segbench.device.device import Device
 from segbench.observe.lcd.glass import is_garbled
 from segbench.spec.record import Finding
 from segbench.trace.events import Event, Picture, Power
-from segbench.trace.picture import bits, each_segment, is_blank
+from segbench.trace.picture import bits, each_segment, is_blank, picture_of
+from segbench.trace.probes import Probed
 
 _MAX_PICTURES, _MAX_TRIED = 5000, 10
 _NEARLY_ALL, _MOSTLY = 0.9, 0.8
@@ -19,9 +20,10 @@ _VALUES_TO_SUSPECT = 6  # that two SEGs share, where no glass map says that a pi
 class SegmentWatch:
     """A sink for pictures that notes which segments never change, and which always change together."""
 
-    def __init__(self, device: Device) -> None:
+    def __init__(self, device: Device, probed: Probed) -> None:
+        self._source = probed
         self._device, self._panel = device, device.face.panel
-        self._mapped = device.mapped
+        self._mapped = device.mapped & ~probed.off_glass
         self._ever_lit = self._ever_dark = self._probed = 0
         self._pictures: dict[str, float] = {}
         self.garbled: list[str] = []
@@ -32,7 +34,11 @@ class SegmentWatch:
 
     def __call__(self, event: Event) -> None:
         if type(event) is Power:
-            self._started = event.t + STARTING_SECONDS
+            self._started = event.t + STARTING_SECONDS + self._source.camera_lag
+        if type(event) is Picture and self._source.hides(event):
+            if self._source.hides(event, self._mapped or -1):  # it would make two SEGs seem to differ
+                return
+            event = Picture(event.t, picture_of(bits(event.lcd)[0], 0, len(event.lcd)))
         if type(event) is not Picture or event.lcd in self._pictures or is_blank(event.lcd):
             return
         if event.t < self._started and not self._is_readable(event.lcd):

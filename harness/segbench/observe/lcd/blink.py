@@ -1,6 +1,7 @@
 """Tells which lamps and text fields are flashing."""
 
 from collections import defaultdict, deque
+from collections.abc import Collection
 
 from segbench.observe.lcd.glass import Screen
 
@@ -13,13 +14,17 @@ class FlashWatcher:
 
     def __init__(self) -> None:
         self._visible: frozenset[str] = frozenset()
+        self._unknown: Collection[str] = ()
         self._changes: defaultdict[str, deque[float]] = defaultdict(lambda: deque(maxlen=3))
 
-    def see(self, t: float, screen: Screen) -> None:
+    def see(self, t: float, screen: Screen, unknown: Collection[str] = ()) -> None:
+        """What is `unknown` in this picture is neither lit nor dark."""
         visible = screen.lit.union(name for name, text in screen.text.items() if text != "")
-        for name in visible ^ self._visible:
+        for name in (visible ^ self._visible).difference(self._unknown):
             self._changes[name].append(t)
-        self._visible = visible
+        for name in unknown:
+            self._changes.pop(name, None)
+        self._visible, self._unknown = visible, unknown
 
     def key_pressed(self) -> None:
         self._changes.clear()

@@ -112,6 +112,11 @@ class GlassMap:
         """Whether every segment that the map uses was."""
         return is_whole(picture) or not bits(picture)[1] & self.used
 
+    def unknown_in(self, picture: str) -> list[str]:
+        """The text fields and lamps that have an unknown segment."""
+        unknown = bits(picture)[1]
+        return [name for name in (*self.text, *self.lamps) if self.mask_of(name) & unknown]
+
     def why_off_glass(self, off_glass: int) -> str | None:
         """Why a camera that gives those segments as dark cannot read by this map, if it cannot."""
         if not (names := [self.labels[each] for each in each_segment(off_glass) if each in self.labels]):

@@ -162,8 +162,8 @@ class BlackjackRound:
         require(script, "blackjack.covered", "the dealer's hand", dealer, (view["dealer"] or ()))
         if len(self._hands) == 2 and view["showing"] != "dealer":
             require(script, "split.hands", "on show:", hand.name, view["showing"], flow=True)
-        self._purse.check_in_round(self._why_bank)
         self._check_glass(may_turn_up=False)
+        self._purse.check_in_round(self._why_bank)
         self._showdown.check_results()
         script.memory.account.cue("prompt", required=False)
         offers = self._offers(hand)
@@ -216,8 +216,8 @@ class BlackjackRound:
             self._showdown.clauses.append("blackjack.faces")
         if standing and total(standing[0].cards) != hard_total(standing[0].cards):
             self._showdown.clauses.append("blackjack.ace")
+        self._check_glass(may_turn_up=True)  # first, since a camera may have run two rounds together
         self._purse.close(self._showdown.clauses)
-        self._check_glass(may_turn_up=True)
         self._showdown.check_results()
 
     def _play_dealer(self) -> list[str]:

@@ -70,18 +70,28 @@ def next_key(script: Round) -> str:
     script.tell(account)
     if shuffles := len(turn.spells_of("shuffling")):
         account.cue(*("shuffle", "speech_shuffle") * shuffles)
+    if script.may_lack_pictures:
+        account.permit("shuffle", "speech_shuffle")
     return key
+
+
+def may_hide_keys(script: Round) -> bool:
+    """In a film, a wait may be too brief to be seen, so one turn may have several keys."""
+    return script.may_lack_pictures and script.turn.key == UNSEEN_KEY
 
 
 def require(
     script: Round, clauses: Clauses, what: str, expected: object, seen: object, *, flow: bool = False
 ) -> None:
     if expected != seen:
-        derail(script, clauses, f"{what} {shown(expected)}", f"{what} {shown(seen)}", flow=flow)
+        plain = script.is_plain(what, seen)
+        derail(script, clauses, f"{what} {shown(expected)}", f"{what} {shown(seen)}", flow=flow, plain=plain)
     script.credit(clauses)
 
 
-def derail(script: Round, clauses: Clauses, expected: str, seen: str, *, flow: bool = False) -> NoReturn:
+def derail(
+    script: Round, clauses: Clauses, expected: str, seen: str, *, flow: bool = False, plain: bool = False
+) -> NoReturn:
     turn = script.turn
     if flow and turn.key == UNSEEN_KEY:
         script.give_up()
@@ -90,8 +100,8 @@ def derail(script: Round, clauses: Clauses, expected: str, seen: str, *, flow: b
     if clauses[0] in _WHO_WINS and not turn.ignored_keys:
         for name in _COUNTING:
             if name in clauses:
-                script.depart(name, expected, seen, table)
-    script.derail(clauses, expected, seen, table)
+                script.depart(name, expected, seen, table, plain=plain)
+    script.derail(clauses, expected, seen, table, plain=plain)
 
 
 def require_screen(script: Round, clauses: Clauses, screen: str) -> View:
@@ -104,7 +114,8 @@ def require_no_effect(script: Round, clause: str, *, credit: bool = True) -> Non
     turn = script.turn
     clause = "keys.together" if turn.key == TWO_KEYS else clause
     if turn.moved:
-        derail(script, clause, f"no change after {turn.key} from {turn.before}", str(turn.after), flow=True)
+        expected = f"no change after {turn.key} from {turn.before}"
+        derail(script, clause, expected, str(turn.after), flow=True, plain=script.has_plainly_moved)
     if credit:
         script.credit(clause)
     script.memory.account.cue("wrong_key", required=clause not in _NOT_IN_THE_DATASHEET)
@@ -115,6 +126,6 @@ def require_dark(script: Round, legends: Collection[str], views: Sequence[View])
         lit = script.turn.lit_while_waiting if view is script.after else view.lit
         if not lit.isdisjoint(legends):
             stray = shown(lit.intersection(legends))
-            script.depart("display.legends", f"{stray} dark", f"lit on {view}", view)
+            script.depart("display.legends", f"{stray} dark", f"lit on {view}", view, plain=True)
             return
     script.credit("display.legends")

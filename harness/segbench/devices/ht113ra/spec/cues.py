@@ -40,6 +40,7 @@ class _Fault(NamedTuple):
 
 
 class Cues(Watch):
+    BEARS_MISSED_PICTURES = True
     due = math.inf
 
     def __init__(self, monitor: Monitor) -> None:
@@ -167,6 +168,8 @@ class Cues(Watch):
             t = next(
                 (each.t for each in turn.sounds if names is not None and each.could_be == names), math.inf
             )
+            if clause.endswith(".pattern") and turn.has_gap:  # it may have hidden a shuffle
+                continue
             self.violated(clause, f"{expected} after {turn.key}", seen, _view_at(turn, t))
 
 

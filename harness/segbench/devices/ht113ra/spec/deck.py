@@ -11,12 +11,15 @@ MIN_CARDS = 10
 
 
 class Deck(DealWatch):
+    BEARS_MISSED_PICTURES = True
+
     def __init__(self, monitor: Monitor) -> None:
         super().__init__(monitor)
         self.left: int | None = None
         self._seen: set[str] = set()
         self._fair_cards: list[str] = []  # of a whole deck, before any was stacked
         self._on_table_at_refill: set[str] = set()
+        self._had_a_gap = False  # in which a camera may have missed a shuffle
         self._restarted = self._stacked = self._whole = self._refilled = self._some_unseen = False
 
     def lose_place(self) -> None:
@@ -34,9 +37,10 @@ class Deck(DealWatch):
 
     def _follow(self, account: Account) -> None:
         turn = account.turn
+        self._had_a_gap |= turn.has_gap
         shuffles = turn.spells_of("shuffling") if "shuffle" in account.required else []
         for spell in shuffles:
-            self._check_display(spell)
+            self._check_display(spell, turn)
         if account.opens_round:
             first = bool(shuffles) and not any(
                 cards_on(view) for view in turn.views if view.t < shuffles[0][0].t
@@ -54,17 +58,31 @@ class Deck(DealWatch):
         view, left = shuffle or turn.after, self.left
         seen = f"{'a' if shuffle else 'no'} shuffle with {left} cards left"
         if self._restarted:
-            self.check("deck.first-shuffle", bool(shuffle), "a shuffle", "none", view)
+            self._check_shuffled("deck.first-shuffle", bool(shuffle), "a shuffle", "none", view)
         elif left is not None:
             due = left < MIN_CARDS
             clause = "deck.refill" if self._refilled else "deck.shuffle-due" if due else "deck.shuffle-early"
-            self.check(clause, bool(shuffle) == due, "a shuffle" if due else "no shuffle", seen, view)
+            if due:
+                self._check_shuffled(clause, bool(shuffle), "a shuffle", seen, view)
+            else:
+                self.check(clause, not shuffle, "no shuffle", seen, view)
         self._restarted = False
         if shuffle:
             self._fill()
 
+    def _check_shuffled(self, clause: str, right: bool, expected: str, seen: str, view: View) -> None:
+        """A check that a shuffle would have met, so that a camera which missed one fails nothing."""
+        if right:
+            self.passed(clause)
+            return
+        self.missed(clause, expected, seen, view, in_a_gap=self._had_a_gap)
+        if self.setup.shortest_picture:
+            self._fair_cards = []
+            self.lose_place()
+
     def _fill(self) -> None:
         self.lose_place()
+        self._had_a_gap = False
         self.left, self._stacked, self._whole = len(DECK), False, True
 
     def _shuffled_elsewhere(self, turn: Turn, spell: list[View]) -> None:
@@ -85,7 +103,9 @@ class Deck(DealWatch):
     def _refill(self, turn: Turn, shuffled: bool, table: tuple[str | None, ...]) -> None:
         self.lose_place()
         if not shuffled:
-            self.check("deck.no-repeat", False, "a shuffle after 52 cards", "one more card", turn.after)
+            self._check_shuffled(
+                "deck.no-repeat", False, "a shuffle after 52 cards", "one more card", turn.after
+            )
             return
         self.left, self._refilled = len(DECK) - len(table), True
         self._on_table_at_refill = {card for card in table if card}
@@ -103,9 +123,11 @@ class Deck(DealWatch):
             self.violated("deck.no-repeat", "a card that is not on the table", f"{card} again", turn.after)
             return
         if card and not turn.stacked and card in self._on_table_at_refill:
-            self.check("deck.refill", False, "a card that was not on the table", card, turn.after)
+            self._check_shuffled("deck.refill", False, "a card that was not on the table", card, turn.after)
         if card and not self._stacked and not may_repeat:
-            self.check("deck.no-repeat", card not in self._seen, "a new card", f"{card} again", turn.after)
+            self._check_shuffled(
+                "deck.no-repeat", card not in self._seen, "a new card", f"{card} again", turn.after
+            )
             if self._whole:
                 self._fair_cards.append(card)
         if card:
@@ -122,8 +144,11 @@ class Deck(DealWatch):
                 right = all(cards.count(card) >= turn.stacked.count(card) for card in turn.stacked)
                 self.check("deck.as-drawn", right, shown(tuple(turn.stacked)), shown(cards), turn.after)
 
-    def _check_display(self, spell: list[View]) -> None:
+    def _check_display(self, spell: list[View], turn: Turn) -> None:
         steps = [highlighted_places(view.lit) - held_on(view) for view in spell]
         right = all(len(step) == 1 for step in steps) and len(set(steps)) == 5 - len(held_on(spell[0]))
-        seen = ", ".join(map(shown, steps))
-        self.check("deck.shuffle-display", right, "places 1 to 5 highlighted one at a time", seen, spell[-1])
+        expected, seen = "places 1 to 5 highlighted one at a time", ", ".join(map(shown, steps))
+        if right or any(len(step) > 1 for step in steps):
+            self.check("deck.shuffle-display", right, expected, seen, spell[-1])
+        else:
+            self.missed("deck.shuffle-display", expected, seen, spell[-1], in_a_gap=turn.has_gap)

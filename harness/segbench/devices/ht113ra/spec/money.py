@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from segbench import Odds
 
-from .checks import Round, derail, require, require_dark, require_screen
+from .checks import Round, derail, may_hide_keys, require, require_dark, require_screen
 
 MAX_MONEY = 999_999
 MAX_BET = 100
@@ -27,12 +27,15 @@ class Purse:
 
     def __init__(self, script: Round, game: str) -> None:
         table = script.memory
+        if may_hide_keys(script):
+            table.bet = table.bet_at_game_over = None
         bet = bet_due(script) or _stake_seen(script)
         if table.bank is None or bet is None or bet > table.bank:
             script.give_up()
         self._script, self._opening = script, table.bank
         self._halves, self._capped, self._paid = 0, False, False
         self.bet, self.bank = bet, table.bank - bet
+        self._lowest = self.bank
         self.stake_clauses = [table.bet_clause] if table.bet else ["money.running"]
         self._wagers = [_Wager(game, bet)]
         # A bet that we never saw placed can be worked out after some hands only, which would bias a tally.
@@ -51,6 +54,7 @@ class Purse:
 
     def stake(self, amount: int) -> None:
         self.bank -= amount
+        self._lowest = min(self._lowest, self.bank)
         self._wagers[-1].staked += amount
         self._script.memory.account.cue("speech_money_in", required=False)
 
@@ -113,7 +117,14 @@ class Purse:
             for wager in self._wagers:
                 self._script.count_money(wager.game, wager.staked, wager.returned)
 
+    def _may_have_staked_more(self) -> bool:
+        script = self._script
+        banks = (view["bank"] for view in script.turn.views if view["showing"] and view["bank"] is not None)
+        return script.after.screen != "betting" or any(bank < self._lowest for bank in banks)
+
     def _require_bank(self, clauses: list[str], seen: int | None) -> None:
+        if seen != self.bank and may_hide_keys(self._script) and self._may_have_staked_more():
+            self._script.give_up()
         if self._halves and seen is not None and abs(seen - self.bank) <= self._halves:
             clauses = ["money.rounding", *clauses]
         if self._capped:
@@ -138,4 +149,6 @@ def _stake_seen(script: Round) -> int | None:
     bank, view = script.memory.bank, script.after
     if bank is None or view["bank"] is None or view.screen not in ("move", "holding"):
         return None
+    if may_hide_keys(script) and {each["bank"] for each in script.turn.views} - {bank, view["bank"]}:
+        return None  # a side bet has been placed too
     return bank - view["bank"] if 1 <= bank - view["bank"] <= MAX_BET else None

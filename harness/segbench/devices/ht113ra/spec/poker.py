@@ -6,7 +6,16 @@ from segbench import shown
 from segbench.cards import COVERED, EMPTY, FIVE_CARDS, strength
 
 from ..picture import highlighted_places
-from .checks import Round, derail, next_key, require, require_dark, require_no_effect, require_screen
+from .checks import (
+    Round,
+    derail,
+    may_hide_keys,
+    next_key,
+    require,
+    require_dark,
+    require_no_effect,
+    require_screen,
+)
 from .hands import ACE, POKER_RATES, RANK, in_order_of_arrival, poker_class, runs_through_low_ace
 from .money import MAX_MONEY, Purse
 from .terms import PLACE_KEYS, cards_on, hand_of, held_on
@@ -73,9 +82,9 @@ class PokerRound:
         cards = self._five_cards("poker.deal")
         self._purse.count_hand(FIVE_CARDS, strength(cards).name)
         require(script, "poker.deal", "held:", frozenset(), held_on(view), flow=True)
+        self._check_glass(cards)
         self._purse.check_in_round(self._purse.stake_clauses)
         self._take_new(cards, [])
-        self._check_glass(cards)
         script.memory.account.cue("good_hand" if POKER_RATES[poker_class(cards)] else "prompt")
         if runs_through_low_ace(cards):
             script.memory.account.required -= {"good_hand", "prompt"}
@@ -133,6 +142,10 @@ class PokerRound:
             script.observe_flashing("display.double-up", "double")
             key = next_key(script)
             if key == TAKE:
+                if may_hide_keys(script) and any(
+                    cards_on(view) not in ((), cards_on(script.before)) for view in script.turn.views
+                ):
+                    script.give_up()
                 return False
             if key not in ("KEY3", "KEY4"):
                 require_no_effect(script, "keys.void-poker" if key in PLACE_KEYS else "keys.no-job")

@@ -8,6 +8,7 @@ from ..picture import why_nonsense
 
 
 class SenseWatch(Watch):
+    BEARS_MISSED_PICTURES = True
     due = math.inf
     _was_ready = True
 

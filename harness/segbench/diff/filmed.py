@@ -1,0 +1,106 @@
+"""Compares the glass of two traces where a camera saw one or both, so that pictures cannot be paired off.
+
+Each picture that the other source could not have missed must be in the other trace, at about that time.
+"""
+
+import math
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from segbench.diff.align import REACTION, Mismatch, slack
+from segbench.diff.clock_ratio import HIGHEST_RATIO, LOWEST_RATIO
+from segbench.trace.events import Picture
+from segbench.trace.picture import bits
+from segbench.trace.trace_file import Trace
+
+_FLEETING = 0.05  # even pins may miss a picture as brief as this
+_RATIO_STEP = 1.02
+
+_bits = lru_cache(maxsize=4096)(bits)
+
+
+class Showing:
+    """One trace's pictures. `marks` are its start, the inputs that both have, and where it stops."""
+
+    def __init__(self, trace: Trace, marks: Sequence[float], off_glass: int) -> None:
+        self.stated, self.marks, self._on_glass = trace.coverage.stated, marks, ~off_glass
+        self.pictures = [event for event in trace.events if type(event) is Picture]
+        self._times = [picture.t for picture in self.pictures]
+
+    def lasting(self, at_least: float) -> Iterator[tuple[Picture, float]]:
+        """Those that surely lasted that long, each with its end. Missed ones may have followed it."""
+        spare = self.stated.camera_lag + self.stated.shortest_picture
+        for picture, end in zip(self.pictures, [*self._times[1:], math.inf], strict=True):
+            end = min(end, self.marks[-1])
+            is_sure = end - picture.t - spare >= at_least or (self.stated.is_filmed and not at_least)
+            if is_sure and not picture.changing and picture.t < end:
+                yield picture, end
+
+    def may_show(self, picture: Picture, start: float = -math.inf, end: float = math.inf) -> bool:
+        first = bisect_right(self._times, start) - 1
+        if first < 0 and self.stated.is_filmed and start > -math.inf:  # it had yet to find the glass
+            return True
+        lit, unknown = _bits(picture.lcd)
+        return any(
+            not (lit ^ their_lit) & ~(unknown | their_unknown) & self._on_glass
+            for each in self.pictures[max(first, 0) : bisect_right(self._times, end)]
+            for their_lit, their_unknown in [_bits(each.lcd)]
+        )
+
+
+class FilmedGlass:
+    def __init__(self, a: Showing, b: Showing) -> None:
+        self._a, self._b = a, b
+        self._blur = REACTION + sum(
+            each.stated.worst_timing + 2 * each.stated.shortest_picture for each in (a, b)
+        )
+
+    def best_ratio(self) -> float:
+        """Of those by which the two agree for longest, the middle one, since a camera's times are rough."""
+        steps = range(
+            round(math.log(LOWEST_RATIO, _RATIO_STEP)), round(math.log(HIGHEST_RATIO, _RATIO_STEP)) + 1
+        )
+        agreed = {}
+        for ratio in (_RATIO_STEP**step for step in steps):
+            at = self.first_mismatch(ratio)
+            agreed[ratio] = at.t_a if at else math.inf
+        longest = max(agreed.values())
+        best = [ratio for ratio, until in agreed.items() if until >= longest - self._blur]
+        return 1.0 if 1.0 in best else best[len(best) // 2]
+
+    def first_mismatch(self, ratio: float) -> Mismatch | None:
+        in_a, in_b = (
+            next(self._lacking(*each), None)
+            for each in ((self._a, self._b, ratio), (self._b, self._a, 1 / ratio))
+        )
+        found = [Mismatch(*times) for times in (in_a, in_b and in_b[::-1]) if times]
+        return min(found, key=lambda each: each.t_a, default=None)
+
+    @property
+    def each_has_its_own(self) -> bool:
+        """Whether each shows something that the other never does, which no timing of keys could explain."""
+        return all(
+            any(not other.may_show(picture) for picture, _ in one.lasting(_shortest(other)))
+            for one, other in ((self._a, self._b), (self._b, self._a))
+        )
+
+    def _lacking(self, one: Showing, other: Showing, ratio: float) -> Iterator[tuple[float, float]]:
+        """When a picture of `one` came that `other` lacks, and when it was due there."""
+        for picture, end in one.lasting(_shortest(other)):
+            first, last = (max(0, bisect_left(one.marks, t) - 1) for t in (picture.t, end))
+            due, gone = (
+                other.marks[n] + (t - one.marks[n]) * ratio for n, t in ((first, picture.t), (last, end))
+            )
+            leeway = self._blur + slack(end - one.marks[first])
+            # The next input may have found the other unit not yet that far on.
+            if due + leeway < other.marks[first + 1] and not other.may_show(
+                picture, due - leeway, gone + leeway
+            ):
+                middle = min(self._blur, (end - picture.t) / 2)
+                yield picture.t + middle, due + middle * ratio
+
+
+def _shortest(showing: Showing) -> float:
+    """By the other unit's clock, which may be the slower."""
+    return showing.stated.shortest_picture * HIGHEST_RATIO
