@@ -1,11 +1,12 @@
 """Opens photographs and films as cameras and phones save them."""
 
 import warnings
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
 from typing import Self
 
@@ -22,7 +23,7 @@ MAX_PHOTO_PIXELS, MAX_FILM_PIXELS = 120_000_000, 8192 * 4320
 _SMALLEST_SIDE = 16
 _PHOTO_FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "AVIF", "TIFF", "BMP")
 _FILM_FORMATS = "mov,matroska,avi,mpegts"  # and no playlist, which could name other files
-_SLOWEST_FRAME = 0.25
+_SLOWEST_FRAME = _BEFORE_A_FRAME = 0.25
 _MAY_BE_SHORT = 0.25  # seconds, by which a whole film's frames may end before its stated end
 
 
@@ -130,6 +131,16 @@ class Film:
             t = share * self.extent.duration
             if frame := next((each for each in self._frames_from(t) if each.t >= t - 1), None):
                 yield frame
+
+    def frame_at(self, t: float) -> Frame:
+        """The one that is on show at that time."""
+        for start in (max(0, t - _BEFORE_A_FRAME), 0):  # a seek may land late in a file with no index
+            frames = takewhile(lambda each: each.t <= max(t, 0) + 1e-4, self._frames_from(start))
+            if last := deque(frames, 1):
+                return last[0]
+        if first := next(iter(self), None):
+            return first
+        raise InputError("the film is damaged", self.path)
 
     def sound(self) -> Iterator[tuple[av.AudioFrame, float]]:
         """Each piece of its sound track, if it has one that can be read, with the time."""

@@ -63,8 +63,14 @@ class Search:
     """`found` has each credible place, best first."""
 
     def __init__(
-        self, layout: Layout, frame: Frame, hint: Pose | None = None, thorough: bool = False
+        self,
+        layout: Layout,
+        frame: Frame,
+        hint: Pose | None = None,
+        thorough: bool = False,
+        is_certain: bool = False,
     ) -> None:
+        self._is_certain = is_certain
         self._layout, self._frame, self._hint = layout, frame, hint
         self._plain = Pyramid(frame, False)
         self._windows: list[Array] | None = None
@@ -104,6 +110,8 @@ class Search:
 
     def _guesses(self, pyramid: Pyramid) -> list[Guess]:
         layout = self._layout
+        if self._is_certain and self._hint is not None:  # a person has said so, whatever the case looks like
+            return [Guess(self._hint, projected(self._hint, layout.windows[:1]).reshape(-1, 2), 1)]
         guesses = [
             Guess(pose, window, _likeness(layout, self._plain, pose), is_upright)
             for pose, window, is_upright in self._poses(pyramid)

@@ -54,6 +54,13 @@ class Frame:
         planes = [self.grey, cv2.resize(self.red, size), cv2.resize(self.blue, size)]
         return cv2.cvtColor(cv2.merge(planes), cv2.COLOR_YCrCb2BGR)
 
+    def jpeg(self, longest_side: int = 1280) -> bytes:
+        image = self.bgr()
+        if (scale := longest_side / max(self.grey.shape)) < 1:
+            size = _size_at(image.shape[1], image.shape[0], scale)
+            image = cv2.resize(image, size, None, 0, 0, cv2.INTER_AREA)
+        return cv2.imencode(".jpg", image, (cv2.IMWRITE_JPEG_QUALITY, 85))[1].tobytes()
+
 
 def _size_at(width: int, height: int, scale: float) -> tuple[int, int]:
     return max(1, round(width * scale)), max(1, round(height * scale))

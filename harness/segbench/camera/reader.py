@@ -11,7 +11,7 @@ from segbench.camera.fitting import Fit, fitted, fitted_from_afar
 from segbench.camera.following import Follower
 from segbench.camera.frames import Frame
 from segbench.camera.hiding import Cover
-from segbench.camera.layout import layout_of
+from segbench.camera.layout import Layout, layout_of
 from segbench.camera.reading import Reading
 from segbench.camera.searching import best_shifts
 from segbench.camera.sight import Gauge, Pyramid
@@ -35,8 +35,9 @@ class _Lock:
 
 
 class GlassReader:
-    def __init__(self, face: Face) -> None:
-        self._layout = layout = layout_of(face)
+    def __init__(self, face: Face, layout: Layout | None = None) -> None:
+        """`layout` is in place of the face's own, for one whose segments are being moved."""
+        self._layout = layout = layout or layout_of(face)
         self.unseen = face.unseen()
         """The mask of the segments that the face knows of, but not where they lie. They are always unknown."""
         self.off_glass = face.panel.mask & ~self.unseen & ~union(1 << int(each) for each in layout.segments)
@@ -44,11 +45,13 @@ class GlassReader:
         """Whether lit segments have ever fitted the face. Until then, any blank window would do."""
         self._lock: _Lock | None = None
         self._hint: Pose | None = None
+        self._is_certain = False
         self._search_at, self._wait = -math.inf, _SEARCH_EVERY
         self._why_lost: dict[str, str] = {}
 
-    def place(self, pose: Pose) -> None:
-        """Says roughly where the glass is, for the next frame."""
+    def place(self, pose: Pose, is_certain: bool = False) -> None:
+        """Says roughly where the glass is, for the next frame. If certain, it is sought only there."""
+        self._is_certain = is_certain
         self._hint, self._lock, self._search_at = (
             pose @ np.linalg.inv(self._layout.from_canvas),
             None,
@@ -85,7 +88,7 @@ class GlassReader:
         return reading or self._nothing(frame)
 
     def _search(self, frame: Frame, thorough: bool) -> list[Found]:
-        search = Search(self._layout, frame, self._hint, thorough)
+        search = Search(self._layout, frame, self._hint, thorough, self._is_certain)
         self._hint, self._why_lost = None, why_not_found(self._layout, frame, search)
         return search.found
 

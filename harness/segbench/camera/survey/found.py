@@ -13,7 +13,7 @@ from segbench.observe.lcd.artwork import SVG
 from segbench.trace.picture import Panel
 
 COMS = 4  # of the made-up pins, so that the number of a piece is that of its segment
-_DARK_GLASS, _DARK_INK, _LIGHT_GLASS, _LIGHT_INK = "#14181a", "#181c18", "#c5cfb4", "#f0f4e8"
+_DARK_GLASS, DARK_INK, _LIGHT_GLASS, LIGHT_INK = "#14181a", "#181c18", "#c5cfb4", "#f0f4e8"
 _ENLARGED = 4  # for tracing, so that an outline can pass between pixels
 _TOLERANCE = 0.35  # of an outline, in pixels
 
@@ -52,7 +52,7 @@ class Survey:
         _, jpeg = cv2.imencode(".jpg", self.backdrop, [cv2.IMWRITE_JPEG_QUALITY, 88])
         link = f"data:image/jpeg;base64,{b64encode(jpeg.tobytes()).decode()}"
         SubElement(root, "image", width=str(width), height=str(height), href=link)
-        glass, ink = (_DARK_GLASS, _LIGHT_INK) if self.is_negative else (_LIGHT_GLASS, _DARK_INK)
+        glass, ink = (_DARK_GLASS, LIGHT_INK) if self.is_negative else (_LIGHT_GLASS, DARK_INK)
         fill = "none" if self.is_window_blank else glass
         SubElement(root, "polygon", id="window", points=_points(self.window), fill=fill)
         segments = SubElement(root, "g", {"fill": ink, "fill-rule": "evenodd"})
