@@ -95,7 +95,7 @@ class EarListener:
         self._clock: float | None = None  # as the last long effect showed it
         self._clear_note: _Span | None = None
         self._wrong_pairs: deque[tuple[float, float]] = deque(maxlen=_MAX_REMEMBERED)
-        self._is_wrong = False
+        self._stopped_hz, self._is_wrong = 0.0, False
 
     @property
     def is_sure(self) -> bool:
@@ -111,7 +111,7 @@ class EarListener:
         if last.unclear:
             self._unclear_until = self._doubted_until = tone.t
         elif last.tone:
-            self._stopped = tone.t
+            self._stopped, self._stopped_hz = tone.t, last.tone
             self._fits = [fit for fit in self._fits if fit.may_sound_until(tone.t)]
             self._mind_pair(last, tone.t)
         if not tone.tone:
@@ -152,7 +152,11 @@ class EarListener:
         may_be_under_way = tone.t < self._doubted_until + _WAKE
         for name, effect in self._effects.items():
             spans = self._spans[name]
-            for place, span in enumerate(spans if may_be_under_way else spans[:1]):
+            # An effect that breaks in on the pitch that is sounding is first heard at its second note.
+            may_have_merged = len(spans) > 1 and tone.t < self._stopped + _WAKE and same_pitch(
+                tone.tone * spans[0].hz, self._stopped_hz * spans[1].hz
+            )
+            for place, span in enumerate(spans if may_be_under_way else spans[: 1 + may_have_merged]):
                 clock = tone.tone / span.hz
                 if effect.noise == tone.noise and effect.clocks[0] <= clock <= effect.clocks[1]:
                     fit = _Fit(name, spans, effect.noise, clock, place, -math.inf, math.inf)
@@ -180,7 +184,7 @@ class EarListener:
             for fit in fits
             if fit.is_over(self._stopped)
             or (is_masked and fit.place == len(fit.spans) - 1)
-            or (is_masked and fit.noise and fit.unheard(self._stopped, math.inf) < 2 * BLUR)
+            or (is_masked and fit.noise and fit.unheard(self._stopped, math.inf) < CLEAR)
         ]
         if whole and not (is_masked or following.tone):
             fits = whole
@@ -193,7 +197,7 @@ class EarListener:
             return None
         if not whole and (is_masked or fit.matched < 2 or not self._may_be_cut(fit, following)):
             return None
-        if fit.matched >= _ENOUGH_NOTES and not fit.noise:
+        if fit.matched >= _ENOUGH_NOTES:
             if not self._is_at_clock(fit):
                 self._wrong_pairs.clear()
             self._clock = fit.clock
