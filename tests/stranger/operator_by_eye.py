@@ -1,6 +1,7 @@
 """Stands in for the person whom `segbench learn --bench` questions. It has the prompts and its eyes."""
 
 import io
+import math
 import re
 from contextlib import contextmanager, redirect_stderr
 from unittest.mock import patch
@@ -8,6 +9,7 @@ from unittest.mock import patch
 from segbench.device.device import load_device
 from segbench.dut.session import Session
 from segbench.trace.events import Key, Picture
+from segbench_fixtures.virtual.unit import Shown
 from tests.stranger.eyes import describe
 
 GLANCE_SECONDS = 2.4
@@ -95,10 +97,19 @@ class OperatorByEye:
     def _look_at(self, *arguments):
         self._unit, self._pictures, self._last_key = _open_session(*arguments), [], 0.0
         self._unit.listen(self._notice)
+        target = self._unit.bench_target
+        self._has_camera = bool(target.bench.camera)
+        if self._has_camera:  # whose pictures are not what a person sees
+            self._pictures.append((-math.inf, target.bench.virtual.unit.shown))
+            target.bench.virtual.unit.listeners.append(self._see_the_glass)
         return self._unit
 
+    def _see_the_glass(self, changes):
+        since_start = self._unit.bench_target.bench.feed.since_start
+        self._pictures += [(since_start(each.t), each.picture) for each in changes if isinstance(each, Shown)]
+
     def _notice(self, event):
-        if isinstance(event, Picture):
+        if isinstance(event, Picture) and not self._has_camera:
             self._pictures.append((event.t, event.lcd))
         elif isinstance(event, Key):
             self._last_key = event.t

@@ -127,6 +127,7 @@ def _on_a_bench(
     from segbench.device.device import load_device
     from segbench.dut.session import Session
     from segbench.jobs.learn.folder import DEVICE, check_folder, check_folder_for_sounds
+    from segbench.jobs.learn.guided.first_look import unknown_unit
     from segbench.jobs.learn.guided.job import learn_glass, learn_sounds
     from segbench.jobs.learn.learner import DEFAULT_DEVICE, learner_of
     from segbench.support.user_code import user_errors
@@ -138,7 +139,8 @@ def _on_a_bench(
         raise InputError(f"{cause}; give statements for this", device.path)
     with user_errors(learner):
         learner.check(device, sounds)
-    with Session.opened(device if sounds else device.unmapped(), options, bench) as session:
+    unit = device if sounds else unknown_unit(device, learner, bench, options, folder)
+    with Session.opened(unit, options, bench) as session:
         session.bench_target.bench.require_whole("learn")
         check_contact(session)
         if sounds:

@@ -28,6 +28,7 @@ MAX_STATEMENTS = 1000
 MAX_CHARACTERS = 64
 VERSION_LINE = f"version {formats.STATEMENTS.version}"
 NO_OTHER_LETTERS = "no other letters"
+SEEN_THROUGH = "seen through"  # the face by which a camera made the traces
 _DECLARATIONS = {
     "lamps": GlassLayout.add_lamps,
     "digits": GlassLayout.add_digits,
@@ -136,6 +137,11 @@ class Annotations:
         if source := re.fullmatch(r"from(?:\s*:\s*|\s+)(.+)", text, re.I):
             self._choose_recording(source[1])
             return
+        if face := re.fullmatch(rf"{SEEN_THROUGH}\s+(.+)", text, re.I):
+            if self.statements or self.seen:
+                raise InputError(f"`{SEEN_THROUGH}` must come once, before the first statement")
+            self.seen = SeenFace(files_named(face[1], self.path.parent)[0])
+            return
         # Runs of spaces count only inside quotes, where they stand for blank digits.
         text = re.sub(r"""("[^"]*"|'[^']*')|\s+""", lambda found: found[1] or " ", text.translate(_PLAIN))
         word, _, rest = re.sub(r"^(\w+) ?: ?", r"\1 ", text).partition(" ")
@@ -181,7 +187,7 @@ class Annotations:
         paths = files_named(text, self.path.parent)
         if paths not in self._loaded:
             is_filmed = is_from_a_camera(paths)
-            if self.recordings and is_filmed != bool(self._filmed):
+            if (self.recordings or self.seen) and is_filmed != bool(self._filmed):
                 raise InputError(
                     "a camera does not see pins, so films and photographs cannot be learned together "
                     "with traces, captures or a live unit"

@@ -16,6 +16,7 @@ from segbench.support.files import MEGABYTE, explaining, make_folder, read_text,
 from segbench.support.settings import is_file
 
 GLASS, FACE, DEVICE, SOUNDS, READER = "glass.toml", "face.svg", "device.toml", "sounds.toml", "reader.py"
+PIECES = "pieces.svg"  # the face through which a live camera read the glass while it was being learned
 _FORMATS = {GLASS: formats.GLASS, DEVICE: formats.DEVICE, SOUNDS: formats.SOUNDS}
 _LARGEST_FILE = 16 * MEGABYTE
 

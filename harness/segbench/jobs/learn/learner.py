@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
 from segbench.device.device import Device, built_in_devices, load_device
+from segbench.dut.session import Session
 from segbench.observe.lcd.glass import GlassMap
 from segbench.observe.reader import Reader
 from segbench.support.errors import InputError
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from segbench.jobs.learn.guided.sounds import LearnedSounds, SoundRecorder
 
 DEFAULT_DEVICE = "ht113ra"
+_BLIND_SECONDS = 8.0
 Words = Mapping[str, str]  # what each word on the glass means to the Reader
 
 
@@ -43,6 +45,13 @@ class Learner(ABC):
     @abstractmethod
     def show_glass(self, interview: "Interview", max_hands: int) -> list[str]:
         """Switches the unit on, makes it show everything, and asks. Returns what it did not get to see."""
+
+    def play_blind(self, session: Session) -> None:
+        """Plays for some seconds after power-up, while a camera that cannot yet read the glass looks on.
+
+        Segments that touch are told apart only if one is seen without the other.
+        """
+        session.wait(_BLIND_SECONDS)
 
     def describe_glass(self, glass: GlassMap | None) -> tuple[dict[str, object], list[str]]:
         """More keys for the report's JSON, and lines for its text. There is no map if nothing was stated."""

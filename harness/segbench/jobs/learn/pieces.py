@@ -2,33 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 
-from segbench.jobs.learn.layout import Place
 from segbench.jobs.learn.recordings import Recording
-from segbench.jobs.learn.wiring import StatedPicture, Wiring
-from segbench.trace.picture import bits, each_segment, union
+from segbench.jobs.learn.wiring import Wiring
+from segbench.trace.picture import bits, each_segment
 
 
 class Pieces:
     def __init__(self, drawn: int, named: Mapping[str, int], recordings: Sequence[Recording]) -> None:
-        self._named = named
+        self.named = named
         self._groups = _always_alike(drawn, {each.lcd for one in recordings for each in one.pictures})
 
-    def wiring(self, places: Sequence[Place], pictures: Sequence[StatedPicture], segments: int) -> Wiring:
-        """Pieces that were always alike, and that only one lamp or stroke can own, count as their first."""
-        joined: dict[int, int] = {}
-        while True:
-            spent = union(group & ~(1 << first) for first, group in joined.items())
-            wiring = Wiring(places, pictures, segments & ~spent, self._named)
-            wiring.settle()
-            more = {
-                next(each_segment(group)): group
-                for group in self._groups
-                if group.bit_count() > 1 and not group & spent and _has_one_owner(wiring, group)
-            }
-            if not more:
-                wiring.joined = joined
-                return wiring
-            joined |= more
+    def joined(self, wiring: Wiring) -> Wiring:
+        """Pieces that were always alike, and that only one lamp or stroke can own, become one segment."""
+        while groups := [each for each in self._groups if each & each - 1 and _has_one_owner(wiring, each)]:
+            wiring = wiring.joining(groups)
+        return wiring
 
 
 def _has_one_owner(wiring: Wiring, group: int) -> bool:

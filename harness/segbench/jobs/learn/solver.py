@@ -30,16 +30,17 @@ def solve(
 
     def quickly(some: Sequence[Constraint]) -> Wiring:
         pictures = [each for one in some for each in one.pictures]
-        if pieces:
-            return pieces.wiring(places, pictures, panel.mask)
-        wiring = Wiring(places, pictures, panel.mask)
+        wiring = Wiring(places, pictures, panel.mask, pieces.named if pieces else None)
         wiring.settle()
-        return wiring
+        return pieces.joined(wiring) if pieces else wiring
 
     def thoroughly(some: Sequence[Constraint]) -> Wiring:
         wiring = quickly(some)
         _prefer_probed(wiring)
-        while (further := _try_shapes(_find_strokes(wiring))) is not wiring:
+        while True:
+            further = _try_shapes(_find_strokes(wiring, in_pieces=bool(pieces)))
+            if (further := pieces.joined(further) if pieces else further) is wiring:
+                break
             wiring = further
         _check_symbols_differ(wiring)
         return wiring
@@ -74,10 +75,11 @@ def _prefer_probed(wiring: Wiring) -> None:
     wiring.settle()
 
 
-def _find_strokes(wiring: Wiring) -> Wiring:
+def _find_strokes(wiring: Wiring, in_pieces: bool) -> Wiring:
     """A lit segment that no known stroke can be is a new stroke, once only one place could own it."""
     for group in _alike(wiring, wiring.spare & wiring.ever_lit):
-        if sum(bool(segments & group) for segments in wiring.candidates.values()) >= group.bit_count():
+        takers = sum(bool(segments & group) for segments in wiring.candidates.values())
+        if takers >= (1 if in_pieces else group.bit_count()):  # since one stroke may be all those pieces
             continue
         possible: list[Wiring] = []
         for place in wiring.places:

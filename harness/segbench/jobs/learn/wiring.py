@@ -7,6 +7,7 @@ from typing import NamedTuple
 from segbench.jobs.learn.layout import Place
 from segbench.jobs.learn.matching import Crowded, narrowed
 from segbench.jobs.learn.typefaces import LAMP, Typeface
+from segbench.trace.picture import union
 
 
 class StatedPicture(NamedTuple):
@@ -112,6 +113,15 @@ class Wiring:
             trial.candidates[Stroke(place, stroke.letter)] = self._could_be(place, stroke.letter)
         trial.candidates[stroke] &= segments
         return trial._if_possible()
+
+    def joining(self, groups: Iterable[int]) -> "Wiring":
+        """With the pieces of each group as one segment, which goes by the first of them."""
+        twin = self._copy()
+        twin.joined = self.joined | {(group & -group).bit_length() - 1: group for group in groups}
+        twin.connected &= ~union(group & group - 1 for group in twin.joined.values())
+        twin.candidates = {stroke: each & twin.connected for stroke, each in self.candidates.items()}
+        twin.settle()
+        return twin
 
     def settle(self) -> None:
         """Rules out all that follows directly, or raises `Contradiction`."""

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from segbench import InputError, Reader
 from segbench.device.device import Device
+from segbench.dut.session import Session
 from segbench.jobs.learn.folder import is_as_written
 from segbench.jobs.learn.guided.interview import Interview
 from segbench.jobs.learn.guided.sounds import LearnedSounds, SoundRecorder
@@ -41,6 +42,12 @@ class Ht113raLearner(Learner):
             raise InputError("this learner plays an HT113RA, and needs the fields of its Reader", device.path)
         if not sounds and "all_segments" not in device.steps:
             raise InputError("learn begins with the LCD test; add all_segments under [steps]", device.path)
+
+    def play_blind(self, session: Session) -> None:
+        session.wait(4)
+        for key, seconds in (("DEAL", 1), ("GAME", 1), ("KEY5", 1), ("DEAL", 5), ("KEY2", 1), ("DEAL", 5)):
+            session.press(key)
+            session.wait(seconds)
 
     def show_glass(self, interview: Interview, max_hands: int) -> list[str]:
         return GlassTour(interview, max_hands).run()

@@ -13,9 +13,13 @@ CARD_FIELDS = tuple(f"card{place}" for place in PLACES)
 
 
 def confused_pair(glass: GlassMap, one: str, other: str) -> int:
-    """The two segments of these lamps, if the map does not know which is which; or else 0."""
+    """The segments of these two lamps, if the map knows just that much; or else 0.
+
+    There are more than two if a camera sees each letter by itself.
+    """
     pair = glass.mask_of(one)
-    return pair if pair == glass.mask_of(other) and pair.bit_count() == 2 else 0
+    sharing = {name for name in glass.lamps if glass.mask_of(name) & pair}
+    return pair if pair == glass.mask_of(other) and sharing == {one, other} else 0
 
 
 def marks_in_a_shuffle(glass: GlassMap, pictures: Sequence[Picture]) -> Iterator[tuple[Picture, str]]:

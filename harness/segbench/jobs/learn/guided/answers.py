@@ -5,7 +5,7 @@ from pathlib import Path
 
 from segbench.device.device import Device
 from segbench.dut.session import Session
-from segbench.jobs.learn.annotations import VERSION_LINE, Annotations
+from segbench.jobs.learn.annotations import SEEN_THROUGH, VERSION_LINE, Annotations
 from segbench.jobs.learn.folder import GLASS, unused_name
 from segbench.jobs.learn.glass_file import GlassWriter
 from segbench.jobs.learn.recordings import Recording
@@ -25,15 +25,18 @@ class Answers:
     def __init__(self, folder: Path, like: Device, session: Session) -> None:
         self.path = folder / ANSWERS
         self.annotations = Annotations(self.path, like)
-        self._lines = [VERSION_LINE]
+        self._lines, face = [VERSION_LINE], session.device.face
         if is_file(self.path):
             self.annotations.read_file()
             self._lines = read_text(self.path).removesuffix("\n").split("\n")
+        elif face.path:
+            self._lines.append(f"{SEEN_THROUGH} {face.path.name}")
+            self.annotations.read_line(self._lines[-1], len(self._lines))
         make_folder(folder)
         self.trace_name = f"{unused_name(folder, 'glass')}.jsonl"
         origin = {"device": folder.resolve().name, **session.target.origin}
         self._trace = TraceWriter(folder / self.trace_name, origin)
-        self._session, self._recording = session, Recording(self.trace_name, like.face.panel)
+        self._session, self._recording = session, Recording(self.trace_name, face.panel)
         session.listen(self._trace)
         session.listen(self._recording)
         self.annotations.turn_to(self._recording)

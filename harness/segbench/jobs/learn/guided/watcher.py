@@ -11,7 +11,6 @@ from segbench.observe.reader_feed import ReaderFeed
 from segbench.support.errors import NoVerdict
 from segbench.target import wait_until
 from segbench.trace.events import Event, Key, Picture, Power
-from segbench.trace.picture import is_blank
 
 _START_SECONDS, _RESPONSE_SECONDS = 2.0, 1.0
 _STILL_SECONDS = 3.5  # with no new picture for so long, the unit is taken to be waiting
@@ -49,7 +48,8 @@ class UnitWatcher:
 
     @property
     def is_dark(self) -> bool:
-        return not self.since_key or is_blank(self.since_key[-1].lcd)
+        """Not while a camera cannot tell."""
+        return not self.since_key or bool(self.session.target.probed.is_dark(self.since_key[-1]))
 
     def restart(self) -> None:
         """Cycles the power. The pause after it is random, since a unit may shuffle by the timing of keys."""
@@ -79,6 +79,8 @@ class UnitWatcher:
             self.last_key_time = self._last_novelty = event.t
             self._since_start.append(event)
             self._read(event)
+        elif isinstance(event, Picture) and event.changing:
+            self._last_novelty = event.t
         elif isinstance(event, Picture):
             if all(event.lcd != earlier.lcd for earlier in self.since_key):
                 self._last_novelty = event.t
