@@ -96,6 +96,9 @@ class Display:
     fill: float = 0.55
     frame: tuple[int, int] = (800, 600)
 
+    def __str__(self):
+        return f"{' and '.join(row.form for row in self.rows)}, {self.style}, {self.ink} on {self.glass}"
+
     def declarations(self):
         lamps = [f"lamps {', '.join(self.lamps)},"] if self.lamps else []
         return [*(f"digits {row.name} {row.form}" for row in self.rows), *lamps]
@@ -110,6 +113,10 @@ class Display:
         parts = [f'{row.name} "{"".join(screen[row.name])}"' for row in self.rows]
         lit = ", ".join(name for name in self.lamps if screen[name]) or "none"
         return "; ".join(parts + [f"lit {lit}"] * bool(self.lamps))
+
+    def save(self, screen, seed, stem):
+        cv2.imwrite(str(path := stem.with_suffix(".jpg")), self.photograph(screen, seed))
+        return path
 
     def photograph(self, screen, seed):
         """`screen` is None for all segments."""
@@ -203,8 +210,8 @@ def write_notes(folder: Path, display: Display, screens, misstated=None) -> Path
     """Photographs of the screens, and the statements. `misstated` has other statements for some, by number."""
     lines = display.declarations()
     for at, screen in enumerate(screens):
-        cv2.imwrite(str(folder / f"photo{at}.jpg"), display.photograph(screen, at))
-        lines += [f"from photo{at}.jpg", (misstated or {}).get(at) or display.statement(screen)]
+        photo = display.save(screen, at, folder / f"photo{at}")
+        lines += [f"from {photo.name}", (misstated or {}).get(at) or display.statement(screen)]
     (folder / "notes.txt").write_text("\n".join(lines) + "\n", encoding="utf-8")
     return folder / "notes.txt"
 

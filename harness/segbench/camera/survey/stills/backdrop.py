@@ -11,6 +11,7 @@ from segbench.camera.survey.stills.view import View, painted_out, rectangle, shi
 
 _SURROUND = 0.75  # of the window's shorter side
 _MAX_BLENDED = 9
+_FAINTEST_PRINT = 0.36  # contrast
 _DIMMEST = 90  # a glass on which the face's dark segments still show
 
 
@@ -59,5 +60,20 @@ def _blank_glass(view: View, photographs: Sequence[Aligned], segments: Array) ->
         layers.append(painted_out(layer, seen & ~segments))
     levels = np.array([np.median(layer[inside]) + 1 for layer in layers])
     level = np.median(levels) if view.is_negative else max(np.median(levels), _DIMMEST)
-    glass = np.median([layer * (level / own) for layer, own in zip(layers, levels, strict=True)], axis=0)
-    return np.asarray(np.clip(glass, 0, 255), np.uint8)
+    alike = np.array([layer * np.float32(level / own) for layer, own in zip(layers, levels, strict=True)])
+    return np.asarray(np.clip(_evened(view, alike), 0, 255), np.uint8)
+
+
+def _evened(view: View, layers: Array) -> Array:
+    """One colour, but for what is printed. The reader would take any blotch that is left for print."""
+    median = np.median(layers, axis=0)
+    plain, side = np.median(median[view.inside(0.05)], axis=0), round(0.2 * min(view.width, view.height))
+    kind = cv2.MORPH_OPEN if view.is_negative else cv2.MORPH_CLOSE
+    soft = cv2.GaussianBlur(median, (0, 0), 1.5)
+    ground = cv2.morphologyEx(soft, kind, np.ones((side, side), np.uint8))
+    depth = np.abs(soft - ground).mean(axis=2) / (ground.mean(axis=2) + 50 * view.is_negative + 1)
+    is_print = np.clip(cv2.dilate(depth, np.ones((3, 3), np.uint8)) / _FAINTEST_PRINT * 3 - 2, 0, 1)
+    # A broad patch, such as a band of colour, has to be the same in every photograph.
+    spread = cv2.blur(np.abs(layers - median).mean(axis=(0, 3)), (side, side))
+    is_patch = np.clip(np.abs(soft - plain).max(axis=2) / (3 * spread + 0.1 * plain.mean()) - 1, 0, 1)
+    return np.asarray(plain + (median - plain) * np.maximum(is_print, is_patch)[..., None])

@@ -6,6 +6,7 @@ from itertools import islice
 
 import cv2
 import numpy as np
+from numpy.linalg import matrix_rank
 
 from segbench.camera.arrays import Array
 from segbench.camera.survey.found import Piece, Survey
@@ -16,6 +17,7 @@ from segbench.camera.survey.stills.marks import marks_of, undeclared_points
 from segbench.camera.survey.stills.row import DigitRow
 from segbench.camera.survey.stills.row_fit import GOOD_AGREEMENT, MIN_AGREEMENT, Fit, fits
 from segbench.camera.survey.stills.stated import StatedRow, Still, signs_of
+from segbench.camera.survey.stills.stroke_shapes import stroke_outlines
 
 _MAX_FITS = 4
 _PLAINLY_LIT, _PLAINLY_DARK = 0.6, 0.18  # only such a level contradicts a statement
@@ -70,10 +72,11 @@ def _findings(fit: Fit, used: Sequence[int], rows: Sequence[StatedRow], lamps: S
     levels = [shape.levels for shape in shapes]
     strokes: dict[str, list[tuple[Array, Array]]] = {}
     for index, row in enumerate(fit.rows):
-        measured, outlines = np.array([each.levels[index] for each in photographs]), row.outlines()
+        measured = np.array([each.levels[index] for each in photographs])
+        outlines = stroke_outlines(view, row, [each.tone for each in photographs], measured)
         for digit, stroke in np.argwhere(_is_placed(row, fit, [each.still for each in photographs])):
             if label := row.stated.digits[digit].strokes[stroke]:
-                strokes.setdefault(label, []).append((outlines[digit, stroke], measured[:, digit, stroke]))
+                strokes.setdefault(label, []).append((outlines[stroke][digit], measured[:, digit, stroke]))
     pieces[:0] = [Piece([ring for ring, _ in parts], label) for label, parts in strokes.items()]
     levels[:0] = [np.mean([each for _, each in parts], axis=0) for parts in strokes.values()]
 
@@ -95,10 +98,14 @@ def _is_placed(row: DigitRow, fit: Fit, stills: Sequence[Still]) -> Array:
     a, b, c, d, e, f, g = seen.any(axis=0)
     if not ((b or c) and (e or f) and sum((a, d, g)) >= 2):
         return np.asarray(seen)
-    has_pitch = seen.any(axis=1).sum() >= 2
+    # A digit that was never lit follows from the pitch of the others, and from the room that a mark takes.
+    steps = np.column_stack([np.ones(row.count), np.arange(row.count), row.stated.marks_before])
+    known = steps[seen.any(axis=1)]
+    follows = np.array([matrix_rank(np.vstack([known, each])) == matrix_rank(known) for each in steps])
+    follows &= [place.form == "8" for place in row.stated.digits]  # a leading 1 may stand nearer
     points = row.points(np.array([0.5]))[:, :, 0]
     is_in_window = ((points > fit.view.corners[0]) & (points < fit.view.corners[2])).all(axis=-1)
-    return np.asarray(seen | (is_in_window & (seen.any(axis=1, keepdims=True) | has_pitch)))
+    return np.asarray(seen | (is_in_window & follows[:, None]))
 
 
 def _shapes(fit: Fit, rows: Sequence[StatedRow], lamps: Sequence[str]) -> tuple[list[Shape], list[str]]:

@@ -66,10 +66,14 @@ class Legends:
         parts = self._parts_for(np.where(lit, 1, 0 if is_constant else -1), None)
         return [self._taken(group, lit) for group in self._grouped(parts)]
 
-    def dot(self, zone: Array) -> Shape | None:
+    def dot(self, zone: Array, stroke: float) -> Shape | None:
         """A point or a colon that nobody declared, but that is always there."""
         everywhere = np.ones(len(self._inks))
-        parts = [part for part in self._parts_for(everywhere, zone) if (part.levels > DARK).all()]
+        parts = [
+            part
+            for part in self._parts_for(everywhere, zone)
+            if (part.levels > DARK).all() and part.mask.sum() > 0.4 * stroke**2
+        ]
         return self._taken(parts, everywhere > 0) if parts else None
 
     def changing(self) -> Iterator[Shape]:
@@ -82,8 +86,15 @@ class Legends:
         for mask in self._blobs((strongest - ordered[0]) * self._free * (strongest > 0.6)):
             levels = self._inks[:, mask].mean(axis=1) / strongest[mask].mean()
             is_even = np.abs(self._inks[:, mask] - np.outer(levels, strongest[mask])).mean(axis=1).max() < 0.2
-            if is_even and ((levels > 0.65) | (levels < DARK)).all() and levels.min() < DARK:
+            is_plain = ((levels > 0.65) | (levels < DARK)).all() and levels.min() < DARK
+            if is_even and is_plain and self._is_crisp(mask, levels > LIT):
                 yield self._taken([Shape(mask, levels)], levels > LIT)
+
+    def _is_crisp(self, mask: Array, lit: Array) -> bool:
+        """As a segment is, and a reflection is not."""
+        near, far = (cv2.dilate(mask.astype(np.uint8), _disc(radius)) > 0 for radius in (3, 6))
+        beside = self._inks[lit][:, far & ~near].mean(axis=1)
+        return bool(lit.any() and (beside < 0.3 * self._inks[lit][:, mask].mean(axis=1)).all())
 
     def _parts_for(self, signs: Array, zone: Array | None) -> list[Shape]:
         """Those that come and go as the signs say; or else but for one photograph, which may be misstated."""

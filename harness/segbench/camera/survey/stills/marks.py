@@ -33,7 +33,7 @@ def marks_of(
 def undeclared_points(rows: Sequence[DigitRow], legends: Legends, view: View) -> Iterator[Shape]:
     for row in rows:
         for at in range(row.count):
-            if shape := legends.dot(_zone(view, ".", [(row, at)], [])):
+            if shape := legends.dot(_zone(view, ".", [(row, at)], []), row.thickness.min()):
                 yield shape
 
 

@@ -89,13 +89,15 @@ class DigitRow:
             [start, start + on + out, end - on + out, end, end - on - out, start + on - out], axis=2
         )
 
-    def cover(self, size: tuple[int, int]) -> Array:
-        """A mask of all that may be the strokes' ink, whichever way their corners are cut."""
-        mask, half = np.zeros(size[::-1], np.uint8), 0.72 * self.thickness[:, None] + 1.5
-        ends, out = self._ends(self._values), self.normals * half
+    def bars(self) -> Array:
+        """Four corners round all that may be each stroke's ink, whichever way its ends are cut."""
+        ends, out = self._ends(self._values), self.normals * (0.72 * self.thickness[:, None] + 1.5)
         start, end = ends[:, :, 0] + out[..., ::-1] * (1, -1), ends[:, :, 1] - out[..., ::-1] * (1, -1)
-        bars = np.stack([start + out, end + out, end - out, start - out], axis=2)
-        for bar in bars[np.array([place.strokes for place in self.stated.digits]) != ""]:
+        return np.stack([start + out, end + out, end - out, start - out], axis=2)
+
+    def cover(self, size: tuple[int, int]) -> Array:
+        mask = np.zeros(size[::-1], np.uint8)
+        for bar in self.bars()[np.array([place.strokes for place in self.stated.digits]) != ""]:
             cv2.fillConvexPoly(mask, bar.round().astype(np.int32), (1,))
         return mask > 0
 

@@ -53,21 +53,31 @@ class Fit:
 
 def fits(stills: Sequence[Still], rows: Sequence[StatedRow]) -> Iterator[Fit]:
     """One for each window that has the rows in it, the likeliest first."""
-    tracks = list(tracks_through([still.frame for still in stills]))
-    typical = [float(np.median(track.likeness)) for track in tracks]
-    least = min(_MIN_LIKENESS, max(typical))
-    tracks = [track for track, likeness in zip(tracks, typical, strict=True) if likeness >= least]
     rows = [row for row in rows if (row.signs(stills) > 0).any()]
     greys = [still.frame.grey for still in stills]
-    for is_second_try in (False, True):
-        for track in tracks:
-            windows = [guesses[0] for guesses in track.guesses]
-            view = replace(track.view, is_negative=track.view.looks_negative(greys, windows) != is_second_try)
-            poses = view.congealed(greys, windows)
-            sightings = RowSearch(view, stills, poses).rows(rows)
-            is_each_seen = len({each.row.name for each in sightings}) == len(rows)
-            if is_each_seen and total(sightings) >= 0.3 * sum(each.wanted for each in sightings):
-                yield _fitted(view, track, stills, poses, sightings)
+    for track, is_second_try in _tries(tracks_through([still.scene for still in stills])):
+        windows = [guesses[0] for guesses in track.guesses]
+        view = replace(track.view, is_negative=track.view.looks_negative(greys, windows) != is_second_try)
+        poses = view.congealed(greys, windows)
+        sightings = RowSearch(view, stills, poses).rows(rows)
+        is_each_seen = len({each.row.name for each in sightings}) == len(rows)
+        if is_each_seen and total(sightings) >= 0.3 * sum(each.wanted for each in sightings):
+            yield _fitted(view, track, stills, poses, sightings)
+
+
+def _tries(tracks: Iterator[Track]) -> Iterator[tuple[Track, bool]]:
+    """Each window that most photographs have, or else the likeliest; and then each again."""
+    usual, unusual = list[Track](), list[Track]()
+    for track in tracks:
+        if np.median(track.likeness) < _MIN_LIKENESS:
+            unusual.append(track)
+            continue
+        usual.append(track)
+        yield track, False
+    if not usual:
+        usual = [max(unusual, key=lambda track: float(np.median(track.likeness)))]
+        yield usual[0], False
+    yield from ((track, True) for track in usual)
 
 
 def _fitted(

@@ -1,7 +1,7 @@
 """Finds one and the same window in each of several photographs."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import cv2
@@ -16,6 +16,7 @@ _SMALL = 800  # the longer side of a photograph, for comparing it with another
 _THUMBNAIL, _SURROUND = 56, 12
 _MIN_MATCHES = 10
 _MAX_GUESSES = 3
+_PLAINLY_ALIKE = 0.62  # so that no time need be spent on features
 
 
 class Track(NamedTuple):
@@ -26,7 +27,9 @@ class Track(NamedTuple):
     likeness: Array  # of each photograph's first guess to the reference, up to 1
 
 
-class _Photograph:
+class Scene:
+    """The windows and the features of one photograph."""
+
     def __init__(self, frame: Frame) -> None:
         scale = min(1, _SMALL / max(frame.grey.shape))
         self._small = cv2.resize(frame.grey, None, None, scale, scale, cv2.INTER_AREA)
@@ -54,7 +57,7 @@ class _Photograph:
         places = np.array([each.pt for each in points], np.float32)
         return projected(np.linalg.inv(self._shrinking), places), descriptors
 
-    def pose_from(self, other: "_Photograph") -> Pose | None:
+    def pose_from(self, other: "Scene") -> Pose | None:
         (theirs, their_looks), (ours, our_looks) = other._features, self._features
         if their_looks is None or our_looks is None or min(len(theirs), len(ours)) < _MIN_MATCHES:
             return None
@@ -68,15 +71,16 @@ class _Photograph:
         return pose if pose is not None and fit.sum() >= _MIN_MATCHES else None
 
 
-def tracks_through(frames: Sequence[Frame]) -> Iterator[Track]:
+def tracks_through(photographs: Sequence[Scene]) -> Iterator[Track]:
     """Each window of the most typical photograph, and last the whole of that, for a glass that has none."""
-    photographs = [_Photograph(frame) for frame in frames]
     reference = _most_typical(photographs)
-    poses = [np.eye(3) if each is reference else each.pose_from(reference) for each in photographs]
+    pose_of = cache(lambda each: np.eye(3) if each is reference else each.pose_from(reference))
     for window in [*_innermost_first(reference.windows), reference.whole]:
         look, guesses, likeness = reference.look(window), [], []
-        for photograph, pose in zip(photographs, poses, strict=True):
+        for photograph in photographs:
             others = [window * (photograph.whole[2] + 0.5) / (reference.whole[2] + 0.5)]  # from a stand
+            is_plain = photograph.turned and (photograph.looks @ look).max() > _PLAINLY_ALIKE
+            pose = None if is_plain else pose_of(photograph)
             if pose is not None and _is_plausible(moved := projected(pose, window)):
                 others.append(moved)
             corners = [*photograph.turned, *others]
@@ -93,7 +97,7 @@ def tracks_through(frames: Sequence[Frame]) -> Iterator[Track]:
         )
 
 
-def _most_typical(photographs: Sequence[_Photograph]) -> _Photograph:
+def _most_typical(photographs: Sequence[Scene]) -> Scene:
     """The one whose likeliest window the others have too, and the same way up."""
     firsts = np.array([each.looks[0] for each in photographs])
     scores = sum((firsts @ each.looks[::4][:3].T).max(axis=1) for each in photographs)

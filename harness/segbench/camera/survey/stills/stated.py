@@ -1,20 +1,28 @@
 """What a person says of some photographs, in the terms that finding their segments needs."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from segbench.camera.arrays import Array
 from segbench.camera.frames import Frame
+from segbench.camera.survey.stills.same_window import Scene
 
 STROKES = "abcdefg"
 
 
-class Still(NamedTuple):
+@dataclass(frozen=True)
+class Still:
     frame: Frame
     lit: Mapping[str, bool]  # by a stroke's or a lamp's label; nothing is said of those that are missing
     is_all_on: bool = False
+
+    @cached_property
+    def scene(self) -> Scene:
+        return Scene(self.frame)
 
 
 class StatedPlace(NamedTuple):
