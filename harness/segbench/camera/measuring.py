@@ -17,6 +17,7 @@ _LOW, _MID, _HIGH = PROBES // 4, PROBES // 2, PROBES - 1 - PROBES // 4
 _USUAL_CONTRAST, _PLAIN_CONTRAST, _FAINTEST_CONTRAST = 0.5, 0.35, 0.07
 _LIT, _LIT_ALL_ALONG, _DARK, _DARK_ALL_ALONG = 0.56, 0.4, 0.34, 0.46  # shares of a lit segment's depth
 _WHITE = 262
+_FORGETTING = 0.98  # a frame; or else it would follow a glass that fades down to its dark segments
 _NODES = 7  # along the glass, at which its contrast is gauged
 _LEAST_NOISE, _LEAST_GAIN = 0.6, 0.12
 
@@ -82,7 +83,8 @@ def measure(probes: Probes, samples: Array, in_frame: Array, memory: Memory | No
     if not anchors.any():
         dark &= np.abs(mid / glass - _quantile(mid / glass, 0.5)) < 0.15 * contrast
     if anchors.any():
-        memory = Memory(contrast, float(glass[anchors].mean()), ink, _blur_of(probes, greys, lit, blur))
+        kept = max(contrast, _FORGETTING * memory.contrast) if memory else contrast
+        memory = Memory(kept, float(glass[anchors].mean()), ink, _blur_of(probes, greys, lit, blur))
     elif memory:
         memory = Memory(memory.contrast, _quantile(glass, 0.5), ink, blur)
     return Measured(

@@ -21,6 +21,7 @@ from segbench.trace.picture import union
 
 _PATIENCE = 0.12  # seconds for which a poor fit may be only a change of picture
 _CHECK_EVERY, _SEARCH_EVERY, _LONGEST_WAIT = 1.0, 0.25, 4.0
+_PATIENCE_WITH_NO_INK = 0.05  # only the case has placed a blank glass, so its first ink may lie well off
 _RIVAL = 0.93
 
 
@@ -75,7 +76,8 @@ class GlassReader:
         lock, reading = self._lock, None
         if lock:
             reading = self._followed(lock, Pyramid(frame, lock.is_negative))
-        if lock and reading and frame.t - lock.good_at < _CHECK_EVERY:
+        patience = _CHECK_EVERY if self.has_seen_ink else _PATIENCE_WITH_NO_INK
+        if lock and reading and frame.t - lock.good_at < patience:
             self._search_at, self._wait = -math.inf, _SEARCH_EVERY
             return reading
         if frame.t >= self._search_at:

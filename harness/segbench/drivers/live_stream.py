@@ -5,7 +5,7 @@ import re
 import threading
 import time
 from collections import deque
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from statistics import median
 from typing import Any, Literal, NamedTuple
@@ -16,7 +16,7 @@ from segbench.drivers.driver import Clock
 from segbench_fixtures.errors import BenchError
 
 _MAX_WAITING_BYTES = 256 << 20  # beyond this the oldest frames are dropped
-_PATIENCE = 0.5  # seconds of the wall clock for a frame that is due, which the device may have dropped
+_LOOK_SECONDS = 0.1
 _DUE = 1.25  # in periods
 _FIRST_PERIOD, _PERIODS_KEPT = 0.25, 31
 _CRYSTALS_DIFFER = 0.001  # ten times what is usual
@@ -39,7 +39,7 @@ class Source(NamedTuple):
 
 
 class _Arrival(NamedTuple):
-    frame: Any
+    frame: Any  # None if it came spoilt
     start: float  # by the stream's own clock
     end: float
     arrived: float  # by the bench's
@@ -59,18 +59,14 @@ class LiveStream:
         self._waiting, self._bytes = deque[_Arrival](), 0
         self._failure: str | None = None
         self._is_closing = False
-        self._offset, self._end = (
-            math.inf,
-            -math.inf,
-        )  # from the stream's clock to the bench's; the last taken
+        self._offset = math.inf  # from the stream's clock to the bench's
+        self._end = self._whole_end = -math.inf  # of the last that was taken, and of the last good one
         self._gaps = deque[float](maxlen=_PERIODS_KEPT)
         self._late_since: float | None = None
-        self._waited = 0.0
         self._receiver = threading.Thread(target=self._receive, name=self._device, daemon=True)
         self._receiver.start()
         try:
-            while not self._waiting:
-                self._await(math.inf)
+            self._await(lambda: bool(self._waiting))
         except BaseException:
             self._is_closing = True
             raise
@@ -82,11 +78,15 @@ class LiveStream:
         return median(self._gaps) if self._gaps else _FIRST_PERIOD
 
     def take(self) -> list[tuple[float, Any]]:
-        """The frames since the last call, each with the time of its start. It waits for any that is due."""
-        due = self._clock.now() - _DUE * self.period - self._offset
+        """The frames since the last call, each with the time of its start.
+
+        A clock that stands still between sleeps is waited for, so that the host's speed changes nothing.
+        """
+        now = self._clock.now()
+        due = now - _DUE * self.period - self._offset
         if self._end >= due:
             return []
-        self._await(due)
+        self._await(lambda: bool(self._waiting and self._waiting[-1].end >= due), now)
         taken: list[_Arrival] = []
         with self._changed:
             while self._waiting and (not taken or taken[-1].end < due):
@@ -94,7 +94,7 @@ class LiveStream:
                 self._bytes -= taken[-1].size
         if taken:
             self._keep_time(taken)
-        return [(each.start + self._offset, each.frame) for each in taken]
+        return [(each.start + self._offset, each.frame) for each in taken if each.frame is not None]
 
     def close(self) -> None:
         """The thread ends at the next frame, and only then is the device free."""
@@ -105,29 +105,29 @@ class LiveStream:
                     self._clock.sleep(0.1)
                     self._receiver.join(0.1)
 
-    def _await(self, due: float) -> None:
-        """Returns when a frame ends after `due`, or when they stop coming or do not catch up."""
-        give_up = self._clock.now() + _PATIENCE
+    def _await(self, has_come: Callable[[], bool], only_at: float | None = None) -> None:
+        silent_looks = 0  # counted, so that a host that is suspended blames nothing
         with self._changed:
-            while not (self._waiting and (self._waiting[-1].end >= due or due == math.inf)):
+            while not has_come():
                 if self._failure:
                     raise BenchError(self._failure)
-                began = time.monotonic()
-                if not self._changed.wait(_PATIENCE):
-                    self._waited += time.monotonic() - began
-                    break
-                if self._clock.now() > give_up:
-                    break
-        if self._waited >= self._timeout:
-            state = "is frozen: it has sent nothing" if self._gaps else f"{self._source.shown} sent nothing"
-            raise BenchError(f"{self._device} {state} for {self._timeout:g} s; check it and its connection")
+                if only_at is not None and self._clock.now() != only_at:
+                    return
+                silent_looks = 0 if self._changed.wait(_LOOK_SECONDS) else silent_looks + 1
+                if silent_looks * _LOOK_SECONDS >= self._timeout:
+                    state = f"{self._source.shown} sent" if only_at is None else "is frozen: it has sent"
+                    raise BenchError(
+                        f"{self._device} {state} nothing for {self._timeout:g} s; check it and its connection"
+                    )
 
     def _keep_time(self, taken: list[_Arrival]) -> None:
         before = self._end
         for each in taken:
-            if math.isfinite(self._end):
-                self._gaps.append(each.end - self._end)
             self._end = each.end
+            if each.frame is not None:
+                if math.isfinite(self._whole_end):
+                    self._gaps.append(each.end - self._whole_end)
+                self._whole_end = each.end
         late = min(each.arrived - each.end for each in taken) - self._offset
         if late < 0:
             self._offset += late
@@ -161,30 +161,34 @@ class LiveStream:
         else:
             self._fail(f"cannot open {self._device} {source.shown}: {cause}")
 
-    def _decoded(self, file: Any) -> Iterator[Any]:
+    def _decoded(self, file: Any) -> Iterator[tuple[float | None, Any]]:
+        """Each frame with its time. Webcams and Wi-Fi spoil one now and then."""
         while not self._is_closing:
             try:
                 for packet in file.demux(getattr(file.streams, self._kind)[0]):
                     if self._is_closing:
                         return
-                    with suppress(av.InvalidDataError):  # webcams and Wi-Fi spoil one now and then
-                        yield from packet.decode()
+                    try:
+                        yield from ((frame.time, frame) for frame in packet.decode())
+                    except (av.InvalidDataError, av.ArgumentError):
+                        if packet.dts is not None:
+                            yield float(packet.dts * packet.time_base), None
                 return
             except av.BlockingIOError:  # macOS's devices do not wait for a frame
                 time.sleep(0.002)
 
-    def _queue(self, frames: Iterator[Any], has_times: bool) -> None:
+    def _queue(self, frames: Iterator[tuple[float | None, Any]], has_times: bool) -> None:
         last, jumped = -math.inf, 0.0
-        for frame in frames:
+        for t, frame in frames:
             arrived = self._clock.now()
-            length = frame.samples / frame.sample_rate if self._kind == "audio" else 0
-            start = frame.time + jumped if has_times and frame.time is not None else arrived - length
+            length = frame.samples / frame.sample_rate if frame and self._kind == "audio" else 0
+            start = t + jumped if has_times and t is not None else arrived - length
             if start < last:  # its clock has started again
                 start, jumped = last, jumped + last - start
-            last, size = start, sum(plane.buffer_size for plane in frame.planes)
+            last, size = start, sum(plane.buffer_size for plane in frame.planes) if frame else 1024
             with self._changed:
                 self._waiting.append(_Arrival(frame, start, start + length, arrived, size))
-                self._bytes, self._waited = self._bytes + size, 0
+                self._bytes += size
                 while self._bytes > _MAX_WAITING_BYTES and len(self._waiting) > 1:
                     self._bytes -= self._waiting.popleft().size
                 self._changed.notify()
