@@ -109,8 +109,8 @@ def score(truth: list[Event], decoded: list[Event], on_glass: int, seconds: floa
     lasting = [span for span in spans if span[1] - span[0] >= LASTING]
     missed = [
         start
-        for start, end, true in lasting
-        if not any(lit == true and t <= end and until > start + _LATEST for t, until, lit in whole)
+        for start, _, true in lasting
+        if not any(lit == true and t <= start + _LATEST < until for t, until, lit in whole)
     ]
     return Score(len(lasting), missed, invented)
 

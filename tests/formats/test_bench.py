@@ -106,3 +106,26 @@ def test_a_bench_of_parts():
     assert parts == analyzer | {"keys": "relay", "power": "operator", "supply": "scpi-supply"}
     assert values(relays, "keys timing_s model") == [["DEAL", "-", "KEY5"], 0.04, "numato"]
     assert (plan.drivers["analyzer"].timing_s, file.settings_of("power").timeout_s) == (0.02, 60)
+
+
+def test_a_bench_with_a_camera():
+    file, device = load_bench("benches/camera.toml"), load_device("ht113ra")
+    camera, virtual = file.settings_of("display"), file.settings.virtual
+    assert values(camera, "size frames_a_second delay_s") == [(1280, 720), 15, 0.2]
+    assert camera.options == {"input_format": "mjpeg"}
+    assert plan_parts(file, file.context(device)).drivers["keys"].keys == list(device.keys)
+    assert values(virtual.camera, "size frames_a_second delay_s glare negative") == [
+        (800, 600),
+        20,
+        0.1,
+        0.5,
+        True,
+    ]
+    assert values(virtual.faults, "missing faint faint_level always_visible") == [
+        ["s1c0"],
+        ["s2c1"],
+        0.3,
+        ["s3c2"],
+    ]
+    faults = ("unplugged", "frozen", "silent", "knocked")
+    assert [getattr(virtual.faults, f"camera_{each}_s") for each in faults] == [10, 11, 12, 13]

@@ -15,6 +15,7 @@ from segbench.camera.layout import Layout, layout_of
 from segbench.camera.reading import Reading
 from segbench.camera.searching import best_shifts
 from segbench.camera.sight import Gauge, Pyramid
+from segbench.camera.stillness import Stillness, is_still
 from segbench.camera.troubles import LOST, troubles_of, why_not_found
 from segbench.observe.lcd.face import Face
 from segbench.trace.picture import union
@@ -33,6 +34,7 @@ class _Lock:
     follower: Follower
     good_at: float
     checked_at: float
+    stillness: Stillness | None = None
 
 
 class GlassReader:
@@ -95,6 +97,10 @@ class GlassReader:
         return search.found
 
     def _followed(self, lock: _Lock, pyramid: Pyramid) -> Reading | None:
+        if lock.stillness and (same := lock.stillness.reading_of(pyramid)):
+            lock.good_at = same.t
+            return same
+        lock.stillness = None
         t, memory, motion = pyramid.frame.t, lock.fit.measured.memory, lock.follower.motion(pyramid)
         pose = lock.fit.pose if motion is None else motion @ lock.fit.pose
         gauge = lock.fit.gauge if lock.fit.gauge.suits(pose) else Gauge.at(self._layout, pose)
@@ -116,8 +122,11 @@ class GlassReader:
                 lock.follower = Follower(self._layout, pyramid, fit.pose)
         else:
             fit = replace(fit, pose=pose)
+        reading = self._reading(pyramid, fit, lock.cover)
+        if (reading.lit | reading.dark).all() and is_still(lock.fit, fit):
+            lock.stillness = Stillness(pyramid, fit, reading)
         lock.fit = fit
-        return self._reading(pyramid, fit, lock.cover)
+        return reading
 
     def _cover(self, found: Found) -> Cover:
         return Cover(self._layout, projected(np.linalg.inv(found.fit.pose), found.guess.window))
