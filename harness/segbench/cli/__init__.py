@@ -10,6 +10,7 @@ import typer
 from typer.core import TyperGroup
 
 from segbench.cli import (
+    aim,
     bench,
     capture,
     compare,
@@ -38,7 +39,7 @@ _Command = Callable[..., None] | typer.Typer
 
 _COMMANDS_BY_JOB: dict[str, tuple[_Command, ...]] = {
     "Test a unit": (run.run, play.play, validate.validate, soak.soak, show.show),
-    "Work on a bench": (bench.GROUP, crosscheck.crosscheck, learn.learn, lot.GROUP),
+    "Work on a bench": (bench.GROUP, aim.aim, crosscheck.crosscheck, learn.learn, lot.GROUP),
     "Captures and traces": (capture.capture, inspect.inspect, decode.decode, export.export, compare.diff),
     "Firmware": (firmware.asm, firmware.disasm, mutate.mutate),
 }

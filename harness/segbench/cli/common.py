@@ -125,6 +125,8 @@ Report = Annotated[
 FromTrace = Annotated[
     Path | None, Option("--from-trace", metavar="FILE", help="Judge a recording, not a live unit.")
 ]
+PagePort = Annotated[int, port_option("Listen on this port")]
+NoBrowser = Annotated[bool, Option("--no-browser", help="Only print the page's address.")]
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 FailOnNoted = Annotated[
     bool, Option("--fail-on-noted", help="Hold the unit to our assumptions and limits too: a note fails it.")

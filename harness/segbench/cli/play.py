@@ -1,14 +1,13 @@
 """`segbench play`."""
 
 import signal
-import threading
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from segbench.cli.common import BenchName, ClockError, DeviceName, Rom, Seed, port_option, say_written
+from segbench.cli.common import BenchName, ClockError, DeviceName, NoBrowser, PagePort, Rom, Seed, say_written
 from segbench.cli.log_option import Log, start_log
 from segbench.support.errors import warn
 
@@ -26,19 +25,18 @@ def play(
         Path | None,
         Option(metavar="FILE", help="Save what is played: a scenario, or a test if it is a .py."),
     ] = None,
-    port: Annotated[int, port_option("Listen on this port")] = 0,
-    no_browser: Annotated[bool, Option("--no-browser", help="Only print the page's address.")] = False,
+    port: PagePort = 0,
+    no_browser: NoBrowser = False,
     log: Log = None,
 ) -> None:
     """Play a unit by hand in the browser, record a test, and debug the firmware."""
-    import webbrowser
-
     from segbench.device.device import load_device
     from segbench.emulation.target import EmulatorOptions
     from segbench.player.drafts import saving_drafts
+    from segbench.player.loopback import announce, listen
     from segbench.player.player import Player
     from segbench.player.scripts import PlayOptions
-    from segbench.player.server import listen, server_for, url_of
+    from segbench.player.server import server_for
     from segbench.support.files import check_outputs
     from segbench_fixtures.instruments.signals import ENDING_SIGNALS, handling
 
@@ -55,9 +53,7 @@ def play(
         # A signal only asks. Trying out a long recording takes seconds, and a second signal must not lose it.
         with handling(stops, lambda *_: setattr(server, "should_exit", True)):
             try:
-                print(f"{device.name} is at {url_of(listener)}  (Ctrl-C ends it)", flush=True)
-                if not no_browser:  # some browsers do not return until they are closed
-                    threading.Thread(target=webbrowser.open, args=[url_of(listener)], daemon=True).start()
+                announce(device.name, listener, no_browser)
                 with saving_drafts(player, record):
                     server.run([listener])
             finally:

@@ -128,6 +128,14 @@ def load_brick(path: Path) -> tuple[EmulatedUnit, Face]:
     return unit, Face(unit.panel, face_path, segment_of_id)
 
 
+def brick_files(path: Path) -> dict[str, Path]:
+    """Its ROMs, by the settings that name them."""
+    file = _BrickFile(path)
+    options = file.validate(_Brick, file.load_json()).mask_options
+    names = {"rom_path": options.rom_path, "sound_rom_path": options.sound_rom_path}
+    return {each: file.asset(["mask_options", each], name) for each, name in names.items() if name}
+
+
 def _model_of(brick: _Brick, face_ids: list[str]) -> Model:
     """One core stands for two models, and only the face's segment addresses tell them apart."""
     if brick.core == "HTG12N0":

@@ -6,9 +6,10 @@ from types import SimpleNamespace
 
 from segbench.device.device import load_device
 from segbench.emulation.target import EmulatorOptions
+from segbench.player.loopback import listen, url_of
 from segbench.player.player import Player
 from segbench.player.scripts import PlayOptions
-from segbench.player.server import listen, server_for, url_of
+from segbench.player.server import server_for
 
 
 def setup_of(device="ht113ra", bench=None, **options):

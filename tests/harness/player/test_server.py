@@ -14,8 +14,8 @@ from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from segbench.player.commands import SetKey
+from segbench.player.loopback import listen
 from segbench.player.player import Player
-from segbench.player.server import listen
 from segbench.trace.events import Key
 from tests import terminal
 from tests.harness.player.serving import serving

@@ -55,7 +55,7 @@ class Face:
                     if rule in element.attrib:
                         element.set(numbered, " ".join(map(str, each_segment(self._listed(element, rule)))))
         opacity = {"dark": _DARK_OPACITY, "unprobed": _UNPROBED_OPACITY, "markedDark": _MARKED_DARK_OPACITY}
-        return {"svg": _text(root), "opacity": opacity, "mark": _MARK_COLOUR}
+        return {"svg": svg_text(root), "opacity": opacity, "mark": _MARK_COLOUR}
 
     def _artwork(self) -> tuple[ElementTree.Element, Mapping[str, int]]:
         root = read_artwork(self.path) if self.path else _grid(self.panel)
@@ -116,7 +116,7 @@ def rendered(
 
     try:
         image = resvg_py.svg_to_bytes(
-            svg_string=_text(root),
+            svg_string=svg_text(root),
             width=width,
             height=height,
             dpi=96,
@@ -132,7 +132,7 @@ def rendered(
     return bytes(image)
 
 
-def _text(root: ElementTree.Element) -> str:
+def svg_text(root: ElementTree.Element) -> str:
     ElementTree.register_namespace("", SVG)
     return ElementTree.tostring(root, encoding="unicode")
 
