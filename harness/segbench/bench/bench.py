@@ -30,7 +30,7 @@ from segbench_fixtures.instruments.signals import unwinding_on_signals
 _log = logging.getLogger(__name__)
 _NO_DISPLAY = (
     "this bench has nothing to read the glass with; add [analyzer], or [fixture] and give its port, "
-    "or run `segbench bench init`"
+    "or [display] for a camera, or run `segbench bench init`"
 )
 
 
@@ -163,6 +163,8 @@ class Bench:
     @property
     def why_dark(self) -> str:
         display = self.parts["display"].choice.label
+        if self.camera and not self.device.face.path:
+            return f"{display} can read no segment, since the device has no face; run `segbench learn` first"
         if self.is_dark is None:
             return f"the glass could not be seen by {display}; check its view, and look for glare"
         if self.probed.is_filmed:

@@ -39,7 +39,7 @@ class CameraDelay:
         """The lower quartile, since a picture may follow a key by chance."""
         return sorted(self._answers)[len(self._answers) // 4] if self._answers else math.inf
 
-    def doubt(self, timing: float, stated_delay: float) -> str | None:
+    def doubt(self, timing: float) -> str | None:
         if math.isinf(self.at_most):
             return (
                 "the glass has answered no key, so the camera's delay is unknown; run `segbench bench check`"
@@ -49,7 +49,7 @@ class CameraDelay:
         return (
             f"the glass is seen to answer a key only after {self.at_most:.2f} s, where the camera is "
             f"to be {timing:g} s late at most; either it or the unit is slow. Set display.delay_s to "
-            f"{stated_delay + self.at_most - timing + 0.03:.2f}, or use a quicker camera"
+            f"{self.at_most:.2f}, or use a quicker camera"
         )
 
 

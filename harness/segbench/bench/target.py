@@ -168,8 +168,7 @@ class BenchTarget(Target):
         if not (self._last_lit or is_all_fixture) or self.bench.is_dark is None:
             raise NoVerdict(self.bench.why_dark)
         if self._delay and (camera := self.bench.camera):
-            driver = camera.driver
-            if doubt := self.bench.camera_delay.doubt(driver.timing_s, driver.settings.delay_s):
+            if doubt := self.bench.camera_delay.doubt(camera.driver.timing_s):
                 raise NoVerdict(doubt)
         if self._sound_delay:
             driver, press = self.bench.parts["sound"].driver, self.bench.device.press_seconds

@@ -20,6 +20,7 @@ THINNEST_STROKE = 1.1  # pixels
 _MAX_GUESSES = 5
 _MAX_SQUASH = 1.6  # of a glass seen from one side
 _ALIKE = 0.45  # how like the face's backdrop a frame must be, to be taken for it with little ink
+_SURELY_ALIKE = 0.85
 _MIN_LIT, _MIN_LIT_ALONE = 2, 6
 _STRETCH = 0.12
 _LIKENESS_SIDE = 160
@@ -78,9 +79,16 @@ class Search:
         self.likeliest: Guess | None = None  # even if its ink did not fit
         for is_negative in (bool(layout.is_negative), not layout.is_negative):
             self._try(Pyramid(frame, is_negative), thorough)
-            if any(each.fit.lit for each in self.found):
+            if any(each.fit.lit for each in self.found) or (self._is_blank and not thorough):
                 break
+        if self._is_blank:  # printed lines may pass for ink, in a place that the case speaks against
+            self.found = [each for each in self.found if each.guess.likeness > _SURELY_ALIKE]
         self.found.sort(key=lambda each: -each.merit)
+
+    @property
+    def _is_blank(self) -> bool:
+        """The case is plainly there, and its window is empty. In a film, the first ink starts a new search."""
+        return any(each.fit.is_blank and each.guess.likeness > _SURELY_ALIKE for each in self.found)
 
     def _try(self, pyramid: Pyramid, thorough: bool) -> None:
         guesses = self._guesses(pyramid)
@@ -96,7 +104,7 @@ class Search:
                     if match is matches[0] or match.score > 0.7 * matches[0].score:
                         fit = fitted_from_afar(gauge, pyramid, match.pose, None)
                         self._consider(fit, guess, pyramid, match.shift)
-                if any(each.is_plain for each in self.found):
+                if any(each.is_plain for each in self.found) or (self._is_blank and not thorough):
                     return
             if any(each.fit.lit for each in self.found):
                 return

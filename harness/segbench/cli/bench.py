@@ -103,7 +103,7 @@ def serve(
         str,
         Option(
             metavar="BENCH",
-            help="A virtual bench's TOML file, virtual or simavr; virtual by default.",
+            help="A virtual bench's TOML file, virtual, virtual-camera or simavr; virtual by default.",
             show_default=False,
         ),
     ] = "virtual",

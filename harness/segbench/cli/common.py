@@ -115,9 +115,15 @@ ClockError = Annotated[
 EveryScan = Annotated[bool, Option("--every-scan", help="Trace every scan, torn ones too.")]
 BenchName = Annotated[
     str | None,
-    Option("--bench", metavar="BENCH", help="Use a unit on this bench: a TOML file, virtual or simavr."),
+    Option(
+        "--bench",
+        metavar="BENCH",
+        help="Use a unit on this bench: a TOML file, virtual, virtual-camera or simavr.",
+    ),
 ]
-RequiredBench = Annotated[str, Option("--bench", metavar="BENCH", help="A TOML file, virtual or simavr.")]
+RequiredBench = Annotated[
+    str, Option("--bench", metavar="BENCH", help="A TOML file, virtual, virtual-camera or simavr.")
+]
 Report = Annotated[
     Path | None,
     Option("--report", metavar="DIR", help="Write report.html, junit.xml, result.json and the trace here."),

@@ -18,7 +18,8 @@ from segbench.drivers.live_stream import LiveStream
 from segbench.drivers.parts import DisplayDriver, Seen
 from segbench.drivers.webcams import SCHEMES, is_url, source_of
 from segbench.observe.lcd.face import Face
-from segbench.trace.events import Event
+from segbench.trace.events import Event, Picture
+from segbench.trace.picture import Panel
 from segbench_fixtures.errors import BenchError
 
 _WARM_UP_LOOKS, _LOOK_SECONDS = 10, 0.1
@@ -104,7 +105,8 @@ class Camera(DisplayDriver):
         self._asked = self.bench.clock.now()
         self._check(now)
         if self._reader is None:
-            return Seen([], self._fresh)
+            unknown = "?" * Panel(self.bench.segs, self.bench.coms).digits  # or it would count as dark
+            return Seen([Picture(self._fresh, unknown)] * math.isfinite(self._fresh), self._fresh)
         if self._found < self._fresh and self.needs_the_glass:
             return Seen([], self._until)
         events, self._held, self._until = self._held, [], max(self._until, self._finder.until)

@@ -22,7 +22,9 @@ class Microphone(SoundDriver):
     """The buzzer, from a microphone or a phone's stream."""
 
     class Settings(Driver.Settings):
-        source: Annotated[str, Field(min_length=1, coerce_numbers_to_str=True)] | None = None
+        source: Annotated[str, Field(min_length=1, coerce_numbers_to_str=True)] | None = Field(
+            None, description="a microphone's name, such as default on Linux, or a stream's URL"
+        )
         delay_s: float = Field(0.05, ge=0, le=5)
         options: dict[str, Annotated[str, Field(coerce_numbers_to_str=True)]] = {}
 

@@ -31,7 +31,11 @@ _WORKERS_DROPPED = pytest.StashKey[bool]()
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("segbench")
-    group.addoption("--bench", metavar="BENCH", help="run the dut on a bench: a TOML file, virtual or simavr")
+    group.addoption(
+        "--bench",
+        metavar="BENCH",
+        help="run the dut on a bench: a TOML file, virtual, virtual-camera or simavr",
+    )
     group.addoption("--segbench-from-trace", metavar="FILE", help="run the dut on a trace or a capture")
     group.addoption("--segbench-device", metavar="DEVICE", help="the device behind the dut fixture")
     group.addoption(

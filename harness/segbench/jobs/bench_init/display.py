@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from segbench.drivers.analyzer import BUZZER, SYNC
-from segbench.jobs.bench_init import fixture, other_drivers
+from segbench.jobs.bench_init import camera, fixture, other_drivers
 from segbench.jobs.bench_init.analyzers import DRIVERS, FoundAnalyzer
 from segbench.jobs.bench_init.dialogue import NONE
 from segbench.jobs.bench_init.draft import Draft, Table
@@ -19,12 +19,15 @@ def ask_display(talk: Interview, draft: Draft) -> Draft:
     options["analyzer"] = "A logic analyzer that was not found"
     if fixture.can_read(draft.device):
         options["fixture"] = fixture.TITLE
+    options["camera"] = camera.TITLE
     options = other_drivers.added_to(options, "display")
     choice = talk.choose("What reads the glass?", options, next(iter(options)))
     if choice in found or choice == "analyzer":
         return _ask_pins(talk, draft, found.get(choice) or _ask_analyzer(talk))
     if choice == "fixture":
         return fixture.ask_fixture(talk, draft)
+    if choice == "camera":
+        return camera.ask_camera(talk, draft)
     return other_drivers.ask_driver(talk, draft, choice, "display")
 
 

@@ -109,6 +109,11 @@ def _advice(draft: Draft, gaps: list[str], device_name: str, path: Path) -> str:
     if "supply" in draft.tables and not draft.tables["supply"].is_template:
         lines.append("A run switches the supply on. The first time, watch its panel with no unit connected.")
     # The glass and tunes of a built-in device are our own design, so no real unit has them.
-    unmapped = ["--unmapped"] * draft.device.path.is_relative_to(BUILT_IN_DEVICES)
-    check = ["segbench", "bench", "check", device_name, *unmapped, "--bench", str(path)]
-    return "\n".join([*lines, f"Next: {join(check)}"])
+    is_unknown = draft.device.path.is_relative_to(BUILT_IN_DEVICES)
+    has_camera = any(choice.name == "camera" for choice in draft.plan().choices)
+    if has_camera and (is_unknown or not draft.device.face.path):
+        lines.append("A camera needs the unit's own face before anything can be checked.")
+        command = ["learn", "--like", device_name, "--bench", str(path), "-o", "my-unit"]
+    else:
+        command = ["bench", "check", device_name, *["--unmapped"] * is_unknown, "--bench", str(path)]
+    return "\n".join([*lines, f"Next: {join(['segbench', *command])}"])

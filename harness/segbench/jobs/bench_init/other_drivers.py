@@ -21,6 +21,7 @@ from segbench.support.user_code import user_errors
 OTHER = "other"
 _WITH_QUESTIONS = (
     "analyzer",
+    "camera",
     "fixture",
     "operator",
     "relay",

@@ -20,7 +20,9 @@ from segbench.jobs.bench_init import analyzers, ports, visa
 from segbench_fixtures import serial_port
 from tests.outside import needs_unix
 
-OURS = [each for each in registry.registered() if each.package == "segbench" and each.name != "labgrid"]
+_OURS = [each for each in registry.registered() if each.package == "segbench"]
+OURS = [each for each in _OURS if not each.entry.extras]
+OF_THE_CAMERA = [each for each in _OURS if each.entry.extras == ["camera"]]
 STAND_IN = """#!/bin/sh
 echo "$*" >> "{folder}/calls"
 echo "demo - Demo device with 2 channels: D0 D1"

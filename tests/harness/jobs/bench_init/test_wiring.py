@@ -47,8 +47,8 @@ def test_a_sigrok_cli_that_hangs_is_given_up(init, pc, monkeypatch):
 
 def test_bad_answers_are_explained_and_asked_again(init):
     complaints = {
-        "9": "give a number from 1 to 3",
-        "camera": "a name from the list",
+        "9": "give a number from 1 to 4",
+        "webcam": "a name from the list",
         "analyzer": "Cannot run sigrok-cli",
         "demo": "not an analyzer's driver",
         "saleae-logic16": "",
