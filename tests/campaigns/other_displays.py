@@ -26,7 +26,7 @@ def misstatement(display, screen, random):
     """The statement of that screen, with its last digit wrong."""
     name = next(iter(screen))
     last = random.choice([digit for digit in "0123456789" if digit != screen[name][-1]])
-    return display.statement(screen | {name: [*screen[name][:-1], last]})
+    return display.statement(screen | {name: "".join(screen[name][:-1]) + last})
 
 
 def tried(display, seed: int, folder: Path) -> Counter:

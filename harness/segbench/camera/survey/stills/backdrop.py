@@ -35,7 +35,7 @@ def backdrop_of(
 def _shown(view: View, photograph: Aligned, reach: int) -> Array:
     """The corners of as much of the surround as the photograph has."""
     whole = rectangle(*photograph.still.frame.grey.shape[::-1])
-    box, steps = np.ceil(view.corners[::2]).astype(int), 10
+    box, steps = view.corners[::2].round().astype(int) + np.array([[0], [1]]), 10
     for _ in range(steps):
         for side in np.eye(4, dtype=int).reshape(4, 2, 2) * [[-1], [1]]:
             (left, top), (right, bottom) = wider = box + side * (reach // steps)
