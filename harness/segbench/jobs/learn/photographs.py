@@ -101,11 +101,17 @@ def _strokes(places: Sequence[Place]) -> list[Stroke]:
 def _still(sources: Mapping[Recording, Path], stated: TimedStatement, layout: GlassLayout) -> Still:
     symbols, is_all_on = stated.statement.complete(layout), stated.statement.all_on
     lit = {
-        stroke.label: is_all_on or stroke.place.typeface.usual(stroke.letter, symbols[stroke.place])
+        stroke.label: is_all_on or _is_lit(stroke, symbols[stroke.place])
         for stroke in _strokes(layout.places if is_all_on else list(symbols))
     }
     said = {label: state for label, state in lit.items() if state is not None}
     return Still(read_photo(sources[stated.recording]), said, is_all_on)
+
+
+def _is_lit(stroke: Stroke, symbol: str) -> bool | None:
+    if symbol == "-" and stroke.place.typeface is DIGIT:
+        return stroke.letter == "g"
+    return stroke.place.typeface.usual(stroke.letter, symbol)
 
 
 def _check_rows_differ(rows: Sequence[StatedRow], stills: Sequence[Still]) -> None:
@@ -130,7 +136,7 @@ def _fault(findings: Findings, at: int, still: Still, stated: TimedStatement, la
         return "the glass was not found in it, or does not show what is stated"
     wrong, symbols = set(findings.contradicted(at, still)), stated.statement.complete(layout)
     lit = {piece.stroke for piece, on in zip(findings.survey.pieces, findings.lit(at), strict=True) if on}
-    faults = []
+    sure, faults = findings.sure(at), []
     for place in layout.places:
         strokes = _strokes([place])
         if not wrong & {stroke.label for stroke in strokes}:
@@ -143,9 +149,12 @@ def _fault(findings: Findings, at: int, still: Still, stated: TimedStatement, la
             symbol or "a blank"
             for symbol in (*DIGIT.alphabet, "")
             if all(DIGIT.usual(each.letter, symbol) in (None, each.label in lit) for each in strokes)
+            and all(each.label in sure for each in strokes)
         ]
         said = f"the {symbols.get(place, '8') or 'blank'} in {place.field}"
-        faults.append(f"{said} looks like {looks[0]}" if looks else f"{said} is not clear")
+        faults.append(
+            f"{said} looks like {looks[0]}" if looks else f"{said} is unclear, or is something else"
+        )
     return listed(faults)
 
 

@@ -20,6 +20,7 @@ from segbench.camera.survey.stills.stated import StatedRow, Still, signs_of
 from segbench.camera.survey.stills.stroke_shapes import stroke_outlines
 
 _MAX_FITS = 4
+_FAIR = 0.8  # agreement, below which the strokes may be in the wrong places
 _PLAINLY_LIT, _PLAINLY_DARK = 0.6, 0.18  # only such a level contradicts a statement
 
 
@@ -34,6 +35,11 @@ class Findings:
 
     def dark(self, photograph: int) -> Array:
         return self.levels[photograph] < DARK
+
+    def sure(self, photograph: int) -> set[str | None]:
+        """The labels of what is lit or dark. A level well below 0 comes of ink that lies beside its place."""
+        plain = self.lit(photograph) | (np.abs(self.levels[photograph]) < _PLAINLY_DARK)
+        return {self.survey.pieces[at].stroke for at in np.flatnonzero(plain)}
 
     def contradicted(self, photograph: int, still: Still) -> list[str]:
         """The labels of what is plainly not as stated."""
@@ -50,7 +56,7 @@ def survey_stills(
     tried = []
     for fit in islice(fits(stills, rows), _MAX_FITS):
         used = [at for at, each in enumerate(fit.photographs) if _is_usable(each, fit.track.likeness, at)]
-        if 2 * len(used) < len(stills):
+        if 2 * len(used) < len(stills) or np.median([fit.photographs[at].agreement for at in used]) < _FAIR:
             continue
         findings = _findings(fit, used, rows, lamps)
         if fit.agreement >= GOOD_AGREEMENT and not findings.missing:

@@ -41,7 +41,7 @@ class DigitRow:
         # Then come each digit's own shift, each letter's, and each single stroke's.
         self._start = np.concatenate([shared, np.zeros(2 * count + 7 + 7 * count)])
         self._leeway = height * np.concatenate(
-            [[9, 9, 9, 0.02, 0.15, 1, 1, 1], np.tile([0.03, 0.01], count), [0.015] * 7, [0.003] * 7 * count]
+            [[9, 9, 9, 0.05, 0.15, 1, 1, 1], np.tile([0.03, 0.01], count), [0.015] * 7, [0.003] * 7 * count]
         )
         self._values = self._start.copy()
         self._values[_SHARED : _SHARED + 2 * count].reshape(-1, 2)[lit] = centres - self.centres[lit]
@@ -190,7 +190,7 @@ class DigitRow:
         centres = np.stack(
             [x + pitch * index + gap * self._marks, y + tilt * (index - index.mean())], axis=-1
         )
-        shape = _ENDS @ np.array([[width, 0], [-lean, height]]) / 2
+        shape = _ENDS @ np.array([[width, width * tilt / pitch], [-lean, height]]) / 2
         aside = (letters + strokes.reshape(-1, 7))[..., None] * np.stack([~_IS_FLAT, _IS_FLAT], axis=-1)
         return np.asarray((centres + own.reshape(-1, 2))[:, None, None] + shape + aside[:, :, None])
 

@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import tee
+from typing import NamedTuple
 
 import numpy as np
 
-from segbench.camera.arrays import Pose
+from segbench.camera.arrays import Pose, magnification, pose_between
 from segbench.camera.survey.stills.aligning import Aligned, aligned, settled
+from segbench.camera.survey.stills.no_window import track_by_digits
 from segbench.camera.survey.stills.row import DigitRow
 from segbench.camera.survey.stills.row_search import RowSearch, Sighting, total
 from segbench.camera.survey.stills.same_window import Track, tracks_through
@@ -16,6 +19,8 @@ from segbench.camera.survey.stills.view import View
 MIN_AGREEMENT = 0.6
 GOOD_AGREEMENT = 0.9
 _MIN_LIKENESS = 0.3
+_PROMISING, _HOPELESS = 0.7, 0.3  # shares of the lit strokes that a search explains
+_AMPLE, _MAX_ZOOM = 90, 1.8  # a digit's height in the view, and how far that is enlarged to reach it
 
 
 @dataclass(frozen=True)
@@ -51,38 +56,66 @@ class Fit:
         )
 
 
+class _Lead(NamedTuple):
+    """A window in which the rows may be."""
+
+    share: float  # of the lit strokes that are explained
+    view: View
+    track: Track
+    poses: Sequence[Pose]
+    sightings: Sequence[Sighting]
+
+
 def fits(stills: Sequence[Still], rows: Sequence[StatedRow]) -> Iterator[Fit]:
     """One for each window that has the rows in it, the likeliest first."""
     rows = [row for row in rows if (row.signs(stills) > 0).any()]
-    greys = [still.frame.grey for still in stills]
-    for track, is_second_try in _tries(tracks_through([still.scene for still in stills])):
+    greys, doubtful = [still.frame.grey for still in stills], []
+    for track, is_second_try in _tries(_tracks(stills, rows)):
         windows = [guesses[0] for guesses in track.guesses]
         view = replace(track.view, is_negative=track.view.looks_negative(greys, windows) != is_second_try)
         poses = view.congealed(greys, windows)
         sightings = RowSearch(view, stills, poses).rows(rows)
-        is_each_seen = len({each.row.name for each in sightings}) == len(rows)
-        if is_each_seen and total(sightings) >= 0.3 * sum(each.wanted for each in sightings):
-            yield _fitted(view, track, stills, poses, sightings)
+        if len({each.row.name for each in sightings}) < len(rows):
+            continue
+        share = total(sightings) / sum(each.wanted for each in sightings) if rows else 1
+        lead = _Lead(share, view, track, poses, sightings)
+        if share >= _PROMISING:
+            yield _fitted(_enlarged(lead), stills)
+        elif share >= _HOPELESS:
+            doubtful.append(lead)
+    for lead in sorted(doubtful, key=lambda each: -each.share):
+        yield _fitted(_enlarged(lead), stills)
+
+
+def _tracks(stills: Sequence[Still], rows: Sequence[StatedRow]) -> Iterator[Track]:
+    tracks = tracks_through([still.scene for still in stills])
+    yield from (track for track in tracks if np.median(track.likeness) >= _MIN_LIKENESS)
+    if track := track_by_digits(stills, rows):
+        yield track
 
 
 def _tries(tracks: Iterator[Track]) -> Iterator[tuple[Track, bool]]:
-    """Each window that most photographs have, or else the likeliest; and then each again."""
-    usual, unusual = list[Track](), list[Track]()
-    for track in tracks:
-        if np.median(track.likeness) < _MIN_LIKENESS:
-            unusual.append(track)
-            continue
-        usual.append(track)
-        yield track, False
-    if not usual:
-        usual = [max(unusual, key=lambda track: float(np.median(track.likeness)))]
-        yield usual[0], False
-    yield from ((track, True) for track in usual)
+    """Each track, and then each again, in case light and dark were taken the wrong way round."""
+    for is_second_try, some in enumerate(tee(tracks)):
+        yield from ((track, bool(is_second_try)) for track in some)
 
 
-def _fitted(
-    view: View, track: Track, stills: Sequence[Still], poses: Sequence[Pose], sightings: Sequence[Sighting]
-) -> Fit:
+def _enlarged(lead: _Lead) -> _Lead:
+    """So that small digits have as many pixels as the photographs can give them."""
+    old, smallest = lead.view, min((each.height for each in lead.sightings), default=_AMPLE)
+    detail = np.median([magnification(pose, old.corners).mean() for pose in lead.poses])
+    zoom = float(min(_AMPLE / smallest, detail, _MAX_ZOOM))
+    if zoom < 1.2:
+        return lead
+    view = replace(old, width=round(old.width * zoom), height=round(old.height * zoom))
+    back = pose_between(view.corners, old.corners)
+    track = Track(view, [[each @ back for each in some] for some in lead.track.guesses], lead.track.likeness)
+    sightings = [each.enlarged(np.linalg.inv(back)) for each in lead.sightings]
+    return _Lead(lead.share, view, track, [each @ back for each in lead.poses], sightings)
+
+
+def _fitted(lead: _Lead, stills: Sequence[Still]) -> Fit:
+    _, view, track, poses, sightings = lead
     rows = [DigitRow(each) for each in sightings]
     photographs = [
         Aligned.measured(view, still, guesses[0], pose, rows)

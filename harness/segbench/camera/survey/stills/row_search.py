@@ -32,6 +32,16 @@ class Sighting(NamedTuple):
     height: float
     slant: float
 
+    @property
+    def share(self) -> float:
+        return self.score / self.wanted
+
+    def enlarged(self, scale: Pose) -> "Sighting":
+        centres = {at: projected(scale, each) for at, each in self.centres.items()}
+        return self._replace(
+            centres=centres, width=self.width * scale[0, 0], height=self.height * scale[1, 1]
+        )
+
     def box(self) -> Array:
         centres, reach = np.array(list(self.centres.values())), np.array([self.width, self.height]) * 0.58
         return np.array([centres.min(axis=0) - reach, centres.max(axis=0) + reach])
@@ -47,11 +57,15 @@ class RowSearch:
     def rows(self, rows: Sequence[StatedRow]) -> list[Sighting]:
         """Of those that were ever lit. A row whose digits are of two sizes is given in parts."""
         whole = self._apart(rows)
-        poor = [each.row for each in whole if each.score < 0.85 * each.wanted and len(each.row.parted()) > 1]
+        poor = [each.row for each in whole if 0.4 < each.share < 0.85 and len(each.row.parted()) > 1]
         if not poor:
             return whole
         parted = self._apart([part for row in rows for part in (row.parted() if row in poor else [row])])
         return parted if total(parted) > 1.06 * total(whole) else whole
+
+    def whole(self, row: StatedRow) -> list[Sighting]:
+        """One at most."""
+        return self._apart([row])
 
     def _apart(self, rows: Sequence[StatedRow]) -> list[Sighting]:
         """The best explained row takes its place first, and no other may overlap it."""
