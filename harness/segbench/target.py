@@ -24,6 +24,8 @@ class Unproven:
     lines: frozenset[str] = frozenset()
     by_hand: bool = False  # a person was asked for those keys, so nothing can prove them
     test_doubt: str = ""  # why a test that fails may not have run as it was written
+    last_heard: float = float("-inf")  # since then, a microphone may have been covered or moved away
+    by_ear: bool = False
 
     @property
     def key_doubt(self) -> str:
@@ -36,6 +38,8 @@ class Unproven:
     def output_doubt(self) -> str:
         silent = ["no sound at all"] * self.buzzer
         silent += [f"no pulse on {', '.join(sorted(self.lines))}"] * bool(self.lines)
+        if self.buzzer and self.by_ear:
+            return f"{' and '.join(silent)}: either the unit is silent, or the microphone cannot make it out"
         return f"{' and '.join(silent)}: either the unit does not drive the pin, or its probe is off"
 
 

@@ -151,6 +151,10 @@ class Bench:
         return self.fixture is not None and self.parts.get(part) is self.fixture
 
     @property
+    def has_microphone(self) -> bool:
+        return "sound" in self.parts and self.parts["sound"].choice.name == "microphone"
+
+    @property
     def times_keys_exactly(self) -> bool:
         """Whether it can play the unit the very same keys as an emulator, from a power-up."""
         return self.is_on_fixture("keys") and self.is_on_fixture("power") and not self.feed.lag

@@ -76,8 +76,9 @@ class Feed:
         self.deliver(start)
         self._sink, self._start, self.time = sink, start, start
         standing, self._latest = self._latest, {}
-        for event in () if from_rest else standing.values():
-            self._hand_on(event)
+        for event in standing.values():
+            if not from_rest or (isinstance(event, Tone) and event.acoustic):  # a room is never at rest
+                self._hand_on(event)
 
     def since_start(self, t: float) -> float:
         return round(t - self._start, 6)
@@ -116,6 +117,9 @@ class Feed:
             if isinstance(last, Picture) and (last.lcd, last.changing) == (event.lcd, event.changing):
                 return
             self.pictures += 1
+        tone = self._latest.get(Tone)
+        if isinstance(event, Key | Power) and isinstance(tone, Tone) and tone.unclear and self._sink:
+            self._sink(replace(tone, t=t))  # or one who began to listen since would take it for silence
         if isinstance(event, Key):
             _log.debug("unit at %.3f s: %s %s", t, event.key, "down" if event.down else "up")
         elif isinstance(event, Power):

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from math import comb
 
 from segbench.device.device import Device
+from segbench.observe.sound.source import SourceWatch
 from segbench.trace.events import Event, Key, Line, Picture, Power, Tone
 from segbench.trace.probes import Probed
 
@@ -30,7 +31,8 @@ class KeyWatch:
         self.presses: Counter[str] = Counter()
         self.proven: set[str] = set()
         self.blanking: set[str] = set()
-        self.last_sound = self._last_novelty = float("-inf")
+        self._last_sound = self._last_unclear = self._last_novelty = float("-inf")
+        self._source, self._is_unclear = SourceWatch(), False
         self.blank = True
         self.has_reader = "ready" in device.reader.FIELDS
         self._calm_presses: Counter[str] = Counter()
@@ -57,6 +59,7 @@ class KeyWatch:
         if type(event) is Picture and self._is_unread(event):
             return
         self._feed.take(event)
+        is_the_units = self._source.is_the_units(event)
         if type(event) is Key:
             (self._down.add if event.down else self._down.discard)(event.key)
         if len(self._down) > 1 or self._is_hidden:  # whatever follows could be the doing of another
@@ -65,9 +68,14 @@ class KeyWatch:
             self.presses[event.key] += 1
             self._begin(event)
         if type(event) is Tone:
+            if self._is_unclear:
+                self._last_unclear = event.t
+            self._is_unclear = bool(event.unclear)
             if event.acoustic and not (event.tone or self._sounding):  # only the room has changed
                 return
-            self._sounding, self.last_sound = event.tone > 0, event.t
+            self._sounding, self._last_sound = event.tone > 0, event.t
+            if event.acoustic and not (is_the_units and event.t - self._last_unclear >= _SILENCE_BEFORE):
+                return  # it may be the room's, or have begun before the press
         if type(event) in (Tone, Line):
             if self._press and self._was_silent and self._before["ready"]:
                 self.proven.add(self._press.key)
@@ -124,7 +132,7 @@ class KeyWatch:
         return {name: readings.get(name) for name in self._names}
 
     def _is_silent(self, now: float) -> bool:
-        return not self._sounding and now - self.last_sound >= _SILENCE_BEFORE
+        return not self._sounding and now - self._last_sound >= _SILENCE_BEFORE
 
     def _is_still(self, now: float) -> bool:
         return now - self._last_novelty >= _STILLNESS_BEFORE

@@ -3,9 +3,9 @@
 import math
 from collections import deque
 
-from segbench.trace.events import Event, Key, Tone
+from segbench.trace.events import Event, Key, Power, Tone
 
-_KEPT, _MIN_ANSWERS = 20, 4
+_KEPT = 40
 _SILENCE_BEFORE, _LONGEST_ANSWER = 0.3, 6.0
 
 
@@ -16,29 +16,29 @@ class SoundDelay:
         self._key_timing = key_timing
         self._answers = deque[float](maxlen=_KEPT)
         self._asked, self._sounded, self._is_sounding = -math.inf, -math.inf, False
-        self._at_most = math.inf
 
     def __call__(self, event: Event) -> None:
         if type(event) is Key and event.down:
             is_quiet = not self._is_sounding and event.t > self._sounded + _SILENCE_BEFORE
             self._asked = event.t if is_quiet else -math.inf
-        elif type(event) is Tone and (event.tone or self._is_sounding):
-            if event.t - self._asked < _LONGEST_ANSWER:
-                self._note(event.t - self._asked)
-            self._asked, self._sounded, self._is_sounding = -math.inf, event.t, event.tone > 0
-
-    def _note(self, seconds: float) -> None:
-        """The lower quartile counts, since a sound may follow a key by chance."""
-        self._answers.append(seconds)
-        if len(self._answers) >= _MIN_ANSWERS:
-            self._at_most = min(self._at_most, sorted(self._answers)[len(self._answers) // 4])
+        elif type(event) is Power:
+            self._asked = event.t if event.power and not self._is_sounding else -math.inf
+        elif type(event) is Tone and (event.tone or event.unclear or self._is_sounding):
+            if event.tone and event.t - self._asked < _LONGEST_ANSWER:
+                self._answers.append(event.t - self._asked)
+            self._asked, self._sounded, self._is_sounding = (
+                -math.inf,
+                event.t,
+                bool(event.tone or event.unclear),
+            )
 
     def doubt(self, timing: float, stated_delay: float, press_seconds: float) -> str | None:
-        excess = self._at_most - press_seconds - self._key_timing - timing
-        if not 0 < excess < math.inf:
+        """The lower quartile counts, since a sound may follow a key by chance."""
+        at_most = sorted(self._answers)[len(self._answers) // 4] if self._answers else 0
+        if (excess := at_most - press_seconds - self._key_timing - timing) <= 0:
             return None
         return (
-            f"the unit is heard to answer a key only after {self._at_most:.2f} s, where the microphone is to "
+            f"the unit is heard to answer a key only after {at_most:.2f} s, where the microphone is to "
             f"be {timing:g} s late at most; either it or the unit is slow. Set sound.delay_s to "
             f"{stated_delay + excess + press_seconds:.2f}, or use a quicker microphone"
         )

@@ -49,10 +49,8 @@ class BenchTarget(Target):
         self._jitter = JitterWatch(bench.device, bench.probed) if has_relays else None
         times_the_camera = bench.camera and bench.probed.only_these_keys
         self._delay = DelayWatch(bench.device, bench.probed, bench.camera_delay) if times_the_camera else None
-        by_ear = "sound" in bench.parts and bench.parts["sound"].choice.name == "microphone"
-        self._sound_delay = (
-            SoundDelay(bench.probed.key_timing) if by_ear and bench.probed.only_these_keys else None
-        )
+        times_the_microphone = bench.has_microphone and bench.probed.only_these_keys
+        self._sound_delay = SoundDelay(bench.probed.key_timing) if times_the_microphone else None
         self._by_hand, self._switching = ByHand(bench, pacing.look, sink), Switching(bench, pacing.look)
         self._has_operator = bench.is_by_hand("keys") or bench.is_by_hand("power")
         try:
@@ -188,7 +186,9 @@ class BenchTarget(Target):
                 supply.check()
 
     def unproven(self) -> Unproven:
-        unproven = replace(self._probes.unproven(), test_doubt=self._test_doubt)
+        unproven = replace(
+            self._probes.unproven(), test_doubt=self._test_doubt, by_ear=self.bench.has_microphone
+        )
         if self.bench.is_by_hand("keys"):
             return replace(unproven, keys=dict(self._by_hand.asked), by_hand=True)
         return unproven

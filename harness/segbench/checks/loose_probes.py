@@ -1,8 +1,11 @@
 """Withdraws the verdicts that the bench, and not the unit, may have caused."""
 
 import logging
+import math
 
 from segbench.bench.known_good import key_switch
+from segbench.checks.electrical.needs import against_playing
+from segbench.checks.tune import plays_tune
 from segbench.dut.session import Session
 from segbench.spec.record import Record, given, with_doubt, withdrawn
 from segbench.support.errors import KeysInDoubt, NoVerdict
@@ -22,6 +25,8 @@ def trusted(record: Record, session: Session) -> Record:
         if failed:
             target.check_equipment()
             _test_parts(session)
+            seen_at = [finding.t for each in failed.values() for finding in each.findings]
+            _test_microphone(session, max(seen_at, default=target.time))
             # With an operator, the spec judges only what holds whichever keys were pressed.
             at_risk = _REST_ON_KEYS if target.unproven().by_hand else ("",)
             times = {
@@ -49,6 +54,7 @@ def with_keys_tested(error: Exception, session: Session) -> Exception:
     try:
         session.target.check_equipment()
         _test_parts(session)
+        _test_microphone(session, session.time)
         doubt = session.target.unproven().test_doubt or _test_keys(session, session.time).key_doubt
     except NoVerdict as trouble:
         doubt = str(trouble)
@@ -78,6 +84,19 @@ def _test_parts(session: Session) -> None:
     if not _prove(session, [key]):
         suspects = dict.fromkeys(bench.parts[part].choice.label for part in ("keys", "display"))
         raise NoVerdict(f"{key} had an effect before, but has none now; check {' and '.join(suspects)}")
+
+
+def _test_microphone(session: Session, failed_at: float) -> None:
+    """One that has been covered or moved away hears what seems a silent unit in a quiet room."""
+    unproven = session.target.unproven()
+    if not unproven.by_ear or unproven.by_hand or not -math.inf < unproven.last_heard < failed_at:
+        return
+    if against_playing(session, "tune") or "power" not in (bench := session.bench_target.bench).parts:
+        return
+    _log.info("testing that the microphone still hears the unit")
+    with Session.on_bench(bench) as aside:
+        if plays_tune(aside, restart=True) is False:
+            raise NoVerdict("the microphone heard the unit before, but not its tune now; check where it lies")
 
 
 def _prove(session: Session, keys: list[str]) -> set[str]:

@@ -13,6 +13,7 @@ from segbench.observe.reader import Reader
 from segbench.observe.reader_feed import ReaderFeed
 from segbench.observe.sound.listener import Listener
 from segbench.observe.sound.sound_map import Heard, SoundMap
+from segbench.observe.sound.source import SourceWatch
 from segbench.trace.events import End, Event, Key, Line, Picture, Power, Stacked, Tone
 
 _TOGETHER = 0.004  # keys that go down within this many seconds are one press
@@ -119,6 +120,7 @@ class EventAssembler:
         self.gap: Gap | None = None  # the one that is still open
         self._presses_in_gap = 0
         self._listener = Listener(setup.sounds, self._heard) if setup.sounds else None
+        self._source = SourceWatch()
         self._waiting: deque[Event] = deque()
         self._down: set[str] = set()
         self._all_up_since = float("-inf")
@@ -142,10 +144,12 @@ class EventAssembler:
         elif type(event) is Key and event.key in self._switches:
             waiting.append(event)
         elif type(event) is Key:
+            self._source.take_input(event)
             self._feel(event)
         elif type(event) is End:
             self._end(event)
         elif type(event) is Line or type(event) is Power:
+            self._source.take_input(event)
             waiting.append(event)
         elif type(event) is Stacked:
             self.stacked[event.stacked] += 1
@@ -216,10 +220,15 @@ class EventAssembler:
             if self._sound and self._sound.end is None:
                 self._sound.end = tone.t
         self._tone = tone
-        by_ear = self._listener and self._listener.by_ear
+        if not tone.acoustic:
+            if begins:
+                self._sound = self._begin(Sound(tone.t))
+            return
         if begins:
-            self._sound = self._begin(Sound(tone.t, is_sure=not by_ear))
-        if by_ear and self._sound and by_ear.is_sure:
+            self._sound = self._begin(Sound(tone.t, is_sure=False))
+        by_ear = self._listener and self._listener.by_ear
+        if self._source.is_the_units(tone) or (by_ear and by_ear.is_sure):
+            assert self._sound
             self._sound.is_sure = True
         if self._unclear and not tone.unclear:
             self._unclear.end, self._unclear = tone.t, None

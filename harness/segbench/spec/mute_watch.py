@@ -25,6 +25,7 @@ class MuteWatch(Watch):
         self._steady_from = -math.inf
         self._off_from = math.inf  # when a unit that went dark must be quiet
         self._playing: Sound | None = None
+        self._unsure: Sound | None = None  # its later notes may yet show it to be the unit's
         self._must_stop: tuple[Sound, str, float] | None = None
         self.due = math.inf
 
@@ -32,6 +33,7 @@ class MuteWatch(Watch):
         return self.muted if t > self._steady_from else None
 
     def press(self, press: Press) -> None:
+        self._hear_again()
         if not self._part or self._part.key not in press.keys:
             return
         rests_on_a_guess = self.rests_on and self._scoreboard.clauses[self.rests_on].assumption
@@ -47,7 +49,9 @@ class MuteWatch(Watch):
             self._steady_from = math.inf if down else t + HUSH
 
     def hear(self, sound: Sound) -> None:
+        self._hear_again()
         if not sound.is_sure:
+            self._unsure = sound
             return
         self._playing = sound
         if sound.t > self._off_from and self._on_off:
@@ -60,6 +64,14 @@ class MuteWatch(Watch):
             self.passed(self.rests_on)
         if self._part:
             self.muted, self.rests_on = False if self.setup.has_keys else None, None
+
+    def end(self, t: float) -> None:
+        self._hear_again()
+
+    def _hear_again(self) -> None:
+        if (sound := self._unsure) and sound.is_sure:
+            self._unsure = None
+            self.hear(sound)
 
     def pass_time(self, t: float) -> None:
         assert self._must_stop
@@ -87,7 +99,7 @@ class MuteWatch(Watch):
 
     def may_be_on(self) -> None:
         """A sound can come before the glass does."""
-        self._off_from = math.inf
+        self._off_from, self._unsure = math.inf, None
 
     def wake(self, t: float) -> None:
         if self._part and self._part.through_sleep:
@@ -98,6 +110,7 @@ class MuteWatch(Watch):
         return self._scoreboard.clauses[clause].assumption
 
     def _believe(self, t: float, muted: bool | None, clause: str | None) -> None:
+        self._unsure = None
         if self._part:
             self.muted, self.rests_on = muted, None if muted is None else clause
             self._steady_from = t + HUSH

@@ -366,8 +366,9 @@ class Follower(Watch):
         self._turn, self._stray, mute = turn, None, self._monitor.mute
         turn.muted, turn.sound_rests_on = mute.muted, mute.rests_on
         unsure = self._unsure
-        if unsure and (unsure.end is None or unsure.end > turn.t) and unsure not in turn.sounds:
-            turn.sounds.insert(0, unsure)  # it may hide this turn's sounds too
+        if unsure and not unsure.is_sure and (unsure.end is None or unsure.end > turn.t):
+            # It may hide this turn's sounds too. If it is named later, it is still the last turn's.
+            turn.sounds.insert(0, Sound(unsure.t, end=turn.t, is_sure=False))
         turn.follows_a_gap, self._wait_had_a_gap = self._wait_had_a_gap, False
         turn.interrupted = turn.t <= self._jumbled_until
         turn.can_name_sounds = self.setup.has_tones and bool(self.setup.sounds)

@@ -15,6 +15,7 @@ from segbench.support.user_code import user_errors
 from segbench.trace.events import End, Event, Key, Line, Picture, Power, Tone
 from segbench.trace.probes import TONES, ProbeCoverage, Probed, keys_named, lines_named
 from segbench.validation.hidden_glass import HiddenGlass
+from segbench.validation.unclear_sound import UnclearSound
 
 _CAUSES_GIVEN = 3
 
@@ -122,6 +123,7 @@ class Judging:
             self.too_fine = _under(spec, spec.needing_exact_timing() if is_timed_roughly else ())
             self.monitor = Monitor(spec, setup, self.scoreboard)
         self._ended = self._is_blind = False
+        self._unclear = UnclearSound()
         self._hidden = HiddenGlass(device.glass) if setup.shortest_picture else None
         if stated and (cause := device.glass.why_off_glass(stated.off_glass)):
             self.scoreboard.cannot_tell(cause)
@@ -131,6 +133,8 @@ class Judging:
         if self._ended or type(event) in self._without:
             return
         self._ended = type(event) is End
+        if type(event) is Tone and event.acoustic:
+            self._unclear.hear(event)
         if self._hidden:
             if cause := self._hidden.why_lost(event.t, self._ended):
                 self.scoreboard.cannot_tell(cause)
@@ -194,7 +198,7 @@ class Judging:
         record = Record(
             self._name, origin, results, readings, measurements, scoreboard.hands, end, None, scoreboard.doubt
         )
-        hidden = self._hidden.remarks(end) if self._hidden else []
+        hidden = (self._hidden.remarks(end) if self._hidden else []) + self._unclear.remarks(end)
         return replace(record, remarks=[*self._excuses(given("unexercised", record)), *hidden])
 
     def _excuses(self, unexercised: Sequence[str]) -> Iterator[str]:

@@ -8,7 +8,7 @@ from segbench.checks.electrical.clock import enter_clock, sweep_supply
 from segbench.checks.electrical.currents import Currents
 from segbench.checks.electrical.lcd import measure_lcd
 from segbench.checks.electrical.needs import against_hearing, against_playing, against_relying_on
-from segbench.checks.electrical.response import Watcher, play_tune
+from segbench.checks.electrical.response import Watcher, play_tune, play_tune_by_ear
 from segbench.checks.electrical.sheet import (
     BIAS,
     CLOCK,
@@ -86,9 +86,12 @@ def _measure(session: Session, bench: Bench, watcher: Watcher, sheet: ResultShee
         sheet.miss([CLOCK, CLOCK_SLOPE, LOWEST], reason)
     else:
         _log.info("electrical: the clock")
-        usual = play_tune(session, watcher)
+        usual = (play_tune_by_ear if bench.has_microphone else play_tune)(session, watcher)
         session.target.check_equipment()
-        enter_clock(sheet, usual)
+        if bench.has_microphone and not usual.clock:
+            sheet.miss([CLOCK], "the microphone made out no tune that is in the device's sound map")
+        else:
+            enter_clock(sheet, usual)
 
     if instruments.meter:
         _log.info("electrical: the currents")
@@ -109,6 +112,8 @@ def _measure(session: Session, bench: Bench, watcher: Watcher, sheet: ResultShee
         by_hand = "the power is switched by hand" if bench.is_by_hand("power") else None
         if not supply:
             sheet.miss(OF_THE_SWEEP, "the bench has no supply")
+        elif bench.has_microphone:
+            sheet.miss(OF_THE_SWEEP, "a microphone cannot tell a buzzer that grows faint from one that stops")
         elif reason := by_hand or against_relying_on(session, "tune"):
             sheet.miss(OF_THE_SWEEP, reason)
         else:

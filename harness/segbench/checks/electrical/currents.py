@@ -64,7 +64,7 @@ class Currents:
         watcher, readings = self._watcher, []
         for _ in range(_MAX_TRIES):
             tones = len(watcher.tones)
-            reading = None if watcher.sounding else abs(self._meter.amps()) * _MICRO
+            reading = None if watcher.sounding or watcher.is_unclear else abs(self._meter.amps()) * _MICRO
             self._session.bench_target.see_up_to_now()
             self._session.wait(_PAUSE)
             if reading is not None and math.isnan(reading):
@@ -80,7 +80,8 @@ class Currents:
         sheet, full_scale = self._sheet, self._meter.range_amps * _MICRO
         limit = sheet.limits[quantity]
         if not readings:
-            sheet.miss([quantity], "the unit never fell silent")
+            what = "the unit or the room" if self._session.bench_target.bench.has_microphone else "the unit"
+            sheet.miss([quantity], f"{what} never fell silent")
         elif math.inf not in readings:
             self._enter_mean(quantity, fmean(readings), range_setting)
             numbers = list(range(1, _READINGS + 1))

@@ -1,15 +1,17 @@
 """Plays a device's `tune` step, and notes how the unit responds."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from segbench.bench.tunes import first_tune
 from segbench.checks.steps import attempt
 from segbench.dut.session import Session
+from segbench.observe.sound.sound_map import same_pitch
 from segbench.support.errors import NoVerdict
 from segbench.trace.events import Event, Picture, Power, Tone
 from segbench.trace.picture import is_blank, is_whole
 
 _LONGEST_TUNE, _LONGEST_REST, _LISTEN_EVERY = 4.0, 0.25, 0.25
+_LISTENINGS = 5
 _TRIES = 3
 
 
@@ -29,13 +31,14 @@ class Watcher:
 
     def __init__(self) -> None:
         self.tones: list[Tone] = []
-        self.lit = False
+        self.lit = self.is_unclear = False
 
     def __call__(self, event: Event) -> None:
         if type(event) is Power:
             self.tones, self.lit = [], False
         elif type(event) is Tone:
             self.tones.append(event)
+            self.is_unclear = bool(event.unclear)
         elif type(event) is Picture:
             self.lit = self.lit or not is_blank(event.lcd)
 
@@ -45,6 +48,18 @@ class Watcher:
 
     def is_quiet(self, now: float) -> bool:
         return not self.sounding and all(now - last.t >= _LONGEST_REST for last in self.tones[-1:])
+
+
+def play_tune_by_ear(session: Session, watcher: Watcher) -> Response:
+    """What a microphone caught of a tune may pass for another at a wrong clock, but hardly twice."""
+    earlier: list[Response] = []
+    for _ in range(_LISTENINGS if session.device.sounds else 1):
+        response = play_tune(session, watcher)
+        clock = response.clock
+        if clock and any(each == response and same_pitch(each.clock or 0, clock) for each in earlier):
+            return response
+        earlier.append(response)
+    return replace(earlier[-1], tune=None, clock=None)
 
 
 def play_tune(session: Session, watcher: Watcher) -> Response:
@@ -71,13 +86,5 @@ def _response(session: Session, watcher: Watcher) -> Response:
     ):
         session.wait(_LISTEN_EVERY)
     tune = first_tune(watcher.tones, session.device.sounds)
-    if (
-        watcher.lit
-        and not tune
-        and any(each.acoustic and (each.tone or each.unclear) for each in watcher.tones)
-    ):
-        raise NoVerdict(
-            "the microphone could not make out the unit's tune; quieten the room, or probe the buzzer"
-        )
     name, clock = (tune.name, tune.clock) if tune else (None, None)
     return Response(watcher.lit, any(each.tone for each in watcher.tones), name, stopped_by, clock)

@@ -5,8 +5,9 @@ from collections.abc import Callable
 from random import Random
 
 from segbench.bench.key_watch import RESPONSE_SECONDS, KeyWatch
-from segbench.bench.known_good import key_switch
+from segbench.bench.known_good import BUZZER, key_switch
 from segbench.checks.steps import attempt
+from segbench.checks.tune import TUNE_SECONDS, plays_tune
 from segbench.checks.wiring.by_rom import ByRom
 from segbench.checks.wiring.clauses import BRIDGED, STEADY, STUCK
 from segbench.checks.wiring.method import Method
@@ -26,7 +27,7 @@ from segbench.validation.runner import soak_unit
 
 _LONGEST_WAIT_FOR_CALM = 6.0
 _PRESSES_BEFORE_DOUBT, _PRESSES_TO_BE_SURE = 4, 8
-_TUNE_SECONDS = 1.0
+_LISTENINGS = 4  # for a room to be quiet once
 _SHARE_FOR_UNPROVEN_KEYS = 0.6
 _KEY_SECONDS = 180.0
 _OVERTIME_SECONDS = 900.0
@@ -76,6 +77,9 @@ class ByPlay(Method):
         self.expects_sound = (
             bool(steps and self.wired) and "sound" in self.bench.parts and tune_keys <= self.proven
         )
+        is_unheard = self.expects_sound and BUZZER not in self.known_good.on_this_unit
+        if is_unheard and self.bench.has_microphone and self._plays_tune(None) is None:
+            self.unheard.add(BUZZER)
         # While the key that starts a game is dead, the others have no chance to show what they do.
         for key in [key for key in self.unproven if key in tune_keys] or self.unproven:
             if (presses := self.keys.presses[key]) >= _PRESSES_TO_BE_SURE:
@@ -247,18 +251,21 @@ class ByPlay(Method):
 
     def _try_as_mute(self, key: str) -> None:
         """A key that only turns the sound off shows nothing when it is pressed."""
-        if "tune" in self.session.device.steps and self._plays_tune(None) and not self._plays_tune(key):
+        if "tune" not in self.session.device.steps or (usual := self._plays_tune(None)) is False:
+            return
+        if usual is None or (after_key := self._plays_tune(key)) is None:
+            self.unheard.add(key)
+        elif not after_key:
             self.proven.add(key)
             self._mutes.add(key)
             self._restart()
 
-    def _plays_tune(self, after: str | None) -> bool:
-        session = self.session
-        self._restart()
-        if after:
-            session.wait(_TUNE_SECONDS)
-            self._press(after)
-        start = session.time
-        attempt(session, "tune", restart=False)
-        session.wait(_TUNE_SECONDS)
-        return self.keys.last_sound > start
+    def _plays_tune(self, after: str | None) -> bool | None:
+        for _ in range(_LISTENINGS):
+            self._restart()
+            if after:
+                self.session.wait(TUNE_SECONDS)
+                self._press(after)
+            if (heard := plays_tune(self.session, restart=False)) is not None:
+                return heard
+        return None

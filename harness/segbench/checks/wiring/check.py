@@ -18,6 +18,7 @@ from segbench.trace.picture import is_whole
 
 EXERCISE_SECONDS = 600.0
 MAX_FAULTS_NAMED = 64
+_TOO_LOUD = "the room is too loud, or the microphone too far away"
 _TRY_A_GOOD_UNIT = "try a unit that you know to be good"
 
 
@@ -77,6 +78,8 @@ def _judge_buzzer(method: Method, scoreboard: Scoreboard) -> list[str]:
     session, good = method.session, method.known_good
     if known_good.BUZZER in good.on_this_unit:
         scoreboard.passed(BUZZER.id)
+    elif known_good.BUZZER in method.unheard:
+        return [f"the microphone made out no tune: either the buzzer is dead, or {_TOO_LOUD}"]
     elif method.expects_sound and known_good.BUZZER in good:
         seen = "no sound at all, by a probe that worked on the unit before"
         scoreboard.violated(BUZZER.id, Finding(session.time, "a tune", seen, session.observer.picture))
@@ -94,6 +97,9 @@ def _judge_keys(method: Method, scoreboard: Scoreboard) -> list[str]:
         return [f"with such a glass or buzzer, it could not be shown that {_listed(method.unproven)}"]
     for key, effort in method.no_effect.items():
         seen = f"{key} with no effect {effort}"
+        if key in method.unheard:
+            doubts.append(f"{seen}: either it does nothing, or it only turns the sound off and {_TOO_LOUD}")
+            continue
         # With no Reader, the key's whole effect may be a picture that is too brief for a camera.
         may_be_missed = probed.is_filmed and "ready" not in session.device.reader.FIELDS
         if known_good.key_switch(key) in good.on_last_unit and not may_be_missed:

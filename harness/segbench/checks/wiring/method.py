@@ -14,6 +14,7 @@ class Method(ABC):
         self.bench = bench = session.bench_target.bench
         self.wired = [key for key in bench.keys if key in bench.probed.keys]
         self.known_good = bench.known_good
+        self.unheard: set[str] = set()  # keys, or the buzzer, in whose trial a microphone could not tell
         self.proven: set[str] = set()  # the keys that had an effect
         self.no_effect: dict[str, str] = {}  # those that had none, with how hard each was tried
         self.expects_sound = False

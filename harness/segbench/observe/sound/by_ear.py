@@ -77,6 +77,15 @@ class _Fit:
         left = self.spans[self.place :]
         return sum(max(0, min(end, self.at(each.end)) - max(start, self.at(each.start))) for each in left)
 
+    def is_belied_by(self, note: _Span) -> bool:
+        """Whether that note came while the effect was under way, and is not the effect's."""
+        middle = (note.start + note.end) / 2
+        return middle > self.latest + ECHO and not any(
+            same_pitch(note.hz, each.hz * self.clock)
+            for each in self.spans
+            if self.at(each.start) - ECHO < middle < self.at(each.end) + ECHO
+        )
+
     def is_over(self, t: float) -> bool:
         last = self.spans[-1]
         return t > self.end - BLUR - _DRIFT * (last.end - last.start) - BLUR * self.noise
@@ -89,9 +98,9 @@ class EarListener:
         self._last = Tone(-math.inf, 0.0)
         self._start: float | None = None  # of the effect under way
         self._fits: list[_Fit] = []
-        self._stopped = self._unclear_until = (
-            self._doubted_until
-        ) = -math.inf  # the first is its last note's end
+        self._stopped = -math.inf  # when its last note ended
+        self._unclear_until = self._doubted_until = -math.inf
+        self._earlier: deque[_Span] = deque(maxlen=_MAX_REMEMBERED)  # clear notes, with no doubt beside them
         self._clock: float | None = None  # as the last long effect showed it
         self._clear_note: _Span | None = None
         self._wrong_pairs: deque[tuple[float, float]] = deque(maxlen=_MAX_REMEMBERED)
@@ -114,6 +123,8 @@ class EarListener:
             self._stopped, self._stopped_hz = tone.t, last.tone
             self._fits = [fit for fit in self._fits if fit.may_sound_until(tone.t)]
             self._mind_pair(last, tone.t)
+            if self._clear_note and not tone.unclear and self._unclear_until < last.t:
+                self._earlier.append(self._clear_note)
         if not tone.tone:
             is_over = not tone.unclear and all(fit.is_over(tone.t) for fit in self._fits)
             if self._start is not None and (is_over or not self._fits):
@@ -153,8 +164,10 @@ class EarListener:
         for name, effect in self._effects.items():
             spans = self._spans[name]
             # An effect that breaks in on the pitch that is sounding is first heard at its second note.
-            may_have_merged = len(spans) > 1 and tone.t < self._stopped + _WAKE and same_pitch(
-                tone.tone * spans[0].hz, self._stopped_hz * spans[1].hz
+            may_have_merged = (
+                len(spans) > 1
+                and tone.t < self._stopped + _WAKE
+                and same_pitch(tone.tone * spans[0].hz, self._stopped_hz * spans[1].hz)
             )
             for place, span in enumerate(spans if may_be_under_way else spans[: 1 + may_have_merged]):
                 clock = tone.tone / span.hz
@@ -191,6 +204,8 @@ class EarListener:
         if len({fit.name for fit in fits}) != 1:
             return None
         fit = max(whole or fits, key=lambda each: each.matched)
+        if any(fit.is_belied_by(note) for note in self._earlier if note.start < start):
+            return None
         # A few notes could be anything, so they must be the effect's first, and at the unit's own clock.
         is_backed = self._is_at_clock(fit) or (self._clock is None and start > self._doubted_until + _WAKE)
         if fit.matched < _ENOUGH_NOTES and not (is_backed and fit.matched > fit.place):

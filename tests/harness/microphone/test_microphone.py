@@ -1,0 +1,80 @@
+"""The driver, on a virtual bench."""
+
+import pytest
+
+from segbench import NoVerdict, UnitFailure, open_dut
+from segbench.bench.sound_delay import SoundDelay
+from segbench.checks.tune import plays_tune
+from segbench.trace.events import Key, Tone
+from segbench_fixtures.virtual.room import RoomSound
+from tests.listening import microphone_bench
+
+
+def start(dut):
+    dut.wait(1)
+    dut.press("DEAL")
+
+
+def test_a_test_hears_a_tune_and_fails_a_unit_that_lacks_it(bench_file):
+    with open_dut(bench=bench_file(microphone_bench())) as dut:
+        start(dut)
+        dut.expect(sound="start")
+        dut.wait(1)
+        dut.press("KEY5")
+        with pytest.raises(UnitFailure):
+            dut.expect(sound="game_over", within=1)
+
+
+@pytest.mark.parametrize("expected", [{"sound": "game_over"}, {"sound": "none"}, {"sounding": False}])
+def test_a_loud_room_neither_meets_nor_fails_an_expectation(bench_file, expected):
+    with open_dut(bench=bench_file(microphone_bench("loud"))) as dut:
+        start(dut)
+        with pytest.raises(NoVerdict, match="too unclear"):
+            dut.expect(within=0.5, **expected)
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause"),
+    [("unplugged", "was unplugged"), ("muted", "no signal at all"), ("frozen", "is frozen")],
+)
+def test_a_microphone_that_stops_gives_no_verdict(judged, bench_file, fault, cause):
+    text = microphone_bench(faults=f"microphone_{fault}_s = 5", sound="timeout_s = 1" * (fault == "frozen"))
+    run = judged("validate", "ht113ra", "--clause", "mute", "--bench", bench_file(text))
+    assert run.status == 3
+    assert cause in run.result["inconclusive"]
+    assert "fail" not in {each["verdict"] for each in run.clauses.values()}
+
+
+def test_a_missing_sound_fails_the_unit_unless_the_microphone_was_moved_away(
+    judged, bench_file, faulty_rom, monkeypatch
+):
+    scenario = bench_file(
+        "wait 1s\npress DEAL\nwait 4s\npress KEY1\nwait 2s\npress KEY1\nwait 2s", "a.scenario"
+    )
+    command = ("validate", "ht113ra", "--scenario", scenario, "--bench", bench_file(microphone_bench()))
+    faulty = judged(*command, "--rom", faulty_rom("void-key-silent"))
+    assert (faulty.status, faulty.clauses["sound.wrong-key"]["verdict"]) == (1, "fail")
+    play, heard = RoomSound.play, []
+
+    def first_tune_only(room, note):
+        heard.extend([note] * bool(note.hz))
+        if len(heard) <= 6 or not note.hz:
+            play(room, note)
+
+    monkeypatch.setattr(RoomSound, "play", first_tune_only)
+    moved = judged(*command)
+    assert moved.status == 3
+    assert "heard the unit before, but not its tune now" in moved.result["inconclusive"]
+
+
+def test_a_buzzer_that_was_never_heard_is_not_taken_for_a_silent_one(bench_file):
+    with open_dut(bench=bench_file(microphone_bench(faults="dead_buzzer = true"))) as dut:
+        assert plays_tune(dut, restart=False) is None
+
+
+def test_a_late_microphone_is_found_out():
+    for seconds, is_late in ((0.1, False), (0.6, True)):
+        delay = SoundDelay(key_timing=0)
+        for event in (Key(1, "DEAL", True), Tone.by_ear(1 + seconds, 800, False, "")):
+            delay(event)
+        assert ("Set sound.delay_s to 0.57" in (delay.doubt(0.08, 0.05, 0.08) or "")) == is_late
