@@ -20,7 +20,7 @@ from segbench.trace.probes import MAX_TIMING, Probed
 
 MAX_PHOTOS = 10_000
 _SAMPLES = 6  # frames in which the glass is sought before a film is refused
-_CAUSES = ("dark", "small", "lost", "blur", "glare", "hidden")  # the most telling first
+_CAUSES = ("dark", "small", "lost", "stray", "blur", "glare", "hidden")  # the most telling first
 
 
 def _header(name: str, face: Face, paths: Sequence[Path], probed: Probed) -> dict[str, object]:
@@ -128,7 +128,8 @@ class PhotoDecoding:
         for index, path in enumerate(self._paths):
             progress("reading the photographs", index / len(self._paths))
             reading = self._reader.read_still(read_photo(path))
-            lcd = picture_in(self._panel, reading.segments, reading.lit, reading.dark, self._reader.unseen)
+            unseen = reading.unknown_of(self._reader.unseen)
+            lcd = picture_in(self._panel, reading.segments, reading.lit, reading.dark, unseen)
             self.stills.append(Still(path, Picture(float(index), lcd), reading))
             yield self.stills[-1].picture
         yield End(float(len(self._paths)))

@@ -116,7 +116,9 @@ class PictureFinder:
             return []
         self._shown, self._shown_at = state, max(t, self.until, self._shown_at + 1e-3)
         self.until = self._shown_at
-        lcd = picture_in(self._panel, self._recent[-1].segments, state.lit, state.dark, self._unseen)
+        last = self._recent[-1]
+        unseen = last.unknown_of(self._unseen) if (state.lit | state.dark).any() else self._unseen
+        lcd = picture_in(self._panel, last.segments, state.lit, state.dark, unseen)
         return [Picture(self._shown_at, lcd, changing=state.changing)]
 
 

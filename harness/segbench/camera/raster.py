@@ -4,6 +4,7 @@ The *canvas* is the whole face drawn 1,000 pixels along its longer side, as `Fac
 """
 
 from collections.abc import Collection, Iterator
+from copy import deepcopy
 from functools import cached_property
 from itertools import combinations, count
 from math import comb
@@ -16,7 +17,7 @@ import numpy as np
 
 from segbench.camera.arrays import Array, Pose, scaling
 from segbench.observe.lcd.artwork import SVG
-from segbench.observe.lcd.face import Face, add_style, rendered
+from segbench.observe.lcd.face import WATCHED, Face, add_style, rendered
 
 CANVAS = 1000
 
@@ -72,6 +73,15 @@ class Raster:
         """How much of each pixel any segment covers, from 0 to 255."""
         return self._drawn(crop, self.segments, alone=True)[..., 3]
 
+    def watched(self, crop: Crop) -> Array:
+        """Likewise for the part of the glass that may have more segments."""
+        root = deepcopy(self._root)
+        for element in root.iter():
+            if WATCHED in element.attrib:
+                add_style(element, "visibility:visible;fill:black")
+        add_style(root, "visibility:hidden")
+        return self._cropped(root, crop, None)[..., 3]
+
     def shapes(self, crop: Crop, is_negative: bool = False) -> Iterator[Shape]:
         """Those that show in the crop. Ink is the dark of a segment, or on a negative glass its light.
 
@@ -98,22 +108,25 @@ class Raster:
                 yield Shape(segment, x, y, np.min([inks[plane][place] for plane in code], axis=0))
 
     def _drawn(self, crop: Crop, lit: Collection[int], alone: bool) -> Array:
-        whole, root = self.whole, self._root
+        root = self._root
         changed = [root, *(element for element, _ in self._parts)]
         before = [dict(element.attrib) for element in changed]
         for element, segment in self._parts:
             add_style(element, "visibility:visible" if segment in lit else "display:none")
         add_style(root, "visibility:hidden" if alone else "visibility:visible")
-        root.attrib |= {"width": str(whole.width), "height": str(whole.height)}
+        try:
+            return self._cropped(root, crop, None if alone else "white")
+        finally:
+            for element, attributes in zip(changed, before, strict=True):
+                element.attrib = attributes
+
+    def _cropped(self, root: ElementTree.Element, crop: Crop, background: str | None) -> Array:
+        root.attrib |= {"width": str(self.whole.width), "height": str(self.whole.height)}
         width, height = crop.size
         box = f"{crop.x} {crop.y} {width / crop.scale} {height / crop.scale}"
         outer = ElementTree.Element(f"{{{SVG}}}svg", width=str(width), height=str(height), viewBox=box)
         outer.append(root)
-        try:
-            return _decoded(rendered(outer, self._face.path, width, height, None if alone else "white"))
-        finally:
-            for element, attributes in zip(changed, before, strict=True):
-                element.attrib = attributes
+        return _decoded(rendered(outer, self._face.path, width, height, background))
 
 
 def _decoded(png: bytes) -> Array:

@@ -16,6 +16,7 @@ from segbench.camera.reading import Reading
 from segbench.camera.searching import best_shifts
 from segbench.camera.sight import Gauge, Pyramid
 from segbench.camera.stillness import Stillness, is_still
+from segbench.camera.strays import StrayInk
 from segbench.camera.troubles import LOST, troubles_of, why_not_found
 from segbench.observe.lcd.face import Face
 from segbench.trace.picture import union
@@ -42,8 +43,9 @@ class GlassReader:
         """`layout` is in place of the face's own, for one whose segments are being moved."""
         self._layout = layout = layout or layout_of(face)
         self.unseen = face.unseen()
-        """The mask of the segments that the face knows of, but not where they lie. They are always unknown."""
+        """The mask of the segments that the face knows of, but not where they lie. See `Reading.unknown_of`."""
         self.off_glass = face.panel.mask & ~self.unseen & ~union(1 << int(each) for each in layout.segments)
+        self._strays = StrayInk(face, layout) if face.may_lack_segments() else None
         self.has_seen_ink = False
         """Whether lit segments have ever fitted the face. Until then, any blank window would do."""
         self._lock: _Lock | None = None
@@ -137,7 +139,7 @@ class GlassReader:
         self.has_seen_ink |= fit.is_good and fit.lit > 1
         is_placed = fit.is_blank or fit.lit >= fit.uneven
         contrast, level = (np.where(hidden, np.nan, each) for each in (measured.contrast, measured.level))
-        return Reading(
+        reading = Reading(
             pyramid.frame.t,
             self._layout.segments,
             measured.lit & is_placed,
@@ -147,6 +149,13 @@ class GlassReader:
             fit.pose @ self._layout.from_canvas,
             troubles_of(fit, hidden, pyramid),
         )
+        if not (self._strays and is_placed):
+            return reading
+        pose = fit.pose @ self._layout.from_canvas
+        if trouble := self._strays.trouble(pyramid, pose, measured.memory.contrast):
+            # It may be part of any character, or a digit to the left of them all.
+            return replace(self._nothing(pyramid.frame), pose=pose, troubles=reading.troubles | trouble)
+        return replace(reading, is_rest_bare=not hidden.any())
 
     def _nothing(self, frame: Frame) -> Reading:
         segments = self._layout.segments

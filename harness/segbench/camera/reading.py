@@ -19,7 +19,12 @@ class Reading:
     level: Array  # its contrast as a share of what a lit segment would have there; or NaN
     pose: Pose | None = None  # of the segments; None if the glass was not found
     troubles: dict[str, str] = field(default_factory=dict)
-    """What is wrong with the picture, as advice, by kind: glare, blur, small, dark, hidden or lost."""
+    """What is wrong with the picture, as advice, by kind: glare, blur, small, dark, hidden, stray or lost."""
+    is_rest_bare: bool = False
+    """Whether the glass was searched for the segments that the face cannot place, and none is lit."""
+
+    def unknown_of(self, unseen: int) -> int:
+        return 0 if self.is_rest_bare else unseen
 
     @property
     def confidence(self) -> Array:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-import cv2
 import numpy as np
 
+from segbench.camera.files import Film
 from segbench.camera.survey.cutting import Cutter
 from segbench.camera.survey.found import COMS, Piece, Survey
 from segbench.camera.survey.ink import Inks
@@ -21,8 +21,6 @@ _ROW = 12  # in pixels: pieces are numbered much as a page is read
 
 
 def survey_films(paths: Sequence[Path]) -> Survey:
-    from segbench.camera.files import Film
-
     views = Views()
     for path in paths:
         with Film(path) as film:
@@ -59,6 +57,5 @@ def survey_views(views: Views) -> Survey:
     pieces = [Piece.traced(mask, x, y) for mask, x, y in patches]
     pieces = [replace(each, rings=[ring + corner for ring in each.rings]) for each in pieces if each.rings]
     pieces.sort(key=lambda each: (each.rings[0][:, 1].mean() // _ROW, each.rings[0][:, 0].mean()))
-    x, y, width, height = cv2.boundingRect(np.vstack([ring for each in pieces for ring in each.rings]).astype("f4"))
-    window = np.array([[x, y], [x + width, y], [x + width, y + height], [x, y + height]])
+    window = place.within if place.has_window else np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * place.size
     return Survey(inks.backdrop(), window, place.is_negative, pieces, is_window_blank=True)

@@ -12,7 +12,7 @@ from segbench.camera.survey.views import CHANGE, View
 from segbench.camera.windows import windows_in
 
 _MIN_LENGTH, _MAX_LENGTH = 600, 900  # of the glass, once it is straightened
-_MAX_ENLARGED = 2
+_MAX_ENLARGED, _MAX_BACKDROP = 2, 2000
 _AROUND = 0.22  # of that length, on each side of the backdrop
 _NEAR = np.ones((3, 3), np.uint8)
 _MIN_CHANGE = 12  # pixels of a thumbnail
@@ -24,6 +24,7 @@ class Place:
     size: tuple[int, int]  # of the backdrop
     glass: tuple[int, int, int, int]  # the left, top, width and height in it of all that may be ink
     within: Array  # an outline in it, outside which is no glass
+    has_window: bool  # or else that outline is just round what changed
     is_negative: bool
     enlarged: float  # how many of the backdrop's pixels one of the film's spans
 
@@ -58,15 +59,18 @@ def find_place(views: Sequence[View], shrink: float) -> Place | None:
     to_flat = flat @ scaling(shrink)
     rows, columns = changed.shape
     seen = projected(flat, np.array([[0, 0], [columns, 0], [columns, rows], [0, rows]]))
-    first = np.minimum(low, np.maximum(low - _AROUND * length, np.sort(seen, axis=0)[1]))
-    last = np.maximum(high, np.minimum(high + _AROUND * length, np.sort(seen, axis=0)[2]))
+    first, last = np.minimum(low, 0), np.maximum(high, (width, height))  # a segment may yet light anywhere
+    around = _AROUND * float((last - first).max())
+    first = np.minimum(first, np.maximum(first - around, np.sort(seen, axis=0)[1]))
+    last = np.maximum(last, np.minimum(last + around, np.sort(seen, axis=0)[2]))
+    scale = min(scale, _MAX_BACKDROP / float((last - first).max()))
     (x, y), (across, down) = (np.floor(each * scale).astype(int).tolist() for each in (low - first, high - low))
     size = np.ceil((last - first) * scale).astype(int).tolist()
     pose = np.linalg.inv(scaling(scale, *first) @ to_flat)
     hull = cv2.convexHull(np.vstack([near, projected(flat, corners)])).reshape(-1, 2)
     slack = np.sign(hull - hull.mean(axis=0)) * (reach if window is None else 1 / shrink)
     within = projected(scaling(scale, *first), hull + slack)
-    return Place(pose, (size[0], size[1]), (x, y, across, down), within, is_negative, scale)
+    return Place(pose, (size[0], size[1]), (x, y, across, down), within, window is not None, is_negative, scale)
 
 
 def extremes(stack: Iterable[Array], unsure: Sequence[Array]) -> tuple[Array, Array]:

@@ -4,46 +4,58 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from segbench.camera.files import Film, read_photo
-from segbench.camera.pictures import PictureFinder
+from segbench.camera.pictures import PictureFinder, picture_in
 from segbench.camera.reader import GlassReader
+from segbench.camera.survey.films import survey_films
+from segbench.jobs.learn.advice import listed
 from segbench.jobs.learn.folder import FACE, is_as_written
 from segbench.jobs.learn.layout import GlassLayout
 from segbench.jobs.learn.photographs import survey_photographs
 from segbench.jobs.learn.recordings import Recording
 from segbench.jobs.learn.seen_face import SeenFace
 from segbench.jobs.learn.timed_statement import TimedStatement
-from segbench.observe.lcd.face import Face
+from segbench.support.errors import InputError
 from segbench.support.media import media_kind
 from segbench.support.settings import is_file
 from segbench.trace.events import Picture
-from segbench.trace.picture import picture_of, union
+
+_FURTHER_STROKES = 4  # that a rank or an unusual character may have
 
 
 def read_through_a_face(
     sources: Mapping[Recording, Path], layout: GlassLayout, stated: Sequence[TimedStatement], folder: Path
 ) -> SeenFace:
     """Fills the recordings. The face is the folder's, if a person has edited that."""
-    spare = _never_stated_lit(layout, stated)
+    has_shown_all = any(each.statement.all_on for each in stated)
+    spare = 0 if has_shown_all else _never_stated_lit(layout, stated)
     if is_file(folder / FACE) and not is_as_written(folder / FACE):
         seen = SeenFace(folder / FACE, spare)
     elif films := [path for path in sources.values() if media_kind(path) == "film"]:
-        from segbench.camera.survey.films import survey_films
-
+        _require_all_stated(layout, stated)
         seen = SeenFace.drawn_as(survey_films(films).face(), spare)
+        if not has_shown_all:
+            seen.watch_for_more()
     else:
         return survey_photographs(sources, layout, stated)
     with seen.opened() as face:
-        reader = GlassReader(face)
         for recording, path in sources.items():
-            recording.panel = face.panel
-            (_read_film if media_kind(path) == "film" else _read_photo)(path, reader, face, recording)
+            recording.panel, reader = face.panel, GlassReader(face)
+            (_read_film if media_kind(path) == "film" else _read_photo)(path, reader, recording)
     return seen
 
 
+def _require_all_stated(layout: GlassLayout, stated: Sequence[TimedStatement]) -> None:
+    """Or else a legend that never went out would be read as dark ever after."""
+    said = {place.field for each in stated for place in each.statement.complete(layout)}
+    if unsaid := [name for name in layout.fields if name not in said]:
+        raise InputError(
+            f"no statement speaks of {listed(unsaid)}; say once what each shows, even if it is dark, "
+            "since a camera takes all that never changes for print"
+        )
+
+
 def _never_stated_lit(layout: GlassLayout, stated: Sequence[TimedStatement]) -> int:
-    """How many strokes a camera may not have seen."""
-    if any(each.statement.all_on for each in stated):
-        return 0
+    """How many strokes a camera may not have seen; and one more, so that none of them seems settled."""
     said = {pair for each in stated for pair in each.statement.symbols.items()}
     lit = {
         (place, letter)
@@ -51,25 +63,23 @@ def _never_stated_lit(layout: GlassLayout, stated: Sequence[TimedStatement]) -> 
         for letter in place.typeface.strokes
         if place.typeface.usual(letter, symbol)
     }
-    return sum(len(place.typeface.strokes) for place in layout.places) - len(lit)
+    typefaces = [place.typeface for place in layout.places]
+    strokes = sum(len(each.strokes) + _FURTHER_STROKES * each.may_have_more_strokes for each in typefaces)
+    return strokes - len(lit) + 1
 
 
-def _read_film(path: Path, reader: GlassReader, face: Face, recording: Recording) -> None:
-    finder, end = PictureFinder(face.panel), 0.0
+def _read_film(path: Path, reader: GlassReader, recording: Recording) -> None:
     with Film(path) as film:
+        finder = PictureFinder(recording.panel, film.extent.frame_seconds, reader.unseen)
         for frame in film:
-            end = frame.t
             for picture in finder.feed(reader.read(frame)):
                 recording(picture)
-    for picture in finder.finish() or ():
-        recording(picture)
-    recording.duration = end
+        for picture in finder.finish():
+            recording(picture)
+        recording.duration = film.extent.duration
 
 
-def _read_photo(path: Path, reader: GlassReader, face: Face, recording: Recording) -> None:
-    reading = reader.read_still(read_photo(path))
-    lit, unsure = (
-        union(1 << int(each) for each in reading.segments[chosen])
-        for chosen in (reading.lit, ~(reading.lit | reading.dark))
-    )
-    recording(Picture(0.0, picture_of(lit, unsure, face.panel.digits)))
+def _read_photo(path: Path, reader: GlassReader, recording: Recording) -> None:
+    seen = reader.read_still(read_photo(path))
+    lcd = picture_in(recording.panel, seen.segments, seen.lit, seen.dark, seen.unknown_of(reader.unseen))
+    recording(Picture(0.0, lcd))

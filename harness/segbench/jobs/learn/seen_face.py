@@ -4,12 +4,13 @@ import re
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import deepcopy
 from pathlib import Path
 from xml.etree import ElementTree
 
 from segbench.jobs.learn.wiring import Wiring
 from segbench.observe.lcd.artwork import SVG, read_artwork
-from segbench.observe.lcd.face import Face
+from segbench.observe.lcd.face import WATCHED, Face
 from segbench.support.errors import InputError
 from segbench.support.files import write_file
 from segbench.trace.picture import Panel, each_segment, union
@@ -47,15 +48,22 @@ class SeenFace:
                 named[label] = named.get(label, 0) | 1 << segment
         return named
 
+    def watch_for_more(self) -> None:
+        """Has a camera look for ink in the window that is no segment of this face."""
+        for each in self._root.iter():
+            if each.get("id") == "window":
+                each.set(WATCHED, "")
+
     @contextmanager
     def opened(self) -> Iterator[Face]:
-        with _as_file(_text(self._root)) as path:
+        root = deepcopy(self._root)
+        self._mark_unseen(root, self.panel.mask if any(WATCHED in each.attrib for each in root.iter()) else 0)
+        with _as_file(_text(root)) as path:
             yield Face(self.panel, path)
 
     def text(self, wiring: Wiring) -> str:
         """With the pieces of each segment as one, and an empty mark for each that was never found."""
-        with _as_file(_text(self._root)) as path:
-            root = read_artwork(path)
+        root = deepcopy(self._root)
         parents = {child: parent for parent in root.iter() for child in parent}
         parts = {each.get("id"): each for each in root.iter()}
         for first, pieces in wiring.joined.items():
@@ -65,10 +73,14 @@ class SeenFace:
                 parents[each].remove(each)
                 del each.attrib["id"]
                 group.append(each)
-        for segment in each_segment(union(wiring.candidates.values()) & ~self.drawn):
-            ElementTree.SubElement(root, f"{{{SVG}}}g", {"id": self.panel.name(segment), _UNSEEN: ""})
+        self._mark_unseen(root, union(wiring.candidates.values()) & ~self.drawn)
         ElementTree.indent(root)
         return _text(root)
+
+    def _mark_unseen(self, root: ElementTree.Element, segments: int) -> None:
+        for segment in each_segment(segments):
+            if segment not in self._parts:
+                ElementTree.SubElement(root, f"{{{SVG}}}g", {"id": self.panel.name(segment), _UNSEEN: ""})
 
 
 def _text(root: ElementTree.Element) -> str:

@@ -15,13 +15,25 @@ from segbench.support.errors import InputError
 from segbench.trace.picture import Panel, union
 
 _MAX_QUOTE_LENGTH = 100
+_HINT = "Check the times, that whatever was flashing is said to be, and that its SEGs were probed."
+_HINT_FOR_A_CAMERA = (
+    "Check the times, and that whatever was flashing is said to be. A camera finds a segment only if it sees "
+    "it sharply, both lit and dark, so let a film begin with the unit off."
+)
 
 
 def solve(
     layout: GlassLayout, stated: Sequence[Constraint], panel: Panel, path: Path, pieces: Pieces | None = None
 ) -> Wiring:
     places = layout.places
-    if (needed := sum(len(place.typeface.strokes) for place in places)) > len(panel.segments):
+    needed = sum(len(place.typeface.strokes) for place in places)
+    if needed > len(panel.segments) and pieces:
+        raise InputError(
+            f"the glass as described has {needed} segments, but the camera found fewer; "
+            "check the declarations, and take the glass from closer, in focus",
+            path,
+        )
+    if needed > len(panel.segments):
         raise InputError(
             f"the glass as described needs {needed} segments, but {panel.segs} SEGs on {panel.coms} COMs "
             f"make only {len(panel.segments)}; if it has more SEGs than were probed, tell `decode --segs`",
@@ -48,7 +60,8 @@ def solve(
     try:
         return thoroughly(stated)
     except Contradiction:
-        raise _conflict(stated, quickly if _failure(quickly, stated) else thoroughly, path) from None
+        hint = _HINT_FOR_A_CAMERA if pieces else _HINT
+        raise _conflict(stated, quickly if _failure(quickly, stated) else thoroughly, path, hint) from None
 
 
 def _alike(wiring: Wiring, segments: int) -> list[int]:
@@ -135,7 +148,7 @@ def _failure(attempt: Attempt, stated: Sequence[Constraint]) -> Contradiction | 
     return None
 
 
-def _conflict(stated: Sequence[Constraint], attempt: Attempt, path: Path) -> InputError:
+def _conflict(stated: Sequence[Constraint], attempt: Attempt, path: Path, hint: str) -> InputError:
     """Drops statements, many at a time and then singly, for as long as the rest still conflict."""
     core, size = list(stated), len(stated)
     while size > 1:
@@ -153,7 +166,6 @@ def _conflict(stated: Sequence[Constraint], attempt: Attempt, path: Path) -> Inp
         lines.append(f"  line {one.line}: {quote}")
     if len(culprits) == 1 < len(core):
         lines.append(f"All the others agree without line {culprits[0].line}.")
-    hint = "Check the times, that whatever was flashing is said to be, and that its SEGs were probed."
     typefaces = {place.typeface for place in failure.places} - {LAMP, *MARKS.values()}
     if kinds := sorted(f"{typeface.name}s" for typeface in typefaces if typeface.shapes):
         hint += f"\nIf the glass has shapes of its own, declare `unusual {', '.join(kinds)}`."

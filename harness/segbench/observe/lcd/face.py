@@ -13,6 +13,7 @@ from segbench.trace.picture import Panel, bits, each_segment, union
 
 _DARK_OPACITY, _UNPROBED_OPACITY, _MARKED_DARK_OPACITY = 0.05, 0.3, 0.35
 _MARK_COLOUR = "#e01010"
+WATCHED = "data-watched"
 _FONT = "DejaVu Sans"
 _LONGER_SIDE = 1000
 
@@ -91,6 +92,10 @@ class Face:
         return union(
             1 << segment for each, segment in parts if segment is not None and "data-unseen" in each.attrib
         )
+
+    def may_lack_segments(self) -> bool:
+        """Whether it marks a part of the glass in which a camera must watch for more."""
+        return any(WATCHED in each.attrib for each in self._artwork()[0].iter())
 
     def check(self) -> None:
         """Refuses bad artwork now, rather than at the end of a long run."""

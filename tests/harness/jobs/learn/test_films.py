@@ -1,0 +1,72 @@
+"""`learn` on films of a kitchen scale. `python -m tests.campaigns.learn_films` has games too."""
+
+import json
+
+import pytest
+
+from segbench.device.device import load_device
+from segbench.trace.events import Picture
+from segbench.trace.trace_file import read_trace
+from tests.campaigns.commands import quietly
+from tests.kitchen_scale import DECLARATIONS, LESSON, SECONDS, film_scale, write_notes
+
+SMALL = {"size": (640, 360), "frames_a_second": 12}
+FAMILIAR, NOVEL = ["36.5 tare", "908 oz"], ["1234.5", "250 low"]
+
+
+@pytest.fixture(scope="module")
+def lesson(tmp_path_factory):
+    return film_scale(tmp_path_factory.mktemp("scale") / "lesson.mp4", LESSON, **SMALL)
+
+
+@pytest.fixture(scope="module")
+def learned(lesson):
+    status, out = quietly("learn", write_notes(lesson, LESSON), "-o", lesson.parent / "scale", "--json")
+    assert status == 0
+    return json.loads(out)
+
+
+@pytest.fixture(scope="module")
+def screens(lesson, learned):
+    """What another film reads as, late in each of its screens."""
+    film = film_scale(lesson.with_name("later.mp4"), FAMILIAR + NOVEL, seed=1, **SMALL)
+    folder, trace = lesson.parent / "scale", film.with_suffix(".jsonl")
+    assert quietly("decode", film, "--device", folder, "-o", trace)[0] == 0
+    pictures = [each for each in read_trace(trace).events if isinstance(each, Picture)]
+    glass = load_device(folder).glass
+    return {
+        screen: glass.read([each for each in pictures if each.t < (at + 0.8) * SECONDS][-1].lcd)
+        for at, screen in enumerate(FAMILIAR + NOVEL)
+    }
+
+
+def test_what_never_lit_is_left_open(learned):
+    assert learned["readable_pictures"] == learned["pictures"]
+    assert {"weight[0]", "low"} <= {doubt["about"] for doubt in learned["doubts"]}
+    assert not {"oz", "tare", "weight[5]"} & {doubt["about"] for doubt in learned["doubts"]}
+
+
+@pytest.mark.parametrize("screen", FAMILIAR)
+def test_another_film_is_read(screens, screen):
+    weight, lamp = screen.split()
+    assert (screens[screen].text["weight"], screens[screen].lit) == (weight, {lamp})
+
+
+@pytest.mark.parametrize("screen", NOVEL)
+def test_ink_that_the_face_lacks_is_not_taken_for_bare_glass(screens, screen):
+    assert screens[screen].text["weight"] is None
+    assert any(cause.startswith("low ") for cause in screens[screen].unreadable)
+
+
+def test_a_lamp_of_which_nothing_is_said_is_refused(cli, lesson, tmp_path):
+    notes = tmp_path / "notes.txt"
+    notes.write_text("\n".join([*DECLARATIONS, f"from {lesson}", "at 1s: weight 0; oz off; low off"]))
+    result = cli("learn", notes, "-o", tmp_path / "scale")
+    assert (result.status, "no statement speaks of tare" in result.err) == (2, True)
+
+
+def test_a_film_in_which_nothing_changes_is_refused(cli, tmp_path):
+    film = film_scale(tmp_path / "still.mp4", ["147"] * 3, **SMALL)
+    result = cli("learn", write_notes(film, ["147"]), "-o", tmp_path / "scale")
+    assert (result.status, "nothing in the picture changes" in result.err) == (2, True)
+    assert not (tmp_path / "scale").exists()
