@@ -12,8 +12,22 @@ from segbench.trace.probes import count_kinds
 from segbench.trace.trace_file import Trace
 
 DECLARATIONS = ["digits weight 8888.8", "lamps oz, tare, low"]
-# Nothing here lights the leftmost digit or LOW.
-LESSON = ["", "0", "147", "258 tare", "369 oz", "70.2 oz", "481", "592 tare", "603", "71.4", "825", "93.6"]
+# Nothing here lights the two leftmost digits or LOW.
+LESSON = [
+    "",
+    "0",
+    "147",
+    "258 tare",
+    "369 oz",
+    "70.2 oz",
+    "481",
+    "592 tare",
+    "603",
+    "371",
+    "71.4",
+    "825",
+    "93.6",
+]
 SECONDS = 0.7  # of each screen
 
 _PANEL = Panel(10, 4)

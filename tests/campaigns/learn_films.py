@@ -58,7 +58,9 @@ def game(folder, seed, device, sight, declarations, lcd_test):
     def fields(lcd):
         digits, cards, legends = sight(lcd)
         shown = {f"card{at}": card.strip("-") for at, card in enumerate(cards.split(), 1)}
-        names = {name.lower().replace("$", "dollar").replace("hold ", "hold").replace(" ", "_") for name in legends}
+        names = {
+            name.lower().replace("$", "dollar").replace("hold ", "hold").replace(" ", "_") for name in legends
+        }
         lit = {name.replace("highlight_", "highlight") for name in names}
         return {"readout": digits.replace("S", "5").replace("O", "0"), **shown}, lit
 

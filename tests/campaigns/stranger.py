@@ -6,7 +6,7 @@ Each run learns from one unit, and tests one whose clock is off the other way. T
 
 import argparse
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -25,28 +25,43 @@ from tests.stranger.following import (
 from tests.stranger.operator_by_eye import OperatorByEye, own_sight
 
 _CLOCKS = ((-7, -7), (-19, 19), (19, -19), (6, -12))  # of the unit learned and the unit tested, in percent
+_FAULTY = {
+    "faulty-validate": ("validate", "blackjack.dealer-bust"),
+    "faulty-crosscheck": ("crosscheck", "crosscheck.state"),
+}
+STEPS = ("check", "glass", "sounds", "validate", "crosscheck", *_FAULTY)
+
+
+def problems_of_steps(workshop: Path, seed: int, steps: Sequence[str], bench: Path) -> Iterator[str]:
+    learned, tested = _CLOCKS[seed % len(_CLOCKS)]
+    print(f"seed {seed}: learned at {learned:+}%, tested at {tested:+}%", flush=True)
+    unit = "--seed", seed + 100, "--clock-error", tested
+    for step in steps:
+        if step in _FAULTY:
+            command, clause = _FAULTY[step]
+            planted = "--rom", planted_rom(workshop), "--hands", 60
+            status, result = follow(command, workshop, *unit, *planted, bench=bench)
+            if status != 1 or clause not in with_verdict(result, "fail"):
+                yield f"{command} let the planted fault through"
+            else:
+                print(f"  {step}: fails {sorted(with_verdict(result, 'fail'))}", flush=True)
+        elif step in ("validate", "crosscheck"):
+            status, result = follow(step, workshop, *unit, bench=bench)
+            noted = sorted(with_verdict(result, "noted"))
+            print(f"  {step}: {result['duration'] / 60:.0f} min, noted {noted}", flush=True)
+            if status or (step == "validate" and other_readings(result) != OTHER_READINGS):
+                yield f"{step}: {with_verdict(result, 'fail')} {other_readings(result)} {result['remarks']}"
+        else:
+            status, result = follow(step, workshop, "--seed", seed, "--clock-error", learned, bench=bench)
+            if status:
+                yield f"{step} ended with {status}: {result}"
+                return
+            questions = f", {result['questions']} questions" if "questions" in result else ""
+            print(f"  {step}: {result['duration'] / 60:.0f} min{questions}", flush=True)
 
 
 def problems_of_run(workshop: Path, seed: int) -> Iterator[str]:
-    learned, tested = _CLOCKS[seed % len(_CLOCKS)]
-    print(f"seed {seed}: learned at {learned:+}%, tested at {tested:+}%", flush=True)
-    for step in ("check", "glass", "sounds"):
-        status, result = follow(step, workshop, "--seed", seed, "--clock-error", learned)
-        if status:
-            yield f"{step} ended with {status}: {result}"
-            return
-        questions = f", {result['questions']} questions" if "questions" in result else ""
-        print(f"  {step}: {result['duration'] / 60:.0f} min{questions}", flush=True)
-    unit = "--seed", seed + 100, "--clock-error", tested
-    for step in ("validate", "crosscheck"):
-        status, result = follow(step, workshop, *unit)
-        print(f"  {step}: {result['duration'] / 60:.0f} min, noted {sorted(with_verdict(result, 'noted'))}")
-        if status or (step == "validate" and other_readings(result) != OTHER_READINGS):
-            yield f"{step}: {with_verdict(result, 'fail')} {other_readings(result)} {result['remarks']}"
-    for step, clause in (("validate", "blackjack.dealer-bust"), ("crosscheck", "crosscheck.state")):
-        status, result = follow(step, workshop, *unit, "--rom", planted_rom(workshop), "--hands", 60)
-        if status != 1 or clause not in with_verdict(result, "fail"):
-            yield f"{step} let the planted fault through"
+    yield from problems_of_steps(workshop, seed, STEPS, BENCH)
     serials = [f"S{seed}-{number}" for number in range(3)]
     lot = ["lot", "screen", str(workshop / "lot.db"), str(workshop / "casino"), *serials]
     if run_command([*lot, f"--bench={BENCH}", "--unattended"]):

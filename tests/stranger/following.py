@@ -14,7 +14,7 @@ from tests.stranger.operator_by_eye import OperatorByEye
 from tests.stranger.player import FOLDER
 
 PAGE = Path(__file__).parents[2] / "docs" / "onboarding.md"
-BENCH = FOLDER / "bench.toml"
+BENCH, CAMERA_BENCH = FOLDER / "bench.toml", FOLDER / "camera.toml"
 OTHER_READINGS = {
     "bet-wraps",
     "split-equal-ranks",

@@ -125,7 +125,7 @@ class GlassReader:
         else:
             fit = replace(fit, pose=pose)
         reading = self._reading(pyramid, fit, lock.cover)
-        if (reading.lit | reading.dark).all() and is_still(lock.fit, fit):
+        if (reading.lit | reading.dark).all() and is_still(lock.fit, fit) and not self._strays:
             lock.stillness = Stillness(pyramid, fit, reading)
         lock.fit = fit
         return reading

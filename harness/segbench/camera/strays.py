@@ -31,7 +31,9 @@ class StrayInk:
         self._to_canvas, self._size = np.linalg.inv(crop.from_canvas), crop.size
         bare, cover = cv2.cvtColor(raster.image(crop), cv2.COLOR_BGR2GRAY), raster.cover(crop) > 40
         bare = cv2.bitwise_not(bare) if layout.is_negative else bare
-        printed = (_edges(bare) > _PRINT) | (bare < 0.5 * np.median(bare[cover])) | (raster.watched(crop) < 128)
+        printed = (
+            (_edges(bare) > _PRINT) | (bare < 0.5 * np.median(bare[cover])) | (raster.watched(crop) < 128)
+        )
         reach = np.ones((2 * round(_PARALLAX * max(crop.size)) + 1,) * 2, np.uint8)
         near_print = cv2.dilate(printed.view(np.uint8), reach, borderValue=(1,))
         self._bare = (near_print | cv2.dilate(cover.view(np.uint8), _NEAR)) == 0

@@ -25,7 +25,9 @@ Patch = tuple[Array, int, int]  # a mask, and its left and top
 
 
 class Cutter:
-    def __init__(self, inks: Sequence[Array], unsure: Sequence[Array], printed: Array, enlarged: float) -> None:
+    def __init__(
+        self, inks: Sequence[Array], unsure: Sequence[Array], printed: Array, enlarged: float
+    ) -> None:
         self._printed = printed
         self._inks, self._least = inks, _MIN_PIXELS * max(1, enlarged) ** 2
         self._rim = np.ones((2 * round(max(1, enlarged) * 1.6) + 1,) * 2, np.uint8)
@@ -76,7 +78,9 @@ class Cutter:
         on, off = (self._mean(views, box) for views in (lit, dark))
         ink = cv2.GaussianBlur(on - off, (3, 3), 0.5)
         peaks = cv2.dilate(ink * core, np.ones((13, 13), np.uint8))
-        mask = (cv2.dilate(core, _NEAR) > self._taken[box]) & (ink > 0.5 * peaks) & (peaks > 0.8 * self._floor)
+        mask = (
+            (cv2.dilate(core, _NEAR) > self._taken[box]) & (ink > 0.5 * peaks) & (peaks > 0.8 * self._floor)
+        )
         for piece in _cut(mask, ink, self._least):
             if np.mean(self._printed[box][piece] > 0.7 * ink[piece]) > _ON_AN_EDGE:
                 continue
@@ -95,7 +99,9 @@ def _cut(mask: Array, ink: Array, least: float) -> Iterator[Array]:
         return
     peak = float(np.percentile(ink[mask], 95))
     for level in (0, *np.arange(0.5, _GAP, 0.05) * peak):
-        count, labels, sizes, _ = cv2.connectedComponentsWithStats((mask & (ink > level)).view(np.uint8), None, 4)
+        count, labels, sizes, _ = cv2.connectedComponentsWithStats(
+            (mask & (ink > level)).view(np.uint8), None, 4
+        )
         large = (each for each in range(1, count) if sizes[each, cv2.CC_STAT_AREA] >= least)
         tops = [part for each in large if (ink[part := labels == each] * _GAP > level).sum() >= least / 3]
         if not level:  # what does not touch is never shared out

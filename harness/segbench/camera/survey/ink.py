@@ -32,7 +32,9 @@ class Inks:
         logs = 2 * (logs[-1] - logs) if place.is_negative else logs - logs[0]
         self._tones = np.rint(logs * _UNITS).astype(np.uint8)
         self.inks = [self._tones_of(each) for each in views]
-        self.unsure = [self._spread(each.unsure.astype(np.uint8), self._pose, self._size) > 0 for each in views]
+        self.unsure = [
+            self._spread(each.unsure.astype(np.uint8), self._pose, self._size) > 0 for each in views
+        ]
         self._contrasts = np.rint(255 * (1 - np.exp(-np.arange(256) / _UNITS))).astype(np.uint8)
         self._take_out_lighting()
         self._take_out_parallax()
@@ -56,7 +58,9 @@ class Inks:
             tones, np.column_stack([np.eye(2), self.shift]), self._size, None, _BACK, cv2.BORDER_REPLICATE
         )
         side = 2 * round(0.005 * max(self._size)) + 1
-        edges = cv2.LUT(cv2.morphologyEx(tones, cv2.MORPH_GRADIENT, np.ones((side, side), np.uint8)), self._contrasts)
+        edges = cv2.LUT(
+            cv2.morphologyEx(tones, cv2.MORPH_GRADIENT, np.ones((side, side), np.uint8)), self._contrasts
+        )
         inked = np.sum([each[::4, ::4] > self._faint for each in self.inks], axis=0) > 1
         if inked.any():  # on the bezel, noise alone has as much contrast
             edges[tones < np.median(tones[::4, ::4][inked]) - _UNITS] = 255
@@ -69,7 +73,9 @@ class Inks:
         if self._place.enlarged < 0.7:
             grey = cv2.GaussianBlur(grey, (0, 0), 0.4 / self._place.enlarged)
         flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
-        return cv2.LUT(cv2.warpPerspective(grey, way, self._size, None, flags, cv2.BORDER_REPLICATE), self._tones)
+        return cv2.LUT(
+            cv2.warpPerspective(grey, way, self._size, None, flags, cv2.BORDER_REPLICATE), self._tones
+        )
 
     def _spread(self, thumbnail: Array, pose: Array, size: tuple[int, int]) -> Array:
         way = scaling(self._shrink) @ pose
@@ -99,7 +105,9 @@ class Inks:
         evened = [each - np.median(each[each > -200]) if each.max() > -200 else each for each in lights]
         typical = np.median(evened, axis=0)
         for index, each in enumerate(evened):
-            odd = cv2.dilate((np.abs(each - typical) > _ODD_LIGHT).astype(np.uint8), np.ones((5, 5), np.uint8))
+            odd = cv2.dilate(
+                (np.abs(each - typical) > _ODD_LIGHT).astype(np.uint8), np.ones((5, 5), np.uint8)
+            )
             self.unsure[index] |= cv2.resize(odd, self._size) > 0
         # Print is sharper in some frames than in others, and moves a little.
         printed = extremes((cv2.dilate(each, _NEAR) for each in tones), self.unsure)[0]
@@ -108,7 +116,9 @@ class Inks:
             tones[index] = ink = cv2.LUT(cv2.subtract(each, printed), self._contrasts)
             weight = np.where(self.unsure[index], 1e-30, 1 / (cv2.blur(ink, (7, 7)) + np.float32(4)) ** 4)
             total, weights = total + weight * each, weights + weight
-        self._barest = int(np.argmin([a.mean() + 255 * b.mean() for a, b in zip(tones, self.unsure, strict=True)]))
+        self._barest = int(
+            np.argmin([a.mean() + 255 * b.mean() for a, b in zip(tones, self.unsure, strict=True)])
+        )
         self._bare = bare + self._lighting(self._tones_of(self._views[self._barest]) - bare) - total / weights
 
     def _take_out_parallax(self) -> None:
@@ -122,7 +132,9 @@ class Inks:
         for index in order[1:]:
             if (way := _onto(inks[index], every, faint)) is not None:
                 inks[index] = cv2.warpAffine(inks[index], way, self._size, None, _BACK)
-                every = cv2.max(every, cv2.subtract(inks[index], cv2.dilate(every, np.ones((5, 5), np.uint8))))
+                every = cv2.max(
+                    every, cv2.subtract(inks[index], cv2.dilate(every, np.ones((5, 5), np.uint8)))
+                )
                 shifts.append(way @ (*np.divide(self._size, 2), 1) - np.divide(self._size, 2))
         self.shift = np.median(shifts, axis=0)  # from the inks to where they usually are behind the window
 
@@ -175,4 +187,6 @@ def _step(ink: Array, every: Array, faint: float) -> Array:
     normal += np.diag([1, 1, 0.01, 1, 1, 0.01, 0.01]) * 0.002 * (normal[2, 2] + normal[5, 5] + 1)
     found = np.linalg.solve(normal, terms.T @ (theirs - ours)[rows, columns])[:6].reshape(2, 3)
     linear = found[:, :2] / length
-    return np.asarray(np.eye(3) + np.vstack([np.column_stack([linear, found[:, 2] - linear @ middle]), (0, 0, 0)]))
+    return np.asarray(
+        np.eye(3) + np.vstack([np.column_stack([linear, found[:, 2] - linear @ middle]), (0, 0, 0)])
+    )

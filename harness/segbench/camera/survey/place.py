@@ -64,13 +64,17 @@ def find_place(views: Sequence[View], shrink: float) -> Place | None:
     first = np.minimum(first, np.maximum(first - around, np.sort(seen, axis=0)[1]))
     last = np.maximum(last, np.minimum(last + around, np.sort(seen, axis=0)[2]))
     scale = min(scale, _MAX_BACKDROP / float((last - first).max()))
-    (x, y), (across, down) = (np.floor(each * scale).astype(int).tolist() for each in (low - first, high - low))
+    (x, y), (across, down) = (
+        np.floor(each * scale).astype(int).tolist() for each in (low - first, high - low)
+    )
     size = np.ceil((last - first) * scale).astype(int).tolist()
     pose = np.linalg.inv(scaling(scale, *first) @ to_flat)
     hull = cv2.convexHull(np.vstack([near, projected(flat, corners)])).reshape(-1, 2)
     slack = np.sign(hull - hull.mean(axis=0)) * (reach if window is None else 1 / shrink)
     within = projected(scaling(scale, *first), hull + slack)
-    return Place(pose, (size[0], size[1]), (x, y, across, down), within, window is not None, is_negative, scale)
+    return Place(
+        pose, (size[0], size[1]), (x, y, across, down), within, window is not None, is_negative, scale
+    )
 
 
 def extremes(stack: Iterable[Array], unsure: Sequence[Array]) -> tuple[Array, Array]:
@@ -107,8 +111,13 @@ def _window_round(points: Array, views: Sequence[View]) -> Array | None:
     """The smallest that has nearly as many of the points in it as any."""
     view = min(views, key=lambda each: np.count_nonzero(each.unsure))
     blue, red = cv2.split(cv2.resize(view.colours, None, None, 0.5, 0.5, cv2.INTER_AREA))
-    windows, square = windows_in(Frame(0, view.grey, blue, red)), np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
-    shares = [(np.abs(projected(pose_between(each, square), points)) < 1).all(axis=1).mean() for each in windows]
+    windows, square = (
+        windows_in(Frame(0, view.grey, blue, red)),
+        np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]),
+    )
+    shares = [
+        (np.abs(projected(pose_between(each, square), points)) < 1).all(axis=1).mean() for each in windows
+    ]
     good = [each for each, share in zip(windows, shares, strict=True) if share > max(0.5, max(shares) - 0.05)]
     return min(good, key=cv2.contourArea, default=None)
 

@@ -108,7 +108,9 @@ class _Edges:
         """In pixels, across each edge."""
         if not len(self._points):
             return self._levels
-        seen = cv2.remap(soft, projected(pose, self._points)[None], None, cv2.INTER_LINEAR, borderValue=(-1e4,))  # type: ignore[call-overload]
+        seen = cv2.remap(
+            soft, projected(pose, self._points)[None], None, cv2.INTER_LINEAR, borderValue=(-1e4,)
+        )  # type: ignore[call-overload]
         return np.asarray((seen[0] - self._levels) / self._steep)
 
 

@@ -105,7 +105,9 @@ class Views:
         scale = min(1, 1.6 * _SIDE / max(frame.grey.shape))
         small = cv2.resize(frame.grey, None, None, scale, scale, cv2.INTER_AREA)
         grey, colours = held(cv2.GaussianBlur(small, (3, 3), 0.7)), held(cv2.merge([frame.blue, frame.red]))
-        inside = cv2.erode(held(np.ones_like(small), cv2.BORDER_CONSTANT), _NEAR, borderValue=(0,), iterations=2)
+        inside = cv2.erode(
+            held(np.ones_like(small), cv2.BORDER_CONSTANT), _NEAR, borderValue=(0,), iterations=2
+        )
         if self._grey is not None:  # what has left the frame looks as it last did
             grey = np.where(inside, grey, self._grey)
         self._grey = grey

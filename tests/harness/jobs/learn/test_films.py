@@ -10,7 +10,7 @@ from segbench.trace.trace_file import read_trace
 from tests.campaigns.commands import quietly
 from tests.kitchen_scale import DECLARATIONS, LESSON, SECONDS, film_scale, write_notes
 
-SMALL = {"size": (640, 360), "frames_a_second": 12}
+SMALL = {"size": (640, 360), "frames_a_second": 10}
 FAMILIAR, NOVEL = ["36.5 tare", "908 oz"], ["1234.5", "250 low"]
 
 
@@ -42,8 +42,7 @@ def screens(lesson, learned):
 
 def test_what_never_lit_is_left_open(learned):
     assert learned["readable_pictures"] == learned["pictures"]
-    assert {"weight[0]", "low"} <= {doubt["about"] for doubt in learned["doubts"]}
-    assert not {"oz", "tare", "weight[5]"} & {doubt["about"] for doubt in learned["doubts"]}
+    assert {doubt["about"] for doubt in learned["doubts"]} == {"weight[0]", "weight[1]", "low"}
 
 
 @pytest.mark.parametrize("screen", FAMILIAR)
