@@ -82,7 +82,8 @@ def _face():
         return f'rect x="{x}" y="{y}" width="{width}" height="{height}" rx="4" transform="{leaning}"/'
 
     parts = (drawn(each).replace(" ", f' id="{_PANEL.name(at)}" ', 1) for at, each in enumerate(_PARTS))
-    return f"""<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 720 400" font-size="30" font-weight="bold">
+    return f"""<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 720 400"
+font-size="30" font-weight="bold">
 <rect x="4" y="4" width="712" height="392" rx="50" fill="#d8d2c4"/>
 <text x="240" y="55" fill="#35507a">WEIGH-EASY</text>
 <rect x="60" y="75" width="590" height="225" rx="10" fill="#26282c"/>

@@ -43,7 +43,7 @@ class GlassReader:
         """`layout` is in place of the face's own, for one whose segments are being moved."""
         self._layout = layout = layout or layout_of(face)
         self.unseen = face.unseen()
-        """The mask of the segments that the face knows of, but not where they lie. See `Reading.unknown_of`."""
+        """The mask of the segments that the face lists but cannot place. See `Reading.unknown_of`."""
         self.off_glass = face.panel.mask & ~self.unseen & ~union(1 << int(each) for each in layout.segments)
         self._strays = StrayInk(face, layout) if face.may_lack_segments() else None
         self.has_seen_ink = False

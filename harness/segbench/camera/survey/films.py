@@ -10,6 +10,7 @@ from segbench.camera.files import Film
 from segbench.camera.survey.cutting import Cutter
 from segbench.camera.survey.found import COMS, Piece, Survey
 from segbench.camera.survey.ink import Inks
+from segbench.camera.survey.legends import with_legends
 from segbench.camera.survey.place import find_place
 from segbench.camera.survey.views import Views
 from segbench.support.errors import InputError
@@ -58,4 +59,4 @@ def survey_views(views: Views) -> Survey:
     pieces = [replace(each, rings=[ring + corner for ring in each.rings]) for each in pieces if each.rings]
     pieces.sort(key=lambda each: (each.rings[0][:, 1].mean() // _ROW, each.rings[0][:, 0].mean()))
     window = place.within if place.has_window else np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * place.size
-    return Survey(inks.backdrop(), window, place.is_negative, pieces, is_window_blank=True)
+    return Survey(inks.backdrop(), window, place.is_negative, with_legends(pieces), is_window_blank=True)

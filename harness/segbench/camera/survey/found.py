@@ -24,6 +24,7 @@ class Piece:
 
     rings: Sequence[Array]  # closed outlines, each of rows of x and y; one inside another is a hole
     stroke: str | None = None  # what it is, if its place tells: `litres[0].a`, or a lamp's name
+    legend: int | None = None  # the same for pieces that look like the letters of one
 
     @classmethod
     def traced(cls, mask: Array, x: int = 0, y: int = 0, stroke: str | None = None) -> "Piece":
@@ -62,6 +63,8 @@ class Survey:
             path = SubElement(segments, "path", id=panel.name(segment), d=outline)
             if piece.stroke:
                 path.set("data-stroke", piece.stroke)
+            if piece.legend is not None:
+                path.set("data-legend", str(piece.legend))
         indent(root)
         return tostring(root, encoding="unicode") + "\n"
 

@@ -42,11 +42,19 @@ class SeenFace:
     @property
     def named(self) -> dict[str, int]:
         """The pieces that the face itself says are each stroke, by the stroke's label."""
-        named: dict[str, int] = {}
+        return self._sorted_by("data-stroke")
+
+    @property
+    def legends(self) -> list[int]:
+        """The pieces of each line of letters."""
+        return list(self._sorted_by("data-legend").values())
+
+    def _sorted_by(self, attribute: str) -> dict[str, int]:
+        pieces: dict[str, int] = {}
         for segment, part in self._parts.items():
-            if label := part.get("data-stroke"):
-                named[label] = named.get(label, 0) | 1 << segment
-        return named
+            if value := part.get(attribute):
+                pieces[value] = pieces.get(value, 0) | 1 << segment
+        return pieces
 
     def watch_for_more(self) -> None:
         """Has a camera look for ink in the window that is no segment of this face."""

@@ -44,7 +44,7 @@ def solve(
         pictures = [each for one in some for each in one.pictures]
         wiring = Wiring(places, pictures, panel.mask, pieces.named if pieces else None)
         wiring.settle()
-        return pieces.joined(wiring) if pieces else wiring
+        return pieces.joined(pieces.with_legends(wiring)) if pieces else wiring
 
     def thoroughly(some: Sequence[Constraint]) -> Wiring:
         wiring = quickly(some)
@@ -60,6 +60,9 @@ def solve(
     try:
         return thoroughly(stated)
     except Contradiction:
+        if pieces and pieces.legends:  # which are only a guess from their looks
+            pieces.legends = []
+            return solve(layout, stated, panel, path, pieces)
         hint = _HINT_FOR_A_CAMERA if pieces else _HINT
         raise _conflict(stated, quickly if _failure(quickly, stated) else thoroughly, path, hint) from None
 

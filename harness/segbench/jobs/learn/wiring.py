@@ -7,7 +7,7 @@ from typing import NamedTuple
 from segbench.jobs.learn.layout import Place
 from segbench.jobs.learn.matching import Crowded, narrowed
 from segbench.jobs.learn.typefaces import LAMP, Typeface
-from segbench.trace.picture import union
+from segbench.trace.picture import each_segment, union
 
 
 class StatedPicture(NamedTuple):
@@ -117,7 +117,10 @@ class Wiring:
     def joining(self, groups: Iterable[int]) -> "Wiring":
         """With the pieces of each group as one segment, which goes by the first of them."""
         twin = self._copy()
-        twin.joined = self.joined | {(group & -group).bit_length() - 1: group for group in groups}
+        twin.joined = self.joined.copy()
+        for group in groups:
+            whole = group | union(twin.joined.pop(each, 0) for each in each_segment(group))
+            twin.joined[next(each_segment(whole))] = whole
         twin.connected &= ~union(group & group - 1 for group in twin.joined.values())
         twin.candidates = {stroke: each & twin.connected for stroke, each in self.candidates.items()}
         twin.settle()
