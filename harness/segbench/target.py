@@ -78,6 +78,10 @@ class Target(ABC):
     def catch_up(self) -> None:  # noqa: B027
         """Waits until `time` has reached the last key or power change, if the target's sight trails that."""
 
+    def camera_jpeg(self, t: float) -> bytes | None:
+        """What a camera saw at that time, if the glass is read by one."""
+        return None
+
     def check_equipment(self) -> None:  # noqa: B027
         """Raises `NoVerdict` if something other than the unit could be why it failed."""
 

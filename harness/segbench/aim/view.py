@@ -52,11 +52,9 @@ def _points(points: Array) -> object:
 
 
 def _segment(aiming: Aiming, place: int) -> dict[str, object]:
-    reading, device = aiming.reading, aiming.device
-    segment = int(reading.segments[place])
-    label = device.labels.get(segment)
+    reading = aiming.reading
     return {
-        "name": device.face.panel.name(segment) + (f" ({label})" if label else ""),
+        "name": aiming.device.segment_name(int(reading.segments[place])),
         "state": "lit" if reading.lit[place] else "dark" if reading.dark[place] else "unsure",
         "confidence": round(100 * float(np.nan_to_num(reading.confidence[place]))),
         "rings": [_points(projected(aiming.pose, ring)) for ring in aiming.outlines[place]],

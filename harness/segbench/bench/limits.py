@@ -1,8 +1,8 @@
-"""The limits that a bench file sets on what its instruments measure."""
+"""The limits that a bench file sets on what its instruments and its camera measure."""
 
 from typing import Self
 
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
 from segbench.support.settings import Section
 
@@ -20,6 +20,14 @@ class Limit(Section):
         return self
 
 
+class _LeastPercent(Section):
+    min: float = Field(ge=0, le=80)
+
+
+class _MostPercent(Section):
+    max: float = Field(ge=10)
+
+
 class LimitSettings(Section):
     running_ua: Limit | None = None
     standby_ua: Limit | None = None
@@ -29,3 +37,5 @@ class LimitSettings(Section):
     lcd_volts: Limit | None = None
     lcd_offset_mv: Limit | None = None
     frame_hz: Limit | None = None
+    lit_segment_percent: _LeastPercent | None = None
+    dark_segment_percent: _MostPercent | None = None

@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from segbench.bench.bench import Bench, bench_errors
 from segbench.bench.by_hand import ByHand
@@ -20,9 +21,12 @@ from segbench.support.errors import MissingCapability, MissingPart, NoVerdict, T
 from segbench.target import DISCHARGE_SECONDS, Capability, Target, Unproven
 from segbench.trace.events import Event, Picture, Power, Sink, Supply
 from segbench.trace.picture import bits, is_blank, is_whole, picture_of
-from segbench.trace.probes import LONGEST_HIDDEN, TONES, Probed, Signal
+from segbench.trace.probes import LONGEST_HIDDEN, MAX_ALWAYS_VISIBLE, TONES, Probed, Signal
 from segbench_fixtures.errors import BenchError
 from segbench_fixtures.serial_fixture.driver import PinActivity
+
+if TYPE_CHECKING:  # since it needs the extra
+    from segbench.camera.frames import Frame
 
 _A_DIP, _LONGEST_DISCHARGE = 0.4, 10.0
 
@@ -41,6 +45,8 @@ class BenchTarget(Target):
         self._held: dict[str, float] = {}  # since when
         self._last_lit, self._held_too_briefly = "", False
         self._off_since: float | None = None
+        self._lit_with_power = 0  # how many segments, when it was last switched off
+        self._power_darkens: bool | None = None  # False if some stayed lit, and no others went out
         self._unseen_since = math.inf  # when a camera lost its view
         self._failure = bench.failure
         self._start: float | None = None  # on the bench's clock
@@ -126,6 +132,8 @@ class BenchTarget(Target):
             elif on == (self._off_since is not None):
                 if on:
                     self._let_discharge()
+                else:
+                    self._lit_with_power = self._lit_count
                 self._send_keys()
                 t = self._hands("power").set_power(on)
                 self._off_since = None if on else t
@@ -165,6 +173,11 @@ class BenchTarget(Target):
         is_all_fixture = self.bench.is_on_fixture("display") and self.bench.is_on_fixture("power")
         if not (self._last_lit or is_all_fixture) or self.bench.is_dark is None:
             raise NoVerdict(self.bench.why_dark)
+        if self._power_darkens is False:
+            raise NoVerdict(
+                "some segments stay lit with the power off: either the glass is faulty, or the power switch "
+                "is; `segbench bench check` can tell which"
+            )
         if self._delay and (camera := self.bench.camera):
             if doubt := self.bench.camera_delay.doubt(camera.driver.timing_s):
                 raise NoVerdict(doubt)
@@ -196,6 +209,14 @@ class BenchTarget(Target):
     def key_to_retest(self) -> str | None:
         is_all_fixture = all(map(self.bench.is_on_fixture, ("keys", "power", "display")))
         return None if is_all_fixture else self._probes.first_proven_key
+
+    def frame_at(self, t: float) -> "Frame | None":
+        """The camera's, if there is one and it has kept that time's."""
+        camera = self.bench.camera
+        return camera.driver.frame_at(self._start + t) if camera and self._start is not None else None
+
+    def camera_jpeg(self, t: float) -> bytes | None:
+        return frame.jpeg() if (frame := self.frame_at(t)) else None
 
     def pin_activity(self) -> PinActivity:
         assert self._fixture
@@ -266,7 +287,7 @@ class BenchTarget(Target):
         if self._pacing.now() - self._off_since < _A_DIP:
             return
         self._pass(0)
-        while not self.bench.is_dark:
+        while not (self.bench.is_dark or self._is_all_but_dark()):
             if self._feed.time - self._off_since > _LONGEST_DISCHARGE:
                 if self.bench.is_dark is None:  # it has been off for long enough, seen or not
                     return
@@ -276,6 +297,17 @@ class BenchTarget(Target):
                     "and that no battery is left in the unit"
                 )
             self._pass(_A_DIP)
+
+    def _is_all_but_dark(self) -> bool:
+        """A faulty glass shows some segments even with no power."""
+        if not (self.probed.is_filmed and 0 < self._lit_count <= MAX_ALWAYS_VISIBLE):
+            return False
+        self._power_darkens = self._power_darkens or self._lit_with_power > 2 * self._lit_count
+        return True
+
+    @property
+    def _lit_count(self) -> int:
+        return bits(self._feed.picture.lcd)[0].bit_count() if self._feed.picture else 0
 
     def _send_keys(self) -> None:
         if self._fixture:

@@ -50,7 +50,7 @@ class Found:
     def is_credible(self) -> bool:
         fit = self.fit
         if self.guess.likeness > _ALIKE:
-            return fit.is_blank or (fit.is_good and fit.lit >= _MIN_LIT)
+            return fit.is_blank or (fit.is_good and (fit.lit >= _MIN_LIT or not fit.uneven))
         return fit.lit >= max(_MIN_LIT_ALONE, 4 * fit.uneven)
 
     @property
@@ -110,7 +110,7 @@ class Search:
                 return
 
     def _consider(self, fit: Fit, guess: Guess, pyramid: Pyramid, shift: float) -> None:
-        if fit.is_blank:  # there was no ink to slide on to
+        if fit.is_blank or fit.lit == 1:  # there was too little ink to slide on to
             fit = fitted_from_afar(fit.gauge, pyramid, guess.pose, None)
         found = Found(fit, guess, pyramid, fit.score * guess.weight * (1 - 0.05 * shift**2))
         if found.is_credible and _is_a_view(self._layout, fit.pose):

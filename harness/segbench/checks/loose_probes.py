@@ -13,7 +13,7 @@ from segbench.target import Unproven
 
 _log = logging.getLogger(__name__)
 # These test the keys themselves, or pass only if the keys that they use have worked.
-_OWN_KEYS, _SHOWING_KEYS = ("wiring.", "operator."), ("crosscheck.", "electrical.", "screening.")
+_OWN_KEYS, _SHOWING_KEYS = ("wiring.", "glass.", "operator."), ("crosscheck.", "electrical.", "screening.")
 _REST_ON_KEYS = (*_SHOWING_KEYS, "scenario.")
 
 
@@ -24,9 +24,10 @@ def trusted(record: Record, session: Session) -> Record:
     try:
         if failed:
             target.check_equipment()
-            _test_parts(session)
-            seen_at = [finding.t for each in failed.values() for finding in each.findings]
-            _test_microphone(session, max(seen_at, default=target.time))
+            if not all(name.startswith("glass.") for name in failed):  # which no key or sound can fail
+                _test_parts(session)
+                seen_at = [finding.t for each in failed.values() for finding in each.findings]
+                _test_microphone(session, max(seen_at, default=target.time))
             # With an operator, the spec judges only what holds whichever keys were pressed.
             at_risk = _REST_ON_KEYS if target.unproven().by_hand else ("",)
             times = {

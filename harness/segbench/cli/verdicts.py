@@ -93,23 +93,28 @@ class Verdicts:
     def of_recording(
         self, device: "Device", trace: "Trace", judge: Callable[["Progress"], "Record"]
     ) -> NoReturn:
+        from segbench.recording.filmed_frame import filmed_jpeg
+        from segbench.spec.record import with_frames
         from segbench.support.progress import showing_progress
 
         if self._folder:
             device.face.check()
         with showing_progress() as progress:
             record = judge(progress)
+            if self._folder:
+                record = with_frames(record, lambda t: filmed_jpeg(trace, t))
         self._give(replace(record, run=self._stamp), device, trace)
 
     def of_unit(self, session: "Session", judge: Callable[["Progress"], "Record"]) -> NoReturn:
         from segbench.checks.loose_probes import trusted
+        from segbench.spec.record import with_frames
         from segbench.support.progress import showing_progress
 
         with session, showing_progress() as progress:
             if self._folder:
                 session.device.face.check()
                 session.record_to(self._folder.path / TRACE_FILE)
-            record = trusted(judge(progress), session)
+            record = with_frames(trusted(judge(progress), session), session.target.camera_jpeg)
         self._give(replace(record, run=self._stamp), session.device)
 
     def of_stored(

@@ -105,6 +105,10 @@ class Device:
         """What each mapped segment is part of."""
         return self.glass.labels if self.glass else {}
 
+    def segment_name(self, segment: int) -> str:
+        label = self.labels.get(segment)
+        return self.face.panel.name(segment) + (f" ({label})" if label else "")
+
     @property
     def mapped(self) -> int:
         """The mask of those segments."""

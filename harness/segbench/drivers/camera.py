@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from contextlib import closing
+from tempfile import TemporaryFile
 from typing import Annotated
 
 import cv2
@@ -57,7 +58,6 @@ class Camera(DisplayDriver):
         self.latest_reading: Reading | None = None
         self.needs_the_glass = True
         """Whether `read` fails once the glass has been out of view for a while."""
-        self._album = Album()
         self._reader: GlassReader | None = None
         self._held: list[Event] = []
         self._until = self._fresh = self._found = self._asked = -math.inf
@@ -70,6 +70,7 @@ class Camera(DisplayDriver):
         source = source_of(settings.source, settings.size, settings.frames_a_second, settings.options)
         stream = LiveStream(source, "video", clock, settings.timeout_s)
         self._stream = self._resources.enter_context(closing(stream))
+        self._album = Album(self._resources.enter_context(TemporaryFile(buffering=0)))  # noqa: SIM115
         self.identity = source.shown if not is_url(settings.source) else "a stream"
         for _ in range(_WARM_UP_LOOKS):  # while its exposure settles, and to learn its real rate
             clock.sleep(_LOOK_SECONDS)

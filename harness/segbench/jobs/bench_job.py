@@ -53,7 +53,7 @@ class BenchJob:
         if {"spec", "crosscheck"}.intersection(self._stages):
             _require_whole_glass(session)
         record, left, trouble = run_stages(
-            {name: partial(self._run_stage, name, session, progress) for name in self._stages},
+            {name: partial(self._run_stage, name, session, progress, excused) for name in self._stages},
             lambda records: self._stages[0] != "wiring" or _is_wired(excused(records[0]), session),
         )
         return replace(
@@ -63,11 +63,18 @@ class BenchJob:
             left_out=[*self._left_out, *record.left_out],
         )
 
-    def _run_stage(self, stage: str, session: Session, progress: Progress, earlier: list[Record]) -> Record:
+    def _run_stage(
+        self,
+        stage: str,
+        session: Session,
+        progress: Progress,
+        excused: Callable[[Record], Record],
+        earlier: list[Record],
+    ) -> Record:
         limits = self._limits
         progress(stage, 0)
         if stage == "wiring":
-            return check_wiring(session, seed=limits.seed)
+            return check_wiring(session, seed=limits.seed, excused=excused)
         if session.target.probed.power and not session.bench_target.bench.is_by_hand("keys"):
             session.restart()
         if stage == "spec":

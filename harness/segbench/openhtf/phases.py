@@ -19,13 +19,15 @@ from segbench.dut.session import Session, open_dut
 from segbench.jobs.bench_job import BenchJob
 from segbench.openhtf.lender import Lender
 from segbench.openhtf.measurements import add_measurements
+from segbench.recording.filmed_frame import filmed_jpeg
 from segbench.recording.opening import open_recording
 from segbench.render import wording
 from segbench.report.folder import ReportFolder
 from segbench.report.kinds import TRACE_FILE, VALIDATION
 from segbench.report.page import write_report
-from segbench.spec.record import Record
+from segbench.spec.record import Record, with_frames
 from segbench.support.errors import InputError, KeysInDoubt, NoVerdict, UnitFailure
+from segbench.support.files import write_file
 from segbench.support.invocation import stamp_now
 from segbench.trace.trace_file import own_events
 from segbench.validation.judging import Judging
@@ -65,7 +67,7 @@ class PhaseRun:
             if recording:
                 open_dut(**self._options).close()  # refuses the options that are for a live unit
                 trace = open_recording(recording, device).trace
-                record = validate_trace(device, trace, limits)
+                record = with_frames(validate_trace(device, trace, limits), lambda t: filmed_jpeg(trace, t))
             else:
                 record, device = self._validate_live(device, limits, folder)
             record = replace(record, run=stamp)
@@ -93,7 +95,7 @@ class PhaseRun:
             Judging(device, limits.clauses)  # refuses a bad spec or clause
         with self._unit(folder) as session:
             record = job.run(session, lambda *progress: None) if job else validate_unit(session, limits)
-            return trusted(record, session), session.device
+            return with_frames(trusted(record, session), session.target.camera_jpeg), session.device
 
     def _judged(self, function: Callable[[Session], Any], session: Session) -> Any:
         try:
@@ -149,6 +151,8 @@ class PhaseRun:
 def _draw_glass(session: Session, folder: Path) -> None:
     with suppress(InputError):  # a device with no artwork can still be tested
         session.save_png(folder / "glass.png")
+    if jpeg := session.target.camera_jpeg(session.target.time):
+        write_file(folder / "camera.jpg", jpeg)
 
 
 def _is_our_own_fault(error: Exception) -> bool:

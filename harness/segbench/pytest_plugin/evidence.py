@@ -41,6 +41,7 @@ def trim_to_the_test(error: BaseException) -> None:
 
 def save_evidence(item: pytest.Item, session: "Session", failure: str) -> str:
     from segbench.observe.field_text import describe_moment
+    from segbench.support.files import write_file
 
     lines = []
     trace, picture = result_path(item, ".jsonl"), result_path(item, ".png")
@@ -50,6 +51,9 @@ def save_evidence(item: pytest.Item, session: "Session", failure: str) -> str:
         lines.append(f"Trace: {trace}")
         session.save_png(picture)
         lines.append(f"Glass: {picture}")
+        if jpeg := session.target.camera_jpeg(session.target.time):
+            write_file(frame := result_path(item, ".jpg"), jpeg)
+            lines.append(f"Camera: {frame}")
         moment = describe_moment(session.time, session.fields)
         if moment.partition("\n")[0] not in failure:
             lines.insert(0, moment)

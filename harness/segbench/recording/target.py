@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from segbench.recording.cursor import Cursor
 from segbench.recording.delays import DelayWatch
+from segbench.recording.filmed_frame import filmed_jpeg
 from segbench.recording.recording import INSTANT, Recording, in_words
 from segbench.recording.stacking import RecordedStacking
 from segbench.support.errors import MissingCapability, NoVerdict
@@ -61,6 +62,9 @@ class RecordingTarget(Target):
             return self.cursor.catch_up()
         self.cursor.move_to(self.time + seconds)
         return True
+
+    def camera_jpeg(self, t: float) -> bytes | None:
+        return filmed_jpeg(self.recording.trace, t)
 
     def note_cue(self, was_awaited: bool) -> None:
         """An expectation was met, so the next input follows that and not the clock."""

@@ -19,5 +19,9 @@ def render_page(template: Path, **values: object) -> str:
     return printable(pages.get_template(template.name).render(**values))
 
 
+def inline_jpeg(jpeg: bytes) -> str:
+    return f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}"
+
+
 def inline_png(png: bytes) -> str:
     return f"data:image/png;base64,{base64.b64encode(png).decode()}"

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from segbench.device.device import Device
 from segbench.render import wording
-from segbench.render.pages import inline_png, render_page
+from segbench.render.pages import inline_jpeg, inline_png, render_page
 from segbench.render.viewer.data import ViewerData
 from segbench.render.viewer.page import Bookmark, describe_origin, viewer_html
 from segbench.report.junit import junit_xml
@@ -91,6 +91,7 @@ def record_values(record: Record, labels: Mapping[str, str]) -> dict[str, object
         "wording": wording,
         "departures": _departures(record),
         "by_section": sorted(record.clauses, key=lambda result: sections.index(result.clause.section)),
+        "frames": {clause: inline_jpeg(jpeg) for clause, jpeg in record.frames.items()},
         "plots": [(plot.title, inline_png(plot_png(plot))) for plot in record.plots],
     }
 

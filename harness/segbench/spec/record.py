@@ -1,6 +1,6 @@
 """The outcome of a validation. The exit status and every report come from this one record."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -132,6 +132,8 @@ class Record:
     run: Stamp | None = None  # None in a result that an earlier release stored
     stimulus: Sequence[Covered] = ()
     exploration: Exploration | None = None
+    # A camera's JPEG of each clause's first finding. result.json does not hold them.
+    frames: Mapping[str, bytes] = field(default_factory=dict, repr=False)
 
     @property
     def outcome(self) -> Outcome:
@@ -144,6 +146,15 @@ class Record:
 
 def with_doubt(record: Record, reason: str | None) -> Record:
     return replace(record, inconclusive=_listed([record.inconclusive, reason]))
+
+
+def with_frames(record: Record, jpeg_at: Callable[[float], bytes | None]) -> Record:
+    frames = {
+        each.clause.id: record.frames.get(each.clause.id) or jpeg_at(each.findings[0].t)
+        for each in record.clauses
+        if each.findings
+    }
+    return replace(record, frames={name: jpeg for name, jpeg in frames.items() if jpeg})
 
 
 def given(verdict: Verdict, record: Record) -> list[str]:
@@ -188,6 +199,7 @@ def joined(records: Iterable[Record]) -> Record:
         left_out=[name for stage in stages for name in stage.left_out],
         stimulus=[each for stage in stages for each in stage.stimulus],
         worked=[name for stage in stages for name in stage.worked],
+        frames={name: jpeg for stage in stages for name, jpeg in stage.frames.items()},
     )
 
 

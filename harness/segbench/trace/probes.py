@@ -30,6 +30,7 @@ class Signal(NamedTuple):
 TONES, POWER, SUPPLY = Signal("tones"), Signal("batteries"), Signal("supply")
 EXACT_TIMING, ROUGHEST_TIMING, MAX_TIMING = 0.001, 0.25, 60
 _SLOWEST_BY_CAMERA = 0.9
+MAX_ALWAYS_VISIBLE = 4  # segments that a camera may see on a faulty glass that has no power
 LONGEST_HIDDEN = 30.0  # seconds, after which a camera has lost its view
 ANY_OTHER_KEY = "(any other)"  # stands for the keys of a device that does not list them
 

@@ -1,6 +1,7 @@
 """The wiring check, and its verdicts on the parts that a loose probe can make look dead."""
 
 import logging
+from collections.abc import Callable
 from dataclasses import replace
 
 from segbench.bench import known_good
@@ -10,7 +11,7 @@ from segbench.checks.wiring.clauses import BRIDGED, BUZZER, CLAUSES, CONTACT, KE
 from segbench.checks.wiring.contact import StillPins, check_contact
 from segbench.checks.wiring.method import Method
 from segbench.dut.session import Session
-from segbench.spec.record import Finding, Record
+from segbench.spec.record import Finding, Record, given, joined, with_doubt
 from segbench.spec.scoreboard import Scoreboard
 from segbench.spec.stage import stage_record
 from segbench.support.errors import NoVerdict
@@ -19,6 +20,8 @@ from segbench.trace.picture import is_whole
 EXERCISE_SECONDS = 600.0
 MAX_FAULTS_NAMED = 64
 _TOO_LOUD = "the room is too loud, or the microphone too far away"
+_NO_CAMERA = "the limits on segments need a camera, a face, and relays or the fixture for the keys"
+_MAY_BE_STUCK = "a segment seemed to be stuck, but the camera could not confirm it; look with `segbench aim`"
 _TRY_A_GOOD_UNIT = "try a unit that you know to be good"
 
 
@@ -33,8 +36,46 @@ def method_for(session: Session, seed: int = 0) -> Method:
     )
 
 
-def check_wiring(session: Session, seconds: float = EXERCISE_SECONDS, seed: int = 0) -> Record:
-    scoreboard, method = Scoreboard(CLAUSES, ()), method_for(session, seed)
+def check_wiring(
+    session: Session,
+    seconds: float = EXERCISE_SECONDS,
+    seed: int = 0,
+    excused: Callable[[Record], Record] = lambda record: record,
+) -> Record:
+    """With a camera, it inspects the glass too. `excused` applies the unit's waivers."""
+    bench, method = session.bench_target.bench, method_for(session, seed)
+    if bench.camera and session.device.face.path and bench.probed.only_these_keys:
+        return _with_the_glass(method, seconds, excused)
+    limits = bench.settings.limits
+    lacks_a_camera = bool(limits.lit_segment_percent or limits.dark_segment_percent)
+    return with_doubt(_wiring(method, seconds), _NO_CAMERA * lacks_a_camera)
+
+
+def _with_the_glass(method: Method, seconds: float, excused: Callable[[Record], Record]) -> Record:
+    """A camera cannot tell a stuck pin from a fault of the glass, so the glass's clauses stand for both."""
+    from segbench.checks.glass.check import GlassCheck
+
+    assert isinstance(method, ByPlay)
+    glass = GlassCheck(method.session)
+    with glass.watching():
+        try:
+            check_contact(method.session)
+            glass.show_screens()
+        except NoVerdict as trouble:
+            return replace(glass.record(), inconclusive=str(trouble))
+        if excused(screens := glass.record()).outcome == "fail" or glass.is_partly_hidden:
+            return replace(screens, stopped="it did not go on to: the keys and the buzzer")
+        wiring = _wiring(method, seconds)
+    inspected = glass.record(method.segments if STUCK.id in given("fail", wiring) else None)
+    if STUCK.id in given("fail", wiring) and inspected.outcome != "fail":
+        inspected = replace(inspected, inconclusive=inspected.inconclusive or _MAY_BE_STUCK)
+    return joined(
+        [replace(wiring, clauses=[each for each in wiring.clauses if each.clause != STUCK]), inspected]
+    )
+
+
+def _wiring(method: Method, seconds: float) -> Record:
+    session, scoreboard = method.session, Scoreboard(CLAUSES, ())
     scoreboard.findings_kept = MAX_FAULTS_NAMED  # each is another part, and a waiver covers only those named
     good = method.known_good
     works_the_unit = method.bench.probed.only_these_keys

@@ -24,9 +24,7 @@ class Method(ABC):
         return [key for key in self.wired if key not in self.proven]
 
     def segment_name(self, segment: int) -> str:
-        device = self.session.device
-        label = device.labels.get(segment)
-        return device.face.panel.name(segment) + (f" ({label})" if label else "")
+        return self.session.device.segment_name(segment)
 
     @abstractmethod
     def prove_keys(self, keys: list[str]) -> None:

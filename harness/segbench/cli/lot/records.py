@@ -1,6 +1,6 @@
 """The lot's commands that need only its records: `waive`, `show` and `report`."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated
 
@@ -84,7 +84,7 @@ def show(
     device = load_device(device_name or lot.device) if report else None
     verdicts.labels = chosen.labels
     files = (lot.trace(chosen.id), stored_log(lot, chosen)) if report else ()
-    verdicts.of_stored(chosen.record, device, *files)
+    verdicts.of_stored(replace(chosen.record, frames=lot.frames(chosen.id)), device, *files)
 
 
 def report_on(

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from segbench.checks.electrical import measure_electrical
 from segbench.checks.electrical.sheet import CLOCK
+from segbench.checks.glass.clauses import CLAUSES as GLASS_CLAUSES
 from segbench.checks.loose_probes import trusted
 from segbench.checks.steps import attempt
 from segbench.checks.wiring.check import check_wiring
@@ -12,7 +13,7 @@ from segbench.device.device import Device
 from segbench.dut.session import Session
 from segbench.jobs.stages import Stage, run_stages
 from segbench.observe.sound.sound_map import PITCH_TOLERANCE, fit_to_judge
-from segbench.spec.record import Clause, Finding, Record, joined
+from segbench.spec.record import Clause, Finding, Record, given, joined
 from segbench.spec.scoreboard import Scoreboard
 from segbench.spec.stage import stage_record
 from segbench.support.errors import NoVerdict
@@ -39,10 +40,10 @@ def screen_unit(session: Session, ask: Ask | None, excused: Excused, seed: int) 
     """
     wiring_seconds = _WIRING_SECONDS_A_KEY * max(_MIN_KEYS, len(session.bench_target.bench.keys))
     stages: dict[str, Stage] = {
-        "wiring": lambda _: check_wiring(session, wiring_seconds, seed),
+        "wiring": lambda _: check_wiring(session, wiring_seconds, seed, excused),
         "currents and clock": lambda _: measure_electrical(session, quick=True),
         "hands": lambda records: _play(session, _at_its_clock(session.device, joined(records)), seed),
-        "the operator's checks": lambda _: _ask(session, ask),
+        "the operator's checks": lambda records: _ask(session, ask, excused(records[0])),
     }
     if session.device.spec is None:
         del stages["hands"]
@@ -83,15 +84,18 @@ def _play(session: Session, device: Device, seed: int) -> Record:
     return joined([stage_record(scoreboard, played.device, played.origin, session.time), hands])
 
 
-def _ask(session: Session, ask: Ask | None) -> Record:
-    scoreboard = Scoreboard([Clause(name, "Operator", text) for name, text, _ in _QUESTIONS], ())
+def _ask(session: Session, ask: Ask | None, wiring: Record) -> Record:
+    """Not about the glass, if a camera has judged every segment of it."""
+    by_camera = {each.id for each in GLASS_CLAUSES} <= {*given("pass", wiring), *given("waived", wiring)}
+    questions = [each for each in _QUESTIONS if not (by_camera and each[0] == "operator.glass")]
+    scoreboard = Scoreboard([Clause(name, "Operator", text) for name, text, _ in questions], ())
     if ask:
         for purpose in ("tune", "all_segments"):
             if purpose in session.device.steps:
                 attempt(session, purpose)
                 session.wait(1.0)
         try:
-            for name, _, question in _QUESTIONS:
+            for name, _, question in questions:
                 if answer := ask(question):
                     scoreboard.passed(name)
                 elif answer is not None:

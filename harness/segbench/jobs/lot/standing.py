@@ -14,7 +14,7 @@ from segbench.support.errors import InputError, unknown
 
 WORDS: dict[Outcome, str] = {"pass": "pass", "fail": "fail", "inconclusive": "no verdict"}
 _MAX_SERIALS_LISTED = 20
-_OPTIONAL = ("operator.", "electrical.")  # which a retest can leave out, unattended or with other limits
+_OPTIONAL = ("operator.", "electrical.", "glass.")  # which a retest can leave out, as with other limits
 
 
 def cause_of(record: Record | None) -> str:
@@ -32,7 +32,7 @@ def cause_of(record: Record | None) -> str:
 
 def _seen(result: ClauseResult) -> str:
     """In the wiring check each finding is another part, and a waiver would accept them all."""
-    shown = result.findings if result.clause.id.startswith("wiring.") else result.findings[:1]
+    shown = result.findings if result.clause.id.startswith(("wiring.", "glass.")) else result.findings[:1]
     more = result.violations - len(shown)
     return ", ".join(each.seen for each in shown) + (f", and {more} more" if more > 0 else "")
 

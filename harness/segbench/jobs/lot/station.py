@@ -17,7 +17,7 @@ from segbench.jobs.bench_job import BenchJob
 from segbench.jobs.lot.screening import Ask, Excused, screen_unit
 from segbench.jobs.lot.standing import units_of
 from segbench.jobs.lot.store import Kind, LotFile
-from segbench.spec.record import Record
+from segbench.spec.record import Record, with_frames
 from segbench.support.invocation import stamp_now
 from segbench.support.progress import Progress
 
@@ -82,6 +82,7 @@ class Station:
                 [unit] = units_of(self._lot, kind, serial)
                 record = replace(judge(session, unit.excused, seed + earlier), run=stamp)
                 record = replace(record, worked=sorted(good.on_this_unit))
+                record = with_frames(record, session.target.camera_jpeg)
             self._lot.finish(attempt, record, trace.read_bytes())
         if self._file.settings.virtual or unit.excused(record).outcome == "inconclusive":
             self.close()  # the next unit needs another virtual bench, or connections that have not failed

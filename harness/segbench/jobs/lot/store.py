@@ -22,6 +22,10 @@ Kind = Literal["qualification", "screening"]
 
 _APPLICATION_ID = int.from_bytes(b"SGBL")
 _PATIENCE = 60  # seconds, while another bench writes
+# A lot gains this table with its first frame. Its version stays, since no reader needs the table.
+_FRAMES = """CREATE TABLE IF NOT EXISTS frames (
+    attempt INTEGER NOT NULL REFERENCES attempts, clause TEXT NOT NULL, jpeg BLOB NOT NULL
+)"""
 _ATTEMPTS = "SELECT id, kind, serial, number, operator, bench, started, record FROM attempts"
 
 
@@ -89,8 +93,11 @@ class LotFile:
             "instruments": list(instruments.items()) if isinstance(instruments, Mapping) else [],
             "clauses": [(result.clause.id, result.verdict) for result in record.clauses],
             "measurements": [(m.name, m.value, m.unit, m.low, m.high) for m in record.measurements],
+            "frames": list(record.frames.items()),
         }
         with self._transaction(writing=True) as database:
+            if record.frames:
+                database.execute(_FRAMES)
             query = "UPDATE attempts SET verdict = ?, record = ? WHERE id = ?"
             database.execute(query, (record.outcome, json.dumps(result_content(record, {})), attempt))
             for table, entries in rows.items():
@@ -129,6 +136,13 @@ class LotFile:
         with self._transaction() as database:
             [packed] = database.execute("SELECT gzip FROM traces WHERE attempt = ?", (attempt,)).fetchone()
             return gzip.decompress(packed)
+
+    def frames(self, attempt: int) -> dict[str, bytes]:
+        with self._transaction() as database:
+            if not database.execute("SELECT 1 FROM sqlite_master WHERE name = 'frames'").fetchone():
+                return {}
+            query = "SELECT clause, CAST(jpeg AS BLOB) FROM frames WHERE attempt = ?"
+            return dict(database.execute(query, (attempt,)))
 
     def _version(self, database: sqlite3.Connection) -> int:
         return formats.LOT.check_version(database.execute("PRAGMA user_version").fetchone()[0], self.path)

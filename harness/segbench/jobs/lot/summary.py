@@ -9,6 +9,7 @@ from statistics import fmean, median
 from typing import NamedTuple
 
 from segbench.cards.fairness import FAIR
+from segbench.checks.glass.clauses import is_of_one_segment
 from segbench.jobs.lot.standing import WORDS, UnitHistory, units_by_kind, worst
 from segbench.jobs.lot.store import LotFile
 from segbench.spec.record import Measurement, Outcome, given
@@ -118,7 +119,8 @@ class LotSummary:
         values: dict[str, list[tuple[str, Measurement]]] = {}
         for unit in self.units:
             for measurement in unit.last.measurements if unit.last else ():
-                if measurement.clause != FAIR:  # which tell how long the run was, and nothing of the unit
+                # The first tell how long the run was, and nothing of the unit.
+                if measurement.clause != FAIR and not is_of_one_segment(measurement):
                     values.setdefault(measurement.name, []).append((unit.serial, measurement))
         return [Distribution(name, each) for name, each in values.items()]
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from segbench.checks.electrical.sheet import EVERYTHING
+from segbench.checks.glass import clauses as glass
 from segbench.jobs.lot.store import Attempt, Waiver
 from segbench.render.wording import value_text
 from segbench.spec.record import ClauseResult, Finding, Measurement, Record, given
@@ -13,7 +14,9 @@ from segbench.spec.scoreboard import within_limits
 from segbench.support.errors import InputError, quoted
 
 SCATTER = 0.02  # of a measurement, so that a retest does not fail for its noise
-_MIN_SCATTER = {each.clause: each.scatter for each in EVERYTHING}
+_MIN_SCATTER = {each.clause: each.scatter for each in EVERYTHING} | {
+    each.id: glass.SCATTER for each in glass.CLAUSES
+}
 # In older records, only these words say that a failure kept something else from being checked.
 _CUT_SHORT = ("it did not go on to: ", "Not every key was shown to work")
 
@@ -144,6 +147,6 @@ def _side(measurement: Measurement) -> int:
 
 def _fault(clause: str, finding: Finding) -> str:
     """The wiring check names the part and its fault first. How hard it tried differs from run to run."""
-    if clause.startswith("wiring."):
+    if clause.startswith(("wiring.", "glass.")):
         return re.split(r": |, (?:by a|at two) | in [0-9,]+ press| where the ROM", finding.seen)[0]
     return f"{finding.seen} in place of {finding.expected}"
