@@ -61,8 +61,18 @@ class DelayWatch:
         self._has_reader = "ready" in device.reader.FIELDS
         self._cause: Key | Power | None = None
         self._last: tuple[int, int] = (0, 0)
+        self._timing, self._last_key = probed.timing["display"], -math.inf
+        self._settling = probed.key_timing + probed.shortest_picture + device.press_seconds
+
+    @property
+    def stale_until(self) -> float:
+        """A camera that seems slower than stated may show the glass as it was before the last key."""
+        at_most = self._delay.at_most
+        return self._last_key + at_most + self._settling if self._timing < at_most < math.inf else -math.inf
 
     def __call__(self, event: Event) -> None:
+        if isinstance(event, Key):
+            self._last_key = event.t
         if isinstance(event, Key) and event.down:
             is_calm = self._answers.waiting_on if self._has_reader else self._answers.is_calm(event.t)
             self._cause = event if is_calm else None

@@ -90,6 +90,8 @@ class BenchTarget(Target):
     def catch_up(self) -> None:
         if self._pacing.is_behind:
             self.wait(0)
+        while self._delay and (left := self._delay.stale_until - self._time) > INSTANT:
+            self.wait(left, or_until_picture=True)
 
     def see_up_to_now(self) -> None:
         """After time has gone by on an instrument, so that the next wait covers all that happened in it."""
@@ -178,9 +180,8 @@ class BenchTarget(Target):
                 "some segments stay lit with the power off: either the glass is faulty, or the power switch "
                 "is; `segbench bench check` can tell which"
             )
-        if self._delay and (camera := self.bench.camera):
-            if doubt := self.bench.camera_delay.doubt(camera.driver.timing_s):
-                raise NoVerdict(doubt)
+        if self._delay and (doubt := self.bench.camera_delay.doubt(self.probed.timing["display"])):
+            raise NoVerdict(doubt)
         if self._sound_delay:
             driver, press = self.bench.parts["sound"].driver, self.bench.device.press_seconds
             if doubt := self._sound_delay.doubt(driver.timing_s, driver.settings.delay_s, press):

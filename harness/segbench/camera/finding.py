@@ -87,7 +87,7 @@ class Search:
 
     @property
     def _is_blank(self) -> bool:
-        """The case is plainly there, and its window is empty. In a film, the first ink starts a new search."""
+        """The case is plainly there, with an empty window. In a film, the first ink starts a new search."""
         return any(each.fit.is_blank and each.guess.likeness > _SURELY_ALIKE for each in self.found)
 
     def _try(self, pyramid: Pyramid, thorough: bool) -> None:

@@ -128,7 +128,7 @@ def test_a_phones_mjpeg_stream_is_stamped_as_it_arrives():
 
 def test_a_stream_that_cannot_be_opened_is_named_without_its_password(request):
     server = Server(lambda client: client.recv(4096) and client.sendall(b"HTTP/1.0 401 No\r\n\r\n"))
-    request.addfinalizer(server.close)  # noqa: PT021
+    request.addfinalizer(server.close)
     port = server.port
     source = Source(f"http://ann:secret@127.0.0.1:{port}/video?key=secret", None, {"http_proxy": ""})
     with pytest.raises(BenchError, match=f"cannot open the camera http://127.0.0.1:{port}/video: ") as error:
