@@ -12,6 +12,7 @@ from segbench.camera.features import matched_poses
 from segbench.camera.fitting import Fit, fitted_from_afar
 from segbench.camera.frames import Frame
 from segbench.camera.layout import Layout
+from segbench.camera.measuring import measure
 from segbench.camera.searching import best_shifts
 from segbench.camera.sight import Gauge, Pyramid, scale_of
 from segbench.camera.windows import windows_in
@@ -100,6 +101,8 @@ class Search:
             for guess in usable[:_MAX_GUESSES]:
                 gauge = Gauge.at(layout, guess.pose)
                 matches = best_shifts(layout, pyramid, guess.pose, 3 if thorough else 2, stretch)
+                if guess.likeness > _SURELY_ALIKE:
+                    self._consider_blank(guess, gauge, pyramid)
                 for match in matches:
                     if match is matches[0] or match.score > 0.7 * matches[0].score:
                         fit = fitted_from_afar(gauge, pyramid, match.pose, None)
@@ -115,6 +118,12 @@ class Search:
         found = Found(fit, guess, pyramid, fit.score * guess.weight * (1 - 0.05 * shift**2))
         if found.is_credible and _is_a_view(self._layout, fit.pose):
             self.found.append(found)
+
+    def _consider_blank(self, guess: Guess, gauge: Gauge, pyramid: Pyramid) -> None:
+        """With no ink to slide on to, the segments are where the case puts them."""
+        fit = Fit(guess.pose, gauge, measure(gauge.probes, *gauge.samples(pyramid, guess.pose), None, 2))
+        if fit.is_blank:
+            self.found.append(Found(fit, guess, pyramid, 0))
 
     def _guesses(self, pyramid: Pyramid) -> list[Guess]:
         layout = self._layout
