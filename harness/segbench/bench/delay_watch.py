@@ -61,6 +61,7 @@ class DelayWatch:
         self._has_reader = "ready" in device.reader.FIELDS
         self._cause: Key | Power | None = None
         self._last: tuple[int, int] = (0, 0)
+        self._unknown_when_off = 0
         self._timing, self._last_key = probed.timing["display"], -math.inf
         self._settling = probed.key_timing + probed.shortest_picture + device.press_seconds
 
@@ -78,12 +79,14 @@ class DelayWatch:
             self._cause = event if is_calm else None
         elif isinstance(event, Power):
             self._cause = event if event.power and not self._last[0] else None
+            self._unknown_when_off = self._last[1]
         elif isinstance(event, Picture):
             (was_lit, was_unknown), (lit, unknown) = self._last, bits(event.lcd)
             self._last, cause = (lit, unknown), self._cause
             is_answer = self._answers.is_an_answer(event) or event.changing or isinstance(cause, Power)
             # Glare that comes or goes is no answer.
             has_moved = event.changing or (lit ^ was_lit) & ~(unknown | was_unknown)
+            has_moved = has_moved or (isinstance(cause, Power) and lit & ~self._unknown_when_off)
             if cause and is_answer and has_moved and (seconds := event.t - cause.t) < _LONGEST_ANSWER:
                 (self._delay.note_start if isinstance(cause, Power) else self._delay.note_answer)(seconds)
                 self._cause = None
