@@ -29,6 +29,14 @@ class CommonGround:
     doubt: str | None
     timing: float  # how far out the two together say that their times may be
 
+    @property
+    def is_filmed(self) -> bool:
+        return any(side.trace.coverage.stated.is_filmed for side in (self.a, self.b))
+
+    @property
+    def off_glass(self) -> int:
+        return self.a.trace.coverage.stated.off_glass | self.b.trace.coverage.stated.off_glass
+
 
 def common_ground(a: Trace, b: Trace, keys: Collection[str]) -> CommonGround:
     """`keys` are the device's, if it is known."""
@@ -68,6 +76,8 @@ def common_ground(a: Trace, b: Trace, keys: Collection[str]) -> CommonGround:
     is_untimed = bool(b.coverage.unseen(a.coverage.unseen([*inputs, POWER])))
     gaps_a, gaps_b = _at_times_unprobed(a), _at_times_unprobed(b)
     not_compared = (*_segs_text(a, gaps_a | gaps_b), *_channels_text(left_out, a, b), *unseen[0], *unseen[1])
+    if shortest := max(each.coverage.stated.shortest_picture for each in (a, b)):
+        not_compared += (f"pictures of under {shortest:g} s",)
     missed_by_b = (*_segs_text(a, gaps_b - gaps_a), *named(missed[1]), *unseen[1])
     timing = a.coverage.stated.worst_timing + b.coverage.stated.worst_timing
     return CommonGround(

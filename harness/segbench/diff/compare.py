@@ -11,12 +11,13 @@ from segbench.diff.align import ROUNDING, Aligner, Mismatch
 from segbench.diff.by_ear import first_unheard, heard_ratio
 from segbench.diff.clock_ratio import Same, delay_ratio, pitch_ratio, time_ratio
 from segbench.diff.common_ground import CommonGround, common_ground
+from segbench.diff.filmed import FilmedGlass, Showing
 from segbench.diff.hidden_inputs import beyond_timing
 from segbench.observe.sound.sound_map import PITCH_TOLERANCE
 from segbench.render.channels import Channels, Pitch, Series, describe_input, same_sound
 from segbench.support.errors import InputError
 from segbench.trace.events import End, Picture, Tone
-from segbench.trace.picture import differing
+from segbench.trace.picture import bits, differing, picture_of, plain
 from segbench.trace.probes import named
 from segbench.trace.trace_file import Trace
 
@@ -76,15 +77,19 @@ def compare(
         heard_ratio((a.tone, b.tone), (a.marks, b.marks), ground.timing) if by_ear else pitch_ratio(a, b)
     )
     same_tone: Same = (lambda *_: False) if by_ear else partial(same_sound, pitch or 1.0)
-    ratio = known_ratio or time_ratio(a, b, _same_picture, same_tone) or pitch
+    shared = _shared_inputs(a, b)
+    filmed = _filmed_glass(a, b, shared, ground)
+    if filmed:
+        ratio: float | None = known_ratio or pitch or filmed.best_ratio()
+    else:
+        ratio = known_ratio or time_ratio(a, b, _same_picture, same_tone) or pitch
     if not ratio and ground.not_compared:  # few SEGs and no tones may leave little to tell the clock by
         ratio, ground = delay_ratio(a, b, _same_picture), replace(ground, is_untimed=True)
     ratio = ratio or 1.0
     if pitch and abs(ratio / pitch - 1) < PITCH_TOLERANCE and abs(ratio - _ratio_of_ends(a, b)) > ROUNDING:
         ratio = pitch  # far more exact than times that are rounded to a scan
 
-    shared = _shared_inputs(a, b)
-    found = list(_first_of_each_channel(a, b, shared, ratio, pitch, ground))
+    found = list(_first_of_each_channel(a, b, shared, ratio, pitch, ground, filmed))
     # The glass says most, so it wins a near tie.
     found.sort(key=lambda each: each[0].t_a - 0.1 * (each[0].channel == "lcd"))
     first = next((difference for difference, is_sure in found if is_sure), None)
@@ -94,6 +99,13 @@ def compare(
     doubt = None if first else "; ".join(filter(None, doubts)) or None
     left_out = (*ground.not_compared, *["brief and unclear sounds"] * (a.is_acoustic or b.is_acoustic))
     return Comparison(ratio, pitch, pictures, first, left_out, marks, ground.missed_by_b, doubt)
+
+
+def _filmed_glass(a: Channels, b: Channels, shared: int, ground: CommonGround) -> FilmedGlass | None:
+    if not ground.is_filmed:
+        return None
+    sides = (ground.a.trace, a.marks[: shared + 2]), (ground.b.trace, b.marks[: shared + 2])
+    return FilmedGlass(*(Showing(trace, marks, ground.off_glass) for trace, marks in sides))
 
 
 def _cut_short(ground: CommonGround) -> list[Trace]:
@@ -112,9 +124,12 @@ def _doubt_about(difference: Difference, ground: CommonGround) -> str:
         )
     missed = [each for each in (*ground.a.missed, *ground.b.missed) if each.kind not in ("tones", "lines")]
     inputs = ", ".join(named(missed)) or "what was not probed"
+    remedy = "probe the same pins in both"
+    if ground.is_filmed:
+        remedy = "a film does not show its keys, so judge it with `validate --from-trace`, or use relays"
     return (
         f"they part at {difference.t_a:.3f} s ({difference.channel}), which may come only of the timing "
-        f"of {inputs}; probe the same pins in both"
+        f"of {inputs}; {remedy}"
     )
 
 
@@ -156,7 +171,13 @@ def _shared_inputs(a: Channels, b: Channels) -> int:
 
 
 def _first_of_each_channel(
-    a: Channels, b: Channels, shared: int, ratio: float, pitch: float | None, ground: CommonGround
+    a: Channels,
+    b: Channels,
+    shared: int,
+    ratio: float,
+    pitch: float | None,
+    ground: CommonGround,
+    filmed: FilmedGlass | None,
 ) -> Iterator[tuple[Difference, bool]]:
     """Each channel's first difference before the inputs part or a trace ends, and whether it is sure."""
     marks = a.marks[: shared + 2], b.marks[: shared + 2]
@@ -177,16 +198,21 @@ def _first_of_each_channel(
         return series[0].at(at.t_a + ROUNDING), series[1].at(at.t_b + ROUNDING)
 
     def difference(channel: ChannelName, at: Mismatch, seen: Sequence[str]) -> Difference:
-        lcd_a, lcd_b = values((a.lcd, b.lcd), at)
-        return Difference(channel, at.t_a, at.t_b, seen[0], seen[1], (lcd_a or "", lcd_b or ""), at.late_by)
+        lcd_a, lcd_b = (_on_glass(lcd or "", ground.off_glass) for lcd in values((a.lcd, b.lcd), at))
+        return Difference(channel, at.t_a, at.t_b, seen[0], seen[1], (lcd_a, lcd_b), at.late_by)
 
     outputs: list[tuple[ChannelName, tuple[Series, Series], Same, float, Callable[[Any], str]]] = [
-        ("lcd", (a.lcd, b.lcd), _same_picture, _FLEETING_PICTURE, lambda lcd: lcd or "nothing"),
+        ("lcd", (a.lcd, b.lcd), _same_picture, _FLEETING_PICTURE, lambda lcd: plain(lcd or "nothing")),
         ("tone", (a.tone, b.tone), partial(same_sound, pitch or 1.0), 0, _tone_text),
         ("lines", (a.lines, b.lines), operator.eq, 0, lambda on: " ".join(sorted(on)) or "no line on"),
     ]
     for channel, series, same, fleeting, text in outputs:
-        if channel == "tone" and (a.is_acoustic or b.is_acoustic):
+        if channel == "lcd" and filmed:
+            if at := filmed.first_mismatch(ratio):
+                sure = filmed.parting() if follows_hidden_input(at) else at
+                seen = [text(each) for each in values(series, sure or at)]
+                yield difference(channel, sure or at, seen), bool(sure)
+        elif channel == "tone" and (a.is_acoustic or b.is_acoustic):
             if unheard := first_unheard(series, marks, ratio, pitch, ground.timing):
                 heard = [text(each) for each in values(series, unheard[0])]
                 yield (
@@ -227,6 +253,16 @@ def _first_of_each_channel(
     elif shared < max(len(a.inputs), len(b.inputs)):
         following = [describe_input(x.inputs[shared]) if x.inputs[shared:] else "the end" for x in (a, b)]
         yield difference("inputs", Mismatch(next_a, next_b), following), True
+
+
+def _on_glass(picture: str, off_glass: int) -> str:
+    """What a camera wrote as dark for want of a segment is unknown."""
+    lit, unknown = bits(picture)
+    return (
+        picture_of(lit, unknown | off_glass & ~(-1 << 4 * len(picture)), len(picture))
+        if picture and off_glass
+        else picture
+    )
 
 
 def _ratio_of_ends(a: Channels, b: Channels) -> float:

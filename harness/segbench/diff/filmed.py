@@ -6,7 +6,7 @@ Each picture that the other source could not have missed must be in the other tr
 import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from segbench.diff.align import REACTION, Mismatch, slack
 from segbench.diff.clock_ratio import HIGHEST_RATIO, LOWEST_RATIO
@@ -14,7 +14,6 @@ from segbench.trace.events import Picture
 from segbench.trace.picture import bits
 from segbench.trace.trace_file import Trace
 
-_FLEETING = 0.05  # even pins may miss a picture as brief as this
 _RATIO_STEP = 1.02
 
 _bits = lru_cache(maxsize=4096)(bits)
@@ -37,16 +36,16 @@ class Showing:
             if is_sure and not picture.changing and picture.t < end:
                 yield picture, end
 
-    def may_show(self, picture: Picture, start: float = -math.inf, end: float = math.inf) -> bool:
+    def may_show(self, picture: Picture, start: float, end: float) -> bool:
         first = bisect_right(self._times, start) - 1
-        if first < 0 and self.stated.is_filmed and start > -math.inf:  # it had yet to find the glass
+        if first < 0 and self.stated.is_filmed:  # it had yet to find the glass
             return True
-        lit, unknown = _bits(picture.lcd)
-        return any(
-            not (lit ^ their_lit) & ~(unknown | their_unknown) & self._on_glass
-            for each in self.pictures[max(first, 0) : bisect_right(self._times, end)]
-            for their_lit, their_unknown in [_bits(each.lcd)]
-        )
+        near = self.pictures[max(first, 0) : bisect_right(self._times, end)]
+        return any(self.agree(picture, each) for each in near)
+
+    def agree(self, first: Picture, second: Picture) -> bool:
+        (lit, unknown), (other_lit, other_unknown) = _bits(first.lcd), _bits(second.lcd)
+        return not (lit ^ other_lit) & ~(unknown | other_unknown) & self._on_glass
 
 
 class FilmedGlass:
@@ -77,13 +76,12 @@ class FilmedGlass:
         found = [Mismatch(*times) for times in (in_a, in_b and in_b[::-1]) if times]
         return min(found, key=lambda each: each.t_a, default=None)
 
-    @property
-    def each_has_its_own(self) -> bool:
-        """Whether each shows something that the other never does, which no timing of keys could explain."""
-        return all(
-            any(not other.may_show(picture) for picture, _ in one.lasting(_shortest(other)))
-            for one, other in ((self._a, self._b), (self._b, self._a))
-        )
+    def parting(self) -> Mismatch | None:
+        """Where each goes on from one picture to another that the other never shows, whenever keys came."""
+        in_a, in_b = _first_of_its_own(self._a, self._b), _first_of_its_own(self._b, self._a)
+        if in_a and in_b and self._a.agree(in_a[0], in_b[0]):
+            return Mismatch(in_a[1].t, in_b[1].t)
+        return None
 
     def _lacking(self, one: Showing, other: Showing, ratio: float) -> Iterator[tuple[float, float]]:
         """When a picture of `one` came that `other` lacks, and when it was due there."""
@@ -99,6 +97,21 @@ class FilmedGlass:
             ):
                 middle = min(self._blur, (end - picture.t) / 2)
                 yield picture.t + middle, due + middle * ratio
+
+
+def _first_of_its_own(one: Showing, other: Showing) -> tuple[Picture, Picture] | None:
+    """The first lasting picture that `other` was never seen to show, with the one before it."""
+    if any(other.stated.hides(each) and not each.changing for each in other.pictures[1:]):
+        return None
+    theirs = {each.lcd: each for each in other.pictures if not other.stated.hides(each)}.values()
+    is_shared = cache(lambda lcd: any(one.agree(Picture(0, lcd), each) for each in theirs))
+    before = None
+    for picture, _ in one.lasting(_shortest(other)):
+        if not is_shared(picture.lcd):
+            return (before, picture) if before else None
+        if not one.stated.hides(picture):
+            before = picture
+    return None
 
 
 def _shortest(showing: Showing) -> float:

@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 from segbench.device.device import Device
 from segbench.observe.expectation import HEARD
 from segbench.support.errors import MissingCapability, NoVerdict
-from segbench.trace.picture import bits, is_whole, picture_of
+from segbench.trace.picture import bits, is_picture, is_whole, picture_of
 from segbench.trace.probes import TONES, Probed, Signal, lines_named
 
 
@@ -34,7 +34,10 @@ def why_blind(
     device: Device, picture: str, probed: Probed, field: str, expected: object = None
 ) -> str | None:
     """Why the field cannot be trusted in this picture."""
-    if probed.off_glass and picture and field != "lcd":
+    if field == "lcd" and probed.off_glass and isinstance(expected, str):
+        if is_picture(expected.lower(), len(picture)) and bits(expected.lower())[0] & probed.off_glass:
+            return "lcd lights segments that are not on the glass, which a camera cannot see"
+    elif probed.off_glass and picture and field != "lcd":
         lit, unknown = bits(picture)
         picture = picture_of(lit, (unknown | probed.off_glass) & device.face.panel.mask, len(picture))
     if not lacks_segs(device, picture, field, expected):

@@ -10,7 +10,7 @@ from segbench.support.errors import InputError
 from segbench.support.files import replacing
 from segbench.support.quantities import counted
 from segbench.trace.events import Key, Line, Power, Tone
-from segbench.trace.picture import Panel, is_blank
+from segbench.trace.picture import Panel, is_blank, plain
 from segbench_fixtures.waveforms.lcd_drive import DriveSettings, LcdPins
 from segbench_fixtures.waveforms.signals import Buzzer, DigitalPin, PinBundle, Source, ToneChange
 from segbench_fixtures.waveforms.sigrok_file import unpacked_bytes, write_sr
@@ -51,6 +51,8 @@ def _waveform(job: Job, drive: DriveSettings, sample_rate: int) -> PinBundle:
     panel = job.panel
     _check_rates(drive.frame_hz, sample_rate, panel)
     segs = _probed_segs(job, panel)
+    if job.trace.coverage.stated.is_filmed:
+        job.warnings.append("A waveform cannot say that a camera missed pictures, so judge the trace itself.")
     plan = _scheduled(job, panel, segs, drive.frame_hz)
     end = min(job.stop, max(job.trace.duration, plan.settled))
     if end - job.start > MAX_HOURS * 3600:
@@ -77,7 +79,7 @@ def _check_rates(frame_hz: float, sample_rate: int, panel: Panel) -> None:
 def _probed_segs(job: Job, panel: Panel) -> list[int]:
     width = panel.digits // panel.segs
     unprobed = {
-        found.start() // width for picture in job.pictures() for found in re.finditer(r"\?", picture.lcd)
+        found.start() // width for each in job.pictures() for found in re.finditer(r"\?", plain(each.lcd))
     }
     if len(unprobed) == panel.segs:
         raise job.error("no SEG is known in every picture, so there is no waveform to write")

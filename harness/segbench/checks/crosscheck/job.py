@@ -36,6 +36,10 @@ from segbench.validation.recorded import validate_trace
 from segbench.validation.runner import soak_unit
 
 _ROUGH = "the bench's timing is too uncertain for the emulator to replay its keys exactly; use the fixture"
+_NO_KEYS = (
+    "a cross-check replays the unit's keys, and a film does not show them; judge the film with "
+    "`segbench validate --from-trace`, or cross-check on a bench with a camera and relays"
+)
 
 
 class Crosscheck:
@@ -117,6 +121,10 @@ class Crosscheck:
 
     def of_trace(self, trace: Trace, progress: Progress = no_progress) -> Record:
         check_trace_of(self._device, trace)
+        if trace.coverage.stated.is_filmed and not any(type(event) is Key for event in trace.events):
+            scoreboard = Scoreboard(self._clauses, ())
+            scoreboard.cannot_tell(_NO_KEYS)
+            return stage_record(scoreboard, self._device.name, trace.origin, trace.duration)
 
         def judge(recording: Trace) -> Record:
             return earned(self._compared(recording, None, (), progress), self._device, recording, self._names)

@@ -1,7 +1,9 @@
 // Draws pictures on a device's face. `face` is what Face.for_page() gives.
 
-const isLit = (picture, segment) => (parseInt(picture[segment >> 2], 16) >> (segment & 3)) & 1;
-const isUnprobed = (picture, segment) => picture[segment >> 2] === "?";
+// A digit's lit segments, and above them its unknown ones. See trace/picture.py for the Braille.
+const dots = (digit = "0") => (digit === "?" ? 0xf0 : digit > "z" ? digit.charCodeAt(0) : parseInt(digit, 16));
+const isLit = (picture, segment) => (dots(picture[segment >> 2]) >> (segment & 3)) & 1;
+const isUnprobed = (picture, segment) => Boolean((dots(picture[segment >> 2]) >> (4 + (segment & 3))) & 1);
 const numbers = (text) => (text ? text.split(" ").map(Number) : []);
 
 export function differingSegments(a, b) {
