@@ -11,7 +11,7 @@ from functools import cache, lru_cache
 from segbench.diff.align import REACTION, Mismatch, slack
 from segbench.diff.clock_ratio import HIGHEST_RATIO, LOWEST_RATIO
 from segbench.trace.events import Picture
-from segbench.trace.picture import bits
+from segbench.trace.picture import bits, is_blank
 from segbench.trace.trace_file import Trace
 
 _RATIO_STEP = 1.02
@@ -38,7 +38,8 @@ class Showing:
 
     def may_show(self, picture: Picture, start: float, end: float) -> bool:
         first = bisect_right(self._times, start) - 1
-        if first < 0 and self.stated.is_filmed:  # it had yet to find the glass
+        # Before its first picture, a camera had yet to find the glass, and any other source had it dark.
+        if first < 0 and (self.stated.is_filmed or is_blank(picture.lcd)):
             return True
         near = self.pictures[max(first, 0) : bisect_right(self._times, end)]
         return any(self.agree(picture, each) for each in near)

@@ -11,10 +11,11 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 
 from segbench.render import wording
-from segbench.spec.record import Measurement, Record
+from segbench.spec.record import Finding, Measurement, Record
 from segbench.support import formats
 from segbench.support.errors import InputError
 from segbench.support.settings import SettingsFile
+from segbench.trace.picture import plain
 
 
 def result_json(record: Record, labels: Mapping[str, str]) -> str:
@@ -39,7 +40,7 @@ def result_content(record: Record, labels: Mapping[str, str]) -> dict[str, Any]:
         "clauses": [
             asdict(result.clause)
             | {name: getattr(result, name) for name in ("verdict", "required", "checks", "violations")}
-            | {"findings": [asdict(finding) for finding in result.findings]}
+            | {"findings": [_finding_content(finding) for finding in result.findings]}
             for result in record.clauses
         ],
         "readings": [asdict(reading) for reading in record.readings],
@@ -49,6 +50,11 @@ def result_content(record: Record, labels: Mapping[str, str]) -> dict[str, Any]:
         "exploration": record.exploration and asdict(record.exploration),
         **({"soak": asdict(record.soak)} if record.soak else {}),
     }
+
+
+def _finding_content(finding: Finding) -> dict[str, Any]:
+    reference = finding.reference and plain(finding.reference)
+    return asdict(replace(finding, picture=plain(finding.picture), reference=reference))
 
 
 def _measurement_content(measurement: Measurement) -> dict[str, Any]:
