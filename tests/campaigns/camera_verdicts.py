@@ -85,29 +85,45 @@ def diff(device, seed):
         yield outcome, f"keys {keys}, another play: {found.doubt}"
 
 
-def faulty(device, seed):
-    """Five named faults that need no stacking, each by pins and by camera, on relays and in a film."""
+def sample_of_faults(device, first, count):
+    """Named faults that need neither stacking nor exact timing."""
     spec = spec_of(device)
     clauses = {each.id: each for each in spec.CLAUSES}
     fair = {name for name, each in clauses.items() if not (each.needs or each.assumption)}
     fair -= set(spec.needing_exact_timing())
     mutants = [each for each in named_faults(device.firmware_source(), clauses) if each.aimed_at in fair]
     Random(0).shuffle(mutants)
-    for mutant in mutants[5 * seed : 5 * seed + 5]:
+    for mutant in mutants[first : first + count]:
         with TemporaryDirectory() as folder:
-            options = EmulatorOptions(write_rom(Path(folder), mutant.program))
-            limits = Limits(stop_at=mutant.aimed_at, hands=2 * HANDS, stacking=False)
-            with Session.emulated(device, options) as session:
-                pins = validate_unit(session, limits)
-            Path(folder, "lab.toml").write_text(bench(lens_tables(seed=seed), relays(device.name)))
-            with Session.opened(device, options, Path(folder, "lab.toml")) as session:
-                camera = trusted(validate_unit(session, limits), session)
-        outcome = f"by pins {pins.outcome}, by camera {camera.outcome}"
-        is_missed = pins.outcome == "fail" and camera.outcome == "pass"
-        yield "WRONG" if is_missed else outcome, f"{mutant.name}: {summary(camera)[1]}"
+            yield mutant, write_rom(Path(folder), mutant.program)
 
 
-KINDS = {each.__name__: each for each in (good, crosscheck, film, diff, faulty)}
+def faulty(device, seed):
+    """A fault on a bench of a camera and relays must not pass."""
+    for mutant, rom in sample_of_faults(device, seed, 1):
+        (lab := rom.with_name("lab.toml")).write_text(bench(lens_tables(seed=seed), relays(device.name)))
+        with Session.opened(device, EmulatorOptions(rom), lab) as session:
+            record = trusted(validate_unit(session, Limits(stop_at=mutant.aimed_at)), session)
+        outcome = "WRONG" if record.outcome == "pass" else record.outcome
+        yield outcome, f"{mutant.name}: {summary(record)[1]}"
+
+
+def caught(device, seed):
+    """Ten faults, each in random play up to where pins first fail it, and then as a camera saw that play."""
+    for mutant, rom in sample_of_faults(device, 10 * seed, 10):
+        truth = played(device, HANDS, seed, stop_at=mutant.aimed_at, rom=rom)
+        if validate_trace(device, truth, Limits()).outcome != "fail":
+            yield "not reached by pins", mutant.name
+            continue
+        for keys in (True, False):
+            record = validate_trace(device, filmed(truth, Optics(seed=seed), keys), Limits())
+            is_named = "the unit broke" in (record.inconclusive or "")
+            outcome = "failed" if record.outcome == "fail" else "named" if is_named else "unseen"
+            said = f"{mutant.name} ({mutant.aimed_at}): {summary(record)[1]}"
+            yield f"{'with' if keys else 'without'} keys {outcome}", said
+
+
+KINDS = {each.__name__: each for each in (good, crosscheck, film, diff, faulty, caught)}
 
 
 def main():

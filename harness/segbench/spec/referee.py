@@ -25,6 +25,7 @@ class Candidate(Generic[Memory]):
     # Where those begin that a picture which a camera missed could explain, and whether it surely missed any.
     unsure_from: int | None = None
     had_a_gap: bool = False
+    too_brief: list[str] = field(default_factory=list)  # clauses whose evidence a camera could not follow
     notes: list[tuple[str, Finding]] = field(default_factory=list)  # of limits that are ours
     doubt: str | None = None  # why a departure can be neither failed nor excused
     wants_longer_looks: bool = False
@@ -95,6 +96,8 @@ class Referee:
     def _enter(self, attempt: Candidate[Any]) -> None:
         scoreboard = self._scoreboard
         scoreboard.passes.update(attempt.passed)
+        if attempt.too_brief:
+            scoreboard.lost_in_gaps.update(attempt.too_brief)
         sure = attempt.sure_departures
         for clause, finding in sure:
             scoreboard.violated(clause, self._with_readings(finding, attempt.choices))

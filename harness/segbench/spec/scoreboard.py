@@ -33,7 +33,8 @@ class Scoreboard:
         self.passes: Counter[str] = Counter()
         self.violations: Counter[str] = Counter()
         self.notes: Counter[str] = Counter()  # departures from a limit of ours, and not from the clause
-        self._lost_in_gaps: Counter[str] = Counter()
+        self.lost_in_gaps: Counter[str] = Counter()
+        self.rounds_unexplained = 0  # of a film, by any keys
         self.findings: dict[str, list[Finding]] = {}
         self.measurements: dict[str, Measurement] = {}
         self.unobservable: frozenset[str] = frozenset()  # their evidence is not in the stream
@@ -73,7 +74,7 @@ class Scoreboard:
     def unsure(self, clause: str, finding: Finding, in_a_gap: bool) -> None:
         """The unit has broken the clause, or else a camera has missed a picture."""
         if in_a_gap:
-            self._lost_in_gaps[clause] += 1
+            self.lost_in_gaps[clause] += 1
         elif self.would_fail(clause) and clause not in self.unobservable:
             self.cannot_tell(
                 f"either a picture was too brief for the camera, or the unit broke {clause} at "
@@ -83,7 +84,8 @@ class Scoreboard:
     @property
     def too_brief(self) -> frozenset[str]:
         """The clauses whose evidence keeps coming too fast for the camera."""
-        return frozenset(name for name, count in self._lost_in_gaps.items() if count >= _TRIES_BY_CAMERA)
+        lost = self.lost_in_gaps
+        return frozenset(name for name in lost if lost[name] >= _TRIES_BY_CAMERA) - self.unobservable
 
     def would_fail(self, clause: str) -> bool:
         """Whether to violate it is to fail the run."""

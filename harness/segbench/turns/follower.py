@@ -224,7 +224,7 @@ class Follower(Watch):
         return turn.has_gap or self._wait_had_a_gap or not has_plainly_moved(turn.after, view, self.setup)
 
     def _infer_key(self, turn: Turn, view: View, previous: View) -> None:
-        if not self._rules.INFERRED_KEYS:
+        if not (self._rules.INFERRED_KEYS or self._rounds.guesser):
             self._get_lost()
             return
         inferred = Turn(view.t, UNSEEN_KEY, turn.latest, turn.latest, turn.latest)

@@ -9,8 +9,9 @@ from segbench.spec.referee import Candidate, Memory, Referee
 from segbench.spec.switches import BATTERIES, RESET
 from segbench.support.user_code import raise_user_error
 from segbench.turns.deals import DealWatch
+from segbench.turns.guessing import KeyGuesser, keys_to_guess
 from segbench.turns.script import Script, Stop
-from segbench.turns.turn import NO_KEY, Turn
+from segbench.turns.turn import NO_KEY, UNSEEN_KEY, Turn
 
 if TYPE_CHECKING:
     from segbench.turns.spec import TurnSpec
@@ -25,6 +26,8 @@ class Rounds(Generic[Memory]):
     def __init__(self, rules: "TurnSpec[Memory]", monitor: Monitor) -> None:
         self._rules, self._monitor = rules, monitor
         self._referee, self.deals = Referee(monitor.scoreboard), DealWatch(monitor)
+        keys = keys_to_guess(rules, monitor.setup)
+        self.guesser = KeyGuesser(keys) if keys else None
         self._turns: list[Turn] = []
         self._in_step = False  # the turns in hand began between rounds
         self._ambiguous = False
@@ -65,15 +68,22 @@ class Rounds(Generic[Memory]):
         turns, self._turns = self._turns, []
         if not turns:
             return
+        if self.guesser:
+            turns = self.guesser.guess(turns, self._best_attempt)
         best = self._referee.judge(
             lambda choices: self._attempt(turns, choices), may_learn=not self._ambiguous
         )
         self._memory, self._stacked_bank = best.memory, None
         self._monitor.tell(best.news)
-        if best.derailed:
+        if is_lost := best.derailed or bool(self.guesser and turns[-1].key == UNSEEN_KEY):
             self._forget()
+        self._monitor.scoreboard.rounds_unexplained += is_lost and bool(self.guesser)
         for sample in best.samples:
             self.deals.dealt(sample)
+
+    def _best_attempt(self, turns: list[Turn]) -> Candidate[Memory]:
+        attempts = self._monitor.scoreboard.readings.explore(lambda choices: self._attempt(turns, choices))
+        return min(attempts, key=lambda attempt: attempt.misfit)
 
     def _attempt(self, turns: list[Turn], choices: Choices) -> Candidate[Memory]:
         rules, attempt = self._rules, Candidate(choices, deepcopy(self._memory))

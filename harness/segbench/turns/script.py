@@ -75,14 +75,18 @@ class Script(Generic[Memory]):
         """Whether `what` names a field that has this value on the waiting glass, read with no memory."""
         if not self.may_lack_pictures:
             return True
-        fields = plain_fields(self.after, self._setup)
+        fields = {} if self.turn.guessed else plain_fields(self.after, self._setup)
         return any(name in what.lower() and seen == value for name, value in fields.items())
 
     @property
     def has_plainly_moved(self) -> bool:
         """As `turn.moved`, but for a change that a picture which a camera missed could explain."""
         turn = self.turn
-        return turn.moved and any(has_plainly_moved(turn.before, view, self._setup) for view in turn.views)
+        return (
+            turn.moved
+            and not turn.guessed
+            and any(has_plainly_moved(turn.before, view, self._setup) for view in turn.views)
+        )
 
     def next_key(self, *jobs: str) -> str:
         """Moves to the next turn. Given `jobs`, it passes over other keys, which must change nothing.
@@ -96,6 +100,8 @@ class Script(Generic[Memory]):
             self._close_turn()
             if self._attempt.turns_begun == len(self.turns):
                 raise Stop
+            if not self._inferred_keys and self.turns[self._attempt.turns_begun].key == UNSEEN_KEY:
+                raise Stop  # it has yet to be guessed
             key = self._begin_turn()
             if key is None:
                 continue
@@ -156,6 +162,8 @@ class Script(Generic[Memory]):
             if self.turn.ambiguous:
                 self.give_up()
             seen = f"another lawful way: {clause.alternatives[name]}"
+            if self.turn.has_gap:
+                self._be_unsure(in_a_gap=True)
             self._attempt.departures.append((assumption, self.after.finding("what we assume", seen)))
         return is_taken
 
@@ -303,13 +311,21 @@ class Script(Generic[Memory]):
                     "which the spec must give its alternatives to tell which"
                 )
                 blamed = clause
-        if self.may_lack_pictures and attempt.unsure_from is None:
+        if self.may_lack_pictures:
             is_misread = any(turn.follows_a_gap for turn in self.turns[: attempt.turns_begun])
             if is_misread or not plain:
-                attempt.unsure_from = len(attempt.departures)
-                attempt.had_a_gap = is_misread or any(turn.has_gap for turn in self.turns)
+                self._be_unsure(is_misread or any(turn.has_gap for turn in self.turns[: attempt.turns_begun]))
         attempt.departures.append((blamed.id, (at or self.after).finding(expected, seen)))
         attempt.failures += not blamed.assumption
+
+    def _be_unsure(self, in_a_gap: bool) -> None:
+        """Of the next departure, and of all that follow it."""
+        if (attempt := self._attempt).unsure_from is None:
+            attempt.unsure_from, attempt.had_a_gap = len(attempt.departures), in_a_gap
+
+    def too_brief(self, clause: str) -> None:
+        """What the clause is about went by too fast for a camera. If it keeps doing so, it is not required."""
+        self._attempt.too_brief += self._named(clause)
 
     def note(self, clauses: Clauses, expected: str, seen: str | None = None) -> None:
         """The unit keeps to the manual's words, but not to a limit that the spec's author chose."""

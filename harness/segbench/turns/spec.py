@@ -28,12 +28,13 @@ class TurnSpec(Spec, ABC, Generic[Memory]):
     SIDE_KEYS: ClassVar[Collection[str]] = ()  # not part of the game, beside those that PARTS name
     BUSY_KEYS: ClassVar[Collection[str]] = ()  # game keys that have a job in mid-animation
     INFERRED_KEYS: ClassVar[Sequence[str]] = ()  # tried at each change in a recording that has no keys
+    FILM_CLAUSES: ClassVar[Collection[str]] = ()  # those that hold whichever keys led to what a film shows
     HELD_SCREENS: ClassVar[Collection[str]] = ()  # may last for as long as a key is down
     LAST_SCREENS: ClassVar[Mapping[str, str]] = {}  # by screen: the assumption that the unit moves on from it
     STARTS_BY_ITSELF: ClassVar[bool] = True  # False if it may stay dark after a restart
 
     _SCREEN_LISTS = (*Spec._SCREEN_LISTS, "BETWEEN_ROUNDS", "HAND_SCREENS", "HELD_SCREENS", "LAST_SCREENS")
-    _OTHER_LISTS = (*Spec._OTHER_LISTS, "SIDE_KEYS", "BUSY_KEYS", "INFERRED_KEYS")
+    _OTHER_LISTS = (*Spec._OTHER_LISTS, "SIDE_KEYS", "BUSY_KEYS", "INFERRED_KEYS", "FILM_CLAUSES")
 
     @abstractmethod
     def follow(self, script: Script[Memory]) -> None:

@@ -37,11 +37,12 @@ class Turn:
     has_gap: bool = False  # for a while a camera could not read the glass
     follows_a_gap: bool = False  # so it was in the wait before, and the Reader may have misread that
     can_name_sounds: bool = True
+    guessed: bool = False  # it is from a film, and its key is only one that would explain it
 
     @property
     def is_sure(self) -> bool:
         """It is known what was pressed, and that it counted."""
-        return not (self.doubtful or self.ambiguous or self.key == UNSEEN_KEY)
+        return not (self.doubtful or self.ambiguous or self.guessed or self.key == UNSEEN_KEY)
 
     @property
     def audible(self) -> bool:

@@ -11,9 +11,12 @@ from segbench.spec.record import Clause, ClauseResult, Record, given
 from segbench.spec.scoreboard import Scoreboard
 from segbench.spec.spec import Spec, is_under
 from segbench.support.errors import InputError, unknown
+from segbench.support.quantities import counted
 from segbench.support.user_code import user_errors
 from segbench.trace.events import End, Event, Key, Line, Picture, Power, Tone
 from segbench.trace.probes import TONES, ProbeCoverage, Probed, keys_named, lines_named
+from segbench.turns.guessing import keys_to_guess
+from segbench.turns.spec import TurnSpec
 from segbench.validation.hidden_glass import HiddenGlass
 from segbench.validation.unclear_sound import UnclearSound
 
@@ -50,7 +53,10 @@ def _under(spec: Spec, prefixes: Iterable[str]) -> frozenset[str]:
 
 def _unobservable(spec: Spec, setup: Setup) -> frozenset[str]:
     unseen = (name for part in spec.declared_parts() for name in part.unobservable(setup))
-    return _under(spec, [*spec.unobservable(setup), *filter(None, unseen)])
+    unobservable = _under(spec, [*spec.unobservable(setup), *filter(None, unseen)])
+    if isinstance(spec, TurnSpec) and keys_to_guess(spec, setup):
+        return unobservable | {each.id for each in spec.CLAUSES} - _under(spec, spec.FILM_CLAUSES)
+    return unobservable
 
 
 def _as_recorded(
@@ -199,6 +205,13 @@ class Judging:
             self._name, origin, results, readings, measurements, scoreboard.hands, end, None, scoreboard.doubt
         )
         hidden = (self._hidden.remarks(end) if self._hidden else []) + self._unclear.remarks(end)
+        if shortest := self._setup.shortest_picture:
+            hidden.append(f"A camera may miss a picture of under {shortest:g} s, so none of those is judged.")
+        if lost := scoreboard.rounds_unexplained:
+            hidden.append(
+                f"No keys explain all of {counted(lost, 'round')}, so the rest of each was not judged. "
+                "In a film, pause for a second before each key."
+            )
         return replace(record, remarks=[*self._excuses(given("unexercised", record)), *hidden])
 
     def _excuses(self, unexercised: Sequence[str]) -> Iterator[str]:

@@ -23,7 +23,7 @@ def recorded(device, play, **options):
     return Trace(Path("played.jsonl"), header, events, count_kinds(events))
 
 
-def played(device, hands, seed=0, pause=1.0, **options):
+def played(device, hands, seed=0, pause=1.0, stop_at=None, **options):
     """The spec's own random play, with a pause before each key."""
 
     def play(session):
@@ -34,7 +34,7 @@ def played(device, hands, seed=0, pause=1.0, **options):
             press(*arguments)
 
         session.target.press = slowly
-        soak_unit(session, Limits(hands=hands, seed=seed))
+        soak_unit(session, Limits(hands=hands, seed=seed, stop_at=stop_at))
 
     return recorded(device, play, seed=seed, **options)
 

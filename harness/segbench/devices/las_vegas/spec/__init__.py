@@ -30,6 +30,22 @@ class LasVegasSpec(TurnSpec[Memory]):
     PLAY_KEYS = tuple(f"{player}_{key}" for key in ("ENTER", "VIEW", *"123479") for player in ("P1", "P2"))
     BETWEEN_ROUNDS = ("title", "wallet", "choosing")
     HAND_SCREENS = ("betting",)
+    FILM_CLAUSES = (
+        *(
+            "wallet.steady",
+            "wallet.carried",
+            "ready.again",
+            "result",
+            "face",
+            "cards.steady",
+            "deck.no-repeat",
+        ),
+        *(f"blackjack.{name}" for name in ("deal", "pictures", "ace", "bust", "reveal", "dealer-draws")),
+        *(f"blackjack.{name}" for name in ("dealer-stands", "win", "dealer-bust", "lose", "push")),
+        *("blackjack.dealer-natural", "blackjack.two-naturals", "double.stake", "double.one-card", "ante"),
+        *("betting.order", "betting.pot", "dealer", "drop.cards", "drop.last-wins", "stud5", "stud7", "stud"),
+        *("draw.deal", "draw.dealer", "showdown", "rank", "equal"),
+    )
     HELD_SCREENS = ("viewing",)
     PASSING_SCREENS = ("redrawing",)
     # Once a hand is over, what is left of it may go from the glass at any time.

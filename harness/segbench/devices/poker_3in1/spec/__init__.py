@@ -7,12 +7,14 @@ from segbench import MuteKey, OnOffKey, Procedure, Restart, Script, Seat, Setup,
 
 from . import terms
 from .card_sweeps import CARD_SWEEPS
+from .caribbean import ODDS as CARIBBEAN_ODDS
 from .caribbean import follow_caribbean
 from .clauses import CLAUSES, READINGS
 from .count import CountWatch
 from .event_sweeps import EVENT_SWEEPS
 from .gambler import Gambler
 from .holdem import follow_holdem
+from .let_it_ride import ODDS as RIDE_ODDS
 from .let_it_ride import follow_let_it_ride
 from .light import LINE, LightWatch
 from .menu import follow_menu
@@ -55,6 +57,14 @@ class Poker3in1Spec(TurnSpec[Memory]):
     PLAY_KEYS = terms.GAME_KEYS
     BETWEEN_ROUNDS = ("menu", "bet", "deal")
     HAND_SCREENS = ("turn", "computer")
+    FILM_CLAUSES = (
+        *("deck.no-repeat", "display.cards", "hands", "result.player-win", "result.dealer-win"),
+        *(f"holdem.{name}" for name in ("hole-cards", "alternates", "rounds", "win", "lose", "split")),
+        *(f"caribbean.{name}" for name in ("up-card", "showdown", "qualify", "no-qualify", "lose", "push")),
+        *(f"caribbean.{name}" for name in CARIBBEAN_ODDS),
+        *(f"ride.{name}" for name in ("first-card", "second-card", "each-bet", "high-card", "low-pair")),
+        *(f"ride.{name}" for name in RIDE_ODDS),
+    )
     ENDLESS_SCREENS = ("counting",)
     STATE = (
         *("game", "bank", "pot", "player", "dealer", "board", "offers", "button", "computer_move"),

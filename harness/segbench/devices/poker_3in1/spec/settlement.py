@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from segbench import Script, View
+from segbench import Press, Script, View
 
 from .table import Memory, Poker3in1Table
 from .terms import ANTE, DEALER, LEGEND_CLAUSES, LOWEST_CAP, PLAYER, TAKE, TIE, Game
@@ -11,6 +11,7 @@ from .terms import ANTE, DEALER, LEGEND_CLAUSES, LOWEST_CAP, PLAYER, TAKE, TIE, 
 _EFFECTS = {PLAYER: "player_wins", DEALER: "dealer_wins", TIE: "tie"}
 _QUICKEST_STEP, _READABLE_STEP = 0.013, 0.045  # seconds: about one scan of the glass, and three
 _EVEN_STEPS = 6
+_CAMERAS_BLUR = 0.9  # seconds by which it may misplace a change
 
 
 class _Step(NamedTuple):
@@ -106,6 +107,9 @@ def _follow_count(table: Poker3in1Table, final_bank: int, assumption: str | None
     # The player's own stakes may have come back before the count of the rest.
     is_ahead = views and table.bank < views[0]["bank"] <= min(table.bank + table.staked, final_bank - ANTE)
     steps = _steps(views, views[0]["bank"] if is_ahead else table.bank)
+    if script.may_lack_pictures and any(step.size != 1 for step in steps):
+        _follow_filmed_count(script, steps, takes, assumption)
+        return
     if is_taken := bool(steps and takes and takes[0].t < steps[-1].view.t and steps[-1].size > 1):
         steps.pop()
     if jump := next((step for step in steps if step.size != 1), None):
@@ -122,6 +126,25 @@ def _follow_count(table: Poker3in1Table, final_bank: int, assumption: str | None
         script.credit("result.take")
     elif not (takes or assumption):
         script.credit("result.counts")
+
+
+def _follow_filmed_count(
+    script: Script[Memory], steps: Sequence[_Step], takes: Sequence[Press], assumption: str | None
+) -> None:
+    """A camera misses figures, so it can only tell a jump that no count had the time for."""
+    jumps = [step for step in steps if step.size * _QUICKEST_STEP > step.seconds + _CAMERAS_BLUR]
+    if takes and jumps[-1:] == [steps[-1]] and takes[0].t < steps[-1].view.t:
+        script.credit("result.take")
+        jumps.pop()
+    elif takes:
+        script.too_brief("result.take")
+    if not jumps:
+        script.too_brief("result.counts")
+    elif not (assumption or script.turn.guessed):  # or else TAKE may have been pressed
+        bank = jumps[0].view["bank"]
+        script.derail(
+            "result.counts", f"bank {bank - jumps[0].size + 1}", f"bank {bank}", jumps[0].view, plain=True
+        )
 
 
 def _steps(views: Sequence[View], bank: int) -> list[_Step]:

@@ -29,6 +29,11 @@ class ThreeCardPokerSpec(TurnSpec[Memory]):
     PLAY_KEYS = ("ANTE_UP", "PAIR_UP", "DEAL", "PLAY", "FOLD")
     BETWEEN_ROUNDS = table.BETWEEN_GAMES
     HAND_SCREENS = ("paying",)
+    FILM_CLAUSES = (
+        *("game.pair-plus-alone", "game.ante-alone", "game.together", "game.five-hands", "deal.hands"),
+        *("deal.dealer", "deal.stays", "deck.no-repeat", "fold", "pair-plus", "bonus", "dealer", "ante"),
+        *("regular", "rank", "example", "money.stakes", "money.payout"),
+    )
 
     def new_memory(self) -> Memory:
         return Memory()
