@@ -8,7 +8,7 @@ from segbench.spec.event_assembler import EventAssembler, Gap, Observation, Pres
 from segbench.spec.mute_watch import MuteWatch
 from segbench.spec.pace import SLOWEST_RESPONSE
 from segbench.spec.power_watch import PowerWatch
-from segbench.spec.scoreboard import Scoreboard
+from segbench.spec.scoreboard import Missed, Scoreboard
 from segbench.spec.switches import BATTERIES, RESET
 from segbench.spec.view import View
 from segbench.spec.watch import Watch
@@ -33,7 +33,7 @@ class Monitor:
         self._state_on = {screen: ("screen", *names) for screen, names in spec.STATE_ON.items()}
         self._passing: Observation | None = None
         self.gap: Gap | None = None  # while a camera cannot read the glass, so that `view` is out of date
-        self._gap_ended = -math.inf
+        self._gap_ended, self._gap_was_hidden = -math.inf, False
         self.mute = MuteWatch(self)
         self.power = PowerWatch(self)
         self._watches: Sequence[Watch] = [self.power, self.mute, *spec.make_watches(self)]
@@ -50,8 +50,11 @@ class Monitor:
         raise ValueError(f"{kind.__name__} is not among the spec's PARTS")
 
     @property
-    def was_just_in_a_gap(self) -> bool:
-        return self.gap is not None or self.now - self._gap_ended <= SLOWEST_RESPONSE
+    def just_missed(self) -> Missed:
+        """What a camera could not read in the last moments."""
+        if self.gap is None and self.now - self._gap_ended > SLOWEST_RESPONSE:
+            return None
+        return "hidden" if self._gap_was_hidden else "animation"
 
     def judge(self, fact: Event) -> None:
         """Called with each of the assembler's facts, in order."""
@@ -69,6 +72,7 @@ class Monitor:
             if not self._passing:
                 self._see(fact)
         elif type(fact) is Gap:
+            self._gap_was_hidden = fact.hidden or self.just_missed == "hidden"
             self.gap, self._passing = fact, None
             for watch in wanting["lose_sight"]:
                 watch.lose_sight(t, fact.hidden)

@@ -6,7 +6,7 @@ from typing import Any, Generic, TypeVar
 
 from segbench.spec.readings import Choices, Leeway
 from segbench.spec.record import Finding
-from segbench.spec.scoreboard import Scoreboard
+from segbench.spec.scoreboard import Missed, Scoreboard
 from segbench.spec.tally import Odds
 
 Memory = TypeVar("Memory")
@@ -22,9 +22,8 @@ class Candidate(Generic[Memory]):
     derailed: bool = False
     passed: list[str] = field(default_factory=list)
     departures: list[tuple[str, Finding]] = field(default_factory=list)
-    # Where those begin that a picture which a camera missed could explain, and whether it surely missed any.
-    unsure_from: int | None = None
-    had_a_gap: bool = False
+    # The places of those that a picture which a camera missed could explain, and what it surely missed.
+    unsure: dict[int, Missed] = field(default_factory=dict)
     too_brief: list[str] = field(default_factory=list)  # clauses whose evidence a camera could not follow
     notes: list[tuple[str, Finding]] = field(default_factory=list)  # of limits that are ours
     doubt: str | None = None  # why a departure can be neither failed nor excused
@@ -41,7 +40,7 @@ class Candidate(Generic[Memory]):
 
     @property
     def sure_departures(self) -> list[tuple[str, Finding]]:
-        return self.departures[: self.unsure_from]
+        return [each for place, each in enumerate(self.departures) if place not in self.unsure]
 
     @property
     def misfit(self) -> tuple[int, ...]:
@@ -78,7 +77,7 @@ class Referee:
         if may_learn:
             self._learn(attempts)
         self._enter(best)
-        if best.failures and best.unsure_from is None:
+        if best.failures and not best.unsure:
             self._withdraw_excuses(try_with)
         return best
 
@@ -98,11 +97,11 @@ class Referee:
         scoreboard.passes.update(attempt.passed)
         if attempt.too_brief:
             scoreboard.lost_in_gaps.update(attempt.too_brief)
-        sure = attempt.sure_departures
-        for clause, finding in sure:
-            scoreboard.violated(clause, self._with_readings(finding, attempt.choices))
-        for clause, finding in attempt.departures[len(sure) :]:
-            scoreboard.unsure(clause, finding, attempt.had_a_gap)
+        for place, (clause, finding) in enumerate(attempt.departures):
+            if place in attempt.unsure:
+                scoreboard.unsure(clause, finding, attempt.unsure[place])
+            else:
+                scoreboard.violated(clause, self._with_readings(finding, attempt.choices))
         for clause, finding in attempt.notes:
             scoreboard.noted(clause, finding)
         if attempt.doubt:

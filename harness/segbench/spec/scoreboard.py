@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from typing import Literal
 
 from segbench.spec.readings import Reading, Readings
 from segbench.spec.record import Clause, ClauseResult, Finding, Measurement, Verdict
@@ -11,6 +12,8 @@ from segbench.spec.tally import Tally
 FINDINGS_KEPT = 3
 ANY_FAILURE = "*"
 _TRIES_BY_CAMERA = 3
+
+Missed = Literal["animation", "hidden"] | None  # what a camera is known to have missed
 
 
 class Scoreboard:
@@ -33,6 +36,7 @@ class Scoreboard:
         self.passes: Counter[str] = Counter()
         self.violations: Counter[str] = Counter()
         self.notes: Counter[str] = Counter()  # departures from a limit of ours, and not from the clause
+        self.animated: frozenset[str] = frozenset()
         self.lost_in_gaps: Counter[str] = Counter()
         self.rounds_unexplained = 0  # of a film, by any keys
         self.findings: dict[str, list[Finding]] = {}
@@ -71,9 +75,14 @@ class Scoreboard:
             if not self.violations[clause]:
                 self._keep(clause, finding)
 
-    def unsure(self, clause: str, finding: Finding, in_a_gap: bool) -> None:
-        """The unit has broken the clause, or else a camera has missed a picture."""
-        if in_a_gap:
+    def unsure(self, clause: str, finding: Finding, missed: Missed) -> None:
+        """The unit has broken the clause, or else a camera has missed a picture.
+
+        A fault may show only in turns that have an animation, so that excuses none but the clauses about it.
+        """
+        if missed == "hidden":
+            return
+        if missed == "animation" and clause in self.animated:
             self.lost_in_gaps[clause] += 1
         elif self.would_fail(clause) and clause not in self.unobservable:
             self.cannot_tell(

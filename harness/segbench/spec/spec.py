@@ -33,13 +33,21 @@ class Spec:
     STATE_ON: ClassVar[Mapping[str, Sequence[str]]] = {}  # in its place, on some screens
     SIGNS: ClassVar[Sequence[str]] = ()  # other fields, whose change after a key shows that it has acted
     SWITCHES: ClassVar[Collection[str]] = ()  # keys that stay where they are put
+    ANIMATED_CLAUSES: ClassVar[Collection[str]] = ()  # about pictures that may be too brief for a camera
     PLAY_KEYS: ClassVar[Sequence[str]] = ()  # those that move the game on, which random keys favour
     LONGEST_ANIMATION: ClassVar[float] = LONGEST_ANIMATION
     ENDLESS_SCREENS: ClassVar[Collection[str]] = ()  # may last any time, while the state keeps changing
     PASSING_SCREENS: ClassVar[Collection[str]] = ()  # half drawn, and so passed over unless they last
 
     _SCREEN_LISTS: ClassVar[Sequence[str]] = ("ENDLESS_SCREENS", "PASSING_SCREENS", "STATE_ON")
-    _OTHER_LISTS: ClassVar[Sequence[str]] = ("FIELDS", "STATE", "SIGNS", "SWITCHES", "PLAY_KEYS")
+    _OTHER_LISTS: ClassVar[Sequence[str]] = (
+        "FIELDS",
+        "STATE",
+        "SIGNS",
+        "SWITCHES",
+        "PLAY_KEYS",
+        "ANIMATED_CLAUSES",
+    )
 
     def play(self, seat: Seat, wanted: frozenset[str]) -> None:
         """Plays about a hand without stacking, to suit these clauses and readings; at random for none."""

@@ -56,7 +56,7 @@ class Watch:
         if self.BEARS_MISSED_PICTURES:
             self._scoreboard.violated(clause, self._finding(expected, seen, at))
         else:
-            self.missed(clause, expected, seen, at, in_a_gap=self._monitor.was_just_in_a_gap)
+            self.missed(clause, expected, seen, at)
 
     def noted(self, clause: str, expected: str, seen: str | None = None, at: View | None = None) -> None:
         """The unit keeps to the manual's words, but not to a limit that the spec's author chose."""
@@ -74,10 +74,11 @@ class Watch:
     ) -> None:
         """As `violated`, for want of some picture. On a camera, which may have missed it, this is no verdict.
 
-        With `in_a_gap`, the camera is known to have missed some, and the run may still pass.
+        With `in_a_gap`, it is known to have missed some of an animation.
         """
         if self.setup.shortest_picture:
-            self._scoreboard.unsure(clause, self._finding(expected, seen, at), in_a_gap)
+            missed = self._monitor.just_missed or ("animation" if in_a_gap else None)
+            self._scoreboard.unsure(clause, self._finding(expected, seen, at), missed)
         else:
             self._scoreboard.violated(clause, self._finding(expected, seen, at))
 

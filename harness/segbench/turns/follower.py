@@ -44,7 +44,8 @@ class Follower(Watch):
         self._stray: Press | None = None  # the last that came when the unit was not waiting
         self._in_hand = False
         self._is_in_a_gap = self._was_hidden = False
-        self._gap_ended, self._wait_had_a_gap = -math.inf, False
+        self._gap_ended = -math.inf
+        self._wait_had_a_gap = self._wait_was_hidden = False
         self._camera_lag = self.setup.picture_lag if self.setup.shortest_picture else 0.0
         self._may_miss_a_wait = bool(self.setup.shortest_picture) and not self.setup.sees_every_key
 
@@ -78,7 +79,9 @@ class Follower(Watch):
 
     def lose_sight(self, t: float, hidden: bool) -> None:
         turn, self._is_in_a_gap = self._turn, True
-        self._wait_had_a_gap |= self._view.ready and (turn is None or self._is_at_rest(turn, t))
+        is_waiting = self._view.ready and (turn is None or self._is_at_rest(turn, t))
+        self._wait_had_a_gap |= is_waiting
+        self._wait_was_hidden |= hidden and (is_waiting or turn is None)
         self._was_hidden |= hidden
         if turn is None:
             return
@@ -369,7 +372,8 @@ class Follower(Watch):
         if unsure and not unsure.is_sure and (unsure.end is None or unsure.end > turn.t):
             # It may hide this turn's sounds too. If it is named later, it is still the last turn's.
             turn.sounds.insert(0, Sound(unsure.t, end=turn.t, is_sure=False))
-        turn.follows_a_gap, self._wait_had_a_gap = self._wait_had_a_gap, False
+        turn.follows_a_gap = self._wait_was_hidden
+        self._wait_had_a_gap = self._wait_was_hidden = False
         turn.interrupted = turn.t <= self._jumbled_until
         turn.can_name_sounds = self.setup.has_tones and bool(self.setup.sounds)
 

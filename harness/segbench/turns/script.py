@@ -9,6 +9,7 @@ from segbench.spec.monitor import Monitor
 from segbench.spec.pace import LATEST_FLASH_PHASE, MIN_WATCH, SLOWEST_FLASH_PHASE, SLOWEST_RESPONSE
 from segbench.spec.plain import has_plainly_moved, plain_fields
 from segbench.spec.referee import Candidate, Memory
+from segbench.spec.scoreboard import Missed
 from segbench.spec.switches import BATTERIES, RESET
 from segbench.spec.tally import Odds
 from segbench.spec.view import View
@@ -162,8 +163,8 @@ class Script(Generic[Memory]):
             if self.turn.ambiguous:
                 self.give_up()
             seen = f"another lawful way: {clause.alternatives[name]}"
-            if self.turn.has_gap:
-                self._be_unsure(in_a_gap=True)
+            if self.may_lack_pictures:
+                self._mind_missed_pictures(plain=not self.turn.has_gap)
             self._attempt.departures.append((assumption, self.after.finding("what we assume", seen)))
         return is_taken
 
@@ -178,9 +179,11 @@ class Script(Generic[Memory]):
             self.derail(clauses, f"{what} {shown(expected)}", f"{what} {shown(seen)}", plain=is_plain)
         self.credit(clauses)
 
-    def require_that(self, clauses: Clauses, right: bool, expected: str, seen: str | None = None) -> None:
+    def require_that(
+        self, clauses: Clauses, right: bool, expected: str, seen: str | None = None, *, plain: bool = False
+    ) -> None:
         if not right:
-            self.derail(clauses, expected, seen)
+            self.derail(clauses, expected, seen, plain=plain)
         self.credit(clauses)
 
     def require_after(self, clauses: Clauses, **fields: object) -> None:
@@ -201,12 +204,14 @@ class Script(Generic[Memory]):
             self.derail(clauses, f"still {was} after {self.turn.key}", now, plain=self.has_plainly_moved)
         self.credit(clauses)
 
-    def observe(self, clauses: Clauses, what: str, expected: object, seen: object) -> None:
+    def observe(
+        self, clauses: Clauses, what: str, expected: object, seen: object, *, plain: bool = False
+    ) -> None:
         """A check after which the round can still be followed."""
         if expected == seen:
             self.credit(clauses)
         else:
-            is_plain = self.is_plain(what, seen)
+            is_plain = plain or self.is_plain(what, seen)
             self.depart(clauses, f"{what} {shown(expected)}", f"{what} {shown(seen)}", plain=is_plain)
 
     def observe_flashing(self, clauses: Clauses, lamp: str) -> None:
@@ -312,16 +317,19 @@ class Script(Generic[Memory]):
                 )
                 blamed = clause
         if self.may_lack_pictures:
-            is_misread = any(turn.follows_a_gap for turn in self.turns[: attempt.turns_begun])
-            if is_misread or not plain:
-                self._be_unsure(is_misread or any(turn.has_gap for turn in self.turns[: attempt.turns_begun]))
+            self._mind_missed_pictures(plain)
         attempt.departures.append((blamed.id, (at or self.after).finding(expected, seen)))
         attempt.failures += not blamed.assumption
 
-    def _be_unsure(self, in_a_gap: bool) -> None:
-        """Of the next departure, and of all that follow it."""
-        if (attempt := self._attempt).unsure_from is None:
-            attempt.unsure_from, attempt.had_a_gap = len(attempt.departures), in_a_gap
+    def _mind_missed_pictures(self, plain: bool) -> None:
+        """Notes if one could explain the next departure. After one that may, the rules may be astray."""
+        attempt, turns = self._attempt, self.turns[: self._attempt.turns_begun]
+        missed: Missed = "animation" if any(turn.has_gap for turn in turns) else None
+        if any(turn.follows_a_gap for turn in turns):
+            missed, plain = "hidden", False
+        is_astray = any(not self._clauses[attempt.departures[n][0]].assumption for n in attempt.unsure)
+        if is_astray or not plain:
+            attempt.unsure[len(attempt.departures)] = missed
 
     def too_brief(self, clause: str) -> None:
         """What the clause is about went by too fast for a camera. If it keeps doing so, it is not required."""

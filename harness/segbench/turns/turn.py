@@ -35,7 +35,9 @@ class Turn:
     sound_rests_on: str | None = None  # the clause that is broken if `muted` turns out wrong
     interrupted: bool = False  # by something that may have swallowed or jumbled its sounds
     has_gap: bool = False  # for a while a camera could not read the glass
-    follows_a_gap: bool = False  # so it was in the wait before, and the Reader may have misread that
+    follows_a_gap: bool = (
+        False  # the glass was hidden in the wait before, and the Reader may have misread that
+    )
     can_name_sounds: bool = True
     guessed: bool = False  # it is from a film, and its key is only one that would explain it
 

@@ -121,6 +121,7 @@ class Judging:
             chosen = (clause.id for clause in self.clauses)
             self.scoreboard = Scoreboard(spec.CLAUSES, spec.READINGS, chosen, fail_on_noted)
             self.scoreboard.unobservable = _unobservable(spec, setup)
+            self.scoreboard.animated = _under(spec, spec.ANIMATED_CLAUSES)
             self._of_unwired_lines: frozenset[str] = frozenset()
             if probed and setup.unseen_lines and recorded is None:
                 with_lines = _unobservable(spec, replace(setup, unseen_lines=frozenset()))

@@ -45,7 +45,7 @@ def follow_steps(
     filmed: Device | None = None,
 ) -> list[str]:
     """Stops at the first divergence. Returns remarks. Give the device as `filmed` if a camera saw it."""
-    had_a_gap = False  # since the emulator last had every card that it drew confirmed
+    was_hidden = False  # since the emulator last had every card that it drew confirmed
     search, in_step, followed = DealSearch(reference), False, 0
     effective = {
         key
@@ -68,15 +68,15 @@ def follow_steps(
         if nearest and step.state.is_garbled:
             scoreboard.cannot_tell(_unreadable(step))
             return []
-        had_a_gap |= step.had_a_gap
+        was_hidden |= step.was_hidden
         if nearest and step.sure and (in_step or not followed):
             if not filmed or _is_plain(step.state, nearest, filmed):
                 scoreboard.violated(STATE.id, _finding(step, nearest))
                 return [
                     f"The unit and the emulator agreed at {followed:,} settled states before they parted."
                 ]
-            scoreboard.unsure(STATE.id, _finding(step, nearest), had_a_gap)
-        had_a_gap &= bool(reference.deal.open) and not nearest
+            scoreboard.unsure(STATE.id, _finding(step, nearest), "hidden" if was_hidden else None)
+        was_hidden &= bool(reference.deal.open) and not nearest
         if nearest and in_step and (idle := _keys_in(step) - effective):
             scoreboard.cannot_tell(
                 f"at {step.t:.2f} s the emulator parted from the unit after {', '.join(sorted(idle))}, which "

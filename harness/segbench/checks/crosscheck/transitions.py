@@ -22,7 +22,7 @@ class Transition:
     state: State
     key: str | None  # if it was one plain press on a unit that had settled, whose timing cannot matter
     sure: bool  # the emulator must follow it; any other step depends on timing, and may be lost
-    had_a_gap: bool = False  # in which a camera could not read the glass
+    was_hidden: bool = False  # from a camera, for a while
 
     def restarts(self, reset_keys: Collection[str]) -> bool:
         return any(each.power if isinstance(each, Power) else each.key in reset_keys for each in self.inputs)
@@ -31,7 +31,7 @@ class Transition:
 class _Cutter:
     def __init__(self, device: Device, names: Sequence[str], probed: Probed) -> None:
         self._probed, self._used = probed, device.glass.used if device.glass else -1
-        self._is_in_a_gap = self._had_a_gap = False
+        self._is_in_a_gap = self._was_hidden = False
         self._watcher = StateWatcher(device, names)
         self._shortest_press = _SHORTEST_OF_USUAL_PRESS * device.press_seconds
         self._inputs: list[Key | Power] = []
@@ -45,7 +45,7 @@ class _Cutter:
             yield from self.cut(event.t)
         if type(event) is Picture:
             self._is_in_a_gap = self._probed.hides(event, self._used)
-            self._had_a_gap |= self._is_in_a_gap
+            self._was_hidden |= self._is_in_a_gap and not event.changing
             if self._is_in_a_gap:
                 return
         if isinstance(event, Power) or (isinstance(event, Key) and event.down):
@@ -90,8 +90,8 @@ class _Cutter:
         switched_on = type(last) is Power and last.power
         self._inputs, self._before = [], state
         is_sure = switched_on or (key is not None and answered)
-        yield Transition(inputs, self._pause, t, state, key, is_sure, self._had_a_gap)
-        self._had_a_gap = False
+        yield Transition(inputs, self._pause, t, state, key, is_sure, self._was_hidden)
+        self._was_hidden = False
 
 
 def steps_of(

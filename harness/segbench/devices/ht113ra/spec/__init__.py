@@ -50,6 +50,7 @@ class Ht113raSpec(TurnSpec[Carryover]):
     LAST_SCREENS: ClassVar[Mapping[str, str]] = {"game_over": "game.over"}
     PLAY_KEYS = ("DEAL", "KEY4", "KEY5", "KEY3")
     INFERRED_KEYS = GAME_KEYS
+    ANIMATED_CLAUSES = ("deck.shuffle-display",)
 
     def new_memory(self) -> Carryover:
         return Carryover()

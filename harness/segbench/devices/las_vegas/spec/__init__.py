@@ -46,6 +46,7 @@ class LasVegasSpec(TurnSpec[Memory]):
         *("betting.order", "betting.pot", "dealer", "drop.cards", "drop.last-wins", "stud5", "stud7", "stud"),
         *("draw.deal", "draw.dealer", "showdown", "rank", "equal"),
     )
+    ANIMATED_CLAUSES = ("blackjack.dealing",)
     HELD_SCREENS = ("viewing",)
     PASSING_SCREENS = ("redrawing",)
     # Once a hand is over, what is left of it may go from the glass at any time.

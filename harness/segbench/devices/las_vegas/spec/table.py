@@ -165,8 +165,8 @@ class LasVegasTable:
         script, view = self.script, self.reel.to_outcome[-1]
         if not right:
             for clause in () if script.turn.ignored_keys else clauses[:-1]:
-                script.depart(clause, expected, at=view)
-            script.derail(clauses[-1], expected, at=view)
+                script.depart(clause, expected, at=view, plain=script.turn.is_sure)
+            script.derail(clauses[-1], expected, at=view, plain=script.turn.is_sure)
         script.credit(clauses)
 
     def shows_outcome(self) -> None:
@@ -182,7 +182,8 @@ class LasVegasTable:
             if (row := self.rows.due(seat, view[seat])) != view[seat]:
                 report = script.depart if seat in assumed else script.derail
                 clauses = assumed.get(seat) or reasons.get(seat) or _clause_for_row(row, view[seat])
-                report(clauses, f"{seat} {shown(row)}", f"{seat} {shown(view[seat])}", view)
+                is_extra = len(view[seat]) > len(row) and script.turn.is_sure
+                report(clauses, f"{seat} {shown(row)}", f"{seat} {shown(view[seat])}", view, plain=is_extra)
         still_due = {
             name: reason
             for name, due in self.due.items()
@@ -207,7 +208,9 @@ class LasVegasTable:
         if may_lag and view[name] == self._was_due[name]:
             script.depart("display.prompt", was, now, view)
             return clauses
-        (script.derail if name in _VITAL else script.depart)(clauses, was, now, view)
+        (script.derail if name in _VITAL else script.depart)(
+            clauses, was, now, view, plain=script.is_plain(name, view[name])
+        )
         self.due[name] = view[name]
         return ()
 

@@ -65,6 +65,7 @@ class Poker3in1Spec(TurnSpec[Memory]):
         *(f"ride.{name}" for name in ("first-card", "second-card", "each-bet", "high-card", "low-pair")),
         *(f"ride.{name}" for name in RIDE_ODDS),
     )
+    ANIMATED_CLAUSES = ("result.counts",)
     ENDLESS_SCREENS = ("counting",)
     STATE = (
         *("game", "bank", "pot", "player", "dealer", "board", "offers", "button", "computer_move"),

@@ -105,7 +105,15 @@ class Poker3in1Table:
         money = [(view["bank"], view["pot"]) for view in (self.script.before, *self.undecided)]
         if (self.bank, self.pot) not in (money[1:] or money):
             bank, pot = next((each for each in money if each != money[0]), money[0])
-            self.script.derail(clauses, f"bank {self.bank}, pot {self.pot}", f"bank {bank}, pot {pot}")
+            after = self.script.after
+            plain = (
+                after.screen == "turn"
+                and after["bank"] != self.bank
+                and self.script.is_plain("bank", after["bank"])
+            )
+            self.script.derail(
+                clauses, f"bank {self.bank}, pot {self.pot}", f"bank {bank}, pot {pot}", plain=plain
+            )
         self.script.credit(clauses)
         if amount:
             self.sounds("chips")

@@ -106,7 +106,9 @@ def _change_chip(script: Round, *, up: bool) -> None:
         chip = max(new, CHIPS[place])
         hold_to_ceiling(script, clause, "a chip", (chip,), is_allowed=new > old, least=CHIPS[1:2])
     if new > old or not up:
-        script.require_that(clause, (new > old) == up and new != old, f"a chip {way} {old}", f"that of {new}")
+        script.require_that(
+            clause, (new > old) == up and new != old, f"a chip {way} {old}", f"that of {new}", plain=True
+        )
     if observe_only(script, "chip.sizes", chip=CHIPS[place]):
         taken(script, "click")
 
@@ -156,7 +158,12 @@ def _require_stake(script: Round, clause: str, field: str, stake: int) -> None:
     after = script.after
     for name, expected in (unchanged(script.before, "screen", *STAKES) | {field: stake}).items():
         if after[name] != expected:
-            script.derail(clause, f"{name} {expected}", f"{name} {after[name]}")
+            script.derail(
+                clause,
+                f"{name} {expected}",
+                f"{name} {after[name]}",
+                plain=script.is_plain(name, after[name]),
+            )
 
 
 def _observe_chip_moved(script: Round) -> None:

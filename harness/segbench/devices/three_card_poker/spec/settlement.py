@@ -68,7 +68,9 @@ class Settlement:
             qualifies = ranking.qualifies(dealer)
             if verdict is not None:
                 clause = "dealer.qualifies" if qualifies else "dealer.too-low"
-                script.observe(clause, f"{shown(self._dealers_cards)} qualifies:", qualifies, verdict)
+                script.observe(
+                    clause, f"{shown(self._dealers_cards)} qualifies:", qualifies, verdict, plain=True
+                )
 
     def _find_ways(self) -> None:
         script, hands = self._script, self._hands
@@ -125,14 +127,14 @@ class Settlement:
         if seen == result:
             script.credit(clause)
         else:
-            script.depart(clause, f"{self._described(hand)}: {result}", shown(seen))
+            script.depart(clause, f"{self._described(hand)}: {result}", shown(seen), plain=seen is not None)
 
     def _judge_payout(self, hand: Hand, parts: Sequence[Part], paid: int) -> None:
         script, due, dealer = self._script, owed(parts), self._dealer(self._low_ace)
         if dealer and (
             example := payouts.worked_example(hand, strength_of(hand.cards, self._low_ace), dealer)
         ):
-            script.observe(example[0], f"{self._described(hand)} pays", example[1], paid)
+            script.observe(example[0], f"{self._described(hand)} pays", example[1], paid, plain=True)
         kind = (
             "together" if hand.ante and hand.pair_plus else "ante-alone" if hand.ante else "pair-plus-alone"
         )
@@ -146,7 +148,9 @@ class Settlement:
             blamed.append("game.together")
         sums = " + ".join(f"{part.amount} {part.name}" for part in parts if part.amount)
         for clause in blamed:
-            script.depart(clause, f"{due}{f' ({sums})' * bool(sums)} for {self._described(hand)}", str(paid))
+            script.depart(
+                clause, f"{due}{f' ({sums})' * bool(sums)} for {self._described(hand)}", str(paid), plain=True
+            )
 
     def _judge_bank(self, due: int) -> None:
         script, bank = self._script, self._script.after["bank"]
@@ -154,7 +158,12 @@ class Settlement:
             return
         is_capped = bank is not None and bank < due and _may_be_a_cap(bank)
         if bank != due and not is_capped:
-            script.depart("money.payout", f"bank {min(due, LARGEST_BANK)}", f"bank {shown(bank)}")
+            script.depart(
+                "money.payout",
+                f"bank {min(due, LARGEST_BANK)}",
+                f"bank {shown(bank)}",
+                plain=bank is not None,
+            )
             return
         script.credit("money.payout")
         hold_to_ceiling(script, "money.payout", "a bank", (bank,), is_allowed=True, least=(0,))
