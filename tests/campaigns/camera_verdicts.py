@@ -32,13 +32,14 @@ HANDS = 30
 
 def optics_of(seed):
     """By turns: a clear view, fingers, and a slow camera."""
-    return [{}, {"finger_every": 40}, {"late": 0.5, "shortest": 0.27}][seed % 3] | {"seed": seed}
+    return [{}, {"finger_every": 40}, {"late": 0.6, "shortest": 0.23}][seed % 3] | {"seed": seed}
 
 
 def summary(record):
     wrong = [
-        f"{each.clause.id} at {each.findings[0].t:.2f} s: {each.findings[0].expected} | {each.findings[0].seen}"
+        f"{each.clause.id} at {first.t:.2f} s: expected {first.expected}, saw {first.seen}"
         for each in record.clauses
+        for first in each.findings[:1]
         if each.verdict in ("fail", "noted")
     ]
     passed = sum(each.verdict == "pass" for each in record.clauses)

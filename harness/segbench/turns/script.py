@@ -332,7 +332,7 @@ class Script(Generic[Memory]):
             attempt.unsure[len(attempt.departures)] = missed
 
     def too_brief(self, clause: str) -> None:
-        """What the clause is about went by too fast for a camera. If it keeps doing so, it is not required."""
+        """Its evidence went by too fast for a camera. If it keeps doing so, the clause is not required."""
         self._attempt.too_brief += self._named(clause)
 
     def note(self, clauses: Clauses, expected: str, seen: str | None = None) -> None:

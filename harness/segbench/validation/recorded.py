@@ -17,6 +17,11 @@ from segbench.validation.limits import Limits
 from segbench.validation.loose_switches import despite_loose_switches
 from segbench.validation.symbols import could_stack
 
+_ONLY_A_FILM = (
+    "no fault was found, but a film has only some of the play and none of the keys; "
+    "choose what it can show with --clause, or let relays press the keys"
+)
+
 
 def validate_trace(device: Device, trace: Trace, limits: Limits) -> Record:
     check_trace_of(device, trace)
@@ -31,7 +36,9 @@ def _as_probed(device: Device, trace: Trace, limits: Limits) -> Record:
         record = with_asked_keys(record, device, trace.events, trace.coverage.stated, limits)
     if record.outcome == "inconclusive" and not record.inconclusive:
         inputs = UnseenInputs(device, trace)
-        if inputs.keys and inputs.are_likely:
+        if trace.coverage.stated.is_filmed and not trace.coverage.stated.keys:
+            record = with_doubt(record, _ONLY_A_FILM)
+        elif inputs.keys and inputs.are_likely:
             record = with_doubt(record, f"some play could not be judged, since {inputs.reason}")
     if unseen := trace.coverage.why_unseen([TONES, *lines_named(device.lines)]):
         record = replace(record, remarks=[*record.remarks, f"Some clauses were not judged, since {unseen}."])

@@ -201,7 +201,9 @@ class Blackjack:
                 draws, clause = script.other_reading(DEALER_HITS_SOFT_17.id), "blackjack.soft-17"
             drew = table.reel.face_at(DEALER, len(cards)) is not None
             expected = f"the dealer to {'draw' if draws else 'stand'} on {shown(tuple(cards))}"
-            self._require(clause, () if clause == "blackjack.soft-17" else cards, drew == draws, expected)
+            self._require(
+                clause, () if clause == "blackjack.soft-17" else cards, drew == draws, expected, plain=drew
+            )
             if not draws:
                 return
             self._give_card("blackjack.dealer-draws", DEALER)
@@ -237,7 +239,9 @@ class Blackjack:
     ) -> None:
         table, seen = self._table, self._table.reel.result_of(player)
         is_unmarked = result == "push" and table.takes("blackjack.push-mark", "unmarked", seen is None)
-        self._require(clause, counted, is_unmarked or seen == result, f"{player}_result {result}")
+        self._require(
+            clause, counted, is_unmarked or seen == result, f"{player}_result {result}", plain=bool(seen)
+        )
         table.expect_of(player, clause, result=seen)
         paying = ("double.stake", clause) if player in self._doubled else clause
         table.pay(paying, player, (prize or self._stakes[player]) * {"win": 1, "push": 0, "lose": -1}[result])
@@ -264,7 +268,7 @@ class Blackjack:
         seen = face if face in faces and result != "push" else faces[0]
         self._script.observe(clause, f"at the result of {player}, face", face, seen)
 
-    def _require(self, clause: str, counted: Sequence[str], right: bool, expected: str) -> None:
+    def _require(self, clause: str, counted: Sequence[str], right: bool, expected: str, plain: bool) -> None:
         values = ["blackjack.ace"] * has_ace(counted)
         values += ["blackjack.pictures"] * any(card[0] in "JQK" for card in counted)
-        self._table.require_all([clause, *values], right, expected)
+        self._table.require_all([clause, *values], right, expected, plain)

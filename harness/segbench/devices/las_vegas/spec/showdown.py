@@ -96,7 +96,7 @@ class Showdown:
         for seat, hand in hands.items():
             if hand != best:
                 clauses = self._clauses_for(deciding_clause(best, hand), winners[0], seat)
-                table.require_all(clauses, seat not in marked, f"{winners[0]} to beat {seat}")
+                table.require_all(clauses, seat not in marked, f"{winners[0]} to beat {seat}", plain=True)
         naming = self._clauses_for("showdown.named", winners[0])
         if best.name == "royal-flush":
             naming.insert(0, "rank.royal-flush")

@@ -160,13 +160,14 @@ class LasVegasTable:
             self.script.depart("display.steady", "no arrow", at=view)
         self.script.credit(clauses)
 
-    def require_all(self, clauses: Sequence[str], right: bool, expected: str) -> None:
+    def require_all(self, clauses: Sequence[str], right: bool, expected: str, plain: bool) -> None:
         """A wrong result may come of breaking any of these, so it is held against each."""
         script, view = self.script, self.reel.to_outcome[-1]
         if not right:
+            plain &= script.turn.is_sure
             for clause in () if script.turn.ignored_keys else clauses[:-1]:
-                script.depart(clause, expected, at=view, plain=script.turn.is_sure)
-            script.derail(clauses[-1], expected, at=view, plain=script.turn.is_sure)
+                script.depart(clause, expected, at=view, plain=plain)
+            script.derail(clauses[-1], expected, at=view, plain=plain)
         script.credit(clauses)
 
     def shows_outcome(self) -> None:

@@ -55,7 +55,11 @@ class _Hand:
         if script.memory.is_first_hand:
             script.require("holdem.first-dealer", "the icon by", DEALER, dealer)
         elif script.memory.last_dealer:
-            script.require("holdem.alternates", "the icon by", _OTHER[script.memory.last_dealer], dealer)
+            due = _OTHER[script.memory.last_dealer]
+            icons = (f"the icon by {shown(each)}" for each in (due, dealer))
+            script.require_that(
+                "holdem.alternates", dealer == due, *icons, plain=script.is_plain("button", dealer)
+            )
         elif not dealer:
             script.derail("holdem.alternates", "the icon by one side", at=view)
         script.memory.is_first_hand, script.memory.last_dealer = False, dealer
