@@ -165,9 +165,13 @@ class Bench:
         return self.probed.is_dark(picture) if (picture := self.feed.picture) else True
 
     @property
+    def lacks_a_face(self) -> bool:
+        return bool(self.camera and not self.device.face.path)
+
+    @property
     def why_dark(self) -> str:
         display = self.parts["display"].choice.label
-        if self.camera and not self.device.face.path:
+        if self.lacks_a_face:
             return f"{display} can read no segment, since the device has no face; run `segbench learn` first"
         if self.is_dark is None:
             return f"the glass could not be seen by {display}; check its view, and look for glare"

@@ -327,7 +327,7 @@ class BenchTarget(Target):
             self._jitter(event)
         if isinstance(event, Picture) and not is_blank(event.lcd):
             self._last_lit = event.lcd
-        if isinstance(event, Picture):
+        if isinstance(event, Picture) and not self.bench.lacks_a_face:  # as while `learn` draws one
             is_unseen = not is_whole(event.lcd) and self.probed.is_dark(event) is None
             self._unseen_since = min(self._unseen_since, event.t) if is_unseen else math.inf
         if self._has_operator:
