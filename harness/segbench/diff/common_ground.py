@@ -2,11 +2,13 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import cache, partial, reduce
 from itertools import groupby
+from operator import and_
 
+from segbench.support.quantities import counted
 from segbench.trace.events import Event, Key, Picture, Power, Supply
-from segbench.trace.picture import masked
+from segbench.trace.picture import bits, masked
 from segbench.trace.probes import ANY_OTHER_KEY, LONGEST_HIDDEN, POWER, Signal, channel_of, keys_named, named
 from segbench.trace.trace_file import Trace
 
@@ -72,6 +74,12 @@ def common_ground(a: Trace, b: Trace, keys: Collection[str]) -> CommonGround:
         if seconds > min(LONGEST_HIDDEN, trace.duration / 2)
     ]
     unseen = [[f"what could not be seen for {seconds:.1f} s"] * (seconds > 0) for seconds in hidden_for]
+    never = _never_seen(a), _never_seen(b)
+    for side, mask in zip(unseen, (never[0], never[1] & ~never[0]), strict=True):
+        side += [f"{counted(mask.bit_count(), 'segment')} that the camera never saw"] * bool(mask)
+    off_glass = a.coverage.stated.off_glass | b.coverage.stated.off_glass
+    if a.panel and 2 * (never[0] | never[1]).bit_count() > (a.panel.mask & ~off_glass).bit_count():
+        doubts.append("most of the glass was never seen; check the camera's view")
     inputs = keys_named(keys or [ANY_OTHER_KEY])
     is_untimed = bool(b.coverage.unseen(a.coverage.unseen([*inputs, POWER])))
     gaps_a, gaps_b = _at_times_unprobed(a), _at_times_unprobed(b)
@@ -102,9 +110,16 @@ def _gaps(trace: Trace) -> list[frozenset[int]]:
     ]
 
 
+def _never_seen(trace: Trace) -> int:
+    """The segments that a camera could not read in any picture."""
+    if not trace.coverage.stated.is_filmed:
+        return 0
+    return reduce(and_, (bits(event.lcd)[1] for event in trace.events if type(event) is Picture))
+
+
 def _seconds_hidden(trace: Trace) -> float:
     """From a camera. Segments that change too fast are not hidden."""
-    hides = trace.coverage.stated.hides
+    hides = partial(trace.coverage.stated.hides, among=~_never_seen(trace))
     pictures = [event for event in trace.events if type(event) is Picture]
     ends = [*(picture.t for picture in pictures[1:]), trace.duration]
     return sum(

@@ -47,6 +47,12 @@ def test_one_wrong_segment_differs_only_where_it_could_be_seen(ht113ra, hands, d
     assert not compare(hands, filmed(wrong, Optics(off_glass=dollar)), keys=ht113ra.keys).difference
 
 
+def test_segments_that_were_never_seen_are_left_out_unless_they_are_most(ht113ra, hands, dollar):
+    one, every = (compare(hands, filmed(hands, Optics(hidden=((0, 1e6, mask),)))) for mask in (dollar, -1))
+    assert (one.doubt, one.missed_by_b) == (None, ("1 segment that the camera never saw",))
+    assert "never seen" in every.doubt
+
+
 def test_a_film_with_keys_at_other_times_gives_no_verdict(ht113ra, hands):
     later = replace(hands, events=[replace(each, t=each.t + 30 * (each.t > 10)) for each in hands.events])
     found = compare(hands, filmed(later, keys=False, tones=False), keys=ht113ra.keys)
