@@ -146,6 +146,9 @@ class Search:
         hinted = [] if self._hint is None else [self._hint]
         for pose in hinted + matched_poses(layout.feature_points, layout.feature_descriptors, pyramid[0]):
             yield pose, projected(pose, layout.windows[:1]).reshape(-1, 2), True
+        if not len(layout.windows):  # the face may be from a picture that was cut down to the glass
+            view, frame = (_corners_of(each) for each in (layout.view, self._frame.grey))
+            yield pose_between(view, frame) @ layout.to_view, np.zeros((0, 2), np.float32), True
         if self._windows is None:
             self._windows = windows_in(self._frame)
         middle = layout.corners.mean(0)
@@ -154,6 +157,10 @@ class Search:
             for outline in outlines:
                 for turns in range(4):
                     yield pose_between(outline, np.roll(window, -turns, 0)), window, not turns
+
+
+def _corners_of(image: Array) -> Array:
+    return np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * image.shape[::-1] - 0.5
 
 
 def _is_a_view(layout: Layout, pose: Pose) -> bool:

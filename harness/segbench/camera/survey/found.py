@@ -25,6 +25,7 @@ class Piece:
     rings: Sequence[Array]  # closed outlines, each of rows of x and y; one inside another is a hole
     stroke: str | None = None  # what it is, if its place tells: `litres[0].a`, or a lamp's name
     legend: int | None = None  # the same for pieces that look like the letters of one
+    guards: str | None = None  # a row that cannot be read while there is ink here, where none was ever seen
 
     @classmethod
     def traced(cls, mask: Array, x: int = 0, y: int = 0, stroke: str | None = None) -> "Piece":
@@ -65,6 +66,8 @@ class Survey:
                 path.set("data-stroke", piece.stroke)
             if piece.legend is not None:
                 path.set("data-legend", str(piece.legend))
+            if piece.guards:
+                path.set("data-guards", piece.guards)
         indent(root)
         return tostring(root, encoding="unicode") + "\n"
 

@@ -1,5 +1,7 @@
 """Writes what has been learned as a glass.toml."""
 
+from collections.abc import Mapping
+
 import tomlkit
 from tomlkit.items import InlineTable
 
@@ -27,7 +29,13 @@ def segment_names(panel: Panel, segments: int) -> str:
 class GlassWriter:
     """Turns a wiring, complete or not, into a map that reads only what is certain."""
 
-    def __init__(self, layout: GlassLayout, wiring: Wiring, panel: Panel) -> None:
+    def __init__(
+        self, layout: GlassLayout, wiring: Wiring, panel: Panel, guards: Mapping[str, int] | None = None
+    ) -> None:
+        """`guards` has the segments that must be dark for each row to be read."""
+        self._guards = {
+            layout.fields[name][0]: each for name, each in (guards or {}).items() if name in layout.fields
+        }
         self._layout, self._wiring, self._panel = layout, wiring, panel
         self._shapes = {typeface: known_shapes(wiring, typeface) for typeface in wiring.letters}
         self._groups: dict[int, str] = {}
@@ -79,7 +87,7 @@ class GlassWriter:
 
     def _cell(self, place: Place) -> InlineTable:
         cell = _inline(font=place.typeface.name, at=self._at(place))
-        if maybe := unmapped_segments(self._wiring, place):
+        if maybe := unmapped_segments(self._wiring, place) | self._guards.get(place, 0):
             cell["maybe"] = self._named(maybe)
         patterns = list(self._beyond_the_font(place, maybe).items())
         undecided = undecided_strokes(self._wiring, place)

@@ -64,7 +64,8 @@ def learn_from(annotations: Annotations, folder: Path) -> MapReport:
     wiring = annotations.wiring()
     layout, panel = annotations.layout, annotations.panel
     face = annotations.seen.text(wiring) if annotations.seen else PlainFace(layout, wiring, panel).text()
-    files = {GLASS: GlassWriter(layout, wiring, panel).text(), FACE: face}
+    guards = annotations.seen.guards if annotations.seen else {}
+    files = {GLASS: GlassWriter(layout, wiring, panel, guards).text(), FACE: face}
     has_lines = any(recording.has_lines for recording in annotations.recordings)
     words = annotations.words if annotations.words or not layout.has_other_letters else None
     saved = write_folder(folder, files | device_files(folder, annotations.like, words, has_lines))

@@ -8,6 +8,7 @@ import numpy as np
 
 from segbench.camera.arrays import Array
 from segbench.camera.files import read_photo
+from segbench.camera.reader import GlassReader
 from segbench.camera.survey.stills.findings import Findings, survey_stills
 from segbench.camera.survey.stills.stated import StatedPlace, StatedRow, Still, signs_of
 from segbench.jobs.learn.advice import listed
@@ -22,6 +23,7 @@ from segbench.trace.events import Picture
 from segbench.trace.picture import picture_of, union
 
 MAX_PHOTOGRAPHS = 60
+_MAX_REREAD = 5
 _ADVICE = "Take sharp photographs from in front, each with the whole window in it and no glare."
 
 
@@ -29,7 +31,7 @@ def survey_photographs(
     sources: Mapping[Recording, Path], layout: GlassLayout, stated: Sequence[TimedStatement]
 ) -> SeenFace:
     """Gives each recording its picture, unless the photograph is left out."""
-    _check(stated, sources)
+    _check(stated, sources, layout)
     rows = [_row(name, places) for name, places in layout.fields.items() if _is_a_row(places)]
     for each in stated:
         _move_minus_signs(each.statement.symbols, layout)
@@ -56,6 +58,8 @@ def survey_photographs(
             "check those statements, and that it is inside the window"
         )
     seen = _recorded(findings, used, stills, layout)
+    if not findings.has_window:
+        _check_it_is_found_again(seen, [stills[at] for at in findings.levels])
     seen.left_out = [left_out[line] for line in sorted(left_out)]
     layout.reads_either_shape = True  # since a few photographs seldom have every digit
     for recording in sources:
@@ -63,10 +67,23 @@ def survey_photographs(
     return seen
 
 
-def _check(stated: Sequence[TimedStatement], sources: Mapping[Recording, Path]) -> None:
+def _check(stated: Sequence[TimedStatement], sources: Mapping[Recording, Path], layout: GlassLayout) -> None:
+    if others := [
+        name for name in layout.fields if name not in layout.lamps and not _is_a_row(layout.fields[name])
+    ]:
+        raise InputError(
+            f"photographs can teach only lamps and seven-segment digits, and not {listed(others)}; "
+            "learn from a film, or leave those out"
+        )
     if len(stated) > MAX_PHOTOGRAPHS:
         raise InputError(f"there are statements of over {MAX_PHOTOGRAPHS} photographs; twenty are enough")
+    lines: dict[Recording, int] = {}
     for each in stated:
+        if (first := lines.setdefault(each.recording, each.line)) != each.line:
+            raise InputError(
+                f"lines {first} and {each.line} are both about {each.recording.name}; "
+                "give each photograph one `from` line, with all that it shows beneath it"
+            )
         if each.statement.flashing or each.t or each.until:
             raise InputError(
                 f"line {each.line} speaks of a time or of flashing, but {sources[each.recording].name} "
@@ -127,6 +144,16 @@ def _check_rows_differ(rows: Sequence[StatedRow], stills: Sequence[Still]) -> No
                 )
 
 
+def _check_it_is_found_again(seen: SeenFace, stills: Sequence[Still]) -> None:
+    with seen.opened() as face:
+        reader = GlassReader(face)
+        if all(reader.read_still(still.frame).pose is None for still in stills[:_MAX_REREAD]):
+            raise InputError(
+                "the digits were found, but there is nothing round them by which to tell one place from the "
+                "next in a new photograph. Include the window's edge or some print, or put a label beside them"
+            )
+
+
 def _named(stated: TimedStatement, fault: str) -> str:
     return f"{stated.recording.name} (line {stated.line}): {fault}"
 
@@ -166,7 +193,8 @@ def _recorded(
         raise InputError(f"no segment was found in the photographs. {_ADVICE}")
     unplaced = [each.label for each in _strokes(layout.places) if each.label not in labels]
     never_lit = int((signs_of(unplaced, stills) <= 0).all(axis=0).sum())
-    spare = max(never_lit, len(unplaced) - labels.count(""))
+    nameless = sum(not (piece.stroke or piece.guards) for piece in findings.survey.pieces)
+    spare = max(never_lit, len(unplaced) - nameless)
     seen = SeenFace.drawn_as(findings.survey.face(), spare and spare + 1)  # so that none seems settled
     states = {at: findings.lit(at).astype(int) - findings.dark(at) for at in findings.levels}
     _doubt_disagreements(states, labels, stated, stills, layout)

@@ -49,6 +49,11 @@ class SeenFace:
         """The pieces of each line of letters."""
         return list(self._sorted_by("data-legend").values())
 
+    @property
+    def guards(self) -> dict[str, int]:
+        """The pieces that must be dark for each row to be read."""
+        return self._sorted_by("data-guards")
+
     def _sorted_by(self, attribute: str) -> dict[str, int]:
         pieces: dict[str, int] = {}
         for segment, part in self._parts.items():

@@ -25,15 +25,19 @@ class Aligned:
     tone: Array  # in which a lit stroke stands out by about 1
     levels: Sequence[Array]  # for each row, by digit and stroke
     agreement: float  # with the statement, from -1 to 1
+    strength: float | None  # how far a lit stroke stands out, if one is stated
 
     @classmethod
-    def measured(cls, view: View, still: Still, window: Pose, pose: Pose, rows: Sequence[DigitRow]) -> Self:
+    def measured(
+        cls, view: View, still: Still, window: Pose, pose: Pose, rows: Sequence[DigitRow], usual: float = 0
+    ) -> Self:
+        """`usual` is the strength of the other photographs."""
         tone = view.glass_tone(still.frame.grey, pose, window)
         contrasts, signs = [row.contrast(tone) for row in rows], [_signs(row, still) for row in rows]
         lit = [each[sign > 0] for each, sign in zip(contrasts, signs, strict=True)]
         if not any(each.size for each in lit):
-            strength = view.strength(view.ink(tone))
-            return cls(still, window, pose, tone / strength, [each / strength for each in contrasts], 1)
+            strength = max(view.strength(view.ink(tone)), 0.7 * usual)
+            return cls(still, window, pose, tone / strength, [each / strength for each in contrasts], 1, None)
         strength = max(float(np.percentile(np.concatenate(lit), 65)), _FAINTEST)
         levels = [  # thin strokes are paler in a photograph
             each / (np.clip(np.percentile(own, 65), 0.5 * strength, 2 * strength) if own.size else strength)
@@ -41,7 +45,8 @@ class Aligned:
         ]
         said = np.concatenate([each.ravel() for each in signs])
         inked = np.clip(np.concatenate([each.ravel() for each in levels]) / 0.4 - 0.5, 0, 1)
-        return cls(still, window, pose, tone / strength, levels, max(-1, inked @ said / (said > 0).sum()))
+        agreement = max(-1, inked @ said / (said > 0).sum())
+        return cls(still, window, pose, tone / strength, levels, agreement, strength)
 
 
 def aligned(

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
 
 import cv2
 import numpy as np
@@ -12,6 +11,7 @@ from segbench.camera.arrays import Array
 from segbench.camera.survey.found import Piece, Survey
 from segbench.camera.survey.stills.aligning import DARK, LIT, Aligned
 from segbench.camera.survey.stills.backdrop import backdrop_of
+from segbench.camera.survey.stills.guards import guards
 from segbench.camera.survey.stills.legends import Legends, Shape
 from segbench.camera.survey.stills.marks import marks_of, undeclared_points
 from segbench.camera.survey.stills.row import DigitRow
@@ -29,6 +29,7 @@ class Findings:
     survey: Survey
     levels: dict[int, Array]  # of each piece, by the number of each photograph that the glass was found in
     missing: list[str]  # the labels of what is said to be lit, but was not found
+    has_window: bool
 
     def lit(self, photograph: int) -> Array:
         return self.levels[photograph] > LIT
@@ -54,7 +55,7 @@ def survey_stills(
 ) -> Findings | None:
     """None if the stated digits are nowhere to be found."""
     tried = []
-    for fit in islice(fits(stills, rows), _MAX_FITS):
+    for fit in fits(stills, rows):
         used = [at for at, each in enumerate(fit.photographs) if _is_usable(each, fit.track.likeness, at)]
         if 2 * len(used) < len(stills) or np.median([fit.photographs[at].agreement for at in used]) < _FAIR:
             continue
@@ -62,6 +63,8 @@ def survey_stills(
         if fit.agreement >= GOOD_AGREEMENT and not findings.missing:
             return findings
         tried.append((fit.agreement - 0.1 * len(findings.missing) - 0.02 * len(tried), findings))
+        if len(tried) == _MAX_FITS:
+            break
     return max(tried, key=lambda each: each[0])[1] if tried else None
 
 
@@ -92,10 +95,14 @@ def _findings(fit: Fit, used: Sequence[int], rows: Sequence[StatedRow], lamps: S
     for piece in pieces:
         rings = [ring.round().astype(np.int32) for ring in piece.rings]
         cv2.polylines(cv2.fillPoly(inked, rings, (1,)), rings, True, (1,), 11)
+    for piece, level in guards(view, fit.rows, rows, photographs, inked > 0):
+        pieces.append(piece)
+        levels.append(level)
     image, origin = backdrop_of(view, photographs, fit.track.likeness[list(used)], inked > 0)
     pieces = [replace(piece, rings=[ring + origin for ring in piece.rings]) for piece in pieces]
     survey = Survey(image, view.corners + origin, view.is_negative, pieces, is_window_blank=True)
-    return Findings(survey, dict(zip(used, np.reshape(levels, (-1, len(used))).T, strict=True)), missing)
+    by_photograph = dict(zip(used, np.reshape(levels, (-1, len(used))).T, strict=True))
+    return Findings(survey, by_photograph, missing, fit.track.has_window)
 
 
 def _is_placed(row: DigitRow, fit: Fit, stills: Sequence[Still]) -> Array:

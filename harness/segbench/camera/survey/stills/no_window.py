@@ -33,7 +33,7 @@ def track_by_digits(stills: Sequence[Still], rows: Sequence[StatedRow]) -> Track
         moved = _similarity(reference, digits)
         guesses.append([moved @ pose_between(view.corners, window)])
         likeness.append(share)
-    return Track(view, guesses, np.array(likeness))
+    return Track(view, guesses, np.array(likeness), has_window=False)
 
 
 def _sought(still: Still, row: StatedRow, is_negative: bool) -> tuple[float, dict[int, Array]]:

@@ -53,6 +53,11 @@ class DigitRow:
         return float(self._values[2])
 
     @property
+    def step(self) -> Array:
+        """From one digit to the next."""
+        return self._values[2:4]
+
+    @property
     def width(self) -> float:
         return float(self._values[5])
 

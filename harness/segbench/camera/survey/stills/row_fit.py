@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import tee
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +18,7 @@ from segbench.camera.survey.stills.view import View
 MIN_AGREEMENT = 0.6
 GOOD_AGREEMENT = 0.9
 _MIN_LIKENESS = 0.3
-_PROMISING, _HOPELESS = 0.7, 0.3  # shares of the lit strokes that a search explains
+_PROMISING, _HOPELESS = 0.55, 0.3  # shares of the lit strokes that a search explains
 _AMPLE, _MAX_ZOOM = 90, 1.8  # a digit's height in the view, and how far that is enlarged to reach it
 
 
@@ -40,20 +39,12 @@ class Fit:
         good = [each for each in self.photographs if each.agreement >= enough]
         for row in self.rows:
             row.refine([each.tone for each in good], row.stated.signs([each.still for each in good]) > 0)
-        view, rows = self.view, self.rows
-        return replace(
-            self,
-            photographs=[
-                Aligned.measured(
-                    view,
-                    each.still,
-                    each.window,
-                    settled(view, each.still, each.window, each.pose, rows),
-                    rows,
-                )
-                for each in self.photographs
-            ],
-        )
+        view, rows, photographs = self.view, self.rows, []
+        usual = float(np.median([each.strength for each in good if each.strength] or [0]))
+        for each in self.photographs:
+            pose = settled(view, each.still, each.window, each.pose, rows)
+            photographs.append(Aligned.measured(view, each.still, each.window, pose, rows, usual))
+        return replace(self, photographs=photographs)
 
 
 class _Lead(NamedTuple):
@@ -95,9 +86,14 @@ def _tracks(stills: Sequence[Still], rows: Sequence[StatedRow]) -> Iterator[Trac
 
 
 def _tries(tracks: Iterator[Track]) -> Iterator[tuple[Track, bool]]:
-    """Each track, and then each again, in case light and dark were taken the wrong way round."""
-    for is_second_try, some in enumerate(tee(tracks)):
-        yield from ((track, bool(is_second_try)) for track in some)
+    """Each track, and then the likeliest again: turned, and with light and dark the other way round."""
+    tried = []
+    for track in tracks:
+        tried.append(track)
+        yield track, False
+    windows = [track for track in tried if track.has_window][:2]
+    yield from ((track.turned(turns), False) for track in windows for turns in (1, 3, 2))
+    yield from ((track, True) for track in windows + [each for each in tried if not each.has_window])
 
 
 def _enlarged(lead: _Lead) -> _Lead:
@@ -109,7 +105,7 @@ def _enlarged(lead: _Lead) -> _Lead:
         return lead
     view = replace(old, width=round(old.width * zoom), height=round(old.height * zoom))
     back = pose_between(view.corners, old.corners)
-    track = Track(view, [[each @ back for each in some] for some in lead.track.guesses], lead.track.likeness)
+    track = lead.track.seen_in(view, back)
     sightings = [each.enlarged(np.linalg.inv(back)) for each in lead.sightings]
     return _Lead(lead.share, view, track, [each @ back for each in lead.poses], sightings)
 

@@ -52,7 +52,9 @@ class RowSearch:
         chosen = _most_varied(stills)
         self._view, self._stills = view, [stills[at] for at in chosen]
         tones = [view.tone(stills[at].frame.grey, poses[at]) for at in chosen]
-        self._tones = [tone / view.strength(view.ink(tone)) for tone in tones]
+        strengths = np.array([view.strength(view.ink(tone)) for tone in tones], np.float32)
+        strengths = np.maximum(strengths, 0.5 * np.median(strengths))  # a blank glass has only faint strokes
+        self._tones = [tone / strength for tone, strength in zip(tones, strengths, strict=True)]
 
     def rows(self, rows: Sequence[StatedRow]) -> list[Sighting]:
         """Of those that were ever lit. A row whose digits are of two sizes is given in parts."""
@@ -155,7 +157,8 @@ def _ridge(tone: Array, axis: int) -> Array:
     """Standing out from both sides, which the edge of a reflection does not."""
     sides = np.zeros((2 * _BESIDE + 1, 1), np.uint8)
     sides[[0, -1]] = 1
-    return np.asarray(np.clip((tone - cv2.dilate(tone, sides.T if axis else sides)) * 1.7, 0, 1))
+    beside = cv2.dilate(tone, sides.T if axis else sides, borderType=cv2.BORDER_REPLICATE)
+    return np.asarray(np.clip((tone - beside) * 1.7, 0, 1))
 
 
 def _digit_scores(maps: dict[int, Array], width: int) -> Array:

@@ -25,6 +25,15 @@ class Track(NamedTuple):
     view: View
     guesses: list[list[Pose]]  # for each photograph, the likeliest first
     likeness: Array  # of each photograph's first guess to the reference, up to 1
+    has_window: bool
+
+    def seen_in(self, view: View, back: Pose) -> "Track":
+        """`back` leads from that view to this one."""
+        return self._replace(view=view, guesses=[[each @ back for each in some] for some in self.guesses])
+
+    def turned(self, turns: int) -> "Track":
+        view = View(self.view.height, self.view.width) if turns % 2 else self.view
+        return self.seen_in(view, pose_between(view.corners, np.roll(self.view.corners, turns, axis=0)))
 
 
 class Scene:
@@ -94,6 +103,7 @@ def tracks_through(photographs: Sequence[Scene]) -> Iterator[Track]:
             view,
             [[pose_between(view.corners, corners) for corners in each] for each in guesses],
             np.array(likeness),
+            has_window=window is not reference.whole,
         )
 
 
