@@ -25,6 +25,7 @@ _SURELY_ALIKE = 0.85
 _MIN_LIT, _MIN_LIT_ALONE = 2, 6
 _STRETCH = 0.12
 _LIKENESS_SIDE = 160
+_FILLS = 0.6  # segments that span so much of a face show that it is of pictures cut down to the glass
 
 
 @dataclass(frozen=True)
@@ -146,9 +147,9 @@ class Search:
         hinted = [] if self._hint is None else [self._hint]
         for pose in hinted + matched_poses(layout.feature_points, layout.feature_descriptors, pyramid[0]):
             yield pose, projected(pose, layout.windows[:1]).reshape(-1, 2), True
-        if not len(layout.windows):  # the face may be from a picture that was cut down to the glass
-            view, frame = (_corners_of(each) for each in (layout.view, self._frame.grey))
-            yield pose_between(view, frame) @ layout.to_view, np.zeros((0, 2), np.float32), True
+        view = projected(np.linalg.inv(layout.to_view), _corners_of(layout.view))
+        if not len(layout.windows) and layout.side > _FILLS * np.ptp(view, axis=0).max():
+            yield pose_between(view, _corners_of(self._frame.grey)), np.zeros((0, 2), np.float32), True
         if self._windows is None:
             self._windows = windows_in(self._frame)
         middle = layout.corners.mean(0)
