@@ -27,7 +27,7 @@ from segbench.validation.runner import soak_unit
 
 _LONGEST_WAIT_FOR_CALM = 6.0
 _PRESSES_BEFORE_DOUBT, _PRESSES_TO_BE_SURE = 4, 8
-_LISTENINGS = 4  # for a room to be quiet once
+_LISTENINGS = 12  # for a room to be quiet once
 _SHARE_FOR_UNPROVEN_KEYS = 0.6
 _KEY_SECONDS = 180.0
 _OVERTIME_SECONDS = 900.0

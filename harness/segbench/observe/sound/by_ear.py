@@ -221,7 +221,8 @@ class EarListener:
     def _may_be_cut(self, fit: _Fit, following: Tone) -> bool:
         """By another effect, or by a silence that hides no mere brief note."""
         if not following.tone:
-            return fit.unheard(self._stopped, math.inf) > CLEAR
+            # A map that was learned by ear may count an echo as part of a note.
+            return fit.unheard(self._stopped, math.inf) > CLEAR + ECHO * self._effects[fit.name].acoustic
         return any(
             effect.noise == following.noise and same_pitch(following.tone, effect.notes[0].hz * fit.clock)
             for effect in self._effects.values()

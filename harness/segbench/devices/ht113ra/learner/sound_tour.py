@@ -15,6 +15,7 @@ EFFECTS = ("start", "wrong_key", *_OF_POKER, "blackjack_won", "blackjack_lost", 
 _RARE = ("natural", "game_over")  # one take of these has to do
 _AUTO_OFF_SECONDS = 120.0
 _MAX_LOST_IN_A_ROW = 5
+_MAX_STARTS = 12  # two are enough, unless a microphone hears the room too
 
 
 class SoundTour:
@@ -28,12 +29,14 @@ class SoundTour:
         self._before: Fields | None = None
 
     def run(self) -> LearnedSounds:
-        for _ in range(2):
+        for _ in range(_MAX_STARTS):
+            if {"start", "wrong_key"} <= self._recorder.effects().keys():
+                break
             self._watcher.restart()
             self._watcher.press("DEAL")
             self._recorder.wait_for_silence()
-            self._cues.append(Cue(self._session.time + 0.1, "wrong_key"))
             self._watcher.press("KEY1")
+            self._cues.append(Cue(self._watcher.last_key_time + 0.1, "wrong_key"))
             self._recorder.wait_for_silence()
         self._play_until(_OF_POKER, "poker")
         self._play_until(["blackjack_won"], "blackjack")
@@ -62,7 +65,7 @@ class SoundTour:
     ) -> None:
         watcher, lost = self._watcher, 0
         for _ in range(self._max_hands):
-            if not self._recorder.tones or set(wanted) <= self._recorder.effects(_RARE).keys():
+            if self._recorder.is_silent or set(wanted) <= self._recorder.effects(_RARE).keys():
                 return
             bank = watcher.fields.get("bank") or 0
             played = self._player.play(game, high_stakes=high_stakes, stand_on=stand_on)

@@ -79,10 +79,13 @@ def learn_sounds(session: Session, learner: Learner, folder: Path, max_hands: in
     with user_errors(learner):
         effects, clock, its_remarks = learner.play_effects(recorder, max_hands)
     session.power(False)
+    by_ear = any(tone.acoustic for tone in recorder.tones)
+    if not effects and by_ear:
+        raise NoVerdict("the microphone made out no effect; quieten the room, or put it nearer to the buzzer")
     if not effects:
         raise NoVerdict("the unit made no sound; check the buzzer's probe with `segbench bench check`")
     missing = [name for name in learner.EFFECTS if name not in effects]
-    by_ear = any(tone.acoustic for tone in recorder.tones)  # which doubts some hearings of any map
+    # A microphone leaves some hearings in doubt, whatever the map.
     strays = sum(not (each.could_be or (by_ear and each.is_doubtful)) for each in recorder.heard(effects))
     if strays and not missing:
         missing = [f"{counted(strays, 'sound')} unlike any of these"]

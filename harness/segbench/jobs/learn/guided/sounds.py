@@ -44,9 +44,16 @@ class SoundRecorder:
         self.tones: list[Tone] = []
         session.listen(self._hear)
 
+    @property
+    def is_silent(self) -> bool:
+        """No note has been heard yet."""
+        return not any(each.tone for each in self.tones)
+
     def effects(self, rare: Sequence[str] = ()) -> SoundMap:
         """Those that were heard the same twice, or once if they are `rare`."""
-        takes = _takes_of(self.tones, self.cues)
+        timing = self.session.target.probed.timing
+        lead = (timing.get("display", 0) - timing.get("sound", 0)) / 2  # a camera's pictures come later
+        takes = _takes_of(self.tones, [cue._replace(t=cue.t - lead) for cue in self.cues])
         forms = {name: _usual_form(takes[name]) for name in self._names if name in takes}
         return {name: effect for name, (effect, agreeing) in forms.items() if agreeing > 1 or name in rare}
 
@@ -92,7 +99,8 @@ def _takes_of(tones: Sequence[Tone], cues: Sequence[Cue]) -> dict[str, list[Take
             if not tones[last].tone and (seconds > _LONGEST_REST or last + 1 == following):
                 break
             notes.append(Note(tones[last].tone, seconds))
-        is_clear = not any(each.unclear for each in tones[max(0, first - 1) : last + 1])
+        since = max(0, bisect_left(times, times[first] - _LONGEST_REST / 4) - 1)  # it may have begun unheard
+        is_clear = not any(each.unclear for each in tones[since : last + 1])
         if (name := starts[first]) and notes and is_clear:
             whole = not tones[last].tone or (last + 2 == len(tones) and not tones[-1].tone)
             takes.setdefault(name, []).append(
@@ -119,7 +127,7 @@ def _usual_form(takes: Sequence[Take]) -> tuple[Effect, int]:
 
 
 def are_alike(one: Effect, other: Effect) -> bool:
-    slack = BLUR if one.acoustic else 0.004
+    slack = 2 * BLUR if one.acoustic else 0.004
     return (one.noise, len(one.notes)) == (other.noise, len(other.notes)) and all(
         same_pitch(b.hz, a.hz) and abs(a.seconds - b.seconds) <= 0.05 * a.seconds + slack
         for a, b in zip(one.notes, other.notes, strict=True)
