@@ -166,10 +166,10 @@ class GlassCheck:
     def _ringed(self, look: Look, places: list[int]) -> bytes:
         assert look.reading.pose is not None
         image, pose = look.frame.bgr(), look.reading.pose @ np.linalg.inv(self._layout.from_canvas)
-        line = max(2, max(image.shape) // 400)
+        line = max(1, max(image.shape) // 500)
         for x, y, width, height in self._layout.boxes[places]:
             corners = projected(pose, np.array([[x, y], [x + width, y + height]]))
-            radius = round(math.dist(*corners) / 2) + 3 * line
+            radius = round(math.dist(*corners) / 2) + 6 * line
             cv2.circle(image, corners.mean(0).round().astype(int).tolist(), radius, _RING, line, cv2.LINE_AA)
         return Frame.from_bgr(look.frame.t, image).jpeg()
 

@@ -69,8 +69,9 @@ class Diagnosis:
             else:
                 continue
             named[place] = True
+        is_stuck_on = (looks.weakest_with_power > self._high) & (looks.seen >= _MIN_LOOKS)
         for places, are_lit, look in spoilt:
-            if not named[places].any() and (is_on if are_lit else is_weak)[places].all():
+            if not named[places].any() and (is_stuck_on if are_lit else is_weak)[places].all():
                 yield (self._visible if are_lit else self._weak)(places, look)
 
     def _weak(self, places: list[int], look: Look) -> Fault:
@@ -78,7 +79,7 @@ class Diagnosis:
         return Fault(MISSING if share < HARDLY else FAINT, places, share, look)
 
     def _visible(self, places: list[int], look: Look) -> Fault:
-        return Fault(VISIBLE, places, float(self._looks.weakest[places].min()), look)
+        return Fault(VISIBLE, places, float(self._looks.weakest_with_power[places].min()), look)
 
     def _has_no_other_cause(self, fault: Fault) -> bool:
         if fault.clause is VISIBLE:

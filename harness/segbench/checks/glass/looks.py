@@ -40,6 +40,7 @@ class Looks:
         self.last: dict[Screen, Look] = {}
         self.when_weak: dict[int, Look] = {}  # of each that has shown, but never strongly
         self.strongest, self.weakest = np.full(count, np.nan), np.full(count, np.nan)  # shares
+        self.weakest_with_power = np.full(count, np.nan)
         self.at_most = np.full(count, np.nan)  # that its share could have been, if glare lay on it
         self.contrast = np.full(count, np.nan)  # when it was last lit
         self.driven, self.undriven, self.shown, self.seen = np.zeros((4, count), int)  # in how many looks
@@ -86,6 +87,7 @@ class Looks:
             self.undriven += is_clear
             return
         self.strongest = np.fmax(self.strongest, share)
+        self.weakest_with_power = np.fmin(self.weakest_with_power, share)
         self.at_most = np.fmax(self.at_most, np.where(is_steady, np.fmax(share, level), np.nan))
         self.contrast = np.where(lit, contrast, self.contrast)
         self.seen += is_clear
