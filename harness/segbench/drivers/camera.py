@@ -24,7 +24,8 @@ from segbench.trace.picture import Panel
 from segbench_fixtures.errors import BenchError
 
 _WARM_UP_LOOKS, _LOOK_SECONDS = 10, 0.1
-_MIN_RATE, _MAX_RATE = 5, 30  # frames a second; more would only cost time
+_MIN_RATE = 5  # frames a second
+_LEAST_GAP = 0.023  # seconds between frames that are read; more of them would only cost time
 _FROZEN_SECONDS, _LOST_SECONDS = 3.0, 5.0
 _AWAY_SECONDS = 2.0  # between two calls of `read`
 _Pixels = Annotated[int, Field(ge=64, le=4096)]
@@ -101,7 +102,7 @@ class Camera(DisplayDriver):
         if now - self._asked > _AWAY_SECONDS:  # what happened meanwhile, as units were changed, is no fault
             self._watching_since = now
         for t, video in self._stream.take():
-            if t - self._fresh > 0.7 / _MAX_RATE:
+            if t - self._fresh > _LEAST_GAP:
                 self._take(Frame.from_video(t, video))
         self._asked = self.bench.clock.now()
         self._check(now)
@@ -114,7 +115,7 @@ class Camera(DisplayDriver):
         return Seen(events, self._until)
 
     def _keep_time(self, rate: float) -> None:
-        self._period = period = 1 / min(rate, _MAX_RATE)
+        self._period = period = math.ceil(_LEAST_GAP * rate) / rate
         timing = timing_for(period)
         self.shortest_picture_s = timing.shortest
         self.timing_s = round(timing.late + self.settings.delay_s, 3)

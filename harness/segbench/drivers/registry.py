@@ -37,7 +37,7 @@ class Registered:
         return _checked(found, f"{self.entry.module}:{self.entry.attr}")
 
     def _trouble(self, error: Exception) -> str:
-        if isinstance(error, ModuleNotFoundError) and (extras := ",".join(self.entry.extras)):
+        if isinstance(error, ModuleNotFoundError | InputError) and (extras := ",".join(self.entry.extras)):
             is_ours = self.package == "segbench"
             command = f'".[{extras}]"` in segbench\'s clone' if is_ours else f'"{self.package}[{extras}]"`'
             return f"needs the extra {extras}; run `pip install {command}"

@@ -1,9 +1,12 @@
+import json
 import re
+import subprocess
 
 import pytest
 
 from segbench.bench.delay_watch import CameraDelay
 from tests.harness.bench.lab import bench, relays
+from tests.harness.report.test_crashes import segbench_after
 
 
 @pytest.fixture
@@ -63,3 +66,13 @@ def test_a_device_with_no_face_gets_no_verdict(cli):
     outcome = cli("bench", "check", "ht113ra", "--unmapped", "--bench", "virtual-camera")
     assert outcome.status == 3
     assert "has no face; run `segbench learn`" in " ".join(outcome.out.split())
+
+
+def test_without_the_extra_the_other_drivers_remain():
+    hidden = "sys.modules.update(av=None, cv2=None, pillow_heif=None)"
+    listed = json.loads(segbench_after(hidden, "bench", "drivers", "--json", stdout=subprocess.PIPE).stdout)
+    troubles = {each["name"]: each["trouble"] for each in listed["drivers"]}
+    assert troubles["fixture"] is None
+    for name in ("camera", "microphone"):
+        remedy = 'run `pip install ".[camera]"` in segbench\'s clone'
+        assert troubles[name] == f"the driver {name} needs the extra camera; {remedy}"
