@@ -6,7 +6,7 @@ import numpy as np
 
 from segbench.camera.arrays import Array, Pose
 from segbench.camera.measuring import Measured
-from segbench.camera.probes import EDGES, MIDDLE, SIDES, Probes
+from segbench.camera.probes import EDGES, MIDDLE, PROBES, SIDES, Probes
 
 # How far a pose is expected to be out, in strokes at the edge of the glass: shift, stretch and perspective.
 _DOUBT = np.array([1, 1, 0.3, 0.3, 0.3, 0.3, 0.15, 0.15])
@@ -19,10 +19,13 @@ def aligned(probes: Probes, measured: Measured, pose: Pose, loose: bool = False)
     If `loose`, the probes may be a stroke's width out, so any segment with ink near it counts.
     """
     greys, depth = measured.greys, measured.depth[:, None]
-    chosen = measured.lit
-    if loose:
-        darkest = np.minimum(greys[MIDDLE], np.minimum(*greys[EDGES]))
-        chosen = chosen | (np.median((np.maximum(*greys[SIDES]) - darkest) / depth, 1) > 0.45)
+    chosen = measured.lit.copy()
+    if (others := ~chosen if loose else measured.uneven).any():
+        near = greys[:, others]
+        darkest = np.minimum(near[MIDDLE], np.minimum(*near[EDGES]))
+        chosen[others] = (
+            np.sort(np.maximum(*near[SIDES]) - darkest, 1)[:, PROBES // 2] > 0.45 * depth[others, 0]
+        )
     if not chosen.any():
         return pose, 0
     response = probes.response(measured.memory.blur)

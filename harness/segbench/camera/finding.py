@@ -11,6 +11,7 @@ from segbench.camera.arrays import Array, Pose, magnification, pose_between, pro
 from segbench.camera.features import matched_poses
 from segbench.camera.fitting import Fit, fitted_from_afar
 from segbench.camera.frames import Frame
+from segbench.camera.hiding import Cover
 from segbench.camera.layout import Layout
 from segbench.camera.measuring import measure
 from segbench.camera.searching import best_shifts
@@ -48,11 +49,14 @@ class Found:
     pyramid: Pyramid
     merit: float
 
+    def cover(self) -> Cover:
+        return Cover(self.fit.gauge.probes.layout, projected(np.linalg.inv(self.fit.pose), self.guess.window))
+
     @property
     def is_credible(self) -> bool:
         fit = self.fit
         if self.guess.likeness > _ALIKE:
-            return fit.is_blank or (fit.is_good and (fit.lit >= _MIN_LIT or not fit.uneven))
+            return fit.is_good and fit.lit >= _MIN_LIT
         return fit.lit >= max(_MIN_LIT_ALONE, 4 * fit.uneven)
 
     @property
@@ -102,7 +106,7 @@ class Search:
             for guess in usable[:_MAX_GUESSES]:
                 gauge = Gauge.at(layout, guess.pose)
                 matches = best_shifts(layout, pyramid, guess.pose, 3 if thorough else 2, stretch)
-                if guess.likeness > _SURELY_ALIKE:
+                if guess.likeness > _ALIKE:
                     self._consider_blank(guess, gauge, pyramid)
                 for match in matches:
                     if match is matches[0] or match.score > 0.7 * matches[0].score:
@@ -114,15 +118,13 @@ class Search:
                 return
 
     def _consider(self, fit: Fit, guess: Guess, pyramid: Pyramid, shift: float) -> None:
-        if fit.is_blank or fit.lit == 1:  # there was too little ink to slide on to
-            fit = fitted_from_afar(fit.gauge, pyramid, guess.pose, None)
         found = Found(fit, guess, pyramid, fit.score * guess.weight * (1 - 0.05 * shift**2))
         if found.is_credible and _is_a_view(self._layout, fit.pose):
             self.found.append(found)
 
     def _consider_blank(self, guess: Guess, gauge: Gauge, pyramid: Pyramid) -> None:
         """With no ink to slide on to, the segments are where the case puts them."""
-        fit = Fit(guess.pose, gauge, measure(gauge.probes, *gauge.samples(pyramid, guess.pose), None, 2))
+        fit = Fit(guess.pose, gauge, measure(gauge.probes, *gauge.samples(pyramid, guess.pose), None))
         if fit.is_blank:
             self.found.append(Found(fit, guess, pyramid, 0))
 

@@ -47,7 +47,7 @@ class Fit:
 def fitted(gauge: Gauge, pyramid: Pyramid, pose: Pose, memory: Memory | None, steps: int) -> Fit:
     """For a pose that is within a pixel or two. It stops as soon as the pose is still."""
     for _ in range(steps):
-        measured = measure(gauge.probes, *gauge.samples(pyramid, pose), memory, passes=2)
+        measured = measure(gauge.probes, *gauge.samples(pyramid, pose), memory)
         pose, moved = aligned(gauge.probes, measured, pose)
         if moved < _SETTLED:
             break
@@ -60,7 +60,7 @@ def fitted_from_afar(gauge: Gauge, pyramid: Pyramid, pose: Pose, memory: Memory 
     for step in range(4 * _LOOSE_STEPS):
         if last:  # the ink and the blur carry over, but not a contrast that was measured off the strokes
             last = Memory(memory.contrast if memory else 0, last.glass, last.ink, last.blur)
-        measured = measure(gauge.probes, *gauge.samples(pyramid, pose), last, passes=2)
+        measured = measure(gauge.probes, *gauge.samples(pyramid, pose), last)
         pose, moved = aligned(gauge.probes, measured, pose, loose=step < _LOOSE_STEPS)
         is_still = moved < _SETTLED / 2 and last and last.blur == measured.memory.blur
         is_hopeless = measured.lit.sum() < measured.uneven.sum() / 2

@@ -7,16 +7,19 @@ neither, and breaks that edge where it comes in.
 import numpy as np
 
 from segbench.camera.arrays import Array, Pose, projected, sampled
+from segbench.camera.fitting import Fit
 from segbench.camera.frames import Frame
 from segbench.camera.layout import Layout
-from segbench.camera.measuring import Measured, smoothed
-from segbench.camera.probes import Probes
+from segbench.camera.measuring import smoothed
+from segbench.camera.patches import under_patches
 from segbench.camera.sight import Pyramid, halved
 
 _TINT, _LEAST_TINT = 0.075, 5  # a change of colour, as a share of the grey; and in steps of Cb and Cr
 _DEEPEST_SHADOW = 0.33
-_ALONG_A_SIDE = 14
-_ASTRIDE = 0.025  # of the segments' longer side
+_ALONG_A_SIDE = 20
+_ASTRIDE = np.array(
+    [-0.025, -0.008, 0.008, 0.025]
+)  # outwards from the edge, as shares of the segments' longer side
 _FINGER = 0.45  # how far one reaches in, likewise
 
 
@@ -26,19 +29,21 @@ class Cover:
     def __init__(self, layout: Layout, window: Array) -> None:
         self._layout = layout
         self._glass: Array | None = None  # its colour, when something was last lit
-        self._rim = np.zeros((2, 0, 2), np.float32)
+        self._rim = np.zeros((len(_ASTRIDE), 0, 2), np.float32)
         if len(window):
             along = (np.arange(_ALONG_A_SIDE)[:, None, None] + 0.5) / _ALONG_A_SIDE
             sides = np.roll(window, -1, 0) - window
             outwards = sides[:, ::-1] * (1, -1) / np.linalg.norm(sides, axis=1, keepdims=True)
-            step = outwards * _ASTRIDE * layout.side
-            self._rim = np.array([window + along * sides + way * step for way in (-1, 1)]).reshape(2, -1, 2)
+            rim = [window + along * sides + outwards * way * layout.side for way in _ASTRIDE]
+            self._rim = np.array(rim, np.float32).reshape(len(_ASTRIDE), -1, 2)
+        self._reaches = _size(layout.centres[:, None] - self._rim[0]) < _FINGER * layout.side
         drawn = Frame.from_bgr(0, layout.backdrop)
         colours = _colours(Pyramid(drawn, False), layout.centres)
         self._printed = _tints(colours) - np.median(_tints(colours), 0)
 
-    def hidden(self, pyramid: Pyramid, pose: Pose, probes: Probes, measured: Measured) -> Array:
-        layout, lit = self._layout, measured.lit
+    def hidden(self, pyramid: Pyramid, fit: Fit, lit: Array) -> Array:
+        pose, probes, measured = fit.pose, fit.gauge.probes, fit.measured
+        layout = self._layout
         colours = np.sort(_colours(pyramid, projected(pose, probes.points[1, :, 1::3])), 1)[:, 1]
         if lit.sum() > 2 or self._glass is None:
             self._glass = np.median(colours[lit] if lit.sum() > 2 else colours, 0)
@@ -57,23 +62,21 @@ class Cover:
                 _size(_tints(colours)[:, None] - _tints(inside[whole]))
                 < np.maximum(slack, 0.6 * apart)[:, None]
             )
-            tinted &= ~(adds_light & (like & self._reaches(whole)).any(1))
+            tinted &= ~(adds_light & (like & self._reaches[:, whole]).any(1))
         like = _size(colours[:, None] - inside[broken]) < (6 + 0.15 * grey)[:, None]
         too_dark = measured.glass < _DEEPEST_SHADOW * measured.memory.glass
-        return np.asarray(~lit & (tinted | too_dark | (like & self._reaches(broken)).any(1)))
+        patched = under_patches(pyramid, fit, lit, self._rim[0, whole], self._rim[0, broken])
+        return np.asarray(~lit & (tinted | too_dark | patched | (like & self._reaches[:, broken]).any(1)))
 
     def _edge(self, pyramid: Pyramid, pose: Pose) -> tuple[Array, Array, Array]:
         """Where the window's edge is broken, where it is whole, and the colour just inside it."""
         points = projected(pose, self._rim)
-        inside, outside = _colours(pyramid, points)
+        across = _colours(pyramid, points)
         in_frame = ((points >= 0) & (points < np.array(pyramid[0].shape[::-1]) - 2)).all((0, 2))
-        step = _size(inside - outside) / (20 + np.maximum(inside[:, 0], outside[:, 0]))
+        step = _size(np.ptp(across, axis=0)) / (20 + across[..., 0].max(0))
         usual = np.median(step[in_frame]) if in_frame.any() else 0
         broken = in_frame & (step < 0.2 * usual) & (usual > 0.25)
-        return broken, in_frame & (step > 0.4 * usual), inside
-
-    def _reaches(self, among: Array) -> Array:
-        return _size(self._layout.centres[:, None] - self._rim[0, among]) < _FINGER * self._layout.side
+        return broken, in_frame & (step > 0.4 * usual), across[0]
 
 
 def _colours(pyramid: Pyramid, points: Array) -> Array:

@@ -27,6 +27,7 @@ _SIDE = 1000  # pixels that the segments span
 _MARGIN, _SURROUNDINGS = 0.05, 0.6  # of that
 _VIEW_SIDE = 900
 _MAX_WINDOWS = 2
+_STROKES_A_GAP = 1.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,12 +73,28 @@ class Layout:
         return float(np.percentile(self.widths, 15))
 
     @cached_property
+    def finest(self) -> float:
+        """A stroke's width, or less where segments are parted only by fine gaps, as in a matrix of dots."""
+        bare = cv2.distanceTransform((self.cover < 0.5).astype(np.uint8), cv2.DIST_L2, 3)
+        room = round(self.stroke / 2) + 2
+        gaps = [
+            2 * bare[max(0, y - room) : y + height + room, max(0, x - room) : x + width + room].max()
+            for x, y, width, height in self.boxes
+        ]
+        return min(self.stroke, _STROKES_A_GAP * float(np.percentile(gaps, 15)))
+
+    @cached_property
     def areas(self) -> Array:
         return np.array([shape.ink.sum() / 255 for shape in self.shapes], np.float32)
 
     @cached_property
     def centres(self) -> Array:
         return np.asarray(self.boxes[:, :2] + self.boxes[:, 2:] / 2, np.float32)
+
+    @cached_property
+    def apart(self) -> Array:
+        """The distance between each two segments."""
+        return np.asarray(np.hypot(*(each[:, None] - each for each in self.centres.T)))
 
     @cached_property
     def corners(self) -> Array:

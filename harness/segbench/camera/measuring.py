@@ -11,15 +11,17 @@ import numpy as np
 
 from segbench.camera.arrays import Array
 from segbench.camera.layout import Layout
-from segbench.camera.probes import BLURS, INSIDE, MIDDLE, OUTSIDE, PROBES, SIDES, Probes, Response
+from segbench.camera.probes import BLURS, INSIDE, MIDDLE, OUTSIDE, PROBES, SIDES, Probes
 
 _LOW, _MID, _HIGH = PROBES // 4, PROBES // 2, PROBES - 1 - PROBES // 4
 _USUAL_CONTRAST, _PLAIN_CONTRAST, _FAINTEST_CONTRAST = 0.5, 0.35, 0.07
 _LIT, _LIT_ALL_ALONG, _DARK, _DARK_ALL_ALONG = 0.56, 0.4, 0.34, 0.46  # shares of a lit segment's depth
+_FLAT, _ASKEW = 0.45, 0.1  # likewise
+_MAX_PASSES, _SETTLED = 6, 0.2
 _WHITE = 262
 _FORGETTING = 0.98  # a frame; or else it would follow a glass that fades down to its dark segments
 _NODES = 7  # along the glass, at which its contrast is gauged
-_LEAST_NOISE, _LEAST_GAIN = 0.6, 0.12
+_LEAST_NOISE = 0.6
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,7 @@ class Measured:
     lit: Array
     dark: Array
     uneven: Array  # neither, though it could be seen: the probes may be off their strokes
+    askew: Array  # those of them that have ink beside the probes, and not under them
     washed_out: Array
     out_of_frame: Array
     contrast: Array
@@ -47,39 +50,41 @@ class Measured:
     memory: Memory
     has_ink: bool  # whether some segments stand out as lit ones do
     noise: float
+    ghost: float  # how strongly the dark segments show, against a lit one
 
 
-def measure(probes: Probes, samples: Array, in_frame: Array, memory: Memory | None, passes: int) -> Measured:
+def measure(probes: Probes, samples: Array, in_frame: Array, memory: Memory | None) -> Measured:
     """A segment's ink spills onto its neighbours' probes. Each pass takes out what the last one found."""
     blur = memory.blur if memory else BLURS[1]
     response = probes.response(blur)
-    plain, gain = samples / response.shade, _gain(response)
+    plain, gain = samples / response.shade, response.gain
     greys, ink = plain, memory.ink if memory else np.zeros(len(in_frame), np.float32)
     depth = np.sort(plain[1], 1)[:, _MID] * (memory.contrast if memory else 0)
-    for _ in range(passes):
-        greys = plain + depth[:, None] * (ink[response.neighbours] * response.spill).sum(0)
+    for done in range(_MAX_PASSES):
+        greys = response.unspilled(plain, ink, depth)
         beside = np.minimum(*greys[SIDES])
         depths = np.sort((beside - greys[MIDDLE]) / gain, 1)
         low, mid, high = depths[:, _LOW], depths[:, _MID], depths[:, _HIGH]
-        glass = np.maximum(1, np.sort(beside, 1)[:, _MID] + np.maximum(0, mid) * _own_on_sides(response))
+        glass = np.maximum(1, np.sort(beside, 1)[:, _MID] + np.maximum(0, mid) * response.own_on_sides)
         noise = max(_LEAST_NOISE, _quantile(((high - low) * gain[:, _MID])[in_frame], 0.4) / 1.2)
         anchors, contrast, faint = _anchors(np.where(in_frame, (low + mid) / 2 / glass, 0), memory)
         depth, least = _lit_depths(probes.layout, anchors, mid, glass, contrast, memory)
-        ink = np.clip(mid / np.maximum(least, np.minimum(depth, mid)), 0, 1)
-        ink[ink < _DARK] = 0
+        last, ink = ink, np.clip(mid / np.maximum(least, np.minimum(depth, mid)), 0, 1)
+        ink *= np.clip(ink / _DARK * 2 - 1, 0, 1)
+        if (done or (memory and memory.contrast)) and np.abs(ink - last).max() < _SETTLED:
+            break
 
-    ghost = min(faint / contrast, 0.3) * depth * 0.7  # a dark segment shows a little
+    faintness = min(faint / contrast, 0.3) * 0.7  # a dark segment shows a little
+    ghost = faintness * depth
     span = least - ghost
-    can_see = (
-        in_frame
-        & (span * gain[:, _MID] > 2.5 * noise)
-        & (least > 0.15 * depth)
-        & (np.median(gain, 1) > _LEAST_GAIN)
-    )
+    can_see = in_frame & (span * gain[:, _MID] > 2.5 * noise) & (least > 0.15 * depth) & response.is_resolved
     lit = in_frame & (mid > ghost + _LIT * span) & (low > ghost + _LIT_ALL_ALONG * span)
     lit &= (mid > 0.36 * depth) & (mid * gain[:, _MID] > 2.5 * noise) & anchors.any()
     dark = can_see & (mid < ghost + _DARK * span) & (high < ghost + _DARK_ALL_ALONG * span)
     dark &= mid > -0.5 * depth  # or else something lighter lies over it
+    # Ink beside the probes may be this segment's own, if the pose is a little out.
+    is_flat = np.sort(np.ptp(greys[:INSIDE], axis=0), 1)[:, _MID] < ghost + _FLAT * depth + 3 * noise
+    dark &= is_flat
     if not anchors.any():
         dark &= np.abs(mid / glass - _quantile(mid / glass, 0.5)) < 0.15 * contrast
     if anchors.any():
@@ -91,6 +96,7 @@ def measure(probes: Probes, samples: Array, in_frame: Array, memory: Memory | No
         lit,
         dark,
         can_see & ~lit & ~dark,
+        can_see & ~is_flat & (low < ghost + _ASKEW * span) & ~lit,
         in_frame & ~can_see & ~lit,
         ~in_frame,
         np.where(can_see | lit, mid / glass, np.nan),
@@ -101,20 +107,13 @@ def measure(probes: Probes, samples: Array, in_frame: Array, memory: Memory | No
         memory or Memory(0, _quantile(glass, 0.5), ink, blur),
         bool(anchors.any()),
         noise,
+        faintness,
     )
 
 
 def _quantile(values: Array, share: float) -> float:
     place = int(share * (len(values) - 1))
     return float(np.partition(values, place)[place]) if len(values) else 0.0
-
-
-def _gain(response: Response) -> Array:
-    return np.asarray(np.maximum(_LEAST_GAIN, response.own[MIDDLE] - np.maximum(*response.own[SIDES])))
-
-
-def _own_on_sides(response: Response) -> Array:
-    return np.asarray(np.maximum(*response.own[SIDES]).mean(1))
 
 
 def _anchors(contrasts: Array, memory: Memory | None) -> tuple[Array, float, float]:
@@ -135,17 +134,21 @@ def _anchors(contrasts: Array, memory: Memory | None) -> tuple[Array, float, flo
 def _lit_depths(
     layout: Layout, anchors: Array, depths: Array, glass: Array, contrast: float, memory: Memory | None
 ) -> tuple[Array, Array]:
-    """How much darker than the glass each segment would be if lit, by the lit ones near it: at most and least.
-
-    Where the glass is lighter than beside those, more light may fall on it, or it may be under glare.
-    """
+    """How much darker than the glass each segment would be if lit, at most and at least."""
     if anchors.any():
         ratio, beside = (smoothed(layout, each, anchors) for each in (depths / glass, glass))
     else:
         ratio, beside = np.full(len(glass), contrast), np.full(len(glass), _quantile(glass, 0.5))
+    return np.maximum(0.5, ratio * glass), least_depth(ratio, beside, glass)
+
+
+def least_depth(contrast: Array, beside: Array, glass: Array) -> Array:
+    """From the contrast of the lit segments nearby, and the grey beside those.
+
+    Where the glass is lighter than that, more light may fall on it, or it may be under glare.
+    """
     veiled = np.minimum(beside / glass, np.maximum(1, _WHITE - glass) / np.maximum(1, _WHITE - beside))
-    depth = np.maximum(0.5, ratio * glass)
-    return depth, np.where(glass > beside, np.maximum(0.5, ratio * beside * veiled), depth)
+    return np.asarray(np.maximum(0.5, contrast * np.where(glass > beside, beside * veiled, glass)))
 
 
 def smoothed(layout: Layout, values: Array, among: Array) -> Array:

@@ -89,7 +89,7 @@ class PictureFinder:
         first = max((at for at, each in enumerate(recent) if each.t <= last.t - _STEADY), default=None)
         if first is None:
             return []
-        state = _steady(recent[first:])
+        state = _steady(recent, first)
         is_overdue = last.t - self._sure_at >= self._patience
         doubted = state.unknown & ~shown.unknown if shown and not shown.changing else state.unknown
         if not state.changing and (not doubted.any() or (is_overdue and _stay_unsure(recent, doubted))):
@@ -128,12 +128,15 @@ def _votes(readings: list[Reading]) -> tuple[Array, Array, Array]:
     return lit, dark, np.array([each.level for each in readings])
 
 
-def _steady(readings: list[Reading]) -> _State:
-    """One frame that is unsure of a segment does not spoil it, as long as its level holds."""
+def _steady(recent: list[Reading], first: int) -> _State:
+    """From `first` on. One frame that is unsure of a segment does not spoil it, if its level holds."""
+    readings = recent[first:]
     lit, dark, levels = _votes(readings)
-    rise = levels[-1] - levels[0]
     moving = (np.ptp(np.clip(levels, 0, 1), axis=0) > _MOVING) | ((lit > 0) & (dark > 0))
-    moving |= np.where(lit > 0, (levels[-1] < 0.8) & (rise < -_FADING), (levels[-1] > 0.2) & (rise > _FADING))
+    # A cold crystal is so slow that only a longer time shows which way it is going.
+    now, before = levels[-1], np.clip([each.level for each in recent], 0, 1)
+    falls, rises = np.fmax.reduce(before) - now > _FADING, now - np.fmin.reduce(before) > _FADING
+    moving |= np.where(lit > 0, (now < 0.8) & falls, (now > 0.2) & rises)
     enough = max(2, len(readings) / 2)
     seen = ~np.isnan(levels[-1])
     return _State(seen & (lit >= enough), seen & (dark >= enough), bool(moving.any()))

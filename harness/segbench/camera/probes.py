@@ -6,7 +6,7 @@ Arrays have the shape (point, segment, probe).
 """
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import cv2
 import numpy as np
@@ -19,6 +19,7 @@ PROBES = 9
 MIDDLE, SIDES, EDGES, INSIDE, OUTSIDE = 0, slice(1, 3), slice(3, 5), 5, 6
 BLURS = (0.6, 0.85, 1.15, 1.55, 2.1, 2.8)  # in pixels of the picture
 _DIRECTIONS, _STEPS = 24, 26
+_LEAST_GAIN, _LEAST_SPILL = 0.12, 0.02
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,34 @@ class Response:
     spill: Array  # and how much they do
     shade: Array  # how light the backdrop is there
     slope: Array  # for each probe: how the difference between its edges grows as the segment moves in x and y
+
+    @cached_property
+    def gain(self) -> Array:
+        """How much darker than its sides each probe's middle goes."""
+        return np.asarray(np.maximum(_LEAST_GAIN, self.own[MIDDLE] - np.maximum(*self.own[SIDES])))
+
+    @cached_property
+    def is_resolved(self) -> Array:
+        return np.asarray(np.median(self.gain, 1) > _LEAST_GAIN)
+
+    @cached_property
+    def own_on_sides(self) -> Array:
+        return np.asarray(np.maximum(*self.own[SIDES]).mean(1))
+
+    def unspilled(self, greys: Array, ink: Array, depth: Array) -> Array:
+        """The greys with the neighbours' ink taken out. `ink` and `depth` are by segment."""
+        points, owners, neighbours, spill = self._spills
+        result = greys.copy()
+        result.ravel()[points] += depth[owners] * (ink[neighbours] * spill).sum(0)
+        return result
+
+    @cached_property
+    def _spills(self) -> tuple[Array, Array, Array, Array]:
+        """Only at the points that have any, which on most glasses are few."""
+        spill = self.spill.reshape(2, -1)
+        points = np.flatnonzero(spill.sum(0) > _LEAST_SPILL)
+        owners = points // PROBES % self.own.shape[1]
+        return points, owners, self.neighbours.reshape(2, -1)[:, points].copy(), spill[:, points].copy()
 
 
 class Probes:

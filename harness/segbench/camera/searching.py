@@ -14,6 +14,7 @@ from segbench.camera.sight import Pyramid
 PARALLAX = 0.05  # of the segments' longer side
 _STROKE, _LONGEST_SIDE = 2.6, 560  # pixels, in the image that is searched
 _COARSE_SIDE = 170
+_PRINT = 0.15  # contrast
 
 
 class Match(NamedTuple):
@@ -47,6 +48,7 @@ def _matches(
         pose @ np.linalg.inv(to_image), (size[0] + 2 * (spare - reach), size[1] + 2 * (spare - reach))
     )
     ink = ink_in(image, layout, scale)
+    ink *= _unprinted(layout, scale, spare)
     offsets = np.arange(-reach, reach + 1) / reach
     distance = np.hypot(*np.meshgrid(offsets, offsets))
     found: list[Match] = []
@@ -74,12 +76,21 @@ def _distinct(matches: list[Match], layout: Layout) -> list[Match]:
     return kept
 
 
-def ink_in(image: Array, layout: Layout, scale: float) -> Array:
-    """How much darker each pixel is than the glass round it. Nothing counts for much more than a lit segment."""
+def ink_in(image: Array, layout: Layout, scale: float, most: float | None = None) -> Array:
+    """How much darker each pixel is than the glass round it. By default, not much more than a lit segment."""
     width = 2 * round(float(np.percentile(layout.widths, 90)) * scale * 0.8 + 1) + 1
     glass = cv2.morphologyEx(image, cv2.MORPH_CLOSE, np.ones((width, width), np.uint8)).astype(np.float32)
     ink = 1 - (image + np.float32(4)) / (glass + 4)
-    return np.asarray(np.minimum(ink, max(0.05, np.percentile(ink[::2, ::2], 97))), np.float32)
+    return np.asarray(np.minimum(ink, most or max(0.05, np.percentile(ink[::2, ::2], 97))), np.float32)
+
+
+@lru_cache(8)
+def _unprinted(layout: Layout, scale: float, spare: int) -> Array:
+    """0 on the face's printed lines and the window's edge, which would pass for ink."""
+    shade = cv2.resize(layout.shade, None, None, scale, scale, cv2.INTER_AREA)
+    shade = cv2.copyMakeBorder(cv2.convertScaleAbs(shade, alpha=128), *(spare,) * 4, cv2.BORDER_REPLICATE)
+    printed = (ink_in(shade, layout, scale, most=1) > _PRINT).astype(np.uint8)
+    return np.asarray(1 - cv2.dilate(printed, np.ones((3, 3), np.uint8)), np.float32)
 
 
 @lru_cache(8)

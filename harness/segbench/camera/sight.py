@@ -48,7 +48,7 @@ class Gauge:
     @classmethod
     def at(cls, layout: Layout, pose: Pose) -> "Gauge":
         scale = scale_of(layout, pose)
-        level = int(np.clip(np.ceil(np.log2(scale * layout.stroke / _WIDEST_STROKE)), 0, _MAX_HALVINGS))
+        level = int(np.clip(np.ceil(np.log2(scale * layout.finest / _WIDEST_STROKE)), 0, _MAX_HALVINGS))
         return cls(probes_for(layout, 2**level / scale), level)
 
     def suits(self, pose: Pose) -> bool:

@@ -31,7 +31,7 @@ def why_not_found(layout: Layout, frame: Frame, search: Search) -> dict[str, str
     return _small(widest) if widest < 1.5 * THINNEST_STROKE else LOST
 
 
-def troubles_of(fit: Fit, hidden: Array, pyramid: Pyramid) -> dict[str, str]:
+def troubles_of(fit: Fit, hidden: Array, washed_out: Array, pyramid: Pyramid) -> dict[str, str]:
     layout, measured = fit.gauge.probes.layout, fit.measured
     stroke = scale_of(layout, fit.pose) * layout.stroke
     troubles = _small(stroke)
@@ -39,8 +39,8 @@ def troubles_of(fit: Fit, hidden: Array, pyramid: Pyramid) -> dict[str, str]:
         troubles["blur"] = "the picture is blurred; focus on the glass, and hold the camera still"
     if count := int((hidden | measured.out_of_frame).sum()):
         troubles["hidden"] = f"{counted(count, 'segment')} cannot be seen; keep the whole glass in clear view"
-    if count := int((measured.washed_out & ~hidden).sum()):
-        glass = float(np.median(measured.glass[measured.washed_out]))
+    if count := int(washed_out.sum()):
+        glass = float(np.median(measured.glass[washed_out]))
         is_dim = measured.memory.glass * measured.memory.contrast < _DIMMEST / 2 and glass < 2 * _DIMMEST
         if is_dim or (glass < 0.8 * measured.memory.glass and not pyramid.is_negative):
             troubles |= _DARK

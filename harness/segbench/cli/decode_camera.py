@@ -87,7 +87,7 @@ def _photographs(
 
 
 def _text(still: Still, device: Device) -> Mapping[str, str | None]:
-    return device.glass.read(still.picture.lcd).text if device.glass else {}
+    return device.glass.legible_text(still.picture.lcd) if device.glass else {}
 
 
 def _advice(still: Still) -> list[str]:

@@ -73,6 +73,16 @@ class Cell:
     mask: int  # in a partial map, every segment that may be part of the cell
     font: str = ""
 
+    def only_fit(self, lit: int, unknown: int) -> str | None:
+        """The one character that the known segments allow, unless a single misread one could have chosen it."""
+        known = self.mask & ~unknown
+        fits = [mask for mask in self.glyphs if mask & known == lit & known]
+        if len(fits) != 1:
+            return None
+        differences = (mask ^ fits[0] for mask in self.glyphs)
+        is_safe = all((each & known).bit_count() >= min(2, each.bit_count()) for each in differences)
+        return self.glyphs[fits[0]] if is_safe else None
+
 
 class GlassMap:
     """Says which segments make each lamp and each character, and reads a picture into a `Screen`."""
@@ -134,6 +144,17 @@ class GlassMap:
                 unreadable += causes
         blank = not lit and not unprobed & self.used
         return Screen(lamps, text, unreadable, blank, lit & self.used == self.used)
+
+    def legible_text(self, picture: str) -> dict[str, str | None]:
+        """As `read` gives it, and also where the unknown segments leave only one character of the font.
+
+        It takes for granted that the unit shows no other pattern, so nothing may be judged by it.
+        """
+        lit, unknown = bits(picture)
+        found = {name: [cell.only_fit(lit, unknown) for cell in cells] for name, cells in self.text.items()}
+        return {
+            name: None if None in each else "".join(filter(None, each)).lstrip() for name, each in found.items()
+        }
 
     def _read_lamps(self, lit: int, unprobed: int) -> tuple[frozenset[str], tuple[str, ...]]:
         """Those that are on, and why any cannot be read."""
