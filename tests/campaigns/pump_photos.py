@@ -35,7 +35,7 @@ STATED = {
     "3c823ec6e7a7405211c7d9281432a406929eff97.jpg": "95.02",
     "4155206a4bc1633ddfb2f0fd907dfd01d2e1616e.jpg": "37.90",
 }
-DECLARATIONS = ["digits litres 4", "digits hundredths 2"]
+DECLARATIONS = ["digits litres 3", "digits hundredths 2"]
 
 # The set, how its files' names begin, and whether they were open to us while the code was written.
 PARTS = [

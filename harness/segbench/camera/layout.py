@@ -197,14 +197,7 @@ def _full(ink: Array) -> Array:
 
 
 def _windows_round(view: Array, box: Array) -> Array:
-    slack = 0.02 * np.ptp(box, axis=0).max()
-    found = [
-        corners.astype(np.float32)
-        for corners in windows_in(Frame.from_bgr(0, view))
-        if all(
-            cv2.pointPolygonTest(corners.astype(np.float32), point, True) > -slack for point in box.tolist()
-        )
-    ]
+    found = windows_in(Frame.from_bgr(0, view), box)
     return np.array(sorted(found, key=cv2.contourArea)[:_MAX_WINDOWS], np.float32).reshape(-1, 4, 2)
 
 

@@ -20,8 +20,11 @@ _MIN_SUPPORT = 0.6  # of a window's outline that must be seen
 _ALONG = np.linspace(0.08, 0.92, 24, dtype=np.float32)[:, None]
 
 
-def windows_in(frame: Frame) -> list[Array]:
-    """Each has four corners, clockwise from the top left. The likeliest is first."""
+def windows_in(frame: Frame, holding: Array | None = None) -> list[Array]:
+    """Each has four corners, clockwise from the top left. The likeliest is first.
+
+    `holding` is points that each must have within it, or nearly so.
+    """
     scale = min(1, _SIDE / max(frame.grey.shape))
     grey = cv2.resize(frame.grey, None, None, scale, scale, cv2.INTER_AREA)
     if min(grey.shape) < 16:
@@ -33,6 +36,8 @@ def windows_in(frame: Frame) -> list[Array]:
     tones = small.astype(np.float32) / 60
     tones[..., 0] = np.log(small[..., 0] + np.float32(12))  # so that an edge is as strong in the shade
     found = [corners for outline in _outlines(small) for corners in _quadrilaterals(outline, grey.shape)]
+    if holding is not None:
+        found = [corners for corners in found if _holds(corners, holding * scale)]
     scores = [_score(tones, corners) for corners in found]
     windows: list[Array] = []
     for index in np.argsort(scores)[::-1]:
@@ -128,6 +133,11 @@ def _score(tones: Array, corners: Array) -> float:
     detail = min(float(np.abs(np.diff(inside, axis=1)).mean()), 0.06) + 0.005
     share = cv2.contourArea(corners) / tones[..., 0].size
     return float(np.sqrt(edges).mean() ** 2 * detail * min(share, 0.15) ** 0.5)
+
+
+def _holds(corners: Array, points: Array) -> bool:
+    slack = 0.02 * np.ptp(points, axis=0).max()
+    return all(cv2.pointPolygonTest(corners, point, True) > -slack for point in points.tolist())
 
 
 def _are_alike(one: Array, other: Array) -> bool:
