@@ -14,7 +14,7 @@ from segbench.camera.frames import Frame
 from segbench.camera.hiding import Cover
 from segbench.camera.layout import Layout
 from segbench.camera.measuring import measure
-from segbench.camera.searching import best_shifts
+from segbench.camera.searching import best_shifts, stray_ink
 from segbench.camera.sight import Gauge, Pyramid, scale_of
 from segbench.camera.windows import windows_in
 
@@ -22,7 +22,8 @@ THINNEST_STROKE = 1.1  # pixels
 _MAX_GUESSES = 5
 _MAX_SQUASH = 1.6  # of a glass seen from one side
 _ALIKE = 0.45  # how like the face's backdrop a frame must be, to be taken for it with little ink
-_SURELY_ALIKE = 0.85
+_ALIKE_IF_BLANK, _SURELY_ALIKE = 0.6, 0.85
+_MAX_STRAY = 0.15  # ink between the segments, as a share of that on them
 _MIN_LIT, _MIN_LIT_ALONE = 2, 6
 _STRETCH = 0.12
 _LIKENESS_SIDE = 160
@@ -106,7 +107,7 @@ class Search:
             for guess in usable[:_MAX_GUESSES]:
                 gauge = Gauge.at(layout, guess.pose)
                 matches = best_shifts(layout, pyramid, guess.pose, 3 if thorough else 2, stretch)
-                if guess.likeness > _ALIKE:
+                if guess.likeness > _ALIKE_IF_BLANK:
                     self._consider_blank(guess, gauge, pyramid)
                 for match in matches:
                     if match is matches[0] or match.score > 0.7 * matches[0].score:
@@ -119,8 +120,13 @@ class Search:
 
     def _consider(self, fit: Fit, guess: Guess, pyramid: Pyramid, shift: float) -> None:
         found = Found(fit, guess, pyramid, fit.score * guess.weight * (1 - 0.05 * shift**2))
-        if found.is_credible and _is_a_view(self._layout, fit.pose):
-            self.found.append(found)
+        if not (found.is_credible and _is_a_view(self._layout, fit.pose)):
+            return
+        if guess.likeness <= _SURELY_ALIKE:  # at the wrong size, some strokes may still fall on segments
+            stray = stray_ink(self._layout, pyramid, fit.pose, fit.measured.memory.contrast)
+            if stray > max(1, _MAX_STRAY * fit.lit):
+                return
+        self.found.append(found)
 
     def _consider_blank(self, guess: Guess, gauge: Gauge, pyramid: Pyramid) -> None:
         """With no ink to slide on to, the segments are where the case puts them."""
