@@ -8,7 +8,11 @@ import cv2
 import numpy as np
 
 SHAPES = dict(
-    zip("012345689 ", "abcdef bc abdeg abcdg bcfg acdfg cdefg abcdefg abcfg ".split(" "), strict=True)
+    zip(
+        "012345689 ",
+        ["abcdef", "bc", "abdeg", "abcdg", "bcfg", "acdfg", "cdefg", "abcdefg", "abcfg", ""],
+        strict=True,
+    )
 )
 SHAPES |= {"7": "abc", "E": "adefg", "r": "eg"}
 TAILS = {"6": "a", "7": "f", "9": "d"}
@@ -207,7 +211,7 @@ def _digit(w, h, t, style):
 
 
 def write_notes(folder: Path, display: Display, screens, misstated=None) -> Path:
-    """Photographs of the screens, and the statements. `misstated` has other statements for some, by number."""
+    """Photographs of the screens, and the statements. `misstated` has false ones for some, by number."""
     lines = display.declarations()
     for at, screen in enumerate(screens):
         photo = display.save(screen, at, folder / f"photo{at}")

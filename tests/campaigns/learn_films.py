@@ -120,7 +120,8 @@ def problems_of(product, folder, seed):
                 yield f"from {start:.2f} to {end:.2f} s, {name} reads {given!r}, not {true!r}"
     print(
         f"{product.__name__}: {report['statements']} statements place {report['placed']} "
-        f"of {report['strokes']}, and read {report['readable_pictures']} of their film's {report['pictures']} pictures; "
+        f"of {report['strokes']}, and read {report['readable_pictures']} of their film's "
+        f"{report['pictures']} pictures; "
         f"another film has {read} of {total} text fields read",
         flush=True,
     )

@@ -17,6 +17,7 @@ from segbench.camera.arrays import Array, Pose, pose_between, projected
 from segbench.camera.frames import Frame
 from segbench.camera.layout import Layout, layout_of
 from segbench.camera.reader import GlassReader
+from segbench.camera.reading import Reading
 from segbench.camera.sight import scale_of
 from segbench.device.device import Device, load_device
 from segbench.support.errors import InputError
@@ -146,7 +147,8 @@ class Aiming:
         is_as_placed = changes.frame is not None and (is_live or changes.frame.t == frame.t)
         if changes.frame and (afresh or self.reading.pose is None):
             reader.place(self._placed(), is_certain=is_as_placed)
-        self.reading = reading = reader.read(frame) if is_live else reader.read_still(frame)
+        reading = reader.read(frame) if is_live else reader.read_still(frame)
+        self.reading: Reading = reading
         if reading.pose is not None:
             self.pose = reading.pose
         else:

@@ -25,7 +25,9 @@ def camera_setup(file: BenchFile, virtual: VirtualSettings, face: Face, seed: in
         return found
 
     drawn = face.drawn()
-    spoilt = GlassFaults(*map(segments, ("missing", "faint", "always_visible")), faults.faint_level)
+    spoilt = GlassFaults(
+        segments("missing"), segments("faint"), segments("always_visible"), faults.faint_level
+    )
     size = camera.size or (_SPARSE_SIZE if drawn.bit_count() <= _MAX_SPARSE_SEGMENTS else _DENSE_SIZE)
     scene = scene_of(face, size, Troubles(**camera.model_dump(include={*Troubles.model_fields})), seed)
     scene.spoil(spoilt)

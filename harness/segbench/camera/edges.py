@@ -1,8 +1,8 @@
 """A closer look at wide strokes, for a glass that is full of reflections.
 
-A reflection may be far stronger than the digits, but its edges seldom run along a stroke's. So a stroke is lit
-if the grey steps up at both of its own edges, and dark if one of them has no step and no stroke lies near.
-Arrays have the shape (shift, side, segment, probe).
+A reflection may be far stronger than the digits, but its edges seldom run along a stroke's.
+So a stroke is lit if the grey steps up at both of its own edges, and dark if one of them has no step and no
+stroke lies near. Arrays have the shape (shift, side, segment, probe).
 """
 
 from dataclasses import dataclass
@@ -80,7 +80,7 @@ def _profiles(pyramid: Pyramid, fit: Fit, chosen: Array, level: int) -> tuple[Ar
     layout, edges = probes.layout, probes.points[EDGES][:, chosen]
     outwards = edges - probes.points[MIDDLE, chosen]
     outwards *= layout.stroke / (np.linalg.norm(outwards, axis=-1, keepdims=True) + 1e-3)
-    offsets = _ACROSS[:, None, None] + _SHIFTS[:, None] * np.float32([1, -1])
+    offsets = _ACROSS[:, None, None] + _SHIFTS[:, None] * np.array([1, -1], np.float32)
     points = edges + outwards * offsets[..., None, None, None]
     image, seen = pyramid[level], projected(halved(level) @ fit.pose, points)
     in_frame = ((seen[:4] >= 0) & (seen[:4] <= np.array(image.shape[::-1]) - 1)).all((0, -1))

@@ -111,8 +111,8 @@ class Film:
         share = np.cumsum([lengths[each] for each in ordered]) / max(1, lengths.total())
         frame_seconds = ordered[np.searchsorted(share, 0.95)] / 1000 if ordered else 1 / 30
         if frame_seconds > _SLOWEST_FRAME:
-            cause = f"it has only {1 / frame_seconds:.1f} frames a second, and needs {1 / _SLOWEST_FRAME:g} or more"
-            raise InputError(cause, self.path)
+            cause = f"it has only {1 / frame_seconds:.1f} frames a second"
+            raise InputError(f"{cause}, and needs {1 / _SLOWEST_FRAME:g} or more", self.path)
         return Extent(first, last - first, frame_seconds)
 
     def _stated_seconds(self) -> float:
@@ -159,7 +159,7 @@ class Film:
         with self._as_bad_input("the film is damaged"):
             self._seek(t)
             for video in self._container.decode(self._video):
-                # A damaged frame is patched with parts of earlier ones, which could make a picture that never was.
+                # A damaged frame is patched from earlier ones, which could make a picture that never was.
                 if video.is_corrupt:
                     raise InputError(f"the film is damaged at {max(0, last):.1f} s", self.path)
                 if video.time is not None and video.time - start > last:

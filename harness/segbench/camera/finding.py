@@ -103,6 +103,8 @@ class Search:
             self.likeliest = guesses[0]
         layout = self._layout
         usable = [each for each in guesses if scale_of(layout, each.pose) * layout.stroke >= THINNEST_STROKE]
+        if not thorough and usable and usable[0].likeness > _SURELY_ALIKE:  # a later frame will do
+            usable = [each for each in usable if each.likeness > _SURELY_ALIKE][:2]
         for stretch in (0, _STRETCH):
             for guess in usable[:_MAX_GUESSES]:
                 gauge = Gauge.at(layout, guess.pose)
@@ -169,7 +171,7 @@ class Search:
 
 
 def _corners_of(image: Array) -> Array:
-    return np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * image.shape[::-1] - 0.5
+    return np.asarray(np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * image.shape[::-1] - 0.5)
 
 
 def _is_a_view(layout: Layout, pose: Pose) -> bool:

@@ -62,7 +62,7 @@ class Follower:
         now = np.where(found[:, None], now, projected(change, self._last))
         self._speed, self._last = (now - self._last).mean(0) / 2, now
         self.is_stale = found.mean() < 0.7
-        return halved(-self._level) @ change @ halved(self._level)
+        return np.asarray(halved(-self._level) @ change @ halved(self._level))
 
     def _change(self, before: Array, after: Array) -> Pose:
         centre = before.mean(0)
@@ -89,7 +89,7 @@ class Follower:
         for corner in layout.corners + np.sign(layout.corners - centre) * layout.side * _MARGIN:
             quarter = np.array([centre, (corner[0], centre[1]), corner, (centre[0], corner[1])])
             outline = projected(to_small, quarter).round().astype(np.int32)
-            anywhere = cv2.fillConvexPoly(np.zeros_like(self._key), outline, (1,)) & is_strong
+            anywhere = cv2.min(cv2.fillConvexPoly(np.zeros_like(self._key), outline, (1,)), is_strong)
             for mask in (cv2.fillConvexPoly(anywhere.copy(), glass, (0,)), anywhere):
                 found = cv2.goodFeaturesToTrack(self._key, _CORNERS_A_QUARTER, 0.15, 7, None, mask, 5)
                 if found is not None:

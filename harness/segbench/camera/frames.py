@@ -1,7 +1,7 @@
 """One image from a camera, the right way up."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Self, cast
 
 import av
 import cv2
@@ -41,8 +41,9 @@ class Frame:
             video = video.reformat(
                 *_size_at(video.width, video.height, scale), "yuv420p", interpolation="AREA"
             )
+        grey: Array
         grey, blue, red = (
-            np.frombuffer(plane, np.uint8).reshape(plane.height, -1)[:, : plane.width]
+            np.frombuffer(cast(bytes, plane), np.uint8).reshape(plane.height, -1)[:, : plane.width]
             for plane in video.planes
         )
         if video.color_range != av.video.reformatter.ColorRange.JPEG:

@@ -20,6 +20,7 @@ _ALONG_A_SIDE = 20
 _ASTRIDE = np.array(
     [-0.025, -0.008, 0.008, 0.025]
 )  # outwards from the edge, as shares of the segments' longer side
+_PLAIN_EDGE = 0.25  # a step across it, as a share of the grey
 _FINGER = 0.45  # how far one reaches in, likewise
 
 
@@ -36,6 +37,8 @@ class Cover:
             outwards = sides[:, ::-1] * (1, -1) / np.linalg.norm(sides, axis=1, keepdims=True)
             rim = [window + along * sides + outwards * way * layout.side for way in _ASTRIDE]
             self._rim = np.array(rim, np.float32).reshape(len(_ASTRIDE), -1, 2)
+        drawn_greys = sampled(layout.view, projected(layout.to_view, self._rim), 0).astype(np.float32)
+        self._is_edge = np.ptp(drawn_greys, axis=0) > _PLAIN_EDGE * (20 + drawn_greys.max(0))
         self._reaches = _size(layout.centres[:, None] - self._rim[0]) < _FINGER * layout.side
         drawn = Frame.from_bgr(0, layout.backdrop)
         colours = _colours(Pyramid(drawn, False), layout.centres)
@@ -75,7 +78,7 @@ class Cover:
         in_frame = ((points >= 0) & (points < np.array(pyramid[0].shape[::-1]) - 2)).all((0, 2))
         step = _size(np.ptp(across, axis=0)) / (20 + across[..., 0].max(0))
         usual = np.median(step[in_frame]) if in_frame.any() else 0
-        broken = in_frame & (step < 0.2 * usual) & (usual > 0.25)
+        broken = in_frame & self._is_edge & (step < 0.2 * usual) & (usual > _PLAIN_EDGE)
         return broken, in_frame & (step > 0.4 * usual), across[0]
 
 
@@ -87,7 +90,7 @@ def _colours(pyramid: Pyramid, points: Array) -> Array:
         255 - grey if pyramid.is_negative else grey,
         *(sampled(each, halves, 128) for each in (frame.blue, frame.red)),
     ]
-    return np.stack(planes, -1).astype(np.float32) - np.float32([0, 128, 128])
+    return np.stack(planes, -1).astype(np.float32) - np.array([0, 128, 128], np.float32)
 
 
 def _tints(colours: Array) -> Array:

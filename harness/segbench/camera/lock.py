@@ -63,7 +63,7 @@ class Lock:
         return reading
 
     def _unchanged(self, pyramid: Pyramid, pose: Pose) -> Reading | None:
-        same = self._stillness and self._stillness.reading_of(pyramid, pose)
+        same = self._stillness.reading_of(pyramid, pose) if self._stillness else None
         if same:
             self._pose, self.good_at = pose, same.t
             self._doubted_at[self.fit.measured.lit | self.fit.measured.dark] = same.t

@@ -1,6 +1,6 @@
 """Finds what lies in front of a glass by its outline, whatever its colour.
 
-Light changes gently across a glass. A patch with a sharp outline, and no ink in it, may be a finger or a label.
+Light changes gently across a glass. A patch with a sharp outline and no ink may be a finger or a label.
 """
 
 from functools import lru_cache

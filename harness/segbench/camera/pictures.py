@@ -46,7 +46,8 @@ class _State(NamedTuple):
         return np.asarray(~(self.lit | self.dark))
 
     def is_like(self, other: "_State") -> bool:
-        return all(np.array_equal(ours, theirs) for ours, theirs in zip(self, other, strict=True))
+        are_same = np.array_equal(self.lit, other.lit) and np.array_equal(self.dark, other.dark)
+        return are_same and self.changing == other.changing
 
 
 class PictureFinder:

@@ -63,16 +63,18 @@ def _matches(
             x, y = columns[peak], rows[peak]
             moved = pose @ np.linalg.inv(to_image) @ change @ scaling(1, -x, -y) @ to_template
             found.append(Match(float(scores[y, x]), moved, float(distance[y, x])))
-    return _distinct(sorted(found, key=lambda each: -each.score), layout)[:count]
+    return _distinct(sorted(found, key=lambda each: -each.score), layout, count)
 
 
-def _distinct(matches: list[Match], layout: Layout) -> list[Match]:
+def _distinct(matches: list[Match], layout: Layout, count: int) -> list[Match]:
     kept: list[Match] = []
     centre = np.array([*layout.corners.mean(0), 1])
     for match in matches:
         moved = (np.linalg.solve(each.pose, match.pose @ centre) for each in kept)
         if all(np.abs(point / point[2] - centre).max() > layout.stroke for point in moved):
             kept.append(match)
+        if len(kept) == count:
+            break
     return kept
 
 
@@ -81,7 +83,9 @@ def stray_ink(layout: Layout, pyramid: Pyramid, pose: Pose, contrast: float) -> 
     scale = min(_STROKE / layout.stroke, _LONGEST_SIDE / layout.side) * 1.5
     bare, to_small = _bare(layout, scale)
     ink = ink_in(pyramid.warped(pose @ np.linalg.inv(to_small), bare.shape[::-1]), layout, scale, most=1)
-    inked = cv2.morphologyEx((ink > 0.6 * contrast).view(np.uint8) & bare, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))
+    inked = cv2.morphologyEx(
+        (ink > 0.6 * contrast).view(np.uint8) & bare, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8)
+    )
     return float(np.count_nonzero(inked) / (np.median(layout.areas) * scale**2))
 
 

@@ -52,7 +52,7 @@ class Gauge:
         return cls(probes_for(layout, 2**level / scale), level)
 
     def suits(self, pose: Pose) -> bool:
-        return 0.72 < scale_of(self.probes.layout, pose) * self.probes.pixel / 2**self.level < 1.39
+        return 0.72 < scale_of(self.probes.layout, pose) * self.probes.pixel / (1 << self.level) < 1.39
 
     def samples(self, pyramid: Pyramid, pose: Pose) -> tuple[Array, Array]:
         """The grey at every point, and whether each segment is in the frame."""

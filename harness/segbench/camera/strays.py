@@ -25,7 +25,9 @@ class StrayInk:
 
     def __init__(self, face: Face, layout: Layout) -> None:
         raster = Raster(face)
-        x, y, width, height = cv2.boundingRect(raster.watched(raster.whole) | raster.cover(raster.whole))
+        x, y, width, height = cv2.boundingRect(
+            cv2.max(raster.watched(raster.whole), raster.cover(raster.whole))
+        )
         scale = min(_STROKE / layout.stroke * layout.from_canvas[0, 0], _MAX_SIDE / max(width, height))
         crop = Crop(x, y, width, height, scale)
         self._to_canvas, self._size = np.linalg.inv(crop.from_canvas), crop.size
@@ -36,7 +38,7 @@ class StrayInk:
         )
         reach = np.ones((2 * round(_PARALLAX * max(crop.size)) + 1,) * 2, np.uint8)
         near_print = cv2.dilate(printed.view(np.uint8), reach, borderValue=(1,))
-        self._bare = (near_print | cv2.dilate(cover.view(np.uint8), _NEAR)) == 0
+        self._bare = cv2.max(near_print, cv2.dilate(cover.view(np.uint8), _NEAR)) == 0
         self._samples = np.argwhere(self._bare[::8, ::8])[:, ::-1] * 8
 
     def trouble(self, pyramid: Pyramid, pose: Pose, contrast: float) -> dict[str, str]:

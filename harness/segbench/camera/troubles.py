@@ -23,7 +23,7 @@ def why_not_found(layout: Layout, frame: Frame, search: Search) -> dict[str, str
     if search.likeliest:
         stroke = scale_of(layout, search.likeliest.pose) * layout.stroke
         return _small(stroke) or {
-            "lost": "what the window shows does not fit the device's face; check --device, the focus and the glare"
+            "lost": "the window does not fit the device's face; check --device, the focus and the glare"
         }
     widest = (
         float(np.min(np.sort(frame.grey.shape) / np.sort(np.ptp(layout.corners, axis=0)))) * layout.stroke

@@ -105,7 +105,7 @@ class TraceWriter:
 
 @contextmanager
 def writing_trace(path: Path | None, origin: Mapping[str, object]) -> Iterator[Sink]:
-    """For a trace that is of use only whole: it takes the file's place at the end. With no path, none is kept."""
+    """For a trace that is of use only whole: it replaces the file at the end. A path of None keeps none."""
     if path is None:
         yield lambda event: None
         return

@@ -89,7 +89,7 @@ class Cutter:
             yield piece, left, top
 
     def _mean(self, views: Array, box: tuple[slice, slice]) -> Array:
-        chosen = np.flatnonzero(np.unpackbits(views, bitorder="little"))
+        chosen = np.flatnonzero(np.unpackbits(views, bitorder="little")).tolist()
         return np.asarray(np.mean([self._inks[each][box] for each in chosen], axis=0, dtype=np.float32))
 
 
@@ -100,7 +100,7 @@ def _cut(mask: Array, ink: Array, least: float) -> Iterator[Array]:
     peak = float(np.percentile(ink[mask], 95))
     for level in (0, *np.arange(0.5, _GAP, 0.05) * peak):
         count, labels, sizes, _ = cv2.connectedComponentsWithStats(
-            (mask & (ink > level)).view(np.uint8), None, 4
+            (mask & (ink > level)).view(np.uint8), connectivity=4
         )
         large = (each for each in range(1, count) if sizes[each, cv2.CC_STAT_AREA] >= least)
         tops = [part for each in large if (ink[part := labels == each] * _GAP > level).sum() >= least / 3]

@@ -145,7 +145,7 @@ def _soft_part(ink: Array) -> Array:
     is_even = cv2.morphologyEx(small, cv2.MORPH_GRADIENT, _NEAR) < _EDGE
     count, labels = cv2.connectedComponents(is_even.view(np.uint8), connectivity=4)
     bare = np.bincount(labels[small < _EDGE], minlength=count) > 0.1 * np.bincount(labels.ravel())
-    weights = (bare[labels] & is_even).astype(np.float32)
+    weights = (bare[labels.astype(np.intp)] & is_even).astype(np.float32)
     near, far = ((cv2.blur(small * weights, side), cv2.blur(weights, side)) for side in ((5, 5), (25, 25)))
     return cv2.resize((near[0] + 0.1 * far[0]) / (near[1] + 0.1 * far[1] + 1e-4), ink.shape[::-1])
 
@@ -173,7 +173,7 @@ def _onto(ink: Array, every: Array, faint: float) -> Array | None:
 def _step(ink: Array, every: Array, faint: float) -> Array:
     """One Gauss-Newton step, on the ink that both have."""
     masks = [cv2.dilate((each > faint).astype(np.uint8), np.ones((5, 5), np.uint8)) for each in (ink, every)]
-    both = masks[0] & masks[1]
+    both = cv2.bitwise_and(masks[0], masks[1])
     ours, theirs = (cv2.GaussianBlur((each * both).astype(np.float32), (0, 0), 1.5) for each in (ink, every))
     rows, columns = (2 * each for each in np.nonzero(both[::2, ::2]))
     if len(rows) < 10:

@@ -43,7 +43,7 @@ class Steadier:
     def _followed(self, small: Array, guess: Pose) -> Pose | None:
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         held = cv2.warpPerspective(small, guess, self._reference.shape[::-1], None, flags, borderValue=(128,))
-        moved, is_found, _ = cv2.calcOpticalFlowPyrLK(  # type: ignore[call-overload]
+        moved, is_found, _ = cv2.calcOpticalFlowPyrLK(
             self._reference, held, self._corners, None, winSize=(15, 15), maxLevel=3
         )
         kept = is_found.ravel() > 0
@@ -110,7 +110,7 @@ class _Edges:
             return self._levels
         seen = cv2.remap(
             soft, projected(pose, self._points)[None], None, cv2.INTER_LINEAR, borderValue=(-1e4,)
-        )  # type: ignore[call-overload]
+        )
         return np.asarray((seen[0] - self._levels) / self._steep)
 
 

@@ -93,10 +93,10 @@ class GlassCheck:
             if faults or not (untested | found.unclear).any():
                 scoreboard.passes[clause.id] = int(good.sum())
         self._measure(scoreboard)
-        untested = {"lit": found.never_lit, "dark": found.never_dark}
+        never = {"lit": found.never_lit, "dark": found.never_dark}
         remarks = [
             f"The camera never saw these {state}, so it could not judge them: {self._listed(which, None)}."
-            for state, which in untested.items()
+            for state, which in never.items()
             if which.any() and not found.faults
         ]
         record = stage_record(
@@ -190,6 +190,6 @@ class GlassCheck:
         return self._session.device.segment_name(int(self._layout.segments[place]))
 
     def _listed(self, which: Array, most: int | None = _MAX_LISTED) -> str:
-        names = list(map(self._segment_name, np.flatnonzero(which)))
+        names = list(map(self._segment_name, np.flatnonzero(which).tolist()))
         more = len(names) - len(names[:most])
         return ", ".join(names[:most]) + f" and {more} more" * bool(more)

@@ -24,7 +24,7 @@ class CloseUp:
         pose, size = layout.from_canvas @ np.linalg.inv(look.reading.pose), layout.cover.shape[::-1]
         grey = cv2.warpPerspective(look.frame.grey, pose, size, borderMode=cv2.BORDER_REPLICATE)
         grey = cv2.GaussianBlur(grey, (0, 0), layout.stroke / 6)
-        inks = [np.median(self._on(grey, place)) for place in self._lit]
+        inks = [np.median(self._on(grey, place)) for place in self._lit.tolist()]
         self._grey = 255 - grey if inks and np.median(inks) > np.median(grey[layout.cover == 0]) else grey
         self._glass = cv2.morphologyEx(self._grey, cv2.MORPH_CLOSE, _square(0.75 * layout.widths.max()))
 

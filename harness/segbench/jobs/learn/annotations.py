@@ -126,7 +126,7 @@ class Annotations:
         said = [pair for moment in self.statements for pair in moment.statement.symbols.items()]
         if len({symbol for place, symbol in said if place.is_a(DIGIT)}) > MAX_CHARACTERS:
             raise InputError(f"the statements use over {MAX_CHARACTERS} different characters", self.path)
-        pieces = self.seen and Pieces(self.seen, self.recordings)
+        pieces = Pieces(self.seen, self.recordings) if self.seen else None
         return solve(self.layout, constraints, self.panel, self.path, pieces)
 
     def _require_statements(self) -> None:

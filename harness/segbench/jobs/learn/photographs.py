@@ -35,7 +35,8 @@ def survey_photographs(
     rows = [_row(name, places) for name, places in layout.fields.items() if _is_a_row(places)]
     for each in stated:
         _move_minus_signs(each.statement.symbols, layout)
-    used, stills, left_out = list(stated), [_still(sources, each, layout) for each in stated], {}
+    used, stills = list(stated), [_still(sources, each, layout) for each in stated]
+    left_out: dict[int, str] = {}
     _check_rows_differ(rows, stills)
     while True:
         findings = survey_stills(stills, rows, list(layout.lamps))
@@ -150,7 +151,7 @@ def _check_it_is_found_again(seen: SeenFace, stills: Sequence[Still]) -> None:
         if all(reader.read_still(still.frame).pose is None for still in stills[:_MAX_REREAD]):
             raise InputError(
                 "the digits were found, but there is nothing round them by which to tell one place from the "
-                "next in a new photograph. Include the window's edge or some print, or put a label beside them"
+                "next in a new photograph. Include the window's edge or some print, or stick a label by them"
             )
 
 

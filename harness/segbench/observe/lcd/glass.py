@@ -74,7 +74,7 @@ class Cell:
     font: str = ""
 
     def only_fit(self, lit: int, unknown: int) -> str | None:
-        """The one character that the known segments allow, unless a single misread one could have chosen it."""
+        """The one character that the known segments allow, unless one misread could have chosen it."""
         known = self.mask & ~unknown
         fits = [mask for mask in self.glyphs if mask & known == lit & known]
         if len(fits) != 1:
@@ -153,7 +153,8 @@ class GlassMap:
         lit, unknown = bits(picture)
         found = {name: [cell.only_fit(lit, unknown) for cell in cells] for name, cells in self.text.items()}
         return {
-            name: None if None in each else "".join(filter(None, each)).lstrip() for name, each in found.items()
+            name: None if None in each else "".join(filter(None, each)).lstrip()
+            for name, each in found.items()
         }
 
     def _read_lamps(self, lit: int, unprobed: int) -> tuple[frozenset[str], tuple[str, ...]]:

@@ -22,7 +22,9 @@ def learn(cli, tmp_path):
     def run(*screens):
         marks = {piece: f'data-legend="{line}"' for piece, line in LINES.items()}
         paths = [f'<path id="{PANEL.name(n)}" {marks.get(n, "")} d="M{n} 0h1v1z"/>' for n in range(14)]
-        (tmp_path / "pieces.svg").write_text(f'<svg xmlns="http://www.w3.org/2000/svg">{"".join(paths)}</svg>')
+        (tmp_path / "pieces.svg").write_text(
+            f'<svg xmlns="http://www.w3.org/2000/svg">{"".join(paths)}</svg>'
+        )
         trace = TraceWriter(tmp_path / "seen.jsonl", {"segs": PANEL.segs, "coms": PANEL.coms})
         for t, (lit, _) in enumerate(screens):
             trace(Picture(t, picture_of(lit, 0, PANEL.digits)))

@@ -100,7 +100,7 @@ def _roughly(view: View, still: Still, pose: Pose, rows: Sequence[DigitRow]) -> 
     ink = view.ink(view.tone(still.frame.grey, pose), 2.5 * max(row.thickness.max() for row in rows))
     ink = np.minimum(ink / (0.7 * view.strength(ink)), 1)
     ink, pattern = (cv2.resize(each, None, None, 0.5, 0.5, cv2.INTER_AREA) for each in (ink, pattern))
-    pattern -= cv2.GaussianBlur(pattern, (0, 0), max(row.thickness.max() for row in rows))
+    pattern = pattern - cv2.GaussianBlur(pattern, (0, 0), max(row.thickness.max() for row in rows))
     # Any further, and one digit could pass for the next.
     reach = round(min(view.margin, 0.45 * max(row.pitch for row in rows)) / 2), view.margin // 2
     found = []

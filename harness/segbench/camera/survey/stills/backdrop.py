@@ -43,7 +43,7 @@ def _shown(view: View, photograph: Aligned, reach: int) -> Array:
             middle = middle + (1 - np.abs(side).sum(axis=0)) * ((left + right) / 2, (top + bottom) / 2)
             if _is_in(whole, photograph.window, middle):
                 box = wider
-    return box
+    return np.asarray(box)
 
 
 def _is_in(whole: Array, pose: Pose, point: Array) -> bool:

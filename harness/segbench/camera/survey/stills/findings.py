@@ -40,7 +40,7 @@ class Findings:
     def sure(self, photograph: int) -> set[str | None]:
         """The labels of what is lit or dark. A level well below 0 comes of ink that lies beside its place."""
         plain = self.lit(photograph) | (np.abs(self.levels[photograph]) < _PLAINLY_DARK)
-        return {self.survey.pieces[at].stroke for at in np.flatnonzero(plain)}
+        return {self.survey.pieces[at].stroke for at in np.flatnonzero(plain).tolist()}
 
     def contradicted(self, photograph: int, still: Still) -> list[str]:
         """The labels of what is plainly not as stated."""
@@ -54,7 +54,7 @@ def survey_stills(
     stills: Sequence[Still], rows: Sequence[StatedRow], lamps: Sequence[str]
 ) -> Findings | None:
     """None if the stated digits are nowhere to be found."""
-    tried = []
+    tried: list[tuple[float, Findings]] = []
     for fit in fits(stills, rows):
         used = [at for at, each in enumerate(fit.photographs) if _is_usable(each, fit.track.likeness, at)]
         if 2 * len(used) < len(stills) or np.median([fit.photographs[at].agreement for at in used]) < _FAIR:
@@ -107,8 +107,8 @@ def _findings(fit: Fit, used: Sequence[int], rows: Sequence[StatedRow], lamps: S
 
 def _is_placed(row: DigitRow, fit: Fit, stills: Sequence[Still]) -> Array:
     """Which strokes the photographs fix. One in a wrong place would read as dark, and so mislead."""
-    seen = (row.stated.signs(stills) > 0).any(axis=0)
-    a, b, c, d, e, f, g = seen.any(axis=0)
+    seen = np.asarray((row.stated.signs(stills) > 0).any(axis=0))
+    a, b, c, d, e, f, g = np.asarray(seen.any(axis=0))
     if not ((b or c) and (e or f) and sum((a, d, g)) >= 2):
         return np.asarray(seen)
     # A digit that was never lit follows from the pitch of the others, and from the room that a mark takes.

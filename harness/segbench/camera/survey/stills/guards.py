@@ -1,4 +1,4 @@
-"""Watches the place to the left of a row, where the glass may have a digit or a minus that nobody declared."""
+"""Watches the place left of a row, where the glass may have a digit or a minus that nobody declared."""
 
 from collections.abc import Iterator, Sequence
 

@@ -47,7 +47,7 @@ class StatedRow(NamedTuple):
     def marks_before(self) -> Array:
         """For each digit, how many marks stand to its left."""
         is_mark = np.array([place.form not in "18" for place in self.places])
-        return np.cumsum(is_mark)[~is_mark]
+        return np.asarray(np.cumsum(is_mark)[~is_mark])
 
     def signs(self, stills: Sequence[Still]) -> Array:
         """By photograph, digit and stroke."""

@@ -35,7 +35,7 @@ def stroke_outlines(view: View, row: DigitRow, tones: Sequence[Array], levels: A
     models = np.array([_filled(projected(to_patch, each), size) for each in hexagons])
     is_inked = (gains > 0) & np.array([_filled(projected(to_patch, each), size) for each in bars])
     # Of two strokes that were always lit together, the nearer one has it.
-    away = np.array([cv2.distanceTransform(np.uint8(~each), cv2.DIST_L2, 3) for each in models])
+    away = np.array([cv2.distanceTransform((~each).astype(np.uint8), cv2.DIST_L2, 3) for each in models])
     owners = np.where(is_inked, gains - 2 * away / (zoom * row.thickness.max()), -np.inf).argmax(axis=0)
     outlines = []
     for stroke, model in enumerate(models):

@@ -145,7 +145,7 @@ class Blackjack:
         table = self._table
         # A unit that stands on 21 by itself may have reached a result, but it can lose only to a natural.
         lost = table.reel.result_of(player) == "lose" and not self._dealer_shows_a_natural()
-        self._require("blackjack.bust", cards, not lost, f"{player} still in with {total(cards)}")
+        self._require("blackjack.bust", cards, not lost, f"{player} still in with {total(cards)}", plain=True)
         stands = not table.reel.is_saying("ask_hit", player)
         if total(cards) == 21 and table.takes("blackjack.plain-21", "stands", stands):
             return False
