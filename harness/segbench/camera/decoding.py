@@ -81,11 +81,10 @@ class FilmDecoding:
 
     def _pictures(self, progress: Progress) -> Iterator[Picture]:
         finder = PictureFinder(self._panel, self.extent.frame_seconds, self._reader.unseen)
-        for frame in self._film:
-            reading = self._reader.read(frame)
+        for reading in self._reader.read_film(self._film.shots()):
             self.tally.add(reading)
             yield from finder.feed(reading)
-            progress("reading the film", frame.t / max(1e-3, self.extent.duration))
+            progress("reading the film", reading.t / max(1e-3, self.extent.duration))
         if not self._reader.has_seen_ink:
             raise self._refusal(self.tally)
         yield from finder.finish()

@@ -15,7 +15,7 @@ import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 from pillow_heif import register_heif_opener
 
-from segbench.camera.frames import LONGEST_SIDE, Frame
+from segbench.camera.frames import LONGEST_SIDE, Frame, Shot
 from segbench.support.errors import InputError
 from segbench.support.files import explaining
 
@@ -123,21 +123,21 @@ class Film:
         return (container.duration or 0) / av.time_base - slack
 
     def __iter__(self) -> Iterator[Frame]:
-        return self._frames_from(0)
+        return map(Shot.frame, self.shots())
 
     def samples(self, count: int) -> Iterator[Frame]:
         """Frames from all through it."""
         for share in (np.arange(count) + 0.5) / count:
             t = share * self.extent.duration
-            if frame := next((each for each in self._frames_from(t) if each.t >= t - 1), None):
-                yield frame
+            if shot := next((each for each in self.shots(t) if each.t >= t - 1), None):
+                yield shot.frame()
 
     def frame_at(self, t: float) -> Frame:
         """The one that is on show at that time."""
         for start in (max(0, t - _BEFORE_A_FRAME), 0):  # a seek may land late in a file with no index
-            frames = takewhile(lambda each: each.t <= max(t, 0) + 1e-4, self._frames_from(start))
-            if last := deque(frames, 1):
-                return last[0]
+            shots = takewhile(lambda each: each.t <= max(t, 0) + 1e-4, self.shots(start))
+            if last := deque(shots, 1):
+                return last[0].frame()
         if first := next(iter(self), None):
             return first
         raise InputError("the film is damaged", self.path)
@@ -154,7 +154,8 @@ class Film:
                     if each.time is not None
                 )
 
-    def _frames_from(self, t: float) -> Iterator[Frame]:
+    def shots(self, t: float = 0) -> Iterator[Shot]:
+        """From the last key frame before that time."""
         start, last = self.extent.start, -1.0
         with self._as_bad_input("the film is damaged"):
             self._seek(t)
@@ -164,7 +165,7 @@ class Film:
                     raise InputError(f"the film is damaged at {max(0, last):.1f} s", self.path)
                 if video.time is not None and video.time - start > last:
                     last = max(0, video.time - start)
-                    yield Frame.from_video(last, video)
+                    yield Shot(last, video)
 
     def _seek(self, t: float) -> None:
         self._container.seek(int((self.extent.start + t) * av.time_base))

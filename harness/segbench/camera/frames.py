@@ -1,7 +1,7 @@
 """One image from a camera, the right way up."""
 
 from dataclasses import dataclass
-from typing import Self, cast
+from typing import NamedTuple, Self, cast
 
 import av
 import cv2
@@ -61,6 +61,16 @@ class Frame:
             size = _size_at(image.shape[1], image.shape[0], scale)
             image = cv2.resize(image, size, None, 0, 0, cv2.INTER_AREA)
         return cv2.imencode(".jpg", image, (cv2.IMWRITE_JPEG_QUALITY, 85))[1].tobytes()
+
+
+class Shot(NamedTuple):
+    """A film's frame as it was decoded. Most are never looked at."""
+
+    t: float
+    video: av.VideoFrame
+
+    def frame(self) -> Frame:
+        return Frame.from_video(self.t, self.video)
 
 
 def _size_at(width: int, height: int, scale: float) -> tuple[int, int]:

@@ -1,5 +1,6 @@
 """Keeps hold of a glass that has been found, from one frame to the next."""
 
+from copy import copy
 from dataclasses import replace
 
 import numpy as np
@@ -32,7 +33,7 @@ class Lock:
         self._stillness: Stillness | None = None
         self._is_at_rest = False
         self._checked_at, self._wait = t, _PATIENCE
-        self._doubted_at = np.full(len(self._layout.segments), t)
+        self._doubted_at = np.full(len(self._layout.segments), t, float)
         self._doubted_level = np.zeros(len(self._layout.segments))
         self.first_reading = concluded(found.pyramid, fit, self._cover, self._stubborn(fit, t))
 
@@ -61,6 +62,20 @@ class Lock:
             self._stillness, self._is_at_rest = Stillness(pyramid, fit, reading), is_still(self.fit, fit)
         self.fit, self._pose = fit, fit.pose
         return reading
+
+    @property
+    def is_steady(self) -> bool:
+        """Whether every segment was sure in the last frame."""
+        return self._stillness is not None
+
+    def glance(self, frame: Frame) -> Reading | None:
+        """The last reading, if it holds for this frame too. If not, earlier frames may still be read."""
+        pyramid, follower = Pyramid(frame, self.pyramid.is_negative), copy(self._follower)
+        motion = follower.motion(pyramid)
+        if motion is None or not (same := self._unchanged(pyramid, motion @ self._pose)):
+            return None
+        self._follower = follower
+        return same
 
     def _unchanged(self, pyramid: Pyramid, pose: Pose) -> Reading | None:
         same = self._stillness.reading_of(pyramid, pose) if self._stillness else None

@@ -1,6 +1,7 @@
 """Reads a glass from frames: finds it, follows it, and measures each segment."""
 
 import math
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from segbench.camera.arrays import Array, Pose
 from segbench.camera.concluding import concluded
 from segbench.camera.finding import Found, Search
-from segbench.camera.frames import Frame
+from segbench.camera.frames import Frame, Shot
 from segbench.camera.layout import Layout, layout_of
 from segbench.camera.lock import Lock
 from segbench.camera.reading import Reading
@@ -21,6 +22,7 @@ from segbench.trace.picture import union
 _PATIENCE = 0.4  # seconds for which a glass may fit poorly before it is sought afresh
 _PATIENCE_WITH_NO_INK = 0.05  # only the case has placed a blank glass, so its first ink may lie well off
 _SEARCH_EVERY, _LONGEST_WAIT = 0.25, 4.0
+_GLANCE_EVERY = 0.08  # seconds; a picture that comes and goes so soon could not be read anyway
 _RIVAL = 0.93
 
 
@@ -68,6 +70,24 @@ class GlassReader:
             return self._nothing(frame)
         self.has_seen_ink |= lock.fit.is_good and lock.fit.lit > 1
         return self._with_strays(reading, lock.pyramid, lock.fit.measured.memory.contrast)
+
+    def read_film(self, shots: Iterable[Shot]) -> Iterator[Reading]:
+        """As `read`, but it passes over the frames between two that show the same."""
+        passed: list[Shot] = []
+        looked_at = -math.inf
+        for shot in shots:
+            lock = self._lock if self._lock and self._lock.is_steady and not self._strays else None
+            if lock and shot.t - looked_at < _GLANCE_EVERY:
+                passed.append(shot)
+                continue
+            frame, looked_at = shot.frame(), shot.t
+            if lock and passed and (same := lock.glance(frame)):
+                yield from (replace(same, t=each.t) for each in (*passed, shot))
+            else:
+                yield from (self.read(each.frame()) for each in passed)
+                yield self.read(frame)
+            passed.clear()
+        yield from (self.read(each.frame()) for each in passed)
 
     def _followed(self, frame: Frame) -> Reading | None:
         lock = self._lock

@@ -10,7 +10,7 @@ from segbench.camera.probes import MIDDLE, PROBES, SIDES
 from segbench.camera.reading import Reading
 from segbench.camera.sight import Pyramid, halved
 
-_LONGEST = 0.25  # seconds for which a reading may stand
+_LONGEST = 0.32  # seconds for which a reading may stand
 _ALIKE = 0.12  # of the change that a lit segment makes
 _LIGHT = 0.12  # by which the glass may grow lighter or darker
 _MEAN = np.full(PROBES, 1 / PROBES, np.float32)
