@@ -23,6 +23,7 @@ _MAX_GUESSES = 5
 _MAX_SQUASH = 1.6  # of a glass seen from one side
 _ALIKE = 0.45  # how like the face's backdrop a frame must be, to be taken for it with little ink
 _ALIKE_IF_BLANK, _SURELY_ALIKE = 0.6, 0.85
+_CLOSE_BEHIND = 0.2  # in a film, a place that is less alike than the best by more is not worth the time
 _MAX_STRAY = 0.15  # ink between the segments, as a share of that on them
 _MIN_LIT, _MIN_LIT_ALONE = 2, 6
 _STRETCH = 0.12
@@ -86,16 +87,12 @@ class Search:
         self.likeliest: Guess | None = None  # even if its ink did not fit
         for is_negative in (bool(layout.is_negative), not layout.is_negative):
             self._try(Pyramid(frame, is_negative), thorough)
-            if any(each.fit.lit for each in self.found) or (self._is_blank and not thorough):
+            if any(each.fit.lit or not thorough for each in self.found):
                 break
-        if self._is_blank:  # printed lines may pass for ink, in a place that the case speaks against
+        if any(each.fit.is_blank and each.guess.likeness > _SURELY_ALIKE for each in self.found):
+            # Printed lines may pass for ink, in a place that the case speaks against.
             self.found = [each for each in self.found if each.guess.likeness > _SURELY_ALIKE]
         self.found.sort(key=lambda each: -each.merit)
-
-    @property
-    def _is_blank(self) -> bool:
-        """The case is plainly there, with an empty window. In a film, the first ink starts a new search."""
-        return any(each.fit.is_blank and each.guess.likeness > _SURELY_ALIKE for each in self.found)
 
     def _try(self, pyramid: Pyramid, thorough: bool) -> None:
         guesses = self._guesses(pyramid)
@@ -103,8 +100,8 @@ class Search:
             self.likeliest = guesses[0]
         layout = self._layout
         usable = [each for each in guesses if scale_of(layout, each.pose) * layout.stroke >= THINNEST_STROKE]
-        if not thorough and usable and usable[0].likeness > _SURELY_ALIKE:  # a later frame will do
-            usable = [each for each in usable if each.likeness > _SURELY_ALIKE][:2]
+        if not thorough and self.likeliest and self.likeliest.likeness > _ALIKE_IF_BLANK:
+            usable = [each for each in usable if each.likeness > self.likeliest.likeness - _CLOSE_BEHIND]
         for stretch in (0, _STRETCH):
             for guess in usable[:_MAX_GUESSES]:
                 gauge = Gauge.at(layout, guess.pose)
@@ -115,7 +112,8 @@ class Search:
                     if match is matches[0] or match.score > 0.7 * matches[0].score:
                         fit = fitted_from_afar(gauge, pyramid, match.pose, None)
                         self._consider(fit, guess, pyramid, match.shift)
-                if any(each.is_plain for each in self.found) or (self._is_blank and not thorough):
+                # In a film, a blank glass will do, since its first ink starts a new search.
+                if any(each.is_plain or (each.fit.is_blank and not thorough) for each in self.found):
                     return
             if any(each.fit.lit for each in self.found):
                 return
