@@ -21,6 +21,7 @@ from segbench.camera.windows import windows_in
 THINNEST_STROKE = 1.1  # pixels
 _MAX_GUESSES = 5
 _MAX_SQUASH = 1.6  # of a glass seen from one side
+_FAR_CORNER = 0.5  # how small it may look, against the whole
 _ALIKE = 0.45  # how like the face's backdrop a frame must be, to be taken for it with little ink
 _ALIKE_IF_BLANK, _SURELY_ALIKE = 0.6, 0.85
 _CLOSE_BEHIND = 0.2  # in a film, a place that is less alike than the best by more is not worth the time
@@ -179,7 +180,8 @@ def _is_a_view(layout: Layout, pose: Pose) -> bool:
     corners = projected(pose, layout.corners)
     if not cv2.isContourConvex(corners) or cv2.contourArea(corners, True) <= 0:
         return False
-    return bool(magnification(pose, layout.corners).min() * _MAX_SQUASH**0.5 * 1.1 > scale_of(layout, pose))
+    least = magnification(pose, layout.corners) / scale_of(layout, pose)
+    return bool(least.mean() > _MAX_SQUASH**-0.5 and least.min() > _FAR_CORNER)
 
 
 def _likeness(layout: Layout, pyramid: Pyramid, pose: Pose) -> float:

@@ -19,6 +19,8 @@ _LIT, _LIT_ALL_ALONG, _DARK, _DARK_ALL_ALONG = 0.56, 0.4, 0.34, 0.46  # shares o
 _FLAT, _ASKEW = 0.45, 0.1  # likewise
 _MAX_PASSES, _SETTLED = 6, 0.2
 _WHITE = 262
+_HEADROOM = 0.35  # of the usual way from the glass to white; nearer than that, glare may have wiped out ink
+_VEILED = 0.7  # of a lit segment's usual depth
 _FORGETTING = 0.98  # a frame; or else it would follow a glass that fades down to its dark segments
 _NODES = 7  # along the glass, at which its contrast is gauged
 _LEAST_NOISE = 0.6
@@ -68,7 +70,8 @@ def measure(probes: Probes, samples: Array, in_frame: Array, memory: Memory | No
         glass = np.maximum(1, np.sort(beside, 1)[:, _MID] + np.maximum(0, mid) * response.own_on_sides)
         noise = max(_LEAST_NOISE, _quantile(((high - low) * gain[:, _MID])[in_frame], 0.4) / 1.2)
         anchors, contrast, faint = _anchors(np.where(in_frame, (low + mid) / 2 / glass, 0), memory)
-        depth, least = _lit_depths(probes.layout, anchors, mid, glass, contrast, memory)
+        ratio, usual = _lit_nearby(probes.layout, anchors, mid, glass, contrast)
+        depth, least = np.maximum(0.5, ratio * glass), least_depth(ratio, usual, glass)
         last, ink = ink, np.clip(mid / np.maximum(least, np.minimum(depth, mid)), 0, 1)
         ink *= np.clip(ink / _DARK * 2 - 1, 0, 1)
         if (done or (memory and memory.contrast)) and np.abs(ink - last).max() < _SETTLED:
@@ -78,10 +81,14 @@ def measure(probes: Probes, samples: Array, in_frame: Array, memory: Memory | No
     ghost = faintness * depth
     span = least - ghost
     can_see = in_frame & (span * gain[:, _MID] > 2.5 * noise) & (least > 0.15 * depth) & response.is_resolved
+    can_see &= _WHITE - np.sort(greys[: SIDES.stop].max(0), 1)[:, _HIGH] > _HEADROOM * (_WHITE - usual)
     lit = in_frame & (mid > ghost + _LIT * span) & (low > ghost + _LIT_ALL_ALONG * span)
     lit &= (mid > 0.36 * depth) & (mid * gain[:, _MID] > 2.5 * noise) & anchors.any()
     dark = can_see & (mid < ghost + _DARK * span) & (high < ghost + _DARK_ALL_ALONG * span)
     dark &= mid > -0.5 * depth  # or else something lighter lies over it
+    # On the slope of a glare, a faint stroke may be no darker than its darker side.
+    slope = np.sort(np.abs(np.subtract(*greys[SIDES])) / gain, 1)[:, _MID]
+    dark &= (least > _VEILED * ratio * usual) | (mid + slope / 2 < ghost + _DARK_ALL_ALONG * span)
     # Ink beside the probes may be this segment's own, if the pose is a little out.
     is_flat = np.sort(np.ptp(greys[:INSIDE], axis=0), 1)[:, _MID] < ghost + _FLAT * depth + 3 * noise
     dark &= is_flat
@@ -131,19 +138,17 @@ def _anchors(contrasts: Array, memory: Memory | None) -> tuple[Array, float, flo
     return anchors, contrast, max(0, _quantile(others, 0.4))
 
 
-def _lit_depths(
-    layout: Layout, anchors: Array, depths: Array, glass: Array, contrast: float, memory: Memory | None
+def _lit_nearby(
+    layout: Layout, anchors: Array, depths: Array, glass: Array, contrast: float
 ) -> tuple[Array, Array]:
-    """How much darker than the glass each segment would be if lit, at most and at least."""
+    """For each segment, the contrast of the lit ones near it, and the grey beside those."""
     if anchors.any():
-        ratio, beside = (smoothed(layout, each, anchors) for each in (depths / glass, glass))
-    else:
-        ratio, beside = np.full(len(glass), contrast), np.full(len(glass), _quantile(glass, 0.5))
-    return np.maximum(0.5, ratio * glass), least_depth(ratio, beside, glass)
+        return smoothed(layout, depths / glass, anchors), smoothed(layout, glass, anchors)
+    return np.full(len(glass), contrast), np.full(len(glass), _quantile(glass, 0.5))
 
 
 def least_depth(contrast: Array, beside: Array, glass: Array) -> Array:
-    """From the contrast of the lit segments nearby, and the grey beside those.
+    """How much darker a segment would be if lit, at least, from the contrast and the grey of lit ones.
 
     Where the glass is lighter than that, more light may fall on it, or it may be under glare.
     """
