@@ -29,7 +29,8 @@ def decode_from_camera(
     if device is None:
         raise InputError(
             "a film or a photograph needs --device, whose face says where the segments are; "
-            "`segbench learn` makes one for a new product"
+            "`segbench learn` makes one for a new product",
+            files[0],
         )
     check_outputs([output], [*files, device.path])
     log = PictureLog(device, keep=as_json)
