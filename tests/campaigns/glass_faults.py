@@ -18,7 +18,7 @@ from segbench.checks.glass.clauses import FAINT, MISSING, VISIBLE
 from segbench.checks.glass.faults import Diagnosis
 from segbench.checks.glass.looks import Looks
 from segbench.device.device import load_device
-from segbench_fixtures.virtual.scene.troubles import ON_A_STAND, GlassFaults
+from segbench_fixtures.virtual.scene.troubles import GlassFaults, Troubles
 
 LIGHTS = {
     "plain": {},
@@ -37,7 +37,7 @@ def inspected(face, faults=GlassFaults(), seed=0, real_face=None, **troubles):  
     """The diagnosis, and each named segment's clause."""
     layout, reader = layout_of(face), GlassReader(face)
     looks, t = Looks(layout, np.ones(len(layout.segments), bool)), 0
-    scene = scene_of(real_face or face, (640, 480), ON_A_STAND.but(**troubles), seed)
+    scene = scene_of(real_face or face, (640, 480), Troubles(**troubles), seed)
     scene.spoil(faults)
     for screen, lit in (("all", face.panel.mask), ("none", 0)):
         scene.drive(t, lit)

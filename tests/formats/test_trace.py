@@ -77,9 +77,9 @@ def test_the_members_that_a_bench_of_parts_adds():
     assert (trace.events[1:4], trace.text) == (added, Path("trace_of_parts.jsonl").read_text("utf-8"))
 
 
-def test_the_members_that_a_camera_adds():
-    trace = read_trace(Path("trace_of_camera.jsonl"))
+def test_version_2_has_the_members_that_a_camera_adds():
+    trace = read_trace(sample := Path(__file__).parent / "v2" / "trace.jsonl")
     assert (trace.coverage.stated.shortest_picture, trace.coverage.stated.off_glass) == (0.2, 0xF800)
     pictures = [(*bits(each.lcd), each.changing) for each in trace.events[1:4]]
     assert pictures == [(0x1F, 0xF20, False), (0x36, 0x9, True), (0, 0xFFFF, False)]
-    assert trace.text == Path("trace_of_camera.jsonl").read_text("utf-8")
+    assert trace.text == sample.read_text("utf-8")

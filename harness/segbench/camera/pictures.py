@@ -145,17 +145,24 @@ def _steady(recent: list[Reading], first: int) -> _State:
 
 def _stay_unsure(readings: list[Reading], among: Array) -> bool:
     """Whether those segments were unsure for so long that they are not merely slow."""
-    return not _throughout(readings, among).changing
+    return not (_moving(*_votes(readings)) & among).any()
 
 
-def _throughout(readings: list[Reading], among: Array | bool = True) -> _State:
+def _moving(lit: Array, dark: Array, levels: Array) -> Array:
+    levels = np.clip(levels, 0, 1)
+    return np.asarray(
+        (np.fmax.reduce(levels) - np.fmin.reduce(levels) > 1.5 * _MOVING) | ((lit > 0) & (dark > 0))
+    )
+
+
+def _throughout(readings: list[Reading]) -> _State:
     """What held in all of them."""
     lit, dark, levels = _votes(readings)
-    levels = np.clip(levels, 0, 1)
-    moving = (np.fmax.reduce(levels) - np.fmin.reduce(levels) > 1.5 * _MOVING) | ((lit > 0) & (dark > 0))
+    moving = _moving(lit, dark, levels)
     held = ~moving & ~np.isnan(levels).any(0)
     enough = 0.7 * len(readings)
-    return _State(held & (lit >= enough), held & (dark >= enough), bool((moving & among).any()))
+    is_hidden = np.isnan(levels).all(0).any()  # which matters more than a flicker elsewhere
+    return _State(held & (lit >= enough), held & (dark >= enough), bool(moving.any() and not is_hidden))
 
 
 def _since(readings: list[Reading], state: _State) -> float:

@@ -1,5 +1,6 @@
 """Compares the tones of two traces when a microphone heard either. Only long, clear notes can differ."""
 
+import math
 from collections.abc import Iterator, Sequence
 from itertools import chain, groupby, pairwise
 from statistics import median
@@ -46,6 +47,18 @@ def _brief_runs(tones: Series, start: float, end: float) -> Iterator[_Note]:
 def _is_amid_doubt(tones: Series, first: int, end: int) -> bool:
     """A voice can pass for a note, but only next to unclear sound."""
     return any(each.unclear for each in tones.values[max(0, first - 1) : end + 1])
+
+
+def why_too_unclear(a: Series, b: Series) -> str | None:
+    """A dead buzzer in a loud room differs from nothing."""
+    for ours, theirs in ((a, b), (b, a)):
+        heard, due = (len(list(_clear_notes(each, -math.inf, math.inf))) for each in (ours, theirs))
+        if 2 * heard < due and any(each.unclear for each in ours.values):
+            return (
+                f"the microphone heard only {heard} clear notes where the other trace has {due}; "
+                "quieten the room, or put it nearer to the buzzer"
+            )
+    return None
 
 
 def heard_ratio(tones: tuple[Series, Series], marks: Marks, timing: float) -> float | None:

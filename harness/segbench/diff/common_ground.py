@@ -12,6 +12,8 @@ from segbench.trace.picture import bits, masked
 from segbench.trace.probes import ANY_OTHER_KEY, LONGEST_HIDDEN, POWER, Signal, channel_of, keys_named, named
 from segbench.trace.trace_file import Trace
 
+_LONGEST_BLUR = 5.0  # seconds
+
 
 @dataclass(frozen=True)
 class Side:
@@ -118,13 +120,21 @@ def _never_seen(trace: Trace) -> int:
 
 
 def _seconds_hidden(trace: Trace) -> float:
-    """From a camera. Segments that change too fast are not hidden."""
-    hides = partial(trace.coverage.stated.hides, among=~_never_seen(trace))
+    """From a camera. Segments that change too fast are not hidden, unless most do so for long."""
+    stated, seen, seconds = trace.coverage.stated, ~_never_seen(trace), 0.0
     pictures = [event for event in trace.events if type(event) is Picture]
-    ends = [*(picture.t for picture in pictures[1:]), trace.duration]
-    return sum(
-        end - each.t for each, end in zip(pictures, ends, strict=False) if hides(each) and not each.changing
-    )
+    spans = zip(pictures, [*(picture.t for picture in pictures[1:]), trace.duration], strict=False)
+    on_glass = (trace.panel.mask & ~stated.off_glass).bit_count() if trace.panel else 0
+
+    def is_a_blur(span: tuple[Picture, float]) -> bool:
+        return span[0].changing and 2 * bits(span[0].lcd)[1].bit_count() > on_glass
+
+    for are_blurs, alike in groupby(spans, is_a_blur):
+        run = list(alike)
+        if are_blurs and (length := run[-1][1] - run[0][0].t) > _LONGEST_BLUR:
+            seconds += length
+        seconds += sum(end - each.t for each, end in run if stated.hides(each, seen) and not each.changing)
+    return seconds
 
 
 def _never_probed(trace: Trace) -> frozenset[int]:

@@ -8,7 +8,7 @@ from itertools import chain, pairwise
 from typing import Any, Literal
 
 from segbench.diff.align import ROUNDING, Aligner, Mismatch
-from segbench.diff.by_ear import first_unheard, heard_ratio
+from segbench.diff.by_ear import first_unheard, heard_ratio, why_too_unclear
 from segbench.diff.clock_ratio import Same, delay_ratio, pitch_ratio, time_ratio
 from segbench.diff.common_ground import CommonGround, common_ground
 from segbench.diff.filmed import FilmedGlass, Showing
@@ -94,6 +94,7 @@ def compare(
     found.sort(key=lambda each: each[0].t_a - 0.1 * (each[0].channel == "lcd"))
     first = next((difference for difference, is_sure in found if is_sure), None)
     doubts = [ground.doubt, _doubt_about(found[0][0], ground) if found else None]
+    doubts += [filmed.doubt if filmed else None, why_too_unclear(a.tone, b.tone) if by_ear else None]
     pictures = min(len(a.lcd.values), len(b.lcd.values))
     marks = tuple(zip(a.marks[: shared + 1], b.marks[: shared + 1], strict=True))
     doubt = None if first else "; ".join(filter(None, doubts)) or None

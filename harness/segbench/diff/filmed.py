@@ -52,9 +52,20 @@ class Showing:
 class FilmedGlass:
     def __init__(self, a: Showing, b: Showing) -> None:
         self._a, self._b = a, b
+        self._are_stills = a.stated.is_photographed and b.stated.is_photographed
         self._blur = REACTION + sum(
             each.stated.worst_timing + 2 * each.stated.shortest_picture for each in (a, b)
         )
+
+    @property
+    def doubt(self) -> str | None:
+        """Why no mismatch would not mean a match."""
+        a, b = self._a, self._b
+        if a.stated.is_photographed != b.stated.is_photographed:
+            return "a photograph has no time, so it can be compared only with another photograph"
+        if self._are_stills or any(a.lasting(_shortest(b))) or any(b.lasting(_shortest(a))):
+            return None
+        return "no picture lasted long enough to be compared"
 
     def best_ratio(self) -> float:
         """Of those by which the two agree for longest, the middle one, since a camera's times are rough."""
@@ -70,6 +81,8 @@ class FilmedGlass:
         return 1.0 if 1.0 in best else best[len(best) // 2]
 
     def first_mismatch(self, ratio: float) -> Mismatch | None:
+        if self._are_stills:
+            return self.parting()
         in_a, in_b = (
             next(self._lacking(*each), None)
             for each in ((self._a, self._b, ratio), (self._b, self._a, 1 / ratio))
@@ -79,6 +92,9 @@ class FilmedGlass:
 
     def parting(self) -> Mismatch | None:
         """Where each goes on from one picture to another that the other never shows, whenever keys came."""
+        if self._are_stills:
+            pairs = zip(self._a.pictures, self._b.pictures, strict=False)
+            return next((Mismatch(x.t, y.t) for x, y in pairs if not self._a.agree(x, y)), None)
         in_a, in_b = _first_of_its_own(self._a, self._b), _first_of_its_own(self._b, self._a)
         if in_a and in_b and self._a.agree(in_a[0], in_b[0]):
             return Mismatch(in_a[1].t, in_b[1].t)

@@ -17,7 +17,8 @@ from segbench.camera.reading import Reading
 from segbench.drivers.driver import BadSetting, Context, Driver
 from segbench.drivers.live_stream import LiveStream
 from segbench.drivers.parts import DisplayDriver, Seen
-from segbench.drivers.webcams import SCHEMES, is_url, source_of
+from segbench.drivers.stream_settings import Options, SourceName, check_scheme
+from segbench.drivers.webcams import is_url, source_of
 from segbench.observe.lcd.face import Face
 from segbench.trace.events import Event, Picture
 from segbench.trace.picture import Panel
@@ -35,13 +36,11 @@ class Camera(DisplayDriver):
     """The glass, from a webcam or a phone's stream."""
 
     class Settings(Driver.Settings):
-        source: Annotated[str, Field(min_length=1, coerce_numbers_to_str=True)] | None = Field(
-            None, description="a webcam's number or name, or a stream's URL"
-        )
+        source: SourceName | None = Field(None, description="a webcam's number or name, or a stream's URL")
         size: tuple[_Pixels, _Pixels] | None = None
         frames_a_second: float = Field(30, ge=_MIN_RATE, le=240)
         delay_s: float = Field(0.07, ge=0, le=5)
-        options: dict[str, Annotated[str, Field(coerce_numbers_to_str=True)]] = {}
+        options: Options = {}
 
     ADDRESS = "source"
     NEVER_HANGS = True
@@ -49,9 +48,7 @@ class Camera(DisplayDriver):
 
     def __init__(self, settings: Settings, bench: Context) -> None:
         super().__init__(settings, bench)
-        source = settings.source or ""
-        if "://" in source and not is_url(source):
-            raise BadSetting("source", f"a stream's address begins with one of {', '.join(SCHEMES)}")
+        check_scheme(settings.source)
         self.viewers: list[Callable[[Frame], None]] = []
         """Each is called from `read` with every fresh frame, even if there is no face."""
         self.reading_viewers: list[Callable[[Frame, Reading], None]] = []

@@ -34,8 +34,18 @@ class Source(NamedTuple):
 
     @property
     def shown(self) -> str:
-        """Without a URL's password or query, since it goes into messages and reports."""
-        return re.sub(r"(?<=://)[^/]*@|\?.*", "", self.name) if "://" in self.name else self.name
+        """For messages and reports."""
+        return without_secrets(self.name)
+
+
+def without_secrets(address: str) -> str:
+    """A URL's scheme, host and port alone, since cameras take a password in the path or the query too."""
+    scheme, mark, rest = address.partition("://") if "://" in address else ("", "", address)
+    if not (mark or re.search(r":.*@|[?&]", rest)):
+        return address  # a device's name
+    before, at, after = rest.rpartition("@")
+    host = "" if at and re.search("[/?]", before) else re.split("[/?#&]", after)[0]  # or else it is unsure
+    return f"{scheme}{mark}{host or '...'}"
 
 
 class _Arrival(NamedTuple):

@@ -1,7 +1,6 @@
 """The buzzer, from a microphone or a phone's stream."""
 
 from contextlib import closing
-from typing import Annotated
 
 from pydantic import Field
 
@@ -9,7 +8,8 @@ from segbench.camera.sound_track import TIMING, SoundTrack
 from segbench.drivers.driver import BadSetting, Context, Driver
 from segbench.drivers.live_stream import LiveStream
 from segbench.drivers.parts import Seen, SoundDriver
-from segbench.drivers.webcams import SCHEMES, is_url, microphone_source
+from segbench.drivers.stream_settings import Options, SourceName, check_scheme
+from segbench.drivers.webcams import is_url, microphone_source
 from segbench_fixtures.errors import BenchError
 from segbench_fixtures.hearing.decoder import LAG
 
@@ -22,11 +22,11 @@ class Microphone(SoundDriver):
     """The buzzer, from a microphone or a phone's stream."""
 
     class Settings(Driver.Settings):
-        source: Annotated[str, Field(min_length=1, coerce_numbers_to_str=True)] | None = Field(
+        source: SourceName | None = Field(
             None, description="a microphone's name, such as default on Linux, or a stream's URL"
         )
         delay_s: float = Field(0.05, ge=0, le=5)
-        options: dict[str, Annotated[str, Field(coerce_numbers_to_str=True)]] = {}
+        options: Options = {}
 
     ADDRESS = "source"
     NEVER_HANGS = True
@@ -34,9 +34,7 @@ class Microphone(SoundDriver):
 
     def __init__(self, settings: Settings, bench: Context) -> None:
         super().__init__(settings, bench)
-        source = settings.source or ""
-        if "://" in source and not is_url(source):
-            raise BadSetting("source", f"a stream's address begins with one of {', '.join(SCHEMES)}")
+        check_scheme(settings.source)
         self.timing_s = round(settings.delay_s + TIMING, 3)
 
     def open(self) -> None:

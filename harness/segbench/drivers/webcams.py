@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import av
 
-from segbench.drivers.live_stream import Source
+from segbench.drivers.live_stream import Source, without_secrets
 from segbench.support.errors import quoted
 from segbench_fixtures.errors import BenchError
 
@@ -74,6 +74,7 @@ def _chosen(source: int | str, kind: str = "video") -> Webcam:
         found = [each for each in cameras if wanted in each.title.casefold()]
     if len({each.title for each in found}) == 1:
         return found[0]
+    source = without_secrets(str(source))  # it may be a URL whose scheme was forgotten
     listed = ", ".join(f"{each.number} ({each.title})" for each in found or cameras)
     if found:
         raise BenchError(f"{quoted(source)} fits several {what}s; give the number of one: {listed}")

@@ -10,7 +10,7 @@ from segbench.support.errors import InputError, quoted
 @dataclass(frozen=True)
 class Format:
     name: str
-    version: int  # the one that is written; every earlier one is read too
+    version: int  # the newest; every earlier one is read too
 
     @property
     def tag(self) -> str:
@@ -48,7 +48,7 @@ class Format:
         return self.check_version(content.get("version"), path)
 
 
-TRACE = Format("trace", 1)
+TRACE = Format("trace", 2)
 SYMBOLS = Format("symbols", 1)
 SCENARIO = Format("scenario", 1)
 STATEMENTS = Format("statements", 1)

@@ -124,6 +124,11 @@ class Probed:
         return self.shortest_picture > 0
 
     @property
+    def is_photographed(self) -> bool:
+        """Whether the pictures are stills, between which anything may have shown."""
+        return self.shortest_picture >= MAX_TIMING
+
+    @property
     def camera_lag(self) -> float:
         """A change has left some mark on a camera's pictures by then. 0 for any other source."""
         return self.sight_timing + self.shortest_picture if self.is_filmed else 0.0

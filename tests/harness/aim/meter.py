@@ -15,7 +15,7 @@ from segbench.camera.frames import Frame
 from segbench.camera.staging import scene_of
 from segbench.device.device import load_device
 from segbench.player.loopback import listen, url_of
-from segbench_fixtures.virtual.scene.troubles import ON_A_STAND
+from segbench_fixtures.virtual.scene.troubles import Troubles
 
 _GLYPHS = ("abcdef", "bc", "abdeg", "abcdg", "bcfg", "acdfg", "acdefg", "abc", "abcdefg", "abcdfg")
 _ACROSS, _DOWN = 'width="30" height="8"', 'width="8" height="34"'
@@ -70,7 +70,7 @@ def lit_for(text):
 
 def photograph(path, folder, text, seed=0, **troubles):
     """Gives the corners of the box round the segments."""
-    scene = scene_of(load_device(folder).face, (640, 480), ON_A_STAND.but(**{"fill": 0.5} | troubles), seed)
+    scene = scene_of(load_device(folder).face, (640, 480), Troubles(**{"fill": 0.5} | troubles), seed)
     scene.drive(-9, lit_for(text))
     shot = scene.shoot(0)
     cv2.imwrite(str(path), Frame(0, shot.grey, shot.blue, shot.red).bgr())

@@ -13,6 +13,7 @@ from segbench.trace.picture import is_whole
 from segbench.trace.trace_file import read_trace
 from tests.films import score
 from tests.harness.camera.filming import film_of, frame_of
+from tests.harness.report.test_crashes import segbench_after
 
 _SHOWN = {0: "128", 0.5: "771", 0.85: "460", 1.2: "888", 1.25: "935"}
 
@@ -107,3 +108,22 @@ def test_a_photograph_past_the_limit_is_refused(decode, tmp_path, side):
     Image.new("1", (side, side)).save(tmp_path / "huge.png", compress_level=1)
     outcome = decode(tmp_path / "huge.png")
     assert (outcome.status, "limit of 120 megapixels" in " ".join(outcome.err.split())) == (2, True)
+
+
+def test_photographs_are_compared_with_each_other_and_with_nothing_else(cli, voltmeter, tmp_path):
+    for name, text, seed in (("a", "199", 0), ("b", "199", 1), ("c", "200", 0)):
+        cv2.imwrite(photo := str(tmp_path / f"{name}.png"), frame_of(voltmeter, text, seed)[0].bgr())
+        cli("decode", photo, "--device", voltmeter.path, "-o", tmp_path / f"{name}.jsonl")
+    pins = '{"format": "segbench-trace", "version": 1}\n{"t": 0, "lcd": "000000"}\n{"t": 1, "end": true}\n'
+    (tmp_path / "d.jsonl").write_text(pins)
+    statuses = [cli("diff", tmp_path / "a.jsonl", tmp_path / f"{name}.jsonl").status for name in "bcd"]
+    assert statuses == [0, 1, 3]
+
+
+@pytest.mark.parametrize("command", ["decode a.png --device ht113ra", "aim ht113ra a.png"])
+def test_without_the_extra_the_message_says_how_to_get_it(command, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Image.new("1", (64, 64)).save("a.png")
+    hidden = "sys.modules.update(av=None, cv2=None, pillow_heif=None)"
+    run = segbench_after(hidden, *command.split())
+    assert (run.returncode, 'pip install ".[camera]"' in run.stderr) == (2, True)

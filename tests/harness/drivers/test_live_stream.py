@@ -1,3 +1,4 @@
+import re
 import time
 from contextlib import closing, contextmanager
 from types import SimpleNamespace
@@ -13,7 +14,7 @@ from segbench.drivers.live_stream import LiveStream, Source
 from segbench_fixtures.errors import BenchError
 from segbench_fixtures.virtual.camera import CameraSetup, VirtualCamera
 from segbench_fixtures.virtual.scene.scene import Scene
-from segbench_fixtures.virtual.scene.troubles import ON_A_STAND
+from segbench_fixtures.virtual.scene.troubles import Troubles
 from segbench_fixtures.virtual.server import Server
 from segbench_fixtures.virtual.unit import Shown
 from tests.fixtures.virtual.two_bars import bars
@@ -42,7 +43,7 @@ def staged():
 
 @contextmanager
 def on_stage(troubles=None):
-    stage, scene = Stage(), bars(troubles or ON_A_STAND.but(dropped_frames=0))
+    stage, scene = Stage(), bars(troubles or Troubles(dropped_frames=0))
     camera = VirtualCamera(stage, CameraSetup(scene, 30, delay=0.1))
     with closing(Server(camera.converse)) as server:
         source = Source(f"tcp://127.0.0.1:{server.port}")
@@ -71,7 +72,7 @@ def test_frames_that_nobody_takes_do_not_pile_up(staged, monkeypatch):
 
 def test_a_busy_host_gets_the_same_frames(monkeypatch):
     def times():
-        with on_stage(ON_A_STAND.but(dropped_frames=0.3, uneven_frames=0.6)) as (stage, stream):
+        with on_stage(Troubles(dropped_frames=0.3, uneven_frames=0.6)) as (stage, stream):
             return [(stage.sleep(0.07), [t for t, _ in stream.take()])[1] for _ in range(25)]
 
     idle, shoot, pauses = times(), Scene.shoot, iter([0, 0, 0, 0.6, 0.01, 0.01])
@@ -126,12 +127,27 @@ def test_a_phones_mjpeg_stream_is_stamped_as_it_arrives():
     assert all(t >= then for t, then in zip(times, sent, strict=False))
 
 
+@pytest.mark.parametrize(
+    "address",
+    [
+        "rtsp://admin:sec/ret@cam/s",
+        "rtsp://admin:sec@ret@cam/s",
+        "rtsp://cam/user=admin&password=secret&channel=1.sdp",
+        "http://cam/video?password=sec@ret",
+        "admin:secret@cam/video",
+        "cam/video?key=secret",
+    ],
+)
+def test_no_part_of_a_password_is_shown(address):
+    assert not re.search("sec|ret", Source(address).shown)
+
+
 def test_a_stream_that_cannot_be_opened_is_named_without_its_password(request):
     server = Server(lambda client: client.recv(4096) and client.sendall(b"HTTP/1.0 401 No\r\n\r\n"))
     request.addfinalizer(server.close)
     port = server.port
     source = Source(f"http://ann:secret@127.0.0.1:{port}/video?key=secret", None, {"http_proxy": ""})
-    with pytest.raises(BenchError, match=f"cannot open the camera http://127.0.0.1:{port}/video: ") as error:
+    with pytest.raises(BenchError, match=f"cannot open the camera http://127.0.0.1:{port}: ") as error:
         LiveStream(source, "video", HostClock(), 30)
     assert "secret" not in str(error.value)
 

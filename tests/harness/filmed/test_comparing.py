@@ -85,3 +85,11 @@ def test_exports_give_an_unknown_segment_as_unknown(cli, trace_of, saved, dollar
     assert (before["bank"], after["bank"], after["lcd"].count("?")) == ("2000", "", 1)
     done = cli("export", film, "-o", tmp_path / "pins.vcd")
     assert (done.status, "Left out" in done.err, "camera missed" in done.err) == (0, True, True)
+
+
+def test_a_glass_that_is_long_a_blur_does_not_match(ht113ra, hands):
+    film = filmed(hands, Optics())
+    events = [each for each in film.events if type(each) is not Picture or each.t < 3]
+    blur = Picture(3, "?" * hands.panel.digits, changing=True)
+    found = compare(hands, replace(film, events=sorted([*events, blur], key=lambda each: each.t)))
+    assert (found.difference, "could not be seen" in found.doubt) == (None, True)

@@ -57,11 +57,11 @@ def test_a_wrong_note_fails_once_it_has_been_heard_three_times(ht113ra, trace_of
         assert ("sound.start" in passes, failures) == (False, failed)
 
 
-def test_diff_finds_a_wrong_note_and_a_missing_noise_but_nothing_in_a_loud_room(ht113ra, trace_of):
+def test_diff_finds_a_wrong_note_and_a_missing_noise_but_gives_no_verdict_in_a_loud_room(ht113ra, trace_of):
     trace = trace_of(f"{START};press KEY5;wait 1s;press DEAL;wait 3s;press KEY1")
     for room in ("quiet", "loud"):
         same = compare(trace, by_ear(trace, room))
-        assert (same.difference, same.doubt) == (None, None)
+        assert (same.difference, bool(same.doubt)) == (None, room == "loud")
         assert "brief and unclear sounds" in same.not_compared
     for spoil, name in ((with_wrong_note, "start"), (without_effect, "deal")):
         assert compare(trace, by_ear(spoil(trace, ht113ra.sounds, name))).difference.channel == "tone"

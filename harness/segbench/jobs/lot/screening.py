@@ -1,11 +1,11 @@
 """The few minutes that each unit of a lot spends on the bench."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import replace
 
 from segbench.checks.electrical import measure_electrical
 from segbench.checks.electrical.sheet import CLOCK
-from segbench.checks.glass.clauses import CLAUSES as GLASS_CLAUSES
+from segbench.checks.glass.clauses import has_cleared_the_glass
 from segbench.checks.loose_probes import trusted
 from segbench.checks.steps import attempt
 from segbench.checks.wiring.check import check_wiring
@@ -13,7 +13,7 @@ from segbench.device.device import Device
 from segbench.dut.session import Session
 from segbench.jobs.stages import Stage, run_stages
 from segbench.observe.sound.sound_map import PITCH_TOLERANCE, fit_to_judge
-from segbench.spec.record import Clause, Finding, Record, given, joined
+from segbench.spec.record import Clause, Finding, Record, joined
 from segbench.spec.scoreboard import Scoreboard
 from segbench.spec.stage import stage_record
 from segbench.support.errors import NoVerdict
@@ -26,14 +26,17 @@ Excused = Callable[[Record], Record]  # applies the unit's waivers
 HANDS = 3
 _WIRING_SECONDS_A_KEY, _MIN_KEYS, _PLAY_SECONDS = 10.5, 10, 600.0
 _PLAY = Clause("screening.hands", "Screening", "The unit plays a few hands, with the spec watching.")
+_GLASS = "operator.glass"
 _QUESTIONS = (
     ("operator.sound", "The buzzer can be heard.", "Did you hear the tune clearly?"),
-    ("operator.glass", "The glass is even and unmarked.", "Is the glass even and unmarked?"),
+    (_GLASS, "The glass is even and unmarked.", "Is the glass even and unmarked?"),
     ("operator.keys", "Every key feels right.", "Press each key. Do they all feel right?"),
 )
 
 
-def screen_unit(session: Session, ask: Ask | None, excused: Excused, seed: int) -> Record:
+def screen_unit(
+    session: Session, ask: Ask | None, excused: Excused, seed: int, failed_before: Collection[str] = ()
+) -> Record:
     """Ends at the first stage that does not pass, so that one fault is not reported as several.
 
     A misplayed hand does not end it: a retest would be dealt other cards, so it could never finish that unit.
@@ -43,7 +46,7 @@ def screen_unit(session: Session, ask: Ask | None, excused: Excused, seed: int) 
         "wiring": lambda _: check_wiring(session, wiring_seconds, seed, excused),
         "currents and clock": lambda _: measure_electrical(session, quick=True),
         "hands": lambda records: _play(session, _at_its_clock(session.device, joined(records)), seed),
-        "the operator's checks": lambda records: _ask(session, ask, excused(records[0])),
+        "the operator's checks": lambda records: _ask(session, ask, excused(records[0]), failed_before),
     }
     if session.device.spec is None:
         del stages["hands"]
@@ -84,10 +87,10 @@ def _play(session: Session, device: Device, seed: int) -> Record:
     return joined([stage_record(scoreboard, played.device, played.origin, session.time), hands])
 
 
-def _ask(session: Session, ask: Ask | None, wiring: Record) -> Record:
-    """Not about the glass, if a camera has judged every segment of it."""
-    by_camera = {each.id for each in GLASS_CLAUSES} <= {*given("pass", wiring), *given("waived", wiring)}
-    questions = [each for each in _QUESTIONS if not (by_camera and each[0] == "operator.glass")]
+def _ask(session: Session, ask: Ask | None, wiring: Record, failed_before: Collection[str]) -> Record:
+    """Not about the glass, if a camera has judged every segment of it and no operator has ever faulted it."""
+    by_camera = has_cleared_the_glass(wiring) and _GLASS not in failed_before
+    questions = [each for each in _QUESTIONS if not (by_camera and each[0] == _GLASS)]
     scoreboard = Scoreboard([Clause(name, "Operator", text) for name, text, _ in questions], ())
     if ask:
         for purpose in ("tune", "all_segments"):

@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
+from segbench.checks.glass.clauses import has_cleared_the_glass
+from segbench.checks.wiring.clauses import STUCK
 from segbench.jobs.lot.store import Attempt, Kind, LotFile, Waiver
 from segbench.jobs.lot.waivers import Cover, covers_of, with_waivers
 from segbench.spec.record import ClauseResult, Outcome, Record, given
@@ -14,7 +16,7 @@ from segbench.support.errors import InputError, unknown
 
 WORDS: dict[Outcome, str] = {"pass": "pass", "fail": "fail", "inconclusive": "no verdict"}
 _MAX_SERIALS_LISTED = 20
-_OPTIONAL = ("operator.", "electrical.", "glass.")  # which a retest can leave out, as with other limits
+_OPTIONAL = ("operator.", "electrical.", "glass.", STUCK.id)  # which a retest can leave out
 
 
 def cause_of(record: Record | None) -> str:
@@ -76,6 +78,8 @@ class UnitHistory:
                     failing.pop(result.clause.id, None)
                 elif result.verdict == "fail" and result.clause.id.startswith(_OPTIONAL):
                     failing[result.clause.id] = attempt.number
+            if record and has_cleared_the_glass(record):  # by camera, which stands for the check of the pins
+                failing.pop(STUCK.id, None)
             if record and failing and record.outcome == "pass":
                 left = ", ".join(f"{clause} in attempt {number}" for clause, number in failing.items())
                 record = replace(record, inconclusive=f"it failed {left}, which this retest did not check")

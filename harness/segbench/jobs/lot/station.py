@@ -17,7 +17,7 @@ from segbench.jobs.bench_job import BenchJob
 from segbench.jobs.lot.screening import Ask, Excused, screen_unit
 from segbench.jobs.lot.standing import units_of
 from segbench.jobs.lot.store import Kind, LotFile
-from segbench.spec.record import Record, with_frames
+from segbench.spec.record import Record, given, with_frames
 from segbench.support.invocation import stamp_now
 from segbench.support.progress import Progress
 
@@ -38,8 +38,12 @@ class Station:
         return self._test("qualification", serial, judge)
 
     def screen(self, serial: str, ask: Ask | None) -> Record:
+        records = (attempt.record for attempt in self._lot.attempts(serial) if attempt.record)
+        failed = {clause for record in records for clause in given("fail", record)}
         return self._test(
-            "screening", serial, lambda session, excused, seed: screen_unit(session, ask, excused, seed)
+            "screening",
+            serial,
+            lambda session, excused, seed: screen_unit(session, ask, excused, seed, failed),
         )
 
     def close(self) -> None:

@@ -64,7 +64,14 @@ def test_a_waived_failure_does_not_revive_an_older_pass(cli, lot, waive):
     assert (unit["verdict"], unit["cause"]) == ("inconclusive", "bad contact")
 
 
-@pytest.mark.parametrize(("clause", "left"), [("operator.glass", "unexercised"), (STANDBY, "not-applicable")])
+@pytest.mark.parametrize(
+    ("clause", "left"),
+    [
+        ("operator.glass", "unexercised"),
+        (STANDBY, "not-applicable"),
+        ("wiring.stuck-segments", "unexercised"),
+    ],
+)
 def test_a_retest_clears_only_a_failure_that_it_checks(cli, lot, clause, left):
     enter(lot, "U1", failing(clause, "bad"))
     enter(lot, "U1", having(clause, left))
