@@ -59,7 +59,7 @@ class DelayWatch:
     def __init__(self, device: Device, probed: Probed, delay: CameraDelay) -> None:
         self._answers, self._delay = AnswerWatch(device, probed), delay
         self._has_reader = "ready" in device.reader.FIELDS
-        self._cause: Key | Power | None = None
+        self._pressed_at = self._powered_at = -math.inf  # of those that the glass has yet to answer
         self._last: tuple[int, int] = (0, 0)
         self._unknown_when_off = 0
         self._timing, self._last_key = probed.timing["display"], -math.inf
@@ -76,17 +76,18 @@ class DelayWatch:
             self._last_key = event.t
         if isinstance(event, Key) and event.down:
             is_calm = self._answers.waiting_on if self._has_reader else self._answers.is_calm(event.t)
-            self._cause = event if is_calm else None
+            self._pressed_at = event.t if is_calm else -math.inf
         elif isinstance(event, Power):
-            self._cause = event if event.power and not self._last[0] else None
-            self._unknown_when_off = self._last[1]
+            self._powered_at = event.t if event.power and not self._last[0] else -math.inf
+            self._pressed_at, self._unknown_when_off = -math.inf, self._last[1]
         elif isinstance(event, Picture):
             (was_lit, was_unknown), (lit, unknown) = self._last, bits(event.lcd)
-            self._last, cause = (lit, unknown), self._cause
-            is_answer = self._answers.is_an_answer(event) or event.changing or isinstance(cause, Power)
+            self._last, is_answer = (lit, unknown), self._answers.is_an_answer(event) or event.changing
             # Glare that comes or goes is no answer.
             has_moved = event.changing or (lit ^ was_lit) & ~(unknown | was_unknown)
-            has_moved = has_moved or (isinstance(cause, Power) and lit & ~self._unknown_when_off)
-            if cause and is_answer and has_moved and (seconds := event.t - cause.t) < _LONGEST_ANSWER:
-                (self._delay.note_start if isinstance(cause, Power) else self._delay.note_answer)(seconds)
-                self._cause = None
+            if (has_moved or lit & ~self._unknown_when_off) and event.t - self._powered_at < _LONGEST_ANSWER:
+                self._delay.note_start(event.t - self._powered_at)
+                self._powered_at = -math.inf
+            if has_moved and is_answer and event.t - self._pressed_at < _LONGEST_ANSWER:
+                self._delay.note_answer(event.t - self._pressed_at)
+                self._pressed_at = -math.inf

@@ -14,8 +14,8 @@ _PLAINLY_LIT, _PLAINLY_DARK = 0.75, 0.15
 _MIN_ASKEW, _NEAR = 2, 0.2  # so many segments within that share of the glass's length
 
 
-def concluded(pyramid: Pyramid, fit: Fit, cover: Cover, closely: Array) -> Reading:
-    """The segments in `closely` get a closer look, which takes longer."""
+def concluded(pyramid: Pyramid, fit: Fit, cover: Cover, closely: Array, crossed: Array) -> Reading:
+    """The segments in `closely` get a closer look, which takes longer. A dark thing lies on `crossed`."""
     measured, layout = fit.measured, fit.gauge.probes.layout
     lit, dark, contrast, level = measured.lit, measured.dark, measured.contrast, measured.level
     if (
@@ -25,13 +25,14 @@ def concluded(pyramid: Pyramid, fit: Fit, cover: Cover, closely: Array) -> Readi
     if closely.any() and (edges := by_edges(pyramid, fit, closely)):
         # Where the edges leave a doubt, the first look must have left none.
         doubted = closely & ~np.isnan(edges.level)
+        is_off_dark = (level < -_PLAINLY_DARK) | (level > measured.ghost + _PLAINLY_DARK)
         lit = lit & ~(doubted & (level < _PLAINLY_LIT)) | (closely & edges.lit)
-        dark = dark & ~(doubted & (np.abs(level) > _PLAINLY_DARK)) | (closely & edges.dark)
+        dark = dark & ~(doubted & is_off_dark) | (closely & edges.dark)
         lit, dark = lit & ~dark, dark & ~lit
         settled = (lit & ~measured.lit) | (dark & ~measured.dark)
         level = np.where(settled, edges.level, level)
         contrast = np.where(settled, edges.level * measured.depth / measured.glass, contrast)
-    hidden = cover.hidden(pyramid, fit, lit)
+    hidden, lit = cover.hidden(pyramid, fit, lit) | (lit & crossed), lit & ~crossed
     is_placed = fit.is_blank or lit.sum() >= (measured.uneven & ~lit & ~dark & ~hidden).sum()
     return Reading(
         pyramid.frame.t,

@@ -14,7 +14,8 @@ from segbench.camera.frames import Frame
 from segbench.camera.hiding import Cover
 from segbench.camera.layout import Layout
 from segbench.camera.measuring import measure
-from segbench.camera.searching import best_shifts, stray_ink
+from segbench.camera.overruns import stray_ink
+from segbench.camera.searching import best_shifts
 from segbench.camera.sight import Gauge, Pyramid, scale_of
 from segbench.camera.windows import windows_in
 
@@ -123,11 +124,9 @@ class Search:
         found = Found(fit, guess, pyramid, fit.score * guess.weight * (1 - 0.05 * shift**2))
         if not (found.is_credible and _is_a_view(self._layout, fit.pose)):
             return
-        if guess.likeness <= _SURELY_ALIKE:  # at the wrong size, some strokes may still fall on segments
-            stray = stray_ink(self._layout, pyramid, fit.pose, fit.measured.memory.contrast)
-            if stray > max(1, _MAX_STRAY * fit.lit):
-                return
-        self.found.append(found)
+        # At the wrong size, some strokes may still fall on segments.
+        if guess.likeness > _SURELY_ALIKE or stray_ink(pyramid, fit) <= max(1, _MAX_STRAY * fit.lit):
+            self.found.append(found)
 
     def _consider_blank(self, guess: Guess, gauge: Gauge, pyramid: Pyramid) -> None:
         """With no ink to slide on to, the segments are where the case puts them."""

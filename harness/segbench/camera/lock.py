@@ -11,6 +11,7 @@ from segbench.camera.finding import Found
 from segbench.camera.fitting import Fit, fitted, fitted_from_afar
 from segbench.camera.following import Follower
 from segbench.camera.frames import Frame
+from segbench.camera.overruns import overrun
 from segbench.camera.reading import Reading
 from segbench.camera.searching import best_shifts
 from segbench.camera.sight import Gauge, Pyramid
@@ -35,7 +36,8 @@ class Lock:
         self._checked_at, self._wait = t, _PATIENCE
         self._doubted_at = np.full(len(self._layout.segments), t, float)
         self._doubted_level = np.zeros(len(self._layout.segments))
-        self.first_reading = concluded(found.pyramid, fit, self._cover, self._stubborn(fit, t))
+        self._crossed = self._lit_when_searched = np.zeros_like(fit.measured.lit)
+        self.first_reading = self._concluded(found.pyramid, fit)
 
     def read(self, frame: Frame) -> Reading | None:
         """None if the glass is not to be seen. Its place is kept, in case it comes back."""
@@ -57,7 +59,7 @@ class Lock:
                 self._follower = Follower(self._layout, pyramid, fit.pose)
         else:
             fit = replace(fit, pose=pose)
-        reading = concluded(pyramid, fit, self._cover, self._stubborn(fit, t))
+        reading = self._concluded(pyramid, fit)
         if (reading.lit | reading.dark).all():
             self._stillness, self._is_at_rest = Stillness(pyramid, fit, reading), is_still(self.fit, fit)
         self.fit, self._pose = fit, fit.pose
@@ -100,6 +102,15 @@ class Lock:
                 if other.is_good and other.uneven < fit.uneven and other.score > 1.03 * fit.score:
                     return other
         return fit
+
+    def _concluded(self, pyramid: Pyramid, fit: Fit) -> Reading:
+        """Stray ink takes long to seek, so that is done once for each new picture, unless there is some."""
+        lit = fit.measured.lit
+        has_settled = not fit.uneven or np.array_equal(lit, self.fit.measured.lit)
+        if self._crossed.any() or (has_settled and (lit & ~self._lit_when_searched).any()):
+            self._crossed, self._lit_when_searched = overrun(pyramid, fit) & lit, lit
+        self._lit_when_searched = self._lit_when_searched & ~fit.measured.dark
+        return concluded(pyramid, fit, self._cover, self._stubborn(fit, pyramid.frame.t), self._crossed)
 
     def _stubborn(self, fit: Fit, t: float) -> Array:
         """The unsure segments that are not merely on their way from one state to the other."""

@@ -12,6 +12,7 @@ from segbench.camera.finding import Found, Search
 from segbench.camera.frames import Frame, Shot
 from segbench.camera.layout import Layout, layout_of
 from segbench.camera.lock import Lock
+from segbench.camera.overruns import overrun
 from segbench.camera.reading import Reading
 from segbench.camera.sight import Pyramid
 from segbench.camera.strays import StrayInk
@@ -56,7 +57,8 @@ class GlassReader:
         if not found:
             return self._nothing(frame)
         best = found[0]
-        reading = concluded(best.pyramid, best.fit, best.cover(), np.ones_like(best.fit.measured.lit))
+        every, crossed = np.ones_like(best.fit.measured.lit), overrun(best.pyramid, best.fit)
+        reading = concluded(best.pyramid, best.fit, best.cover(), every, crossed)
         for rival in found[1:]:
             if rival.merit > _RIVAL * best.merit:
                 other = rival.fit.measured

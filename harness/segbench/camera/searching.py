@@ -48,7 +48,7 @@ def _matches(
         pose @ np.linalg.inv(to_image), (size[0] + 2 * (spare - reach), size[1] + 2 * (spare - reach))
     )
     ink = ink_in(image, layout, scale)
-    ink *= _unprinted(layout, scale, spare)
+    ink *= unprinted(layout, scale, spare)
     offsets = np.arange(-reach, reach + 1) / reach
     distance = np.hypot(*np.meshgrid(offsets, offsets))
     found: list[Match] = []
@@ -78,27 +78,6 @@ def _distinct(matches: list[Match], layout: Layout, count: int) -> list[Match]:
     return kept
 
 
-def stray_ink(layout: Layout, pyramid: Pyramid, pose: Pose, contrast: float) -> float:
-    """How much ink lies among the segments but on none of them, in usual segments' areas."""
-    scale = min(_STROKE / layout.stroke, _LONGEST_SIDE / layout.side) * 1.5
-    bare, to_small = _bare(layout, scale)
-    ink = ink_in(pyramid.warped(pose @ np.linalg.inv(to_small), bare.shape[::-1]), layout, scale, most=1)
-    inked = cv2.morphologyEx(
-        (ink > 0.6 * contrast).view(np.uint8) & bare, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8)
-    )
-    return float(np.count_nonzero(inked) / (np.median(layout.areas) * scale**2))
-
-
-@lru_cache(8)
-def _bare(layout: Layout, scale: float) -> tuple[Array, Pose]:
-    """1 on the glass among the segments, clear of them and of print."""
-    cover = cv2.resize(layout.cover, None, None, scale, scale, cv2.INTER_AREA) > 0.1
-    hull = cv2.convexHull(cv2.findNonZero(cover.view(np.uint8)))
-    among = cv2.fillConvexPoly(np.zeros(cover.shape, np.uint8), hull, (1,)) > 0
-    is_clear = cv2.dilate(cover.view(np.uint8), np.ones((5, 5), np.uint8)) == 0
-    return (among & is_clear & (_unprinted(layout, scale, 0) > 0)).view(np.uint8), scaling(scale)
-
-
 def ink_in(image: Array, layout: Layout, scale: float, most: float | None = None) -> Array:
     """How much darker each pixel is than the glass round it. By default, not much more than a lit segment."""
     width = 2 * round(float(np.percentile(layout.widths, 90)) * scale * 0.8 + 1) + 1
@@ -108,7 +87,7 @@ def ink_in(image: Array, layout: Layout, scale: float, most: float | None = None
 
 
 @lru_cache(8)
-def _unprinted(layout: Layout, scale: float, spare: int) -> Array:
+def unprinted(layout: Layout, scale: float, spare: int) -> Array:
     """0 on the face's printed lines and the window's edge, which would pass for ink."""
     shade = cv2.resize(layout.shade, None, None, scale, scale, cv2.INTER_AREA)
     shade = cv2.copyMakeBorder(cv2.convertScaleAbs(shade, alpha=128), *(spare,) * 4, cv2.BORDER_REPLICATE)

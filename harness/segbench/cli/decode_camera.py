@@ -70,17 +70,20 @@ def _photographs(
             for name, value in _text(still, device).items()
             if value != ""
         )
-        lamps = sorted(device.glass.read(still.picture.lcd).lit) if device.glass else []
-        lit = [f"lit: {' '.join(lamps)}"] * bool(lamps)
-        print(still.path, plain(still.picture.lcd), *text, *lit, sep="  ")
-        for advice in _advice(still):
+        lamps = _lamps(still, device)
+        named = {"lit": True, "unknown": None}
+        lists = ((title, [name for name in lamps if lamps[name] is state]) for title, state in named.items())
+        legends = (f"{title}: {' '.join(names)}" for title, names in lists if names)
+        print(still.path, plain(still.picture.lcd), *text, *legends, sep="  ")
+        for advice in _advice(still, device):
             warn(f"{still.path}: {advice}")
     stills = [
         {
             "file": each.path,
             **picture_members(each.picture),
             "text": _text(each, device),
-            "advice": _advice(each),
+            "lamps": _lamps(each, device),
+            "advice": _advice(each, device),
         }
         for each in decoding.stills
     ]
@@ -91,9 +94,29 @@ def _text(still: Still, device: Device) -> Mapping[str, str | None]:
     return device.glass.legible_text(still.picture.lcd) if device.glass else {}
 
 
-def _advice(still: Still) -> list[str]:
-    reading = still.reading
-    return [] if (reading.lit | reading.dark).all() else list(reading.troubles.values())
+def _lamps(still: Still, device: Device) -> dict[str, bool | None]:
+    if not (glass := device.glass):
+        return {}
+    lit, unknown = glass.read(still.picture.lcd).lit, glass.unknown_in(still.picture.lcd)
+    return {name: None if name in unknown else name in lit for name in sorted(glass.lamps)}
+
+
+def _advice(still: Still, device: Device) -> list[str]:
+    """Why it was not read whole."""
+    reading, glass, lcd = still.reading, device.glass, still.picture.lcd
+    if not (reading.lit | reading.dark).all() and reading.troubles:
+        return list(reading.troubles.values())
+    if not glass:
+        return []
+    unread = [
+        name for name, text in {**_text(still, device), **_lamps(still, device)}.items() if text is None
+    ]
+    return [
+        f"a segment of {name} is neither clearly lit nor clearly dark; try again with no reflection on it"
+        if name in glass.unknown_in(lcd)
+        else f"{name} shows a pattern that its font lacks"
+        for name in unread
+    ]
 
 
 def _hand_on(

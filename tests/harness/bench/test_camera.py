@@ -39,8 +39,9 @@ def test_a_camera_that_fails_gives_no_verdict(run, fault, said):
 _WRONG = "expect screen demo within 3s\npress START\nexpect screen demo within 1s\n"
 
 
-def test_a_good_camera_can_fail_a_unit(run):
-    assert run(_WRONG).status == 1
+@pytest.mark.parametrize("scenario", [_WRONG, "press START\nexpect bank 2010 within 1s\n"])
+def test_a_good_camera_can_fail_a_unit(run, scenario):
+    assert run(scenario).status == 1
 
 
 def test_a_camera_that_is_slower_than_stated_gives_no_verdict(run):

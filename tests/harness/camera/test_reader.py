@@ -50,6 +50,14 @@ def test_a_covered_digit_is_unknown_and_not_dark(voltmeter, colour, from_outside
     assert unknown >> 16 == 0
 
 
+def test_a_lead_that_lies_along_the_middle_strokes_does_not_light_them(voltmeter):
+    frame, corners = frame_of(voltmeter, "100", tilt=0, roll=0, drift=0)
+    middle = round(corners[:, 1].mean())
+    crossed = cv2.line(frame.bgr(), (0, middle), (999, middle), (40, 45, 40), 9)
+    lit, unknown = bits(picture(voltmeter, Frame.from_bgr(0, crossed)))
+    assert lit == lit_for("100") & ~unknown
+
+
 def test_a_digit_outside_the_picture_is_unknown(voltmeter):
     frame, corners = frame_of(voltmeter, "188", tilt=0, roll=0)
     left = int(corners[:, 0].min() + np.ptp(corners[:, 0]) / 3.6)

@@ -9,11 +9,12 @@ from segbench.camera.reader import GlassReader
 from segbench.camera.survey.films import survey_films
 from segbench.jobs.learn.advice import listed
 from segbench.jobs.learn.folder import FACE, is_as_written
-from segbench.jobs.learn.layout import GlassLayout
+from segbench.jobs.learn.layout import GlassLayout, Place
 from segbench.jobs.learn.photographs import survey_photographs
 from segbench.jobs.learn.recordings import Recording
 from segbench.jobs.learn.seen_face import SeenFace
 from segbench.jobs.learn.timed_statement import TimedStatement
+from segbench.jobs.learn.typefaces import BLANK, MARKS
 from segbench.support.errors import InputError
 from segbench.support.media import media_kind
 from segbench.support.settings import is_file
@@ -26,6 +27,8 @@ def read_through_a_face(
     sources: Mapping[Recording, Path], layout: GlassLayout, stated: Sequence[TimedStatement], folder: Path
 ) -> SeenFace:
     """Fills the recordings. The face is the folder's, if a person has edited that."""
+    for each in stated:
+        _move_minus_signs(each.statement.symbols, layout)
     has_shown_all = any(each.statement.all_on for each in stated)
     spare = 0 if has_shown_all else _never_stated_lit(layout, stated)
     if is_file(folder / FACE) and not is_as_written(folder / FACE):
@@ -42,6 +45,15 @@ def read_through_a_face(
             recording.panel, reader = face.panel, GlassReader(face)
             (_read_film if media_kind(path) == "film" else _read_photo)(path, reader, recording)
     return seen
+
+
+def _move_minus_signs(symbols: dict[Place, str], layout: GlassLayout) -> None:
+    """People write -5.0, however far to the left the row's own minus stands."""
+    for minus, *places in layout.fields.values():
+        shown = [place for place in places if symbols.get(place)]
+        is_signed = len(shown) > 1 and symbols[shown[0]] == "-" != symbols[shown[1]]
+        if is_signed and minus.is_a(MARKS["-"]) and not symbols[minus]:
+            symbols[minus], symbols[shown[0]] = "-", BLANK
 
 
 def _require_all_stated(layout: GlassLayout, stated: Sequence[TimedStatement]) -> None:
@@ -71,8 +83,8 @@ def _never_stated_lit(layout: GlassLayout, stated: Sequence[TimedStatement]) -> 
 def _read_film(path: Path, reader: GlassReader, recording: Recording) -> None:
     with Film(path) as film:
         finder = PictureFinder(recording.panel, film.extent.frame_seconds, reader.unseen)
-        for frame in film:
-            for picture in finder.feed(reader.read(frame)):
+        for reading in reader.read_film(film.shots()):
+            for picture in finder.feed(reading):
                 recording(picture)
         for picture in finder.finish():
             recording(picture)

@@ -16,7 +16,7 @@ from segbench.jobs.learn.layout import GlassLayout, Place
 from segbench.jobs.learn.recordings import Recording
 from segbench.jobs.learn.seen_face import SeenFace
 from segbench.jobs.learn.timed_statement import TimedStatement
-from segbench.jobs.learn.typefaces import BLANK, DIGIT, LAMP, MARKS
+from segbench.jobs.learn.typefaces import DIGIT, LAMP, MARKS
 from segbench.jobs.learn.wiring import Stroke
 from segbench.support.errors import InputError
 from segbench.trace.events import Picture
@@ -33,8 +33,6 @@ def survey_photographs(
     """Gives each recording its picture, unless the photograph is left out."""
     _check(stated, sources, layout)
     rows = [_row(name, places) for name, places in layout.fields.items() if _is_a_row(places)]
-    for each in stated:
-        _move_minus_signs(each.statement.symbols, layout)
     used, stills = list(stated), [_still(sources, each, layout) for each in stated]
     left_out: dict[int, str] = {}
     _check_rows_differ(rows, stills)
@@ -90,15 +88,6 @@ def _check(stated: Sequence[TimedStatement], sources: Mapping[Recording, Path], 
                 f"line {each.line} speaks of a time or of flashing, but {sources[each.recording].name} "
                 "is a photograph; say what is lit in it"
             )
-
-
-def _move_minus_signs(symbols: dict[Place, str], layout: GlassLayout) -> None:
-    """People write -5.0, however far to the left the row's own minus stands."""
-    for minus, *places in layout.fields.values():
-        shown = [place for place in places if symbols.get(place)]
-        is_signed = len(shown) > 1 and symbols[shown[0]] == "-" != symbols[shown[1]]
-        if is_signed and minus.is_a(MARKS["-"]) and not symbols[minus]:
-            symbols[minus], symbols[shown[0]] = "-", BLANK
 
 
 def _is_a_row(places: Sequence[Place]) -> bool:
