@@ -19,7 +19,7 @@ from segbench.trace.events import End, Event, Picture, Tone
 from segbench.trace.probes import MAX_TIMING, Probed
 
 MAX_PHOTOS = 10_000
-_SAMPLES = 6  # frames in which the glass is sought before a film is refused
+_SAMPLES = 4  # frames in which the glass is sought before a film is refused
 _CAUSES = ("dark", "small", "lost", "stray", "blur", "glare", "hidden")  # the most telling first
 
 

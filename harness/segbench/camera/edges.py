@@ -42,7 +42,7 @@ class Verdicts:
 def by_edges(pyramid: Pyramid, fit: Fit, among: Array) -> Verdicts | None:
     """None if the strokes are too thin or too blurred, or too few are lit to say what a step is."""
     measured, layout = fit.measured, fit.gauge.probes.layout
-    wide = layout.widths > 0.8 * layout.stroke
+    wide = (layout.widths > 0.8 * layout.stroke) & layout.is_a_stroke
     anchors = np.flatnonzero(measured.lit & wide)
     stroke = scale_of(layout, fit.pose) * layout.stroke
     if stroke < _THINNEST or len(anchors) < _MIN_ANCHORS:
@@ -76,13 +76,13 @@ def by_edges(pyramid: Pyramid, fit: Fit, among: Array) -> Verdicts | None:
 
 def _profiles(pyramid: Pyramid, fit: Fit, chosen: Array, level: int) -> tuple[Array, Array]:
     """The greys across each edge, and whether they are in the frame and clear of print and of other ink."""
-    probes, measured = fit.gauge.probes, fit.measured
-    layout, edges = probes.layout, probes.points[EDGES][:, chosen]
-    outwards = edges - probes.points[MIDDLE, chosen]
+    gauge, measured = fit.gauge, fit.measured
+    layout, edges = gauge.probes.layout, gauge.probes.points[EDGES][:, chosen]
+    outwards = edges - gauge.probes.points[MIDDLE, chosen]
     outwards *= layout.stroke / (np.linalg.norm(outwards, axis=-1, keepdims=True) + 1e-3)
     offsets = _ACROSS[:, None, None] + _SHIFTS[:, None] * np.array([1, -1], np.float32)
     points = edges + outwards * offsets[..., None, None, None]
-    image, seen = pyramid[level], projected(halved(level) @ fit.pose, points)
+    image, seen = pyramid[level], projected(halved(level) @ fit.pose, points + gauge.bent[chosen])
     in_frame = ((seen[:4] >= 0) & (seen[:4] <= np.array(image.shape[::-1]) - 1)).all((0, -1))
     owners = _owners(layout)
     x, y = np.moveaxis(np.clip(points[2:4, _HERE].round(), 0, np.array(owners.shape[::-1]) - 1), -1, 0)

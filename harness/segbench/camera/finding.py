@@ -85,6 +85,7 @@ class Search:
         self._layout, self._frame, self._hint = layout, frame, hint
         self._plain = Pyramid(frame, False)
         self._windows: list[Array] | None = None
+        self._guessed: list[Guess] = []
         self.found: list[Found] = []
         self.likeliest: Guess | None = None  # even if its ink did not fit
         for is_negative in (bool(layout.is_negative), not layout.is_negative):
@@ -97,7 +98,9 @@ class Search:
         self.found.sort(key=lambda each: -each.merit)
 
     def _try(self, pyramid: Pyramid, thorough: bool) -> None:
-        guesses = self._guesses(pyramid)
+        if thorough or not self.likeliest:  # the case looks the same, whichever way the glass is
+            self._guessed = self._guesses(pyramid)
+        guesses = self._guessed
         if guesses and guesses[0].likeness > (self.likeliest.likeness if self.likeliest else _ALIKE):
             self.likeliest = guesses[0]
         layout = self._layout
@@ -105,7 +108,7 @@ class Search:
         if not thorough and self.likeliest and self.likeliest.likeness > _ALIKE_IF_BLANK:
             usable = [each for each in usable if each.likeness > self.likeliest.likeness - _CLOSE_BEHIND]
         for stretch in (0, _STRETCH):
-            for guess in usable[:_MAX_GUESSES]:
+            for guess in usable[: _MAX_GUESSES if thorough else 1 if stretch else 3]:
                 gauge = Gauge.at(layout, guess.pose)
                 matches = best_shifts(layout, pyramid, guess.pose, 3 if thorough else 2, stretch)
                 if guess.likeness > _ALIKE_IF_BLANK:

@@ -48,7 +48,7 @@ def fitted(gauge: Gauge, pyramid: Pyramid, pose: Pose, memory: Memory | None, st
     """For a pose that is within a pixel or two. It stops as soon as the pose is still."""
     for _ in range(steps):
         measured = measure(gauge.probes, *gauge.samples(pyramid, pose), memory)
-        pose, moved = aligned(gauge.probes, measured, pose)
+        gauge, pose, moved = aligned(gauge, measured, pose)
         if moved < _SETTLED:
             break
     return Fit(pose, gauge, measured)
@@ -61,7 +61,7 @@ def fitted_from_afar(gauge: Gauge, pyramid: Pyramid, pose: Pose, memory: Memory 
         if last:  # the ink and the blur carry over, but not a contrast that was measured off the strokes
             last = Memory(memory.contrast if memory else 0, last.glass, last.ink, last.blur)
         measured = measure(gauge.probes, *gauge.samples(pyramid, pose), last)
-        pose, moved = aligned(gauge.probes, measured, pose, loose=step < _LOOSE_STEPS)
+        gauge, pose, moved = aligned(gauge, measured, pose, loose=step < _LOOSE_STEPS)
         is_still = moved < _SETTLED / 2 and last and last.blur == measured.memory.blur
         is_hopeless = measured.lit.sum() < measured.uneven.sum() / 2
         if step > _LOOSE_STEPS and (is_still or is_hopeless):

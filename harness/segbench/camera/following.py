@@ -51,7 +51,8 @@ class Follower:
             _UNTIL,
             cv2.OPTFLOW_USE_INITIAL_FLOW,
         )
-        found = (found.ravel() > 0) & (mismatch.ravel() < _MAX_MISMATCH * self._strength + 1)
+        found = found.ravel() > 0  # for the others, OpenCV leaves the mismatch unset
+        found[found] = mismatch.ravel()[found] < _MAX_MISMATCH * self._strength[found] + 1
         if found.sum() < _MIN_CORNERS:
             return None
         _, agree = cv2.estimateAffinePartial2D(self._last[found], now[found], None, cv2.RANSAC, 0.7, 60)

@@ -88,6 +88,12 @@ class Layout:
         return np.array([shape.ink.sum() / 255 for shape in self.shapes], np.float32)
 
     @cached_property
+    def is_a_stroke(self) -> Array:
+        """Whether each is one solid piece, unlike a legend or a frame."""
+        hulls = [cv2.convexHull(cv2.findNonZero((each.ink > 127).view(np.uint8))) for each in self.shapes]
+        return np.asarray(self.areas > 0.75 * np.array([cv2.contourArea(each) for each in hulls]))
+
+    @cached_property
     def centres(self) -> Array:
         return np.asarray(self.boxes[:, :2] + self.boxes[:, 2:] / 2, np.float32)
 

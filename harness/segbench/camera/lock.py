@@ -58,7 +58,7 @@ class Lock:
             if self._follower.is_stale:
                 self._follower = Follower(self._layout, pyramid, fit.pose)
         else:
-            fit = replace(fit, pose=pose)
+            fit = replace(fit, pose=pose, gauge=replace(fit.gauge, bend=self.fit.gauge.bend))
         reading = self._concluded(pyramid, fit)
         if (reading.lit | reading.dark).all():
             self._stillness, self._is_at_rest = Stillness(pyramid, fit, reading), is_still(self.fit, fit)
@@ -89,7 +89,9 @@ class Lock:
     def _fitted(self, pyramid: Pyramid, pose: Pose, is_followed: bool) -> Fit:
         """If doubts last, the pose may have slipped further than small steps can mend."""
         t, memory = pyramid.frame.t, self.fit.measured.memory
-        gauge = self.fit.gauge if self.fit.gauge.suits(pose) else Gauge.at(self._layout, pose)
+        gauge = self.fit.gauge
+        if not gauge.suits(pose):
+            gauge = replace(Gauge.at(self._layout, pose), bend=gauge.bend)
         fit = fitted(gauge, pyramid, pose, memory, steps=3)
         is_doubted = (fit.measured.uneven & (t - self._doubted_at > _PATIENCE)).any()
         is_doubted |= not (fit.is_good or fit.is_blank) and t - self.good_at > _PATIENCE

@@ -92,6 +92,7 @@ def measure(probes: Probes, samples: Array, in_frame: Array, memory: Memory | No
     # Ink beside the probes may be this segment's own, if the pose is a little out.
     is_flat = np.sort(np.ptp(greys[:INSIDE], axis=0), 1)[:, _MID] < ghost + _FLAT * depth + 3 * noise
     dark &= is_flat
+    is_inked = np.sort(np.maximum(*greys[SIDES]) - greys[MIDDLE], 1)[:, _LOW] > 0.8 * depth
     if not anchors.any():
         dark &= np.abs(mid / glass - _quantile(mid / glass, 0.5)) < 0.15 * contrast
     if anchors.any():
@@ -103,7 +104,7 @@ def measure(probes: Probes, samples: Array, in_frame: Array, memory: Memory | No
         lit,
         dark,
         can_see & ~lit & ~dark,
-        can_see & ~is_flat & (low < ghost + _ASKEW * span) & ~lit,
+        can_see & ~is_flat & (low < ghost + _ASKEW * span) & ~lit & ~is_inked,
         in_frame & ~can_see & ~lit,
         ~in_frame,
         np.where(can_see | lit, mid / glass, np.nan),

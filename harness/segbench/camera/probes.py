@@ -79,6 +79,15 @@ class Probes:
         self.points = np.array([middles, *sides, *edges, *astride], np.float32)
         self._responses: dict[float, Response] = {}
 
+    @cached_property
+    def bends(self) -> Array:
+        """How each probe moves, in x and y, with a bow in x, a bow in y and a bulge, each of one pixel."""
+        place = (self.points[MIDDLE] - self.layout.corners.mean(0)) / (self.layout.side / 2)
+        far = (place**2).sum(-1, keepdims=True)
+        return np.stack(
+            [(far - 0.5) * (1, 0), (far - 0.5) * (0, 1), (far - 0.7) * place], -1, dtype=np.float32
+        )
+
     def response(self, blur: float) -> Response:
         if blur not in self._responses:
             self._responses[blur] = self._worked_out(blur * self.pixel)

@@ -1,6 +1,7 @@
 """A frame as the probes see it: ink is dark, and a stroke is a few pixels wide however large the frame."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -44,6 +45,17 @@ class Gauge:
 
     probes: Probes
     level: int
+    bend: tuple[float, ...] = (0, 0, 0)
+    """How the lens bends the glass, which no pose can say: two bows and a bulge, as `Probes.bends` has them."""
+
+    @cached_property
+    def bent(self) -> Array:
+        """How far that moves each probe, in the layout's pixels."""
+        return np.asarray(self.probes.bends @ np.array(self.bend, np.float32))
+
+    @cached_property
+    def points(self) -> Array:
+        return np.asarray(self.probes.points + self.bent)
 
     @classmethod
     def at(cls, layout: Layout, pose: Pose) -> "Gauge":
@@ -57,7 +69,7 @@ class Gauge:
     def samples(self, pyramid: Pyramid, pose: Pose) -> tuple[Array, Array]:
         """The grey at every point, and whether each segment is in the frame."""
         image = pyramid[self.level]
-        points = projected(halved(self.level) @ pose, self.probes.points)
+        points = projected(halved(self.level) @ pose, self.points)
         greys = sampled(image, points, 0).astype(np.float32)
         size = np.array(image.shape[::-1]) - 1
         if (points.min() >= 0) and points[..., 0].max() <= size[0] and points[..., 1].max() <= size[1]:

@@ -45,7 +45,7 @@ class Stillness:
     def _greys(self, pyramid: Pyramid, pose: Pose) -> tuple[Array, Array]:
         """How much darker each stroke is than the glass beside it, and the grey of that."""
         gauge = self._fit.gauge
-        points = projected(halved(gauge.level) @ pose, gauge.probes.points[: SIDES.stop])
+        points = projected(halved(gauge.level) @ pose, gauge.points[: SIDES.stop])
         greys = sampled(pyramid[gauge.level], points, 0) @ _MEAN
         glass = greys[SIDES].mean(0) + 1
         return glass - greys[MIDDLE], glass

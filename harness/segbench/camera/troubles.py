@@ -11,6 +11,10 @@ from segbench.camera.sight import Pyramid, scale_of
 from segbench.support.quantities import counted
 
 LOST = {"lost": "the device's glass is not in view; show the whole glass, with some of the case round it"}
+_SMALL_OR_LOST = {
+    "lost": "the device's glass is not in view, or is too small; let it fill most of the picture"
+}
+_NO_CHANCE = 0.75  # a few pixels of anything may be nearly so like a case
 _DARK = {"dark": "the picture is too dark; put more light on the glass"}
 _DIMMEST = 22  # the grey of the lightest part of a picture that can be read
 _GOOD_STROKE = 2.0  # pixels
@@ -21,8 +25,10 @@ def why_not_found(layout: Layout, frame: Frame, search: Search) -> dict[str, str
     if np.percentile(frame.grey[::4, ::4], 99.5) < _DIMMEST:
         return _DARK
     if search.likeliest:
-        stroke = scale_of(layout, search.likeliest.pose) * layout.stroke
-        return _small(stroke) or {
+        small = _small(scale_of(layout, search.likeliest.pose) * layout.stroke)
+        if small and search.likeliest.likeness < _NO_CHANCE:
+            return _SMALL_OR_LOST
+        return small or {
             "lost": "the window does not fit the device's face; check --device, the focus and the glare"
         }
     widest = (

@@ -17,6 +17,8 @@ from segbench.trace.events import Event, Picture, Sink
 from segbench.trace.picture import bits, plain
 from segbench.trace.trace_file import picture_members, writing_trace
 
+_NO_PLAIN_CAUSE = "many pictures have segments that are neither lit nor dark; `segbench aim` shows which"
+
 
 def decode_from_camera(
     files: Sequence[Path], device: Device | None, output: Path | None, as_json: bool
@@ -50,12 +52,13 @@ def _film(files: Sequence[Path], device: Device, output: Path | None, log: Sink 
         listener = log or PictureLog(device, keep=False)
         pictures, unsure = _hand_on(decoding.events(progress), decoding.header, output, listener, device)
     tally = decoding.tally
-    for advice in tally.advice:
+    advices = tally.advice or [_NO_PLAIN_CAUSE] * (unsure > pictures / 4)
+    for advice in advices:
         warn(f"{files[0]}: {advice}")
     if not log:
         doubt = f", {unsure:,} with segments that it is unsure of" * bool(unsure)
         print(f"{counted(pictures, 'picture')} in {counted(tally.frames, 'frame')}{doubt}")
-    return {"duration": round(decoding.extent.duration, 6), "frames": tally.frames, "advice": tally.advice}
+    return {"duration": round(decoding.extent.duration, 6), "frames": tally.frames, "advice": advices}
 
 
 def _photographs(
