@@ -46,7 +46,7 @@ class Gauge:
     probes: Probes
     level: int
     bend: tuple[float, ...] = (0, 0, 0)
-    """How the lens bends the glass, which no pose can say: two bows and a bulge, as `Probes.bends` has them."""
+    """How the lens bends the glass, which no pose can say: two bows and a bulge, as in `Probes.bends`."""
 
     @cached_property
     def bent(self) -> Array:

@@ -45,6 +45,14 @@ def test_a_wrong_payout_fails_though_it_follows_an_animation(three_card, tmp_pat
         assert clause in given("fail", validate_trace(three_card, filmed(trace, keys=keys), Limits()))
 
 
+@pytest.mark.parametrize("keys", [True, False])
+def test_a_dealer_who_is_seen_to_draw_past_17_fails(cli, ht113ra, tmp_path, keys):
+    cli("asm", "ht113ra", "-D", "DEALER_STANDS=13", "-o", rom := tmp_path / "faulty.bin")
+    trace = played(ht113ra, 30, stop_at="blackjack.dealer-stands", rom=rom)
+    record = validate_trace(ht113ra, filmed(trace, keys=keys), Limits())
+    assert given("fail", record) == ["blackjack.dealer-stands"]
+
+
 def test_a_fault_that_a_missed_picture_could_explain_gives_no_verdict(three_card, tmp_path):
     trace, clause = faulty_play(three_card, "fifth-hand-not-dealt", tmp_path)
     record = validate_trace(three_card, filmed(trace), Limits(clauses=[clause]))

@@ -209,6 +209,9 @@ class BlackjackRound:
         seen = hand_of(script.turn, "dealer")
         if dealer.covered is None:
             script.depart("blackjack.showdown", "the dealer's card turned up", "it still covered")
+        elif self._has_plainly_overdrawn():
+            hands = (f"the dealer's hand {shown(each)}" for each in (tuple(dealer.cards), seen))
+            derail(script, why, *hands, plain=True)
         else:
             require(script, why, "the dealer's hand", tuple(dealer.cards), seen)
         self._showdown.settle(self._hands, dealer.cards, self._insurance, natural)
@@ -219,6 +222,14 @@ class BlackjackRound:
         self._check_glass(may_turn_up=True)  # first, since a camera may have run two rounds together
         self._purse.close(self._showdown.clauses)
         self._showdown.check_results()
+
+    def _has_plainly_overdrawn(self) -> bool:
+        """Whether one picture has a card beyond a dealer's 17. A full row may have lost its first cards."""
+        cards, views = tuple(self._dealer.cards), self._script.turn.views
+        if not self._script.may_lack_pictures or (total(cards) <= 17 and hard_total(cards) < 17):
+            return False
+        rows = (tuple(view["cards"] or ()) for view in views if view["showing"] == "dealer")
+        return any(len(cards) < len(row) < 5 and row[: len(cards)] == cards for row in rows)
 
     def _play_dealer(self) -> list[str]:
         """Returns the clauses that say the dealer must now stop."""
