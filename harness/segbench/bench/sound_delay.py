@@ -5,7 +5,7 @@ from collections import deque
 
 from segbench.trace.events import Event, Key, Power, Tone
 
-_KEPT = 40
+_KEPT = 400  # many, since in some stretches of play most sounds come well after their keys
 _SILENCE_BEFORE, _LONGEST_ANSWER = 0.3, 6.0
 
 

@@ -78,3 +78,13 @@ def test_a_late_microphone_is_found_out():
         for event in (Key(1, "DEAL", True), Tone.by_ear(1 + seconds, 800, False, "")):
             delay(event)
         assert ("Set sound.delay_s to 0.57" in (delay.doubt(0.08, 0.05, 0.08) or "")) == is_late
+
+
+def test_a_stretch_of_slow_answers_does_not_blame_the_microphone():
+    delay = SoundDelay(key_timing=0)
+    for count, seconds in enumerate([0.1] * 60 + [0.5] * 60):
+        t = 2.0 * count
+        note = Tone.by_ear(t + seconds, 800, False, ""), Tone.by_ear(t + 0.6, 0, False, "")
+        for event in (Key(t, "DEAL", True), *note):
+            delay(event)
+    assert delay.doubt(0.08, 0.05, 0.08) is None
