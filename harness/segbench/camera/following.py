@@ -39,7 +39,7 @@ class Follower:
         if len(self._corners) < _MIN_CORNERS or image.shape != self._key.shape:
             return None
         expected = self._last + self._speed
-        now, found, mismatch = cv2.calcOpticalFlowPyrLK(
+        now, status, mismatch = cv2.calcOpticalFlowPyrLK(
             self._key,
             image,
             self._corners,
@@ -51,7 +51,7 @@ class Follower:
             _UNTIL,
             cv2.OPTFLOW_USE_INITIAL_FLOW,
         )
-        found = found.ravel() > 0  # for the others, OpenCV leaves the mismatch unset
+        found: Array = status.ravel() > 0  # for the others, OpenCV leaves the mismatch unset
         found[found] = mismatch.ravel()[found] < _MAX_MISMATCH * self._strength[found] + 1
         if found.sum() < _MIN_CORNERS:
             return None
