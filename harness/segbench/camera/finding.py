@@ -59,9 +59,15 @@ class Found:
     @property
     def is_credible(self) -> bool:
         fit = self.fit
+        if fit.lit and self.leaves_no_doubt:
+            return True
         if self.guess.likeness > _ALIKE:
             return fit.is_good and fit.lit >= _MIN_LIT
         return fit.lit >= max(_MIN_LIT_ALONE, 4 * fit.uneven)
+
+    @property
+    def leaves_no_doubt(self) -> bool:
+        return self.guess.likeness > _ALIKE_IF_BLANK and (self.fit.is_blank or not self.fit.uneven)
 
     @property
     def is_plain(self) -> bool:
@@ -117,8 +123,8 @@ class Search:
                     if match is matches[0] or match.score > 0.7 * matches[0].score:
                         fit = fitted_from_afar(gauge, pyramid, match.pose, None)
                         self._consider(fit, guess, pyramid, match.shift)
-                # In a film, a blank glass will do, since its first ink starts a new search.
-                if any(each.is_plain or (each.fit.is_blank and not thorough) for each in self.found):
+                # In a film, a place that leaves no doubt will do, since a later doubt starts a new search.
+                if any(each.is_plain or (each.leaves_no_doubt and not thorough) for each in self.found):
                     return
             if any(each.fit.lit for each in self.found):
                 return

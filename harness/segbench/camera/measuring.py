@@ -81,7 +81,8 @@ def measure(probes: Probes, samples: Array, in_frame: Array, memory: Memory | No
     ghost = faintness * depth
     span = least - ghost
     can_see = in_frame & (span * gain[:, _MID] > 2.5 * noise) & (least > 0.15 * depth) & response.is_resolved
-    can_see &= _WHITE - np.sort(greys[: SIDES.stop].max(0), 1)[:, _HIGH] > _HEADROOM * (_WHITE - usual)
+    headroom = _WHITE - np.maximum(usual, _quantile(glass[in_frame], 0.5))
+    can_see &= _WHITE - np.sort(greys[: SIDES.stop].max(0), 1)[:, _HIGH] > _HEADROOM * headroom
     lit = in_frame & (mid > ghost + _LIT * span) & (low > ghost + _LIT_ALL_ALONG * span)
     lit &= (mid > 0.36 * depth) & (mid * gain[:, _MID] > 2.5 * noise) & anchors.any()
     dark = can_see & (mid < ghost + _DARK * span) & (high < ghost + _DARK_ALL_ALONG * span)

@@ -13,7 +13,7 @@ from segbench.trace.picture import Panel, picture_of
 
 _CRYSTAL = 0.1  # seconds that a segment is allowed for a change
 _STEADY = 0.06  # for which a picture must then hold
-_MOVING, _FADING = 0.3, 0.13  # changes of level in that time
+_MOVING, _FADING, _STILL_FADING = 0.3, 0.13, 0.02  # changes of level in that time
 _HALF = 0.45
 
 
@@ -137,6 +137,7 @@ def _steady(recent: list[Reading], first: int) -> _State:
     # A cold crystal is so slow that only a longer time shows which way it is going.
     now, before = levels[-1], np.clip([each.level for each in recent], 0, 1)
     falls, rises = np.fmax.reduce(before) - now > _FADING, now - np.fmin.reduce(before) > _FADING
+    falls, rises = falls & (levels[0] - now > _STILL_FADING), rises & (now - levels[0] > _STILL_FADING)
     moving |= np.where(lit > 0, (now < 0.8) & falls, (now > 0.2) & rises)
     enough = max(2, len(readings) / 2)
     seen = ~np.isnan(levels[-1])

@@ -18,13 +18,14 @@ from segbench.camera.sight import Pyramid
 from segbench.camera.strays import StrayInk
 from segbench.camera.troubles import LOST, why_not_found
 from segbench.observe.lcd.face import Face
-from segbench.trace.picture import union
+from segbench.trace.picture import each_segment, union
 
 _PATIENCE = 0.4  # seconds for which a glass may fit poorly before it is sought afresh
 _PATIENCE_WITH_NO_INK = 0.05  # only the case has placed a blank glass, so its first ink may lie well off
 _SEARCH_EVERY, _LONGEST_WAIT = 0.25, 4.0
 _GLANCE_EVERY = 0.08  # seconds; a picture that comes and goes so soon could not be read anyway
 _RIVAL = 0.93
+_SOME_INK = 0.6  # of a lit segment's contrast
 
 
 class GlassReader:
@@ -34,6 +35,7 @@ class GlassReader:
         self.unseen = face.unseen()
         """The mask of the segments that the face lists but cannot place. See `Reading.unknown_of`."""
         self.off_glass = face.panel.mask & ~self.unseen & ~union(1 << int(each) for each in layout.segments)
+        self._is_a_guard = np.isin(layout.segments, list(each_segment(face.guards())))
         self._strays = StrayInk(face, layout) if face.may_lack_segments() else None
         self.has_seen_ink = False
         """Whether lit segments have ever fitted the face. Until then, any blank window would do."""
@@ -59,6 +61,9 @@ class GlassReader:
         best = found[0]
         every, crossed = np.ones_like(best.fit.measured.lit), overrun(best.pyramid, best.fit)
         reading = concluded(best.pyramid, best.fit, best.cover(), every, crossed)
+        # A guard's place is only a guess, so the ink there need not fit it.
+        is_inked = self._is_a_guard & (crossed | (reading.level > _SOME_INK)) & ~reading.dark
+        reading = replace(reading, lit=reading.lit | is_inked)
         for rival in found[1:]:
             if rival.merit > _RIVAL * best.merit:
                 other = rival.fit.measured
@@ -70,7 +75,7 @@ class GlassReader:
         reading = self._followed(frame)
         if not (reading and (lock := self._lock)):
             return self._nothing(frame)
-        self.has_seen_ink |= lock.fit.is_good and lock.fit.lit > 1
+        self.has_seen_ink |= lock.fit.is_good
         return self._with_strays(reading, lock.pyramid, lock.fit.measured.memory.contrast)
 
     def read_film(self, shots: Iterable[Shot]) -> Iterator[Reading]:

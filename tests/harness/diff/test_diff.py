@@ -190,7 +190,7 @@ HEADER = '{"format": "segbench-trace", "version": 1}\n'
     [
         ("", "b: the file is empty"),
         ("time,volts\n", "b:1: this is not a trace"),
-        (HEADER.replace("1", "2"), "b:1: this trace file has version 2"),
+        (HEADER.replace("1", "3"), "b:1: this trace file has version 3"),
         (HEADER, "no picture"),
         (HEADER + "{oops\n\n", "b:2: this line is not a JSON object"),
         (HEADER + "[" * 50_000 + "\n", "b:2: this line is not a JSON object"),

@@ -88,9 +88,16 @@ class Face:
 
     def unseen(self) -> int:
         """The mask of the segments that it lists but cannot draw, since no camera saw them lit."""
+        return self._marked("data-unseen")
+
+    def guards(self) -> int:
+        """The mask of the places beside its rows at which any ink shows that a row is longer than drawn."""
+        return self._marked("data-guards")
+
+    def _marked(self, attribute: str) -> int:
         parts = self.parts()[1]
         return union(
-            1 << segment for each, segment in parts if segment is not None and "data-unseen" in each.attrib
+            1 << segment for each, segment in parts if segment is not None and attribute in each.attrib
         )
 
     def may_lack_segments(self) -> bool:
