@@ -13,7 +13,8 @@ from segbench.camera.sight import Gauge
 # How far a pose is expected to be out, in strokes at the edge: shift, stretch, perspective and bend.
 _DOUBT = np.array([1, 1, 0.3, 0.3, 0.3, 0.3, 0.15, 0.15, 0.2, 0.2, 0.2])
 _BEND = slice(8, 11)
-_USUAL_BEND = 0.003  # of the glass's length
+_FEW = 0.15
+_USUAL_BEND = 0.0015  # of the glass's length
 _EDGE_NOISE = 0.25  # of a lit segment's depth
 
 
@@ -43,10 +44,11 @@ def aligned(gauge: Gauge, measured: Measured, pose: Pose, loose: bool = False) -
     doubt = _DOUBT * np.where(np.arange(len(_DOUBT)) < 2, 1, share**2)
     prior = np.diag((_EDGE_NOISE / (doubt * probes.layout.stroke)) ** 2)
     weighted = rows * (1 if loose else 1 / (1 + (error[:, None] / (2 * _EDGE_NOISE)) ** 2))
-    # Most lenses bend little, so a bend must go on earning its keep.
+    # Most lenses bend little, and a bend could make a wrong pose seem to fit. So it is the last to move.
+    is_close = not loose and measured.uneven.sum() <= _FEW * measured.lit.sum()
     straight = np.zeros(len(_DOUBT))
-    straight[_BEND] = (_EDGE_NOISE / (_USUAL_BEND * probes.layout.side)) ** 2
-    pull = straight * np.concatenate([np.zeros(_BEND.start), gauge.bend])
+    straight[_BEND] = (_EDGE_NOISE / (_USUAL_BEND * probes.layout.side * (1 if is_close else 0.05))) ** 2
+    pull = is_close * straight * np.concatenate([np.zeros(_BEND.start), gauge.bend])
     step = np.linalg.solve(weighted.T @ rows + prior + np.diag(straight), weighted.T @ error - pull)
     x, y, xx, xy, yx, yy, px, py = step[: _BEND.start] * to_unit[0, 0]
     change = np.array([[1 + xx, xy, x], [yx, 1 + yy, y], [-px, -py, 1]])

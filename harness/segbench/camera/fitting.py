@@ -33,6 +33,11 @@ class Fit:
         return self.lit > 2 * self.uneven
 
     @property
+    def has_slipped(self) -> bool:
+        """So much ink lies beside the probes that other ink may have been missed altogether."""
+        return bool(self.measured.askew.sum() > max(4, 0.12 * self.lit))
+
+    @property
     def is_blank(self) -> bool:
         return not self.lit and self.uneven <= 0.02 * self.measured.dark.sum() > 0
 

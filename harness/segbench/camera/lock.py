@@ -53,11 +53,11 @@ class Lock:
         self._stillness, self._is_at_rest = None, False
         if motion is None and fit.lit < max(_MIN_LIT_ALONE, 4 * fit.uneven):
             return None
-        if fit.is_good or fit.is_blank:
+        if (fit.is_good and not fit.has_slipped) or fit.is_blank:
             self.good_at = t
             if self._follower.is_stale:
                 self._follower = Follower(self._layout, pyramid, fit.pose)
-        else:
+        elif not fit.is_good:
             fit = replace(fit, pose=pose, gauge=replace(fit.gauge, bend=self.fit.gauge.bend))
         reading = self._concluded(pyramid, fit)
         if (reading.lit | reading.dark).all():
