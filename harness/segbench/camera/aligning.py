@@ -39,10 +39,7 @@ def aligned(gauge: Gauge, measured: Measured, pose: Pose, loose: bool = False) -
     error = np.clip((greys[3] - greys[4] - tilt) / depth[chosen] + own[3] - own[4], -1, 1).ravel()
     motion, to_unit = _motions(probes)
     rows = np.einsum("spd,spdk->spk", slope, motion[chosen]).reshape(-1, len(_DOUBT))
-    # Ink in one corner says where that corner is, and next to nothing of the rest.
-    share = np.clip(1.5 * _spread(probes.points[MIDDLE, chosen]) / _spread(probes.points[MIDDLE]), 0.01, 1)
-    doubt = _DOUBT * np.where(np.arange(len(_DOUBT)) < 2, 1, share**2)
-    prior = np.diag((_EDGE_NOISE / (doubt * probes.layout.stroke)) ** 2)
+    prior = np.diag((_EDGE_NOISE / (_DOUBT * probes.layout.stroke)) ** 2)
     weighted = rows * (1 if loose else 1 / (1 + (error[:, None] / (2 * _EDGE_NOISE)) ** 2))
     # Most lenses bend little, and a bend could make a wrong pose seem to fit. So it is the last to move.
     is_close = not loose and measured.uneven.sum() <= _FEW * measured.lit.sum()
@@ -55,13 +52,6 @@ def aligned(gauge: Gauge, measured: Measured, pose: Pose, loose: bool = False) -
     moved = float(np.abs(motion[chosen, 0] @ step).max()) / probes.pixel
     bent = replace(gauge, bend=tuple(gauge.bend + step[_BEND]))
     return bent, pose @ np.linalg.inv(to_unit) @ change @ to_unit, moved
-
-
-def _spread(points: Array) -> float:
-    """The side of a square about as large as the area that they cover."""
-    offsets = (flat := points.reshape(-1, 2)) - flat.mean(0)
-    (xx, xy), (_, yy) = (offsets.T @ offsets / len(offsets)).tolist()
-    return float(max(1, xx * yy - xy * xy) ** 0.25)
 
 
 @lru_cache(8)
