@@ -15,7 +15,7 @@ from segbench.camera.hiding import Cover
 from segbench.camera.layout import Layout
 from segbench.camera.measuring import measure
 from segbench.camera.overruns import stray_ink
-from segbench.camera.searching import best_shifts
+from segbench.camera.searching import PARALLAX, best_shifts
 from segbench.camera.sight import Gauge, Pyramid, scale_of
 from segbench.camera.windows import windows_in
 
@@ -26,6 +26,7 @@ _FAR_CORNER = 0.5  # how small it may look, against the whole
 _ALIKE = 0.45  # how like the face's backdrop a frame must be, to be taken for it with little ink
 _ALIKE_IF_BLANK, _SURELY_ALIKE = 0.6, 0.85
 _CLOSE_BEHIND = 0.2  # in a film, a place that is less alike than the best by more is not worth the time
+_LIKELIER = 0.04
 _MAX_STRAY = 0.15  # ink between the segments, as a share of that on them
 _MIN_LIT, _MIN_LIT_ALONE = 2, 6
 _STRETCH = 0.12
@@ -101,7 +102,17 @@ class Search:
         if any(each.fit.is_blank and each.guess.likeness > _SURELY_ALIKE for each in self.found):
             # Printed lines may pass for ink, in a place that the case speaks against.
             self.found = [each for each in self.found if each.guess.likeness > _SURELY_ALIKE]
+        self.found = [each for each in self.found if not (thorough and self._is_belied(each))]
         self.found.sort(key=lambda each: -each.merit)
+
+    def _is_belied(self, found: Found) -> bool:
+        """A row of digits fits as well one place along, so the case must not speak for another place."""
+        best, layout = self.likeliest, self._layout
+        if best is None or best.likeness < found.guess.likeness + _LIKELIER:
+            return False
+        centre = layout.corners.mean(0)
+        moved = projected(np.linalg.inv(best.pose) @ found.fit.pose, centre) - centre
+        return bool(np.abs(moved).max() > 2 * PARALLAX * layout.side)
 
     def _try(self, pyramid: Pyramid, thorough: bool) -> None:
         if thorough or not self.likeliest:  # the case looks the same, whichever way the glass is
@@ -117,7 +128,8 @@ class Search:
             for guess in usable[: _MAX_GUESSES if thorough else 1 if stretch else 3]:
                 gauge = Gauge.at(layout, guess.pose)
                 matches = best_shifts(layout, pyramid, guess.pose, 3 if thorough else 2, stretch)
-                if guess.likeness > _ALIKE_IF_BLANK:
+                # Seen the other way round, faint ink would pass for none.
+                if guess.likeness > _ALIKE_IF_BLANK and pyramid.is_negative == layout.is_negative:
                     self._consider_blank(guess, gauge, pyramid)
                 for match in matches:
                     if match is matches[0] or match.score > 0.7 * matches[0].score:
