@@ -82,9 +82,9 @@ def test_its_answers_give_the_map_again_with_no_unit(folder, cli):
 @pytest.mark.parametrize("name", ["answers.txt", "glass1.jsonl", "glass.toml", "sounds.toml", "device.toml"])
 def test_a_newer_file_is_refused_and_nothing_is_overwritten(folder, name):
     path = folder / name
-    path.write_text(re.sub(r'(version"?[ :=]+)1', r"\g<1>2", path.read_text(), count=1))
+    path.write_text(re.sub(r'(version"?[ :=]+)1', r"\g<1>9", path.read_text(), count=1))
     before = contents(folder)
     status, message = follow("glass", ".", "--hands", 1)
     assert status == 2
-    assert re.search(f"{name}.* has version 2.*upgrade segbench", message)
+    assert re.search(f"{name}.* has version 9.*upgrade segbench", message)
     assert contents(folder) == before
