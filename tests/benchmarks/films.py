@@ -62,7 +62,7 @@ def is_met(folder: Path, name: str, seconds: float, with_memory: bool) -> bool:
     )
     is_fast = ours <= MAX_RATIO * merely and ours < seconds
     if not with_memory or sys.platform != "linux":
-        print("Memory was not measured; that needs Linux.")
+        print("Memory was not measured" + "; that needs Linux" * with_memory)
         return is_right and is_fast
     peaks = [peak_megabytes(each, device) for each in (film, film_of(folder, name, 0, 10 * seconds, []))]
     print(f"Peak memory: {peaks[0]:.0f} MB for {seconds:g} s, {peaks[1]:.0f} MB for {10 * seconds:g} s")
