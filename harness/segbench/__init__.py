@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from segbench.dut.session import open_dut
     from segbench.observe.fields import Choice, Flag, Kind, Names, Number, shown
     from segbench.observe.lcd.glass import Screen
+    from segbench.observe.lcd.grid import Grid
     from segbench.observe.reader import Reader
     from segbench.spec import pace
     from segbench.spec.conditions import Changes, Heard, LineOn, Lit, Not, Pressed, Shows
@@ -50,6 +51,7 @@ __all__ = [
     "Dut",
     "Every",
     "Flag",
+    "Grid",
     "Heard",
     "InputError",
     "Kind",
@@ -107,6 +109,7 @@ _NAMES_BY_MODULE = {
     "dut.session": ("open_dut",),
     "observe.fields": ("Choice", "Flag", "Kind", "Names", "Number", "shown"),
     "observe.lcd.glass": ("Screen",),
+    "observe.lcd.grid": ("Grid",),
     "observe.reader": ("Reader",),
     "spec.conditions": ("Changes", "Heard", "LineOn", "Lit", "Not", "Pressed", "Shows"),
     "spec.controls": ("Stuck",),

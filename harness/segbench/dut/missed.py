@@ -25,7 +25,7 @@ class MissedPictures:
         self._all = [self._alone(each) for each in whole] or [{}]
         self._lately = self._all[max(0, earlier - 1) :]
         self._state = device.crosscheck.fields or list(device.reader.FIELDS)
-        names = self._state or (list(device.glass.text) if device.glass else []) or ["lcd"]
+        names = self._state or (list(device.glass.fields) if device.glass else []) or ["lcd"]
         self._is_steady = observer.last_input <= max(since, 0) and all(
             before.get(name) == after.get(name) for before, after in pairwise(self._lately) for name in names
         )

@@ -24,7 +24,7 @@ def lacks_segs(device: Device, picture: str, field: str, expected: object = None
         return False
     if glass and field in device.reader.FIELDS:
         return not glass.is_probed_in(picture)
-    if glass and field in ("lit", "flashing", *glass.text):
+    if glass and field in ("lit", "flashing", *glass.fields):
         every = {"lit": [*glass.lamps], "flashing": [*glass.lamps, *glass.text]}.get(field, [field])
         return any(glass.mask_of(name) & bits(picture)[1] for name in _named(expected) or every)
     return field == "lcd" and expected is not None and str(expected).lower() != picture

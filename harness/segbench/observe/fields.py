@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from itertools import combinations
 from typing import Any
 
+from segbench.observe.lcd.grid import Grid
 from segbench.support.errors import InputError, quoted
 from segbench.support.names import find_name, known_name
 from segbench.support.quantities import parse_integer
@@ -19,6 +20,8 @@ def words_of(value: object) -> list[str]:
 
 def shown(value: object) -> str:
     """A reading as plain text."""
+    if isinstance(value, Grid):
+        return "/".join(value.rows)
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, tuple | frozenset):
@@ -32,6 +35,8 @@ def in_quotes(text: str) -> str:
 
 def written(value: object) -> str:
     """A reading as a scenario would write it: in quotes, if it would otherwise be misread."""
+    if isinstance(value, Grid):
+        return in_quotes(shown(value))
     if isinstance(value, str) and re.search(r"""[\s#"']|^[=:]|^none$""", value, re.I):
         return in_quotes(value)
     return shown(value)
@@ -101,6 +106,16 @@ class Exact(Kind):
 
     def _meets(self, reading: Any, expected: Any) -> bool:
         return bool(reading == expected)
+
+
+class Cells(Exact):
+    """A whole grid, as its rows with `/` between them."""
+
+    def _parse(self, value: object) -> Grid:
+        try:
+            return value if isinstance(value, Grid) else Grid(str(value).replace("/", "\n"))
+        except ValueError as error:
+            raise InputError(str(error)) from None
 
 
 class Number(Exact):

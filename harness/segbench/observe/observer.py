@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Iterable
 
-from segbench.observe.fields import Flag, Including, Kind, Text, parse_value
+from segbench.observe.fields import Cells, Flag, Including, Kind, Text, parse_value
 from segbench.observe.lcd.blink import FlashWatcher
 from segbench.observe.lcd.glass import UNPROBED, GlassMap, Screen, is_garbled
 from segbench.observe.reader import Reader
@@ -34,6 +34,7 @@ class Vocabulary:
             general["line"] = Including(*names)
         for name, cells in glass.text.items() if glass else ():
             general[name] = Text([cell.glyphs.values() for cell in cells])
+        general |= dict.fromkeys(glass.grids if glass else (), Cells())
         for name, kind in general.items():
             self.kinds.setdefault(name, kind)
 
@@ -104,9 +105,10 @@ class Observer:
     def fields(self, now: float) -> dict[str, object]:
         if self._listener:
             self._listener.pass_time(now)
-        text = self.screen.text if self.screen else dict.fromkeys(self._glass.text if self._glass else ())
+        text = self.screen.text if self.screen else dict.fromkeys(self._glass.fields if self._glass else ())
         return {
             **text,
+            **(self.screen.grids if self.screen else {}),
             "lit": self.screen.lit if self.screen else frozenset(),
             "flashing": self._flashes.flashing(now),
             "sound": tuple(self._sounds) or (UNCLEAR,) * self._was_unclear,

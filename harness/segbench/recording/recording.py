@@ -97,7 +97,7 @@ class Recording:
     def state_fields(self) -> list[str]:
         """Those that say where the unit has got to."""
         device = self.device
-        on_the_glass = [*device.glass.text, "lit"] if device.glass else ["lcd"]
+        on_the_glass = [*device.glass.fields, "lit"] if device.glass else ["lcd"]
         names = device.crosscheck.fields or list(device.reader.FIELDS) or on_the_glass
         return list(dict.fromkeys([*names, *{"ready"}.intersection(device.reader.FIELDS)]))
 

@@ -45,7 +45,7 @@ class HiddenGlass:
         if first is None or (t - first.t <= LONGEST_HIDDEN and (self._was_seen or not is_the_end)):
             return None
         names = self._glass.unknown_in(first.lcd)
-        is_all = len(names) == len(self._glass.lamps) + len(self._glass.text)
+        is_all = len(names) == len(self._glass.lamps) + len(self._glass.fields)
         what = (
             "the glass"
             if is_all

@@ -1,20 +1,24 @@
-"""The glass map: turns a picture into lamps and text, and says so when it cannot."""
+"""The glass map: turns a picture into lamps, text and grids, and says so when it cannot."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Annotated
 
 from pydantic import Field
 
+from segbench.observe.lcd.grid import DARK, HOLE, LIT, MAX_GRID_SIDE, UNKNOWN, Grid
 from segbench.support import formats
 from segbench.support.errors import unknown
 from segbench.support.settings import FileSettings, Location, Section, SettingsFile
 from segbench.trace.picture import Panel, bits, each_segment, is_whole, union
 
 FieldName = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]*$")]
+GridMasks = Sequence[Sequence[int]]  # by row and column: a segment, a group that it is in, or 0 for a hole
+NO_SEGMENT = "-"
 UNPROBED = "was not probed"
+_GENERAL_FIELDS = ("lit", "flashing", "sound", "sounding", "line", "lcd")
 _UNDECIDED = "is not mapped well enough for this picture"
 
 
@@ -43,6 +47,7 @@ class _GlassFile(FileSettings):
     lamps: dict[FieldName, str] = {}
     fonts: dict[str, _Font] = {}
     text: dict[FieldName, list[_Cell]] = {}
+    grids: dict[FieldName, list[str] | str] = {}
 
 
 @dataclass(slots=True)  # freezing it would slow every picture
@@ -54,9 +59,11 @@ class Screen:
     text: Mapping[str, str | None]
     """Each text field without its leading blanks, or None if it cannot be read."""
     unreadable: tuple[str, ...]
-    """Why, for each lamp or character that cannot be read."""
+    """Why, for each lamp, character or grid that cannot be read."""
     blank: bool
     all_on: bool
+    grids: Mapping[str, Grid] = field(default_factory=dict)
+    """What each grid shows."""
 
 
 def is_garbled(screen: Screen) -> bool:
@@ -85,7 +92,7 @@ class Cell:
 
 
 class GlassMap:
-    """Says which segments make each lamp and each character, and reads a picture into a `Screen`."""
+    """Says which segments make each lamp, character and grid, and reads a picture into a `Screen`."""
 
     def __init__(
         self,
@@ -93,9 +100,10 @@ class GlassMap:
         lamps: Mapping[str, int | None],
         text: Mapping[str, list[Cell]],
         undecided: Mapping[str, int] | None = None,
+        grids: Mapping[str, GridMasks] | None = None,
     ) -> None:
         """A lamp whose segment is None is one of those in its mask in `undecided`."""
-        self.panel, self.lamps, self.text = panel, lamps, text
+        self.panel, self.lamps, self.text, self.grids = panel, lamps, text, grids or {}
         placed = {name: segment for name, segment in lamps.items() if segment is not None}
         self._lamp_masks = {name: 1 << segment for name, segment in placed.items()} | dict(undecided or {})
         self.labels = {segment: name for name, segment in placed.items()} | {
@@ -104,28 +112,48 @@ class GlassMap:
             for index, cell in enumerate(cells)
             for segment, stroke in cell.strokes.items()
         }
+        self.labels |= {
+            mask.bit_length() - 1: f"{name}[{row},{column}]"
+            for name, rows in self.grids.items()
+            for row, masks in enumerate(rows)
+            for column, mask in enumerate(masks)
+            if mask.bit_count() == 1
+        }
+        self._grid_masks = {name: union(map(union, rows)) for name, rows in self.grids.items()}
         self._text_masks = {name: union(cell.mask for cell in cells) for name, cells in text.items()}
         self._all_lamps = union(self._lamp_masks.values())
-        self.used = self._all_lamps | union(self._text_masks.values()) or panel.mask
+        self._masks = self._grid_masks | self._text_masks | self._lamp_masks
+        self.used = (
+            union([self._all_lamps, *self._text_masks.values(), *self._grid_masks.values()]) or panel.mask
+        )
         # Whole pictures seldom come again, but their parts do.
         self._lamps_of = lru_cache(maxsize=1024)(self._read_lamps)
         self._text_readers = [
             (name, mask, lru_cache(maxsize=1024)(partial(self._read_text, name)))
             for name, mask in self._text_masks.items()
         ]
+        self._grid_readers = [
+            (name, mask, lru_cache(maxsize=1024)(partial(self._read_grid, name)))
+            for name, mask in self._grid_masks.items()
+        ]
+
+    @property
+    def fields(self) -> list[str]:
+        """The text fields and the grids."""
+        return [*self.text, *self.grids]
 
     def mask_of(self, name: str) -> int:
-        """Every segment that is, or in a partial map may be, part of a lamp or a text field."""
-        return self._lamp_masks.get(name) or self._text_masks[name]
+        """Every segment that is, or in a partial map may be, part of a lamp, a text field or a grid."""
+        return self._masks[name]
 
     def is_probed_in(self, picture: str) -> bool:
         """Whether every segment that the map uses was."""
         return is_whole(picture) or not bits(picture)[1] & self.used
 
     def unknown_in(self, picture: str) -> list[str]:
-        """The text fields and lamps that have an unknown segment."""
+        """The text fields, grids and lamps that have an unknown segment."""
         unknown = bits(picture)[1]
-        return [name for name in (*self.text, *self.lamps) if self.mask_of(name) & unknown]
+        return [name for name in (*self.fields, *self.lamps) if self.mask_of(name) & unknown]
 
     def why_off_glass(self, off_glass: int) -> str | None:
         """Why a camera that gives those segments as dark cannot read by this map, if it cannot."""
@@ -142,8 +170,12 @@ class GlassMap:
             text[name], causes = read_text(lit & mask, unprobed and unprobed & mask)
             if causes:
                 unreadable += causes
+        grids = {}
+        for name, mask, read_grid in self._grid_readers:
+            grids[name], causes = read_grid(lit & mask, unprobed and unprobed & mask)
+            unreadable += causes
         blank = not lit and not unprobed & self.used
-        return Screen(lamps, text, unreadable, blank, lit & self.used == self.used)
+        return Screen(lamps, text, unreadable, blank, lit & self.used == self.used, grids)
 
     def legible_text(self, picture: str) -> dict[str, str | None]:
         """As `read` gives it, and also where the unknown segments leave only one character of the font.
@@ -180,6 +212,21 @@ class GlassMap:
             else:
                 unreadable.append(f"{name}[{index}] {_UNDECIDED}")
         return None if unreadable else "".join(characters).lstrip(), tuple(unreadable)
+
+    def _read_grid(self, name: str, lit: int, unprobed: int) -> tuple[Grid, tuple[str, ...]]:
+        """The grid, and why any of its cells cannot be read."""
+
+        def cell(mask: int) -> str:
+            if not mask:
+                return HOLE
+            return UNKNOWN if unprobed & mask else {0: DARK, mask: LIT}.get(lit & mask, UNKNOWN)
+
+        rows = self.grids[name]
+        is_undecided = any(
+            lit & mask not in (0, mask) and not unprobed & mask for row in rows for mask in row
+        )
+        causes = (f"part of {name} {UNPROBED}",) * bool(unprobed) + (f"{name} {_UNDECIDED}",) * is_undecided
+        return Grid("".join(map(cell, row)) for row in rows), causes
 
 
 def load_glass(path: Path) -> GlassMap:
@@ -226,6 +273,25 @@ def load_glass(path: Path) -> GlassMap:
         placed = {mask.bit_length() - 1: stroke for stroke, mask in masks.items() if mask.bit_count() == 1}
         return Cell(placed, glyphs, whole, cell.font.lower())
 
+    def grid_at(location: Location, written: list[str] | str) -> GridMasks:
+        lines = written.strip().splitlines() if isinstance(written, str) else written
+        rows = [line.replace(",", " ").split() for line in lines]
+        if all(name == NO_SEGMENT for row in rows for name in row):
+            raise file.error(location, 'a grid needs rows of segments, such as ["s0c0 s1c0", "s0c1 s1c1"]')
+        if max(len(rows), len(rows[0])) > MAX_GRID_SIDE:
+            raise file.error(location, f"a grid has at most {MAX_GRID_SIDE} rows and columns")
+        for index, row in enumerate(rows):
+            if len(row) != len(rows[0]):
+                cause = f"this row has {len(row)} cells, but the first has {len(rows[0])}"
+                raise file.error((*location, index), f"{cause}; write {NO_SEGMENT} where there is no segment")
+        return [
+            [0 if name == NO_SEGMENT else claim((*location, index), name) for name in row]
+            for index, row in enumerate(rows)
+        ]
+
+    for name in settings.grids:
+        if name in (*settings.lamps, *settings.text, *_GENERAL_FIELDS):
+            raise file.error(("grids", name), f"the name {name} is taken; choose another")
     for name, font in settings.fonts.items():
         _check_font(file, name, font)
     groups |= {name: masks_of(("undecided", name), names) for name, names in settings.undecided.items()}
@@ -236,7 +302,8 @@ def load_glass(path: Path) -> GlassMap:
         name: [cell_at(("text", name, index), cell) for index, cell in enumerate(cells)]
         for name, cells in settings.text.items()
     }
-    return GlassMap(panel, lamps, text, undecided)
+    grids = {name: grid_at(("grids", name), rows) for name, rows in settings.grids.items()}
+    return GlassMap(panel, lamps, text, undecided, grids)
 
 
 def _check_font(file: SettingsFile, name: str, font: _Font) -> None:
