@@ -28,7 +28,7 @@ _ALIKE_IF_BLANK, _SURELY_ALIKE = 0.6, 0.85
 _CLOSE_BEHIND = 0.2  # in a film, a place that is less alike than the best by more is not worth the time
 _LIKELIER = 0.04
 _MAX_STRAY = 0.15  # ink between the segments, as a share of that on them
-_MIN_LIT, _MIN_LIT_ALONE = 2, 6
+_MIN_LIT = 2
 _STRETCH = 0.12
 _LIKENESS_SIDE = 160
 _FILLS = 0.6  # segments that span so much of a face show that it is of pictures cut down to the glass
@@ -64,7 +64,7 @@ class Found:
             return True
         if self.guess.likeness > _ALIKE:
             return fit.is_good and fit.lit >= _MIN_LIT
-        return fit.lit >= max(_MIN_LIT_ALONE, 4 * fit.uneven)
+        return fit.is_proved_by_ink()
 
     @property
     def leaves_no_doubt(self) -> bool:
@@ -73,8 +73,7 @@ class Found:
     @property
     def is_plain(self) -> bool:
         """So good that no other need be tried."""
-        fit = self.fit
-        return self.guess.likeness > _ALIKE and fit.lit >= max(_MIN_LIT_ALONE, 10 * fit.uneven)
+        return self.guess.likeness > _ALIKE and self.fit.is_proved_by_ink(10)
 
 
 class Search:

@@ -11,6 +11,7 @@ from segbench.camera.sight import Gauge, Pyramid
 
 _SETTLED = 0.3  # pixels
 _LOOSE_STEPS = 3
+_MIN_LIT_ALONE = 6
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,10 @@ class Fit:
     def is_good(self) -> bool:
         """Ink lies on the segments, and not across them."""
         return self.lit > 2 * self.uneven
+
+    def is_proved_by_ink(self, margin: int = 4) -> bool:
+        """With no help from the case: many segments are lit, and `margin` times as many as are uneven."""
+        return self.lit >= max(_MIN_LIT_ALONE, margin * self.uneven)
 
     @property
     def has_slipped(self) -> bool:

@@ -20,7 +20,6 @@ from segbench.camera.stillness import Stillness, is_still
 _PATIENCE = 0.1  # seconds for which a doubt may be only a change of picture
 _LONGEST_WAIT = 2.0  # between two tries at a better pose
 _STUBBORN, _STEADY = 0.2, 0.12  # seconds for which an unsure segment's level must hold, and how nearly
-_MIN_LIT_ALONE = 6
 
 
 class Lock:
@@ -51,7 +50,7 @@ class Lock:
             return same
         fit = self._fitted(pyramid, pose, is_followed=motion is not None)
         self._stillness, self._is_at_rest = None, False
-        if motion is None and fit.lit < max(_MIN_LIT_ALONE, 4 * fit.uneven):
+        if motion is None and not fit.is_proved_by_ink():
             return None
         if (fit.is_good and not fit.has_slipped) or fit.is_blank:
             self.good_at = t
