@@ -11,6 +11,7 @@ from typing import Any
 
 from segbench.drivers.connection import Choice, Connection
 from segbench.drivers.instruments import SupplyDriver
+from segbench.drivers.switching_off import is_on, switch_output_off
 from segbench.drivers.watchdog import watchdog
 from segbench.support.errors import InputError, quoted
 from segbench_fixtures.errors import BenchError
@@ -58,7 +59,7 @@ class SupplyGuard:
             if is_on(
                 self.connection
             ):  # a driver with on and off swapped must not wake it at its old settings
-                _switch_off(self.connection)
+                switch_output_off(self.connection)
             self.connection.call(driver.prepare)
             self._check_still_off()
             self._volts = self.nominal_volts
@@ -97,7 +98,7 @@ class SupplyGuard:
                 self._has_been_on = True
                 self.connection.call(self._driver.set_output, True)
             else:
-                _switch_off(self.connection)
+                switch_output_off(self.connection)
 
     def check(self) -> None:
         """Raises unless the output is on and at its voltage, so that a unit is not blamed for its supply."""
@@ -124,12 +125,12 @@ class SupplyGuard:
         with handling([signal.SIGINT, *ENDING_SIGNALS], signal.SIG_IGN):
             try:
                 if self._has_been_on or is_on(self.connection):
-                    _switch_off(self.connection)
+                    switch_output_off(self.connection)
             except Exception as error:
                 _log.info("reopening %s to switch it off: %s", self._name, error)
                 try:
                     self.connection = self.connection.reopened()
-                    _switch_off(self.connection)
+                    switch_output_off(self.connection)
                 except Exception:
                     with suppress(Exception):
                         self.connection.call(self._driver.set_volts, 0.0)
@@ -227,19 +228,6 @@ def guarded_supply(connection: Connection[SupplyDriver], outlives_us: bool = Tru
 def _close_any_fresh_one(guard: SupplyGuard, first: Connection[SupplyDriver]) -> None:
     if guard.connection is not first:
         guard.connection.close_quietly()
-
-
-def _switch_off(connection: Connection[SupplyDriver]) -> None:
-    connection.call(connection.driver.set_output, False)
-    if is_on(connection):
-        raise BenchError(f"the output of {connection.choice.label} is still on after it was switched off")
-
-
-def is_on(connection: Connection[SupplyDriver]) -> bool:
-    answer = connection.call(connection.driver.get_output)
-    if answer not in (True, False):  # neither None nor "0" may be taken for a state
-        raise BenchError(f"{connection.choice.label}: get_output gave {quoted(answer)}, not True or False")
-    return bool(answer)
 
 
 def number_from(connection: Connection[Any], method: Callable[..., float], *arguments: float) -> float:

@@ -14,6 +14,7 @@ from typing import Any
 from segbench.drivers.connection import Choice, Connection
 from segbench.drivers.driver import Context
 from segbench.drivers.registry import find_driver
+from segbench.drivers.switching_off import let_go, switch_output_off
 from segbench_fixtures.errors import BenchError
 
 # It loads segbench only to act. Any byte dismisses it; the pipe of a program that dies just ends.
@@ -103,20 +104,12 @@ def _act(name: str, table: str, typed: Mapping[str, Any], parts: Sequence[str], 
 
 
 def _leave_safe(connection: Connection[Any]) -> None:
-    driver = connection.driver
-    parts = connection.choice.parts or driver.parts()
-    # Each is tried though another fails, the last first.
-    with ExitStack() as steps:
-        steps.callback(connection.close_quietly)
-        for key in connection.call(driver.wired_keys) if "keys" in parts else ():
-            steps.callback(connection.call, driver.set_key, key, False)
-        if "power" in parts:
-            steps.callback(connection.call, driver.set_power, False)
-        if "supply" in parts:
-            steps.callback(_switch_off, connection)
-
-
-def _switch_off(connection: Connection[Any]) -> None:
-    connection.call(connection.driver.set_output, False)
-    if connection.call(connection.driver.get_output):
-        raise BenchError("its output is still on")
+    parts = connection.choice.parts or connection.driver.parts()
+    with ExitStack() as afterwards:
+        afterwards.callback(connection.close_quietly)
+        try:
+            if "supply" in parts:
+                switch_output_off(connection)
+        finally:
+            if trouble := let_go(connection, parts):
+                raise trouble

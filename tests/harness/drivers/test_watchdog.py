@@ -52,8 +52,8 @@ with watchdog(choice, Context(Path(), ["DEAL", "HIT", "STAND"], aliases={"GO": "
     ("ending", "stuck", "heard"),
     [
         ("ends", "", []),
-        ("dies", "", ["power False", "HIT False", "DEAL False"]),
-        ("gives up", "HIT", ["power False", "DEAL False"]),
+        ("dies", "", ["power False", "DEAL False", "HIT False"]),
+        ("gives up", "DEAL", ["power False", "HIT False"]),
     ],
 )
 def test_keys_and_power_are_let_go_unless_the_program_ends_well(tmp_path, ending, stuck, heard):

@@ -17,10 +17,10 @@ from segbench.drivers.supply_guard import (
     SETTING_TOLERANCE,
     SupplyGuard,
     guarded_supply,
-    is_on,
     is_whole_thousandths,
     number_from,
 )
+from segbench.drivers.switching_off import is_on
 
 _OVER_RANGE = 1.25
 _LOWER = 0.75  # of the nominal voltage
