@@ -10,7 +10,11 @@ from segbench.support.errors import InputError
 
 Log = Annotated[
     Path | None,
-    Option("--log", metavar="FILE", help="Write all that is said to the equipment, and each stage, here."),
+    Option(
+        "--log",
+        metavar="FILE",
+        help="Write all that is said to the equipment, and each stage, here; - is standard error.",
+    ),
 ]
 
 
@@ -23,6 +27,9 @@ def start_log(path: Path | None, others: Sequence[Path | None] = ()) -> None:
     from segbench.support.inputs import note_input
     from segbench.support.invocation import until_the_end
 
+    if str(path) == "-":
+        until_the_end(LogFile(None))
+        return
     check_writable([path], others)
     # The log begins before the inputs are read, so only its content can show that a file is none of them.
     if path.is_file() and path.stat().st_size and not is_log(path):

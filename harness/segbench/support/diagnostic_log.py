@@ -6,11 +6,12 @@ Nothing is logged above INFO, so that Python prints none of it, and pytest keeps
 import logging
 import os
 import platform
+import sys
 import traceback
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from datetime import datetime
 from pathlib import Path
-from typing import Self
+from typing import BinaryIO, Self
 
 from segbench.support.errors import InputError, NoVerdict, UnitFailure, comes_of_ctrl_c, warn
 from segbench.support.files import MEGABYTE, explaining
@@ -37,15 +38,18 @@ class LogFile(logging.Handler):
     Past `limit` bytes the middle is dropped, since the start names the bench and the end shows the trouble.
     """
 
-    def __init__(self, path: Path, limit: int | None = None) -> None:
+    def __init__(self, path: Path | None, limit: int | None = None) -> None:
+        """With no path, it writes to standard error."""
         super().__init__()
         self.setFormatter(_FORMAT)
         self._path, self._limit, self._loss = path, limit, ""
+        self._file: BinaryIO | None = None
         self.has_records = False
 
     def __enter__(self) -> Self:
-        with explaining("write", self._path):
-            self._file = self._path.open("w+b" if self._limit else "wb", buffering=0)
+        if self._path:
+            with explaining("write", self._path):
+                self._file = self._path.open("w+b" if self._limit else "wb", buffering=0)
         stamp, now = stamp_now(), datetime.now().astimezone().isoformat(" ", "seconds")
         self._write(f"{_TITLE}, begun {now}")
         self._write(f"segbench {stamp.segbench}, Python {platform.python_version()}, {platform.platform()}")
@@ -63,32 +67,36 @@ class LogFile(logging.Handler):
             if not any(isinstance(each, LogFile) for each in logger.handlers):
                 logger.setLevel(logging.NOTSET)
                 logger.propagate = True
-        with suppress(OSError), self._file:
+        with suppress(OSError), self._file or nullcontext():
             for line in _ending(error).splitlines():
                 self._write(self.format(logging.makeLogRecord({"msg": line, "levelname": "INFO"})))
         if self._loss:
-            warn(f"the log {self._path} is not complete: {self._loss}")
+            warn(f"the log {self._path or 'on standard error'} is not complete: {self._loss}")
 
     def emit(self, record: logging.LogRecord) -> None:
         self.has_records = True
         self._write(self.format(record))
 
     def _write(self, line: str) -> None:
+        text = f"{line.translate(_ESCAPES)}\n"
         try:
-            self._file.write(f"{line.translate(_ESCAPES)}\n".encode(errors="backslashreplace"))
+            if self._file is None:
+                sys.stderr.write(text)
+                return
+            self._file.write(text.encode(errors="backslashreplace"))
             if self._limit and self._file.tell() > self._limit:
-                self._drop_the_middle(self._limit)
+                _drop_the_middle(self._file, self._limit)
         except (OSError, ValueError) as error:  # another thread may log as the file closes
             self._loss = str(getattr(error, "strerror", error)).lower()
 
-    def _drop_the_middle(self, limit: int) -> None:
-        file = self._file
-        file.seek(-limit // 2, os.SEEK_END)
-        end = file.read().partition(b"\n")[2]
-        file.seek(limit // 16)
-        file.readline()
-        file.write(b"[Lines are left out here to keep this file small; --log FILE keeps them all.]\n" + end)
-        file.truncate()
+
+def _drop_the_middle(file: BinaryIO, limit: int) -> None:
+    file.seek(-limit // 2, os.SEEK_END)
+    end = file.read().partition(b"\n")[2]
+    file.seek(limit // 16)
+    file.readline()
+    file.write(b"[Lines are left out here to keep this file small; --log FILE keeps them all.]\n" + end)
+    file.truncate()
 
 
 def _ending(error: BaseException | None) -> str:

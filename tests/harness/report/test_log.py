@@ -56,6 +56,12 @@ def test_a_damaged_line_and_its_retry_are_shown_and_the_trace_is_the_same(run):
     assert re.search(r"damaged: b.*\nretry: part of .*\nfixture > .*\(again\)", text)
 
 
+def test_a_hyphen_means_standard_error(run):
+    done = run("--log", "-")
+    assert (done.status, "fixture >" in done.err, "fixture >" in done.out) == (0, True, False)
+    assert not Path("-").exists()
+
+
 def test_a_lost_link_is_shown(run):
     assert run("--log", "log", bench="[virtual.faults]\ndisconnect_after = 6").status == 3
     assert any(line.startswith("lost socket://") for line in messages("log"))
