@@ -98,19 +98,27 @@ class PhaseRun:
             return with_frames(trusted(record, session), session.target.camera_jpeg), session.device
 
     def _judged(self, function: Callable[[Session], Any], session: Session) -> Any:
+        failure: Exception | None
         try:
             result = function(session)
         except (AssertionError, KeysInDoubt) as error:
             if _is_our_own_fault(error):
                 raise
-            self._confirm(error, session)
-            return PhaseResult.FAIL_AND_CONTINUE
-        measurements = self._phase.measurements.values()
-        failed = [each.name for each in measurements if each.outcome == Outcome.FAIL and not each.allow_fail]
-        if failed or result in _FAILING:
-            cause = f"{', '.join(failed)} failed" if failed else f"the phase gave {result.name}"
-            self._confirm(AssertionError(cause), session)
+            result, failure = PhaseResult.FAIL_AND_CONTINUE, error
+        else:
+            failure = self._unraised_failure(result)
+        if failure is not None:
+            self._confirm(failure, session)
         return result
+
+    def _unraised_failure(self, result: Any) -> AssertionError | None:
+        """A phase may also fail by a measurement, or by what it returns."""
+        measurements = self._phase.measurements.values()
+        if failed := [
+            each.name for each in measurements if each.outcome == Outcome.FAIL and not each.allow_fail
+        ]:
+            return AssertionError(f"{', '.join(failed)} failed")
+        return AssertionError(f"the phase gave {result.name}") if result in _FAILING else None
 
     def _confirm(self, failure: Exception, session: Session) -> None:
         """Raises `NoVerdict` if the bench, or what a recording lacks, may be the cause."""
