@@ -152,7 +152,7 @@ class Bench:
 
     @property
     def has_microphone(self) -> bool:
-        return "sound" in self.parts and self.parts["sound"].choice.name == "microphone"
+        return "sound" in self.parts and self.parts["sound"].driver.is_acoustic
 
     @property
     def times_keys_exactly(self) -> bool:
@@ -195,7 +195,12 @@ class Bench:
         keys, lines = frozenset(self.keys if has_keys else ()), frozenset(self.lines)
         probed = Probed(keys, lines, "sound" in self.parts, "power" in self.parts, has_keys, timing)
         display = self.parts["display"].driver
-        return replace(probed, shortest_picture=display.shortest_picture_s, off_glass=display.off_glass)
+        return replace(
+            probed,
+            shortest_picture=display.shortest_picture_s,
+            off_glass=display.off_glass,
+            by_ear=self.has_microphone,
+        )
 
     @property
     def origin(self) -> Mapping[str, object]:

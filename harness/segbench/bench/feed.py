@@ -131,7 +131,7 @@ class Feed:
 
     def _check(self, source: Connection[Any], seen: Seen) -> None:
         driver, label, now = source.driver, source.choice.label, self._clock.now()
-        if trouble := trouble_in(seen, driver.bench):
+        if trouble := trouble_in(seen, driver):
             raise BenchError(f"{label} {trouble}")
         if now - max(seen.until, self._began) > driver.lag_s + driver.settings.timeout_s:
             raise BenchError(f"{label} has seen nothing new for {driver.settings.timeout_s:g} s; check it")

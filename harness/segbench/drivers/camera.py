@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from contextlib import closing
 from tempfile import TemporaryFile
 from typing import Annotated
 
@@ -14,11 +13,10 @@ from segbench.camera.frames import Frame
 from segbench.camera.pictures import PictureFinder, timing_for
 from segbench.camera.reader import GlassReader
 from segbench.camera.reading import Reading
-from segbench.drivers.driver import BadSetting, Context, Driver
-from segbench.drivers.live_stream import LiveStream
+from segbench.drivers.driver import Context
 from segbench.drivers.parts import DisplayDriver, Seen
-from segbench.drivers.stream_settings import Options, SourceName, check_scheme
-from segbench.drivers.webcams import is_url, source_of
+from segbench.drivers.stream_driver import SourceName, StreamDriver
+from segbench.drivers.webcams import source_of
 from segbench.observe.lcd.face import Face
 from segbench.trace.events import Event, Picture
 from segbench.trace.picture import Panel
@@ -32,23 +30,19 @@ _AWAY_SECONDS = 2.0  # between two calls of `read`
 _Pixels = Annotated[int, Field(ge=64, le=4096)]
 
 
-class Camera(DisplayDriver):
+class Camera(StreamDriver, DisplayDriver):
     """The glass, from a webcam or a phone's stream."""
 
-    class Settings(Driver.Settings):
+    class Settings(StreamDriver.Settings):
         source: SourceName | None = Field(None, description="a webcam's number or name, or a stream's URL")
         size: tuple[_Pixels, _Pixels] | None = None
         frames_a_second: float = Field(30, ge=_MIN_RATE, le=240)
         delay_s: float = Field(0.07, ge=0, le=5)
-        options: Options = {}
 
-    ADDRESS = "source"
-    NEVER_HANGS = True
     settings: Settings
 
     def __init__(self, settings: Settings, bench: Context) -> None:
         super().__init__(settings, bench)
-        check_scheme(settings.source)
         self.viewers: list[Callable[[Frame], None]] = []
         """Each is called from `read` with every fresh frame, even if there is no face."""
         self.reading_viewers: list[Callable[[Frame, Reading], None]] = []
@@ -63,13 +57,10 @@ class Camera(DisplayDriver):
 
     def open(self) -> None:
         settings, clock = self.settings, self.bench.clock
-        if settings.source is None:
-            raise BadSetting("source", "give the camera's number, name or URL")
-        source = source_of(settings.source, settings.size, settings.frames_a_second, settings.options)
-        stream = LiveStream(source, "video", clock, settings.timeout_s)
-        self._stream = self._resources.enter_context(closing(stream))
+        name = self._source_name("the camera's number, name or URL")
+        source = source_of(name, settings.size, settings.frames_a_second, settings.options)
+        self._stream = stream = self._open_stream(source, "video")
         self._album = Album(self._resources.enter_context(TemporaryFile(buffering=0)))  # noqa: SIM115
-        self.identity = source.shown if not is_url(settings.source) else "a stream"
         for _ in range(_WARM_UP_LOOKS):  # while its exposure settles, and to learn its real rate
             clock.sleep(_LOOK_SECONDS)
             stream.take()

@@ -1,15 +1,12 @@
 """The buzzer, from a microphone or a phone's stream."""
 
-from contextlib import closing
-
 from pydantic import Field
 
 from segbench.camera.sound_track import TIMING, SoundTrack
-from segbench.drivers.driver import BadSetting, Context, Driver
-from segbench.drivers.live_stream import LiveStream
+from segbench.drivers.driver import Context
 from segbench.drivers.parts import Seen, SoundDriver
-from segbench.drivers.stream_settings import Options, SourceName, check_scheme
-from segbench.drivers.webcams import is_url, microphone_source
+from segbench.drivers.stream_driver import SourceName, StreamDriver
+from segbench.drivers.webcams import microphone_source
 from segbench_fixtures.errors import BenchError
 from segbench_fixtures.hearing.decoder import LAG
 
@@ -18,33 +15,26 @@ _DEAD_SECONDS = 3.0
 _WARM_UP_LOOKS, _LOOK_SECONDS = 5, 0.1
 
 
-class Microphone(SoundDriver):
+class Microphone(StreamDriver, SoundDriver):
     """The buzzer, from a microphone or a phone's stream."""
 
-    class Settings(Driver.Settings):
+    class Settings(StreamDriver.Settings):
         source: SourceName | None = Field(
             None, description="a microphone's name, such as default on Linux, or a stream's URL"
         )
         delay_s: float = Field(0.05, ge=0, le=5)
-        options: Options = {}
 
-    ADDRESS = "source"
-    NEVER_HANGS = True
     settings: Settings
+    is_acoustic = True
 
     def __init__(self, settings: Settings, bench: Context) -> None:
         super().__init__(settings, bench)
-        check_scheme(settings.source)
         self.timing_s = round(settings.delay_s + TIMING, 3)
 
     def open(self) -> None:
         settings, clock = self.settings, self.bench.clock
-        if settings.source is None:
-            raise BadSetting("source", "give the microphone's name or URL")
-        source = microphone_source(settings.source, settings.options)
-        stream = LiveStream(source, "audio", clock, settings.timeout_s)
-        self._stream = self._resources.enter_context(closing(stream))
-        self.identity = "a stream" if is_url(settings.source) else source.shown
+        source = microphone_source(self._source_name("the microphone's name or URL"), settings.options)
+        self._stream = stream = self._open_stream(source, "audio")
         for _ in range(_WARM_UP_LOOKS):  # to find which frames come soonest
             clock.sleep(_LOOK_SECONDS)
             for _, frame in stream.take():

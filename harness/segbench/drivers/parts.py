@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from segbench.drivers.driver import Context, Driver
+from segbench.drivers.driver import Driver
 from segbench.trace.events import Event, Line, Picture, Tone
 from segbench.trace.picture import Panel, is_picture, picture_of, plain
 
@@ -49,10 +49,11 @@ class Seen(NamedTuple):
     until: float  # no event before this time is still to come
 
 
-def trouble_in(seen: object, bench: Context) -> str | None:
+def trouble_in(seen: object, driver: Driver) -> str | None:
     """What is wrong with an answer of `read`, if anything is."""
     if not (isinstance(seen, Seen) and isinstance(seen.events, Sequence)):
         return f"gave a {type(seen).__name__}, not Seen(events, until) with a list of events"
+    bench, is_acoustic = driver.bench, isinstance(driver, SoundDriver) and driver.is_acoustic
     latest, digits = bench.clock.now() + _MAX_AHEAD, Panel(bench.segs, bench.coms).digits
     for t in (seen.until, *(getattr(event, "t", None) for event in seen.events)):
         if not (isinstance(t, int | float) and t <= latest):
@@ -65,6 +66,8 @@ def trouble_in(seen: object, bench: Context) -> str | None:
             isinstance(event.tone, int | float) and 0 <= event.tone < math.inf
         ):
             return f"gave a tone of {event.tone!r} Hz"
+        if isinstance(event, Tone) and bool(event.acoustic) != is_acoustic:
+            return f"gave a tone with acoustic={event.acoustic}, but its is_acoustic is {is_acoustic}"
         if isinstance(event, Line) and event.line not in bench.lines:
             return f"gave the line {event.line!r}, which the device does not have"
     return None
@@ -106,6 +109,9 @@ class SoundDriver(Source, ABC):
     """Gives a `Tone` at each change of pitch."""
 
     PART = "sound"
+
+    is_acoustic: bool = False
+    """Whether it hears the buzzer through the air. Its tones are then made by `Tone.by_ear`."""
 
 
 class LinesDriver(Source, ABC):

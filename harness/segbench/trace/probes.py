@@ -74,6 +74,7 @@ class Probed:
     timing: Mapping[str, float] = field(default_factory=dict, hash=False)  # by part: how far out times may be
     shortest_picture: float = 0.0  # one that lasted less may be missing
     off_glass: int = 0  # the mask of segments that the glass lacks: a camera writes them dark, however driven
+    by_ear: bool = False  # the tones came through the air, to a microphone
 
     @classmethod
     def all_of(cls, keys: Iterable[str], lines: Iterable[str]) -> Self:
@@ -86,11 +87,13 @@ class Probed:
         if not isinstance(member, Mapping):
             raise ValueError('"probed" must be an object')
         names = [member.get(name, []) for name in ("keys", "lines")]
-        flags = [member.get(name, False) for name in ("tones", "batteries", "only_these_keys")]
+        flags = [member.get(name, False) for name in ("tones", "batteries", "only_these_keys", "by_ear")]
         if not all(isinstance(each, list) and all(isinstance(name, str) for name in each) for each in names):
             raise ValueError('in "probed", "keys" and "lines" must be lists of names')
         if not all(isinstance(flag, bool) for flag in flags):
-            raise ValueError('in "probed", "tones", "batteries" and "only_these_keys" must be true or false')
+            raise ValueError(
+                'in "probed", "tones", "batteries", "only_these_keys" and "by_ear" must be true or false'
+            )
         timing = member.get("timing_s", {})
         if not isinstance(timing, Mapping) or not all(
             type(each) in (int, float) and 0 <= each <= MAX_TIMING for each in timing.values()
@@ -101,9 +104,9 @@ class Probed:
             raise ValueError(f'in "probed", "shortest_picture_s" must be a number from 0 to {MAX_TIMING}')
         if not (isinstance(off_glass, str) and re.fullmatch("[0-9a-fA-F]{1,1024}", off_glass)):
             raise ValueError('in "probed", "off_glass" must be up to 1024 hex digits')
-        tones, power, only_these_keys = flags
+        tones, power, only_these_keys, by_ear = flags
         keys, lines = map(frozenset, names)
-        return cls(keys, lines, tones, power, only_these_keys, timing, shortest, bits(off_glass)[0])
+        return cls(keys, lines, tones, power, only_these_keys, timing, shortest, bits(off_glass)[0], by_ear)
 
     @property
     def statement(self) -> dict[str, object]:
@@ -116,6 +119,7 @@ class Probed:
             **({"timing_s": dict(self.timing)} if self.timing else {}),
             **({"shortest_picture_s": self.shortest_picture} if self.shortest_picture else {}),
             **({"off_glass": mask_as_text(self.off_glass)} if self.off_glass else {}),
+            **({"by_ear": True} if self.by_ear else {}),
         }
 
     @property

@@ -65,10 +65,9 @@ def _json_members(members: tuple[tuple[str, object], ...]) -> str:
 
 def _header_line(origin: Mapping[str, object]) -> str:
     """Only a camera and a microphone need version 2: by the rules of version 1, a good unit would fail."""
-    probed, parts = origin.get("probed"), origin.get("parts")
-    is_filmed = isinstance(probed, Mapping) and "shortest_picture_s" in probed
-    is_heard = isinstance(parts, Mapping) and parts.get("sound") == "microphone"
-    return json.dumps({**formats.TRACE.header, "version": 2 if is_filmed or is_heard else 1, **origin}) + "\n"
+    probed = origin.get("probed")
+    version = 2 if isinstance(probed, Mapping) and {"shortest_picture_s", "by_ear"} & {*probed} else 1
+    return json.dumps({**formats.TRACE.header, "version": version, **origin}) + "\n"
 
 
 def _end_line(end: End, counts: Mapping[str, int]) -> str:

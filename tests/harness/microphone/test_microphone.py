@@ -6,6 +6,7 @@ from segbench import NoVerdict, UnitFailure, open_dut
 from segbench.bench.sound_delay import SoundDelay
 from segbench.checks.tune import plays_tune
 from segbench.trace.events import Key, Tone
+from segbench.trace.trace_file import read_trace
 from segbench_fixtures.virtual.room import RoomSound
 from tests.listening import microphone_bench
 
@@ -70,6 +71,42 @@ def test_a_missing_sound_fails_the_unit_unless_the_microphone_was_moved_away(
 def test_a_buzzer_that_was_never_heard_is_not_taken_for_a_silent_one(bench_file):
     with open_dut(bench=bench_file(microphone_bench(faults="dead_buzzer = true"))) as dut:
         assert plays_tune(dut, restart=False) is None
+
+
+OTHER_DRIVER = """
+from segbench.drivers import Seen, SoundDriver, Tone
+
+class Ear(SoundDriver):
+    is_acoustic = {stated}
+
+    def read(self):
+        now = self.bench.clock.now()
+        return Seen([Tone(now, 0, acoustic={given})], now)
+"""
+
+
+def other_bench(bench_file, stated, given):
+    bench_file(OTHER_DRIVER.format(stated=stated, given=given), "ear.py")
+    return bench_file('[virtual]\n[sound]\ndriver = "ear.py:Ear"')
+
+
+@pytest.mark.parametrize(("acoustic", "version"), [(None, 2), (True, 2), (False, 1)])
+def test_a_trace_is_of_version_2_if_its_tones_are_by_ear_whoever_made_the_driver(
+    bench_file, tmp_path, acoustic, version
+):
+    bench = (
+        bench_file(microphone_bench()) if acoustic is None else other_bench(bench_file, acoustic, acoustic)
+    )
+    with open_dut(bench=bench, trace=tmp_path / "trace.jsonl") as dut:
+        dut.wait(0.1)
+    trace = read_trace(tmp_path / "trace.jsonl")
+    assert (trace.header["version"], trace.coverage.stated.by_ear) == (version, version == 2)
+
+
+def test_a_driver_must_say_that_it_is_acoustic(bench_file):
+    bench = other_bench(bench_file, stated=False, given=True)
+    with pytest.raises(NoVerdict, match="its is_acoustic is False"), open_dut(bench=bench) as dut:
+        dut.wait(0.1)
 
 
 def test_a_late_microphone_is_found_out():

@@ -69,7 +69,7 @@ class _Watching(_Timed):
         for _ in range(_LOOKS):
             bench.clock.sleep(_LOOK_SECONDS)
             asked, seen = bench.clock.now(), connection.call(connection.driver.read)
-            if trouble := trouble_in(seen, bench):
+            if trouble := trouble_in(seen, connection.driver):
                 pytest.fail(f"read {trouble}")
             found.append((asked, seen))
         return found
