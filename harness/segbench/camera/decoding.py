@@ -3,7 +3,7 @@
 import heapq
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain, islice
 from operator import attrgetter
 from pathlib import Path
 
@@ -16,6 +16,7 @@ from segbench.observe.lcd.face import Face
 from segbench.support.errors import InputError
 from segbench.support.progress import Progress, no_progress
 from segbench.trace.events import End, Event, Picture, Tone
+from segbench.trace.picture import Panel
 from segbench.trace.probes import MAX_TIMING, Probed
 
 MAX_PHOTOS = 10_000
@@ -32,12 +33,10 @@ def _header(name: str, face: Face, paths: Sequence[Path], probed: Probed) -> dic
 @dataclass
 class FilmTally:
     frames: int = 0
-    read: int = 0  # those in which some segment was
     troubles: dict[str, tuple[int, str]] = field(default_factory=dict)  # by kind: in how many, and the advice
 
     def add(self, reading: Reading) -> None:
         self.frames += 1
-        self.read += bool(reading.lit.any() or reading.dark.any())
         for kind, advice in reading.troubles.items():
             self.troubles[kind] = self.troubles.get(kind, (0, ""))[0] + 1, advice
 
@@ -55,12 +54,18 @@ class FilmDecoding:
         self._film, self._panel, self.tally = film, face.panel, FilmTally()
         self.extent = film.extent
         self._reader = reader = GlassReader(face)
-        self._check_for_glass(face)
+        self._first = [reader.read(frame) for frame in islice(film, 1)]
+        if all(reading.pose is None for reading in self._first):
+            self._check_samples(GlassReader(face))
         self._tones = _tones_of(film)
         timing = timing_for(self.extent.frame_seconds)
         late = {"display": timing.late} | ({"sound": TIMING} if self._tones else {})
         probed = Probed(
-            tones=bool(self._tones), timing=late, shortest_picture=timing.shortest, off_glass=reader.off_glass
+            tones=bool(self._tones),
+            by_ear=bool(self._tones),
+            timing=late,
+            shortest_picture=timing.shortest,
+            off_glass=reader.off_glass,
         )
         self.header = _header(name, face, [film.path], probed)
 
@@ -69,19 +74,18 @@ class FilmDecoding:
         yield from heapq.merge(self._pictures(progress), self._tones, key=attrgetter("t"))
         yield End(end)
 
-    def _check_for_glass(self, face: Face) -> None:
-        if any(self._reader.read(frame).pose is not None for frame in islice(self._film, 1)):
-            return
+    def _check_samples(self, reader: GlassReader) -> None:
+        """With a reader of their own, since one cannot go back in time."""
         tally = FilmTally()
         for frame in self._film.samples(_SAMPLES):
-            tally.add(reading := GlassReader(face).read(frame))
+            tally.add(reading := reader.read(frame))
             if reading.pose is not None:
                 return
         raise self._refusal(tally)
 
     def _pictures(self, progress: Progress) -> Iterator[Picture]:
         finder = PictureFinder(self._panel, self.extent.frame_seconds, self._reader.unseen)
-        for reading in self._reader.read_film(self._film.shots()):
+        for reading in chain(self._first, self._reader.read_film(islice(self._film.shots(), 1, None))):
             self.tally.add(reading)
             yield from finder.feed(reading)
             progress("reading the film", reading.t / max(1e-3, self.extent.duration))
@@ -104,10 +108,16 @@ def _tones_of(film: Film) -> list[Tone]:
 
 
 @dataclass(frozen=True)
-class Still:
+class DecodedPhoto:
     path: Path
     picture: Picture
     reading: Reading
+
+
+def decode_photo(path: Path, reader: GlassReader, panel: Panel, t: float = 0.0) -> DecodedPhoto:
+    reading = reader.read_still(read_photo(path))
+    lcd = picture_in(panel, reading.segments, reading.lit, reading.dark, reading.unknown_of(reader.unseen))
+    return DecodedPhoto(path, Picture(t, lcd), reading)
 
 
 class PhotoDecoding:
@@ -121,14 +131,11 @@ class PhotoDecoding:
             timing={"display": MAX_TIMING}, shortest_picture=MAX_TIMING, off_glass=self._reader.off_glass
         )
         self.header = _header(name, face, paths, probed)
-        self.stills: list[Still] = []
+        self.stills: list[DecodedPhoto] = []
 
     def events(self, progress: Progress = no_progress) -> Iterator[Event]:
         for index, path in enumerate(self._paths):
             progress("reading the photographs", index / len(self._paths))
-            reading = self._reader.read_still(read_photo(path))
-            unseen = reading.unknown_of(self._reader.unseen)
-            lcd = picture_in(self._panel, reading.segments, reading.lit, reading.dark, unseen)
-            self.stills.append(Still(path, Picture(float(index), lcd), reading))
+            self.stills.append(decode_photo(path, self._reader, self._panel, float(index)))
             yield self.stills[-1].picture
         yield End(float(len(self._paths)))

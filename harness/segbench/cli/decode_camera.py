@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
-from segbench.camera.decoding import FilmDecoding, PhotoDecoding, Still
+from segbench.camera.decoding import DecodedPhoto, FilmDecoding, PhotoDecoding
 from segbench.camera.files import Film
 from segbench.capture.picture_log import PictureLog
 from segbench.cli.common import print_json, say_written
 from segbench.device.device import Device
+from segbench.observe.lcd.glass import GlassMap
 from segbench.support.errors import InputError, warn
 from segbench.support.files import check_outputs
 from segbench.support.media import media_kind
@@ -67,59 +69,51 @@ def _photographs(
     decoding = PhotoDecoding(files, device.name, device.face)
     with showing_progress() as progress:
         _hand_on(decoding.events(progress), decoding.header, output, log, device)
-    for still in () if log else decoding.stills:
-        text = (
-            f"{name}: {'?' if value is None else value}"
-            for name, value in _text(still, device).items()
-            if value != ""
-        )
-        lamps = _lamps(still, device)
-        named = {"lit": True, "unknown": None}
-        lists = ((title, [name for name in lamps if lamps[name] is state]) for title, state in named.items())
-        legends = (f"{title}: {' '.join(names)}" for title, names in lists if names)
-        print(still.path, plain(still.picture.lcd), *text, *legends, sep="  ")
-        for advice in _advice(still, device):
-            warn(f"{still.path}: {advice}")
+    reports = [_report(each, device.glass) for each in decoding.stills]
+    if not log:
+        for report in reports:
+            report.print()
     stills = [
-        {
-            "file": each.path,
-            **picture_members(each.picture),
-            "text": _text(each, device),
-            "lamps": _lamps(each, device),
-            "advice": _advice(each, device),
-        }
-        for each in decoding.stills
+        {"file": path, **picture_members(picture), "text": text, "lamps": lamps, "advice": advice}
+        for path, picture, text, lamps, advice in reports
     ]
     return {"stills": stills}
 
 
-def _text(still: Still, device: Device) -> Mapping[str, str | None]:
-    return device.glass.legible_text(still.picture.lcd) if device.glass else {}
+class _PhotoReport(NamedTuple):
+    path: Path
+    picture: Picture
+    text: Mapping[str, str | None]  # None if it is unsure, as with a lamp
+    lamps: Mapping[str, bool | None]
+    advice: list[str]  # why it was not read whole
+
+    def print(self) -> None:
+        text = (
+            f"{name}: {'?' if value is None else value}" for name, value in self.text.items() if value != ""
+        )
+        lamps, named = self.lamps, {"lit": True, "unknown": None}
+        lists = ((title, [name for name in lamps if lamps[name] is state]) for title, state in named.items())
+        legends = (f"{title}: {' '.join(names)}" for title, names in lists if names)
+        print(self.path, plain(self.picture.lcd), *text, *legends, sep="  ")
+        for advice in self.advice:
+            warn(f"{self.path}: {advice}")
 
 
-def _lamps(still: Still, device: Device) -> dict[str, bool | None]:
-    if not (glass := device.glass):
-        return {}
-    lit, unknown = glass.read(still.picture.lcd).lit, glass.unknown_in(still.picture.lcd)
-    return {name: None if name in unknown else name in lit for name in sorted(glass.lamps)}
-
-
-def _advice(still: Still, device: Device) -> list[str]:
-    """Why it was not read whole."""
-    reading, glass, lcd = still.reading, device.glass, still.picture.lcd
-    if not (reading.lit | reading.dark).all() and reading.troubles:
-        return list(reading.troubles.values())
+def _report(photo: DecodedPhoto, glass: GlassMap | None) -> _PhotoReport:
+    reading, lcd = photo.reading, photo.picture.lcd
+    troubles = [] if (reading.lit | reading.dark).all() else list(reading.troubles.values())
     if not glass:
-        return []
+        return _PhotoReport(photo.path, photo.picture, {}, {}, troubles)
+    text, lit, unknown = glass.legible_text(lcd), glass.read(lcd).lit, glass.unknown_in(lcd)
+    lamps = {name: None if name in unknown else name in lit for name in sorted(glass.lamps)}
     unread = [
-        name for name, text in {**_text(still, device), **_lamps(still, device)}.items() if text is None
-    ]
-    return [
         f"a segment of {name} is neither clearly lit nor clearly dark; try again with no reflection on it"
-        if name in glass.unknown_in(lcd)
+        if name in unknown
         else f"{name} shows a pattern that its font lacks"
-        for name in unread
+        for name, value in {**text, **lamps}.items()
+        if value is None
     ]
+    return _PhotoReport(photo.path, photo.picture, text, lamps, troubles or unread)
 
 
 def _hand_on(

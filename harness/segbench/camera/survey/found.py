@@ -10,6 +10,7 @@ import numpy as np
 
 from segbench.camera.arrays import Array
 from segbench.observe.lcd.artwork import SVG
+from segbench.observe.lcd.face import GUARDS
 from segbench.trace.picture import Panel
 
 COMS = 4  # of the made-up pins, so that the number of a piece is that of its segment
@@ -67,7 +68,7 @@ class Survey:
             if piece.legend is not None:
                 path.set("data-legend", str(piece.legend))
             if piece.guards:
-                path.set("data-guards", piece.guards)
+                path.set(GUARDS, piece.guards)
         indent(root)
         return tostring(root, encoding="unicode") + "\n"
 

@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from segbench.camera.files import Film, read_photo
-from segbench.camera.pictures import PictureFinder, picture_in
+from segbench.camera.decoding import decode_photo
+from segbench.camera.files import Film
+from segbench.camera.pictures import PictureFinder
 from segbench.camera.reader import GlassReader
 from segbench.camera.survey.films import survey_films
 from segbench.jobs.learn.advice import listed
@@ -18,7 +19,6 @@ from segbench.jobs.learn.typefaces import BLANK, MARKS
 from segbench.support.errors import InputError
 from segbench.support.media import media_kind
 from segbench.support.settings import is_file
-from segbench.trace.events import Picture
 
 _FURTHER_STROKES = 4  # that a rank or an unusual character may have
 
@@ -43,7 +43,10 @@ def read_through_a_face(
     with seen.opened() as face:
         for recording, path in sources.items():
             recording.panel, reader = face.panel, GlassReader(face)
-            (_read_film if media_kind(path) == "film" else _read_photo)(path, reader, recording)
+            if media_kind(path) == "film":
+                _read_film(path, reader, recording)
+            else:
+                recording(decode_photo(path, reader, face.panel).picture)
     return seen
 
 
@@ -51,7 +54,7 @@ def _move_minus_signs(symbols: dict[Place, str], layout: GlassLayout) -> None:
     """People write -5.0, however far to the left the row's own minus stands."""
     for minus, *places in layout.fields.values():
         shown = [place for place in places if symbols.get(place)]
-        is_signed = len(shown) > 1 and symbols[shown[0]] == "-" != symbols[shown[1]]
+        is_signed = len(shown) > 1 and symbols[shown[0]] == "-" and symbols[shown[1]] != "-"
         if is_signed and minus.is_a(MARKS["-"]) and not symbols[minus]:
             symbols[minus], symbols[shown[0]] = "-", BLANK
 
@@ -89,9 +92,3 @@ def _read_film(path: Path, reader: GlassReader, recording: Recording) -> None:
         for picture in finder.finish():
             recording(picture)
         recording.duration = film.extent.duration
-
-
-def _read_photo(path: Path, reader: GlassReader, recording: Recording) -> None:
-    seen = reader.read_still(read_photo(path))
-    lcd = picture_in(recording.panel, seen.segments, seen.lit, seen.dark, seen.unknown_of(reader.unseen))
-    recording(Picture(0.0, lcd))

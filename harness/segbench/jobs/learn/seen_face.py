@@ -10,13 +10,12 @@ from xml.etree import ElementTree
 
 from segbench.jobs.learn.wiring import Wiring
 from segbench.observe.lcd.artwork import SVG, read_artwork
-from segbench.observe.lcd.face import WATCHED, Face
+from segbench.observe.lcd.face import GUARDS, UNSEEN, WATCHED, Face
 from segbench.support.errors import InputError
 from segbench.support.files import write_file
 from segbench.trace.picture import Panel, each_segment, union
 
 _PIN = re.compile(r"s([0-9]{1,3})c([0-7])")
-_UNSEEN = "data-unseen"
 
 
 class SeenFace:
@@ -30,7 +29,7 @@ class SeenFace:
         coms = max(4, *(com + 1 for _, com in pins))
         self.panel = Panel(max(max(seg for seg, _ in pins) + 1, -(-(len(pins) + spare) // coms)), coms)
         self._parts = {self.panel.segment(pin[0]): each for pin, each in found if pin}
-        self.drawn = union(1 << at for at, each in self._parts.items() if _UNSEEN not in each.attrib)
+        self.drawn = union(1 << at for at, each in self._parts.items() if UNSEEN not in each.attrib)
         self.joinable = self.drawn  # the pieces that may be joined into one segment
         self.left_out: list[str] = []  # photographs that could not be used, and why
 
@@ -52,7 +51,7 @@ class SeenFace:
     @property
     def guards(self) -> dict[str, int]:
         """The pieces that must be dark for each row to be read."""
-        return self._sorted_by("data-guards")
+        return self._sorted_by(GUARDS)
 
     def _sorted_by(self, attribute: str) -> dict[str, int]:
         pieces: dict[str, int] = {}
@@ -93,7 +92,7 @@ class SeenFace:
     def _mark_unseen(self, root: ElementTree.Element, segments: int) -> None:
         for segment in each_segment(segments):
             if segment not in self._parts:
-                ElementTree.SubElement(root, f"{{{SVG}}}g", {"id": self.panel.name(segment), _UNSEEN: ""})
+                ElementTree.SubElement(root, f"{{{SVG}}}g", {"id": self.panel.name(segment), UNSEEN: ""})
 
 
 def _text(root: ElementTree.Element) -> str:

@@ -13,7 +13,7 @@ from segbench.trace.picture import Panel, bits, each_segment, union
 
 _DARK_OPACITY, _UNPROBED_OPACITY, _MARKED_DARK_OPACITY = 0.05, 0.3, 0.35
 _MARK_COLOUR = "#e01010"
-WATCHED = "data-watched"
+GUARDS, UNSEEN, WATCHED = "data-guards", "data-unseen", "data-watched"
 _FONT = "DejaVu Sans"
 _LONGER_SIDE = 1000
 
@@ -88,11 +88,11 @@ class Face:
 
     def unseen(self) -> int:
         """The mask of the segments that it lists but cannot draw, since no camera saw them lit."""
-        return self._marked("data-unseen")
+        return self._marked(UNSEEN)
 
     def guards(self) -> int:
         """The mask of the places beside its rows at which any ink shows that a row is longer than drawn."""
-        return self._marked("data-guards")
+        return self._marked(GUARDS)
 
     def _marked(self, attribute: str) -> int:
         parts = self.parts()[1]
