@@ -83,11 +83,12 @@ class OutputLine(_Section):
 
 class TuneConfig(_Section):
     speed: int = Field(ge=1, le=127)
-    notes: list[Annotated[int, Field(ge=0, le=127)]]
+    notes: list[Annotated[int, Field(ge=0, le=127)]] = []
     noise: bool = False
 
 
 class SoundConfig(_Section):
+    rom: str | None = None
     divider: int = Field(64, ge=1, le=65536)
     channels: list[TuneConfig] = Field([], max_length=16)
 
@@ -99,14 +100,16 @@ class SoundConfig(_Section):
                 raise ValueError(f"channel {number} has {len(channel.notes)} notes, but room for {room}")
         return channels
 
-    def options(self) -> SoundOptions:
+    def options(self, rom: bytes | None = None) -> SoundOptions:
+        """`rom` is the content of the file that the settings name, if they name one."""
         channels = self.channels + [TuneConfig(speed=1, notes=[])] * (16 - len(self.channels))
-        rom = b"".join(
+        notes = b"".join(
             bytes(STATE_OF_COUNT[count] for count in channel.notes).ljust(room, b"\0")
             for channel, room in zip(channels, CHANNEL_LENGTHS, strict=True)
         )
         speeds = tuple(STATE_OF_COUNT[channel.speed] for channel in channels)
-        return SoundOptions(rom, self.divider, speeds, tuple(int(channel.noise) for channel in channels))
+        effects = tuple(int(channel.noise) for channel in channels)
+        return SoundOptions(notes if rom is None else rom, self.divider, speeds, effects)
 
 
 class BoardConfig(_Section):
@@ -122,7 +125,7 @@ class BoardConfig(_Section):
     lines: dict[Name, OutputLine] = Field({}, max_length=32)
     sound: SoundConfig = Field(default_factory=SoundConfig)
 
-    def problem(self) -> tuple[tuple[str, ...], str] | None:
+    def problem(self) -> tuple[tuple[str | int, ...], str] | None:
         """The first setting that the model cannot have, and why."""
         model = MODELS[self.model]
         ports: dict[tuple[str, ...], str] = {
@@ -135,4 +138,12 @@ class BoardConfig(_Section):
                 return setting, f"an {model.name} has no port {port}"
         if self.mask.rtc_divider and not model.banked:
             return ("mask", "rtc_divider"), f"an {model.name} has no crystal"
+        for number, channel in enumerate(self.sound.channels):
+            if ("notes" in channel.model_fields_set) == (self.sound.rom is not None):
+                cause = (
+                    "this setting is missing"
+                    if self.sound.rom is None
+                    else "sound.rom has the notes; give only one"
+                )
+                return ("sound", "channels", number, "notes"), cause
         return None

@@ -22,6 +22,7 @@ from segbench.cli import (
     learn,
     lot,
     mutate,
+    new_device,
     play,
     run,
     show,
@@ -39,6 +40,7 @@ _Command = Callable[..., None] | typer.Typer
 
 _COMMANDS_BY_JOB: dict[str, tuple[_Command, ...]] = {
     "Test a unit": (run.run, play.play, validate.validate, soak.soak, show.show),
+    "Start a device": (new_device.import_, new_device.new),
     "Work on a bench": (bench.GROUP, aim.aim, crosscheck.crosscheck, learn.learn, lot.GROUP),
     "Captures and traces": (capture.capture, inspect.inspect, decode.decode, export.export, compare.diff),
     "Firmware": (firmware.asm, firmware.disasm, mutate.mutate),
@@ -46,7 +48,7 @@ _COMMANDS_BY_JOB: dict[str, tuple[_Command, ...]] = {
 
 
 def _name_of(command: _Command) -> str:
-    return str(command.info.name) if isinstance(command, typer.Typer) else command.__name__
+    return str(command.info.name) if isinstance(command, typer.Typer) else command.__name__.rstrip("_")
 
 
 def _tidy_flags(command: Any, ctx: Any) -> None:
@@ -95,7 +97,7 @@ def _add_commands() -> None:
             if isinstance(command, typer.Typer):
                 app.add_typer(command, rich_help_panel=job)
             else:
-                app.command(rich_help_panel=job)(command)
+                app.command(_name_of(command), rich_help_panel=job)(command)
 
 
 _add_commands()

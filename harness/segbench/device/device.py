@@ -52,6 +52,7 @@ class _DeviceFile(FileSettings):
     spec: str | None = None
     learner: str | None = None
     tour: str | None = None
+    imported: bool = False
     press_ms: float = Field(_DEFAULT_PRESS_MS, gt=0, le=10_000)
     keys: list[_Name] | None = Field(None, max_length=256)
     lines: list[_Name] | None = Field(None, max_length=32)
@@ -83,6 +84,7 @@ class Device:
     crosscheck: CrosscheckSettings = field(default_factory=CrosscheckSettings)
     learner: UserClass | None = None  # loaded only by `learn`
     is_another_makers: bool = False
+    is_imported: bool = False  # so `learn` adds to its glass map, and keeps the rest
 
     @property
     def runs_its_firmware(self) -> bool:
@@ -229,6 +231,7 @@ def _load_device_file(path: Path) -> Device:
         settings.steps.model_dump(exclude_none=True),
         settings.crosscheck,
         _class_named(file, "learner", settings.learner) if settings.learner else None,
+        is_imported=settings.imported,
     )
 
 

@@ -74,7 +74,8 @@ def _parts_of(device: Device) -> list[str]:
             own = path.resolve().parent if path.name == "__init__.py" else path.resolve()
             beside += [each for each in files_imported_by(path.resolve()) if not each.is_relative_to(own)]
     paths += sorted(set(beside) - {path.resolve() for path in paths})
-    return [text, *(read_text(path, _LARGEST_PART) for path in paths if is_file(path))]
+    sound_rom = [device.unit.sound.rom.hex()] if device.unit and device.unit.board.sound.rom else []
+    return [text, *(read_text(path, _LARGEST_PART) for path in paths if is_file(path)), *sound_rom]
 
 
 def _digest(texts: Iterable[str]) -> str:

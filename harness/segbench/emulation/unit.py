@@ -11,6 +11,7 @@ from ht1130.sound import SoundOptions
 from segbench.cards.stacking import Decision
 from segbench.support import formats
 from segbench.support.errors import InputError
+from segbench.support.files import read_bytes
 from segbench.support.names import known_name
 from segbench.support.settings import SettingsFile
 from segbench.trace.picture import Panel
@@ -51,4 +52,14 @@ def load_board(path: Path) -> EmulatedUnit:
     if problem := board.problem():
         raise file.error(*problem)
     board = board.model_copy(update={"keys": {name.upper(): key for name, key in board.keys.items()}})
-    return EmulatedUnit(board, file.beside(["firmware"], board.firmware), board.sound.options())
+    return EmulatedUnit(board, file.beside(["firmware"], board.firmware), _sound_of(file, board))
+
+
+def _sound_of(file: SettingsFile, board: BoardConfig) -> SoundOptions:
+    if board.sound.rom is None:
+        return board.sound.options()
+    rom = read_bytes(file.beside(["sound", "rom"], board.sound.rom))
+    try:
+        return board.sound.options(rom)
+    except ValueError as error:
+        raise file.error(["sound", "rom"], str(error)) from None

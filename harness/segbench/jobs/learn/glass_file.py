@@ -1,9 +1,9 @@
 """Writes what has been learned as a glass.toml."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import tomlkit
-from tomlkit.items import InlineTable
+from tomlkit.items import Array, InlineTable
 
 from segbench.cards.deck import COVERED
 from segbench.jobs.learn.layout import GlassLayout, Place
@@ -86,7 +86,7 @@ class GlassWriter:
         return symbol
 
     def _cell(self, place: Place) -> InlineTable:
-        cell = _inline(font=place.typeface.name, at=self._at(place))
+        cell = inline(font=place.typeface.name, at=self._at(place))
         if maybe := unmapped_segments(self._wiring, place) | self._guards.get(place, 0):
             cell["maybe"] = self._named(maybe)
         patterns = list(self._beyond_the_font(place, maybe).items())
@@ -95,7 +95,7 @@ class GlassWriter:
             patterns += [(digit, lit) for lit, digit in digits_by_elimination(self._wiring, place).items()]
         if patterns:
             cell["seen"] = [
-                _inline(shows=self._reading(place.typeface, symbol), lit=segment_names(self._panel, lit))
+                inline(shows=self._reading(place.typeface, symbol), lit=segment_names(self._panel, lit))
                 for symbol, lit in patterns
             ]
         return cell
@@ -119,7 +119,15 @@ class GlassWriter:
         return self._groups.setdefault(segments, f"group{len(self._groups) + 1}")
 
 
-def _inline(**settings: str) -> InlineTable:
+def grid_rows(names: Sequence[Sequence[str]]) -> Array:
+    """A row to a line, with the columns lined up."""
+    width = max(len(name) for row in names for name in row)
+    rows = tomlkit.array().multiline(True)
+    rows.extend(" ".join(name.ljust(width) for name in row) for row in names)
+    return rows
+
+
+def inline(**settings: str) -> InlineTable:
     table = tomlkit.inline_table()
     table.update(settings)
     return table

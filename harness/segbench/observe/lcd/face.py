@@ -134,7 +134,7 @@ def rendered(
             dpi=96,
             background=background,
             skip_system_fonts=True,
-            font_files=_font_files(),
+            font_files=font_files(),
             font_family=_FONT,
             serif_family=_FONT,
             sans_serif_family=_FONT,
@@ -149,7 +149,7 @@ def svg_text(root: ElementTree.Element) -> str:
     return ElementTree.tostring(root, encoding="unicode")
 
 
-def _font_files() -> list[str]:
+def font_files() -> list[str]:
     """matplotlib's fonts, so that legends look the same everywhere, even on a machine with no fonts."""
     spec = importlib.util.find_spec("matplotlib")
     assert spec

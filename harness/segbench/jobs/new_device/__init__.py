@@ -1,0 +1,1 @@
+"""Starts a device folder: from a BrickEmuPy file, or from nothing."""
