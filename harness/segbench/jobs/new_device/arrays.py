@@ -11,9 +11,9 @@ from segbench.observe.lcd.grid import MAX_GRID_SIDE
 _SIZE_TOLERANCE, _PIXELS = 0.15, 2
 _THUMBNAIL = 4
 _MAX_UNLIKENESS = 0.3  # the share of the ink that lies elsewhere
-_MAX_PITCH = 5  # times a cell's longer side
+_MAX_PITCH, _MAX_CLOSE_PITCH = 12, 2.5  # times a cell's longer side
 _PITCH_TOLERANCE = 0.2
-_MIN_CELLS, _MIN_FILL = 5, 0.6
+_MIN_CELLS, _MIN_FILL, _MIN_FILL_IF_APART = 5, 0.6, 0.9
 Array = list[list[Shape | None]]  # by row and column, with None for a hole
 
 
@@ -24,6 +24,7 @@ def arrays_in(shapes: Sequence[Shape]) -> list[Array]:
     sizes = np.array([(each.box.width, each.box.height) for each in shapes])
     alike = _alike(shapes, sizes)
     links = _neighbours(alike, centres, sizes, 0) | _neighbours(alike, centres, sizes, 1)
+    links = _at_one_pitch(links, centres)
     arrays = (
         _laid_out([shapes[at] for at in group], centres[group], sizes[group]) for group in _joined(links)
     )
@@ -58,6 +59,19 @@ def _neighbours(alike: NDArray[np.bool_], centres: Points, sizes: Points, axis: 
     return np.asarray(is_next & is_next.T)
 
 
+def _at_one_pitch(links: NDArray[np.bool_], centres: Points) -> NDArray[np.bool_]:
+    """Less those that are longer or shorter than most in their group, as to a like sign beside an array."""
+    kept = np.zeros_like(links)
+    for group in _joined(links):
+        among = np.ix_(group, group)
+        offsets = abs(centres[group, None] - centres[group])
+        for axis in (0, 1):
+            along = offsets[..., axis]
+            if (these := links[among] & (along > offsets[..., 1 - axis])).any():
+                kept[among] |= these & (abs(along / np.median(along[these]) - 1) <= _PITCH_TOLERANCE)
+    return kept
+
+
 def _joined(links: NDArray[np.bool_]) -> Iterator[list[int]]:
     left = set(range(len(links)))
     while left:
@@ -79,7 +93,10 @@ def _laid_out(cells: Sequence[Shape], centres: Points, sizes: Points) -> Array |
         return None
     placed = dict(zip(zip(rows, columns, strict=True), cells, strict=True))
     height, width = max(rows) + 1, max(columns) + 1
-    if len(placed) < len(cells) or len(cells) < _MIN_FILL * height * width:
+    pitch = (np.ptp(centres, axis=0) / np.maximum((width - 1, height - 1), 1)).max()
+    # Among scattered figures, a few that look alike often fall in line by chance.
+    fill = _MIN_FILL if pitch < _MAX_CLOSE_PITCH * sizes.max() else _MIN_FILL_IF_APART
+    if len(placed) < len(cells) or len(cells) < fill * height * width:
         return None
     return [[placed.get((row, column)) for column in range(width)] for row in range(height)]
 

@@ -13,9 +13,9 @@ _STROKES, _BARS = "abcdefg", "adg"
 _PLACES = np.array([(0, -1), (1, -0.5), (1, 0.5), (0, 1), (-1, 0.5), (-1, -0.5), (0, 0)])
 _NEIGHBOURS = 16
 _MAX_SLANT = 0.45
-_MIN_ELONGATION = 1.1
+_MIN_ELONGATION, _MIN_SOLIDITY = 1.1, 0.85
 _TOLERANCE = 0.22  # of half a digit's height
-_MAX_GAP = 0.9  # between the digits of a row, of their height
+_MAX_GAP, _MAX_MARKED_GAP = 0.9, 1.4  # between the digits of a row, of their height
 _WIDE_PITCH = 1.6  # times the row's least, at which another number starts
 _MAX_DOT = 0.3  # of a digit's height
 
@@ -41,8 +41,9 @@ Row = list[Character]
 
 def rows_of_digits(shapes: Sequence[Shape]) -> list[Row]:
     """Each from the left. A segment may be in several characters, as a fixed `00` is."""
-    pieces = [piece for shape in shapes for piece in shape.pieces]
-    digits = _whole_digits(pieces)
+    everything = [piece for shape in shapes for piece in shape.pieces]
+    pieces, ink = list(filter(_is_solid, everything)), _centres(everything)
+    digits = [each for each in _whole_digits(pieces) if not _holds_other_ink(each, ink)]
     spare = [each for each in pieces if not any(each in digit.pieces.values() for digit in digits)]
     for whole in list(digits):
         for side in (-1, 1):
@@ -57,6 +58,19 @@ def rows_of_digits(shapes: Sequence[Shape]) -> list[Row]:
     return [row for line in _lines(digits) for row in _numbers(line, others)]
 
 
+def _is_solid(piece: Shape) -> bool:
+    """A bar has about the area of the rectangle whose ink is spread as widely. A figure has less."""
+    spread = np.linalg.det(np.cov(piece.points.T, bias=True))
+    return bool(len(piece.points) > _MIN_SOLIDITY * 12 * np.sqrt(abs(spread)))
+
+
+def _holds_other_ink(digit: Character, ink: Points) -> bool:
+    """In both its loops, as the walls of a maze do."""
+    loops = (_centres([digit.pieces[stroke] for stroke in each]).mean(0) for each in ("abfg", "cdeg"))
+    reach = np.array([digit.box.width, digit.box.height / 2]) / 8
+    return all((abs(ink - loop) < reach).all(1).any() for loop in loops)
+
+
 def _centres(pieces: Sequence[Shape]) -> Points:
     return np.array([(each.box.x, each.box.y) for each in pieces]).reshape(-1, 2)
 
@@ -64,8 +78,10 @@ def _centres(pieces: Sequence[Shape]) -> Points:
 def _whole_digits(pieces: Sequence[Shape]) -> list[Character]:
     """Each flat piece is tried as the middle bar of an 8. Where two want one piece, the better fit has it."""
     spreads = np.array([each.points.std(0) + 0.3 for each in pieces]).reshape(-1, 2)
-    is_flat, is_upright = (spreads[:, axis] > _MIN_ELONGATION * spreads[:, 1 - axis] for axis in (0, 1))
-    flat, upright = ([pieces[at] for at in np.flatnonzero(each)] for each in (is_flat, is_upright))
+    is_flat = (
+        spreads[:, 0] > _MIN_ELONGATION * spreads[:, 1]
+    )  # an upright stroke may be as wide as it is high
+    flat, upright = ([pieces[at] for at in np.flatnonzero(each)] for each in (is_flat, ~is_flat))
     if not upright:
         return []
     fits = []
@@ -94,18 +110,23 @@ def _eights(middle: Shape, flat: list[Shape], upright: list[Shape]) -> Iterator[
         if not (a.y < b.y < g.y and 0.15 * half < across < 1.1 * half):
             continue
         places = (g.x, g.y) + _PLACES @ np.array([(across, 0), (g.x - a.x, half)])
-        pieces, errors = {}, []
+        pieces = {}
         for stroke, place in zip(_STROKES, places, strict=True):
             distances = np.hypot(*(centres[stroke not in _BARS] - place).T)
             pieces[stroke] = (flat if stroke in _BARS else upright)[int(distances.argmin())]
-            errors.append(float(distances.min()) / half)
         lengths = [
             each.box.width / (2 * across) if stroke in _BARS else each.box.height / half
             for stroke, each in pieces.items()
         ]
-        is_an_eight = len(set(pieces.values())) == len(_STROKES) and 0.45 < min(lengths) <= max(lengths) < 1.6
-        if is_an_eight and max(errors) < _TOLERANCE:
-            yield sum(errors), Character(pieces)
+        is_an_eight = len(set(pieces.values())) == len(_STROKES) and 0.4 < min(lengths) <= max(lengths) < 1.6
+        if is_an_eight and max(errors := _errors(list(pieces.values())) / half) < _TOLERANCE:
+            yield float(errors.sum()), Character(pieces)
+
+
+def _errors(strokes: Sequence[Shape]) -> Points:
+    """How far each lies from its place in the 8 that fits them best."""
+    centres, model = _centres(strokes), np.column_stack([_PLACES, np.ones(len(_PLACES))])
+    return np.asarray(np.hypot(*(model @ np.linalg.lstsq(model, centres, rcond=None)[0] - centres).T))
 
 
 def _partial_digit(whole: Character, last: Character, side: int, spare: Sequence[Shape]) -> Character | None:
@@ -147,7 +168,7 @@ def _follows(before: Character, digit: Character) -> bool:
     first, second = before.box, digit.box
     height = max(first.height, second.height)
     is_alike = len(before.pieces) == 1 or abs(first.height - second.height) < 0.2 * height
-    is_near = abs(first.y - second.y) < 0.15 * height and second.left - first.right < _MAX_GAP * height
+    is_near = abs(first.y - second.y) < 0.15 * height and second.left - first.right < _MAX_MARKED_GAP * height
     return is_alike and is_near and (len(digit.pieces) > 2 or len(before.pieces) == 1)
 
 
@@ -160,7 +181,8 @@ def _numbers(line: Row, others: Sequence[Shape]) -> list[Row]:
     rows = [[line[0]]]
     for (before, after), pitch in zip(pairwise(line), pitches, strict=True):
         marks = [each for shape in others if (each := _mark(shape, before.box, after.box))]
-        if not marks and len(before.pieces) > 2 and pitch > _WIDE_PITCH * least:
+        is_wide = after.box.left - before.box.right > _MAX_GAP * after.box.height
+        if not marks and (is_wide or (len(before.pieces) > 2 and pitch > _WIDE_PITCH * least)):
             rows.append([])
         rows[-1] += [*marks, after]
     return rows
@@ -169,9 +191,9 @@ def _numbers(line: Row, others: Sequence[Shape]) -> list[Row]:
 def _mark(shape: Shape, before: Box, after: Box) -> Character | None:
     """A point or a colon between two digits."""
     box, height = shape.box, after.height
-    if not (before.x < box.x < after.x and box.width < _MAX_DOT * height):
+    if not before.x < box.x < after.x or box.width > 2 * _MAX_DOT * height:
         return None
-    if any(each.box.height > _MAX_DOT * height for each in shape.pieces):
+    if any(max(each.box.width, each.box.height) > _MAX_DOT * height for each in shape.pieces):
         return None
     if len(shape.pieces) == 1 and abs(box.y - after.bottom) < 0.2 * height:
         return Character({"a": shape}, ".")

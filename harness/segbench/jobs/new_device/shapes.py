@@ -156,9 +156,10 @@ def _by_colour(image: Image.Image) -> Iterator[Shape]:
     pixels = np.asarray(image)
     ys, xs = np.nonzero(pixels[..., 3] == 255)
     segments = np.rint(pixels[ys, xs, :3] / _COLOUR_STEP).astype(int) @ (1, 1 << 5, 1 << 10)
-    points = np.column_stack([xs, ys]).astype(np.float64)
-    for segment in np.unique(segments).tolist():
-        yield Shape(segment, points[segments == segment])
+    order = np.argsort(segments, kind="stable")
+    found, starts = np.unique(segments[order], return_index=True)
+    points = np.column_stack([xs, ys]).astype(np.float64)[order]
+    return map(Shape, found.tolist(), np.split(points, starts[1:]))
 
 
 def _decoded(png: bytes) -> Image.Image:
