@@ -11,7 +11,7 @@ from segbench.camera.files import Film, read_photo
 from segbench.camera.pictures import PictureFinder, picture_in, timing_for
 from segbench.camera.reader import GlassReader
 from segbench.camera.reading import Reading
-from segbench.camera.sound_track import TIMING, SoundTrack
+from segbench.camera.sound_track import MIN_RATE, TIMING, SoundTrack
 from segbench.observe.lcd.face import Face
 from segbench.support.errors import InputError
 from segbench.support.progress import Progress, no_progress
@@ -103,7 +103,8 @@ class FilmDecoding:
 
 def _tones_of(film: Film) -> list[Tone]:
     track, end = SoundTrack(), film.extent.duration
-    tones = [tone for frame, t in film.sound() for tone in track.feed(frame, t)] + track.finish()
+    sound = ((frame, t) for frame, t in film.sound() if frame.sample_rate >= MIN_RATE)
+    tones = [tone for frame, t in sound for tone in track.feed(frame, t)] + track.finish()
     return [tone for tone in tones if tone.t <= end] if track.has_heard_a_buzzer else []
 
 

@@ -10,6 +10,9 @@ from segbench_fixtures.hearing.pitch import RATE, Floats
 TIMING = 2 * BLUR
 """How late a tone may be stamped, against the times of the frames."""
 
+MIN_RATE = 22_050
+"""With fewer samples a second, a high note has only one harmonic, or is taken for silence."""
+
 _MAX_SLIP = 0.05  # a frame that comes later than this follows lost samples
 _MAX_FILLED = 0.5
 _FOLLOWING = 0.05  # of a smaller slip, at each frame

@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from segbench.camera.sound_track import TIMING, SoundTrack
+from segbench.camera.sound_track import MIN_RATE, TIMING, SoundTrack
 from segbench.drivers.driver import Context
 from segbench.drivers.parts import Seen, SoundDriver
 from segbench.drivers.stream_driver import SourceName, StreamDriver
@@ -10,7 +10,6 @@ from segbench.drivers.webcams import microphone_source
 from segbench_fixtures.errors import BenchError
 from segbench_fixtures.hearing.decoder import LAG
 
-_MIN_RATE = 22_050  # below this, a high note has only one harmonic
 _DEAD_SECONDS = 3.0
 _WARM_UP_LOOKS, _LOOK_SECONDS = 5, 0.1
 
@@ -38,10 +37,10 @@ class Microphone(StreamDriver, SoundDriver):
         for _ in range(_WARM_UP_LOOKS):  # to find which frames come soonest
             clock.sleep(_LOOK_SECONDS)
             for _, frame in stream.take():
-                if frame.sample_rate < _MIN_RATE:
+                if frame.sample_rate < MIN_RATE:
                     raise BenchError(
                         f"the microphone gives {frame.sample_rate:,} samples a second; "
-                        f"set it to {_MIN_RATE:,} or more"
+                        f"set it to {MIN_RATE:,} or more"
                     )
         self._track = SoundTrack(start=clock.now() - 2 * stream.period)
         self.lag_s = LAG + 2 * stream.period

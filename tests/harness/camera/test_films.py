@@ -11,9 +11,12 @@ from PIL import Image
 from segbench.trace.events import Picture
 from segbench.trace.picture import is_whole
 from segbench.trace.trace_file import read_trace
+from segbench_fixtures.virtual.room import ROOMS, sound_track
+from segbench_fixtures.waveforms.signals import ToneChange
 from tests.films import score
 from tests.harness.camera.filming import film_of, frame_of
 from tests.harness.report.test_crashes import segbench_after
+from tests.listening import RATE, frames_of, tones_of
 
 _SHOWN = {0: "128", 0.5: "771", 0.85: "460", 1.2: "888", 1.25: "935"}
 
@@ -39,6 +42,26 @@ def test_each_lasting_picture_is_read_and_none_is_invented(decode, voltmeter, tm
     seen = read_trace(tmp_path / "seen.jsonl").events
     assert score(truth, seen, voltmeter.face.drawn(), 1.8) == (4, [], [])
     assert all(is_whole(each.lcd) for each in seen if isinstance(each, Picture))
+
+
+@pytest.mark.parametrize(("rate", "notes"), [(44_100, [533]), (8000, [])])
+def test_a_sound_track_with_too_few_samples_for_a_high_note_is_not_used(
+    decode, voltmeter, tmp_path, rate, notes
+):
+    film_of(tmp_path / "silent.mov", voltmeter, {0: "128"}, 1, frames_a_second=5)
+    tune = [ToneChange(0.4, 533), ToneChange(0.7, 0)]
+    with av.open(tmp_path / "silent.mov") as silent, av.open(tmp_path / "film.mov", "w") as film:
+        video = film.add_stream_from_template(silent.streams.video[0])
+        audio = film.add_stream("pcm_s16le", rate, layout="stereo")
+        for packet in (each for each in silent.demux() if each.size):
+            packet.stream = video
+            film.mux(packet)
+        for frame in (*frames_of(sound_track(tune, 1, ROOMS["quiet"], 0, RATE)), None):
+            film.mux(audio.encode(frame))
+    assert decode(tmp_path / "film.mov").status == 0
+    trace = read_trace(tmp_path / "seen.jsonl")
+    assert [each.tone for each in tones_of(trace) if each.tone] == pytest.approx(notes, rel=0.01)
+    assert trace.coverage.stated.tones == trace.coverage.stated.by_ear == bool(notes)
 
 
 def test_a_cold_crystal_gives_no_picture_between_two(decode, voltmeter, tmp_path):
