@@ -31,9 +31,13 @@ def read_through_a_face(
         _move_minus_signs(each.statement.symbols, layout)
     has_shown_all = any(each.statement.all_on for each in stated)
     spare = 0 if has_shown_all else _never_stated_lit(layout, stated)
+    films = [path for path in sources.values() if media_kind(path) == "film"]
+    if not films:
+        layout.reads_either_shape = True  # since a few photographs seldom have every digit
     if is_file(folder / FACE) and not is_as_written(folder / FACE):
         seen = SeenFace(folder / FACE, spare)
-    elif films := [path for path in sources.values() if media_kind(path) == "film"]:
+        seen.kept_at = folder / FACE
+    elif films:
         _require_all_stated(layout, stated)
         seen = SeenFace.drawn_as(survey_films(films).face(), spare)
         if not has_shown_all:
@@ -43,7 +47,7 @@ def read_through_a_face(
     with seen.opened() as face:
         for recording, path in sources.items():
             recording.panel, reader = face.panel, GlassReader(face)
-            if media_kind(path) == "film":
+            if path in films:
                 _read_film(path, reader, recording)
             else:
                 recording(decode_photo(path, reader, face.panel).picture)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import combinations
 from pathlib import Path
 
 import numpy as np
@@ -50,17 +51,19 @@ def survey_photographs(
             raise InputError(f"most of the photographs cannot be used:{lines}\n{_ADVICE}")
         if not any(faults[at] for at in findings.levels):  # or else it may have bent what was found
             break
-        used, stills = ([each for at, each in enumerate(some) if not faults[at]] for some in (used, stills))  # type: ignore[assignment]
+        good = [at for at, fault in faults.items() if not fault]
+        used, stills = [used[at] for at in good], [stills[at] for at in good]
     if findings.missing:
         raise InputError(
             f"nothing shows in just those photographs in which {listed(findings.missing)} is said to be lit; "
             "check those statements, and that it is inside the window"
         )
+    usable, reasons = [stills[at] for at in findings.levels], [left_out[line] for line in sorted(left_out)]
+    _check_rows_differ(rows, usable, reasons)
     seen = _recorded(findings, used, stills, layout)
     if not findings.has_window:
-        _check_it_is_found_again(seen, [stills[at] for at in findings.levels])
-    seen.left_out = [left_out[line] for line in sorted(left_out)]
-    layout.reads_either_shape = True  # since a few photographs seldom have every digit
+        _check_it_is_found_again(seen, usable)
+    seen.left_out = reasons
     for recording in sources:
         recording.panel = seen.panel
     return seen
@@ -121,17 +124,27 @@ def _is_lit(stroke: Stroke, symbol: str) -> bool | None:
     return stroke.place.typeface.usual(stroke.letter, symbol)
 
 
-def _check_rows_differ(rows: Sequence[StatedRow], stills: Sequence[Still]) -> None:
+def _check_rows_differ(
+    rows: Sequence[StatedRow], stills: Sequence[Still], left_out: Sequence[str] = ()
+) -> None:
     """Nothing but the statements tells which row is which."""
     signs = {row.name: row.signs(stills) for row in rows if (row.signs(stills) > 0).any()}
-    for name, own in signs.items():
-        for other, theirs in signs.items():
-            count = own.shape[1]
-            if other != name and count == theirs.shape[1] and not (own * theirs < 0).any():
-                raise InputError(
-                    f"no statement tells {name} from {other}; "
-                    "add a photograph in which they show different digits"
-                )
+    for (name, own), (other, theirs) in combinations(signs.items(), 2):
+        if _are_alike(own, theirs) or _are_alike(_ever_lit(own), _ever_lit(theirs)):
+            lines = "".join(f"\n  Left out {each}" for each in left_out)
+            raise InputError(
+                f"no statement tells {name} from {other}; "
+                f"add a photograph in which they show different digits{lines}"
+            )
+
+
+def _are_alike(own: Array, theirs: Array) -> bool:
+    return own.shape == theirs.shape and not (own * theirs < 0).any()
+
+
+def _ever_lit(signs: Array) -> Array:
+    """A digit that is blank in every photograph does not show how long its row is."""
+    return np.asarray(signs[:, (signs > 0).any(axis=(0, 2))])
 
 
 def _check_it_is_found_again(seen: SeenFace, stills: Sequence[Still]) -> None:

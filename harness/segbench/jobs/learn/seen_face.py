@@ -8,6 +8,7 @@ from copy import deepcopy
 from pathlib import Path
 from xml.etree import ElementTree
 
+from segbench.jobs.learn.advice import listed
 from segbench.jobs.learn.wiring import Wiring
 from segbench.observe.lcd.artwork import SVG, read_artwork
 from segbench.observe.lcd.face import GUARDS, UNSEEN, WATCHED, Face
@@ -32,6 +33,7 @@ class SeenFace:
         self.drawn = union(1 << at for at, each in self._parts.items() if UNSEEN not in each.attrib)
         self.joinable = self.drawn  # the pieces that may be joined into one segment
         self.left_out: list[str] = []  # photographs that could not be used, and why
+        self.kept_at: Path | None = None  # if a person has edited it, so that nothing can be added to it
 
     @classmethod
     def drawn_as(cls, svg: str, spare: int = 0) -> "SeenFace":
@@ -66,15 +68,21 @@ class SeenFace:
             if each.get("id") == "window":
                 each.set(WATCHED, "")
 
+    @property
+    def _is_watched(self) -> bool:
+        return any(WATCHED in each.attrib for each in self._root.iter())
+
     @contextmanager
     def opened(self) -> Iterator[Face]:
         root = deepcopy(self._root)
-        self._mark_unseen(root, self.panel.mask if any(WATCHED in each.attrib for each in root.iter()) else 0)
+        self._mark_unseen(root, self.panel.mask if self._is_watched else 0)
         with _as_file(_text(root)) as path:
             yield Face(self.panel, path)
 
     def text(self, wiring: Wiring) -> str:
         """With the pieces of each segment as one, and an empty mark for each that was never found."""
+        if self.kept_at and not self._is_watched:
+            self._require_marks(wiring)
         root = deepcopy(self._root)
         parents = {child: parent for parent in root.iter() for child in parent}
         parts = {each.get("id"): each for each in root.iter()}
@@ -88,6 +96,21 @@ class SeenFace:
         self._mark_unseen(root, union(wiring.candidates.values()) & ~self.drawn)
         ElementTree.indent(root)
         return _text(root)
+
+    def _require_marks(self, wiring: Wiring) -> None:
+        """A camera gives a segment that the face does not list as dark, and one that is marked as unknown."""
+        known = union(1 << segment for segment in self._parts)
+        lacking = {
+            stroke.place.label: None
+            for stroke, segments in wiring.candidates.items()
+            if segments & ~known and not segments & known & ~self.drawn
+        }
+        if lacking:
+            raise InputError(
+                f"this face has been edited, and has no outline for {listed(list(lacking))}; "
+                "move it away, so that learn can draw a new one",
+                self.kept_at,
+            )
 
     def _mark_unseen(self, root: ElementTree.Element, segments: int) -> None:
         for segment in each_segment(segments):

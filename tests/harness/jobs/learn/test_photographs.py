@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 from dataclasses import replace
 
 import cv2
@@ -107,6 +108,44 @@ def test_the_face_has_the_true_shape_of_a_stroke(counter):
     assert np.ptp(x[is_upper]) > 1.3 * np.ptp(x[is_lower])  # mitred
 
 
+@pytest.fixture
+def edited(counter, tmp_path):
+    folder = shutil.copytree(counter[0], tmp_path / "counter")
+    with (folder / "face.svg").open("a", encoding="utf-8") as face:
+        face.write("<!-- checked -->")
+    return folder
+
+
+def test_a_face_that_is_edited_needs_no_more_digits_than_before(cli, edited):
+    report = json.loads(cli("learn", edited / "notes.txt", "-o", edited, "--json").out)
+    assert (report["kept"], report["doubts"]) == (["face.svg"], [])
+
+
+def test_a_lamp_that_an_edited_face_lacks_is_not_read_as_dark(cli, edited):
+    notes = edited / "notes.txt"
+    notes.write_text(f"lamps low\n{notes.read_text()}lit none")
+    result = cli("learn", notes, "-o", edited)
+    assert (result.status, "has no outline for low" in result.err) == (2, True), result.err
+
+
+def test_rows_are_not_told_apart_by_a_photograph_that_is_left_out(cli, tmp_path):
+    rows = Row("total", "888", 30, 20, 95), Row("trip", "888", 30, 150, 95)
+    screens = [{"total": list(each), "trip": list(each)} for each in ("128", "456", "790", "388")]
+    notes = write_notes(
+        tmp_path, replace(COUNTER, size=(300, 270), rows=rows), screens, {3: "total 388; trip 386"}
+    )
+    result = cli("learn", notes, "-o", tmp_path / "device")
+    assert (result.status, "no statement tells total from trip" in result.err) == (2, True), result.out
+    assert "Left out photo3.jpg" in result.err
+
+
+def test_a_very_narrow_photograph_is_refused(cli, tmp_path):
+    cv2.imwrite(str(tmp_path / "a.png"), np.full((2500, 16), 90, np.uint8))
+    (tmp_path / "notes.txt").write_text("digits n 3\nfrom a.png\nn 128")
+    result = cli("learn", tmp_path / "notes.txt", "-o", tmp_path / "device")
+    assert (result.status, "the stated digits were not found" in result.err) == (2, True), result.err
+
+
 def test_a_leading_one_that_never_lit_is_not_guessed(cli, tmp_path):
     clock = replace(COUNTER, rows=(Row("time", "18:88", 40, 30, 110),))
     notes = write_notes(tmp_path, clock, [{"time": ["", *each]} for each in ("8:25", "3:40")])
@@ -121,6 +160,7 @@ def test_a_leading_one_that_never_lit_is_not_guessed(cli, tmp_path):
         ("digits n 3\nfrom a.png\nn 128\nfrom a.png\nn 45", "lines 3 and 5 are both about a.png"),
         ("digits n 3\nfrom a.png\nat 2s: n 128", "line 3 speaks of a time"),
         ("digits n 3\ndigits m 3\nfrom a.png\nn 128; m 128", "no statement tells n from m"),
+        ("digits n 4\ndigits m 3\nfrom a.png\nn 128; m 128", "no statement tells n from m"),
         ("cards 2\nfrom a.png\ncards AS", "only lamps and seven-segment digits, and not card1 and card2"),
     ],
 )

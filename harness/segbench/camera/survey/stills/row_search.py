@@ -117,6 +117,8 @@ class RowSearch:
         """For each size and slant: the way back to the view, and the flat and the upright ridges."""
         view, height = self._view, float(self._view.height)
         while (height := height / _SIZE_STEP) >= _SMALLEST:
+            if view.width <= height / 3:
+                continue
             scale = _HEIGHT / height
             images = [
                 cv2.resize(each, None, None, scale, scale, cv2.INTER_AREA) for each in (free, *self._tones)
@@ -131,7 +133,7 @@ class RowSearch:
                 )
                 flat = np.array([_ridge(cv2.blur(tone, (3, 1)), 0) for tone in tones]) * mask
                 upright = np.array([_ridge(cv2.blur(tone, (1, 5)), 1) for tone in tones]) * mask
-                if columns > max(_WIDTHS) and view.width > height / 3:
+                if columns > max(_WIDTHS):
                     yield np.linalg.inv(scaling(scale)) @ shear, flat, upright
 
 
