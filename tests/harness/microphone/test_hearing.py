@@ -41,6 +41,14 @@ def test_notes_are_heard_at_their_fundamental_and_time(aac):
     assert (at(tones, 1.6).tone, at(tones, 1.6).unclear) == (0, "")
 
 
+def test_a_note_too_high_to_show_its_harmonics_is_unclear_and_not_noise():
+    tones = heard_through(
+        [ToneChange(0.4, 533), ToneChange(0.7, 0), ToneChange(1, 5333), ToneChange(1.3, 0)], 1.6
+    )
+    assert not any(tone.noise for tone in tones)
+    assert at(tones, 1.15).unclear == "sound"
+
+
 def test_silence_is_not_claimed_before_the_buzzer_has_been_heard_nor_after_the_end():
     tones = heard_through(TUNE, 2)
     assert at(tones, 0.3).unclear == tones[-1].unclear == "room"
