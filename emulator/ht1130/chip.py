@@ -11,15 +11,18 @@ RES --->|           |
 import hashlib
 import math
 import operator
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property, partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ht1130 import isa
 from ht1130.models import INPUT_PORTS, OUTPUT_PORTS, model_named
 from ht1130.named_state import read_state, write_state
 from ht1130.snapshot import Snapshot, digest
 from ht1130.sound import CHANNEL_LENGTHS, COUNT_OF_STATE, SoundOptions
+
+if TYPE_CHECKING:
+    from ht1130.meter import Meter
 
 _CLEARED_BY_RESET = (
     "pc a carry r stack saved_carry in_call interrupts_on external_flag halted "
@@ -122,6 +125,7 @@ class Chip:
         self._shared = handlers.shared_rom(self._rom, self._model)
         self._breakpoints: list[int] = []
         self._covering = False
+        self._meter: Meter | None = None
         self._marks = np.zeros(len(rom), np.int64)
         self._events = np.zeros(kernel.EVENT_CAPACITY, kernel.EVENT)
         self._machine = np.zeros(1, kernel.MACHINE)
@@ -139,12 +143,28 @@ class Chip:
         self._choose_handlers()
 
     def _choose_handlers(self) -> None:
-        rom = self._shared
+        from ht1130.cpu import Metering
+
+        rom, metering = self._shared, self._meter.level if self._meter else Metering.NONE
         handlers, self._code = rom.handlers(
-            frozenset(self._breakpoints), bool(self._state["strict"]), self._covering
+            frozenset(self._breakpoints), bool(self._state["strict"]), self._covering, metering
         )
         tables = self._machine, rom.program, handlers, self._marks, rom.samples, self._events
-        self._run_kernel = partial(self._kernel.run, *tables, self._code.address)
+        run: Callable[[int], bool] = partial(self._kernel.run, *tables, self._code.address)
+        self._run_kernel = self._meter.around(run, self._state) if self._meter else run
+
+    def _attach(self, meter: "Meter") -> None:
+        meter.marks[:] = self._marks
+        self._meter, self._marks = meter, meter.marks
+        self._choose_handlers()
+
+    def _run_instead(self, rom: bytes) -> None:
+        """The chip still passes for one with its first ROM, so its snapshots fit."""
+        from ht1130 import handlers
+
+        self._model.check_rom(rom)
+        self._shared = handlers.shared_rom(rom, self._model)
+        self._choose_handlers()
 
     def _map_memory(self) -> None:
         state, model = self._state, self._model

@@ -6,14 +6,23 @@ the next, which is several times as fast. A table gives each address its handler
 """
 
 from collections.abc import Mapping
+from enum import IntEnum
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from ht1130 import kernel
 from ht1130.kernel import Action
+from ht1130.models import BANK_SIZE
 from ht1130.native import Compiled, Function, Value
 
 FIRST_TRANSLATED = Action.TRAP + 1  # the handler of the first busy address
+
+IN_CALL = 0x8000  # added to an address in the log, if a call or an interrupt is outstanding
+
+Metering = IntEnum("Metering", "NONE COUNTING LOGGING", start=0)
+# With a meter, the marks are the first of these tables, each with a word for each address. The log is a count
+# and then two bytes for each instruction.
+Table = IntEnum("Table", "MARKS RUNS JUMPS READS LOG", start=0)
 
 _COMPARING_RAM = {Action.ADC, Action.ADD, Action.SBC, Action.SUB, Action.AND, Action.XOR}
 _COMPARING_X = {Action.ADD_X, Action.SUB_X, Action.AND_X, Action.XOR_X}
@@ -31,9 +40,9 @@ class Instruction(NamedTuple):
 
 
 @lru_cache(maxsize=32)
-def compile_cpu(banked: bool, covering: bool, busy: tuple[Instruction, ...]) -> Compiled:
+def compile_cpu(banked: bool, covering: bool, metering: Metering, busy: tuple[Instruction, ...]) -> Compiled:
     """The function that `kernel._compute` calls."""
-    return _Writer(banked, covering).write(busy).compile()
+    return _Writer(banked, covering, metering).write(busy).compile()
 
 
 class _Records:
@@ -55,8 +64,9 @@ class _Records:
 
 
 class _Writer:
-    def __init__(self, banked: bool, covering: bool) -> None:
-        self._banked, self._covering = banked, covering
+    def __init__(self, banked: bool, covering: bool, metering: Metering) -> None:
+        self._banked, self._covering, self._metering = banked, covering, metering
+        self._table_bytes = 8 * BANK_SIZE * (4 if banked else 1)
         self._code = code = Function(pointers=4, numbers=2)
         machine, self._program, self._handlers, self._marks = code.pointers
         self._m = m = _Records(code, machine, kernel.MACHINE)
@@ -102,6 +112,8 @@ class _Writer:
         code, m = self._code, self._m
         a, carry, start = code.variables["a"], code.variables["carry"], code.variables["clock"]
         code.variables["clock"] = start + clocks
+        self._count(Table.RUNS, address)
+        self._log(address)
         if action <= Action.READ_MR0A:  # those that use RAM
             through_either = action in (Action.LOAD, Action.STORE, Action.INC_RAM, Action.DEC_RAM)
             cell = "ram", self._cell(select if through_either else 0)
@@ -147,10 +159,10 @@ class _Writer:
             case Action.OR_RAM:
                 m[cell] = stored | a
             case Action.READ_R4A:
-                byte = self._decoded(after & 0x3F00 | select << 8 | a << 4 | nibble)["byte"]
+                byte = self._read_rom(after & 0x3F00 | select << 8 | a << 4 | nibble)
                 m["r", 4], a = byte >> 4, byte & 0xF
             case Action.READ_MR0A:
-                byte = self._decoded(after & 0x3F00 | select << 8 | a << 4 | m["r", 4])["byte"]
+                byte = self._read_rom(after & 0x3F00 | select << 8 | a << 4 | m["r", 4])
                 m[cell], a = byte >> 4, byte & 0xF
             case Action.RR:
                 a, carry = a >> 1 | (a & 1) << 3, a & 1
@@ -231,6 +243,7 @@ class _Writer:
         if jumps is not None:
             with code.only_if(jumps):
                 self._cover(address, kernel.JUMPED_WITH_A + a)
+                self._count(Table.JUMPS, address)
                 self._go_on_at(x)
             self._cover(address, kernel.WITH_A + a)
         self._go_on_at(after)
@@ -247,6 +260,22 @@ class _Writer:
 
     def _decoded(self, address: Value) -> _Records:
         return _Records(self._code, self._program, kernel.DECODED, address)
+
+    def _read_rom(self, address: Value) -> Value:
+        self._count(Table.READS, address)
+        return self._decoded(address)["byte"]
+
+    def _count(self, table: Table, address: Value) -> None:
+        if self._metering:
+            code, offset = self._code, table * self._table_bytes + 8 * address
+            code.store(self._marks, offset, 8, code.load(self._marks, offset, 8) + 1)
+
+    def _log(self, address: Value) -> None:
+        if self._metering == Metering.LOGGING:
+            code, start = self._code, Table.LOG * self._table_bytes
+            count = code.load(self._marks, start, 8)
+            code.store(self._marks, start + 8 + 2 * count, 2, address | IN_CALL * self._m["in_call"])
+            code.store(self._marks, start, 8, count + 1)
 
     def _cell(self, pair: Value) -> Value:
         """The index into RAM of [R1R0] (pair 0) or [R3R2] (pair 2)."""

@@ -1,24 +1,42 @@
 """Turns a ROM image into source that assembles to the same bytes."""
 
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
 from ht1130 import isa
 from ht1130.models import BANK_SIZE, Model
-from ht1130.reachability import Decoded, reach, vectors
+from ht1130.reachability import Decoded, find_code
 
 _BYTES_PER_LINE = 8
 
 
+class Disassembly(NamedTuple):
+    text: str
+    code: dict[int, Decoded]  # also what has to be written as bytes, such as an instruction inside another
+    lines: dict[int, int]  # the number of each line, by its first address
+    labels: dict[int, str]
+
+
 def disassemble(rom: bytes, model: Model) -> str:
-    """What reset and the interrupts can reach is written as instructions, and the rest as bytes."""
+    return disassembly_of(rom, model).text
+
+
+def disassembly_of(
+    rom: bytes, model: Model, ran: Iterable[int] = (), known_labels: Mapping[int, str] | None = None
+) -> Disassembly:
+    """What reset, the interrupts and the addresses in `ran` can reach is code, and the rest is bytes."""
     model.check_rom(rom)
-    code = _without_overlaps(rom, _find_code(rom, model))
+    found = find_code(rom, model, ran)
+    code = _without_overlaps(rom, found)
     names = {0: "reset"}
     for decoded in code.values():
         if decoded.target in code and decoded.target:
             if decoded.instruction.action == "CALL":
                 names[decoded.target] = f"sub_{decoded.target:03X}"
             names.setdefault(decoded.target, f"at_{decoded.target:03X}")
+    names |= {at: name for at, name in (known_labels or {}).items() if at in names}
 
-    lines = [f".model {model.name}", ".unchecked"]
+    lines, numbers = [f".model {model.name}", ".unchecked"], {}
     address = 0
     while address < len(rom):
         if address % BANK_SIZE == 0 and model.banked:
@@ -27,28 +45,24 @@ def disassemble(rom: bytes, model: Model) -> str:
             lines += ["", f"{names[address]}:"]
         if address in code:
             size, text = code[address].instruction.size, _text(code[address], names)
-            text = f"{text:<24}; {address:03X}  {rom[address : address + size].hex(' ').upper()}"
+            data = rom[address : address + size].hex(" ").upper()
+            text = f"{text:<24}; {address:03X}  {data:<5}  {_cycles(code[address])}"
         else:
             size = 1
-            while (address + size) % _BYTES_PER_LINE and address + size not in code:
+            while (address + size) % _BYTES_PER_LINE and address + size not in found:
                 size += 1
             data = ", ".join(f"0x{byte:02X}" for byte in rom[address : address + size])
             text = f".byte {data}  ; {address:03X}"
+            if address in found:
+                text += f"  runs as {_text(found[address], names) or 'NOP'}, {_cycles(found[address])}"
         lines.append(f"    {text}")
+        numbers[address] = len(lines)
         address += size
-    return "\n".join(lines) + "\n"
+    return Disassembly("\n".join(lines) + "\n", found, numbers, names)
 
 
-def _find_code(rom: bytes, model: Model) -> dict[int, Decoded]:
-    code: dict[int, Decoded] = {}
-    entries = {0}
-    while entries:
-        code |= reach(rom, model, entries, set(range(len(rom))) - code.keys())
-        entries = {decoded.operand for decoded in code.values() if decoded.instruction.action == "CALL"}
-        if any(decoded.instruction.syntax == "EI" for decoded in code.values()):
-            entries.update(vectors(model))
-        entries -= code.keys()
-    return code
+def _cycles(decoded: Decoded) -> str:
+    return "1 cycle" if decoded.instruction.cycles == 1 else f"{decoded.instruction.cycles} cycles"
 
 
 def _without_overlaps(rom: bytes, found: dict[int, Decoded]) -> dict[int, Decoded]:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ht1130 import decoder, kernel
-from ht1130.cpu import FIRST_TRANSLATED, Instruction, compile_cpu
+from ht1130.cpu import FIRST_TRANSLATED, Instruction, Metering, compile_cpu
 from ht1130.kernel import Action
 from ht1130.models import Model
 from ht1130.native import Compiled
@@ -39,13 +39,13 @@ class Rom:
             self._known_handlers.cache_clear()
 
     def handlers(
-        self, breakpoints: Collection[int], strict: bool, covering: bool
+        self, breakpoints: Collection[int], strict: bool, covering: bool, metering: Metering
     ) -> tuple[NDArray[Any], Compiled]:
         """Each address's handler, and the code that has them."""
-        return self._known_handlers(frozenset(breakpoints), strict, covering)
+        return self._known_handlers(frozenset(breakpoints), strict, covering, metering)
 
     def _handlers(
-        self, breakpoints: frozenset[int], strict: bool, covering: bool
+        self, breakpoints: frozenset[int], strict: bool, covering: bool, metering: Metering
     ) -> tuple[NDArray[Any], Compiled]:
         handlers = self.program["action"].astype(np.uint16)
         if strict:
@@ -56,7 +56,7 @@ class Rom:
         handlers[busy] = range(FIRST_TRANSLATED, FIRST_TRANSLATED + len(busy))
         fields = self.program[list(Instruction._fields[1:])][busy].tolist()
         instructions = tuple(Instruction(address, *rest) for address, rest in zip(busy, fields, strict=True))
-        return handlers, compile_cpu(self._banked, covering, instructions)
+        return handlers, compile_cpu(self._banked, covering, metering, instructions)
 
 
 # Chips with the same ROM pool their samples, so that many short runs gain as one long one does.

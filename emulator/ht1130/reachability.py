@@ -1,6 +1,7 @@
 """Follows the flow of control through a ROM image."""
 
-from collections.abc import Container, Iterable
+from collections import defaultdict
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from ht1130 import isa
@@ -60,3 +61,41 @@ def vectors(model: Model) -> list[int]:
         for bank in range(model.rom_banks)
         for vector in (isa.TIMER_VECTOR, isa.EXTERNAL_VECTOR)
     ]
+
+
+def find_code(rom: bytes, model: Model, ran: Iterable[int] = ()) -> dict[int, Decoded]:
+    """All that reset, the interrupts and those addresses can lead to. The chip has no indirect jump."""
+    everywhere = range(len(rom))
+    outermost = {at // BANK_SIZE for at in reach(rom, model, [0], everywhere)}
+    code: dict[int, Decoded] = {}
+    entries = {0, *ran}
+    while entries:
+        code |= reach(rom, model, entries, set(everywhere) - code.keys())
+        calls = [decoded for decoded in code.values() if decoded.instruction.action == "CALL"]
+        entries = {call.operand for call in calls}
+        for bank, returning in enumerate(_returning_by_bank(rom, model, code) if model.banked else ()):
+            entries.update(
+                bank * BANK_SIZE + call.after % BANK_SIZE for call in calls if call.operand in returning
+            )
+        if any(decoded.instruction.syntax == "EI" for decoded in code.values()):
+            # A call holds interrupts off, so a bank that is only visited inside one needs no vectors.
+            banks = outermost | {call.address // BANK_SIZE for call in calls}
+            entries.update(vector for vector in vectors(model) if vector // BANK_SIZE in banks)
+        entries -= code.keys()
+    return code
+
+
+def _returning_by_bank(rom: bytes, model: Model, code: Mapping[int, Decoded]) -> Iterator[set[int]]:
+    """For each bank, the addresses that lead to a RET in it, which goes on in that bank."""
+    sources = defaultdict(list)
+    for decoded in code.values():
+        for address in successors(rom, model, decoded):
+            sources[address].append(decoded.address)
+    returns = [at for at, decoded in code.items() if decoded.instruction.action == "RET"]
+    for bank in range(model.rom_banks):
+        found: set[int] = set()
+        latest = {at for at in returns if at // BANK_SIZE == bank}
+        while latest:
+            found |= latest
+            latest = {source for at in latest for source in sources[at]} - found
+        yield found

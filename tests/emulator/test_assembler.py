@@ -131,7 +131,7 @@ def test_includes_are_relative_and_errors_name_their_own_file(tmp_path):
     (tmp_path / "lib" / "b.inc").write_text("\nN = 7\n")
     program = assemble(tmp_path / "main.asm")
     assert program.rom[0] == 0x77
-    assert program.listing.split("==== main.asm")[-1].split()[:4] == ["0000", "77", "2", "MOV"]
+    assert program.listing.split("==== main.asm")[-1].split()[:5] == ["0000", "77", "1", "2", "MOV"]
     (tmp_path / "lib" / "b.inc").write_text('\n.include "a.inc"\n')
     with pytest.raises(SourceError, match=r"\.inc:\d: .*does one use itself"):
         assemble(tmp_path / "main.asm")

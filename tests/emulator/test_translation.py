@@ -6,7 +6,7 @@ import pytest
 
 from ht1130 import Chip, StrictError, isa, kernel
 from ht1130.board.wired_chip import WiredChip
-from ht1130.cpu import FIRST_TRANSLATED
+from ht1130.cpu import FIRST_TRANSLATED, Metering
 from ht1130.handlers import shared_rom
 from ht1130.models import MODELS
 from tests.emulator.programs import build, chip_with
@@ -27,7 +27,9 @@ def translate(rom, model, addresses):
 
 
 def translated(rom, model):
-    handlers, _ = shared_rom(rom, MODELS[model]).handlers((), strict=False, covering=False)
+    handlers, _ = shared_rom(rom, MODELS[model]).handlers(
+        (), strict=False, covering=False, metering=Metering.NONE
+    )
     return set((handlers >= FIRST_TRANSLATED).nonzero()[0].tolist())
 
 

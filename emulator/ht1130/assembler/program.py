@@ -18,6 +18,7 @@ from ht1130.assembler.parser import Parser
 from ht1130.assembler.preprocessor import Preprocessor
 from ht1130.assembler.ram import allocate
 from ht1130.assembler.routine_graph import active_together
+from ht1130.assembler.routines import Routines, routines_of
 from ht1130.assembler.upper_check import check_upper_blocks
 from ht1130.isa import by_opcode
 from ht1130.models import BANK_SIZE, Model
@@ -34,9 +35,10 @@ class Program:
     listing: str
     rom_banks_used: tuple[int, ...]
     ram_banks_used: tuple[int, ...]
-    instructions: dict[int, Location]  # by address, with the line that made each
+    instructions: dict[int, Location]  # by address, with the line that made each, which may be in a macro
     labels: frozenset[str]  # those of the symbols that are addresses in ROM
     variables: dict[str, int]  # those that are addresses in RAM, each with its size
+    routines: Routines
 
     @property
     def rom_used(self) -> int:
@@ -86,19 +88,22 @@ def assemble(
         and symbol.value is not None
         and (symbol.kind != "label" or name in labels)
     }
-    listing = listing_of(parser.lines, rom, owners)
+    instructions = _instructions(rom, model, owners)
+    cycles = {at: by_opcode(model)[rom[at]].cycles for at in instructions}
+    listing = listing_of(parser.lines, rom, owners, cycles)
     banks = Counter(address // BANK_SIZE for address in owners)
     rom_used = tuple(banks[bank] for bank in range(model.rom_banks))
-    instructions = _instructions(rom, model, owners)
+    lines = {at: item.line for at, item in instructions.items()}
+    routines = routines_of(rom, model, [item for _, item in placed], instructions)
     sizes = {each.name: each.size for each in variables if each.name in values}
     named = frozenset(labels & values.keys())
-    return Program(model, rom, values, listing, rom_used, ram_used, instructions, named, sizes)
+    return Program(model, rom, values, listing, rom_used, ram_used, lines, named, sizes, routines)
 
 
-def _instructions(rom: bytes, model: Model, owners: dict[int, Item]) -> dict[int, Location]:
+def _instructions(rom: bytes, model: Model, owners: dict[int, Item]) -> dict[int, Item]:
     instructions, free = {}, 0
     for address, item in sorted(owners.items()):
         if address >= free and not isinstance(item, Data):
-            instructions[address] = item.line.origin
+            instructions[address] = item
             free = address + by_opcode(model)[rom[address]].size
     return instructions

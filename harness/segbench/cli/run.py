@@ -21,6 +21,7 @@ from segbench.cli.common import (
     print_json,
 )
 from segbench.cli.log_option import Log, start_log
+from segbench.cli.measuring import Coverage, Measuring, Profile
 from segbench.support.errors import InputError, MissingCapability, NoVerdict, UnitFailure
 from segbench.support.quantities import counted
 from segbench.trace.probes import TONES
@@ -52,6 +53,8 @@ def run(
     strict: Annotated[bool, Option("--strict", help="Fail on anything that emulators disagree on.")] = False,
     random_ram: Annotated[bool, Option("--random-ram", help="Power up with random RAM, not zeros.")] = False,
     every_scan: EveryScan = False,
+    coverage: Coverage = None,
+    profile: Profile = None,
     log: Log = None,
     as_json: Json = False,
 ) -> None:
@@ -63,7 +66,7 @@ def run(
     from segbench.emulation.target import EmulatorOptions
     from segbench.support.files import check_outputs
 
-    start_log(log, [scenario, from_trace, trace, png, wav])
+    start_log(log, [scenario, from_trace, trace, png, wav, coverage, profile])
     device = load_device(device_name)
     scenario = scenario or device.tour
     if from_trace and not scenario:
@@ -73,9 +76,11 @@ def run(
     if png:
         device.face.check()
     options = EmulatorOptions(rom, seed, clock_error, strict, random_ram, every_scan, no_symbols)
+    others = [trace, png, wav, rom]
+    measuring = Measuring(coverage, profile, as_json, others, is_emulated=not (bench or from_trace))
 
     outcome, failure = "pass", None
-    with Session.opened(device, options, bench, from_trace) as session, ExitStack() as outputs:
+    with measuring, Session.opened(device, options, bench, from_trace) as session, ExitStack() as outputs:
         try:
             session.check_steps(steps)
         except MissingCapability as error:
@@ -108,8 +113,9 @@ def run(
         session.save_png(png)
 
     written = {kind: str(path) for kind, path in (("trace", trace), ("png", png), ("wav", wav)) if path}
+    figures = measuring.finish()
     if as_json:
-        print_json(_as_json(session, outcome, failure, written))
+        print_json(_as_json(session, outcome, failure, written) | figures)
     else:
         print(_as_text(session, outcome, failure, written))
     raise Exit(STATUS_OF_OUTCOME[outcome])

@@ -21,9 +21,10 @@ from segbench.cli.common import (
     say_written,
     typed_option,
 )
+from segbench.cli.measuring import Coverage, Measuring, Profile
 from segbench.cli.verdicts import claim_folder, print_record
 from segbench.report.kinds import PAGE_FILE, SOAK
-from segbench.support.errors import NoVerdict, comes_of_ctrl_c, warn
+from segbench.support.errors import InputError, NoVerdict, comes_of_ctrl_c, warn
 from segbench.support.quantities import counted, parse_percent, parse_volts
 
 _RESUME = "the same command goes on from there"
@@ -66,6 +67,8 @@ def soak(
     scheduler: Scheduler = None,
     rom: Rom = None,
     seed: Seed = 0,
+    coverage: Coverage = None,
+    profile: Profile = None,
     as_json: Json = False,
 ) -> None:
     """Play many emulated units at random under the spec, on every core or a cluster."""
@@ -90,6 +93,12 @@ def soak(
         claimed = claimed or claim_folder(default_folder(subject, plan), SOAK, [rom])
         folder = claimed.path
         job = Soak(subject, plan, folder)
+        if job.hands_played and (coverage or profile):
+            raise InputError(
+                "the hands that were already played here cannot be measured; give --report a new folder",
+                folder,
+            )
+        measuring = Measuring(coverage, profile, as_json, [rom, *(folder / name for name in SOAK.files)])
     named = [device_name, *(["--rom", str(rom)] if rom else [])]
 
     interrupted = False
@@ -97,7 +106,7 @@ def soak(
         if job.hands_played:
             warn(f"going on from the {counted(job.hands_played, 'hand')} already played in {folder}")
         try:
-            job.play(workers, progress, warn)
+            job.play(measuring.including(workers), progress, warn)
         except NoVerdict as error:
             raise NoVerdict(f"{error}; what was played is saved in {folder}, and {_RESUME}") from None
         except (KeyboardInterrupt, SystemError) as error:
@@ -109,6 +118,7 @@ def soak(
         write_soak_report(folder, record, device)
         claimed.finish()
 
+    measuring.finish()
     print_record(record, {}, as_json)
     if not as_json:
         say_written(folder / PAGE_FILE)

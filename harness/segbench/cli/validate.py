@@ -22,6 +22,7 @@ from segbench.cli.common import (
     time_option,
 )
 from segbench.cli.log_option import Log
+from segbench.cli.measuring import Coverage, Measuring, Profile
 from segbench.cli.verdicts import Verdicts, refuse_live_options
 from segbench.report.kinds import VALIDATION
 from segbench.support.errors import InputError
@@ -56,6 +57,8 @@ def validate(
     no_symbols: NoSymbols = False,
     seed: Seed = 0,
     clock_error: ClockError = None,
+    coverage: Coverage = None,
+    profile: Profile = None,
     log: Log = None,
     as_json: Json = False,
 ) -> None:
@@ -88,6 +91,8 @@ def validate(
     labels = {"serial": serial, "operator": operator}
     verdicts.labels = {name: text for name, text in labels.items() if text is not None}
     options = EmulatorOptions(rom, seed, clock_error, no_symbols=no_symbols)
+    others = [scenario, rom, log, *(report / name for name in VALIDATION.files if report)]
+    measuring = Measuring(coverage, profile, as_json, others, is_emulated=not (bench or from_trace))
     if bench and not (from_trace or scenario):
         from segbench.jobs.bench_job import BenchJob
 
@@ -102,13 +107,14 @@ def validate(
     if scenario:
         if hands or seconds is not None:
             raise InputError("--hands and --time do not go with --scenario, which is played to its end")
-        steps, session = load_scenario(scenario, device), Session.opened(device, options, bench)
-        verdicts.of_unit(session, lambda _: validate_scenario(session, steps, limits))
-    session = Session.emulated(device, options)
-    with open_workers(jobs) as workers:
+        with measuring:
+            steps, session = load_scenario(scenario, device), Session.opened(device, options, bench)
+            verdicts.of_unit(session, lambda _: validate_scenario(session, steps, limits))
+    with measuring, open_workers(jobs) as workers:
+        session = Session.emulated(device, options)
         verdicts.of_unit(
             session,
             lambda progress: validate_unit(
-                session, limits, lambda now: progress(now.text, now.share), workers
+                session, limits, lambda now: progress(now.text, now.share), measuring.including(workers)
             ),
         )

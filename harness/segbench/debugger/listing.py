@@ -4,21 +4,19 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from ht1130.disassembler import disassemble
 from ht1130.models import BANK_SIZE, Model
 from ht1130.reachability import decode_at, vectors
-from segbench.emulation.firmware import SOURCE_SUFFIXES, Firmware, assemble_file
-from segbench.support.errors import InputError, MissingCapability, quoted, unknown
+from segbench.emulation.firmware import Firmware
+from segbench.emulation.programs import Program, disassembled, source_of, sure_labels
+from segbench.support.errors import InputError, quoted, unknown
 from segbench.support.names import find_name, known_name
 
 DISASSEMBLY = "disassembly"
 _WRITING_RAM = ("STORE", "INC_RAM", "DEC_RAM", "AND_RAM", "XOR_RAM", "OR_RAM", "READ_MR0A")
-_FIRST_SURE_LABEL = 0x100  # a symbol file has no kinds, and anything lower may be a variable or a constant
 
 
 class SourceLine(NamedTuple):
@@ -111,25 +109,20 @@ class Listing:
 
 
 def listing_of(firmware: Firmware, model: Model, usual_source: Path) -> Listing:
-    """Source counts only if it still assembles to this very ROM."""
-    for path in dict.fromkeys((firmware.path, usual_source)):
-        if path.suffix.lower() in SOURCE_SUFFIXES:
-            with suppress(InputError):
-                if listing := _from_source(path, firmware.rom):
-                    return listing
-    return _from_rom(firmware, model)
+    source = source_of(firmware, usual_source)
+    return _from_source(*source) if source else _from_rom(firmware, model)
 
 
-def _from_source(path: Path, rom: bytes) -> Listing | None:
-    program, sources = assemble_file(path)
-    if program.rom != rom or not program.instructions:
-        return None
+def _from_source(program: Program, sources: Mapping[Path, str]) -> Listing:
     names, symbols = _short_names(sources), program.symbols
     return Listing(
-        rom,
+        program.rom,
         program.model,
         {names[source]: text.split("\n") for source, text in sources.items()},
-        {at: SourceLine(names[line.path], line.number) for at, line in program.instructions.items()},
+        {
+            at: SourceLine(names[line.origin.path], line.origin.number)
+            for at, line in program.instructions.items()
+        },
         {name: symbols[name] for name in sorted(program.labels) if symbols[name] in program.instructions},
         {name: range(symbols[name], symbols[name] + size) for name, size in program.variables.items()},
     )
@@ -146,20 +139,7 @@ def _short_names(paths: Iterable[Path]) -> dict[Path, str]:
 
 
 def _from_rom(firmware: Firmware, model: Model) -> Listing:
-    labels: dict[str, int] = {}
-    with suppress(MissingCapability):  # it has no symbol file
-        sure = range(_FIRST_SURE_LABEL, model.rom_size)
-        labels = {name: address for name, address in firmware.symbols().items() if address in sure}
-    names = {address: name for name, address in labels.items()}
-    text = re.sub(
-        r"\b(?:at|sub)_([0-9A-F]{3,4})\b",
-        lambda made_up: names.get(int(made_up[1], 16), made_up[0]),
-        disassemble(firmware.rom, model),
-    )
-    rows, lines, label = text.split("\n"), {}, None
-    for number, row in enumerate(rows, 1):
-        if match := re.search(r"; ([0-9A-F]{3,4})\b", row):
-            lines[int(match[1], 16)] = SourceLine(DISASSEMBLY, number)
-            labels |= {label: int(match[1], 16)} if label else {}
-        label = row[:-1] if row.endswith(":") else None
-    return Listing(firmware.rom, model, {DISASSEMBLY: rows}, lines, labels, {})
+    text, _, numbers, names = disassembled(firmware, model)
+    lines = {address: SourceLine(DISASSEMBLY, number) for address, number in numbers.items()}
+    labels = sure_labels(firmware) | {name: address for address, name in names.items()}
+    return Listing(firmware.rom, model, {DISASSEMBLY: text.split("\n")}, lines, labels, {})

@@ -117,7 +117,7 @@ def coverage_json(program: Program, coverage: Coverage) -> dict[str, object]:
 
 
 def _place_of(program: Program, address: int) -> str:
-    line = program.instructions[address]
+    line = program.instructions[address].origin
     return f"{line.path.name}:{line.number}: {line.text.partition(';')[0].strip()}"
 
 

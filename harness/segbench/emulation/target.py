@@ -9,6 +9,7 @@ from ht1130 import StrictError
 from ht1130.board.board import Board, BoardSnapshot
 from segbench.emulation.firmware import Firmware, load_firmware
 from segbench.emulation.stacker import Stacker, Waiting
+from segbench.emulation.taps import current_tap
 from segbench.emulation.unit import EmulatedUnit
 from segbench.support.errors import InputError, MissingCapability, MissingSymbols, UnitFailure
 from segbench.target import Capability, Target
@@ -66,7 +67,12 @@ class EmulatorTarget(Target):
     """Runs a device's firmware on its emulated board, and reports what the pins do."""
 
     def __init__(
-        self, unit: EmulatedUnit, options: EmulatorOptions, sink: Sink, firmware: Firmware | None = None
+        self,
+        unit: EmulatedUnit,
+        options: EmulatorOptions,
+        sink: Sink,
+        firmware: Firmware | None = None,
+        is_twin: bool = False,
     ) -> None:
         check_clock_error(options.clock_error)
         if options.strict:
@@ -90,6 +96,11 @@ class EmulatorTarget(Target):
             random_ram=options.random_ram,
             every_scan=options.every_scan,
         )
+        current_tap().opened(self, is_twin)
+
+    @property
+    def unit(self) -> EmulatedUnit:
+        return self._unit
 
     @property
     def origin(self) -> Mapping[str, object]:
@@ -109,6 +120,7 @@ class EmulatorTarget(Target):
         return self.board.time
 
     def wait(self, seconds: float, or_until_picture: bool = False) -> None:
+        current_tap().waiting(seconds)
         try:
             self.board.wait(seconds, or_until_picture)
         except StrictError as error:
@@ -188,7 +200,7 @@ class EmulatorTarget(Target):
 
     def twin(self, sink: Sink) -> "EmulatorTarget":
         """Another of the same unit, which can take up this one's checkpoints."""
-        return EmulatorTarget(self._unit, self._options, sink, self._firmware)
+        return EmulatorTarget(self._unit, self._options, sink, self._firmware, is_twin=True)
 
     def checkpoint(self) -> Checkpoint:
         waiting = self._stacker.snapshot() if self._stacker else ()

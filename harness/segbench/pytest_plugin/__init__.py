@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NoReturn
 
 import pytest
 
+from segbench.pytest_plugin import coverage
 from segbench.pytest_plugin.evidence import file_name, result_path, save_evidence, trim_to_the_test
 from segbench.pytest_plugin.labgrid import share_labgrid_environment
 from segbench.pytest_plugin.status import NO_VERDICT, NO_VERDICT_PREFIX, ExitStatusPlugin
@@ -49,12 +50,14 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         "--segbench-update", action="store_true", help="record golden traces rather than check them"
     )
     group.addoption("--segbench-results", metavar="DIR", help="where failed tests leave traces and pictures")
+    coverage.add_options(group)
     parser.addini("segbench_device", "the device behind the dut fixture", default="ht113ra")
 
 
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", f"segbench({', '.join(MARKER_OPTIONS)}): options for this test's dut")
     config.pluginmanager.register(ExitStatusPlugin())
+    coverage.measure_if_asked(config)
 
 
 def pytest_sessionstart(session: pytest.Session) -> None:
