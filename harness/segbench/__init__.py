@@ -9,9 +9,12 @@ if TYPE_CHECKING:
     from segbench.device.device import built_in_reader
     from segbench.dut.dut import Dut
     from segbench.dut.session import open_dut
+    from segbench.dut.state import State
     from segbench.observe.fields import Choice, Flag, Kind, Names, Number, shown
+    from segbench.observe.grid_pattern import Contains
     from segbench.observe.lcd.glass import Screen
     from segbench.observe.lcd.grid import Grid
+    from segbench.observe.matchers import Above, AtLeast, AtMost, Below, Between, as_number
     from segbench.observe.reader import Reader
     from segbench.spec import pace
     from segbench.spec.conditions import Changes, Heard, LineOn, Lit, Not, Pressed, Shows
@@ -40,13 +43,19 @@ __all__ = [
     "RESET",
     "TWO_KEYS",
     "UNSEEN_KEY",
+    "Above",
     "After",
+    "AtLeast",
+    "AtMost",
     "AutoOff",
+    "Below",
+    "Between",
     "Cards",
     "Changes",
     "Choice",
     "Clause",
     "Clauses",
+    "Contains",
     "DealWatch",
     "Dut",
     "Every",
@@ -82,6 +91,7 @@ __all__ = [
     "Situation",
     "Sound",
     "Spec",
+    "State",
     "Stuck",
     "Sweep",
     "Turn",
@@ -90,6 +100,7 @@ __all__ = [
     "View",
     "Watch",
     "While",
+    "as_number",
     "assumed",
     "built_in_reader",
     "common_clauses",
@@ -107,9 +118,12 @@ _NAMES_BY_MODULE = {
     "device.device": ("built_in_reader",),
     "dut.dut": ("Dut",),
     "dut.session": ("open_dut",),
+    "dut.state": ("State",),
     "observe.fields": ("Choice", "Flag", "Kind", "Names", "Number", "shown"),
+    "observe.grid_pattern": ("Contains",),
     "observe.lcd.glass": ("Screen",),
     "observe.lcd.grid": ("Grid",),
+    "observe.matchers": ("Above", "AtLeast", "AtMost", "Below", "Between", "as_number"),
     "observe.reader": ("Reader",),
     "spec.conditions": ("Changes", "Heard", "LineOn", "Lit", "Not", "Pressed", "Shows"),
     "spec.controls": ("Stuck",),

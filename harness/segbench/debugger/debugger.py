@@ -7,9 +7,10 @@ from functools import cached_property
 from ht1130.board.board import Board
 from segbench.debugger.history import History, Hit, Search, wait_until_clock
 from segbench.debugger.listing import Listing, listing_of
+from segbench.debugger.ram import Nibbles, Ram
 from segbench.debugger.watches import hex_digits, watch_of
+from segbench.device.checks import DEFAULT_WITHIN
 from segbench.device.device import Device
-from segbench.device.scenario import DEFAULT_WITHIN
 from segbench.emulation.target import EmulatorTarget
 from segbench.support.errors import InputError, UnitFailure, quoted
 from segbench.support.quantities import checked_seconds
@@ -48,9 +49,8 @@ class Debugger:
 
     def __init__(self, device: Device, target: EmulatorTarget, wait: Callable[[float], None]) -> None:
         self._device, self._target, self._wait = device, target, wait
-        self._history = History(target)
-        self._past: int | None = None  # the clock that is being looked at
-        self._stopped_at: int | None = None  # so that a breakpoint here is not met again
+        self._ram = Ram(device, target)
+        self._begin_history()
         target.on_change = self._unit_changed
 
     @property
@@ -72,6 +72,16 @@ class Debugger:
         """The nibbles of each variable that the source declares, lowest address first."""
         ram = self.ram
         return {name: tuple(ram[at.start : at.stop]) for name, at in self._listing.variables.items()}
+
+    def read_ram(self, at: str | int, count: int | None = None) -> int | tuple[int, ...]:
+        """As `Dut.read_ram`, at the moment that is being looked at."""
+        return self._ram.read(at, count, self._board())
+
+    def write_ram(self, at: str | int, nibbles: Nibbles) -> None:
+        """As `Dut.write_ram`, just before the next instruction."""
+        if self._past is not None:
+            raise InputError("the past cannot be changed; step or run forwards to the present first")
+        self._ram.write(at, nibbles)
 
     def step(self, count: int = 1) -> Instruction:
         """Run that many instructions, or fewer if the chip halts and stays so."""
@@ -113,6 +123,11 @@ class Debugger:
     def log(self, count: int = 20) -> list[Instruction]:
         """The last instructions that ran, oldest first."""
         return [self._described(hit) for hit in self._last(count)]
+
+    def _begin_history(self) -> None:
+        self._history = History(self._target)
+        self._past: int | None = None  # the clock that is being looked at
+        self._stopped_at: int | None = None  # so that a breakpoint here is not met again
 
     @cached_property
     def _listing(self) -> Listing:

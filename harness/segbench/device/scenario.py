@@ -6,9 +6,20 @@ from dataclasses import replace
 from pathlib import Path
 
 from segbench.cards.deck import parse_card
+from segbench.device.check_steps import (
+    CHECKS,
+    FIELD_AND_VALUE,
+    NO_GRID,
+    cut,
+    parse_press_until,
+    place_and_nibbles,
+)
+from segbench.device.checks import MAX_PRESSES
 from segbench.device.device import Device
 from segbench.device.step import Step
-from segbench.observe.fields import Flag, Text, Unquoted, in_quotes, words_of, written
+from segbench.observe.fields import Text, in_quotes, words_of, written
+from segbench.observe.grid_pattern import BAR
+from segbench.observe.lcd.grid import Grid
 from segbench.support import formats
 from segbench.support.errors import InputError, quoted
 from segbench.support.files import read_text
@@ -16,18 +27,7 @@ from segbench.support.names import find_name, known_name
 from segbench.support.quantities import parse_seconds, parse_volts, parse_whole_number
 from segbench.variables import Value
 
-DEFAULT_WITHIN = 10.0
-MAX_PRESSES = 100_000
 MAX_LINE_LENGTH = 10_000
-
-_FIELD_AND_VALUE = re.compile(r"\s*([^\s=:#]*)\s*(?:==?|:)?\s*(.*)", re.S)
-_WITHIN = r"\s+within[\s=]+(?P<within>[^#]+)"
-# A word processor curls quotes, and not always the right way.
-_DOUBLE_QUOTES, _SINGLE_QUOTES = '"“”', "'\u2018\u2019"
-_QUOTED = [
-    re.compile(rf"{mark}(?P<value>.*?){mark}(?:{_WITHIN})?\s*(?:#.*)?", re.I | re.S)
-    for mark in (f"[{_DOUBLE_QUOTES}]", f"[{_SINGLE_QUOTES}]")
-]
 
 
 def checked_times(times: int) -> int:
@@ -53,11 +53,9 @@ def device_steps(device: Device, purpose: str) -> list[Step]:
 
 def parse_scenario(text: str, path: Path, device: Device) -> list[Step]:
     steps = []
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, lines in _grouped(text.split("\n"), path):
         try:
-            if len(line) > MAX_LINE_LENGTH:
-                raise InputError(f"the line is over {MAX_LINE_LENGTH:,} characters")
-            if step := parse_line(line, device):
+            if step := parse_line("\n".join(lines), device):
                 steps.append(replace(step, path=path, line=number))
         except InputError as error:
             raise InputError(error.cause, path, number) from None
@@ -66,20 +64,51 @@ def parse_scenario(text: str, path: Path, device: Device) -> list[Step]:
     return steps
 
 
-def parse_line(line: str, device: Device) -> Step | None:
+def _grouped(lines: list[str], path: Path) -> list[tuple[int, list[str]]]:
+    """Each step's number and line, with any rows of a grid that follow it."""
+    groups: list[tuple[int, list[str]]] = []
+    for number, line in enumerate(lines, 1):
+        if len(line) > MAX_LINE_LENGTH:
+            raise InputError(f"the line is over {MAX_LINE_LENGTH:,} characters", path, number)
+        if line.lstrip().startswith(BAR) and groups:
+            groups[-1][1].append(line)
+        elif re.fullmatch(r"[.?][#.?]*" + r"|#[#.?]+" * bool(groups and groups[-1][1][1:]), line.strip()):
+            raise InputError(f"put each row of a grid between bars, as in |{line.strip()}|", path, number)
+        elif line.partition("#")[0].strip():
+            groups.append((number, [line]))
+    return groups
+
+
+def parse_line(text: str, device: Device) -> Step | None:
+    """One step. Any further lines of `text` are the rows of its grid."""
+    line, *rows = text.split("\n")
     words = line.partition("#")[0].split()
+    verb = find_name(words[0], _STEPS) if len(words) > 1 else None
+    # A value is taken from the line itself, since its blanks count, and it may quote a #.
+    if verb and verb in CHECKS:
+        return CHECKS[verb](line.split(maxsplit=1)[1], rows, device)
+    if verb == "press" and (until := re.fullmatch(r"\s*\S+\s+([^#]+?)\s+until\b(.*)", line, re.I | re.S)):
+        return parse_press_until(until[1], until[2], rows, device)
+    if rows:
+        raise InputError(NO_GRID)
     if version := re.fullmatch(r"version[ =:]*(.*)", " ".join(words), re.I):
         formats.SCENARIO.check_typed_version(version[1])
         return None
-    if len(words) > 1 and find_name(words[0], _STEPS) == "expect":  # its blanks count, and it may quote a #
-        return _expect(line.split(maxsplit=1)[1], device)
     return parse_step(words, device) if words else None
 
 
 def expect_line(name: str, reading: object, device: Device) -> str:
-    """The step that this reading meets, and no other."""
-    is_text = isinstance(device.vocabulary.kinds[name], Text)
-    return f"expect {name} {in_quotes(str(reading)) if is_text and reading else written(reading)}"
+    """The step that this reading meets, and no other, on one line."""
+    kind = device.vocabulary.kinds[name]
+    text = in_quotes(str(reading)) if isinstance(kind, Text) and reading else written(reading)
+    return f"expect {name} {text}"
+
+
+def expect_lines(name: str, reading: object, device: Device, suffix: str = "") -> list[str]:
+    """The same for people to read, with a grid as a row a line. `suffix` is such as " within 0 s"."""
+    if isinstance(reading, Grid):
+        return [f"expect {name}{suffix}", *(f"  {BAR}{row}{BAR}" for row in reading.rows)]
+    return [expect_line(name, reading, device) + suffix]
 
 
 def parse_step(words: list[str], device: Device) -> Step:
@@ -90,52 +119,24 @@ def parse_step(words: list[str], device: Device) -> Step:
     return parse(" ".join(words[1:]), device)
 
 
-def _cut(text: str, pattern: str) -> tuple[str, str | None]:
-    """The text without the clause that `pattern` matches, and the clause's value."""
-    match = re.search(pattern, text, re.I)
-    if not match:
-        return text, None
-    return text[: match.start()] + text[match.end() :], next(filter(None, match.groups()))
-
-
 def _press(text: str, device: Device) -> Step:
-    text, times = _cut(
+    text, times = cut(
         text, r" (?:[x×*] ?([0-9][0-9,_]*)|([0-9][0-9,_]*) ?(?:x|times?)|times[ =]+(\S+))(?= for |$)"
     )
-    key, length = _cut(text, r" for (.+)")
+    key, length = cut(text, r" for (.+)")
     count = checked_times(parse_whole_number(times)) if times else 1
     return Step.press(device.key(key), count, parse_seconds(length) if length else None)
 
 
-def _expect(text: str, device: Device) -> Step:
-    parts = _FIELD_AND_VALUE.fullmatch(text)
-    assert parts
-    name, rest = known_name("field", parts[1], device.vocabulary.kinds), parts[2]
-    value: object
-    if found := next(filter(None, (pattern.fullmatch(rest) for pattern in _QUOTED)), None):
-        value, within = found["value"], found["within"]
-    else:
-        value, within = _unquoted(name, rest, device)
-    name, expected = device.vocabulary.parse(name, value)
-    seconds = parse_seconds(" ".join(within.split())) if within else DEFAULT_WITHIN
-    return Step("expect", (), {name: expected, "within": seconds})
+def _write(text: str, _: Device) -> Step:
+    first, _space, rest = text.partition(" ")
+    if first.lower() != "ram":
+        raise InputError("write `write ram`, a place and its nibbles, as in `write ram 0x1A 3 F`")
+    return Step("write_ram", place_and_nibbles(rest))
 
 
-def _unquoted(name: str, text: str, device: Device) -> tuple[str | None, str | None]:
-    """The value, and the time within which it is due."""
-    kind = device.vocabulary.kinds[name]
-    text, has_comment, comment = text.partition("#")
-    if has_comment and isinstance(kind, Text) and kind.can_read(f"{text}#{comment}".strip()):
-        raise InputError(f'# starts a comment unless it is between quotes, as in `expect {name} "# #"`')
-    text, within = _cut(f" {text}", _WITHIN)
-    value = text.strip().strip(_DOUBLE_QUOTES + _SINGLE_QUOTES)
-    if isinstance(kind, Text) and value != text.strip():
-        raise InputError(f'the quotes must go round the whole text, as in `expect {name} "1  2"`')
-    if not value and not isinstance(kind, Flag):
-        raise InputError(f"expect {name} needs a value")
-    if isinstance(kind, Text):
-        return None if value == "none" else Unquoted(value), within
-    return " ".join(value.split()) or "yes", within
+def _check(verb: str) -> Callable[[str, Device], Step]:
+    return lambda text, device: CHECKS[verb](text, [], device)
 
 
 def _power(text: str, _: Device) -> Step:
@@ -151,7 +152,7 @@ def _deck(text: str, device: Device) -> Step:
 
 
 def _set(text: str, device: Device) -> Step:
-    parts = _FIELD_AND_VALUE.fullmatch(text)
+    parts = FIELD_AND_VALUE.fullmatch(text)
     if not (parts and parts[2]):
         raise InputError("set needs a variable and a value, as in `set count 25`")
     is_hex = re.fullmatch("0x[0-9a-f]{1,16}", parts[2], re.I)
@@ -172,10 +173,14 @@ _STEPS: dict[str, tuple[Callable[[str, Device], Step], str]] = {
     "hold": (lambda text, device: Step("hold", (device.key(text),)), "RESET"),
     "release": (lambda text, device: Step("release", (device.key(text),)), "RESET"),
     "wait": (lambda text, _: Step("wait", (parse_seconds(text),)), "1.5s"),
-    "expect": (_expect, "bank 2000"),
+    "expect": (_check("expect"), "bank 2000"),
+    "stays": (_check("stays"), "bank 2000 during 5s"),
+    "never": (_check("never"), "lit alarm during 5s"),
+    "changes": (_check("changes"), "score"),
     "power": (_power, "off"),
     "supply": (lambda text, _: Step("supply", (parse_volts(text),), needs="supply"), "2.4 V"),
     "set": (_set, "count 25"),
+    "write": (_write, "ram 0x1A 3 F"),
     "deck": (_deck, "AS 10H"),
     "bank": (lambda text, device: _set(f"bank {text}", device), "999990"),
 }

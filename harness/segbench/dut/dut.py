@@ -1,55 +1,48 @@
 """The device under test, as tests and scenarios drive it."""
 
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import ExitStack, suppress
-from dataclasses import replace
+from contextlib import ExitStack
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from segbench.cards.deck import parse_card
-from segbench.device.device import Device
-from segbench.device.scenario import DEFAULT_WITHIN, checked_times, load_scenario
+from segbench.device.checks import (
+    DEFAULT_MAX_PRESSES,
+    DEFAULT_WITHIN,
+    DEFAULT_WITHIN_A_PRESS,
+    checked_during,
+    checked_max_presses,
+    field_or_lamp,
+    refuse_if_impossible,
+)
+from segbench.device.scenario import checked_times, load_scenario
 from segbench.device.step import Step
-from segbench.dut.missed import MissedPictures
-from segbench.dut.sight import Fields, signals_behind, why_blind
-from segbench.observe.expectation import HEARD, Expectation
-from segbench.observe.field_text import describe_moment
-from segbench.observe.fields import words_of
-from segbench.observe.lcd.glass import UNPROBED
-from segbench.support.errors import InputError, KeysInDoubt, MissingCapability, NoVerdict, UnitFailure, quoted
+from segbench.dut.judged import JudgedUnit
+from segbench.dut.moments import Moment
+from segbench.dut.sight import Fields
+from segbench.dut.state import MAX_EVENTS, State
+from segbench.emulation.target import EmulatorTarget
+from segbench.observe.expectation import Expectation, FunctionExpectation
+from segbench.observe.fields import words_of, written
+from segbench.observe.lcd.grid import Grid
+from segbench.observe.matchers import Changed, Predicate, Same
+from segbench.support.errors import InputError, MissingCapability, NoVerdict, UnitFailure, quoted
 from segbench.support.files import write_file
 from segbench.support.quantities import checked_seconds, checked_volts
-from segbench.target import Target
-from segbench.trace.events import End, Event, Sink
-from segbench.trace.probes import Probed
-from segbench.trace.trace_file import TraceWriter
+from segbench.trace.events import End
 
 if TYPE_CHECKING:
     from segbench.debugger.debugger import Debugger
-
-_LOOK_EVERY = 1 / 64  # a picture lasts two scans at least, so none is missed
-_LONGEST_WAIT = 10.0  # between deliveries, which keeps memory flat
-_FLUSH_EVERY = 1.0
+    from segbench.debugger.ram import Nibbles, Ram
 
 StrPath = str | PathLike[str]
+Function = Callable[[Any], object]
 
 
-class Dut:
+class Dut(JudgedUnit):
     """A unit whose batteries have just been put in. Get one from `open_dut` or pytest's `dut` fixture."""
-
-    def __init__(self, device: Device, make_target: Callable[[Sink], Target]) -> None:
-        self._device = device
-        self._observer = device.observer()
-        self._sinks: list[Sink] = [self._observer]
-        self._trace: TraceWriter | None = None
-        self._flush_due = 0.0
-        self._closed = False
-        self._expectations_met = 0
-        # Handed on in batches, so that nothing is missed by a sink that is added just after power-up.
-        self._pending: list[Event] = []
-        self._target = make_target(self._pending.append)
 
     def __enter__(self) -> Self:
         return self
@@ -63,29 +56,52 @@ class Dut:
         return self._target.time
 
     @property
-    def fields(self) -> dict[str, Any]:
+    def fields(self) -> Fields:
         """Every field of the device, as it reads now. One that the target cannot see is left out."""
-        return Fields(self._readings(), self._require_reading)
+        return self._fields()
 
     @cached_property
     def debugger(self) -> "Debugger":
         """The firmware debugger. Its history begins when this is first used."""
         from segbench.debugger.debugger import Debugger
-        from segbench.emulation.target import EmulatorTarget
 
-        if not isinstance(self._target, EmulatorTarget):
-            raise MissingCapability(
-                "there is no debugger on a bench or a recording, which has only the unit's pins"
-            )
-        return Debugger(self._device, self._target, self.wait)
+        return Debugger(self._device, self._emulator("there is no debugger"), self.wait)
 
     def press(self, key: str, times: int = 1, *, seconds: float | None = None) -> None:
         """Press and release a key, then wait the device's usual press time before going on."""
-        key, gap = self._device.key(key), self._device.press_seconds
-        seconds = gap if seconds is None else checked_seconds(seconds)
-        for _ in range(checked_times(times)):
-            self._live_target.press(key, seconds)
-            self.wait(gap)
+        key, seconds = self._device.key(key), None if seconds is None else checked_seconds(seconds)
+        with self._noting_a_press(key):
+            self._press(key, checked_times(times), seconds)
+
+    def press_until(
+        self,
+        key: str,
+        function: Function | None = None,
+        /,
+        *,
+        max_presses: int = DEFAULT_MAX_PRESSES,
+        within: float = DEFAULT_WITHIN_A_PRESS,
+        **fields: object,
+    ) -> int:
+        """Press a key until the fields read as given, waiting `within` seconds after each press.
+
+        Returns how many presses it took, which is 0 if they read so already.
+        """
+        key, limit = self._device.key(key), checked_max_presses(max_presses)
+        expectation = self._expectation("press_until", function, fields, 0)
+        checked_seconds(within)
+        blindness = None
+        for count in range(limit + 1):
+            if count:
+                self.press(key)
+                expectation.within = within
+            pressed = self._since_the_press()[1:] if count else []
+            if not (miss := self._await_in_any_picture(expectation)):
+                return count
+            blindness = blindness or miss.blindness or self._why_it_may_have_passed(expectation, pressed)
+        assert miss
+        claim = f"{expectation.wanted} after at most {limit:,} press{'es' * (limit > 1)} of {key}"
+        raise self._unmet(expectation, miss._replace(blindness=blindness), claim)
 
     def hold(self, key: str) -> None:
         """Put a key down and leave it there. This takes no time."""
@@ -96,15 +112,7 @@ class Dut:
 
     def wait(self, seconds: float) -> None:
         """Let time pass on the target's clock."""
-        whole, rest = divmod(checked_seconds(seconds), _LONGEST_WAIT)
-        target = self._live_target
-        try:
-            for _ in range(int(whole)):
-                target.wait(_LONGEST_WAIT)
-                self._deliver()
-            target.wait(rest)
-        finally:
-            self._deliver()
+        self._wait(seconds)
 
     def power(self, on: bool) -> None:
         """Put the batteries in or take them out. RAM is lost."""
@@ -126,28 +134,89 @@ class Dut:
     def stack_bank(self, amount: int) -> None:
         self.set_variable("bank", amount)
 
-    def expect(self, *, within: float = DEFAULT_WITHIN, **fields: object) -> None:
+    def read_ram(self, at: str | int, count: int | None = None) -> int | tuple[int, ...]:
+        """The nibble at an address or a symbol; or a tuple, for a longer variable or with `count`."""
+        return self._ram.read(at, count, self._emulator("RAM cannot be read").board)
+
+    def write_ram(self, at: str | int, nibbles: "Nibbles") -> None:
+        """Replace a nibble of RAM, or several from the lowest address up. This takes no time."""
+        _ = self._live_target
+        self._ram.write(at, nibbles)
+
+    def save_state(self) -> State:
+        """The whole unit as it is now, with all that has been seen of it, for `restore_state`."""
+        _ = self._live_target
+        emulator = self._emulator("a state cannot be saved")
+        self._deliver()
+        if self._history is None:
+            raise InputError(f"a state can be saved only in a run's first {MAX_EVENTS:,} events")
+        return State(self._device, emulator, self._observer, self._history)
+
+    def restore_state(self, state: State) -> None:
+        """Go on from a saved state. The run so far, and its trace, give way to those of the state."""
+        _ = self._live_target
+        emulator = self._emulator("a state cannot be restored")
+        if not isinstance(state, State):
+            raise InputError(f"restore_state takes what save_state returned, not {quoted(state)}")
+        place = self._sinks.index(self._observer)
+        self._observer, self._history = state._restore(self._device, emulator)
+        self._sinks[place] = self._observer
+        self._pending.clear()
+        if "debugger" in vars(self):
+            self.debugger._begin_history()
+        if self._trace:
+            self._trace.close()
+            self._sinks.remove(self._trace)
+            trace = self._record_to(self._trace.path)
+            for event in self._history:
+                trace(event)
+
+    def expect(
+        self, function: Function | None = None, /, *, within: float = DEFAULT_WITHIN, **fields: object
+    ) -> None:
         """Wait until the fields all read as given; raise `UnitFailure` if `within` seconds pass first."""
-        if not fields:
-            raise InputError("expect needs at least one field")
-        vocabulary = self._device.vocabulary
-        expected = dict(vocabulary.parse(name, value) for name, value in fields.items())
-        self._live_target.catch_up()
-        expectation = Expectation(vocabulary.kinds, expected, checked_seconds(within))
-        for name, value in expected.items():
-            self._require_sight(name, value)
-        start, blindness = self._target.time, None
-        while True:
-            readings = self._readings()
-            blind = {name: why for name, value in expected.items() if (why := self._why_blind(name, value))}
-            if all(name in blind for name in expectation.unmet(readings)):
-                if not blind:
-                    self._note_met(expectation, start)
-                    return
-                blindness = next(iter(blind.values()))  # it may have been met at this moment
-            left = start + expectation.within - self._target.time
-            if left < 1e-6 or not self._look(min(_LOOK_EVERY, left)):
-                raise self._unmet(expectation, start, readings, blindness)
+        expectation = self._expectation("expect", function, fields, within)
+        if miss := self._await(expectation):
+            raise self._unmet(expectation, miss)
+
+    def expect_stays(self, *what: str | Function, during: float, **fields: object) -> None:
+        """Let `during` seconds pass, in all of which the fields must read as given.
+
+        A field or a lamp that is only named must stay as it is now.
+        """
+        seconds, names = checked_during(during), [each for each in what if isinstance(each, str)]
+        if len(what) > max(1, len(names)):
+            raise InputError("expect_stays takes names and fields, or else one function of all the fields")
+        if names:
+            vocabulary = self._device.vocabulary
+            given = dict(vocabulary.parse(name, value) for name, value in fields.items())
+            now = self._first_picture()
+            same = [self._as_it_was(name, now, Same) for name in names]
+            values = dict(same) | given
+            if len(values) < len(same) + len(given):
+                raise InputError("a field is given twice; for more than one lamp, name `lit`")
+            expectation = Expectation(vocabulary.kinds, values, seconds)
+        else:
+            function: Any = next(iter(what), None)
+            expectation = self._expectation("expect_stays", function, fields, seconds)
+        self._watch(expectation, True, f"{expectation.wanted} to stay so during {seconds:g} s")
+
+    def expect_never(self, function: Function | None = None, /, *, during: float, **fields: object) -> None:
+        """Let `during` seconds pass, at no moment of which may the fields all read as given."""
+        expectation = self._expectation("expect_never", function, fields, checked_during(during))
+        for name, value in expectation.values.items():
+            refuse_if_impossible(self._device, name, value)
+        self._watch(expectation, False, f"never {expectation.wanted} during {during:g} s")
+
+    def expect_change(self, field: str, *, within: float = DEFAULT_WITHIN) -> None:
+        """Wait until a field or a lamp changes. Straight after `press`, a change during that counts."""
+        field_or_lamp(self._device, field)
+        seconds, moments = checked_seconds(within), self._since_the_press()
+        before, *pressed = [each for each in moments if each.picture] or [self._first_picture()]
+        values = dict([self._as_it_was(field, before, Changed)])
+        expectation = Expectation(self._device.vocabulary.kinds, values, seconds)
+        if miss := self._await_in_any_picture(expectation, pressed):
+            raise self._unmet(expectation, miss, f"{field} to change within {seconds:g} s")
 
     def play(self, scenario: StrPath) -> None:
         """Run a scenario file."""
@@ -169,119 +238,77 @@ class Dut:
                     in_any_case.callback(self._trace.close)
                 self._deliver()
 
-    @property
-    def _live_target(self) -> Target:
-        self._check_open()
+    def _press(self, key: str, times: int, seconds: float | None) -> None:
+        gap = self._device.press_seconds
+        for _ in range(times):
+            self._live_target.press(key, gap if seconds is None else seconds)
+            self.wait(gap)
+
+    def _expectation(
+        self, method: str, function: Function | None, fields: Mapping[str, object], seconds: float
+    ) -> Expectation:
+        vocabulary = self._device.vocabulary
+        if function is not None:
+            if fields:
+                raise InputError(f"{method} takes fields or one function of them all, but not both")
+            return FunctionExpectation(vocabulary.kinds, function, checked_seconds(seconds))
+        if not fields:
+            raise InputError(f"{method} needs at least one field")
+        expected = dict(vocabulary.parse(name, value) for name, value in fields.items())
+        return Expectation(vocabulary.kinds, expected, checked_seconds(seconds))
+
+    def _as_it_was(self, name: str, moment: Moment, matcher: type[Same]) -> tuple[str, Same]:
+        """The field, and what to compare its later readings with."""
+        field, lamp = field_or_lamp(self._device, name)
+        reading = moment.readings[field]
+        if lamp:
+            was = "lit" if lamp in reading else "dark"
+        else:
+            was = "the grid before" if isinstance(reading, Grid) else written(reading)
+        same = matcher(reading, f"other than {was}" if matcher is Changed else was, lamp)
+        self._require_sight(field, same)
+        reason = self._why_unknown(moment, field, same if lamp else Predicate(lambda reading: True))
+        if reason or reading is None:
+            reason = reason or f"{field} had no value; expect the value that it is to have"
+            raise NoVerdict(f"there is nothing to compare {lamp or field} with: at {moment.t:.3f} s {reason}")
+        return field, same
+
+    def _emulator(self, what: str) -> EmulatorTarget:
+        if not isinstance(self._target, EmulatorTarget):
+            raise MissingCapability(f"{what} on a bench or a recording, which has only the unit's pins")
         return self._target
 
-    def _check_open(self) -> None:
-        if self._closed:
-            raise InputError("this Dut is closed")
-
-    def _readings(self) -> dict[str, Any]:
-        if not self._closed:
-            with suppress(NoVerdict):  # which the next step raises; the glass can still be read
-                self._target.catch_up()
-        self._deliver()
-        readings = self._observer.fields(self._target.time)
-        return {name: readings.get(name) for name in self._device.vocabulary.kinds}
-
-    def _require_sight(self, field: str, expected: object = None) -> None:
-        if field not in self._device.reader.FIELDS:
-            for signal in signals_behind(field, self._device.lines, expected):
-                self._target.require_sight(signal)
-
-    def _why_blind(self, field: str, expected: object = None) -> str | None:
-        """Why the field cannot be trusted at this moment."""
-        return why_blind(self._device, self._observer.picture, self._probed, field, expected)
-
     @cached_property
-    def _probed(self) -> Probed:
-        return self._target.probed
+    def _ram(self) -> "Ram":
+        from segbench.debugger.ram import Ram
 
-    def _require_reading(self, field: str) -> None:
-        self._require_sight(field)
-        if reason := self._why_blind(field):
-            raise NoVerdict(reason)
+        return Ram(self._device, self._emulator("RAM cannot be read or written"))
 
-    def _deliver(self) -> None:
-        if self._pending:
-            events = self._pending.copy()
-            self._pending.clear()
-            for sink in self._sinks:
-                for event in events:
-                    sink(event)
-        if self._trace and self._target.time >= self._flush_due:
-            self._flush_due = self._target.time + _FLUSH_EVERY
-            self._trace.flush()
+    def _expect_ram(self, at: str, nibbles: tuple[int, ...], within: float) -> None:
+        """A scenario's `expect ram`."""
+        function = FunctionExpectation(
+            self._device.vocabulary.kinds, lambda fields: self.read_ram(at, len(nibbles)) == nibbles, within
+        )
+        if self._await(function):
+            cells = self._ram.cells(at, len(nibbles))
+            wanted, seen = (
+                " ".join(f"{each:X}" for each in values)
+                for values in (nibbles, (self.read_ram(cell) for cell in cells))
+            )
+            failure = f"expected ram {at} {wanted} within {within:g} s, but at {self.time:.3f} s saw {seen}"
+            doubt = self._why_not_set()
+            raise NoVerdict(f"{failure}\nBut {doubt}.") if doubt else UnitFailure(failure)
 
     def _checked(self, steps: list[Step]) -> list[Step]:
         for step in steps:
-            if step.needs:
-                with step.locating_errors():
+            with step.locating_errors():
+                if step.needs:
                     self._target.require(step.needs)
+                if step.method in ("write_ram", "_expect_ram"):
+                    self._ram.checked(*step.arguments[:2])
         return steps
 
     def _play(self, steps: list[Step]) -> None:
         for step in steps:
             with step.locating_errors():
                 getattr(self, step.method)(*step.arguments, **step.keywords)
-
-    def _look(self, seconds: float) -> bool:
-        """Lets time pass for an expectation. False if the target has no more to show."""
-        self.wait(seconds)
-        return True
-
-    def _note_met(self, expectation: Expectation, start: float) -> None:
-        self._expectations_met += 1
-
-    def _doubt_of(self, expectation: Expectation, start: float, readings: Mapping[str, object]) -> str | None:
-        """Why the target itself may be the cause that it is unmet."""
-        return None
-
-    def _doubt_of_the_camera(
-        self, expectation: Expectation, start: float, readings: Mapping[str, object]
-    ) -> str | None:
-        if not (lag := self._probed.camera_lag):
-            return None
-        if doubt := MissedPictures(self._device, self._observer, self._probed, start).doubt(
-            expectation, readings
-        ):
-            return doubt
-        end = self._target.time + lag
-        while self._target.time < end and self._look(_LOOK_EVERY):
-            unmet = expectation.unmet(self._readings())
-            if all(self._why_blind(name, expectation.values[name]) for name in unmet):
-                return f"it may have been met in time, since the camera is up to {lag:.2g} s late"
-        return None
-
-    def _unmet(
-        self, expectation: Expectation, start: float, readings: Mapping[str, object], blindness: str | None
-    ) -> Exception:
-        expected, unmet = expectation.values, expectation.unmet(readings)
-        lines = [expectation.against(readings), describe_moment(self._target.time, self.fields)]
-        self._target.check_equipment()
-        for variable in self._target.not_yet_set():
-            cause = f"But {variable.name} was not set, since the firmware never came to {variable.at}."
-            return NoVerdict("\n".join([*lines, cause]))
-        if (
-            doubt := blindness
-            or self._doubt_of(expectation, start, readings)
-            or self._target.unproven().test_doubt
-            or self._doubt_of_the_camera(expectation, start, readings)
-        ):
-            return NoVerdict("\n".join([*lines, f"But {doubt}."]))
-        if HEARD.issuperset(unmet) and self._observer.may_have_misheard(expected.get("sound")):
-            return NoVerdict("\n".join([*lines, "A noise was too unclear to name; run it again."]))
-        if unreadable := [cause for cause in self._observer.unreadable if not cause.endswith(UNPROBED)]:
-            return NoVerdict("\n".join([*lines, f"The glass cannot be read: {'; '.join(unreadable)}."]))
-        unproven, wanted_lines = self._target.unproven(), expected.get("line")
-        silent = replace(
-            unproven,
-            buzzer=unproven.buzzer and not HEARD.isdisjoint(unmet),
-            lines=unproven.lines & wanted_lines if isinstance(wanted_lines, frozenset) else frozenset(),
-        )
-        lines += [f"But {unproven.key_doubt}."] * bool(unproven.keys)
-        if all((name in HEARD and silent.buzzer) or (name == "line" and silent.lines) for name in unmet):
-            return NoVerdict("\n".join([*lines, f"There was {silent.output_doubt}."]))
-        return (KeysInDoubt if unproven.keys else UnitFailure)("\n".join(lines))

@@ -7,6 +7,7 @@ from typing import Any
 from segbench.device.device import Device
 from segbench.observe.expectation import HEARD, Expectation
 from segbench.observe.fields import meets
+from segbench.observe.matchers import Equal, Matcher
 from segbench.observe.observer import Observer
 from segbench.spec.pace import SLOWEST_RESPONSE
 from segbench.trace.events import Picture
@@ -50,6 +51,10 @@ class MissedPictures:
             return True  # it rests on earlier pictures
         if self._is_steady:
             return False
+        if isinstance(expected, Equal):
+            expected = expected.number
+        elif isinstance(expected, Matcher):
+            return True
         if name == "screen":  # one on which the unit waits is not brief
             kind = expectation.kinds[name]
             return not any(each.get("ready") and meets(kind, each.get(name), expected) for each in self._all)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from segbench.device.device import Device
-from segbench.device.scenario import checked_times
+from segbench.dut.moments import Moment
 from segbench.dut.session import Session
 from segbench.observe.expectation import Expectation
 from segbench.recording.doubts import Doubts
@@ -12,7 +12,6 @@ from segbench.recording.opening import open_recording
 from segbench.recording.target import RecordingTarget
 from segbench.support.errors import NoVerdict, UnitFailure
 from segbench.support.inputs import refuse_if_among
-from segbench.support.quantities import checked_seconds
 
 
 class RecordedSession(Session):
@@ -48,12 +47,6 @@ class RecordedSession(Session):
         """Those that the test pressed to no effect, since the recording has none."""
         return list(dict.fromkeys(self._target.unrecorded_keys))
 
-    def press(self, key: str, times: int = 1, *, seconds: float | None = None) -> None:
-        key, seconds = self._device.key(key), None if seconds is None else checked_seconds(seconds)
-        for count in range(checked_times(times)):
-            self._before_a_press(key)
-            self._target.tap(key, seconds, is_repeat=count > 0)
-
     def hold(self, key: str) -> None:
         self._before_a_press(self._device.key(key))
         super().hold(key)
@@ -65,14 +58,32 @@ class RecordedSession(Session):
         refuse_if_among(path, [self.recording_path])
         super().save_trace(path)
 
+    def _press(self, key: str, times: int, seconds: float | None) -> None:
+        for count in range(times):
+            self._before_a_press(key)
+            self._target.tap(key, seconds, is_repeat=count > 0)
+        self._deliver()
+
     def _before_a_press(self, key: str) -> None:
         self._check_open()
         self._deliver()
         if self._target.recording.left_out_keys(key):
             self._observer.note_input(self._target.time)  # or an earlier sound would pass for its answer
 
-    def _why_blind(self, field: str, expected: object = None) -> str | None:
-        return super()._why_blind(field, expected) or self._target.delays.why_unsure(field)
+    def _why_blind(self, picture: str, field: str, expected: object = None) -> str | None:
+        return super()._why_blind(picture, field, expected) or self._target.delays.why_unsure(field)
+
+    def _why_unknown(self, moment: Moment, field: str, expected: object) -> str | None:
+        if (
+            field in self._device.reader.FIELDS
+            and moment.readings[field] is None
+            and not self._doubts.is_fresh
+        ):
+            return f"the Reader did not know {field}, and the recording starts in mid-play"
+        return super()._why_unknown(moment, field, expected)
+
+    def _why_stopped(self) -> str:
+        return self._target.why_stopped()
 
     def _look(self, seconds: float) -> bool:
         self._check_open()
@@ -87,3 +98,14 @@ class RecordedSession(Session):
 
     def _doubt_of(self, expectation: Expectation, start: float, readings: Mapping[str, object]) -> str | None:
         return next(self._doubts.of_expectation(expectation, start, readings), None)
+
+    def _note_watched(self, expectation: Expectation) -> None:
+        super()._note_watched(expectation)
+        self._target.note_wait(expectation.within)
+
+    def _doubt_of_breach(self, expectation: Expectation, start: float, moment: Moment) -> str | None:
+        doubts = self._doubts.of_breach(expectation, start, moment.t, moment.readings)
+        return next(doubts, None) or super()._doubt_of_breach(expectation, start, moment)
+
+    def _doubt_of_watching(self, expectation: Expectation) -> str | None:
+        return super()._doubt_of_watching(expectation) or next(self._doubts.of_watching(), None)

@@ -18,7 +18,7 @@ from segbench.support.files import check_outputs, make_folder, write_file
 from segbench.support.inputs import watching_inputs
 from segbench.target import DISCHARGE_SECONDS, Target
 from segbench.trace.events import End, Event, Key, Picture, Power, Sink, Tone
-from segbench.trace.trace_file import Trace, TraceWriter, read_trace
+from segbench.trace.trace_file import Trace, read_trace
 
 if TYPE_CHECKING:
     from segbench.bench.bench import Bench
@@ -119,7 +119,7 @@ class Session(Dut):
 
     def listen_alone(self, sink: Sink) -> None:
         """In place of all others, and of the observer behind `fields`."""
-        self._sinks[:] = [sink]
+        self._sinks[:], self._history = [sink], None
 
     def splice(self, events: Sequence[Event]) -> float:
         """Switches off, and gives out the events of another run from its power-up to its `End`.
@@ -160,7 +160,7 @@ class Session(Dut):
                 last_picture[:] = [event]
 
         place = self._sinks.index(self._observer)
-        self._sinks[place] = keep_last_picture
+        self._sinks[place], self._history = keep_last_picture, None
         try:
             yield
         finally:
@@ -169,8 +169,7 @@ class Session(Dut):
                 self._observer(picture)
 
     def record_to(self, path: Path) -> None:
-        self._trace = TraceWriter(path, {"device": self._device.name, **self._target.origin})
-        self.listen(self._trace)
+        self._record_to(path)
 
     def trace_so_far(self) -> Trace:
         trace = read_trace(self._flushed_recording())

@@ -13,7 +13,7 @@ from segbench.emulation.taps import current_tap
 from segbench.emulation.unit import EmulatedUnit
 from segbench.support.errors import InputError, MissingCapability, MissingSymbols, UnitFailure
 from segbench.target import Capability, Target
-from segbench.trace.events import Key, Line, Picture, Power, Sink, Supply, Tone
+from segbench.trace.events import Key, Line, Picture, Power, Sink, Stacked, Supply, Tone
 from segbench.trace.probes import Probed
 from segbench.variables import Value, Variable
 
@@ -149,6 +149,18 @@ class EmulatorTarget(Target):
         self.stacker.stack(self._unit.variable(variable), values)
         self.on_change(True)
 
+    def write_ram(self, address: int, nibbles: Sequence[int]) -> None:
+        if not self.board.snapshot().state.powered:
+            raise InputError("the unit has no power, so its RAM would not keep what is written")
+        self.board.chip.ram[address : address + len(nibbles)] = bytes(nibbles)
+        self._sink(Stacked.in_ram(self.time, address, nibbles))
+        self.on_change(True)
+
+    def symbols(self) -> Mapping[str, int]:
+        if self._options.no_symbols:
+            raise MissingCapability("a symbol cannot be used: the ROM is said to have none")
+        return self._firmware.symbols()
+
     def not_yet_set(self) -> list[Variable]:
         waiting = self._stacker.snapshot() if self._stacker else ()
         return [variable for variable, _ in waiting if not variable.IS_QUEUED]
@@ -192,6 +204,10 @@ class EmulatorTarget(Target):
             return replace(self._firmware, built_symbols=self._firmware.symbols())
         except MissingSymbols:
             return self._firmware
+
+    @property
+    def options(self) -> EmulatorOptions:
+        return self._options
 
     @property
     def options_of_a_twin(self) -> EmulatorOptions:

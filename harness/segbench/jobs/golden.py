@@ -1,12 +1,15 @@
 """Golden traces: a test passes while the unit does what it did when the trace was accepted."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
 from segbench.device.trace_device import check_trace_of
 from segbench.diff.compare import compare
 from segbench.diff.explain import Explanation
+from segbench.diff.left_out import LeftOut
 from segbench.dut.session import Session
+from segbench.observe.reader import Reader
 from segbench.support.errors import InputError, NoVerdict, UnitFailure
 from segbench.support.files import make_folder
 from segbench.trace.probes import count_kinds
@@ -15,13 +18,19 @@ from segbench.trace.trace_file import Trace, read_trace
 _NAMES = ("golden", "this run")
 
 
-def check_golden(session: Session, golden: Path, update: bool, picture: Path) -> None:
-    """Compares the trace so far with `golden`, or replaces it. A difference is drawn in `picture`."""
+def check_golden(
+    session: Session, golden: Path, update: bool, picture: Path, ignore: str | Iterable[str] = ()
+) -> list[str]:
+    """Compares the trace so far with `golden`, or replaces it. A difference is drawn in `picture`.
+
+    Returns the fields that were left out.
+    """
+    left_out = LeftOut(session.device, ignore)
     current = session.trace_so_far()
     current = replace(current, counts=count_kinds(current.events))
     if update:
         session.save_trace(golden)
-        return
+        return []
     if not golden.is_file():
         raise InputError(
             "there is no such golden trace; run pytest with --segbench-update to record it", golden
@@ -29,14 +38,18 @@ def check_golden(session: Session, golden: Path, update: bool, picture: Path) ->
 
     accepted = read_trace(golden)
     check_trace_of(session.device, accepted)
+    accepted, current = left_out.taken_from(accepted), left_out.taken_from(current)
     comparison = compare(accepted, current, _ratio_of_clocks(accepted, current), session.device.keys)
     if comparison.difference:
-        explanation = Explanation(comparison, accepted, current, session.device)
+        # A Reader would make nonsense of a glass with parts left out.
+        device = replace(session.device, reader=Reader) if left_out.segments else session.device
+        explanation = Explanation(comparison, accepted, current, device)
         make_folder(picture.parent)
         explanation.save_png(picture, _NAMES)
         raise UnitFailure(
             f"the run differs from {golden}\n{explanation.text(_NAMES)}\nPicture: {picture}\n"
-            "If the change is meant, run pytest with --segbench-update."
+            + f"Left out: {left_out}\n" * bool(left_out.names)
+            + "If the change is meant, run pytest with --segbench-update."
         )
     if comparison.doubt:
         raise NoVerdict(
@@ -45,6 +58,7 @@ def check_golden(session: Session, golden: Path, update: bool, picture: Path) ->
         )
     if comparison.missed_by_b:
         raise NoVerdict(f"this run did not probe {', '.join(comparison.missed_by_b)}, which {golden} has")
+    return left_out.names
 
 
 def _ratio_of_clocks(accepted: Trace, current: Trace) -> float | None:

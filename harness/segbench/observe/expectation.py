@@ -1,27 +1,103 @@
 """What a test waits for."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from typing import Any
 
-from segbench.observe.fields import Kind, meets, written
+from segbench.observe.fields import Kind, holds, written
+from segbench.observe.grid_pattern import Contains, side_by_side
+from segbench.observe.lcd.grid import Grid
+from segbench.observe.matchers import Predicate, Same, UserFunction, as_number, is_partly_unknown
+from segbench.support.names import known_name
 
 HEARD = frozenset({"sound", "sounding"})
+Readings = Mapping[str, object]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Expectation:
     kinds: Mapping[str, Kind]
-    values: Mapping[str, object]  # by field, in the form that a reading has
+    values: Mapping[str, object]  # by field: a Matcher, or a value in the form that a reading has
     within: float
 
     def __str__(self) -> str:
-        wanted = ", ".join(f"{name} {written(value)}" for name, value in self.values.items())
-        return f"{wanted} within {self.within:g} s"
+        return f"{self.wanted} within {self.within:g} s"
 
-    def unmet(self, readings: Mapping[str, object]) -> list[str]:
+    @property
+    def wanted(self) -> str:
+        return ", ".join(f"{_subject(name, value)} {written(value)}" for name, value in self.values.items())
+
+    @property
+    def drawn(self) -> list[str]:
+        """The fields that `seen` draws, if they are grids."""
+        return [name for name, value in self.values.items() if isinstance(value, Contains | Same)]
+
+    def unmet(self, readings: Readings) -> list[str]:
         values = self.values.items()
-        return [name for name, value in values if not meets(self.kinds[name], readings.get(name), value)]
+        return [name for name, value in values if not holds(self.kinds[name], readings.get(name), value)]
 
-    def against(self, readings: Mapping[str, object]) -> str:
-        seen = ", ".join(f"{name} {written(readings[name])}" for name in self.values)
-        return f"expected {self}, but saw {seen}"
+    def seen(self, readings: Readings) -> str:
+        """A line that names each field, and below it each grid beside what was expected of it."""
+        parts, tables = [], []
+        for name, value in self.values.items():
+            reading = readings[name]
+            parts.append(f"{name} {'as below' if isinstance(reading, Grid) else written(reading)}")
+            if isinstance(reading, Grid) and isinstance(value, Contains):
+                tables.append(value.beside(reading))
+            elif isinstance(reading, Grid) and isinstance(value, Same):
+                tables.append(side_by_side(value.before, reading, "before"))
+        return "\n".join([", ".join(parts), *tables])
+
+
+def _subject(name: str, value: object) -> str:
+    return value.lamp or name if isinstance(value, Same) else name
+
+
+class _NoValue(BaseException):
+    """Ends a test's function at a field that it could do nothing with. `except Exception` lets it pass."""
+
+
+class _FieldsRead(Mapping[str, Any]):
+    """What a test's function is given. It notes which fields the function looks at."""
+
+    def __init__(self, kinds: Mapping[str, Kind], readings: Readings) -> None:
+        self._kinds, self._readings = kinds, readings
+        self.names: list[str] = []
+
+    def __getitem__(self, name: str) -> Any:
+        self.names.append(field := known_name("field", str(name), self._kinds))
+        if (reading := self._readings.get(field)) is None or is_partly_unknown(reading):
+            raise _NoValue
+        return reading
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._kinds)
+
+    def __len__(self) -> int:
+        return len(self._kinds)
+
+    def number(self, name: str) -> float:
+        if (number := as_number(self[name])) is None:
+            raise _NoValue
+        return number
+
+
+class FunctionExpectation(Expectation):
+    """A test's function of all the fields. Its `values` are those that it last looked at."""
+
+    def __init__(self, kinds: Mapping[str, Kind], function: Callable[[Any], object], within: float) -> None:
+        super().__init__(kinds, {}, within)
+        self._function, self._any_value = UserFunction(function), Predicate(lambda reading: True)
+
+    @property
+    def wanted(self) -> str:
+        return f"the fields to satisfy {self._function}"
+
+    def unmet(self, readings: Readings) -> list[str]:
+        fields = _FieldsRead(self.kinds, readings)
+        try:
+            is_met = self._function(fields, "the fields")
+        except _NoValue:
+            is_met = False
+        self.values = dict.fromkeys(fields.names or ["lcd"], self._any_value)
+        return [] if is_met else list(self.values)

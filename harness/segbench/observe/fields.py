@@ -1,14 +1,19 @@
 """The kinds of field that a test can expect: how each is written, and when a reading meets it."""
 
+import math
 import re
 from collections.abc import Collection, Iterable, Sequence
 from itertools import combinations
 from typing import Any
 
+from segbench.observe.grid_pattern import Contains, WholeGrid
 from segbench.observe.lcd.grid import Grid
+from segbench.observe.matchers import Comparison, Equal, Matcher, is_number, matcher_of
 from segbench.support.errors import InputError, quoted
 from segbench.support.names import find_name, known_name
 from segbench.support.quantities import parse_integer
+
+_ANY_NUMBER = -math.inf, math.inf
 
 
 def words_of(value: object) -> list[str]:
@@ -51,6 +56,22 @@ class Kind:
     def _meets(self, reading: Any, expected: Any) -> bool:
         return reading is not None and words_of(str(reading).lower()) == expected.lower().split()
 
+    @property
+    def _span(self) -> tuple[float, float] | None:
+        """The least and the greatest number that it may read; None if it reads none."""
+        return _ANY_NUMBER if type(self) is Kind else None
+
+    def _fit(self, matcher: Matcher) -> Matcher:
+        """Refuses one that no reading of this kind could meet."""
+        if isinstance(matcher, Contains):
+            raise InputError("it is no grid, so it cannot contain rows")
+        if isinstance(matcher, Comparison):
+            if not (span := self._span):
+                raise InputError(f"it shows no number, so it cannot be {matcher}")
+            if not matcher.can_hold(*span):
+                raise InputError(f"it shows numbers from {span[0]} to {span[1]}, so it cannot be {matcher}")
+        return matcher
+
 
 class Unquoted(str):
     """Text that a scenario gave without quotes, where no blanks at its end could be shown."""
@@ -74,7 +95,15 @@ class Text(Kind):
             for blanks in range(len(room))
         )
 
-    def _parse(self, value: object) -> str:
+    @property
+    def _span(self) -> tuple[float, float] | None:
+        digits = sum(max(sum(map(str.isdecimal, glyph)) for glyph in cell) for cell in self._cells)
+        has_minus = any("-" in glyph or "\N{MINUS SIGN}" in glyph for cell in self._cells for glyph in cell)
+        return ((1 - 10**digits) * has_minus, 10**digits - 1) if digits else None
+
+    def _parse(self, value: object) -> str | Matcher:
+        if is_number(value):
+            return Equal(value)
         if isinstance(value, Iterable) and not isinstance(value, str):
             value = " ".join(words_of(value))
         text = "" if value is None else str(value).lstrip()
@@ -93,12 +122,30 @@ class Text(Kind):
 
 
 def parse_value(kind: Kind, value: object) -> Any:
-    """A value as a test wrote it, in the form that a reading has."""
-    return kind._parse(value)
+    """A value as a test wrote it: a Matcher, or else in the form that a reading has."""
+    if isinstance(value, Equal):  # as a plain number, which a unit may fail to show
+        return value if kind._span else kind._fit(value)
+    matcher = matcher_of(value)
+    return kind._parse(value) if matcher is None else kind._fit(matcher)
+
+
+def can_be(kind: Kind, expected: object) -> bool:
+    """False if it is sure that no reading meets it."""
+    if isinstance(expected, Comparison):
+        return kind._span is not None and expected.can_hold(*kind._span)
+    is_text = isinstance(kind, Text) and isinstance(expected, str)
+    return not is_text or kind.can_read(expected.strip())  # type: ignore[attr-defined]
+
+
+def holds(kind: Kind, reading: object, expected: object) -> bool | None:
+    """None if the reading cannot tell, as when a cell of a grid that matters is unknown."""
+    if isinstance(expected, Matcher):
+        return expected.is_met_by_no_value if reading is None else expected.holds(reading)
+    return kind._meets(reading, expected)
 
 
 def meets(kind: Kind, reading: object, expected: object) -> bool:
-    return kind._meets(reading, expected)
+    return bool(holds(kind, reading, expected))
 
 
 class Exact(Kind):
@@ -108,18 +155,26 @@ class Exact(Kind):
         return bool(reading == expected)
 
 
-class Cells(Exact):
-    """A whole grid, as its rows with `/` between them."""
+class Cells(Kind):
+    """A grid, of which a test gives the whole or a part."""
 
-    def _parse(self, value: object) -> Grid:
-        try:
-            return value if isinstance(value, Grid) else Grid(str(value).replace("/", "\n"))
-        except ValueError as error:
-            raise InputError(str(error)) from None
+    def __init__(self, shape: Grid) -> None:
+        """`shape` is the grid when it is dark."""
+        self._shape = shape
+
+    def _parse(self, value: object) -> Matcher:
+        return self._fit(WholeGrid(value))  # type: ignore[arg-type]
+
+    def _fit(self, matcher: Matcher) -> Matcher:
+        return matcher.fitted(self._shape) if isinstance(matcher, Contains) else super()._fit(matcher)
 
 
 class Number(Exact):
     """A whole number."""
+
+    @property
+    def _span(self) -> tuple[float, float]:
+        return _ANY_NUMBER
 
     def _parse(self, value: object) -> int | None:
         return parse_integer(str(value)) if words_of(value) else None

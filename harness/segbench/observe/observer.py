@@ -1,7 +1,9 @@
 """Turns a stream of events, live or recorded, into the fields that tests expect."""
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from copy import deepcopy
+from typing import Self
 
 from segbench.observe.fields import Cells, Flag, Including, Kind, Text, parse_value
 from segbench.observe.lcd.blink import FlashWatcher
@@ -34,7 +36,8 @@ class Vocabulary:
             general["line"] = Including(*names)
         for name, cells in glass.text.items() if glass else ():
             general[name] = Text([cell.glyphs.values() for cell in cells])
-        general |= dict.fromkeys(glass.grids if glass else (), Cells())
+        if glass and glass.grids:
+            general |= {name: Cells(dark) for name, dark in glass.read("0").grids.items()}
         for name, kind in general.items():
             self.kinds.setdefault(name, kind)
 
@@ -58,7 +61,10 @@ class Observer:
         self._sounds: deque[str] = deque(maxlen=_MAX_REMEMBERED)
         self._lines: deque[str] = deque(maxlen=_MAX_REMEMBERED)
         self._sounding: bool | None = False
+        self.is_by_ear = False
         self._was_unclear = False  # at some time since the last input
+        self._maps = glass, sounds
+        self.after_each: Callable[[Event], None] | None = None
         self.pictures_seen = self.pictures_unreadable = 0
 
     def __call__(self, event: Event) -> None:
@@ -66,6 +72,7 @@ class Observer:
             self._see(event)
         elif type(event) is Tone:
             self._sounding = None if event.unclear else event.tone > 0
+            self.is_by_ear |= event.acoustic
             self._was_unclear |= bool(event.unclear)
             if self._listener:
                 self._listener.hear(event)
@@ -74,6 +81,12 @@ class Observer:
         elif (type(event) is Key and event.down) or type(event) is Power:
             self._feed.take(event)
             self.note_input(event.t)
+        if self.after_each:
+            self.after_each(event)
+
+    def fork(self) -> Self:
+        """One that knows all that this one does, and goes on without changing it."""
+        return deepcopy(self, {id(each): each for each in (*self._maps, *self.recent)})
 
     def note_input(self, t: float) -> None:
         """Sounds, lines and flashing count from here."""
@@ -94,6 +107,11 @@ class Observer:
     @property
     def unreadable(self) -> tuple[str, ...]:
         return self.screen.unreadable if self.screen and is_garbled(self.screen) else ()
+
+    @property
+    def effect_since(self) -> float | None:
+        """When the effect began that has yet to end, and so to be named."""
+        return self._listener.under_way_since if self._listener else None
 
     def may_have_misheard(self, wanted: object) -> bool:
         """Whether the effects that are missing from `sound` may be among its unclear ones."""

@@ -2,7 +2,7 @@
 
 import logging
 import sys
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import AbstractContextManager
 from functools import partial
 from typing import TYPE_CHECKING, NoReturn
@@ -18,6 +18,7 @@ from segbench.pytest_plugin.units import (
     bench_is_real,
     close_bench,
     connect_driver,
+    open_emulated,
     open_session,
 )
 from segbench.support.errors import InputError, MissingCapability, MissingSymbols, NoVerdict, UnitFailure
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from segbench.dut.session import Session
 
 _SESSION = pytest.StashKey["Session"]()
+_LEFT_OUT = "segbench_golden_left_out"  # a property of a test, which JUnit XML has too
 _FAILED = pytest.StashKey[bool]()
 _WORKERS_DROPPED = pytest.StashKey[bool]()
 
@@ -76,6 +78,9 @@ def pytest_cmdline_main(config: pytest.Config) -> Generator[None, object, object
 
 
 def pytest_terminal_summary(terminalreporter: "pytest.TerminalReporter", config: pytest.Config) -> None:
+    for report in terminalreporter.getreports("passed"):
+        for fields in dict.fromkeys(value for name, value in report.user_properties if name == _LEFT_OUT):
+            terminalreporter.line(f"segbench: {report.nodeid} matches its golden trace, leaving out {fields}")
     if _WORKERS_DROPPED in config.stash:
         terminalreporter.line("segbench: this bench has one unit, so the tests ran in one process")
 
@@ -125,6 +130,19 @@ def dut(request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory
     del item.stash[_SESSION]
 
 
+@pytest.fixture(scope="session")
+def dut_factory(pytestconfig: pytest.Config) -> Callable[..., "Session"]:
+    """Opens an emulated unit with this run's options, for a fixture that saves a state for many tests."""
+
+    def open_unit(**options: object) -> "Session":
+        try:
+            return open_emulated(pytestconfig, options)
+        except MissingCapability as error:
+            pytest.skip(str(error))
+
+    return open_unit
+
+
 @pytest.fixture
 def golden(request: pytest.FixtureRequest, dut: "Session") -> Iterator[Callable[..., None]]:
     """`golden()` compares the trace so far with golden/MODULE/TEST.jsonl; `golden("name")` adds a name."""
@@ -133,7 +151,7 @@ def golden(request: pytest.FixtureRequest, dut: "Session") -> Iterator[Callable[
     item = request.node
     checked: list[str] = []
 
-    def check(name: str = "") -> None:
+    def check(name: str = "", *, ignore: str | Iterable[str] = ()) -> None:
         if name in checked:
             raise InputError(
                 'golden was called twice with one name; give each its own, as in golden("dealt")'
@@ -143,7 +161,8 @@ def golden(request: pytest.FixtureRequest, dut: "Session") -> Iterator[Callable[
         path = item.path.parent / "golden" / item.path.stem / f"{file_name(test)}.jsonl"
         update = request.config.getoption("--segbench-update")
         try:
-            check_golden(dut, path, update, result_path(item, ".diff.png"))
+            if left_out := check_golden(dut, path, update, result_path(item, ".diff.png"), ignore):
+                item.user_properties.append((_LEFT_OUT, ", ".join(left_out)))
         except UnitFailure as error:
             _withdraw_if_in_doubt(error, dut)
             raise

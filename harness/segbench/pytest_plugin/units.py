@@ -101,6 +101,20 @@ def _check_marks_for_a_recording(marked: dict[str, Any]) -> None:
             raise MissingCapability(f"the segbench marker's {name} is for a live unit, and not a recording")
 
 
+def open_emulated(config: pytest.Config, given: dict[str, Any]) -> "Session":
+    from segbench.device.device import load_device
+    from segbench.dut.session import Session
+    from segbench.emulation.target import EmulatorOptions
+
+    for name in given.keys() - MARKER_OPTIONS:
+        raise InputError(unknown("option of dut_factory", name, MARKER_OPTIONS))
+    options = _run_options(config) | given
+    if options.pop("from_trace") or _bench_name(config):
+        raise MissingCapability("a state cannot be saved on a bench or a recording, which has only the pins")
+    device, rom = load_device(options.pop("device")), options.pop("rom", None)
+    return Session.emulated(device, EmulatorOptions(Path(rom) if rom else None, **options))
+
+
 def open_session(item: pytest.Item) -> "Session":
     """A bench stays connected from test to test, unless it fails or the options change."""
     from segbench.device.device import load_device

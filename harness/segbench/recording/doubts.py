@@ -5,8 +5,10 @@ from collections.abc import Iterator, Mapping
 from itertools import takewhile
 
 from segbench.bench.key_watch import KeyWatch
-from segbench.device.scenario import DEFAULT_WITHIN
+from segbench.device.checks import DEFAULT_WITHIN
 from segbench.observe.expectation import HEARD, Expectation
+from segbench.observe.lcd.grid import DARK, UNKNOWN, Grid
+from segbench.observe.matchers import Comparison, Equal, Matcher
 from segbench.recording.recording import INSTANT
 from segbench.recording.target import RESOLUTION, RecordingTarget
 from segbench.spec.pace import LATEST_RESPONSE, SLOWEST_FLASH_PHASE
@@ -18,6 +20,18 @@ Readings = Mapping[str, object]
 _LONGEST_ANSWER = LATEST_RESPONSE + DEFAULT_WITHIN  # a test that allows more is of a time since the last key
 _MAX_OVERHELD = 0.1  # as by a relay
 _OVER_TIME = HEARD | {"line", "flashing"}
+
+
+def _may_hold_when_all_is_lit(matcher: Matcher, reading: object) -> bool:
+    """Whether it may be unmet only because something is in the dark phase of a flash."""
+    if isinstance(reading, Grid):
+        return matcher.holds(Grid(str(reading).replace(DARK, UNKNOWN))) is not False
+    if not isinstance(reading, str):
+        return False
+    if isinstance(matcher, Equal):
+        return " " in reading or str(matcher.number).endswith(reading)
+    is_whole = isinstance(matcher, Comparison) and reading != "" and " " not in reading
+    return not is_whole or any(matcher.holds(first + reading) for first in "-123456789")
 
 
 class Doubts:
@@ -55,7 +69,7 @@ class Doubts:
             elif all(self._may_be_flashing(name, expectation.values[name], readings[name]) for name in unmet):
                 yield "the recording is too short to tell what is dark from what is flashing"
         yield from self._met_at_another_time(expectation, start)
-        if not self._is_fresh:
+        if not self.is_fresh:
             yield from self._of_the_start(unmet, readings, is_of_a_still)
         if self._recording.unseen.keys:
             reason = self._recording.unseen.reason
@@ -67,6 +81,29 @@ class Doubts:
         if not is_filmed and all(name in self._device.reader.FIELDS for name in unmet):
             yield from self._of_gaps()
 
+    def of_breach(
+        self, expectation: Expectation, start: float, t: float, readings: Readings
+    ) -> Iterator[str]:
+        """For what had to hold, or never to, from `start` on, and was seen broken at `t`."""
+        target, recording, names = self._target, self._recording, list(expectation.values)
+        yield from self._of_the_inputs()
+        after, before_the_end = t - start, start + expectation.within - t
+        if after < target.early - RESOLUTION or before_the_end < target.late - RESOLUTION:
+            yield "the recording does not keep the test's time that closely"
+        if not self.is_fresh:
+            yield from self._of_the_start(names, readings, recording.is_still)
+        if after > 0 and self._device.keys and recording.unseen.keys:
+            yield f"a key may have been pressed meanwhile, since {recording.unseen.reason}"
+        if not recording.coverage.stated.is_filmed and any(
+            name in self._device.reader.FIELDS for name in names
+        ):
+            yield from self._of_gaps()
+
+    def of_watching(self) -> Iterator[str]:
+        """For what was never seen broken. The recording may not have put the unit to that test."""
+        yield from self._target.doubts
+        yield from self._of_the_switches()
+
     def of_assertion(self, is_timed: bool) -> Iterator[str]:
         """For a test's own `assert`, which may be about any field, or about the time."""
         target = self._target
@@ -75,14 +112,14 @@ class Doubts:
             yield f"{target.why_stopped()}, {target.owed:.3f} s before the test looked"
         if is_timed and (shift := target.late + target.early) > RESOLUTION:
             yield f"the test goes by the time, and the recording's inputs are {shift:.3f} s off its timing"
-        if not (self._is_fresh or self._recording.is_still):
+        if not (self.is_fresh or self._recording.is_still):
             yield "the recording starts in mid-play, where only an `expect` can fail"
         if self._recording.unseen.keys and target.waited > _LONGEST_ANSWER:
             yield f"a key may have been pressed meanwhile, since {self._recording.unseen.reason}"
         yield from self._of_gaps()
 
     @property
-    def _is_fresh(self) -> bool:
+    def is_fresh(self) -> bool:
         return self._recording.is_fresh or any(type(each) is Power for each in self._target.inputs)
 
     def _of_the_inputs(self) -> Iterator[str]:
@@ -95,11 +132,14 @@ class Doubts:
         yield from target.stacking.doubts()
         if unseen.first_sign <= target.time:
             yield f"at {unseen.first_sign:.3f} s the unit moved on unprompted, and {unseen.reason}"
+        yield from self._of_the_switches()
+
+    def _of_the_switches(self) -> Iterator[str]:
         if self._recording.source == "bench":  # which records that a switch closed, not that it was wired
             watch = KeyWatch(self._device, self._recording.coverage.stated)
             for event in self._recording.trace.events:
                 watch(event)
-            idle = {each.key: each.t for each in target.inputs if type(each) is Key}
+            idle = {each.key: each.t for each in self._target.inputs if type(each) is Key}
             if doubt := Unproven({key: t for key, t in idle.items() if key not in watch.proven}).key_doubt:
                 yield doubt
 
@@ -115,6 +155,8 @@ class Doubts:
     def _may_be_flashing(self, name: str, expected: object, reading: object) -> bool:
         if self._target.time - self._recording.start >= SLOWEST_FLASH_PHASE:
             return False
+        if isinstance(expected, Matcher):
+            return _may_hold_when_all_is_lit(expected, reading)
         if isinstance(expected, str) and isinstance(reading, str) and name != "lcd":
             width = max(len(expected), len(reading))
             cells = zip(expected.lower().rjust(width), reading.lower().rjust(width), strict=True)

@@ -51,9 +51,13 @@ class RecordingTarget(Target):
 
     def wait(self, seconds: float, or_until_picture: bool = False) -> None:
         self._pass(seconds)
-        self.waited, self._waits, self._is_timed = self.waited + seconds, self._waits + 1, True
+        self.note_wait(seconds)
         if self.owed > _MAX_EARLY:
             raise NoVerdict(f"the test waits until {self.time + self.owed:.3f} s, but {self.why_stopped()}")
+
+    def note_wait(self, seconds: float) -> None:
+        """The test has let that long pass, so the next input follows the clock."""
+        self.waited, self._waits, self._is_timed = self.waited + seconds, self._waits + 1, True
 
     def look(self, seconds: float) -> bool:
         """Moves on for an expectation. False if there is no more to see before the stop."""

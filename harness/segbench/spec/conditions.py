@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self, TypeAlias
 
-from segbench.observe.fields import Kind, meets, shown
+from segbench.observe.fields import Kind, holds, shown
 from segbench.observe.lcd.glass import is_garbled
 from segbench.observe.observer import Vocabulary
 from segbench.spec.event_assembler import Setup
@@ -80,8 +80,8 @@ class Shows(State):
             reading = _reading(view, name)
             if reading is None and is_garbled(view.glass):
                 return None
-            if not meets(self._kinds[name], reading, expected):
-                return False
+            if not (is_met := holds(self._kinds[name], reading, expected)):
+                return is_met
         return True
 
     def __str__(self) -> str:

@@ -42,10 +42,12 @@ class View:
         return self
 
     def __getitem__(self, name: str) -> Any:
-        """A field of the Reader's, or else a text field of the glass."""
+        """A field of the Reader's, or else a text field or a grid of the glass."""
         try:
             return self._fields[name]
         except KeyError:
+            if name in self.glass.grids:
+                return self.glass.grids[name]
             return self.glass.text[name] if self.picture else None
 
     @property

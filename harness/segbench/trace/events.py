@@ -1,6 +1,6 @@
 """What can be seen of a unit from outside. `t` is in seconds on the target's clock."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Self
 
@@ -75,6 +75,15 @@ class Stacked(Event):
 
     stacked: str
     value: str
+
+    @classmethod
+    def in_ram(cls, t: float, address: int, nibbles: Iterable[int]) -> Self:
+        return cls(t, f"ram 0x{address:02X}", "".join(f"{nibble:X}" for nibble in nibbles))
+
+    @property
+    def is_in_ram(self) -> bool:
+        """A write to some address, and not to a variable whose meaning a spec knows."""
+        return self.stacked.startswith("ram 0x")
 
     @property
     def changes_state(self) -> bool:

@@ -13,7 +13,7 @@ from segbench.spec.spec import Spec, is_under
 from segbench.support.errors import InputError, unknown
 from segbench.support.quantities import counted
 from segbench.support.user_code import user_errors
-from segbench.trace.events import End, Event, Key, Line, Picture, Power, Tone
+from segbench.trace.events import End, Event, Key, Line, Picture, Power, Stacked, Tone
 from segbench.trace.probes import TONES, ProbeCoverage, Probed, keys_named, lines_named
 from segbench.turns.guessing import keys_to_guess
 from segbench.turns.spec import TurnSpec
@@ -138,6 +138,10 @@ class Judging:
 
     def __call__(self, event: Event) -> None:
         if self._ended or type(event) in self._without:
+            return
+        if type(event) is Stacked and event.is_in_ram:  # after which the unit may do anything
+            self(End(event.t))
+            self.scoreboard.cannot_tell(f"a test wrote to RAM at {event.t:.2f} s, so the rest is not judged")
             return
         self._ended = type(event) is End
         if type(event) is Tone and event.acoustic:

@@ -252,7 +252,14 @@ def test_it_has_just_the_members_that_the_manual_lists():
 
     with open_dut() as dut:
         moves = {"run_to", "run_back_to", "step", "step_back"}
-        assert public(dut.debugger) == moves | {"instruction", "log", "variables", "ram"}
+        assert public(dut.debugger) == moves | {
+            "instruction",
+            "log",
+            "variables",
+            "ram",
+            "read_ram",
+            "write_ram",
+        }
         registers = {"a", "carry", "r"}
         assert public(dut.debugger.instruction) == registers | {"time", "address", "place", "source", "text"}
 

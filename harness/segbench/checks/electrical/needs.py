@@ -26,4 +26,4 @@ def against_hearing(session: Session) -> str | None:
 
 def _keys_in(session: Session, step: str) -> list[str]:
     steps = device_steps(session.device, step)
-    return [str(each.arguments[0]) for each in steps if each.method in ("press", "hold")]
+    return [str(each.arguments[0]) for each in steps if each.method in ("press", "press_until", "hold")]

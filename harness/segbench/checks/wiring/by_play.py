@@ -73,7 +73,7 @@ class ByPlay(Method):
             trials = [trial for _, trial in trials_in(self._inputs, session.time)]
             self._replays = Replays(session.device, trials)
         steps = device_steps(session.device, "tune") if "tune" in session.device.steps else []
-        tune_keys = {step.arguments[0] for step in steps if step.method in ("press", "hold")}
+        tune_keys = {step.arguments[0] for step in steps if step.method in ("press", "press_until", "hold")}
         self.expects_sound = (
             bool(steps and self.wired) and "sound" in self.bench.parts and tune_keys <= self.proven
         )

@@ -116,6 +116,8 @@ def _replaying(session: Session, script: RecordedRun) -> Iterator[Behaviour]:
             session.wait(max(last - _ASKED_EARLY * isinstance(event, Stacked) - session.time, 0))
         if isinstance(event, Key | Power):
             session.target.replay(event)
+        elif isinstance(event, Stacked) and event.is_in_ram:
+            session.write_ram(event.stacked.removeprefix("ram "), [int(each, 16) for each in event.value])
         elif isinstance(event, Stacked):
             session.set_variable(event.stacked, int(event.value))
         if count % _COMPARE_EVERY == 0:

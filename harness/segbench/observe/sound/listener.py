@@ -66,6 +66,11 @@ class Listener:
             EarListener(effects, report) if any(each.acoustic for each in effects.values()) else None
         )
 
+    @property
+    def under_way_since(self) -> float | None:
+        """When the effect began that has not yet been reported. One that is heard by ear does not count."""
+        return self._noise.start if self._noise else self._tones[0].t if self._tones else None
+
     def hear(self, tone: Tone) -> bool:
         """True if the tone begins an effect."""
         if tone.acoustic or self.by_ear:

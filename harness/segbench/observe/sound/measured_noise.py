@@ -94,14 +94,14 @@ class MeasuredNoise:
 
     def __init__(self, effects: SoundMap, start: float, rate: float) -> None:
         self._effects = {name: effect for name, effect in effects.items() if effect.noise}
-        self._start, self._rate = start, rate
+        self.start, self._rate = start, rate
         self._changed = self._sounded = 0.0  # since the start; in a rest, `_changed` is the noise's end
         self._notes: list[tuple[float, Note]] = []  # each with its start
         self._fits: list[_Fit] = []
 
     def takes(self, tone: Tone) -> bool:
         """False if the tone begins another effect."""
-        elapsed = tone.t - self._start
+        elapsed = tone.t - self.start
         if self._rate:
             self._end_note(elapsed)
         if tone.tone:
@@ -114,16 +114,16 @@ class MeasuredNoise:
     def is_over(self, now: float) -> bool:
         if self._rate:
             return False
-        fits, elapsed = self._best_fits(), now - self._start
+        fits, elapsed = self._best_fits(), now - self.start
         played_out = bool(fits) and all(self._changed > fit.length - BLUR / 2 for fit in fits)
         return played_out or elapsed - self._changed > self._longest_rest()
 
     @property
     def end(self) -> float:
-        return self._start + self._changed
+        return self.start + self._changed
 
     def heard(self, repeats: Repeats) -> Heard:
-        notes, start = [note for _, note in self._notes], self._start
+        notes, start = [note for _, note in self._notes], self.start
         other = Heard(start, UNKNOWN, False)
         if is_foreign(notes, self._effects.values()):
             return other
