@@ -15,6 +15,8 @@ import typer.main
 from segbench import pytest_plugin
 from segbench.cli import app
 from segbench.debugger.debugger import Debugger, Instruction
+from segbench.dut.sight import Fields
+from segbench.observe.matchers import Matcher
 from segbench.spec.conditions import Condition
 from segbench.spec.stimulus import Cases
 from segbench.spec.view import View
@@ -34,11 +36,12 @@ MODULES = (
 )
 HANDED_OUT = {"dut.debugger": Debugger, "dut.debugger.instruction": Instruction}  # never made by users
 MADE_ONLY_BY_US = {"Dut", "Script", "Seat", "Screen", "Snapshot", "Gesture", "Debugger", "Instruction"}
-MADE_ONLY_BY_US |= {"Monitor", "Press", "Setup", "Sound", "Turn", "View"}
-ONLY_DECLARED = (Part, Cases, Condition)  # users make these, and the engine alone looks inside
+MADE_ONLY_BY_US |= {"Monitor", "Press", "Setup", "Sound", "State", "Turn", "View"}
+ONLY_DECLARED = (Part, Cases, Condition, Matcher)  # users make these, and the engine alone looks inside
 AS_FAR_AS_NAMED = {"AutoOff", "Monitor", "Press", "Setup", "Sound", "Turn", "View"}
 # Of these, only the members that the manual names are promised.
 IN_PART = {
+    "dut.fields": (Fields, {"number"}),
     "script.turn": (Turn, {"views", "on", "values"}),
     "script.after": (View, {"__getitem__", "screen", "lit"}),
 }
