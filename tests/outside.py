@@ -35,7 +35,13 @@ DUMPS = [
 
 # The project's own CI installs every tool and sets this, so that there a missing one fails its tests.
 TOOLS_REQUIRED = bool(os.environ.get("SEGBENCH_REQUIRE_TOOLS"))
-_DEBIAN_PACKAGES = {"vcd2fst": "gtkwave", "fst2vcd": "gtkwave", "avr-gcc": "gcc-avr avr-libc"}
+_DEBIAN_PACKAGES = {
+    "genhtml": "lcov",
+    "callgrind_annotate": "valgrind",
+    "vcd2fst": "gtkwave",
+    "fst2vcd": "gtkwave",
+    "avr-gcc": "gcc-avr avr-libc",
+}
 
 NO_CAPTURES = "put the reference captures, which are not distributed with segbench, in ../shared/captures"
 NO_PHOTOS = "set SEGBENCH_PHOTOS to a clone of https://github.com/SachaIZADI/Seven-Segment-OCR"

@@ -158,14 +158,6 @@ class Chip:
         self._meter, self._marks = meter, meter.marks
         self._choose_handlers()
 
-    def _run_instead(self, rom: bytes) -> None:
-        """The chip still passes for one with its first ROM, so its snapshots fit."""
-        from ht1130 import handlers
-
-        self._model.check_rom(rom)
-        self._shared = handlers.shared_rom(rom, self._model)
-        self._choose_handlers()
-
     def _map_memory(self) -> None:
         state, model = self._state, self._model
         # A banked chip keeps work bank 1 right after bank 0, which pushes its display up.

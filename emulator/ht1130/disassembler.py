@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ht1130 import isa
 from ht1130.models import BANK_SIZE, Model
-from ht1130.reachability import Decoded, find_code
+from ht1130.reachability import Decoded, decode_at, find_code
 
 _BYTES_PER_LINE = 8
 
@@ -59,6 +59,10 @@ def disassembly_of(
         numbers[address] = len(lines)
         address += size
     return Disassembly("\n".join(lines) + "\n", found, numbers, names)
+
+
+def instruction_text(rom: bytes, model: Model, address: int) -> str:
+    return _text(decode_at(rom, model, address), {}) or "an undefined opcode"
 
 
 def _cycles(decoded: Decoded) -> str:

@@ -128,6 +128,14 @@ class WiredChip(Chip):
         self._marks[self._breakpoints] |= self._kernel.BREAK_HERE
         self._choose_handlers()
 
+    def run_instead(self, rom: bytes) -> None:
+        """The chip still passes for one with its first ROM, so that one's snapshots fit it."""
+        from ht1130.handlers import shared_rom
+
+        self._model.check_rom(rom)
+        self._shared = shared_rom(rom, self._model)
+        self._choose_handlers()
+
     def start_coverage(self) -> None:
         """Starts afresh. Going back to a dump neither ends it nor undoes what was seen."""
         self._marks &= self._kernel.BREAK_HERE

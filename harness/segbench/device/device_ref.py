@@ -63,6 +63,8 @@ def build_digest() -> str:
 def _parts_of(device: Device) -> list[str]:
     """The text of the device file, of the files that it names, and of the Python files that those import."""
     text = read_text(device.path)
+    if device.path.suffix.lower() == ".brick":  # which is JSON
+        return [text]
     names = [value for value in tomllib.loads(text).values() if isinstance(value, str)]
     paths: list[Path] = []
     beside: list[Path] = []

@@ -1,16 +1,23 @@
 """Faulty firmware: faults planted in the source by name, and seeded flips of one bit."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from pathlib import Path
 from random import Random
 
 from pydantic import Field
 
 from ht1130.assembler.program import Program as Program
+from ht1130.assembler.routines import Routines
 from ht1130.board.wired_chip import Coverage as Coverage
-from ht1130.isa import NEAR, by_opcode
+from ht1130.disassembler import instruction_text
+from ht1130.isa import advance
 from segbench.emulation.firmware import assemble_file
+from segbench.emulation.programs import conditional_jumps, has_source, size_at
+from segbench.emulation.taps import Tap
+from segbench.emulation.target import EmulatorTarget
+from segbench.emulation.usage import Usage
 from segbench.support import formats
 from segbench.support.errors import InputError, unknown
 from segbench.support.files import read_text
@@ -38,6 +45,20 @@ class Mutant:
     where: str
     program: Program = field(repr=False)
     aimed_at: str | None = None
+    address: int | None = None  # of the byte that is flipped
+    change: str = ""  # its instruction, before and after
+
+
+@dataclass(eq=False)
+class Substitution(Tap):
+    """Units with the good ROM run the other, and still pass for good ones to symbols and saved states."""
+
+    good: bytes
+    mutant: bytes
+
+    def opened(self, target: EmulatorTarget, is_twin: bool) -> None:
+        if target.firmware.rom == self.good:
+            target.board.chip.run_instead(self.mutant)
 
 
 def named_faults(source: Path, clause_ids: Collection[str], names: Collection[str] = ()) -> list[Mutant]:
@@ -73,31 +94,38 @@ def _planted(
 
 
 def bit_flips(program: Program, executed: Collection[int], count: int, seed: int) -> list[Mutant]:
-    """Every bit of every executed instruction is as likely as any other."""
-    instructions = by_opcode(program.model)
-    bits = [
-        (address, address + offset, bit)
-        for address in sorted(program.instructions.keys() & executed)
-        for offset in range(instructions[program.rom[address]].size)
-        for bit in range(8)
-    ]
-    if count > len(bits):
-        raise InputError(f"the executed instructions have only {len(bits):,} bits to flip, not {count:,}")
-    random, slim, mutants = Random(seed).random, _slim(program), []
+    flips = list(islice(all_flips(program, executed, seed), count))
+    if len(flips) < count:
+        raise InputError(f"the executed instructions have only {len(flips):,} bits to flip, not {count:,}")
+    return flips
+
+
+def all_flips(program: Program, executed: Collection[int], seed: int) -> Iterator[Mutant]:
+    """In random order: every bit of every executed instruction is as likely as any other to come next."""
+    starts = {
+        advance(start, offset): start
+        for start in sorted(program.instructions.keys() & executed)
+        for offset in range(size_at(program, start))
+    }
+    bits = [(start, address, bit) for address, start in starts.items() for bit in range(8)]
+    random, slim = Random(seed).random, _slim(program)
     # Ordered by `random()` alone, whose stream, unlike `sample`'s, is the same in every Python.
-    for start, address, bit in sorted(bits, key=lambda _: random())[:count]:
+    for start, address, bit in sorted(bits, key=lambda _: random()):
         rom = bytearray(program.rom)
         rom[address] ^= 1 << bit
-        mutants.append(
-            Mutant(f"{address:#05x} bit {bit}", _place_of(program, start), replace(slim, rom=bytes(rom)))
-        )
-    return mutants
+        before, after = (instruction_text(bytes(each), program.model, start) for each in (program.rom, rom))
+        name, where = f"{address:#05x} bit {bit}", _place_of(program, start)
+        yield Mutant(name, where, replace(slim, rom=bytes(rom)), None, address, f"{before} became {after}")
+
+
+def coverage_of(usage: Usage) -> Coverage:
+    runs, jumps, _ = usage.counts
+    return Coverage(*(frozenset(each.nonzero()[0].tolist()) for each in (runs, runs - jumps, jumps)))
 
 
 def coverage_json(program: Program, coverage: Coverage) -> dict[str, object]:
     """What the good run never reached, and so where no mutant could be caught."""
-    opcodes = by_opcode(program.model)
-    branches = [at for at in program.instructions if opcodes[program.rom[at]].form is NEAR]
+    branches = conditional_jumps(program)
     ways = {"taken": coverage.jumped, "not taken": coverage.fell_through}
     return {
         "instructions": len(program.instructions),
@@ -117,10 +145,12 @@ def coverage_json(program: Program, coverage: Coverage) -> dict[str, object]:
 
 
 def _place_of(program: Program, address: int) -> str:
+    if not has_source(program):
+        return f"{address:#05x}: {instruction_text(program.rom, program.model, address)}"
     line = program.instructions[address].origin
     return f"{line.path.name}:{line.number}: {line.text.partition(';')[0].strip()}"
 
 
 def _slim(program: Program) -> Program:
     """Without what a worker has no use for."""
-    return replace(program, listing="", instructions={})
+    return replace(program, listing="", instructions={}, routines=Routines({}, {}, frozenset()))

@@ -5,12 +5,11 @@ from traceback import walk_tb
 
 import pytest
 
-from segbench.support.errors import InputError, NoVerdict, UnitFailure
+from segbench.support.errors import NO_VERDICT_MARK, InputError, NoVerdict, UnitFailure
 
 NO_VERDICT, NO_VERDICT_PREFIX = 3, "no verdict: "
 _PACKAGES = ("segbench", "segbench_fixtures", "ht1130", "segbench_common")
-# Attributes of a report, with which they travel from an xdist worker.
-_MARK, _OF_THE_UNIT = "segbench_no_verdict", "segbench_of_the_unit"
+_OF_THE_UNIT = "segbench_of_the_unit"  # an attribute of a report, with which it travels from an xdist worker
 
 
 class ExitStatusPlugin:
@@ -27,12 +26,12 @@ class ExitStatusPlugin:
         if has_dut := _has_our_dut(item):
             setattr(report, _OF_THE_UNIT, True)
         if report.failed and call.excinfo and _judges_nothing(call.excinfo.value, has_dut):
-            setattr(report, _MARK, True)
+            setattr(report, NO_VERDICT_MARK, True)
         return report
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         self._failed += report.failed
-        self._unjudged += report.failed and hasattr(report, _MARK)
+        self._unjudged += report.failed and hasattr(report, NO_VERDICT_MARK)
         if hasattr(report, _OF_THE_UNIT):
             is_skipped = report.skipped and not (report.when == "call" and hasattr(report, "wasxfail"))
             self._skipped += is_skipped

@@ -5,6 +5,9 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
+# The attribute of a pytest report whose failure was not the unit's. With it, it travels from an xdist worker.
+NO_VERDICT_MARK = "segbench_no_verdict"
+
 
 class InputError(ValueError):
     """A file or argument cannot be used. Exit status 2."""

@@ -13,6 +13,7 @@ class MutationSummary:
     program: Program
     coverage: Coverage
     trials: Sequence[MutantResult]
+    is_fixed_play: bool = False  # whether the coverage is of that, and not of the spec's own play
 
     @property
     def every_named_fault_caught(self) -> bool:
@@ -21,6 +22,7 @@ class MutationSummary:
     def json(self) -> dict[str, Any]:
         return {
             **coverage_json(self.program, self.coverage),
+            "behaviour_from": "random play" if self.is_fixed_play else "validation",
             "faults": [_trial_json(trial) for trial in self.trials if trial.mutant.aimed_at],
             "flips": [_trial_json(trial) for trial in self.trials if not trial.mutant.aimed_at],
         }
@@ -34,10 +36,13 @@ class MutationSummary:
             f"Jump never {_missing_way(each)}: {each['source']}"
             for each in found["branch_directions_not_seen"]
         ]
-        lines = list(dict.fromkeys(lines))
+        lines = [] if self.is_fixed_play else list(dict.fromkeys(lines))  # those say nothing of the tests
+        play = " by the random play" * self.is_fixed_play
+        judged = [flip for flip in flips if flip["verdict"]]
         lines += [
-            f"Survived: {each['name']} in {each['where']} ({_fate(each)})"
-            for each in changing
+            f"{'Survived' if each['verdict'] == 'pass' else 'No verdict'}: {each['name']} in {each['where']}"
+            f" ({each['change']}; {_fate(each)})"
+            for each in sorted(changing, key=lambda flip: flip["address"])
             if not each["caught"]
         ]
         lines += [
@@ -46,15 +51,19 @@ class MutationSummary:
             if not each["caught"]
         ]
         shares = {
-            "Instructions executed": (found["instructions"], len(found["instructions_not_executed"])),
-            "Branch directions seen": (found["branch_directions"], len(found["branch_directions_not_seen"])),
-            "Named faults caught": (len(faults), _missed(faults)),
-            "Flips caught, of those that change behaviour": (len(changing), _missed(changing)),
-            "  by a failed clause, not just by withholding the verdict": (
-                len(changing),
-                sum(flip["verdict"] != "fail" for flip in changing),
+            f"Instructions executed{play}": (found["instructions"], len(found["instructions_not_executed"])),
+            f"Branch directions seen{play}": (
+                found["branch_directions"],
+                len(found["branch_directions_not_seen"]),
             ),
-            "Flips caught, of all": (len(flips), _missed(flips)),
+            "Named faults caught": (len(faults), _missed(faults)),
+            "Flips that change behaviour": (len(flips), len(flips) - len(changing)),
+            "Flips caught, of those that change behaviour": (len(changing), _missed(changing)),
+            "  not caught, but gave no verdict": (
+                len(changing),
+                sum(flip["verdict"] != "inconclusive" for flip in changing),
+            ),
+            "Flips caught, of all": (len(flips) * (judged == flips), _missed(flips)),
         }
         lines += [""] * bool(lines)
         lines += [
@@ -75,13 +84,18 @@ def _missed(trials: list[dict[str, Any]]) -> int:
 
 def _fate(trial: dict[str, Any]) -> str:
     remarks = [f"{verdict} {', '.join(trial[verdict])}" for verdict in ("failed", "noted") if trial[verdict]]
-    return "; ".join([trial["verdict"], *remarks])
+    return "; ".join([trial["verdict"], *remarks, *(trial["reason"] or "").splitlines()[:1]])
 
 
 def _trial_json(trial: MutantResult) -> dict[str, Any]:
-    mutant = trial.mutant
-    kind = (
-        {"aimed_at": mutant.aimed_at} if mutant.aimed_at else {"changes_behaviour": trial.changes_behaviour}
-    )
-    result = {"caught": trial.caught, "verdict": trial.outcome, "failed": trial.failed, "noted": trial.noted}
+    mutant, verdict = trial.mutant, trial.verdict
+    flip = {"address": mutant.address, "change": mutant.change, "changes_behaviour": trial.changes_behaviour}
+    result = {
+        "caught": trial.caught,
+        "verdict": verdict and verdict.outcome,
+        "failed": verdict.failed if verdict else (),
+        "noted": verdict.noted if verdict else (),
+        "reason": verdict and verdict.reason,
+    }
+    kind = {"aimed_at": mutant.aimed_at} if mutant.aimed_at else flip
     return {"name": mutant.name, "where": mutant.where, **kind, **result}

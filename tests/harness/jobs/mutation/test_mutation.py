@@ -7,9 +7,12 @@ import pytest
 
 from segbench.cards.deck import DECK
 from segbench.device.device import BUILT_IN_DEVICES, load_device
-from segbench.emulation.firmware import assemble_file
+from segbench.device.device_ref import DeviceRef
+from segbench.emulation.firmware import Firmware, assemble_file
 from segbench.emulation.mutants import Mutant, bit_flips, named_faults
-from segbench.jobs.mutation.campaign import run_baseline, try_mutant
+from segbench.jobs.mutation.campaign import run_baseline
+from segbench.jobs.mutation.flips import FlipTrial, GoodRun
+from segbench.jobs.mutation.judges import SpecJudge
 from segbench.jobs.mutation.summary import MutationSummary
 from segbench.validation.runner import clauses_of
 from tests.campaigns.deal_uniformity import BIAS, first_deck, is_uniform
@@ -50,7 +53,9 @@ def test_a_replay_tells_a_flip_that_matters_from_one_that_cannot(baseline, offse
     rom = bytearray(PROGRAM.rom)
     # `MOV A,2` for the starting bank's thousands, or the unused half of the next instruction's second byte.
     rom[PROGRAM.symbols["start"] + offset] ^= 1 << bit
-    trial = try_mutant(DEVICE, baseline, 0, 0, Mutant("flip", "", replace(PROGRAM, rom=bytes(rom))))
+    judge = SpecJudge(Firmware(SOURCE, PROGRAM.rom, PROGRAM.symbols), seed=0, depth=0)
+    try_flip = FlipTrial(DeviceRef.of(DEVICE), PROGRAM.rom, baseline, judge, GoodRun(), judges_all=True)
+    trial = try_flip(Mutant("flip", "", replace(PROGRAM, rom=bytes(rom))))
     assert (trial.changes_behaviour, trial.caught) == (matters, matters)
 
 
