@@ -70,6 +70,11 @@ def test_the_scenario_has_every_step_and_passes(cli):
     assert (result["verdict"], result["expectations_met"], result["fields"]["bank"]) == ("pass", 16, 3)
 
 
+def test_the_checks_over_time_pass(cli):
+    result = json.loads(cli("run", "tally", "checks.scenario", "--json").out)
+    assert (result["verdict"], result["expectations_met"]) == ("pass", 8)
+
+
 def test_variables_are_set(cli):
     result = json.loads(cli("run", "variables.toml", "--json").out)
     assert (result["verdict"], result["expectations_met"]) == ("pass", 2)

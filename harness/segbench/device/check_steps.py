@@ -143,7 +143,7 @@ def _comparison(text: str, kind: Kind) -> Comparison | None:
 def _grid(name: str, text: str, lines: Sequence[str]) -> object:
     if not lines:
         raise InputError(f"{name} needs its rows on the next lines, each between bars, as in |.##.|")
-    if not (part := _PART.fullmatch(text)):
+    if not (part := _PART.fullmatch(" ".join(text.split()))):
         raise InputError(f"cannot read {quoted(text)}; write `contains`, or `contains at row 0 column 2`")
     rows = []
     for line in lines:

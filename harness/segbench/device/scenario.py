@@ -87,8 +87,10 @@ def parse_line(text: str, device: Device) -> Step | None:
     # A value is taken from the line itself, since its blanks count, and it may quote a #.
     if verb and verb in CHECKS:
         return CHECKS[verb](line.split(maxsplit=1)[1], rows, device)
-    if verb == "press" and (until := re.fullmatch(r"\s*\S+\s+([^#]+?)\s+until\b(.*)", line, re.I | re.S)):
-        return parse_press_until(until[1], until[2], rows, device)
+    if verb == "press" and "until" in (lower := [word.lower() for word in words])[2:]:
+        place = lower.index("until", 2)
+        rest = line.split(maxsplit=place + 1)[place + 1 :]
+        return parse_press_until(" ".join(words[1:place]), "".join(rest), rows, device)
     if rows:
         raise InputError(NO_GRID)
     if version := re.fullmatch(r"version[ =:]*(.*)", " ".join(words), re.I):

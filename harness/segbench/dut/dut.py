@@ -199,7 +199,7 @@ class Dut(JudgedUnit):
         else:
             function: Any = next(iter(what), None)
             expectation = self._expectation("expect_stays", function, fields, seconds)
-        self._watch(expectation, True, f"{expectation.wanted} to stay so during {seconds:g} s")
+        self._watch(expectation, True, f"{expectation.wanted} throughout {seconds:g} s")
 
     def expect_never(self, function: Function | None = None, /, *, during: float, **fields: object) -> None:
         """Let `during` seconds pass, at no moment of which may the fields all read as given."""
@@ -264,7 +264,7 @@ class Dut(JudgedUnit):
         if lamp:
             was = "lit" if lamp in reading else "dark"
         else:
-            was = "the grid before" if isinstance(reading, Grid) else written(reading)
+            was = "as it was" if isinstance(reading, Grid) else written(reading)
         same = matcher(reading, f"other than {was}" if matcher is Changed else was, lamp)
         self._require_sight(field, same)
         reason = self._why_unknown(moment, field, same if lamp else Predicate(lambda reading: True))

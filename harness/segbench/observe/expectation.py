@@ -46,7 +46,13 @@ class Expectation:
                 tables.append(value.beside(reading))
             elif isinstance(reading, Grid) and isinstance(value, Same):
                 tables.append(side_by_side(value.before, reading, "before"))
+            elif _is_the_same_number(value, reading) and not holds(self.kinds[name], reading, value):
+                tables.append(f"That is other text. For a number, write `{name} = {value}`, with no quotes.")
         return "\n".join([", ".join(parts), *tables])
+
+
+def _is_the_same_number(text: object, reading: object) -> bool:
+    return isinstance(text, str) and as_number(text) is not None and as_number(text) == as_number(reading)
 
 
 def _subject(name: str, value: object) -> str:

@@ -73,6 +73,10 @@ class Kind:
         return matcher
 
 
+class Segments(Kind):
+    """The whole picture, whose hex digits are no number."""
+
+
 class Unquoted(str):
     """Text that a scenario gave without quotes, where no blanks at its end could be shown."""
 

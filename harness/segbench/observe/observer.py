@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from copy import deepcopy
 from typing import Self
 
-from segbench.observe.fields import Cells, Flag, Including, Kind, Text, parse_value
+from segbench.observe.fields import Cells, Flag, Including, Kind, Segments, Text, parse_value
 from segbench.observe.lcd.blink import FlashWatcher
 from segbench.observe.lcd.glass import UNPROBED, GlassMap, Screen, is_garbled
 from segbench.observe.reader import Reader
@@ -27,7 +27,7 @@ class Vocabulary:
         self, glass: GlassMap | None, sounds: SoundMap, lines: Iterable[str], reader: type[Reader]
     ) -> None:
         self.kinds: dict[str, Kind] = dict(reader.FIELDS)
-        general: dict[str, Kind] = {"sounding": Flag(), "lcd": Kind()}
+        general: dict[str, Kind] = {"sounding": Flag(), "lcd": Segments()}
         if glass:
             general |= {"lit": Including(*glass.lamps), "flashing": Including(*glass.lamps, *glass.text)}
         if sounds:

@@ -38,7 +38,9 @@ class Toy:
     def __init__(self, folder):
         self.folder, self._numbers = folder, count()
         (folder / "glass.toml").write_text(GLASS)
-        (folder / "device.toml").write_text('version = 1\nname = "toy"\nglass = "glass.toml"\nkeys = ["UP"]\n')
+        (folder / "device.toml").write_text(
+            'version = 1\nname = "toy"\nglass = "glass.toml"\nkeys = ["UP"]\n'
+        )
 
     @staticmethod
     def picture(score="0", well="..../..../....", lit=""):

@@ -26,7 +26,10 @@ WELL = {0: {"well": ".#../###./...#"}}
     [
         *[("0", 0), ("0040", 40), ("-12.5", -12.5), ("-  3", -3), (".5", 0.5), ("7.", 7), ("5  ", 5)],
         *[("1,5", 1.5), ("1,234,567", 1234567), ("1,234.5", 1234.5), (12, 12), (Decimal("0.5"), 0.5)],
-        *[(text, None) for text in ("", "-", ".", "4 0", "1. 5", "1.2.3", "1E3", "12:30", "5-", "1,500", "nan")],
+        *[
+            (text, None)
+            for text in ("", "-", ".", "4 0", "1. 5", "1.2.3", "1E3", "12:30", "5-", "1,500", "nan")
+        ],
         *[(None, None), (True, None), ("\N{ARABIC-INDIC DIGIT THREE}", None)],
     ],
 )
@@ -57,7 +60,7 @@ def test_digits_read_as_a_number(text, number):
 def test_a_comparison_in_python_and_in_a_scenario(toy, expected, words, meets, misses):
     pictures = {0: misses, 2: meets}
     with toy.open(pictures) as dut:
-        with pytest.raises(UnitFailure, match="expected score .* within 1 s, but saw score .*\nAt 1.000 s"):
+        with pytest.raises(UnitFailure, match=r"(?s)expected score .* within 1 s, but saw score .*At 1.000"):
             dut.expect(score=expected, within=1)
         dut.expect(score=expected)
         assert dut.time == pytest.approx(2, abs=0.02)
@@ -70,6 +73,11 @@ def test_a_failure_says_what_was_awaited_and_seen(toy):
     with toy.open({0: "40"}) as dut, pytest.raises(UnitFailure) as failure:
         dut.expect(score=Between(50, 60), within=1)
     assert str(failure.value).startswith("expected score between 50 and 60 within 1 s, but saw score 40\n")
+
+
+def test_digits_that_are_given_as_text_say_how_to_give_a_number(toy):
+    with pytest.raises(UnitFailure, match="For a number, write `score = 5`"):
+        toy.play("expect score 5", {0: "005"})
 
 
 def test_a_number_can_be_read_out(toy):
@@ -114,6 +122,7 @@ def test_a_slip_in_a_predicate_is_the_tests_error(toy, function):
         (lambda dut: dut.expect(scor=Above(1)), "did you mean score"),
         (lambda dut: dut.expect(lambda fields: fields["scor"]), "did you mean score"),
         (lambda dut: dut.expect(lit=Above(1)), "shows no number"),
+        (lambda dut: dut.expect(lcd=Above(1)), "shows no number"),
         (lambda dut: dut.expect(well=Above(1)), "shows no number"),
         (lambda dut: dut.expect(score=Above(999)), "from -999 to 999"),
         (lambda dut: dut.expect(score=Between(5, 1)), "lower one first"),
@@ -173,6 +182,7 @@ def test_a_check_that_makes_no_sense_is_refused_at_once(toy, check, cause):
         ("expect well contains\n|#| x", "cannot read the row"),
         ("expect score 1\n|#|", "no grid"),
         ("wait 1s\n|#|", "takes none"),
+        pytest.param(f"press{' ' * 9000}UP UP", "unknown key", id="blanks"),
         ("write ram 0x10 12", "one hex digit"),
     ],
 )
@@ -217,13 +227,13 @@ def test_a_grid_or_a_part_of_it(toy, expected, step, is_met):
 
 def test_a_failure_draws_both_grids_and_marks_the_cells_that_differ(toy):
     with toy.open(WELL) as dut, pytest.raises(UnitFailure) as failure:
-        dut.expect(well=Contains(["?##", "#.#"]), within=1)
+        dut.expect(well=Contains(["?#.", "#.#"]), within=1)
     assert str(failure.value).splitlines()[1:6] == [
-        "It fits best at row 1, column 1:",
+        "It fits best at row 0, column 0:",
         "  row  expected  seen      differences",
-        "    0  |    |    |.#..|    |    |",
-        "    1  | ?##|    |###.|    |   -|",
-        "    2  | #.#|    |...#|    | -  |",
+        "    0  |?#. |    |.#..|    |    |",
+        "    1  |#.# |    |###.|    | +  |",
+        "    2  |    |    |...#|    |    |",
     ]
 
 
@@ -240,7 +250,9 @@ def test_a_reading_is_written_as_lines_that_it_meets(toy):
     from segbench.device.scenario import expect_lines
 
     with toy.open(WELL) as dut:
-        lines = [line for name in ("ring", "well") for line in expect_lines(name, dut.fields[name], dut.device)]
+        lines = [
+            line for name in ("ring", "well") for line in expect_lines(name, dut.fields[name], dut.device)
+        ]
     assert lines[:3] == ["expect ring", "  | # |", "  |...|"]
     toy.play("\n".join(lines), WELL)
     with pytest.raises(UnitFailure):

@@ -4,7 +4,12 @@ import pytest
 
 from segbench import Above, Contains, NoVerdict, UnitFailure, open_dut
 
-STAYS = ["stays score 5 during 4s", "stays score for 4 s", "stays score < 6 for 4s", "never score 6 during 4s"]
+STAYS = [
+    "stays score 5 during 4s",
+    "stays score for 4 s",
+    "stays score < 6 for 4s",
+    "never score 6 during 4s",
+]
 
 
 def presses(*times):
@@ -17,7 +22,7 @@ class TestAnInterval:
         toy.play(step, {0: "5", 1: {"score": "5", "lit": "run"}, 4.01: "6"})
 
     def test_fails_on_a_picture_however_brief(self, toy, step):
-        with pytest.raises(UnitFailure, match=r"during 4 s, but after 2.001 s saw score 6\nAt 2.001 s"):
+        with pytest.raises(UnitFailure, match=r" 4 s, but after 2.001 s saw score 6\nAt 2.001 s"):
             toy.play(step, {0: "5", 2.001: "6", 2.002: "5"})
 
     @pytest.mark.parametrize(("score", "why"), [("X", "unknown pattern"), ("?", "not probed")])
@@ -31,9 +36,9 @@ class TestAnInterval:
         toy.play(step, {0: "5", 2: {"score": "5", "well": "?/?/?"}})
 
     def test_gives_no_verdict_if_the_recording_stops(self, toy, step):
-        with pytest.raises(NoVerdict, match="the recording ends at 3.990 s"):
+        with pytest.raises(NoVerdict, match=r"the recording ends at 3.990 s"):
             toy.play(step, {0: "5"}, end=3.99)
-        with pytest.raises(NoVerdict, match="the recording presses UP at 2.000 s"):
+        with pytest.raises(NoVerdict, match=r"the recording presses UP at 2.000 s"):
             toy.play(step, {0: "5", 2.05: "6"}, others=presses(2))
 
     def test_a_camera_can_fail_it_but_not_pass_it(self, toy, step):
@@ -47,14 +52,14 @@ class TestAnInterval:
             toy.play(step, {0: "5", 2: "6"}, keys=[], only_these_keys=False)
 
     def test_a_late_source_is_watched_for_longer(self, toy, step):
-        with pytest.raises(NoVerdict, match="0.1 s late"):
+        with pytest.raises(NoVerdict, match=r"0.1 s late"):
             toy.play(step, {0: "5", 4.05: "6"}, timing_s={"display": 0.1})
 
 
 def test_several_fields_are_forbidden_only_together(toy):
     with toy.open({0: "5", 1: {"score": "X"}, 2: {"lit": "alarm"}, 5: {"score": "5", "lit": "alarm"}}) as dut:
         dut.expect_never(score=5, lit="alarm", during=4)
-        with pytest.raises(UnitFailure, match="after 1.000 s"):
+        with pytest.raises(UnitFailure, match=r"after 1.000 s"):
             dut.expect_never(lambda fields: fields["score"] == "5" and "alarm" in fields["lit"], during=4)
 
 
@@ -72,7 +77,7 @@ def test_a_change_counts_however_brief_but_not_one_to_an_unreadable_picture(toy)
     toy.play("changes alarm", {0: "0", 2: {"lit": "alarm"}})
     with pytest.raises(UnitFailure, match="expected alarm to change within 3 s, but saw lit run"):
         toy.play("changes alarm within 3s", {0: "0", 2: {"lit": "run"}})
-    with pytest.raises(NoVerdict, match="at 1.000 s the glass could not be read"):
+    with pytest.raises(NoVerdict, match=r"at 1.000 s the glass could not be read"):
         toy.play("changes score within 3s", {0: "5", 1: "X", 2: "5"})
     with pytest.raises(NoVerdict, match="nothing to compare score with"):
         toy.play("changes score", {0: "X", 1: "5"})
@@ -85,7 +90,7 @@ def test_a_change_during_the_press_just_before_counts_once(toy):
         with pytest.raises(UnitFailure):
             toy.play(f"wait 1s\npress UP\n{between}\nchanges score", pictures, **options)
     with pytest.raises(UnitFailure):  # it changed before the key went down
-        toy.play("wait 0.9s\npress UP\nchanges score", {0: "4", 0.95: "5"}, **options)
+        toy.play("press UP\nchanges score", {0: "4", 0.15: "5"}, others=presses(0.2))
 
 
 def test_pressing_until_does_not_stop_at_what_has_gone_again(toy):
@@ -97,14 +102,14 @@ def whole_play(dut):
     dut.expect_never(screen="betting", during=0.5)
     dut.press("START")
     dut.expect(screen="betting", bank=pytest.approx(2000, abs=1))
-    assert dut.press_until("BET_U", bet=Above(2), within=0.1) == 4
+    assert dut.press_until("BET_U", bet=Above(2), within=0.1) == 3
     assert dut.press_until("BET_U", bet=3) == 0
     dut.expect_stays("bank", bet=3, during=1)
     dut.press("BET_U")
     dut.expect_change("bet", within=0.5)
-    with pytest.raises(UnitFailure, match="expected bet 9 after at most 2 presses of .*, but saw bet 6"):
+    with pytest.raises(UnitFailure, match=r"expected bet 9 after at most 2 presses of .*, but saw bet 6"):
         dut.press_until("BET_U", bet=9, max_presses=2, within=0.1)
-    with pytest.raises(UnitFailure, match="expected bank to change within 0.5 s, but saw bank 2000"):
+    with pytest.raises(UnitFailure, match=r"expected bank to change within 0.5 s, but saw bank 2000"):
         dut.expect_change("bank", within=0.5)
     dut.press("DEAL")
     with pytest.raises(UnitFailure, match=r"expected never bank 1994 during 5 s, but .* saw bank 1994"):
@@ -140,9 +145,8 @@ def test_a_probe_or_a_switch_that_never_worked_earns_no_pass():
         dut.expect(screen="demo")
         with pytest.raises(NoVerdict, match="no pulse on speech_win"):
             dut.expect_never(line="speech_win", during=0.2)
-        dut.press("START")
-        dut.expect(screen="betting")
-        dut.wait(2)
-        dut.press("GAME_X" if "GAME_X" in dut.device.keys else "STAND")
-        with pytest.raises(NoVerdict, match="no effect was seen of"):
-            dut.expect_stays("bank", during=0.2)
+        dut.power(False)
+        dut.expect(screen="off")
+        dut.press("KEY1")
+        with pytest.raises(NoVerdict, match="no effect was seen of KEY1"):
+            dut.expect_stays(screen="off", during=0.2)

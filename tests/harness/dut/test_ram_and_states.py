@@ -1,6 +1,5 @@
 """Setting up a case on the emulator."""
 
-import json
 import pickle
 import subprocess
 import sys
@@ -37,7 +36,7 @@ def test_the_firmware_acts_on_what_is_written(tmp_path):
             dut.play(scenario)
         scenario.write_text("wait 5s\nwrite ram cont 1")
         before = dut.time
-        with pytest.raises(InputError, match="scenario:2: .*did you mean count"):
+        with pytest.raises(InputError, match=r"scenario:2: .*did you mean count"):
             dut.play(scenario)
         assert dut.time == before
 

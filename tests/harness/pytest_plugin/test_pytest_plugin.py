@@ -69,6 +69,14 @@ def test_golden_traces(pytester):
     result.stdout.fnmatch_lines(["*the glass differs*", "*Picture: *diff.png", "*1 failed*"])
 
 
+def test_a_golden_trace_says_what_it_left_out(pytester):
+    pytester.makepyfile(
+        test_x='def test_x(dut, golden):\n    dut.wait(1)\n    golden(ignore=["card1", "sound"])'
+    )
+    pytester.runpytest("--segbench-update")
+    pytester.runpytest().stdout.fnmatch_lines(["*test_x matches its golden trace, leaving out card1, sound"])
+
+
 def test_what_cannot_be_checked_does_not_pass(pytester):
     (pytester.path / "nops.bin").write_bytes(b"\x3e" * 4096)
     pytester.makepyfile("""

@@ -6,10 +6,12 @@ from dataclasses import replace
 import pytest
 
 from segbench import (
+    Above,
     After,
     AutoOff,
     Changes,
     Clause,
+    Contains,
     Every,
     Flag,
     Heard,
@@ -96,6 +98,23 @@ def judged(parts, *stretches, end=30.0, setup=SETUP):
 
 def verdict(*arguments, **options):
     return judged(*arguments, **options).verdict("it")
+
+
+@pytest.mark.parametrize("then", [Above(1), pytest.approx(2, abs=0.5), lambda text: text == "2"])
+def test_shows_takes_comparisons(then):
+    rises = After("it", UP, Shows(digit=then), within=1)
+    assert [verdict(rises, press(5) + shows(5.05, digit)) for digit in (2, 1)] == ["pass", "fail"]
+
+
+@pytest.mark.parametrize(
+    "then",
+    [Shows(bar="#."), Shows(bar=Contains("#", column=0)), Changes("bar"), lambda view: view["bar"].count],
+)
+def test_a_clause_can_be_about_a_grid(then):
+    setup = replace(SETUP, glass=GlassMap(Panel(2, 4), {}, GLASS.text, grids={"bar": [[1 << 4, 1 << 5]]}))
+    lights = After("it", UP, then, within=1)
+    answers = shows(5.05, 0, "run"), []
+    assert [verdict(lights, press(5) + each, setup=setup) for each in answers] == ["pass", "fail"]
 
 
 def one_more(view, before):
