@@ -37,7 +37,7 @@ hz = 64000
 [mask]
 timer_divider = 4
 [keys]
-GO = {{ port = "PS", bit = 0 }}
+GO = {{ pin = "PS0" }}
 """
 
 
@@ -51,3 +51,11 @@ def write_counter(folder, bare=False):
     (folder / "board.toml").write_text(BOARD.format(firmware="counter.bin" if bare else source.name))
     (folder / "device.toml").write_text('name = "counter"\nboard = "board.toml"\n')
     return folder
+
+
+def write_presses(path, presses, shown=None):
+    """A scenario that presses the key, and expects the count."""
+    path.write_text(
+        f"wait 100ms\npress GO x{presses}\nexpect lcd {presses if shown is None else shown}{'0' * 31}\n"
+    )
+    return path

@@ -113,7 +113,7 @@ def test_the_listing_gives_each_instructions_cycles():
 def test_code_is_found_after_a_return_in_another_bank_but_not_at_vectors_that_cannot_be_taken():
     program = build(""".model htg12n0 | .unchecked | JMP start | .org 4 | RETI | .org 8 | RETI
         .org 0x10 | start: EI | CALL 0x20 | JMP start | .org 0x20 | MOV A,1 | OUT PB,A
-        .bank 1 | .org 0x1013 | JMP 0x1013 | .org 0x1022 | RET""")
+        .bank 1 | .org 0x13 | JMP 0x1013 | .org 0x22 | RET""")
     code = find_code(program.rom, program.model)
     assert {4, 0x1013, 0x1022} <= code.keys()
     assert max(code) < 0x2000

@@ -14,6 +14,7 @@ from segbench.emulation.programs import has_source, size_at
 from segbench.emulation.usage import Usage
 from segbench.support.errors import InputError
 from segbench.support.files import check_outputs, explaining, read_bytes, write_file
+from segbench.support.inputs import watching_inputs
 
 _PLAIN_NAMES = ("main", "firmware", "rom")  # which say nothing without their folder's
 
@@ -32,15 +33,21 @@ class Outputs:
         check_outputs(self.paths, others)
         kinds = (self.coverage, lcov.STARTS, "an LCOV file"), (self.profile, callgrind.START, "a profile")
         for path, starts, kind in kinds:
-            if path and path.is_file():
-                with explaining("read", path), path.open(encoding="utf-8-sig", errors="replace") as file:
-                    if (start := file.read(100)) and not start.startswith(starts):
-                        raise InputError(
-                            f"this is not {kind}, so it will not be replaced; name another", path
-                        )
+            if path and path.is_file() and (start := _start_of(path)) and not start.startswith(starts):
+                raise InputError(f"this is not {kind}, so it will not be replaced; name another", path)
         for path in self.paths:
             if path.is_file():
                 write_file(path, "")
+
+
+def _start_of(path: Path) -> str:
+    # Watched apart, since this look must not make the file one of the run's inputs.
+    with (
+        watching_inputs(),
+        explaining("read", path),
+        path.open(encoding="utf-8-sig", errors="replace") as file,
+    ):
+        return file.read(100)
 
 
 class Results:
