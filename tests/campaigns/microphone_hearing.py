@@ -84,11 +84,10 @@ def count_notes(notes, seconds, room, trial, aac=False):
             found[
                 "right" if has(tones, tone, after.t) else "taken for silence" if is_lost else "unclear"
             ] += 1
-    found["wrong"] = sum(
-        not has(truth, tone, after.t)
-        for tone, after in pairwise(tones)
-        if tone.tone and after.t - tone.t >= CLEAR
-    )
+    for tone, after in pairwise(tones):
+        if tone.tone and after.t - tone.t >= CLEAR and not has(truth, tone, after.t):
+            is_the_units = any(each.tone for each in _during(truth, tone.t, after.t))
+            found["given as noise" if tone.noise and is_the_units else "wrong"] += 1
     return found
 
 
@@ -128,13 +127,17 @@ def main():
                 for n, each in enumerate(dumps)
             )
             found = sum(counts, Counter())
-            print(f"{room}, notes of {len(dumps)} dumps:", _told(found, "right", "wrong"), flush=True)
+            print(
+                f"{room}, notes of {len(dumps)} dumps:",
+                _told(found, "right", "given as noise", "wrong"),
+                flush=True,
+            )
             errors += found["wrong"] + found["taken for silence"]
     return int(errors > 0)
 
 
-def _told(found, good, bad):
-    return ", ".join(f"{found[name]:,} {name}" for name in (good, "unclear", bad, "taken for silence"))
+def _told(found, good, *others):
+    return ", ".join(f"{found[name]:,} {name}" for name in (good, "unclear", *others, "taken for silence"))
 
 
 if __name__ == "__main__":

@@ -24,7 +24,7 @@ from tests.campaigns.noise_hearing import DEVICES
 from tests.listening import by_ear, microphone_bench, random_play, with_wrong_note
 
 _FAULTS = ("no-score-music", "void-key-silent", "losing-tunes-swapped", "mute-ignored")
-_FAULTY_SECONDS = 120
+_FAULTY_TIME = "2min"
 
 
 def _sound_checks(record):
@@ -55,7 +55,7 @@ def _faults_caught(device, room, seed):
         bench.write_text(microphone_bench(room))
         for fault in named_faults(device.firmware_source(), clause_ids, _FAULTS):
             rom = write_rom(Path(name), fault.program)
-            limits = "--clause", fault.aimed_at, "--time", _FAULTY_SECONDS, "--seed", seed
+            limits = "--clause", fault.aimed_at, "--time", _FAULTY_TIME, "--seed", seed
             if quietly("validate", device.name, "--bench", bench, "--rom", rom, *limits)[0] == 1:
                 caught.append(fault.name)
     return caught

@@ -116,3 +116,30 @@ def note(t, hz=0.0, unclear=""):
 )
 def test_a_lone_note_is_the_units_only_if_it_answers_a_key(events, is_the_units):
     assert list(map(SourceWatch().is_the_units, events))[-1] == is_the_units
+
+
+@pytest.mark.parametrize(("hiss", "is_sure"), [(0.0005, True), (0.03, False)])
+def test_two_lines_are_a_high_note_only_if_a_lower_notes_others_would_have_shown(hiss, is_sure):
+    t = np.arange(2 * RATE) / RATE
+    lines = (0.05 * np.sin(2 * np.pi * 2450 * t) + 0.03 * np.sin(2 * np.pi * 7350 * t)) * (abs(t - 1.2) < 0.2)
+    sound = (lines + np.random.default_rng(0).normal(0, hiss, len(t))).astype(np.float32)
+    heard = at(tones_in(frames_of(in_blocks(sound))), 1.2)
+    assert (round(heard.tone), bool(heard.unclear)) == ((2450, False) if is_sure else (0, True))
+
+
+def names_in(sounds, *tones):
+    """After a whole tune, which shows the unit's clock."""
+    opening = [note(each.t, each.hz) for each in played(sounds["start"], 1, 1.104)]
+    return [each.name for each in heard_in([note(0), *opening, *tones, note(20)], sounds) if each.t > 9]
+
+
+def test_a_note_that_a_click_makes_noisy_is_not_named_as_noise(ht113ra):
+    noisy = Tone.by_ear(10.07, 1472, True, "")
+    tones = note(10, unclear="sound"), noisy, note(10.1, unclear="sound"), note(10.3)
+    assert names_in(ht113ra.sounds, *tones) == ["(unclear)"]
+
+
+def test_notes_of_two_effects_are_not_joined_across_an_unclear_stretch(ht113ra):
+    cut_short = note(9.8, unclear="room"), note(10, 1178), note(10.075, unclear="sound")
+    whole = note(10.3, 1178), note(10.37, unclear="room"), note(10.405, 1472), note(10.48, unclear="room")
+    assert names_in(ht113ra.sounds, *cut_short, *whole) == ["(unclear)"]

@@ -48,6 +48,7 @@ class _Fit:
     earliest: float  # for the effect's start
     latest: float
     matched: int = 1
+    broke_in: bool = False  # it fits only the notes since an unclear stretch
 
     def at(self, nominal: float) -> float:
         return (self.earliest + self.latest) / 2 + nominal / self.clock
@@ -131,7 +132,7 @@ class EarListener:
                 self._finish(tone)
             return False
         if going_on := list(self._going_on(tone, not last.unclear)):
-            self._fits = going_on
+            self._fits = going_on + self._breaking_in(tone, going_on)
             return False
         if self._start is not None:
             self._finish(tone)
@@ -175,6 +176,17 @@ class EarListener:
                     fit = _Fit(name, spans, effect.noise, clock, place, -math.inf, math.inf)
                     yield from filter(None, [fit.with_note(place, tone.t, began_clearly)])
 
+    def _breaking_in(self, tone: Tone, going_on: list[_Fit]) -> list[_Fit]:
+        """After an unclear stretch, a note that fits the effect may also be the first of another."""
+        if self._unclear_until <= self._stopped:
+            return []
+        return [
+            replace(fit, broke_in=True)
+            for fit in self._openings(tone, self._unclear_until < tone.t)
+            if not fit.place
+            and any(same_pitch(fit.clock, each.clock) and fit.name != each.name for each in going_on)
+        ]
+
     def _is_at_clock(self, fit: _Fit) -> bool:
         return self._clock is not None and same_pitch(fit.clock, self._clock)
 
@@ -201,7 +213,7 @@ class EarListener:
         ]
         if whole and not (is_masked or following.tone):
             fits = whole
-        if len({fit.name for fit in fits}) != 1:
+        if len({fit.name for fit in fits}) != 1 or all(fit.broke_in for fit in fits):
             return None
         fit = max(whole or fits, key=lambda each: each.matched)
         if any(fit.is_belied_by(note) for note in self._earlier if note.start < start):
@@ -209,6 +221,8 @@ class EarListener:
         # A few notes could be anything, so they must be the effect's first, and at the unit's own clock.
         is_backed = self._is_at_clock(fit) or (self._clock is None and start > self._doubted_until + _WAKE)
         if fit.matched < _ENOUGH_NOTES and not (is_backed and fit.matched > fit.place):
+            return None
+        if is_masked and fit.noise and fit.matched < 2:  # a key's click makes a note sound like noise
             return None
         if not whole and (is_masked or fit.matched < 2 or not self._may_be_cut(fit, following)):
             return None
