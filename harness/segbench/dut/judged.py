@@ -205,7 +205,9 @@ class JudgedUnit(ObservedUnit):
         if silent.buzzer or silent.lines:
             return f"there was {silent.output_doubt}"
         # A key whose switch is off keeps every rule that says that it must do nothing.
-        return self._why_not_set() or unproven.test_doubt or ("" if unproven.by_hand else unproven.key_doubt)
+        idle = {key: t for key, t in unproven.keys.items() if key not in self._observer.answered_keys}
+        key_doubt = "" if unproven.by_hand else Unproven(idle).key_doubt
+        return self._why_not_set() or unproven.test_doubt or key_doubt
 
     def _doubt_of_the_camera(self, expectation: Expectation, start: float, readings: Readings) -> str | None:
         if not (lag := self._probed.camera_lag):

@@ -108,4 +108,5 @@ class RecordedSession(Session):
         return next(doubts, None) or super()._doubt_of_breach(expectation, start, moment)
 
     def _doubt_of_watching(self, expectation: Expectation) -> str | None:
-        return super()._doubt_of_watching(expectation) or next(self._doubts.of_watching(), None)
+        doubts = self._doubts.of_watching(self._observer.answered_keys)
+        return super()._doubt_of_watching(expectation) or next(doubts, None)

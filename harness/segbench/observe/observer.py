@@ -18,6 +18,7 @@ from segbench.trace.events import Event, Key, Line, Picture, Power, Tone
 from segbench.trace.picture import plain
 
 _MAX_REMEMBERED, _MAX_PICTURES = 64, 256
+_LATEST_ANSWER = 1.0
 
 
 class Vocabulary:
@@ -62,12 +63,18 @@ class Observer:
         self._lines: deque[str] = deque(maxlen=_MAX_REMEMBERED)
         self._sounding: bool | None = False
         self.is_by_ear = False
+        self.answered_keys: set[str] = set()  # the unit did something soon after a press, if only by chance
+        self._last_key: Key | None = None
         self._was_unclear = False  # at some time since the last input
         self._maps = glass, sounds
         self.after_each: Callable[[Event], None] | None = None
         self.pictures_seen = self.pictures_unreadable = 0
 
     def __call__(self, event: Event) -> None:
+        if (key := self._last_key) and type(event) in (Picture, Tone, Line):
+            self._last_key = None
+            if event.t - key.t <= _LATEST_ANSWER:
+                self.answered_keys.add(key.key)
         if type(event) is Picture:
             self._see(event)
         elif type(event) is Tone:
@@ -80,6 +87,7 @@ class Observer:
             self._lines.append(event.line)
         elif (type(event) is Key and event.down) or type(event) is Power:
             self._feed.take(event)
+            self._last_key = event if type(event) is Key else None
             self.note_input(event.t)
         if self.after_each:
             self.after_each(event)

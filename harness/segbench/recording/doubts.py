@@ -1,7 +1,7 @@
 """Tells when a test's failure on a recording may be the recording's doing, and not the unit's."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from itertools import takewhile
 
 from segbench.bench.key_watch import KeyWatch
@@ -99,10 +99,10 @@ class Doubts:
         ):
             yield from self._of_gaps()
 
-    def of_watching(self) -> Iterator[str]:
+    def of_watching(self, answered_keys: Collection[str]) -> Iterator[str]:
         """For what was never seen broken. The recording may not have put the unit to that test."""
         yield from self._target.doubts
-        yield from self._of_the_switches()
+        yield from self._of_the_switches(answered_keys)
 
     def of_assertion(self, is_timed: bool) -> Iterator[str]:
         """For a test's own `assert`, which may be about any field, or about the time."""
@@ -134,13 +134,15 @@ class Doubts:
             yield f"at {unseen.first_sign:.3f} s the unit moved on unprompted, and {unseen.reason}"
         yield from self._of_the_switches()
 
-    def _of_the_switches(self) -> Iterator[str]:
+    def _of_the_switches(self, trusted: Collection[str] = ()) -> Iterator[str]:
         if self._recording.source == "bench":  # which records that a switch closed, not that it was wired
             watch = KeyWatch(self._device, self._recording.coverage.stated)
             for event in self._recording.trace.events:
                 watch(event)
             idle = {each.key: each.t for each in self._target.inputs if type(each) is Key}
-            if doubt := Unproven({key: t for key, t in idle.items() if key not in watch.proven}).key_doubt:
+            if doubt := Unproven(
+                {key: t for key, t in idle.items() if key not in {*watch.proven, *trusted}}
+            ).key_doubt:
                 yield doubt
 
     def _asks_of_a_still(self, unmet: list[str], within: float, readings: Readings) -> bool:

@@ -1,8 +1,11 @@
 """Stays, never, changes and pressing until, and the verdicts that they must withhold."""
 
+import shutil
+
 import pytest
 
 from segbench import Above, Contains, NoVerdict, UnitFailure, open_dut
+from tests.formats.test_guard import HERE
 
 STAYS = [
     "stays score 5 during 4s",
@@ -150,3 +153,17 @@ def test_a_probe_or_a_switch_that_never_worked_earns_no_pass():
         dut.press("KEY1")
         with pytest.raises(NoVerdict, match="no effect was seen of KEY1"):
             dut.expect_stays(screen="off", during=0.2)
+
+
+def test_a_device_with_no_reader_can_pass_on_a_bench_once_a_key_was_answered(tmp_path):
+    folder = shutil.copytree(HERE / "v1" / "tally", tmp_path / "tally")
+    (folder / "device.toml").write_text('name = "plain"\nboard = "board.toml"\nglass = "glass.toml"')
+    for options in (
+        {"bench": "virtual", "trace": tmp_path / "run.jsonl"},
+        {"from_trace": tmp_path / "run.jsonl"},
+    ):
+        with open_dut(folder, **options) as dut:
+            dut.expect(digit=3)
+            dut.press("UP")
+            dut.expect_stays(digit=4, during=0.5)
+            dut.wait(0.2)

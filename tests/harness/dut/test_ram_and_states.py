@@ -7,6 +7,10 @@ import sys
 import pytest
 
 from segbench import InputError, MissingCapability, NoVerdict, UnitFailure, open_dut
+from segbench.device.device import load_device
+from segbench.dut.session import Session
+from segbench.emulation.target import EmulatorOptions
+from segbench.jobs.mutation.replay import RunRecorder, changes_behaviour
 from segbench.support.errors import MissingSymbols
 from tests.formats.test_guard import HERE
 from tests.outside import PEER, needs_peer
@@ -109,12 +113,26 @@ def test_a_spec_does_not_blame_the_unit_for_what_a_test_wrote(cli, tmp_path):
         dut.press("DEAL")
         dut.expect(bank=6999)
         dut.wait(5)
-    outcome = cli("validate", "ht113ra", "--from-trace", tmp_path / "run.jsonl", "--json")
-    assert (outcome.status, "wrote to RAM" in outcome.out) == (3, True)
+    for command in ("validate", "crosscheck"):
+        outcome = cli(command, "ht113ra", "--from-trace", tmp_path / "run.jsonl", "--json")
+        assert (outcome.status, "wrote to RAM" in outcome.out) == (3, True)
     with open_dut(from_trace=tmp_path / "run.jsonl") as dut:
         dut.press("START")
         with pytest.raises(NoVerdict, match="sets the ram"):
             dut.expect(bank=1)
+
+
+def test_a_replay_of_the_run_makes_the_same_writes():
+    device = load_device(TALLY)
+    with Session.emulated(device, EmulatorOptions()) as session:
+        recorder = RunRecorder(session, only_ready=True)
+        session.wait(1)
+        session.write_ram("count", 7)
+        session.expect(digit=7)
+        session.wait(1)
+    with Session.emulated(device, EmulatorOptions()) as session:
+        assert not changes_behaviour(session, recorder.script(), recorder.behaviour)
+        assert session.fields["digit"] == "7"
 
 
 def lead_in(dut):

@@ -27,7 +27,7 @@ from segbench.spec.scoreboard import Scoreboard
 from segbench.spec.stage import stage_record
 from segbench.support.errors import InputError, NoVerdict, UnitFailure, unknown
 from segbench.support.progress import Progress, no_progress
-from segbench.trace.events import End, Event, Key, Tone
+from segbench.trace.events import End, Event, Key, Stacked, Tone
 from segbench.trace.trace_file import Trace
 from segbench.validation.hidden_glass import why_unseen
 from segbench.validation.limits import Limits
@@ -36,6 +36,7 @@ from segbench.validation.recorded import validate_trace
 from segbench.validation.runner import soak_unit
 
 _ROUGH = "the bench's timing is too uncertain for the emulator to replay its keys exactly; use the fixture"
+_RAM_WRITTEN = "a test wrote to RAM in this trace, so its keys alone do not say what the unit should do"
 _NO_KEYS = (
     "a cross-check replays the unit's keys, and a film does not show them; judge the film with "
     "`segbench validate --from-trace`, or cross-check on a bench with a camera and relays"
@@ -121,9 +122,10 @@ class Crosscheck:
 
     def of_trace(self, trace: Trace, progress: Progress = no_progress) -> Record:
         check_trace_of(self._device, trace)
-        if trace.coverage.stated.is_filmed and not any(type(event) is Key for event in trace.events):
+        lacks_keys = trace.coverage.stated.is_filmed and not any(type(event) is Key for event in trace.events)
+        if lacks_keys or any(type(event) is Stacked and event.is_in_ram for event in trace.events):
             scoreboard = Scoreboard(self._clauses, ())
-            scoreboard.cannot_tell(_NO_KEYS)
+            scoreboard.cannot_tell(_NO_KEYS if lacks_keys else _RAM_WRITTEN)
             return stage_record(scoreboard, self._device.name, trace.origin, trace.duration)
 
         def judge(recording: Trace) -> Record:
