@@ -6,18 +6,15 @@ from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
-import tomlkit
-
-from segbench.device.device import BUILT_IN_DEVICES, Device, built_in_devices, load_device_beside
+from segbench.device.device import Device
+from segbench.device.relocating import is_built_in, relocated
 from segbench.emulation.brick import brick_files
 from segbench.observe.lcd.artwork import MAX_FACE_BYTES
 from segbench.support.errors import InputError
-from segbench.support.files import explaining, make_folder, path_from, read_bytes, read_text, write_file
+from segbench.support.files import explaining, make_folder, read_bytes, read_text, write_file
 from segbench.support.inputs import watching_inputs
-from segbench.support.settings import is_file
 
 _FACE = "face.svg"
-_FILES, _CLASSES = ("glass", "sounds", "tour"), ("reader", "spec", "learner")
 
 
 class Destination:
@@ -27,7 +24,7 @@ class Destination:
         if device.face.path is None:
             raise InputError("this device has no face to aim by; `segbench learn` makes one", device.path)
         self._face = device.face.path
-        if folder is None and (_is_brick(device) or _is_built_in(self._face)):
+        if folder is None and (_is_brick(device) or is_built_in(self._face)):
             stem = device.path.stem if _is_brick(device) else device.path.resolve().parent.name
             folder = _first_free(Path(f"{stem.replace('_', '-')}-aimed{each}") for each in _numbers())
         self._folder = folder
@@ -69,10 +66,6 @@ def _is_brick(device: Device) -> bool:
     return device.path.suffix.lower() == ".brick"
 
 
-def _is_built_in(path: Path) -> bool:
-    return path.resolve().is_relative_to(BUILT_IN_DEVICES.resolve())
-
-
 def _numbers() -> Iterator[str]:
     return chain([""], (f"-{number}" for number in count(2)))
 
@@ -82,32 +75,8 @@ def _first_free(paths: Iterable[Path]) -> Path:
 
 
 def _device(device: Device, folder: Path) -> dict[str, str | bytes]:
-    """A built-in device's files may move in any release, so its maps are copied and its classes named."""
-    settings, home = tomlkit.parse(read_text(device.path)), device.path.parent
-    built_in = next((name for name, path in built_in_devices().items() if path == device.path), None)
-    files: dict[str, str | bytes] = {}
-
-    def from_folder(name: str) -> str:
-        path = home / name.replace("\\", "/")
-        return path_from(folder, path) if is_file(path) else name
-
-    for key, value in list(settings.items()):
-        setting = key.lower()
-        if setting == "face":
-            settings[key] = _FACE
-        elif setting in _FILES and built_in:
-            files[value] = read_bytes(home / value)
-        elif setting in (*_FILES, "board"):
-            settings[key] = from_folder(value)
-        elif setting in _CLASSES:
-            file, colon, name = value.rpartition(":")
-            settings[key] = built_in or from_folder(file) + colon + name
-        elif setting == "crosscheck" and device.crosscheck.reference:
-            reference = load_device_beside(device.path, device.crosscheck.reference).path
-            if not _is_built_in(reference):
-                spelling = next(each for each in value if each.lower() == "reference")
-                value[spelling] = path_from(folder, reference)
-    return files | {"device.toml": tomlkit.dumps(settings)}
+    settings, files = relocated(device, folder, {"face": _FACE})
+    return {**files, "device.toml": settings}
 
 
 def _brick(device: Device, folder: Path) -> dict[str, str | bytes]:

@@ -96,6 +96,7 @@ def _from_statements(
     from segbench.device.device import load_device
     from segbench.dut.session import Session
     from segbench.emulation.target import EmulatorOptions
+    from segbench.jobs.learn.amending import known_glass
     from segbench.jobs.learn.annotations import Annotations
     from segbench.jobs.learn.dialogue import learn_interactively
     from segbench.jobs.learn.folder import check_folder
@@ -106,16 +107,18 @@ def _from_statements(
         raise InputError(
             "--rom, --seed, --clock-error and typing the statements (-) need a live unit; add --live DEVICE"
         )
-    check_folder(folder)
     unit = load_device(live_name) if live_name else None
     like = unit if unit and unit.glass else None
     if like_name and not (like := load_device(like_name)).glass:
         raise InputError("this device has no glass map to take names from; leave out --like", like.path)
+    known = known_glass(unit, like, folder)
+    if not (known and known.is_in(folder)):
+        check_folder(folder)
 
     with Session.emulated(unit, options) if unit else nullcontext() as live:
         if live and typed:
-            return learn_interactively(live, folder, like)
-        annotations = Annotations(statements, like, live)
+            return learn_interactively(live, folder, like, known)
+        annotations = Annotations(statements, like, live, known=known)
         annotations.read_file()
         return learn_from(annotations, folder)
 

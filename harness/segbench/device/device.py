@@ -85,6 +85,7 @@ class Device:
     learner: UserClass | None = None  # loaded only by `learn`
     is_another_makers: bool = False
     is_imported: bool = False  # so `learn` adds to its glass map, and keeps the rest
+    glass_path: Path | None = None
 
     @property
     def runs_its_firmware(self) -> bool:
@@ -232,6 +233,7 @@ def _load_device_file(path: Path) -> Device:
         settings.crosscheck,
         _class_named(file, "learner", settings.learner) if settings.learner else None,
         is_imported=settings.imported,
+        glass_path=glass_path,
     )
 
 

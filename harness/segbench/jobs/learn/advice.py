@@ -7,8 +7,9 @@ from itertools import combinations, product
 from segbench.jobs.learn.layout import Place
 from segbench.jobs.learn.recordings import Recording
 from segbench.jobs.learn.shapes import known_shapes, undecided_strokes, wanted_symbols
-from segbench.jobs.learn.typefaces import BLANK, DIGIT, LAMP, LIT
+from segbench.jobs.learn.typefaces import BLANK, CELL, DIGIT, LAMP, LIT
 from segbench.jobs.learn.wiring import Stroke, Wiring
+from segbench.support.quantities import counted
 from segbench.trace.picture import bits, union
 
 _MAX_NAMED, _MAX_SUGGESTED = 4, 3
@@ -46,10 +47,25 @@ def doubts(wiring: Wiring, recordings: Sequence[Recording], reads_either_shape: 
             problem = f"{listed(unclear, most=20)} can be read only where seen so far"
             remedy = f"show {_them(unclear)} again, in another place or beside other things"
             found.append(Doubt(f"{typeface.name}s", problem, remedy, unclear))
+    cells: dict[str, list[Place]] = {}
     for place in wiring.places:
-        if undecided := undecided_strokes(wiring, place):
+        if (undecided := undecided_strokes(wiring, place)) and place.typeface is CELL:
+            cells.setdefault(place.field, []).append(place)
+        elif undecided:
             found.append(_about_place(wiring, place, undecided, recordings))
-    return found
+    return found + [_about_grid(wiring, name, places) for name, places in cells.items()]
+
+
+def _about_grid(wiring: Wiring, name: str, places: Sequence[Place]) -> Doubt:
+    """One for all the cells that are still open, since a grid has hundreds."""
+    never_lit = [place for place in places if LIT not in wiring.sightings[place]]
+    confused = [place for place in places if LIT in wiring.sightings[place]]
+    problems = (
+        f"{counted(len(some), 'cell')} {what} ({listed(each.label.removeprefix(name) for each in some)})"
+        for some, what in ((never_lit, "never lit"), (confused, "not told apart"))
+        if some
+    )
+    return Doubt(name, "; ".join(problems), "state pictures in which some of those are lit, and others dark")
 
 
 def _them(symbols: Sequence[str]) -> str:
@@ -77,7 +93,7 @@ def _about_place(
         return Doubt(place.label, problem, f"show {listed(show, 'or')} there", show)
     if contrast := _contrast(wiring, place, undecided):
         here, rival, there = contrast
-        state = ("is lit" if there else "is dark") if rival.typeface is LAMP else f"shows {there}"
+        state = ("is lit" if there else "is dark") if rival.typeface in (LAMP, CELL) else f"shows {there}"
         remedy = f"show {here} there while {rival.label} {state}"
         return Doubt(place.label, problem, remedy, (here,), (rival.label, there))
     return Doubt(place.label, problem, "show other characters there, or probe more SEGs")
@@ -125,7 +141,7 @@ def _contrast(wiring: Wiring, place: Place, undecided: dict[str, int]) -> tuple[
     for (rival, its_letter), candidates in wiring.candidates.items():
         for letter in undecided:
             if rival is not place and candidates & undecided[letter] & wiring.ever_lit:
-                theirs = (LIT, BLANK) if rival.typeface is LAMP else rival.typeface.alphabet
+                theirs = (LIT, BLANK) if rival.typeface in (LAMP, CELL) else rival.typeface.alphabet
                 for here, there in product(place.typeface.alphabet, theirs):
                     lights = wiring.lights(place.typeface, letter, here)
                     if {lights, wiring.lights(rival.typeface, its_letter, there)} == {True, False}:

@@ -7,7 +7,8 @@ from pathlib import Path
 from segbench.device.device import Device
 from segbench.device.scenario import MAX_LINE_LENGTH
 from segbench.dut.session import Session
-from segbench.jobs.learn.layout import GlassLayout
+from segbench.jobs.learn.amending import KnownGlass
+from segbench.jobs.learn.layout import GlassLayout, spelling
 from segbench.jobs.learn.learner import word_meanings
 from segbench.jobs.learn.live import STEPS, LiveUnit
 from segbench.jobs.learn.pieces import Pieces
@@ -32,6 +33,7 @@ SEEN_THROUGH = "seen through"  # the face by which a camera made the traces
 _DECLARATIONS = {
     "lamps": GlassLayout.add_lamps,
     "digits": GlassLayout.add_digits,
+    "grid": GlassLayout.add_grid,
     "cards": GlassLayout.add_cards,
     "unusual": GlassLayout.make_unusual,
     "without": GlassLayout.remove,
@@ -44,10 +46,18 @@ class Annotations:
     """All that a statements file has said so far: what the glass has, and what it showed when."""
 
     def __init__(
-        self, path: Path, like: Device | None, live: Session | None = None, live_name: str = "the live unit"
+        self,
+        path: Path,
+        like: Device | None,
+        live: Session | None = None,
+        live_name: str = "the live unit",
+        known: KnownGlass | None = None,
     ) -> None:
         self.path, self.like = path, like
-        self.layout = GlassLayout.like(like.glass) if like and like.glass else GlassLayout()
+        self.known = known
+        self.layout = (
+            known.layout if known else GlassLayout.like(like.glass) if like and like.glass else GlassLayout()
+        )
         self.recordings: list[Recording] = []
         self.words: dict[str, str] = {}  # what each means to the Reader
         self._declarations: list[str] = []
@@ -64,6 +74,8 @@ class Annotations:
     @property
     def panel(self) -> Panel:
         """Wide enough for every recording, since a capture ends at the last SEG that it probed."""
+        if self.known:
+            return self.known.panel
         return max((recording.panel for recording in self.recordings), key=lambda panel: panel.segs)
 
     def turn_to(self, recording: Recording) -> None:
@@ -72,14 +84,31 @@ class Annotations:
         self._source, self._same_moment = recording, False
 
     def read_file(self) -> None:
+        """The rows of a grid may follow its name, each between bars on a line of its own."""
+        lines: list[tuple[int, str, list[str]]] = []
         for number, line in enumerate(read_text(self.path).split("\n"), 1):
-            self.read_line(line, number)
+            if (row := re.fullmatch(r"\s*\|([^|]*)\|\s*(#.*)?", line)) and lines:
+                lines[-1][2].append(row[1])
+            elif line.strip()[:1] not in ("", "#") or len(line) > MAX_LINE_LENGTH:
+                lines.append((number, line, []))
+        for number, line, rows in lines:
+            self.read_line(f'{self._uncommented(line)} "{"/".join(rows)}"' if rows else line, number)
+
+    def _uncommented(self, line: str) -> str:
+        """A grid's rows may begin with a lit cell, and so look like a comment."""
+        for found in re.finditer(r"""("[#.?/ -]*"|'[#.?/ -]*')|(?:^|\s)#([#.?/-]*(?=[\s;,]|$))?""", line):
+            before = line[: found.start()].rstrip(":= ")
+            is_named = spelling(before).endswith(tuple(map(spelling, self.layout.grids)))
+            is_rows = found[2] and (is_named or re.match(r"\s*grid\b\D*$", before, re.I))
+            if not (found[1] or is_rows):
+                return line[: found.start()]
+        return line
 
     def read_line(self, line: str, number: int) -> None:
         try:
             if len(line) > MAX_LINE_LENGTH:
                 raise InputError(f"the line is over {MAX_LINE_LENGTH:,} characters")
-            if text := re.sub(r"(^|\s)#.*", "", line).strip():
+            if text := self._uncommented(line).strip():
                 self._take(text, number)
         except InputError as error:
             raise error if error.path else InputError(error.cause, self.path, number) from None
@@ -117,17 +146,27 @@ class Annotations:
     def wiring(self) -> Wiring:
         """All that follows from the statements. Raises `InputError` if they cannot all be true."""
         self._require_statements()
-        constraints = []
+        constraints, known = [], self.known
         for moment in self.statements:
             try:
-                constraints.append(moment.constraint(self.layout))
+                constraint = moment.constraint(self.layout)
+                constraints.append(
+                    known.checked(constraint, moment.statement.symbols) if known else constraint
+                )
             except InputError as error:
                 raise InputError(error.cause, self.path, moment.line) from None
         said = [pair for moment in self.statements for pair in moment.statement.symbols.items()]
         if len({symbol for place, symbol in said if place.is_a(DIGIT)}) > MAX_CHARACTERS:
             raise InputError(f"the statements use over {MAX_CHARACTERS} different characters", self.path)
         pieces = Pieces(self.seen, self.recordings) if self.seen else None
-        return solve(self.layout, constraints, self.panel, self.path, pieces)
+        return solve(
+            self.layout.to_learn(),
+            constraints,
+            self.panel,
+            self.path,
+            pieces,
+            known.free() if known else None,
+        )
 
     def _require_statements(self) -> None:
         if not self.statements:
@@ -138,7 +177,7 @@ class Annotations:
             self._choose_recording(source[1])
             return
         if face := re.fullmatch(rf"{SEEN_THROUGH}\s+(.+)", text, re.I):
-            if self.statements or self.seen:
+            if self.statements or self.seen or self.known:
                 raise InputError(f"`{SEEN_THROUGH}` must come once, before the first statement")
             self.seen = SeenFace(files_named(face[1], self.path.parent)[0])
             return
@@ -165,6 +204,12 @@ class Annotations:
 
     def _declare(self, text: str, word: str, rest: str) -> bool:
         """False if the line is not a declaration."""
+        if (
+            word == "grid"
+            and not re.search(r" rows? of | [\"']?[#/ -]+[\"']?$", rest, re.I)
+            and self._is_a_name(text)
+        ):
+            return False
         if word in _DECLARATIONS and (word != "cards" or re.fullmatch("[0-9]{1,3}", rest)):
             if self.statements:
                 raise InputError(
@@ -183,10 +228,19 @@ class Annotations:
             return False
         return True
 
+    def _is_a_name(self, text: str) -> bool:
+        """Whether it starts with a field's, as `grid on` does if a lamp is called that."""
+        words = re.split(r"[ :=;,]+", text)
+        return any(self.layout.find(" ".join(words[:count])) for count in (1, 2, 3))
+
     def _choose_recording(self, text: str) -> None:
         paths = files_named(text, self.path.parent)
         if paths not in self._loaded:
             is_filmed = is_from_a_camera(paths)
+            if is_filmed and self.known:
+                raise InputError(
+                    "this device has a face already; `decode --device` the film, and name that trace"
+                )
             if (self.recordings or self.seen) and is_filmed != bool(self._filmed):
                 raise InputError(
                     "a camera does not see pins, so films and photographs cannot be learned together "
@@ -195,6 +249,9 @@ class Annotations:
             recording = Recording(paths[0].name, Panel(0, 0)) if is_filmed else load_recording(paths)
             if is_filmed:
                 self._filmed[recording] = paths[0]
+            if self.known and recording.panel.coms != self.known.panel.coms:
+                coms = f"{recording.panel.coms} COMs, but the device has {self.known.panel.coms}"
+                raise InputError(f"{recording.name} has {coms}")
             if self.recordings and (first := self.recordings[0]).panel.coms != recording.panel.coms:
                 raise InputError(
                     f"{recording.name} has {recording.panel.coms} COMs, "

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from segbench.device.device import Device
 from segbench.dut.session import Session
+from segbench.jobs.learn.amending import KnownGlass
 from segbench.jobs.learn.annotations import Annotations
 from segbench.jobs.learn.folder import unused_name
 from segbench.jobs.learn.job import MapReport, learn_from
@@ -20,13 +21,15 @@ _GREETING = (
 )
 
 
-def learn_interactively(live: Session, folder: Path, like: Device | None) -> MapReport:
+def learn_interactively(
+    live: Session, folder: Path, like: Device | None, known: KnownGlass | None
+) -> MapReport:
     """Keeps the trace and the statements in the folder, so that they can be added to or corrected later."""
     make_folder(folder)
     name = unused_name(folder, "live")
     trace, notes = folder / f"{name}.jsonl", folder / f"{name}.txt"
     live.record_to(trace)
-    annotations = Annotations(Path("typed"), like, live, trace.name)
+    annotations = Annotations(Path("typed"), like, live, trace.name, known)
     _say(_GREETING)
     for number in count(1):
         print("> ", end="", file=sys.stderr, flush=True)

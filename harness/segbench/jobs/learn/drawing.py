@@ -1,4 +1,4 @@
-"""Draws a plain face for a glass that has no artwork: rows of digits, card places and legends."""
+"""Draws a plain face for a glass that has no artwork: rows of digits, grids, card places and legends."""
 
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
@@ -12,13 +12,13 @@ from segbench.jobs.learn.shapes import (
     strokes_of,
     undecided_strokes,
 )
-from segbench.jobs.learn.typefaces import LAMP, MARKS, RANK, SUIT
+from segbench.jobs.learn.typefaces import CELL, LAMP, MARKS, RANK, SUIT
 from segbench.jobs.learn.wiring import Wiring
 from segbench.trace.picture import Panel, union
 
 _MARGIN, _GAP, _MIN_WIDTH = 24, 18, 620
 _DIGIT_WIDTH, _MARK_WIDTH, _CARD_WIDTH, _CARD_HEIGHT = 56, 18, 100, 160
-_LETTER_WIDTH = 13
+_LETTER_WIDTH, _CELL_PITCH = 13, 20
 _PRINT_COLOUR = "#5d6852"
 
 
@@ -59,8 +59,10 @@ class PlainFace:
 
     def text(self) -> str:
         fields, cards, lamps = self._layout.fields, self._layout.having(RANK), self._layout.lamps
+        grids = self._layout.grids
         rows = [
-            [self._row_of_digits(name) for name in fields if name not in cards and name not in lamps],
+            [self._row_of_digits(name) for name in fields if name not in {*cards, *lamps, *grids}],
+            *([self._grid(name)] for name in grids),
             [self._card(name) for name in cards],
             [self._legend(place) for place in lamps.values()],
         ]
@@ -89,8 +91,17 @@ class PlainFace:
         _add(group, "text", name, y=10, font_size=13, fill=_PRINT_COLOUR)
         for place in self._layout.fields[name]:
             self._character(_add(group, "g", transform=f"translate({x} 20)"), place)
-            x += _MARK_WIDTH if place.typeface in MARKS.values() else _DIGIT_WIDTH
+            is_narrow = place.typeface in MARKS.values() and not _zeros_of(place)
+            x += _MARK_WIDTH if is_narrow else _DIGIT_WIDTH * max(1, _zeros_of(place))
         return _Box(group, max(x, len(name) * 8), 100)
+
+    def _grid(self, name: str) -> _Box:
+        group, rows = Element("g"), self._layout.grids[name]
+        _add(group, "text", name, y=10, font_size=13, fill=_PRINT_COLOUR)
+        for place in self._layout.fields[name]:
+            x, y = place.column * _CELL_PITCH, 20 + place.index * _CELL_PITCH
+            self._character(_add(group, "g", transform=f"translate({x} {y})"), place)
+        return _Box(group, max(len(rows[0]) * _CELL_PITCH, len(name) * 8), 20 + len(rows) * _CELL_PITCH)
 
     def _card(self, name: str) -> _Box:
         group = Element("g")
@@ -116,6 +127,12 @@ class PlainFace:
             if typeface is LAMP:
                 words = place.field.replace("_", " ").upper()
                 part = _add(group, "text", words, y=14, font_size=17, font_weight="bold")
+            elif typeface is CELL:
+                part = _add(group, "rect", width=_CELL_PITCH - 3, height=_CELL_PITCH - 3)
+            elif zeros := _zeros_of(place):
+                part, zero = _add(group, "g"), "".join(_SEVEN[stroke] for stroke in "abcdef")
+                for at in range(zeros):
+                    _add(part, "path", d=zero, transform=f"translate({at * _DIGIT_WIDTH})")
             elif typeface is SUIT:
                 x, y = index % 2 * 34 - 12, index // 2 * 30 + 30
                 part = _add(group, "text", _SUIT_SIGNS[letter], x=x, y=y, font_size=34)
@@ -146,6 +163,11 @@ class PlainFace:
                     "data_dark": segment_names(self._panel, off),
                 }
                 _add(group, "text", sign, x=21, y=58, font_size=60, text_anchor="middle", **rule)
+
+
+def _zeros_of(place: Place) -> int:
+    """How many fixed zeros it is."""
+    return place.typeface.alphabet[0].count("0") if place.typeface in MARKS.values() else 0
 
 
 def _add(parent: Element, tag: str, text: str | None = None, **attributes: object) -> Element:

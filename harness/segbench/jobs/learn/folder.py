@@ -80,6 +80,11 @@ def is_as_written(path: Path) -> bool:
     return first == _stamp(path.name, rest)
 
 
+def unstamped(text: str) -> str:
+    """A TOML file's text, less the line that says learn wrote it."""
+    return re.sub(r"\A# Written by segbench learn, .*\n", "", text)
+
+
 def _check_versions(folder: Path) -> None:
     """A later release stamps its files as we do, so they would pass for ours to overwrite."""
     for name, file_format in _FORMATS.items():

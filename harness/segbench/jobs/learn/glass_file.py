@@ -16,8 +16,9 @@ from segbench.jobs.learn.shapes import (
     undecided_strokes,
     unmapped_segments,
 )
-from segbench.jobs.learn.typefaces import BLANK, DIGIT, LAMP, MARKS, RANK, SUIT, Typeface
+from segbench.jobs.learn.typefaces import BLANK, CELL, DIGIT, LAMP, MARKS, RANK, SUIT, Typeface
 from segbench.jobs.learn.wiring import Wiring
+from segbench.observe.lcd.glass import NO_SEGMENT
 from segbench.support import formats
 from segbench.trace.picture import Panel, each_segment, union
 
@@ -49,9 +50,15 @@ class GlassWriter:
         fonts = {
             typeface.name: {"strokes": letters, "glyphs": self._glyphs(typeface)}
             for typeface, letters in self._wiring.letters.items()
-            if typeface is not LAMP
+            if typeface not in (LAMP, CELL)
         }
-        text = {name: tomlkit.array().multiline(True) for name in layout.fields if name not in lamps}
+        grids = {
+            name: grid_rows([[self._at(place) if place else NO_SEGMENT for place in row] for row in rows])
+            for name, rows in layout.grids.items()
+        }
+        text = {
+            name: tomlkit.array().multiline(True) for name in layout.fields if name not in {*lamps, *grids}
+        }
         for name, cells in text.items():
             cells.extend(map(self._cell, layout.fields[name]))
         document = tomlkit.document()
@@ -63,6 +70,8 @@ class GlassWriter:
             groups.update({name: segment_names(panel, mask) for mask, name in self._groups.items()})
             document["undecided"] = groups
         document.update({"lamps": lamps, **({"fonts": fonts} if fonts else {}), "text": text})
+        if grids:
+            document["grids"] = grids
         return tomlkit.dumps(document)
 
     def _glyphs(self, typeface: Typeface) -> dict[str, str]:

@@ -29,6 +29,7 @@ class MapReport:
     readable_pictures: int
     first_unread: str | None  # when, and in which recording
     left_out: list[str]  # photographs, and why
+    replaced: dict[str, str]  # an imported map's unnamed lamps, and the field that each is now part of
 
     def json(self) -> dict[str, object]:
         report = asdict(self)
@@ -42,6 +43,9 @@ class MapReport:
             f"{self.placed} of {self.strokes} lamps and strokes are placed.",
             f"The map reads {self.readable_pictures} of the {self.pictures} different pictures recorded.",
         ]
+        for field in dict.fromkeys(self.replaced.values()):
+            lamps = listed(lamp for lamp, owner in self.replaced.items() if owner == field)
+            lines.append(f"{field} takes the place of {lamps}.")
         if self.first_unread:
             lines.append(f"The first that it cannot read is at {self.first_unread}.")
         if self.unexplained:
@@ -62,21 +66,24 @@ class MapReport:
 def learn_from(annotations: Annotations, folder: Path) -> MapReport:
     annotations.look(folder)
     wiring = annotations.wiring()
-    layout, panel = annotations.layout, annotations.panel
-    face = annotations.seen.text(wiring) if annotations.seen else PlainFace(layout, wiring, panel).text()
-    guards = annotations.seen.guards if annotations.seen else {}
-    files = {GLASS: GlassWriter(layout, wiring, panel, guards).text(), FACE: face}
-    has_lines = any(recording.has_lines for recording in annotations.recordings)
-    words = annotations.words if annotations.words or not layout.has_other_letters else None
-    saved = write_folder(folder, files | device_files(folder, annotations.like, words, has_lines))
+    layout, panel, known = annotations.layout.to_learn(), annotations.panel, annotations.known
+    text = GlassWriter(layout, wiring, panel, annotations.seen.guards if annotations.seen else {}).text()
+    if known:
+        saved, path = known.save(folder, text, wiring)
+    else:
+        face = annotations.seen.text(wiring) if annotations.seen else PlainFace(layout, wiring, panel).text()
+        has_lines = any(recording.has_lines for recording in annotations.recordings)
+        words = annotations.words if annotations.words or not layout.has_other_letters else None
+        files = {GLASS: text, FACE: face} | device_files(folder, annotations.like, words, has_lines)
+        saved, path = write_folder(folder, files), folder / GLASS
 
-    glass = load_glass(folder / GLASS)
+    glass = load_glass(path)
     first_seen: dict[str, str] = {}
     for recording in annotations.recordings:
         for picture in recording.pictures:
             first_seen.setdefault(picture.lcd.ljust(panel.digits, "?"), recording.where(picture))
     unread = [where for lcd, where in first_seen.items() if is_garbled(glass.read(lcd))]
-    explained = union(segments_of(wiring, place) for place in wiring.places)
+    explained = union(segments_of(wiring, place) for place in wiring.places) | (glass.used if known else 0)
     return MapReport(
         saved,
         statements=len(annotations.statements),
@@ -90,4 +97,5 @@ def learn_from(annotations: Annotations, folder: Path) -> MapReport:
         readable_pictures=len(first_seen) - len(unread),
         first_unread=unread[0] if unread else None,
         left_out=annotations.seen.left_out if annotations.seen else [],
+        replaced=known.replaced_by(wiring) if known else {},
     )

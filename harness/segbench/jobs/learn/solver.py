@@ -9,13 +9,16 @@ from segbench.cards.deck import COVERED
 from segbench.jobs.learn.layout import GlassLayout, Place
 from segbench.jobs.learn.pieces import Pieces
 from segbench.jobs.learn.shapes import known_shapes, shown_patterns
-from segbench.jobs.learn.typefaces import BLANK, DIGIT, LAMP, MARKS
+from segbench.jobs.learn.typefaces import BLANK, CELL, DIGIT, LAMP, MARKS
 from segbench.jobs.learn.wiring import Constraint, Contradiction, Stroke, Wiring
 from segbench.support.errors import InputError
 from segbench.trace.picture import Panel, union
 
 _MAX_QUOTE_LENGTH = 100
 _HINT = "Check the times, that whatever was flashing is said to be, and that its SEGs were probed."
+_HINT_FOR_A_KNOWN_GLASS = (
+    "The rows, grids and named lamps of the map keep their segments; free them with `without NAME`."
+)
 _HINT_FOR_A_CAMERA = (
     "Check the times, and that whatever was flashing is said to be. A camera finds a segment only if it sees "
     "it sharply, both lit and dark, so let a film begin with the unit off."
@@ -23,10 +26,19 @@ _HINT_FOR_A_CAMERA = (
 
 
 def solve(
-    layout: GlassLayout, stated: Sequence[Constraint], panel: Panel, path: Path, pieces: Pieces | None = None
+    layout: GlassLayout,
+    stated: Sequence[Constraint],
+    panel: Panel,
+    path: Path,
+    pieces: Pieces | None = None,
+    free: int | None = None,
 ) -> Wiring:
+    """`free` has the segments that are left, on a glass of which some is known."""
     places = layout.places
     needed = sum(len(place.typeface.strokes) for place in places)
+    if free is not None and needed > free.bit_count():
+        cause = f"what is declared needs {needed} segments, but only {free.bit_count()} are free."
+        raise InputError(f"{cause}\n{_HINT_FOR_A_KNOWN_GLASS}", path)
     if needed > len(panel.segments) and pieces:
         raise InputError(
             f"the glass as described has {needed} segments, but the camera found fewer; "
@@ -42,7 +54,9 @@ def solve(
 
     def quickly(some: Sequence[Constraint]) -> Wiring:
         pictures = [each for one in some for each in one.pictures]
-        wiring = Wiring(places, pictures, panel.mask, pieces.named if pieces else None)
+        wiring = Wiring(
+            places, pictures, panel.mask if free is None else free, pieces.named if pieces else None
+        )
         wiring.settle()
         return pieces.joined(pieces.with_legends(wiring)) if pieces else wiring
 
@@ -64,6 +78,7 @@ def solve(
             pieces.legends = []
             return solve(layout, stated, panel, path, pieces)
         hint = _HINT_FOR_A_CAMERA if pieces else _HINT
+        hint += f"\n{_HINT_FOR_A_KNOWN_GLASS}" * (free is not None)
         raise _conflict(stated, quickly if _failure(quickly, stated) else thoroughly, path, hint) from None
 
 
@@ -169,7 +184,7 @@ def _conflict(stated: Sequence[Constraint], attempt: Attempt, path: Path, hint: 
         lines.append(f"  line {one.line}: {quote}")
     if len(culprits) == 1 < len(core):
         lines.append(f"All the others agree without line {culprits[0].line}.")
-    typefaces = {place.typeface for place in failure.places} - {LAMP, *MARKS.values()}
+    typefaces = {place.typeface for place in failure.places} - {LAMP, CELL, *MARKS.values()}
     if kinds := sorted(f"{typeface.name}s" for typeface in typefaces if typeface.shapes):
         hint += f"\nIf the glass has shapes of its own, declare `unusual {', '.join(kinds)}`."
     return InputError("\n".join([*lines, hint]), path, (culprits or core)[-1].line)

@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 from segbench.cards.deck import COVERED, EMPTY, parse_card
 from segbench.jobs.learn.layout import GlassLayout, Place, spelling
 from segbench.jobs.learn.typefaces import BLANK, DIGIT, LIT, MARKS, RANK, SUIT
+from segbench.observe.lcd.grid import DARK, UNKNOWN
 from segbench.support.errors import InputError, quoted, unknown
+from segbench.support.quantities import counted
 
 _NOTHING = ("none", "nothing", "blank", "empty")
 _ON, _OFF = ("on", "lit", "yes"), ("off", "dark", "no")
@@ -57,6 +59,8 @@ class Statement:
             self._add_names(subject, _names(value, layout), layout)
         elif subject == "cards":
             self._add_cards(value, layout)
+        elif subject in layout.grids:
+            self._say(_cells(value, subject, layout.grids[subject]))
         elif layout.fields[subject][0].is_a(RANK, SUIT):
             self._say(_card(value, layout.fields[subject]))
         else:
@@ -148,6 +152,26 @@ def _card(word: str, places: list[Place]) -> dict[Place, str]:
     return {place: card[-1] if place.is_a(SUIT) else card[:-1] for place in places}
 
 
+def _cells(value: str, name: str, grid: list[list[Place | None]]) -> dict[Place, str]:
+    """Rows with `/` between them. Nothing is said of a cell that is `?`."""
+    height, width = len(grid), len(grid[0])
+    rows = [DARK * width] * height if value.lower() in _NOTHING else value.strip("\"'").split("/")
+    if len(rows) != height or any(len(row) > width for row in rows):
+        size = f"{counted(height, 'row')} of {width}, not {len(rows)} of {max(map(len, rows))}"
+        raise InputError(
+            f"{name} has {size}; put / between its rows, and ? for a cell that you are unsure of"
+        )
+    symbols = {}
+    for number, (row, places) in enumerate(zip(rows, grid, strict=True)):
+        for column, (cell, place) in enumerate(zip(row.ljust(width), places, strict=True)):
+            if cell not in ("#.?" if place else "-.? "):
+                rule = "is # for lit, . for dark or ? for either" if place else "has no segment"
+                raise InputError(f"{name}[{number},{column}] {rule}, so it cannot be {quoted(cell)}")
+            if place and cell != UNKNOWN:
+                symbols[place] = BLANK if cell == DARK else LIT
+    return symbols
+
+
 def _characters(value: str, places: list[Place], layout: GlassLayout) -> dict[Place, str]:
     """Fills the places from the right."""
     text = _as_laid_out(value, places)
@@ -157,7 +181,9 @@ def _characters(value: str, places: list[Place], layout: GlassLayout) -> dict[Pl
             character = left.pop().strip(" _") if left else BLANK
             symbols[place] = layout.letters.get(character.lower(), character)
         else:
-            symbols[place] = left.pop() if left and left[-1] in place.typeface.alphabet else BLANK
+            mark = place.typeface.alphabet[0]
+            symbols[place] = mark if "".join(left).endswith(mark) else BLANK
+            del left[len(left) - len(symbols[place]) :]
     misplaced = any(symbols[place] in _PUNCTUATION for place in places if place.is_a(DIGIT))
     if "".join(left).strip(" _") or misplaced or not text.isprintable():
         form = "".join("8" if place.is_a(DIGIT) else place.typeface.alphabet[0] for place in places)
@@ -173,7 +199,7 @@ def _as_laid_out(value: str, places: list[Place]) -> str:
         text = text[1:-1]
     elif text.lower() in _NOTHING:
         text = ""
-    elif not marks and re.fullmatch(r"[0-9]{1,3}(,[0-9]{3})+", text):
+    elif marks <= {"0", "00", "000"} and re.fullmatch(r"[0-9]{1,3}(,[0-9]{3})+", text):
         text = text.replace(",", "")
     elif len(words := text.split()) == 2:
         used = sum(character not in _PUNCTUATION for character in "".join(words))

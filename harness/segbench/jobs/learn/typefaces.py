@@ -42,6 +42,7 @@ _SEVEN_SEGMENT = {
 }
 
 LAMP = Typeface("lamp", (LIT,), "a", {LIT: "a"})
+CELL = Typeface("cell", (LIT,), "a", {LIT: "a"})  # of a grid
 DIGIT = Typeface("digit", tuple(_SEVEN_SEGMENT), "abcdefg", _SEVEN_SEGMENT)
 RANK = Typeface(
     "rank",

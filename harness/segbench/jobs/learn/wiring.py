@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from segbench.jobs.learn.layout import Place
 from segbench.jobs.learn.matching import Crowded, narrowed
-from segbench.jobs.learn.typefaces import LAMP, Typeface
+from segbench.jobs.learn.typefaces import CELL, LAMP, Typeface
 from segbench.trace.picture import each_segment, union
 
 
@@ -41,7 +41,7 @@ class Stroke(NamedTuple):
 
     @property
     def label(self) -> str:
-        return self.place.label if self.place.typeface is LAMP else f"{self.place.label}.{self.letter}"
+        return self.place.label + f".{self.letter}" * (self.place.typeface not in (LAMP, CELL))
 
 
 class SeenSegments(NamedTuple):

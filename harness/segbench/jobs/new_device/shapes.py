@@ -1,9 +1,9 @@
 """Where each segment of a face lies, and the separate pieces of ink that it is made of."""
 
 import io
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement
 
@@ -18,9 +18,8 @@ _CANVAS, _SIDE = 600, 1600  # pixels along the whole face, for a first look; and
 _MARGIN = 0.03  # of the glass
 _SPECK = 6  # pixels
 _COLOUR_STEP = 8  # so that a colour that is drawn a shade out still names its segment
-# The regions of a filter.
-_NEARBY = {"x": "-0.3", "y": "-0.3", "width": "1.6", "height": "1.6"}
-_EVERYWHERE = {"filterUnits": "userSpaceOnUse", "x": "-1e5", "y": "-1e5", "width": "2e5", "height": "2e5"}
+_REGION = {"x": "-0.3", "y": "-0.3", "width": "1.6", "height": "1.6"}  # of a filter, round its element
+_FAINT = 85  # of 255
 Points = NDArray[np.float64]  # rows of x and y
 
 
@@ -90,42 +89,44 @@ class Shape:
 
 
 def shapes_of(face: Face) -> list[Shape]:
-    """Those of the segments that draw something, in pixels of a close view of the glass."""
-    root = face.parts()[0]
-    size = _decoded(rendered(Element(root.tag, root.attrib), face.path, _CANVAS, _CANVAS)).size
-    whole = Box(0, 0, *size)
-    rough = _shapes_in(face, whole, whole, 1)
-    if not rough:
+    """Those of the segments that draw something, in pixels of a close view of the glass.
+
+    One drawing gives nearly all, since each has a colour of its own. A segment that others cover is drawn by
+    itself, and so is a stroked line, which has no area for a filter to colour.
+    """
+    root, parts = face.parts()
+    segments = sorted({segment for _, segment in parts if segment is not None})
+    whole = Box(0, 0, *_decoded(rendered(Element(root.tag, root.attrib), face.path, _CANVAS, _CANVAS)).size)
+    if not (corners := _drawn(face, segments, whole, whole, 1).getbbox()):
         return []
-    glass = box_round(each.box for each in rough)
+    glass = Box(*corners)
     side = max(glass.width, glass.height)
     room = _MARGIN * side + 2
     view = Box(glass.left - room, glass.top - room, glass.right + room, glass.bottom + room)
-    return _shapes_in(face, whole, view, _SIDE / (side + 2 * room))
+    close = partial(_drawn, face, whole=whole, view=view, scale=_SIDE / (side + 2 * room))
+    found = {each.segment: each for each in _by_colour(close(segments, in_colour=True))}
+    for segment in set(segments) - set(found):
+        ys, xs = np.nonzero(np.asarray(close([segment]))[..., 3] > _FAINT)
+        if len(xs):
+            found[segment] = Shape(segment, np.column_stack([xs, ys]).astype(np.float64))
+    return [found[segment] for segment in segments if segment in found]
 
 
-def _shapes_in(face: Face, whole: Box, view: Box, scale: float) -> list[Shape]:
-    """One drawing gives them all, since each has a colour of its own.
-
-    A segment that others cover, or a stroked line, which has no area for a filter, takes a second drawing.
-    """
-    size = {"width": round(view.width * scale), "height": round(view.height * scale)}
-    found: dict[int, Shape] = {}
-    for region in (_NEARBY, _EVERYWHERE):
-        root, parts = face.parts()
-        wanted = {each: segment for each, segment in parts if segment is not None and segment not in found}
-        if not wanted:
-            break
-        _keep_only(root, wanted)
-        for element, segment in wanted.items():
-            _colour(root, element, segment, region)
-        root.attrib |= {"width": str(whole.width), "height": str(whole.height)}
-        outer = Element(f"{{{SVG}}}svg", {side: str(pixels) for side, pixels in size.items()})
-        outer.set("viewBox", f"{view.left} {view.top} {view.width} {view.height}")
-        outer.append(root)
-        image = _decoded(rendered(outer, face.path, size["width"], size["height"], None))
-        found |= {each.segment: each for each in _by_colour(image) if each.segment in wanted.values()}
-    return [found[segment] for segment in sorted(found)]
+def _drawn(
+    face: Face, segments: Collection[int], whole: Box, view: Box, scale: float, in_colour: bool = False
+) -> Image.Image:
+    """Just those segments, on a clear ground."""
+    root, parts = face.parts()
+    wanted = {each: segment for each, segment in parts if segment is not None and segment in segments}
+    _keep_only(root, wanted)
+    for element, segment in wanted.items() if in_colour else ():
+        _colour(root, element, segment)
+    root.attrib |= {"width": str(whole.width), "height": str(whole.height)}
+    width, height = round(view.width * scale), round(view.height * scale)
+    outer = Element(f"{{{SVG}}}svg", width=str(width), height=str(height))
+    outer.set("viewBox", f"{view.left} {view.top} {view.width} {view.height}")
+    outer.append(root)
+    return _decoded(rendered(outer, face.path, width, height, None))
 
 
 def _keep_only(element: Element, wanted: Mapping[Element, int]) -> None:
@@ -141,10 +142,10 @@ def _keep_only(element: Element, wanted: Mapping[Element, int]) -> None:
         _keep_only(child, wanted)
 
 
-def _colour(root: Element, element: Element, segment: int, region: Mapping[str, str]) -> None:
+def _colour(root: Element, element: Element, segment: int) -> None:
     """Makes it one flat colour, with hard edges."""
     name = f"segbench-colour-{segment}"
-    flat = SubElement(root, f"{{{SVG}}}filter", {"id": name, "color-interpolation-filters": "sRGB", **region})
+    flat = SubElement(root, f"{{{SVG}}}filter", {"id": name, "color-interpolation-filters": "sRGB", **_REGION})
     transfer = SubElement(flat, f"{{{SVG}}}feComponentTransfer")
     levels = [(segment >> shift & 31) * _COLOUR_STEP / 255 for shift in (0, 5, 10)]
     for channel, table in zip("RGBA", [*map(str, levels), "0 1 1"], strict=True):

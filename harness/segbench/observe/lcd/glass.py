@@ -18,7 +18,7 @@ FieldName = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]*$")]
 GridMasks = Sequence[Sequence[int]]  # by row and column: a segment, a group that it is in, or 0 for a hole
 NO_SEGMENT = "-"
 UNPROBED = "was not probed"
-_GENERAL_FIELDS = ("lit", "flashing", "sound", "sounding", "line", "lcd")
+GENERAL_FIELDS = ("lit", "flashing", "sound", "sounding", "line", "lcd")
 _UNDECIDED = "is not mapped well enough for this picture"
 
 
@@ -290,7 +290,7 @@ def load_glass(path: Path) -> GlassMap:
         ]
 
     for name in settings.grids:
-        if name in (*settings.lamps, *settings.text, *_GENERAL_FIELDS):
+        if name in (*settings.lamps, *settings.text, *GENERAL_FIELDS):
             raise file.error(("grids", name), f"the name {name} is taken; choose another")
     for name, font in settings.fonts.items():
         _check_font(file, name, font)
