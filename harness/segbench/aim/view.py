@@ -67,8 +67,11 @@ def _fields(aiming: Aiming) -> list[tuple[str, str | None]]:
     if glass is None:
         return []
     screen = glass.read(picture_in(glass.panel, reading.segments, reading.lit, reading.dark, aiming.unseen))
+    grids = [
+        (name, f"{grid.count} lit" if "?" not in str(grid) else None) for name, grid in screen.grids.items()
+    ]
     lamps = " ".join(sorted(screen.lit)) if reading.pose is not None else None
-    return [*screen.text.items(), *[("lamps", lamps)] * bool(glass.lamps)]
+    return [*screen.text.items(), *grids, *[("lamps", lamps)] * bool(glass.lamps)]
 
 
 def _warnings(aiming: Aiming) -> list[str]:

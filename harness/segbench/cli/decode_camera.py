@@ -9,7 +9,9 @@ from segbench.camera.files import Film
 from segbench.capture.picture_log import PictureLog
 from segbench.cli.common import print_json, say_written
 from segbench.device.device import Device
+from segbench.observe.field_text import describe_fields, json_fields
 from segbench.observe.lcd.glass import GlassMap
+from segbench.observe.lcd.grid import Grid
 from segbench.support.errors import InputError, warn
 from segbench.support.files import check_outputs
 from segbench.support.media import media_kind
@@ -75,7 +77,8 @@ def _photographs(
             report.print()
     stills = [
         {"file": path, **picture_members(picture), "text": text, "lamps": lamps, "advice": advice}
-        for path, picture, text, lamps, advice in reports
+        | ({"grids": json_fields(grids)} if grids else {})
+        for path, picture, text, lamps, advice, grids in reports
     ]
     return {"stills": stills}
 
@@ -86,6 +89,7 @@ class _PhotoReport(NamedTuple):
     text: Mapping[str, str | None]  # None if it is unsure, as with a lamp
     lamps: Mapping[str, bool | None]
     advice: list[str]  # why it was not read whole
+    grids: Mapping[str, Grid]
 
     def print(self) -> None:
         text = (
@@ -95,6 +99,8 @@ class _PhotoReport(NamedTuple):
         lists = ((title, [name for name in lamps if lamps[name] is state]) for title, state in named.items())
         legends = (f"{title}: {' '.join(names)}" for title, names in lists if names)
         print(self.path, plain(self.picture.lcd), *text, *legends, sep="  ")
+        if self.grids:
+            print(describe_fields(self.grids))
         for advice in self.advice:
             warn(f"{self.path}: {advice}")
 
@@ -103,17 +109,18 @@ def _report(photo: DecodedPhoto, glass: GlassMap | None) -> _PhotoReport:
     reading, lcd = photo.reading, photo.picture.lcd
     troubles = [] if (reading.lit | reading.dark).all() else list(reading.troubles.values())
     if not glass:
-        return _PhotoReport(photo.path, photo.picture, {}, {}, troubles)
+        return _PhotoReport(photo.path, photo.picture, {}, {}, troubles, {})
     text, lit, unknown = glass.legible_text(lcd), glass.read(lcd).lit, glass.unknown_in(lcd)
+    grids = glass.read(lcd).grids
     lamps = {name: None if name in unknown else name in lit for name in sorted(glass.lamps)}
     unread = [
         f"a segment of {name} is neither clearly lit nor clearly dark; try again with no reflection on it"
         if name in unknown
         else f"{name} shows a pattern that its font lacks"
-        for name, value in {**text, **lamps}.items()
+        for name, value in {**text, **lamps, **dict.fromkeys(grids.keys() & unknown)}.items()
         if value is None
     ]
-    return _PhotoReport(photo.path, photo.picture, text, lamps, troubles or unread)
+    return _PhotoReport(photo.path, photo.picture, text, lamps, troubles or unread, grids)
 
 
 def _hand_on(

@@ -50,6 +50,7 @@ def layout_of(setup: PlayOptions, unit: PlayedUnit) -> dict[str, object]:
         "face": device.face.for_page(),
         "segments": segment_texts(device.face, device),
         "segmentNames": {segment: panel.name(segment) for segment in panel.segments},
+        "grids": list(device.glass.grids) if device.glass else [],
         "keys": [
             {
                 "name": key,

@@ -29,7 +29,7 @@ class PlayRecording:
     def __init__(self, device: Device, exact: bool) -> None:
         self._device, self._slack = device, 0 if exact else _BENCH_SLACK
         glass = device.glass
-        self._names = list(device.reader.FIELDS or ([*glass.text, "lit"] if glass else ["lcd"]))
+        self._names = list(device.reader.FIELDS or ([*glass.fields, "lit"] if glass else ["lcd"]))
         self._entries: list[_Entry] = []
         self._known: dict[str, object] = {}
         self._time = 0

@@ -10,11 +10,12 @@ from itertools import groupby
 from pathlib import Path
 
 from segbench.device.device import BUILT_IN_DEVICES, Device
-from segbench.device.scenario import expect_line, parse_line
+from segbench.device.scenario import expect_lines, parse_line
 from segbench.device.step import Step, seconds_text
 from segbench.dut.session import Session
 from segbench.emulation.target import EmulatorOptions
 from segbench.observe.fields import shown
+from segbench.observe.lcd.grid import Grid
 from segbench.player.recording import Fields
 from segbench.support import formats
 from segbench.support.files import path_from
@@ -125,7 +126,7 @@ class Scripts:
             with Session.emulated(device, options) as session:
                 for action in self._actions:
                     patience = " within 0 s" if action.method == "expect" and not self._setup.bench else ""
-                    steps = (parse_line(line + patience, device) for line in _lines(device, action))
+                    steps = (parse_line(text, device) for text in _steps(device, action, patience))
                     session.play_steps([step for step in steps if step])
                     done += 1
         except Exception as error:  # whatever stopped the unit, such as a slip in its Reader, is saved too
@@ -142,19 +143,25 @@ def _text(lines: list[str]) -> str:
     return "\n".join(lines).rstrip() + "\n"
 
 
-def _lines(device: Device, step: Step) -> list[str]:
+def _steps(device: Device, step: Step, suffix: str = "") -> list[str]:
+    """As a scenario has it: a step for each field, with a line for each row of a grid."""
     if step.method == "expect":
-        return [expect_line(name, value, device) for name, value in step.keywords.items()]
+        return ["\n".join(expect_lines(name, value, device, suffix)) for name, value in step.keywords.items()]
     return [step.text]
+
+
+def _lines(device: Device, step: Step) -> list[str]:
+    return [line for text in _steps(device, step) for line in text.split("\n")]
 
 
 def _call(step: Step) -> list[str]:
     arguments = [*map(_literal, step.arguments[:1]), *(f"times={n}" for n in step.arguments[1:] if n > 1)]
     arguments += _keywords(step.keywords)
     line = f"dut.{step.method}({', '.join(arguments)})"
-    if len(line) < _WIDTH:
+    if len(line) < _WIDTH and "\n" not in line:
         return [line]
-    return [f"dut.{step.method}(", *(f"    {each}," for each in arguments), ")"]
+    lines = (part for each in arguments for part in f"{each},".split("\n"))
+    return [f"dut.{step.method}(", *(f"    {each}" for each in lines), ")"]
 
 
 def _keywords(values: Fields) -> list[str]:
@@ -167,6 +174,8 @@ def _keywords(values: Fields) -> list[str]:
 
 
 def _literal(value: object) -> str:
+    if isinstance(value, Grid):
+        return "\n".join(["[", *(f'    "{row}",' for row in value.rows), "]"])
     if type(value) is float and round(value, 9) == value:
         return seconds_text(value)
     if value is None or type(value) in (bool, int, float):

@@ -7,6 +7,7 @@ from segbench.device.step import NANOSECONDS
 from segbench.dut.session import Session
 from segbench.emulation.target import EmulatorTarget
 from segbench.observe.fields import written
+from segbench.observe.lcd.grid import Grid
 from segbench.player.clauses import LiveClauses
 from segbench.player.debug_panel import DebugPanel
 from segbench.player.inputs import GRID, InputQueue, on_grid
@@ -15,6 +16,10 @@ from segbench.player.scripts import PlayOptions
 from segbench.trace.events import Event, Power, Tone
 
 _SHOWN_OTHERWISE = ("lcd", "sounding")
+
+
+def _text_of(value: object) -> str:
+    return str(value) if isinstance(value, Grid) else written(value)
 
 
 class PlayedUnit:
@@ -59,9 +64,11 @@ class PlayedUnit:
         return True
 
     def fields(self) -> list[tuple[str, str]]:
-        fields = self.session.fields
-        hidden = _SHOWN_OTHERWISE if self.session.device.glass else ()
-        texts = ((name, written(value)) for name, value in fields.items() if name not in hidden)
+        fields, glass = self.session.fields, self.session.device.glass
+        hidden = _SHOWN_OTHERWISE if glass else ()
+        grids = glass.grids if glass else {}
+        names = sorted(fields, key=grids.__contains__)  # last, since a grid is tall
+        texts = ((name, _text_of(fields[name])) for name in names if name not in hidden)
         return [(name, "" if text == "none" else text) for name, text in texts]
 
     def _give_inputs(self) -> int | None:

@@ -81,10 +81,10 @@ def _whole_digits(pieces: Sequence[Shape]) -> list[Character]:
     is_flat = (
         spreads[:, 0] > _MIN_ELONGATION * spreads[:, 1]
     )  # an upright stroke may be as wide as it is high
-    flat, upright = ([pieces[at] for at in np.flatnonzero(each)] for each in (is_flat, ~is_flat))
+    flat, upright = ([pieces[at] for at in np.flatnonzero(each).tolist()] for each in (is_flat, ~is_flat))
     if not upright:
         return []
-    fits = []
+    fits: list[tuple[float, Character]] = []
     kinds = [(each, _centres(each)) for each in (flat, upright)]
     for middle, centre in zip(*kinds[0], strict=True):
         near = [

@@ -145,7 +145,9 @@ def _keep_only(element: Element, wanted: Mapping[Element, int]) -> None:
 def _colour(root: Element, element: Element, segment: int) -> None:
     """Makes it one flat colour, with hard edges."""
     name = f"segbench-colour-{segment}"
-    flat = SubElement(root, f"{{{SVG}}}filter", {"id": name, "color-interpolation-filters": "sRGB", **_REGION})
+    flat = SubElement(
+        root, f"{{{SVG}}}filter", {"id": name, "color-interpolation-filters": "sRGB", **_REGION}
+    )
     transfer = SubElement(flat, f"{{{SVG}}}feComponentTransfer")
     levels = [(segment >> shift & 31) * _COLOUR_STEP / 255 for shift in (0, 5, 10)]
     for channel, table in zip("RGBA", [*map(str, levels), "0 1 1"], strict=True):

@@ -27,6 +27,7 @@ function showTrouble() {
   byId("trouble").hidden = !gone && !failure;
   setText(byId("refusal"), refusal);
 }
+let grids = [];
 
 function build(layout) {
   document.title = `${layout.name} · segbench`;
@@ -39,6 +40,7 @@ function build(layout) {
     if (panel === "debug" && segment !== undefined) debug.toggleWatch(layout.segmentNames[segment]);
   });
   keys = new Keys(layout.keys, glass.root, send);
+  grids = layout.grids;
   listClauses(layout.clauses);
   choosePanel("watch");
 }
@@ -89,7 +91,7 @@ socket.addEventListener("message", ({ data }) => {
   if (news.recording) recording.receive(news.recording);
   if (news.status) showStatus(news.status, before);
   if ("picture" in news) glass.show(news.picture);
-  if (news.fields) showFields(news.fields);
+  if (news.fields) showFields(news.fields, grids);
   if (news.clauses) showClauses(news.clauses);
   if (view.debugger && (news.debugger || news.status)) debug.show(view.debugger, view.status.paused);
   if ("time" in view) {

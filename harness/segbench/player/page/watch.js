@@ -4,13 +4,13 @@ import { add, byId, setText } from "./dom.js";
 const cells = new Map();
 const items = new Map();
 
-export function showFields(fields) {
+export function showFields(fields, grids) {
   for (const [name, value] of fields) {
     if (!cells.has(name)) {
       const row = add(byId("fields"), "tr");
       row.dataset.field = name;
       add(row, "th", { textContent: name });
-      cells.set(name, add(row, "td"));
+      cells.set(name, add(row, "td", { className: grids.includes(name) ? "grid" : "" }));
     }
     setText(cells.get(name), value);
   }

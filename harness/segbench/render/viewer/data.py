@@ -5,6 +5,7 @@ from collections import defaultdict
 
 from segbench.device.device import Device
 from segbench.observe.fields import shown
+from segbench.observe.lcd.grid import Grid
 from segbench.observe.observer import Observer, Vocabulary
 from segbench.observe.reader import Reader
 from segbench.render.channels import Series
@@ -64,13 +65,19 @@ class ViewerData:
         before, self._readings = self._readings, self._observer.fields(t)
         for name, value in self._readings.items():
             if name in self._fields and value != before.get(name):
-                self._change(self._fields[name], "" if value in (None, (), frozenset()) else shown(value))
+                self._change(self._fields[name], _text_of(value))
 
     def _change(self, series: Series, value: object) -> None:
         if self.end == self.start:  # of all that came before the start, only the last matters
             series.times.clear()
             series.values.clear()
         series.change(self.end, value)
+
+
+def _text_of(value: object) -> str:
+    if isinstance(value, Grid):
+        return str(value)
+    return "" if value in (None, (), frozenset()) else shown(value)
 
 
 def _plain(series: Series) -> dict[str, object]:

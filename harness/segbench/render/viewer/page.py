@@ -48,6 +48,7 @@ def viewer_html(
         "runs": [run.as_data() for run in runs],
         "face": face.for_page(),
         "segments": segment_texts(face, device),
+        "grids": list(device.glass.grids) if device and device.glass else [],
         "moments": [moment._asdict() for moment in sorted(moments)],
         "alignment": alignment,
     }

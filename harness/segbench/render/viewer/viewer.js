@@ -37,7 +37,8 @@ const rows = ["keys down", "tone", "lines on", ...Object.keys(first.fields)].map
   const row = add(byId("fields"), "tr");
   row.dataset.field = name;
   add(row, "th", { textContent: name });
-  return { name, row, cells: data.runs.map(() => add(row, "td")) };
+  const className = data.grids.includes(name) ? "grid" : "";
+  return { name, row, cells: data.runs.map(() => add(row, "td", { className })) };
 });
 
 function fieldAt(run, name, t) {

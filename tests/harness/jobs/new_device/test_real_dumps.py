@@ -1,14 +1,19 @@
 """The seven real dumps, imported."""
 
+import io
 import re
 from functools import cache
+from itertools import pairwise
+from random import Random
 
 import pytest
+from PIL import Image, ImageChops
 
 from segbench import open_dut
 from segbench.device.device import load_device
 from segbench.jobs.new_device.importing import import_brick
 from segbench.trace.events import Picture, Tone
+from segbench.trace.picture import mask_as_text
 from tests.harness.jobs.new_device.playing import random_play
 from tests.outside import DUMPS, PEER, needs_peer
 
@@ -72,17 +77,76 @@ def test_a_piece_falls_down_the_playfield_and_goes_left(imported, name, start):
     assert after == {(row + new_top - top, column - 1) for row, column in before}
 
 
-def test_the_racket_is_at_the_bottom_and_goes_left_and_the_score_counts_up(imported):
+def steer_the_piece(dut):
+    """Puts it where it leaves the fewest gaps, as low as it can go, by what the grid shows."""
+    grid = dut.fields["grid1"]
+    heap = {(row, column) for row, column in lit_cells(dut) if row > 4}
+    tops = [
+        min([row for row, at in heap if at == column], default=grid.height) for column in range(grid.width)
+    ]
+    choices = []
+    for turns in range(4):
+        piece = lit_cells(dut) - heap
+        left = min(column for _, column in piece)
+        feet = {column - left: row for row, column in sorted(piece)}
+        for at in range(grid.width - max(feet)):
+            falls = [tops[at + column] - row for column, row in feet.items()]
+            gaps = sum(falls) - len(falls) * min(falls)
+            choices.append((8 * gaps - sum(row + min(falls) for row, _ in piece), turns, at))
+        dut.press("ROTATE")
+    _, turns, at = min(choices)
+    for _ in range(turns):
+        dut.press("ROTATE")
+    distance = at - min(column for _, column in lit_cells(dut) - heap)
+    for _ in range(abs(distance)):
+        dut.press("RIGHT" if distance > 0 else "LEFT")
+
+
+@pytest.mark.parametrize(
+    ("name", "start"), [("GA888", "ROTATE"), ("E23PlusMarkII96in1", "START"), ("E88_8in1", "START")]
+)
+def test_lines_that_are_filled_by_the_grid_raise_the_score_by_hundreds(imported, name, start):
+    with open_dut(imported(name).folder) as dut:
+        dut.wait(2)
+        dut.press(start)
+        scores = []
+        for _ in range(20):
+            dut.expect(grid1=lambda grid: "#" in grid.rows[0], within=40)
+            dut.expect(grid1=lambda grid: "#" not in grid.rows[0], within=10)
+            scores.append(int(dut.fields["digits1"]))
+            if len(set(scores)) > 2:
+                break
+            steer_the_piece(dut)
+    assert scores == sorted(scores)
+    assert len(set(scores)) > 2
+    assert {each % 100 for each in scores} == {0}
+
+
+def test_the_score_of_the_55_in_1_rises_by_hundreds(imported):
+    random, scores = Random(1), []
     with open_dut(imported("Keychain55in1").folder) as dut:
         dut.wait(2)
-        dut.press("START_ROTATE")
-        dut.wait(2)
-        dut.press("START_ROTATE")
-        dut.expect(digits1="00")
-        dut.wait(1.5)
-        before = dut.fields["grid1"].rows[-1]
-        dut.press("LEFT")
-        after = dut.fields["grid1"].rows[-1]
-        assert "###" in before
-        assert after.index("###") < before.index("###")
-        dut.expect(digits1="500", within=5)
+        for _ in range(150):
+            dut.press(random.choice(["LEFT", "RIGHT", "DOWN", "START_ROTATE"]))
+            scores.append(int(dut.fields["digits1"]))
+    assert all(after >= before or after == 0 for before, after in pairwise(scores))  # 0 is a new game
+    assert len(set(scores)) > 2
+    assert {each % 100 for each in scores} == {0}
+
+
+@pytest.mark.parametrize("name", ["GA888", "Keychain55in1", "E23PlusMarkII96in1", "E88_8in1"])
+def test_the_playfield_lies_as_the_brick_draws_it(imported, name):
+    face, rows = (
+        load_device(PEER / "assets" / f"{name}.brick").face,
+        load_device(imported(name).folder).glass.grids["grid1"],
+    )
+
+    def drawn(mask):
+        return Image.open(
+            io.BytesIO(face.png(mask_as_text(mask, face.panel.digits), longer_side=300))
+        ).convert("L")
+
+    dark = drawn(0)
+    first, last = (ImageChops.difference(drawn(mask), dark).getbbox() for mask in (rows[0][0], rows[-1][-1]))
+    assert first[2] < last[0]
+    assert first[3] < last[1]
