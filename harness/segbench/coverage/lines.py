@@ -1,6 +1,7 @@
 """A ROM's counts by address, turned into counts of lines, branches and routines."""
 
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -52,7 +53,7 @@ class MeasuredRom:
     def __init__(self, name: str, usage: Usage, program: Program, disassembly: Path) -> None:
         self.name, self.usage, self.program = name, usage, program
         self.disassembly = None if has_source(program) else disassembly
-        self._resolved = cache(Path.resolve)
+        self._resolved: Callable[[Path], Path] = cache(Path.resolve)
         self.files = self._by_file()
 
     def file_of(self, line: Location) -> Path:

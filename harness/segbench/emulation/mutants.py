@@ -115,7 +115,8 @@ def all_flips(program: Program, executed: Collection[int], seed: int) -> Iterato
         rom[address] ^= 1 << bit
         before, after = (instruction_text(bytes(each), program.model, start) for each in (program.rom, rom))
         name, where = f"{address:#05x} bit {bit}", _place_of(program, start)
-        yield Mutant(name, where, replace(slim, rom=bytes(rom)), None, address, f"{before} became {after}")
+        change = f"{before} became {after}" if has_source(program) else f"it became {after}"
+        yield Mutant(name, where, replace(slim, rom=bytes(rom)), None, address, change)
 
 
 def coverage_of(usage: Usage) -> Coverage:

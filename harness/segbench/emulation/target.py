@@ -120,13 +120,14 @@ class EmulatorTarget(Target):
         return self.board.time
 
     def wait(self, seconds: float, or_until_picture: bool = False) -> None:
-        current_tap().waiting(seconds)
+        start = self.board.nanoseconds
         try:
             self.board.wait(seconds, or_until_picture)
         except StrictError as error:
             raise UnitFailure(f"strict mode: {error}, after {self.time:.3f} s") from None
         finally:
             self.on_change(False)
+        current_tap().waited((self.board.nanoseconds - start) / 1e9)
 
     def set_key(self, key: str, down: bool) -> None:
         self.board.set_key(key, down)

@@ -15,6 +15,7 @@ from segbench.support.errors import NoVerdict
 
 NEVER_RUN = "nothing ran it"
 _PATIENCE, _LEAST_PATIENCE = 10, 600.0  # times the longest test of the good firmware, and seconds
+_MORE_FOR_A_SPEC = 10  # which plays on for long, within limits of its own, when a clause is not exercised
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,8 @@ def judge_the_good(device: Device, rom: bytes, judge: Judge) -> GoodRun:
             raise NoVerdict(f"the firmware does not pass {what}, so its mutants would prove nothing\n{cause}")
     if not (touched := measurement.touched(rom)):
         raise NoVerdict("no test ran this device's ROM on the emulator, so none could catch a mutant")
-    return GoodRun(touched, max(_LEAST_PATIENCE, _PATIENCE * watchdog.longest))
+    patience = max(_LEAST_PATIENCE, _PATIENCE * watchdog.longest)
+    return GoodRun(touched, patience * (_MORE_FOR_A_SPEC if isinstance(judge, SpecJudge) else 1))
 
 
 @dataclass(frozen=True)

@@ -47,7 +47,7 @@ class Watchdog(Tap):
     def next_test(self) -> None:
         self._waited = 0.0
 
-    def waiting(self, seconds: float) -> None:
+    def waited(self, seconds: float) -> None:
         self._waited += max(seconds, _LEAST_WAIT)
         self.longest = max(self.longest, self._waited)
         if self._waited > self._limit:
@@ -63,7 +63,8 @@ def validated(session: Session, limits: Limits) -> Verdict:
     except (InputError, NoVerdict, Hung) as error:  # such as a Reader that trips over a garbled glass
         return Verdict("inconclusive", reason=str(error))
     failed, noted = tuple(given("fail", record)), tuple(given("noted", record))
-    return Verdict(record.outcome, failed, noted, record.inconclusive)
+    reason = record.inconclusive or record.stopped or "a required clause was not exercised"
+    return Verdict(record.outcome, failed, noted, reason if record.outcome == "inconclusive" else None)
 
 
 @dataclass(frozen=True)

@@ -47,6 +47,7 @@ class SuiteJudge:
                 f"--basetemp={scratch}/temp",
                 f"--override-ini=cache_dir={scratch}/cache",
                 "--tb=line",
+                "-pno:unraisableexception",  # which collects garbage five times, and would double a short run
                 "-Wignore::pytest.PytestAssertRewriteWarning",  # of plugins that are already imported
             ]
             status = pytest.main(arguments, [plugin])

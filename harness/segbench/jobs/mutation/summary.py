@@ -41,12 +41,13 @@ class MutationSummary:
         judged = [flip for flip in flips if flip["verdict"]]
         lines += [
             f"{'Survived' if each['verdict'] == 'pass' else 'No verdict'}: {each['name']} in {each['where']}"
-            f" ({each['change']}; {_fate(each)})"
+            f" ({'; '.join([each['change'], *_remarks(each)])})"
             for each in sorted(changing, key=lambda flip: flip["address"])
             if not each["caught"]
         ]
         lines += [
-            f"MISSED: {each['name']} did not fail {each['aimed_at']} ({_fate(each)})"
+            f"MISSED: {each['name']} did not fail {each['aimed_at']}"
+            f" ({'; '.join([each['verdict'], *_remarks(each)])})"
             for each in faults
             if not each["caught"]
         ]
@@ -82,9 +83,9 @@ def _missed(trials: list[dict[str, Any]]) -> int:
     return sum(not trial["caught"] for trial in trials)
 
 
-def _fate(trial: dict[str, Any]) -> str:
+def _remarks(trial: dict[str, Any]) -> list[str]:
     remarks = [f"{verdict} {', '.join(trial[verdict])}" for verdict in ("failed", "noted") if trial[verdict]]
-    return "; ".join([trial["verdict"], *remarks, *(trial["reason"] or "").splitlines()[:1]])
+    return [*remarks, *(trial["reason"] or "").splitlines()[:1]]
 
 
 def _trial_json(trial: MutantResult) -> dict[str, Any]:

@@ -80,6 +80,27 @@ def test_a_module_keeps_nothing_from_the_run_before_and_code_that_no_test_runs_n
     assert (unrun.changes_behaviour, unrun.verdict.reason, unrun.caught) == (True, NEVER_RUN, False)
 
 
+def test_a_saved_state_fits_the_mutant_and_strict_mode_can_catch_it(rig, tmp_path):
+    suite = """
+        import pytest
+        from segbench import open_dut
+
+        @pytest.fixture(scope="session")
+        def started():
+            with open_dut(%r, strict=True) as dut:
+                dut.wait(0.1)
+                return dut.save_state()
+
+        @pytest.mark.segbench(strict=True)
+        def test_it(dut, started):
+            dut.restore_state(started)
+            dut.press("GO")
+    """
+    trial = rig.trial(tmp_path, dedent(suite) % str(rig.folder))
+    verdict = trial(rig.flip(rig.count + 1, 1)).verdict  # the count moves to unmapped RAM
+    assert (verdict.outcome, "strict mode" in verdict.reason) == ("fail", True)
+
+
 def test_neither_an_unused_bit_nor_a_few_cycles_change_behaviour(rig):
     assert not rig.play.is_changed_by(rig.device, rig.flip(rig.count + 1, 7))
     rom = bytearray(rig.program.rom)
@@ -114,7 +135,7 @@ def test_every_judge_gets_the_same_faults_and_a_better_one_catches_more(cli, rig
     assert (
         0 < sum(flip["caught"] for flip in weak) < sum(flip["caught"] for flip in strong) <= len(weak) == 25
     )
-    assert all(flip["where"].startswith("0x") and " became " in flip["change"] for flip in weak)
+    assert all(flip["where"].startswith("0x") and "became " in flip["change"] for flip in weak)
 
 
 def test_a_device_with_no_spec_needs_a_judge(cli, rig):
