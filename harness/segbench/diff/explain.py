@@ -9,7 +9,9 @@ from segbench.diff.align import ROUNDING
 from segbench.diff.compare import Comparison, Difference
 from segbench.observe.field_text import json_fields
 from segbench.observe.fields import written
+from segbench.observe.grid_pattern import side_by_side
 from segbench.observe.lcd.face import Face
+from segbench.observe.lcd.grid import Grid
 from segbench.observe.sound.sound_map import PITCH_TOLERANCE
 from segbench.support.files import write_file
 from segbench.trace.picture import differing, each_segment
@@ -60,7 +62,12 @@ class Explanation:
             way = "late" if difference.late_by > 0 else "early"
             lines.append(f"  {names[1]} makes the same change, but {abs(difference.late_by):.3f} s {way}")
         rows = {"": names, difference.channel: difference.values}
-        rows |= {name: (written(x), written(y)) for name, (x, y) in self._differing_fields.items()}
+        grids = []
+        for name, (x, y) in self._differing_fields.items():
+            if isinstance(x, Grid) and isinstance(y, Grid):
+                grids.append(f"  {name}:\n{side_by_side(x, y, *names)}")
+            else:
+                rows[name] = written(x), written(y)
         widths = max(map(len, rows)), max(len(first) for first, _ in rows.values())
         lines += [
             f"  {name:{widths[0]}}  {first:{widths[1]}}  {second}" for name, (first, second) in rows.items()
@@ -69,7 +76,7 @@ class Explanation:
             more = len(segments) - _MAX_SEGMENTS_LISTED
             listed = ", ".join(segments[:_MAX_SEGMENTS_LISTED]) + (f" and {more} more" if more > 0 else "")
             lines.append(f"  segments: {listed}")
-        return "\n".join(lines)
+        return "\n".join([*lines, *grids])
 
     def json(self) -> dict[str, object]:
         comparison, difference = self._comparison, self._comparison.difference

@@ -154,10 +154,10 @@ def _starts(what: str, given: int | None, length: int, room: int) -> range:
     return range(room - length + 1) if given is None else range(start, start + 1)
 
 
-def side_by_side(wanted: Grid, seen: Grid, title: str) -> str:
+def side_by_side(wanted: Grid, seen: Grid, title: str, title_of_seen: str = "seen") -> str:
     """In the third grid, `+` marks a cell that is lit but should be dark, and `-` the reverse."""
-    width = max(seen.width + 2, len("expected"))
-    lines = [f"  row  {title:{width}}  {'seen':{width}}  differences"]
+    width = max(seen.width + 2, len("expected"), len(title), len(title_of_seen))
+    lines = [f"  row  {title:{width}}  {title_of_seen:{width}}  differences"]
     for index, (left, right) in enumerate(zip(wanted.rows, seen.rows, strict=True)):
         marks = "".join(
             ("+" if now == LIT else "-") if _differ(then, now) else " "

@@ -257,3 +257,8 @@ def test_a_reading_is_written_as_lines_that_it_meets(toy):
     toy.play("\n".join(lines), WELL)
     with pytest.raises(UnitFailure):
         toy.play("\n".join(lines), {0: "0"})
+
+
+def test_a_diff_draws_the_grids_that_differ(toy, cli):
+    traces = [toy.trace({0: "0", 1: {"well": well}}) for well in ("#.../..../....", ".#../..../....")]
+    assert "|#...|    |.#..|    |-+  |" in cli("diff", *traces, "--device", toy.folder).out

@@ -143,6 +143,14 @@ def test_a_sound_that_begins_in_time_counts_though_it_ends_later(dut):
         dut.expect_never(sound=effect, during=0.001)
 
 
+def test_a_microphone_can_fail_silence_but_not_pass_it(toy):
+    tones = [{"t": t, "tone": hz, "acoustic": True} for t, hz in ((0, 0), (3, 1000), (3.5, 0))]
+    with pytest.raises(NoVerdict, match="a microphone may miss"):
+        toy.play("never sounding during 2s", {0: "0"}, others=tones)
+    with pytest.raises(UnitFailure, match="saw sounding yes"):
+        toy.play("never sounding during 4s", {0: "0"}, others=tones)
+
+
 def test_a_probe_or_a_switch_that_never_worked_earns_no_pass():
     with open_dut(bench="virtual") as dut:
         dut.expect(screen="demo")
