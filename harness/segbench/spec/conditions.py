@@ -12,6 +12,7 @@ from typing import Any, Self, TypeAlias
 
 from segbench.observe.fields import Kind, holds, shown
 from segbench.observe.lcd.glass import is_garbled
+from segbench.observe.lcd.grid import UNKNOWN, Grid
 from segbench.observe.observer import Vocabulary
 from segbench.spec.event_assembler import Setup
 from segbench.spec.view import View
@@ -273,7 +274,8 @@ class Changes(Condition):
             return view and view.picture
         if isinstance(what, _Function):
             return None if view.glass.blank else what.value(view)
-        return what in view.lit if self._is_lamp else _reading(view, what)
+        value = what in view.lit if self._is_lamp else _reading(view, what)
+        return None if isinstance(value, Grid) and UNKNOWN in str(value) else value
 
     def __str__(self) -> str:
         return f"a change of {self._what or 'the picture'}"

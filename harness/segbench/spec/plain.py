@@ -14,7 +14,7 @@ def alone(view: View, setup: Setup) -> dict[str, Any]:
         return {}
     feed = ReaderFeed(setup.glass, setup.reader)
     feed.take(Picture(view.t, view.picture))
-    return {**view.glass.text, **feed.read()}
+    return {**view.glass.text, **view.glass.grids, **feed.read()}
 
 
 def plain_fields(view: View, setup: Setup) -> dict[str, Any]:

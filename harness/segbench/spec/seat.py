@@ -57,8 +57,8 @@ class Seat:
         observation = self._assembler.observation
         if observation is None:
             return None
-        fields = observation.fields
-        return fields[field] if field in fields else observation.screen.text.get(field)
+        fields, screen = observation.fields, observation.screen
+        return fields[field] if field in fields else screen.grids.get(field, screen.text.get(field))
 
     @property
     def screen(self) -> str:

@@ -124,7 +124,7 @@ class Spec:
         fields, restart = setup.reader.FIELDS, self.declared_part(Restart)
         screens = [screen for name in self._SCREEN_LISTS for screen in getattr(self, name)]
         on_glass = [*self.STATE, *(restart.shows if restart else ())]
-        needed = [*self.FIELDS, *self.SIGNS, *(name for name in on_glass if name not in setup.glass.text)]
+        needed = [*self.FIELDS, *self.SIGNS, *(name for name in on_glass if name not in setup.glass.fields)]
         needed += [name for names in self.STATE_ON.values() for name in names] + ["screen"] * bool(screens)
         if missing := [name for name in dict.fromkeys(needed) if name not in fields]:
             raise InputError(f"the spec needs a Reader with the fields {', '.join(missing)}")

@@ -463,3 +463,11 @@ def test_a_slip_in_a_function_is_given_its_file_and_line():
     with pytest.raises(InputError, match="KeyError: 'digt'") as raised:
         judged(While("it", slips, RUN))
     assert (str(raised.value.path), raised.value.line) == (__file__, slips.__code__.co_firstlineno + 1)
+
+
+@pytest.mark.parametrize(("picture", "is_a_pass"), [("17", True), ("12", False), ("10", False)])
+def test_a_grid_changes_only_if_its_cells_are_known(picture, is_a_pass):
+    partial = GlassMap(Panel(2, 4), {}, {"digit": [CELL]}, grids={"bar": [[0x10, 0x60, 0x60]]})
+    moves = After("it", UP, Changes("bar"), within=1)
+    setup = Setup(partial, SOUNDS, Reader, 0.1, frozenset(), keys=SETUP.keys)
+    assert (verdict(moves, [*press(5), Picture(5.05, picture)], setup=setup) == "pass") == is_a_pass
