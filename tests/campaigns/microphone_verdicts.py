@@ -23,7 +23,7 @@ from tests.campaigns.commands import quietly, write_rom
 from tests.campaigns.noise_hearing import DEVICES
 from tests.listening import by_ear, microphone_bench, random_play, with_wrong_note
 
-_FAULTS = ("no-score-music", "void-key-silent", "losing-tunes-swapped", "mute-ignored")
+_FAULTS = ("no-score-music", "void-key-silent", "losing-tunes-swapped", "mute-ignored", "no-start-music")
 _FAULTY_TIME = "2min"
 
 
@@ -47,16 +47,18 @@ def _judge_good(device, play, heard):
     return found
 
 
-def _faults_caught(device, room, seed):
+def _faults_caught(device, bench_file, names, seed):
     """On a virtual bench, in a limited time."""
     clause_ids, caught = [each.id for each in spec_of(device).CLAUSES], []
     with TemporaryDirectory() as name:
         bench = Path(name, "bench.toml")
-        bench.write_text(microphone_bench(room))
-        for fault in named_faults(device.firmware_source(), clause_ids, _FAULTS):
+        bench.write_text(bench_file)
+        for fault in named_faults(device.firmware_source(), clause_ids, names):
             rom = write_rom(Path(name), fault.program)
             limits = "--clause", fault.aimed_at, "--time", _FAULTY_TIME, "--seed", seed
-            if quietly("validate", device.name, "--bench", bench, "--rom", rom, *limits)[0] == 1:
+            status, said = quietly("validate", device.name, "--bench", bench, "--rom", rom, *limits)
+            assert status != 2, said
+            if status == 1:
                 caught.append(fault.name)
     return caught
 
@@ -77,6 +79,8 @@ def main():
     devices, ht113ra = [load_device(name) for name in DEVICES], load_device("ht113ra")
     plays = [random_play(device, arguments.seconds, seed) for device in devices]
     off_key = with_wrong_note(plays[0], ht113ra.sounds, "blackjack_lost")
+    by_pin = _faults_caught(ht113ra, "[virtual]", _FAULTS, seed)
+    print(f"A probe catches {len(by_pin)} of {len(_FAULTS)} faults in {_FAULTY_TIME}: {', '.join(by_pin)}")
     for number, room in enumerate(ROOMS):
         seeds, found = iter(range(1000 * seed + 10 * number, sys.maxsize)), Counter()
         for device, play in zip(devices, plays, strict=True):
@@ -86,10 +90,10 @@ def main():
             f"{found['checks']:,} of a probe's {found['by_pin']:,} checks of sound;",
             f"by diff {found['differs']} differ, and {found['doubted']} are in doubt",
         )
-        caught = _faults_caught(ht113ra, room, seed)
+        caught = _faults_caught(ht113ra, microphone_bench(room), by_pin, seed)
         caught += _wrong_note_caught(ht113ra, plays[0], by_ear(off_key, room, next(seeds), aac))
-        print(f"{room}, {len(caught)} of {len(_FAULTS) + 2} faults caught: {', '.join(caught)}", flush=True)
-        errors += found["wrong"] + found["differs"] + (room == "quiet" and len(caught) < len(_FAULTS) + 2)
+        print(f"{room}, {len(caught)} of {len(by_pin) + 2} faults caught: {', '.join(caught)}", flush=True)
+        errors += found["wrong"] + found["differs"] + (room == "quiet" and len(caught) < len(by_pin) + 2)
     return int(errors > 0)
 
 

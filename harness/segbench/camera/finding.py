@@ -1,18 +1,18 @@
 """Finds the glass in a frame: the case and the window say roughly where, and the ink says exactly."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
-from segbench.camera.arrays import Array, Pose, magnification, pose_between, projected, scaling
+from segbench.camera.arrays import Array, Pose, magnification, pose_between, projected
 from segbench.camera.features import matched_poses
 from segbench.camera.fitting import Fit, fitted_from_afar
 from segbench.camera.frames import Frame
 from segbench.camera.hiding import Cover
 from segbench.camera.layout import Layout
+from segbench.camera.likeness import likelier, likeness
 from segbench.camera.measuring import measure
 from segbench.camera.overruns import stray_ink
 from segbench.camera.searching import PARALLAX, best_shifts
@@ -30,7 +30,6 @@ _LIKELIER = 0.04
 _MAX_STRAY = 0.15  # ink between the segments, as a share of that on them
 _MIN_LIT = 2
 _STRETCH = 0.12
-_LIKENESS_SIDE = 160
 _FILLS = 0.6  # segments that span so much of a face show that it is of pictures cut down to the glass
 
 
@@ -142,7 +141,9 @@ class Search:
 
     def _consider(self, fit: Fit, guess: Guess, pyramid: Pyramid, shift: float) -> None:
         found = Found(fit, guess, pyramid, fit.score * guess.weight * (1 - 0.05 * shift**2))
-        if not (found.is_credible and _is_a_view(self._layout, fit.pose)):
+        if not (found.is_credible and _is_a_view(self._layout, fit.pose)) or fit.may_be_a_cell_out(
+            guess.pose
+        ):
             return
         # At the wrong size, some strokes may still fall on segments.
         if guess.likeness > _SURELY_ALIKE or stray_ink(pyramid, fit) <= max(1, _MAX_STRAY * fit.lit):
@@ -159,10 +160,18 @@ class Search:
         if self._is_certain and self._hint is not None:  # a person has said so, whatever the case looks like
             return [Guess(self._hint, projected(self._hint, layout.windows[:1]).reshape(-1, 2), 1)]
         guesses = [
-            Guess(pose, window, _likeness(layout, self._plain, pose), is_upright)
+            Guess(pose, window, likeness(layout, self._plain, pose), is_upright)
             for pose, window, is_upright in self._poses(pyramid)
             if _is_a_view(layout, pose)
         ]
+        if guesses and (best := max(guesses, key=lambda each: each.weight)).likeness > _ALIKE:
+            # A window's edge may be hard to see, and then its corner is a row of a grid out.
+            pose = likelier(layout, self._plain, best.pose)
+            better = replace(best, pose=pose, likeness=likeness(layout, self._plain, pose))
+            if better.likeness > best.likeness + _LIKELIER and _is_a_view(layout, pose):
+                guesses.append(
+                    replace(better, window=projected(pose @ np.linalg.inv(best.pose), best.window))
+                )
         kept: list[Guess] = []
         for guess in sorted(guesses, key=lambda each: -each.weight):
             apart = (projected(np.linalg.inv(each.pose) @ guess.pose, layout.corners) for each in kept)
@@ -201,31 +210,3 @@ def _is_a_view(layout: Layout, pose: Pose) -> bool:
         return False
     least = magnification(pose, layout.corners) / scale_of(layout, pose)
     return bool(least.mean() > _MAX_SQUASH**-0.5 and least.min() > _FAR_CORNER)
-
-
-def _likeness(layout: Layout, pyramid: Pyramid, pose: Pose) -> float:
-    """The correlation of their edges, away from the segments."""
-    edges, counts, to_small = _backdrop_edges(layout)
-    size, to_frame = edges.shape[::-1], pose @ np.linalg.inv(to_small)
-    points = projected(to_frame, np.moveaxis(np.indices(size, np.float32), 0, -1).swapaxes(0, 1))
-    counts = counts & ((points >= 0) & (points < pyramid[0].shape[::-1])).all(-1)
-    theirs, ours = _edges(pyramid.warped(to_frame, size))[counts], edges[counts]
-    if len(ours) < 50 or not (ours.std() and theirs.std()):
-        return 0
-    return float(np.corrcoef(ours, theirs)[0, 1])
-
-
-@lru_cache(4)
-def _backdrop_edges(layout: Layout) -> tuple[Array, Array, Pose]:
-    scale = _LIKENESS_SIDE / max(layout.view.shape)
-    edges = _edges(cv2.resize(layout.view, None, None, scale, scale, cv2.INTER_AREA))
-    to_small = scaling(scale) @ layout.to_view
-    counts = np.ones(edges.shape, np.uint8)
-    cv2.fillConvexPoly(counts, projected(to_small, layout.corners).round().astype(np.int32), (0,))
-    return edges, counts > 0, to_small
-
-
-def _edges(grey: Array) -> Array:
-    """Whichever side is the lighter."""
-    light = cv2.GaussianBlur(np.log(grey + np.float32(20)), (0, 0), 1.2)
-    return np.asarray(np.sqrt(cv2.magnitude(cv2.Sobel(light, -1, 1, 0), cv2.Sobel(light, -1, 0, 1))))

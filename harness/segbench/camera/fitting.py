@@ -5,13 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from segbench.camera.aligning import aligned
-from segbench.camera.arrays import Pose
+from segbench.camera.arrays import Pose, projected
 from segbench.camera.measuring import Measured, Memory, measure
 from segbench.camera.sight import Gauge, Pyramid
 
 _SETTLED = 0.3  # pixels
 _LOOSE_STEPS = 3
 _MIN_LIT_ALONE = 6
+_SAME_PLACE, _SAME_SIZE, _PLAINLY_NEARER = 0.3, 0.2, 2
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,21 @@ class Fit:
     def has_slipped(self) -> bool:
         """So much ink lies beside the probes that other ink may have been missed altogether."""
         return bool(self.measured.askew.sum() > max(4, 0.12 * self.lit))
+
+    def may_be_a_cell_out(self, expected: Pose) -> bool:
+        """On a grid, the same ink fits as well a cell along. The place must be plainly the nearer one."""
+        layout, lit = self.gauge.probes.layout, self.measured.lit
+        if not lit.any():
+            return False
+        places, areas = layout.centres[lit], layout.areas[lit]
+        moved = (projected(np.linalg.inv(expected) @ self.pose, places) - places).mean(0)
+        steps, slack = layout.centres - places[0], _SAME_PLACE * layout.stroke
+        is_near = np.linalg.norm(steps - moved, axis=1) < _PLAINLY_NEARER * np.linalg.norm(moved)
+        for step in steps[is_near & (np.linalg.norm(steps, axis=1) > slack)]:
+            is_there = np.abs(places[:, None] + step - layout.centres).max(-1) < slack
+            if (is_there & (np.abs(layout.areas / areas[:, None] - 1) < _SAME_SIZE)).any(1).all():
+                return True
+        return False
 
     @property
     def is_blank(self) -> bool:

@@ -100,7 +100,8 @@ class Lock:
             self._checked_at, self._wait = t, min(_LONGEST_WAIT, 1.6 * self._wait)
             for match in best_shifts(self._layout, pyramid, pose, 1):
                 other = fitted_from_afar(gauge, pyramid, match.pose, memory)
-                if other.is_good and other.uneven < fit.uneven and other.score > 1.03 * fit.score:
+                is_better = other.is_good and other.uneven < fit.uneven and other.score > 1.03 * fit.score
+                if is_better and not other.may_be_a_cell_out(pose):
                     return other
         return fit
 

@@ -5,7 +5,7 @@ Facts are handed on a moment late, so that a press already says whether it was l
 
 from collections import Counter, deque
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from segbench.observe.lcd.glass import GlassMap, Screen
@@ -129,6 +129,7 @@ class EventAssembler:
         self._unclear: Sound | None = None  # a stretch in which a microphone cannot tell
         self._tone = Tone(0.0, 0.0)
         self._now = 0.0
+        self._pressed_before_sound = float("-inf")
         self.observation: Observation | None = None  # the newest, for a driver to look at
         self.stacked: Counter[str] = Counter()  # by variable
 
@@ -226,6 +227,7 @@ class EventAssembler:
             return
         if begins:
             self._sound = self._begin(Sound(tone.t, is_sure=False))
+            self._pressed_before_sound = self._press.t if self._press else float("-inf")
         by_ear = self._listener and self._listener.by_ear
         if self._source.is_the_units(tone) or (by_ear and by_ear.is_sure):
             assert self._sound
@@ -243,6 +245,8 @@ class EventAssembler:
 
     def _heard(self, heard: Heard) -> None:
         if self._sound:
+            if heard.earliest < self._pressed_before_sound:  # so it may be no answer to that key
+                heard, self._sound.is_sure = replace(Heard.in_doubt(heard.t), end=heard.end), False
             self._sound.could_be = None if heard.is_doubtful else heard.could_be
             self._sound.whole = heard.whole
             self._sound.end = heard.end or (self._now if self._tone.tone else self._tone.t)

@@ -21,7 +21,7 @@ _GLYPHS = ("abcdef", "bc", "abdeg", "abcdg", "bcfg", "acdfg", "acdefg", "abc", "
 _ACROSS, _DOWN = 'width="30" height="8"', 'width="8" height="34"'
 _STROKES = [(9, 0, _ACROSS), (40, 9, _DOWN), (40, 53, _DOWN), (9, 88, _ACROSS), (0, 53, _DOWN), (0, 9, _DOWN)]
 _STROKES.append((9, 44, _ACROSS))
-_CASE = """<rect width="400" height="300" fill="#3a5f8a"/><circle cx="70" cy="255" r="18" fill="#eee"/>
+CASE = """<rect width="400" height="300" fill="#3a5f8a"/><circle cx="70" cy="255" r="18" fill="#eee"/>
 <text x="110" y="265" font-size="30" fill="#fff">VOLTS 200</text>
 <rect x="52" y="62" width="296" height="156" fill="#111"/>
 <rect x="60" y="70" width="280" height="140" fill="#c5cfb4"/>"""
@@ -36,7 +36,7 @@ def _names(digit):
     return [f"s{2 * digit + stroke // 4}c{stroke % 4}" for stroke in range(7)]
 
 
-def meter(folder: Path, middle_digit_at=170, case=_CASE, name="meter"):
+def meter(folder: Path, middle_digit_at=170, case=CASE, name="meter"):
     """The digits are drawn at half their size, in a group that enlarges them."""
     strokes = [
         f'<rect id="{segment}" x="{left + x}" y="{92 + y}" {size} transform="scale(0.5)"/>'

@@ -83,3 +83,11 @@ def test_diff_allows_for_a_tune_that_runs_on_through_a_later_key(ht113ra, trace_
         return with_tones(Trace(trace.path, trace.header, events, {**trace.counts, "keys": 4}), tune)
 
     assert compare(with_key_at(4.6), as_if_heard(with_key_at(5.1)), known_ratio=1).difference is None
+
+
+def test_a_tune_whose_start_was_unclear_is_not_taken_for_the_answer_to_a_later_key(ht113ra, trace_of):
+    trace = trace_of("wait 1s;press DEAL;wait 20ms;press KEY5;wait 3s")
+    later_key = max(each.t for each in trace.events if type(each) is Key and each.down)
+    rest = [each for each in tones_of(as_if_heard(trace)) if each.t > later_key]
+    opening = Tone.by_ear(0, 0, False, ""), Tone.by_ear(later_key - 0.2, 0, False, "sound")
+    assert verdicts(ht113ra, with_tones(trace, [*opening, *rest]))[1] == []

@@ -100,7 +100,7 @@ class EarListener:
         self._start: float | None = None  # of the effect under way
         self._fits: list[_Fit] = []
         self._stopped = -math.inf  # when its last note ended
-        self._unclear_until = self._doubted_until = -math.inf
+        self._unclear_until = self._doubted_until = self._doubted_at_start = -math.inf
         self._earlier: deque[_Span] = deque(maxlen=_MAX_REMEMBERED)  # clear notes, with no doubt beside them
         self._clock: float | None = None  # as the last long effect showed it
         self._clear_note: _Span | None = None
@@ -136,6 +136,7 @@ class EarListener:
             return False
         if self._start is not None:
             self._finish(tone)
+        self._doubted_at_start = self._doubted_until
         self._start, self._fits = tone.t, list(self._openings(tone, not last.unclear))
         return True
 
@@ -230,7 +231,8 @@ class EarListener:
             if not self._is_at_clock(fit):
                 self._wrong_pairs.clear()
             self._clock = fit.clock
-        return Heard(start, fit.name, bool(whole), frozenset([fit.name]), fit.clock)
+        earliest = fit.earliest + BLUR if start < self._doubted_at_start + _WAKE else start
+        return Heard(start, fit.name, bool(whole), frozenset([fit.name]), fit.clock, earliest=earliest)
 
     def _may_be_cut(self, fit: _Fit, following: Tone) -> bool:
         """By another effect, or by a silence that hides no mere brief note."""

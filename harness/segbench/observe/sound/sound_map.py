@@ -1,5 +1,6 @@
 """The sound map: the notes of each of a unit's effects."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -85,6 +86,7 @@ class Heard:
     could_be: frozenset[str] = field(default=frozenset(), compare=False)  # every effect that fits
     clock: float | None = field(default=None, compare=False)  # against nominal, if the effect is known
     end: float | None = field(default=None, compare=False)  # if it is not the last tone's time
+    earliest: float = field(default=math.inf, compare=False)  # for its start, if a microphone missed that
 
     @classmethod
     def in_doubt(cls, t: float) -> Self:
