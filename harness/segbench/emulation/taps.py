@@ -12,9 +12,6 @@ class Tap:
     def opened(self, target: "EmulatorTarget", is_twin: bool) -> None:
         """Before it has run. A twin only goes again through what another unit did."""
 
-    def waited(self, seconds: float) -> None:
-        """After any unit has let that much time pass."""
-
 
 AnyTap = TypeVar("AnyTap", bound=Tap)
 

@@ -85,6 +85,7 @@ class EmulatorTarget(Target):
         self._stacker: Stacker | None = None
         # For the debugger: called after each wait with False, and after each input with True.
         self.on_change: Callable[[bool], None] = lambda is_input: None
+        self.on_wait: Callable[[float], None] | None = None  # for a watchdog: given the seconds that passed
         self.board = Board(
             unit.board,
             self._firmware.rom,
@@ -120,14 +121,15 @@ class EmulatorTarget(Target):
         return self.board.time
 
     def wait(self, seconds: float, or_until_picture: bool = False) -> None:
-        start = self.board.nanoseconds
+        start = self.time if self.on_wait else 0.0
         try:
             self.board.wait(seconds, or_until_picture)
         except StrictError as error:
             raise UnitFailure(f"strict mode: {error}, after {self.time:.3f} s") from None
         finally:
             self.on_change(False)
-        current_tap().waited((self.board.nanoseconds - start) / 1e9)
+        if self.on_wait:
+            self.on_wait(self.time - start)
 
     def set_key(self, key: str, down: bool) -> None:
         self.board.set_key(key, down)

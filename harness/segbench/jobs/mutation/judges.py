@@ -42,12 +42,13 @@ class Watchdog(Tap):
         self._waited = self.longest = 0.0
 
     def opened(self, target: EmulatorTarget, is_twin: bool) -> None:
+        target.on_wait = self._note_wait
         self._tap.opened(target, is_twin)
 
     def next_test(self) -> None:
         self._waited = 0.0
 
-    def waited(self, seconds: float) -> None:
+    def _note_wait(self, seconds: float) -> None:
         self._waited += max(seconds, _LEAST_WAIT)
         self.longest = max(self.longest, self._waited)
         if self._waited > self._limit:
