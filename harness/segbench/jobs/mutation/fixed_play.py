@@ -27,8 +27,8 @@ from segbench.trace.events import Event, Key, Line, Picture, Power, Tone
 from segbench.trace.picture import bits
 
 _SECONDS_A_PLAY, _SECONDS_LEFT_ALONE = 60.0, 600.0
-_LEAST_PLAYS, _MAX_PLAYS, _MAX_FRUITLESS = 4, 200, 15  # the last is of those in a row that reach nothing new
-_OPENING_SECONDS = 10.0  # in which any key may come, since most games must be started
+_LEAST_PLAYS, _MAX_PLAYS, _MAX_FRUITLESS = 4, 300, 30  # the last is of those in a row that reach nothing new
+_OPENING_SECONDS = 10.0  # at most, with favourites of its own to choose a game; then any key may start it
 _TOLERANCE = 0.1  # seconds by which a change may be early or late
 _BRIEFEST_PICTURE, _BRIEFEST_SIGNAL = 0.05, 0.005
 _STEPS_AN_OCTAVE = 120  # to which a pitch is rounded
@@ -84,9 +84,13 @@ def _random_trials(device: Device, random: Random) -> Iterator[Trial]:
     """Each favours other keys. If all were as likely, every game would soon be paused or switched off."""
     names = sorted(device.keys)
     for number in range(_MAX_PLAYS):
-        weights, t, keys = [random.random() ** 6 for _ in names], 1.0, []
+        t, keys = 1.0, []
+        opening, weights = ([random.random() ** 6 for _ in names] for _ in range(2))
+        opening_ends = _OPENING_SECONDS * random.random()
         while names and t < _SECONDS_A_PLAY:
-            [name] = random.choices(names, None if t < _OPENING_SECONDS * random.random() else weights)
+            [name] = random.choices(
+                names, opening if t < opening_ends else None if t < opening_ends + 2 else weights
+            )
             held = device.press_seconds * (10 if random.random() < 0.1 else 1)
             keys += [Key(t, name, True), Key(t + held, name, False)]
             t += held + device.press_seconds + 2 * random.random() ** 4
