@@ -17,7 +17,7 @@ from segbench.jobs.learn.layout import GlassLayout, Place
 from segbench.jobs.learn.recordings import Recording
 from segbench.jobs.learn.seen_face import SeenFace
 from segbench.jobs.learn.timed_statement import TimedStatement
-from segbench.jobs.learn.typefaces import DIGIT, LAMP, MARKS
+from segbench.jobs.learn.typefaces import DIGIT, FIXED_ZEROS, LAMP, MARKS
 from segbench.jobs.learn.wiring import Stroke
 from segbench.support.errors import InputError
 from segbench.trace.events import Picture
@@ -95,7 +95,8 @@ def _check(stated: Sequence[TimedStatement], sources: Mapping[Recording, Path], 
 
 def _is_a_row(places: Sequence[Place]) -> bool:
     typefaces = {place.typeface for place in places}
-    return DIGIT in typefaces and typefaces <= {DIGIT, *MARKS.values()}
+    marks = (typeface for mark, typeface in MARKS.items() if mark not in FIXED_ZEROS)
+    return DIGIT in typefaces and typefaces <= {DIGIT, *marks}
 
 
 def _row(name: str, places: Sequence[Place]) -> StatedRow:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from segbench.cards.deck import COVERED, EMPTY, parse_card
 from segbench.jobs.learn.layout import GlassLayout, Place, spelling
-from segbench.jobs.learn.typefaces import BLANK, DIGIT, LIT, MARKS, RANK, SUIT
+from segbench.jobs.learn.typefaces import BLANK, DIGIT, FIXED_ZEROS, LIT, MARKS, RANK, SUIT
 from segbench.observe.lcd.grid import DARK, UNKNOWN
 from segbench.support.errors import InputError, quoted, unknown
 from segbench.support.quantities import counted
@@ -199,7 +199,7 @@ def _as_laid_out(value: str, places: list[Place]) -> str:
         text = text[1:-1]
     elif text.lower() in _NOTHING:
         text = ""
-    elif marks <= {"0", "00", "000"} and re.fullmatch(r"[0-9]{1,3}(,[0-9]{3})+", text):
+    elif marks <= FIXED_ZEROS.keys() and re.fullmatch(r"[0-9]{1,3}(,[0-9]{3})+", text):
         text = text.replace(",", "")
     elif len(words := text.split()) == 2:
         used = sum(character not in _PUNCTUATION for character in "".join(words))

@@ -54,6 +54,6 @@ RANK = Typeface(
 SUIT = Typeface("suit", (*SUITS, COVERED), "shdc", {suit: suit.lower() for suit in SUITS})
 
 _SIGNS = {".": "point", ",": "comma", ":": "colon", "-": "minus", "1": "one"}
-_FIXED_ZEROS = {"0": "zero", "00": "two_zeros", "000": "three_zeros"}
+FIXED_ZEROS = {"0": "zero", "00": "two_zeros", "000": "three_zeros"}
 # What stands among digits as one segment.
-MARKS = {mark: Typeface(name, (mark,), "a", {mark: "a"}) for mark, name in (_SIGNS | _FIXED_ZEROS).items()}
+MARKS = {mark: Typeface(name, (mark,), "a", {mark: "a"}) for mark, name in (_SIGNS | FIXED_ZEROS).items()}

@@ -139,6 +139,7 @@ def _partial_digit(whole: Character, last: Character, side: int, spare: Sequence
         for stroke, own in whole.pieces.items()
         if max(abs(piece.box.top - own.box.top), abs(piece.box.bottom - own.box.bottom)) < tolerance
         and abs(piece.box.width - own.box.width) < tolerance
+        and piece.box.height > 0.7 * own.box.height  # or a colon's dots would pass for a 1
         and 0.5 < len(piece.points) / len(own.points) < 2
     ]
     found = []
