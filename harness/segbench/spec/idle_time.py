@@ -2,23 +2,40 @@
 
 import math
 
+from segbench.spec.conditions import Scene
+from segbench.spec.event_assembler import Setup
 from segbench.spec.record import Finding, Measurement
 from segbench.spec.scoreboard import Scoreboard
 from segbench.spec.switches import AutoOff
+from segbench.spec.view import View
 
 
 class IdleTime:
     """It began between the last key that must have counted and the last that may have."""
 
-    def __init__(self, part: AutoOff, scoreboard: Scoreboard, response: float) -> None:
-        self._part, self._scoreboard, self._response = part, scoreboard, response
+    def __init__(self, part: AutoOff, scoreboard: Scoreboard, setup: Setup) -> None:
+        self._part, self._scoreboard, self._response = part, scoreboard, setup.response_seconds
+        self._when, self._keys = part.counts_while(setup), part.put_off_by(setup)
+        self._is_counting: bool | None = True  # None if the glass does not tell
         self._earliest, self._latest = part.earliest, part.latest
         self._surely_active = self._active_before = -math.inf
         self._maybe_active = math.inf
 
     @property
     def overdue_at(self) -> float:
-        return self._maybe_active + self._latest
+        return self._maybe_active + self._latest if self._is_counting else math.inf
+
+    def minds(self, key: str) -> bool:
+        return self._keys is None or key in self._keys
+
+    def see(self, t: float, view: View, lines: frozenset[str]) -> None:
+        if self._is_counting is False:
+            self.woke(t - self._response)
+        if not self._is_counting:
+            self.may_have_counted(t)
+        if self._when:
+            scene = Scene(t, None if view.screen == "unreadable" else view, lines)
+            self._is_counting = view.screen == "off" or self._when.holds(scene)
 
     def woke(self, t: float) -> None:
         self._surely_active = self._active_before = t

@@ -44,10 +44,11 @@ class PowerWatch(Watch):
         spec, self._mute, self._response = self.spec, monitor.mute, self.setup.response_seconds
         self._restart, self._on_off = spec.declared_part(Restart), spec.declared_part(OnOffKey)
         self._auto_off, self._test = spec.declared_part(AutoOff), spec.declared_part(SegmentTest)
-        self._idle = self._auto_off and IdleTime(self._auto_off, self._scoreboard, self._response)
+        self._idle = self._auto_off and IdleTime(self._auto_off, self._scoreboard, self.setup)
         self._mode: _Mode | None = None  # None while it is changing, or in doubt
         self._awaited: _Awaited | None = None
         self._doubt_until = 0.0
+        self._lines: frozenset[str] = frozenset()  # those that are on
         self._down: dict[str, float] = {}
         self._stopped_by: set[str] = set()
         self._stopped_at = self._started_at = self._released_at = self._pressed_at = -math.inf
@@ -74,7 +75,7 @@ class PowerWatch(Watch):
     def as_felt(self, press: Press) -> Press:
         """A press may not count if the unit could be turning itself off at that very moment."""
         drowsy = self._idle and self._mode == "on" and self._idle.may_be_turning_off(press.t)
-        if self._idle and press.is_sure and self.view.ready:
+        if self._idle and press.is_sure and self.view.ready and self._idle.minds(min(press.keys)):
             self._idle.surely_counted(press.t)
         return replace(press, firm=False) if drowsy else press
 
@@ -115,6 +116,7 @@ class PowerWatch(Watch):
             return
         previous, self._previous, mode = self._previous, view, self._mode
         is_dark = view.screen == "off"
+        self._mind_idle_state(view.t, view)
         if is_dark != (previous.screen == "off"):
             if is_dark:  # a key just before may yet have changed it
                 self._left_on = previous if view.t - self._pressed_at > self._response else View()
@@ -136,6 +138,15 @@ class PowerWatch(Watch):
         elif mode in ("off", "asleep", "dark") and not is_dark:
             self._unasked(self._keeps_it_dark, "a blank glass until the unit is turned on")
 
+    def line(self, t: float, name: str, on: bool) -> None:
+        self._lines = self._lines | {name} if on else self._lines - {name}
+        self._mind_idle_state(t, self._previous)
+
+    def _mind_idle_state(self, t: float, view: View) -> None:
+        if self._idle:
+            self._idle.see(t, view, self._lines)
+            self.due = min(self.due, self._idle.overdue_at)
+
     def press(self, press: Press) -> None:
         t, mode, on_off = press.t, self._mode, self._on_off
         if mode == "stopped":
@@ -155,7 +166,7 @@ class PowerWatch(Watch):
 
     def key(self, t: float, name: str, down: bool) -> None:
         self.due = -math.inf
-        if self._idle:
+        if self._idle and (self._idle.minds(name) or self._mode != "on"):  # it may wake the unit
             self._idle.may_have_counted(t)
         if name == RESET:
             self.stop_or_start(t, RESET, stop=down)

@@ -229,7 +229,8 @@ class Seat:
         """Leaves the unit until the spec's AutoOff is due, and says whether it has gone dark."""
         if not (part := self._spec.declared_part(AutoOff)):
             raise ValueError("the spec's PARTS has no AutoOff")
-        is_dark = self.wait_until(lambda: self.screen == "off", part.latest + 2 * SLOWEST_RESPONSE)
+        patience = part.latest * (1 if part.when is None else 2)  # its state may be yet to come
+        is_dark = self.wait_until(lambda: self.screen == "off", patience + 2 * SLOWEST_RESPONSE)
         self.look(SLOWEST_RESPONSE)
         return is_dark
 

@@ -13,6 +13,7 @@ from segbench.spec.record import Clause
 from segbench.spec.seat import LONG_LOOK, Seat
 from segbench.spec.stimulus import Cases, Procedure, check_needs
 from segbench.spec.switches import AutoOff, MuteKey, OnOffKey, Restart, SegmentTest
+from segbench.spec.view import View
 from segbench.spec.watch import Part, Watch
 from segbench.support.errors import InputError, unknown
 
@@ -72,6 +73,10 @@ class Spec:
     def recover(self, seat: Seat) -> None:
         """Brings a stuck unit back to a known state."""
         seat.change_batteries()
+
+    def is_astray(self, view: View) -> bool:
+        """Whether random keys have led where the spec judges little, so that it is quicker to `recover`."""
+        return False
 
     def not_applicable(self, setup: Setup) -> Iterable[str]:
         """The clauses, or groups of them, about parts that this unit was built without."""

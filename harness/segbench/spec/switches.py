@@ -3,16 +3,18 @@
 Each names the clauses that it judges. A clause that is left out is not judged.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
+from segbench.spec.conditions import State, Written, as_state
 from segbench.spec.event_assembler import Setup
 from segbench.spec.pace import LATEST_RESPONSE, SLOWEST_RESPONSE, SLOWEST_START
 from segbench.spec.stimulus import Procedure
 from segbench.spec.watch import Part
 from segbench.support.errors import InputError
+from segbench.support.names import known_name
 
 if TYPE_CHECKING:
     from segbench.spec.seat import Seat
@@ -78,8 +80,12 @@ class AutoOff(Part):
     wakes: str | None = None
     stays_off: str | None = None
     resumes: str | None = None
+    when: Written | None = None  # the state in which the time runs; it starts afresh as that comes to hold
+    keys: Collection[str] | None = None  # those that start it afresh, if not all do
 
     def __post_init__(self) -> None:
+        if isinstance(self.keys, str):
+            raise InputError(f"the `keys` of AutoOff must be a list; write [{self.keys!r}]")
         if not (0 < self.seconds <= 86_400 and 0 <= self.tolerance < 1):
             raise InputError("AutoOff takes seconds above 0, up to a day, and a tolerance from 0 to below 1")
 
@@ -98,12 +104,28 @@ class AutoOff(Part):
     def unobservable(self, setup: Setup) -> Iterable[str | None]:
         if setup.keys and not setup.has_keys:
             return self.clauses()
+        if (state := self.counts_while(setup)) and not state.is_observable(setup):
+            return self.clauses()
         return () if setup.has_every_key else [self.clause]  # any key starts the time afresh
 
     def check(self, spec: "Spec", setup: Setup) -> None:
         if (self.wakes or self.stays_off or self.resumes) and not spec.declared_part(OnOffKey):
             raise InputError("in the spec's AutoOff: `wakes`, `stays_off` and `resumes` need an OnOffKey")
+        try:
+            self.counts_while(setup)
+            self.put_off_by(setup)
+        except InputError as error:
+            raise InputError(f"in the spec's AutoOff: {error.cause}") from None
         _check_state(self, spec, setup)
+
+    def counts_while(self, setup: Setup) -> State | None:
+        state = None if self.when is None else as_state(self.when, "`when`").fitted(setup)
+        if state and state.needs_before:
+            raise InputError("`when` has no view before; its function takes the view alone")
+        return state
+
+    def put_off_by(self, setup: Setup) -> set[str] | None:
+        return None if self.keys is None else {known_name("key", key, setup.keys) for key in self.keys}
 
     def play(self, seat: "Seat") -> None:
         seat.wake()

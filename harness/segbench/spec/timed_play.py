@@ -36,6 +36,10 @@ class Explorer:
     def _is_off(self) -> bool:
         return self._watch.is_off_if_blank and self._seat.screen == "off"
 
+    @property
+    def _is_astray(self) -> bool:
+        return self._seat.screen not in ("off", "unreadable") and self.spec.is_astray(self._seat.view)
+
     def _has_come(self, state: State) -> bool:
         """And has lasted, so that it is no half-drawn picture."""
         if self._holds(state):
@@ -56,6 +60,9 @@ class Explorer:
                 return True
             if seat.unit.time > end:
                 break
+            if self._is_astray:
+                self.spec.recover(seat)
+                continue
             if seat.game_keys:
                 self._press_towards(state)
             if not seat.game_keys or self._random.random() < _CHANCE_OF_A_WAIT:
@@ -81,7 +88,9 @@ class Explorer:
         """Waits for the state for as long as the glass keeps showing something new."""
         seat, news_at = self._seat, self._seat.unit.time
         end, seen = news_at + self._horizon, set()
-        while not (self._holds(state) or self._is_off) and (left := end - seat.unit.time) > LAG:
+        while (left := end - seat.unit.time) > LAG:
+            if self._holds(state) or self._is_off or self._is_astray:
+                return
             seat.wait_for_picture(min(left, self._stillness + LAG))
             if (picture := seat.view.picture) not in seen:
                 seen.add(picture)

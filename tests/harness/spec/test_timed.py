@@ -386,6 +386,30 @@ def test_a_blank_glass_is_off_only_if_the_unit_can_turn_off(switches, expected):
     assert verdict(parts, ticks(3, 4, 5, 6), shows(6.5, BLANK)) == expected
 
 
+@pytest.mark.parametrize(
+    ("when", "begins", "ends"),
+    [
+        (Not(RUN), shows(2, 1, "run"), shows(40, 1)),
+        (Not(LineOn("motor")), [Line(2, "motor", True)], [Line(40, "motor", False)]),
+    ],
+)
+@pytest.mark.parametrize(("off_at", "expected"), [(50, "pass"), (44, "fail"), (56, "fail")])
+def test_the_auto_off_counts_from_when_its_state_comes(when, begins, ends, off_at, expected):
+    part = AutoOff("it", 10, when=when)
+    assert verdict(part, begins, ends, shows(off_at, BLANK), end=60) == expected
+    assert verdict(part, begins, shows(10, BLANK), end=60) == "fail"
+    assert verdict(part, begins, end=60) == "unexercised"
+
+
+@pytest.mark.parametrize(
+    ("key", "off_at", "expected"),
+    [("UP", 12, "pass"), ("UP", 18, "fail"), ("GO", 12, "fail"), ("GO", 18, "pass")],
+)
+def test_only_its_keys_put_off_the_auto_off(key, off_at, expected):
+    part = AutoOff("it", 10, keys=["go"])
+    assert verdict(part, press(2, "GO"), press(8, key), shows(off_at, BLANK)) == expected
+
+
 def test_a_copy_of_the_monitor_goes_its_own_way():
     monitor = monitor_of(ADDS)
     for event in [Power(0, True), *shows(0.05, 0), *press(5), Line(5.5, "motor", True)]:
@@ -449,6 +473,9 @@ def test_what_a_recording_did_not_probe_is_not_judged(part, lacks, is_judged):
         (lambda: Every("it", RUN, 1, tolerance=20), "tolerance from 0 to below 1"),
         (lambda: Every("it", UP, 1), "a key is not"),
         (lambda: AutoOff("it", 5, wakes="other"), "need an OnOffKey"),
+        (lambda: AutoOff("it", 5, keys=["OG"]), "in the spec's AutoOff.*OG"),
+        (lambda: AutoOff("it", 5, keys="GO"), "must be a list"),
+        (lambda: AutoOff("it", 5, when=UP), "must be a state"),
     ],
 )
 def test_a_slip_is_refused(make, complaint):

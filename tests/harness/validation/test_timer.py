@@ -1,5 +1,7 @@
 """Validates devices that have no turns: the timer of docs/time.md, and others that are made from it."""
 
+from contextlib import nullcontext
+
 import pytest
 
 from segbench.device.device import load_device
@@ -159,3 +161,20 @@ def test_a_game_of_turns_may_have_them_too(tmp_path, within, verdict):
     edits = importing("After, Lit, Shows"), ("spec.py", "    BETWEEN_ROUNDS", part)
     record = validated(save_matches(tmp_path, *edits, ("board.toml", "= 128", "= 256")))
     assert "win.brief" in given(verdict, record)
+
+
+@pytest.mark.parametrize("is_astray", [True, False])
+def test_a_search_restarts_a_unit_that_has_gone_astray(tmp_path, is_astray):
+    hooks = f"""    )
+
+    def is_astray(self, view):
+        return {is_astray} and "run" in view.lit
+
+    def recover(self, seat):
+        if "run" in seat.view.lit:
+            raise SystemExit
+        super().recover(seat)
+"""
+    folder = save_timer(tmp_path, ("spec.py", AUTO_OFF, hooks))
+    with pytest.raises(SystemExit) if is_astray else nullcontext():
+        validated(folder, seconds=60)
