@@ -118,9 +118,9 @@ class Explorer:
 
     def press_repeatedly(self, keys: Sequence[str], state: State, rest: float) -> None:
         """Each press is made in the state, at no set moment, and is given its time."""
-        seat = self._seat
+        seat, end = self._seat, self._seat.unit.time + _HORIZON / 2
         for _ in range(max(1, min(_MAX_REPEATS, int(_HORIZON / rest)))):
-            if not self.seek(state):
+            if seat.unit.time > end + _MAX_REPEATS * rest or not self.seek(state):  # the way back is long
                 return
             seat.dither()
             self._press(self._random.choice(keys or seat.game_keys or self.setup.keys))
