@@ -40,6 +40,8 @@ _DECLARATIONS = {
 }
 # What word processors make of quotes, and of the two hyphens for a gap.
 _PLAIN = str.maketrans("“”„‘’\t−", '"""\'\' -') | str.maketrans({"–": "--", "—": "--"})  # noqa: RUF001
+# A quote opens only at the start of a word, so that the one in `Bob's` is none.
+_QUOTED = r"""(?<![^\s,:=])(?:"[^"]*"|'[^']*'|[“„][^“”]*[“”]|‘[^’]*’)"""  # noqa: RUF001
 
 
 class Annotations:
@@ -95,8 +97,8 @@ class Annotations:
             self.read_line(f'{self._uncommented(line)} "{"/".join(rows)}"' if rows else line, number)
 
     def _uncommented(self, line: str) -> str:
-        """A grid's rows may begin with a lit cell, and so look like a comment."""
-        for found in re.finditer(r"""("[#.?/ -]*"|'[#.?/ -]*')|(?:^|\s)#([#.?/-]*(?=[\s;,]|$))?""", line):
+        """A `#` in quotes is text. A grid's rows may begin with a lit cell, and so look like a comment."""
+        for found in re.finditer(rf"({_QUOTED})|(?:^|\s)#([#.?/-]*(?=[\s;,]|$))?", line):
             before = line[: found.start()].rstrip(":= ")
             is_named = spelling(before).endswith(tuple(map(spelling, self.layout.grids)))
             is_rows = found[2] and (is_named or re.match(r"\s*grid\b\D*$", before, re.I))
@@ -123,7 +125,8 @@ class Annotations:
     def transcript(self, folder: Path) -> str:
         """A statements file for that folder, which says the same of the recordings with no live unit."""
         sources = {
-            each: ", ".join(path_from(folder, path) for path in paths) for paths, each in self._loaded.items()
+            each: ", ".join(_written(path_from(folder, path)) for path in paths)
+            for paths, each in self._loaded.items()
         }
         lines, recording = [VERSION_LINE, *self._declarations], None
         for moment in self.statements:
@@ -286,3 +289,8 @@ class Annotations:
         self._same_moment = True
         if live:
             live.watch(moment.t or 0, bool(statement.flashing))
+
+
+def _written(file: str) -> str:
+    """In quotes, if a part of the name would be taken for a comment."""
+    return f'"{file}"' if "#" in file else file

@@ -83,7 +83,7 @@ def files_named(text: str, folder: Path) -> tuple[Path, ...]:
     """Commas part the names, unless the whole text is the name of a file."""
 
     def located(name: str) -> Path:
-        return folder / name.strip().strip("\"'“”").replace("\\", "/")
+        return folder / name.strip().strip("\"'“”„‘’").replace("\\", "/")  # noqa: RUF001
 
     paths = (located(text),) if is_file(located(text)) else tuple(map(located, text.split(",")))
     for path in paths:

@@ -137,6 +137,11 @@ def _names(text: str, layout: GlassLayout) -> list[str]:
             count, name = next((each for each in found if each[1]), (1, None))
             if name:
                 names.append(name)
+            elif words[0].lower() in _NOTHING:
+                raise InputError(
+                    f"{quoted(text)} has more than `{words[0]}`; write that alone, or only the names. "
+                    "A semicolon goes before anything else that you say"
+                )
             elif words[0].lower() != "and":
                 raise InputError(unknown("lamp", words[0], layout.lamps))
             del words[:count]

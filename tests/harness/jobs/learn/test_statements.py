@@ -3,6 +3,7 @@
 import pytest
 
 from segbench.device.device import load_device
+from segbench.jobs.learn.annotations import Annotations
 from segbench.jobs.learn.layout import GlassLayout
 from segbench.jobs.learn.statements import Statement
 from tests.harness.jobs.learn.glasses import write_trace
@@ -77,6 +78,17 @@ def test_a_file_as_typed_gives_the_same_map(typed, encoding, learn):
     assert learn(typed, encoding=encoding).glass == clean
 
 
+@pytest.mark.parametrize("name", ['"take #1.jsonl"', "'take #1.jsonl'", "“take #1.jsonl”"])
+def test_a_hash_in_quotes_starts_no_comment(name, learn, tmp_path):
+    clean = learn(CLEAN).glass
+    (tmp_path / "two.jsonl").rename(tmp_path / "take #1.jsonl")
+    assert learn(CLEAN.replace("two.jsonl", f'{name}  # Bob\'s "best"')).glass == clean
+
+    notes = Annotations(tmp_path / "notes.txt", None)
+    notes.read_file()
+    assert learn(notes.transcript(tmp_path)).glass == clean
+
+
 @pytest.mark.parametrize(
     ("old", "new", "line", "cause"),
     [
@@ -88,6 +100,7 @@ def test_a_file_as_typed_gives_the_same_map(typed, encoding, learn):
         ("count 7", "kg sometimes", 5, "`kg on` or `kg off`"),
         ("count 7", "all segments on", 5, "cannot go with"),
         ("lit kg\n", "lit kilo\n", 5, "unknown lamp 'kilo'"),
+        ("lit kg\n", "lit none foo\n", 5, "'none foo' has more than `none`"),
         ("lit kg\n", "flashing kg\n", 5, "nothing flashes there"),
         ("at 1.5s: ", "", 5, "start the line with its time"),
         ("at 1.5s", "at 90s", 5, "ends at 3.20 s"),
