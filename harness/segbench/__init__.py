@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from segbench.observe.matchers import Above, AtLeast, AtMost, Below, Between, as_number
     from segbench.observe.reader import Reader
     from segbench.spec import pace
-    from segbench.spec.conditions import Changes, Heard, LineOn, Lit, Not, Pressed, Shows
+    from segbench.spec.conditions import Changes, Heard, LineOn, Lit, Not, Off, Pressed, Shows
     from segbench.spec.controls import Stuck
     from segbench.spec.event_assembler import Press, Setup, Sound
     from segbench.spec.monitor import Monitor
@@ -74,6 +74,7 @@ __all__ = [
     "Not",
     "Number",
     "Odds",
+    "Off",
     "OnOffKey",
     "Press",
     "Pressed",
@@ -125,7 +126,7 @@ _NAMES_BY_MODULE = {
     "observe.lcd.grid": ("Grid",),
     "observe.matchers": ("Above", "AtLeast", "AtMost", "Below", "Between", "as_number"),
     "observe.reader": ("Reader",),
-    "spec.conditions": ("Changes", "Heard", "LineOn", "Lit", "Not", "Pressed", "Shows"),
+    "spec.conditions": ("Changes", "Heard", "LineOn", "Lit", "Not", "Off", "Pressed", "Shows"),
     "spec.controls": ("Stuck",),
     "spec.event_assembler": ("Press", "Setup", "Sound"),
     "spec.monitor": ("Monitor",),

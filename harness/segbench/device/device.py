@@ -20,7 +20,7 @@ from segbench.observe.reader_feed import ReaderFeed
 from segbench.observe.sound.sound_map import SoundMap, load_sounds
 from segbench.support import formats
 from segbench.support.errors import InputError, unknown
-from segbench.support.names import find_name, known_name
+from segbench.support.names import find_name, known_key, known_name
 from segbench.support.settings import FileSettings, Section, SettingsFile, is_file
 from segbench.support.user_code import UserClass
 from segbench.variables import VariableSettings
@@ -127,7 +127,7 @@ class Device:
 
     def key(self, name: str) -> str:
         """The key's own name, from any spelling of it or of an alias."""
-        return self._keys[known_name("key", str(name), self._keys)]
+        return self._keys[known_key(str(name), self._keys)]
 
     def unmapped(self) -> "Device":
         """Another maker's unit of the same kind: the same keys, but nothing known of its glass or tunes."""

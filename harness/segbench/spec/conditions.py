@@ -17,7 +17,7 @@ from segbench.observe.observer import Vocabulary
 from segbench.spec.event_assembler import Setup
 from segbench.spec.view import View
 from segbench.support.errors import InputError, quoted, unknown
-from segbench.support.names import find_name, known_name
+from segbench.support.names import find_name, known_key, known_name
 from segbench.support.user_code import raise_user_error
 
 _NOT_OF_ONE_PICTURE = {"sound": "Heard", "sounding": "Heard", "line": "LineOn", "flashing": "Every"}
@@ -126,6 +126,28 @@ class LineOn(State):
         return f"{self._line} on"
 
 
+class Off(State):
+    """The unit is off. It is only for the `when` of a key that turns the unit on."""
+
+    def fitted(self, setup: Setup) -> Self:
+        raise InputError(
+            'Off() stands alone as the `when` of a key: After(..., Pressed("ON"), ..., when=Off())'
+        )
+
+    def _holds(self, scene: Scene, view: View, before: View | None) -> bool | None:
+        return view.screen == "off"
+
+    def __str__(self) -> str:
+        return "the unit off"
+
+
+class OffBeforeAKey(Off):
+    """`Off`, in the one place where it can be judged."""
+
+    def fitted(self, setup: Setup) -> Self:
+        return self
+
+
 class _Function(State):
     """A user's function of the view, and perhaps of the view before."""
 
@@ -216,7 +238,7 @@ class Pressed(Condition):
     def fitted(self, setup: Setup) -> Self:
         if not setup.keys and not self.keys:
             raise InputError("the device has no keys")
-        return type(self)(*(known_name("key", key, setup.keys) for key in self.keys))
+        return type(self)(*(known_key(key, setup.keys) for key in self.keys))
 
     def is_observable(self, setup: Setup) -> bool:
         return setup.sees_every_key

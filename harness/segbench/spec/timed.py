@@ -11,6 +11,8 @@ from segbench.spec.conditions import (
     ALWAYS,
     Condition,
     Not,
+    Off,
+    OffBeforeAKey,
     Pressed,
     State,
     Written,
@@ -20,9 +22,9 @@ from segbench.spec.conditions import (
 from segbench.spec.event_assembler import Setup
 from segbench.spec.pace import SLOWEST_RESPONSE
 from segbench.spec.stimulus import Procedure
-from segbench.spec.switches import RESET
+from segbench.spec.switches import RESET, AutoOff, OnOffKey
 from segbench.spec.timed_play import Explorer
-from segbench.spec.timed_watches import AfterWatch, EveryWatch, WhileWatch
+from segbench.spec.timed_watches import AfterWatch, EveryWatch, WakeWatch, WhileWatch
 from segbench.spec.timeline import LAG
 from segbench.spec.watch import Part, Watch
 from segbench.support.errors import InputError, quoted
@@ -111,6 +113,9 @@ class After(_Timed):
     ) -> None:
         self.cause, self.then = _happening("the cause of After", cause), as_condition(then)
         self.when, self.unless = _state("`when`", when), _keys(unless)
+        self._wakes = isinstance(when, Off) and isinstance(self.cause, Pressed)
+        if self._wakes:
+            self.when = OffBeforeAKey()
         if isinstance(self.then, Pressed):
             raise InputError("After cannot expect a key of the unit; Pressed goes first, as the cause")
         self.within = _seconds("After", "within", within, _SHORTEST if isinstance(self.then, Not) else 0.01)
@@ -118,6 +123,8 @@ class After(_Timed):
         self.patience = self.latest + 3 * LAG
 
     def _check_keys(self, spec: "Spec") -> None:
+        if self._wakes and not (spec.declared_part(OnOffKey) or spec.declared_part(AutoOff)):
+            raise InputError("Off() needs an AutoOff or an OnOffKey among the PARTS, to turn the unit off")
         for key in self.cause.keys if isinstance(self.cause, Pressed) else ():
             if key == RESET:
                 raise InputError("what follows RESET is for Restart to judge")
@@ -125,11 +132,13 @@ class After(_Timed):
                 raise InputError(f"{key} is one of the SWITCHES, which are never pressed")
 
     def watch(self, monitor: "Monitor") -> Watch:
-        return AfterWatch(monitor, self._fitted(monitor.setup))
+        return (WakeWatch if self._wakes else AfterWatch)(monitor, self._fitted(monitor.setup))
 
     def _play(self, explorer: Explorer) -> None:
         cause, then = self.cause, self.then
-        if isinstance(cause, Pressed):
+        if isinstance(cause, Pressed) and self._wakes:
+            explorer.press_while_off(cause.keys, self.patience)
+        elif isinstance(cause, Pressed):
             is_plain = isinstance(then, State) and not then.needs_before
             wanted = as_state([self.when, Not(then)], "") if is_plain else self.when
             explorer.press_repeatedly(cause.keys, wanted, self.patience)

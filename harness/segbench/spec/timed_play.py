@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from segbench.spec.conditions import Scene, State
 from segbench.spec.pace import SLOWEST_RESPONSE, SLOWEST_START
+from segbench.spec.switches import OnOffKey
 from segbench.spec.timeline import LAG, TimedWatch
 
 if TYPE_CHECKING:
@@ -125,3 +126,17 @@ class Explorer:
             seat.dither()
             self._press(self._random.choice(keys or seat.game_keys or self.setup.keys))
             self.look(rest)
+
+    def press_while_off(self, keys: Sequence[str], rest: float) -> None:
+        seat = self._seat
+        seat.wake()
+        seat.look()
+        if self.spec.declared_part(OnOffKey):
+            seat.switch_off()
+        elif not seat.let_sleep():
+            return
+        self.look(SLOWEST_RESPONSE)
+        seat.dither()
+        seat.tap(self._random.choice(keys or self.setup.keys))
+        self.look(rest)
+        seat.wake()

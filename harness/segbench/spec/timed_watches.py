@@ -115,8 +115,9 @@ class AfterWatch(TimedWatch):
         wait.other_befores = [each.view for each in recent if each.view]
         wait.is_in_a_race = not is_press and any(t - down < self._lag for down in self._down.values())
         if isinstance(then, State):
-            # What was so already shows nothing about the cause.
-            if then.holds(scene, scene.view) is not False or self._has_come(wait, then):
+            # What was so already shows nothing about the cause, unless the cause has ended it.
+            is_open = any(then.holds(each, scene.view) is False for each in (scene, self.scene))
+            if not is_open or self._has_come(wait, then):
                 return
         elif self._answer and not self._forbids:
             at, answered = self._answered
@@ -168,6 +169,22 @@ class AfterWatch(TimedWatch):
         if self._answer and not self._forbids:
             seen = "none, with "
         self._fail(t, expected, f"{seen}{now}" + ("" if now == before else f" (before it, {before})"))
+
+
+class WakeWatch(AfterWatch):
+    """For a key that is pressed while the unit is off. The other watches pass over that, and the start-up."""
+
+    def _is_away(self, view: View) -> bool:
+        return False
+
+    def see(self, view: View) -> None:
+        if self._runs_from == math.inf and not self._is_stopped:  # no restart was seen, to be waited for
+            self._runs_from = view.t
+        super().see(view)
+
+    def _blame(self, wait: _Wait, t: float, expected: str, seen: str = "") -> None:
+        wait.may_be_chance = False  # a unit that is off does not move on by itself
+        super()._blame(wait, t, expected, seen)
 
 
 class WhileWatch(TimedWatch):

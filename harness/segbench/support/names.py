@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Collection
 from functools import lru_cache
 
-from segbench.support.errors import InputError, unknown
+from segbench.support.errors import InputError, quoted, unknown
 
 
 @lru_cache(maxsize=4096)
@@ -35,3 +35,13 @@ def known_name(what: str, word: str, known: Collection[str]) -> str:
     if name is None:
         raise InputError(unknown(what, word, known))
     return name
+
+
+def known_key(name: str, keys: Collection[str]) -> str:
+    """A device that `learn` wrote has no keys until its user lists them."""
+    if not keys:
+        raise InputError(
+            f"unknown key {quoted(name)}, since the device has none; "
+            'list all its keys in device.toml, as in keys = ["ON", "MODE"]'
+        )
+    return known_name("key", name, keys)

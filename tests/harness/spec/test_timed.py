@@ -21,6 +21,7 @@ from segbench import (
     MuteKey,
     Not,
     Number,
+    Off,
     OnOffKey,
     Pressed,
     Reader,
@@ -410,6 +411,32 @@ def test_only_its_keys_put_off_the_auto_off(key, off_at, expected):
     assert verdict(part, press(2, "GO"), press(8, key), shows(off_at, BLANK)) == expected
 
 
+@pytest.mark.parametrize(("back_at", "expected"), [(7, "pass"), (9, "fail")])
+def test_a_state_that_the_cause_ends_must_come_back(back_at, expected):
+    returns = After("it", Not(RUN), RUN, within=2)
+    assert verdict(returns, shows(3, 0, "run"), shows(5, 0), shows(back_at, 0, "run")) == expected
+
+
+WAKES = [After("it", UP, Shows(digit=1), within=2, when=Off()), AutoOff("other", 6)]
+
+
+@pytest.mark.parametrize(
+    ("events", "expected"),
+    [
+        (shows(6, BLANK) + press(9) + shows(9.1, 8, "run", "bell", "spare") + shows(11, 1), "pass"),
+        (shows(6, BLANK) + press(9) + shows(9.1, 8, "run", "bell", "spare") + shows(12.5, 1), "fail"),
+        (shows(6, BLANK) + press(9) + shows(9.1, 2), "fail"),
+        (shows(6, BLANK) + press(9), "fail"),
+        (shows(6, BLANK) + press(9, "GO"), "unexercised"),
+        (press(3), "unexercised"),
+        ([Power(5, False), *shows(5.05, BLANK), *press(6)], "unexercised"),
+        ([Power(5, False), *shows(5.05, BLANK), Power(6, True), *press(7)], "unexercised"),
+    ],
+)
+def test_a_key_that_turns_the_unit_on_is_timed_through_the_start_up(events, expected):
+    assert verdict(WAKES, events) == expected
+
+
 def test_a_copy_of_the_monitor_goes_its_own_way():
     monitor = monitor_of(ADDS)
     for event in [Power(0, True), *shows(0.05, 0), *press(5), Line(5.5, "motor", True)]:
@@ -447,6 +474,9 @@ def test_what_a_recording_did_not_probe_is_not_judged(part, lacks, is_judged):
             "After for it: unknown key 'UPP'; did you mean UP",
         ),
         (lambda: After("it", Pressed("RESET"), RUN, within=1), "for Restart to judge"),
+        (lambda: After("it", UP, RUN, within=1, when=Off()), "needs an AutoOff or an OnOffKey"),
+        (lambda: After("it", UP, Off(), within=1), "stands alone as the `when` of a key"),
+        (lambda: While("it", Not(Off()), RUN), "stands alone as the `when` of a key"),
         (lambda: After("it", UP, Lit("rum"), within=1), "unknown lamp 'rum'"),
         (lambda: After("it", UP, Shows(digits=1), within=1), "unknown field 'digits'"),
         (lambda: After("it", UP, Shows(lit="rum"), within=1), "lit: unknown value 'rum'"),

@@ -109,6 +109,20 @@ def with_switches(tmp_path, *edits):
     )
 
 
+@pytest.mark.parametrize(("left", "expected"), [("AtMost(9)", "pass"), ("Below(0.5)", "fail")])
+@pytest.mark.parametrize("has_on_off_key", [False, True])
+def test_a_key_that_turns_it_on_is_played(tmp_path, has_on_off_key, left, expected):
+    key = "ONOFF" if has_on_off_key else "ADD"
+    wakes = f'After("lights", Pressed("{key}"), Shows(left={left}), within=1, when=Off()),'
+    edits = [
+        ("spec.py", "ADD, START =", "from segbench import AtMost, Below, Off\nADD, START ="),
+        ("spec.py", "    PARTS = (", f"    PARTS = ({wakes}"),
+        ("spec.py", "    CLAUSES = (", '    CLAUSES = (Clause("lights", "", ""),'),
+    ]
+    record = validated((with_switches if has_on_off_key else save_timer)(tmp_path, *edits), stop_at="lights")
+    assert "lights" in given(expected, record)
+
+
 def test_the_switches_are_played_too(tmp_path):
     assert {result.verdict for result in validated(with_switches(tmp_path)).clauses} == {"pass"}
 
