@@ -56,14 +56,14 @@ def crosscheck(
     from segbench.device.scenario import load_scenario
     from segbench.dut.session import Session
     from segbench.emulation.target import EmulatorOptions
-    from segbench.recording.opening import trace_or_film
+    from segbench.recording.opening import trace_of
     from segbench.validation.limits import Limits
 
     device = load_device(device_name)
     check = Crosscheck(device, same_rom)
     if from_trace:
         refuse_live_options(bench=bench, hands=hands, scenario=scenario, rom=rom, clock_error=clock_error)
-        recording = trace_or_film(from_trace, device)
+        recording = trace_of(from_trace, device)
         verdicts.of_recording(device, recording, lambda progress: check.of_trace(recording, progress))
     if not bench:
         raise InputError("there is no unit to compare with the emulator; give --bench or --from-trace")

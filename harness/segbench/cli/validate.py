@@ -69,7 +69,7 @@ def validate(
     from segbench.device.scenario import load_scenario
     from segbench.dut.session import Session
     from segbench.emulation.target import EmulatorOptions
-    from segbench.recording.opening import trace_or_film
+    from segbench.recording.opening import trace_of
     from segbench.support.workers import open_workers
     from segbench.validation.judging import Judging
     from segbench.validation.limits import Limits
@@ -102,7 +102,7 @@ def validate(
     Judging(device, limits.clauses)  # refuses a bad spec or clause before any unit is touched
     if from_trace:
         refuse_live_options(bench=bench, scenario=scenario, rom=rom, clock_error=clock_error)
-        recording = trace_or_film(from_trace, device)
+        recording = trace_of(from_trace, device)
         verdicts.of_recording(device, recording, lambda _: validate_trace(device, recording, limits))
     if scenario:
         if hands or seconds is not None:

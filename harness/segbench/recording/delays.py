@@ -7,6 +7,7 @@ from segbench.observe.lcd.blink import LONGEST_PHASE
 from segbench.recording.cursor import Cursor
 from segbench.recording.recording import Recording
 from segbench.trace.events import Event
+from segbench.trace.picture import is_blank, is_whole
 
 _SINCE_THE_LAST_KEY = ("sound", "line", "flashing")
 
@@ -34,6 +35,10 @@ class DelayWatch:
     def state(self, t: float) -> Mapping[str, Any]:
         readings = self._observer.fields(t)
         return {name: readings.get(name) for name in self._recording.state_fields}
+
+    def is_dark(self, t: float) -> bool:
+        picture = self._observer.fields(t).get("lcd")
+        return isinstance(picture, str) and is_whole(picture) and is_blank(picture)
 
     def skip(self, cursor: Cursor, allowance: float) -> list[str]:
         """Moves to the stop. Gives the state's fields that then read as they did at no time in the allowance.

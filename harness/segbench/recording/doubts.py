@@ -19,6 +19,7 @@ Readings = Mapping[str, object]
 
 _LONGEST_ANSWER = LATEST_RESPONSE + DEFAULT_WITHIN  # a test that allows more is of a time since the last key
 _MAX_OVERHELD = 0.1  # as by a relay
+_SHIFTED = "so that moment may be outside the time that the test means"
 _OVER_TIME = HEARD | {"line", "flashing"}
 
 
@@ -88,8 +89,13 @@ class Doubts:
         target, recording, names = self._target, self._recording, list(expectation.values)
         yield from self._of_the_inputs()
         after, before_the_end = t - start, start + expectation.within - t
-        if after < target.early - RESOLUTION or before_the_end < target.late - RESOLUTION:
-            yield "the recording does not keep the test's time that closely"
+        if after < target.early - RESOLUTION:
+            yield f"the recording's inputs are {target.early:.3f} s sooner than the test's, {_SHIFTED}"
+        elif before_the_end < target.late - RESOLUTION:
+            yield (
+                f"the recording's inputs are {target.late:.3f} s later than the test's, {_SHIFTED}. "
+                "Give the test a `wait` where the recording has a pause before a key"
+            )
         if not self.is_fresh:
             yield from self._of_the_start(names, readings, recording.is_still)
         if after > 0 and self._device.keys and recording.unseen.keys:

@@ -58,15 +58,19 @@ def open_recording(path: Path, device: Device) -> Recording:
 
 
 def _opened(path: Path, device: Device) -> tuple[Trace, bool | None]:
-    if media_kind(path):
-        return trace_or_film(path, device), False
+    if kind := media_kind(path):
+        return _filmed(path, device, kind), False
     return (read_trace(path), None) if _is_a_trace(path) else _decoded(path, device)
 
 
-def trace_or_film(path: Path, device: Device) -> Trace:
-    """A trace file, or the trace of a film or a photograph."""
-    if not (kind := media_kind(path)):
-        return read_trace(path)
+def trace_of(path: Path, device: Device) -> Trace:
+    """A trace file, or the trace of a capture, a film or a photograph."""
+    if kind := media_kind(path):
+        return _filmed(path, device, kind)
+    return read_trace(path) if _is_a_trace(path) else open_recording(path, device).trace
+
+
+def _filmed(path: Path, device: Device, kind: str) -> Trace:
     from segbench.camera.decoding import FilmDecoding, PhotoDecoding
     from segbench.camera.files import Film
 

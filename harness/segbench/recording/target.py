@@ -193,6 +193,8 @@ class RecordingTarget(Target):
         moved = self.delays.skip(self.cursor, self._allowance)
         late, after = self.time - start, self.delays.state(self.time)
         what = self.recording.what_it_does(event)
+        if not (self.recording.power_up or self.inputs or self._waits) and self.delays.is_dark(self.time):
+            late = 0.0  # the unit was off, and the test had nothing to count its time from
         if self._is_timed and late > RESOLUTION and not moved:
             # A test that times its input may mean to the digit. A blank may only be a flash's dark phase.
             moved = [name for name in before if before[name] and after[name] and before[name] != after[name]]

@@ -121,6 +121,11 @@ class Judging:
             chosen = (clause.id for clause in self.clauses)
             self.scoreboard = Scoreboard(spec.CLAUSES, spec.READINGS, chosen, fail_on_noted)
             self.scoreboard.unobservable = _unobservable(spec, setup)
+            with_outputs = _unobservable(spec, replace(setup, has_tones=True, unseen_lines=frozenset()))
+            # A game's rules may check a sound or a line in any clause.
+            self.minds_unseen_outputs = (
+                isinstance(spec, TurnSpec) or with_outputs != self.scoreboard.unobservable
+            )
             self.scoreboard.animated = _under(spec, spec.ANIMATED_CLAUSES)
             self._of_unwired_lines: frozenset[str] = frozenset()
             if probed and setup.unseen_lines and recorded is None:

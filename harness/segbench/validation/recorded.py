@@ -40,7 +40,8 @@ def _as_probed(device: Device, trace: Trace, limits: Limits) -> Record:
             record = with_doubt(record, _ONLY_A_FILM)
         elif inputs.keys and inputs.are_likely:
             record = with_doubt(record, f"some play could not be judged, since {inputs.reason}")
-    if unseen := trace.coverage.why_unseen([TONES, *lines_named(device.lines)]):
+    unseen = trace.coverage.why_unseen([TONES, *lines_named(device.lines)])
+    if unseen and Judging(device, limits.clauses, trace.events, trace.coverage).minds_unseen_outputs:
         record = replace(record, remarks=[*record.remarks, f"Some clauses were not judged, since {unseen}."])
     return record
 
