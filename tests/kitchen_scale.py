@@ -32,7 +32,7 @@ SECONDS = 0.7  # of each screen
 
 _PANEL = Panel(10, 4)
 _DIGITS, _LAMPS = 5, {"oz": (545, 235), "tare": (110, 135), "low": (470, 135)}
-_SHAPES = ["abcdef", "bc", "abdeg", "abcdg", "bcfg", "acdfg", "acdefg", "abc", "abcdefg", "abcdfg"]
+SHAPES = ["abcdef", "bc", "abdeg", "abcdg", "bcfg", "acdfg", "acdefg", "abc", "abcdefg", "abcdfg"]
 _BARS = {"a": (12, 0), "b": (48, 10), "c": (48, 56), "d": (12, 92), "e": (0, 56), "f": (0, 10), "g": (12, 46)}
 _PARTS = [*((place, bar) for place in range(_DIGITS) for bar in _BARS), ".", *_LAMPS]
 
@@ -66,7 +66,7 @@ def _picture(screen):
     weight, *lit = screen.split() or [""]
     lit += ["."] * ("." in weight)
     for place, digit in enumerate(weight.replace(".", "").rjust(_DIGITS)):
-        lit += [(place, bar) for bar in _SHAPES[int(digit)]] if digit != " " else []
+        lit += [(place, bar) for bar in SHAPES[int(digit)]] if digit != " " else []
     return picture_of(sum(1 << _PARTS.index(each) for each in lit), 0, _PANEL.digits)
 
 
