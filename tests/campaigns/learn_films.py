@@ -12,6 +12,7 @@ from pathlib import Path
 from random import Random
 
 from segbench.device.device import load_device
+from segbench.device.scenario import device_steps
 from segbench.trace.events import Picture
 from segbench.trace.trace_file import read_trace
 from tests import kitchen_scale
@@ -34,7 +35,7 @@ def play_hands(hands, lcd_test):
     def play(session, seconds, seed):
         random = Random(seed)
         if lcd_test:
-            session.perform("all_segments", restart=False)
+            session.play_steps(device_steps(load_device("ht113ra"), "all_segments"))
         session.power(False)
         session.wait(1)
         session.power(True)

@@ -24,7 +24,7 @@ _MAX_GUESSES = 5
 _MAX_SQUASH = 1.6  # of a glass seen from one side
 _FAR_CORNER = 0.5  # how small it may look, against the whole
 _ALIKE = 0.45  # how like the face's backdrop a frame must be, to be taken for it with little ink
-_ALIKE_IF_BLANK, _SURELY_ALIKE = 0.6, 0.85
+_ALIKE_IF_BLANK, _WELL_ALIKE, _SURELY_ALIKE = 0.6, 0.7, 0.85
 _CLOSE_BEHIND = 0.2  # in a film, a place that is less alike than the best by more is not worth the time
 _LIKELIER = 0.04
 _MAX_STRAY = 0.15  # ink between the segments, as a share of that on them
@@ -141,9 +141,9 @@ class Search:
 
     def _consider(self, fit: Fit, guess: Guess, pyramid: Pyramid, shift: float) -> None:
         found = Found(fit, guess, pyramid, fit.score * guess.weight * (1 - 0.05 * shift**2))
-        if not (found.is_credible and _is_a_view(self._layout, fit.pose)) or fit.may_be_a_cell_out(
-            guess.pose
-        ):
+        if not (found.is_credible and _is_a_view(self._layout, fit.pose)):
+            return
+        if fit.may_be_a_cell_out(guess.pose) or fit.overreaches(guess.pose):
             return
         # At the wrong size, some strokes may still fall on segments.
         if guess.likeness > _SURELY_ALIKE or stray_ink(pyramid, fit) <= max(1, _MAX_STRAY * fit.lit):
@@ -168,7 +168,7 @@ class Search:
             # A window's edge may be hard to see, and then its corner is a row of a grid out.
             pose = likelier(layout, self._plain, best.pose)
             better = replace(best, pose=pose, likeness=likeness(layout, self._plain, pose))
-            if better.likeness > best.likeness + _LIKELIER and _is_a_view(layout, pose):
+            if better.likeness > max(best.likeness + _LIKELIER, _WELL_ALIKE) and _is_a_view(layout, pose):
                 guesses.append(
                     replace(better, window=projected(pose @ np.linalg.inv(best.pose), best.window))
                 )

@@ -12,6 +12,7 @@ from segbench.camera.sight import Gauge, Pyramid
 _SETTLED = 0.3  # pixels
 _LOOSE_STEPS = 3
 _MIN_LIT_ALONE = 6
+_PULLED, _FAR = 3, 0.3
 _SAME_PLACE, _SAME_SIZE, _PLAINLY_NEARER = 0.3, 0.2, 2
 
 
@@ -57,6 +58,15 @@ class Fit:
             if (is_there & (np.abs(layout.areas / areas[:, None] - 1) < _SAME_SIZE)).any(1).all():
                 return True
         return False
+
+    def overreaches(self, expected: Pose) -> bool:
+        """Whether ink in one part has pulled far segments from their place, with no ink there to prove it."""
+        layout, lit = self.gauge.probes.layout, self.measured.lit
+        if not lit.any():
+            return False
+        moved = projected(np.linalg.inv(expected) @ self.pose, layout.centres) - layout.centres
+        is_pulled = np.linalg.norm(moved - moved[lit].mean(0), axis=1) > _PULLED * layout.stroke
+        return bool((is_pulled & (layout.apart[lit].min(0) > _FAR * layout.side)).any())
 
     @property
     def is_blank(self) -> bool:

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from segbench.camera.arrays import pose_between, projected, scaling
+from segbench.camera.finding import Search
 from segbench.camera.following import Follower
 from segbench.camera.frames import Frame
 from segbench.camera.layout import layout_of
@@ -14,7 +15,7 @@ from segbench.camera.staging import scene_of
 from segbench.device.device import load_device
 from segbench_fixtures.virtual.scene.troubles import HAND_HELD
 from tests.harness.aim.meter import CASE
-from tests.harness.camera.filming import SIZE
+from tests.harness.camera.filming import SIZE, frame_of
 
 COLUMNS, ROWS, PITCH = 28, 12, 9
 RING = [(x, y) for x in range(8, 20) for y in range(3, 9) if x in (8, 19) or y in (3, 8)]
@@ -80,3 +81,11 @@ def test_following_the_case_of_a_blank_glass_does_not_drift(voltmeter):
         pose = follower.motion(Pyramid(Frame(*scene.shoot(t)), False)) @ pose
         errors.append(np.abs(projected(pose, layout.corners) - scene.corners(t)).max())
     assert max(errors) < 0.4 * layout.stroke * scale_of(layout, pose)
+
+
+@pytest.mark.parametrize(("text", "overreaches"), [("8", True), ("888", False)])
+def test_ink_overrules_the_case_only_where_there_is_ink(voltmeter, text, overreaches):
+    layout = layout_of(voltmeter.face)
+    fit = Search(layout, frame_of(voltmeter, text)[0]).found[0].fit
+    squashed = fit.pose @ np.diag([0.75, 1, 1])
+    assert (fit.overreaches(squashed), fit.overreaches(fit.pose)) == (overreaches, False)
