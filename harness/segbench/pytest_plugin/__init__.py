@@ -46,6 +46,9 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     )
     group.addoption("--segbench-seed", metavar="N", type=int, default=0, help="picks the emulated unit")
     group.addoption(
+        "--segbench-clock-error", metavar="PERCENT", type=float, help="make the emulated unit fast or slow"
+    )
+    group.addoption(
         "--segbench-no-symbols", action="store_true", help="the ROM has no symbols: skip the tests that stack"
     )
     group.addoption(

@@ -63,6 +63,10 @@ def _run_options(config: pytest.Config) -> dict[str, Any]:
         if bench_is_real(config):
             raise InputError("--segbench-rom can change a virtual unit, but not one on this bench")
         options["rom"] = here / rom
+    if (error := config.getoption("--segbench-clock-error")) is not None:
+        if bench_is_real(config) or options["from_trace"]:
+            raise InputError("--segbench-clock-error can change only an emulated or virtual unit")
+        options["clock_error"] = error
     return options
 
 

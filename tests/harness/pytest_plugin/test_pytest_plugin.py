@@ -1,3 +1,4 @@
+import json
 import shutil
 import sys
 
@@ -52,6 +53,14 @@ def test_a_failure_shows_expected_seen_and_where_the_trace_is(pytester):
     result.stdout.no_fnmatch_line("*dut.py*")
     result.stdout.no_fnmatch_line("At * the unit showed:")  # since the failure has said it
     assert len(list((pytester.path / "segbench-results").iterdir())) == 2
+
+
+def test_the_clock_error_is_an_option(pytester):
+    pytester.makepyfile(test_clock="def test_x(dut): dut.expect(bank=1, within=0)")
+    pytester.runpytest_subprocess("test_clock.py", "--segbench-clock-error=-12.5").assert_outcomes(failed=1)
+    [trace] = (pytester.path / "segbench-results").glob("*.jsonl")
+    header = json.loads(trace.read_text("utf-8").splitlines()[0])
+    assert header["clock_hz"] == 0.875 * 256_000
 
 
 def test_golden_traces(pytester):

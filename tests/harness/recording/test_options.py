@@ -157,6 +157,8 @@ def test_gives_up(dut):
     assert run_tests(tmp_path, "--segbench-from-trace", late, text=text) == (3, verdicts)
 
 
-@pytest.mark.parametrize("option", ["--segbench-from-trace=", "--bench=virtual", "--segbench-seed=1"])
+@pytest.mark.parametrize(
+    "option", ["--segbench-from-trace=", "--bench=virtual", "--segbench-seed=1", "--segbench-clock-error=0"]
+)
 def test_pytest_options_that_do_not_fit_give_no_verdict(trace, tmp_path, option):
     assert run_tests(tmp_path, "--segbench-from-trace", trace, option, text=STARTS)[0] == 3
