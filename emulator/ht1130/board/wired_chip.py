@@ -61,6 +61,13 @@ class WiredChip(Chip):
     def clock(self) -> int:
         return int(self._numbers.clock)
 
+    @property
+    def last_scan(self) -> str:
+        """What the last whole scan drew, whether or not it settled into a picture. Empty before the first."""
+        order = self._state["pin_order"][: len(self._model.pin_order)]
+        digits = self._state["last_scan"][order].tobytes().hex()
+        return "" if digits.startswith("ff") else digits[1::2]
+
     def time_peripherals(self, clock_at_zero: float, clocks_per_slot: float, rtc_period: int | None) -> None:
         """The LCD and the crystal have clocks of their own, so this follows each change of the RC clock."""
         numbers = self._numbers

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from segbench.emulation.programs import Location, Program, conditional_jumps, has_source
+from segbench.emulation.programs import Location, Program, conditional_jumps, has_source, loops_to_the_entry
 from segbench.emulation.usage import BANK_SIZE, Usage
 
 
@@ -71,12 +71,17 @@ class MeasuredRom:
                 line = line.expanded_at
         for (line, _), count in busiest.items():
             files[self.file_of(line)].lines[line.number] += count
-        for at in conditional_jumps(self.program):
+        conditional, repeats = set(conditional_jumps(self.program)), Counter[int]()
+        for at, entry in loops_to_the_entry(self.program):
+            repeats[entry] += jumps[at] if at in conditional else runs[at]
+        for at in sorted(conditional):
             line = instructions[at].origin
             files[self.file_of(line)].jumps.append(Jump(line.number, at, jumps[at], runs[at] - jumps[at]))
         for at, name in self.program.routines.names.items():
             line = instructions[at].origin
-            files[self.file_of(line)].routines[line.number, name] += runs[at]
+            files[self.file_of(line)].routines[line.number, name] += max(
+                runs[at] - repeats[at], min(1, runs[at])
+            )
         return dict(sorted(files.items()))
 
     def shares(self) -> dict[str, Share]:

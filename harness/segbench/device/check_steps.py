@@ -11,8 +11,10 @@ from segbench.device.checks import (
     DEFAULT_WITHIN_A_PRESS,
     checked_during,
     checked_max_presses,
+    expected_values,
     field_or_lamp,
-    refuse_if_impossible,
+    is_dark,
+    wrong_time,
 )
 from segbench.device.device import Device
 from segbench.device.step import Step
@@ -31,21 +33,23 @@ from segbench.observe.matchers import (
     is_ambiguous,
 )
 from segbench.support.errors import InputError, quoted
-from segbench.support.names import find_name, known_name
+from segbench.support.names import find_name
 from segbench.support.quantities import parse_integer, parse_seconds, parse_whole_number
 
 FIELD_AND_VALUE = re.compile(r"\s*([^\s=:#]*)\s*(?:==?|:)?\s*(.*)", re.S)
 NO_GRID = f"a line that starts with {BAR} is a row of a grid, and this step takes none"
 
-_FIELD = re.compile(r"\s*([^\s=:#<>≤≥!≠]*)\s*(==?|:)?\s*(.*)", re.S)
+_FIELD = re.compile(r"\s*([^\s=:#<>≤≥!≠]*)\s*(==(?![<>])|=(?![<>])|:)?\s*(.*)", re.S)
+_TIME = re.compile(r"\s(within|during|for)[\s=]+[0-9.,]+ ?(?:ms|s|min|h)\b[^\"'”\u2019]*$", re.I)
 _ROW = re.compile(r"\s*\|(?:([^|]*)\|\s*(?:#.*)?|([^|\s]+)\s*)", re.S)
 _PART = re.compile(r"(?:contains?\b)?\s*(?:at\b)?\s*(?:row\s*(\S+?))?[\s,]*(?:col(?:umn)?\s*(\S+))?", re.I)
 # A word processor curls quotes, and not always the right way.
 _DOUBLE_QUOTES, _SINGLE_QUOTES = '"“”', "'\u2018\u2019"
 _WITHIN, _DURING, _MAX = "within", "during|for", "max"
+_KEYWORDS = "within", "during", "max_presses"  # of the methods, so a field of that name needs a prefix
 _OPERATORS: Mapping[str, Callable[[float], Comparison]] = {
-    ">=|≥|at least": AtLeast,
-    "<=|≤|at most": AtMost,
+    ">=|=>|≥|at least": AtLeast,
+    "<=|=<|≤|at most": AtMost,
     ">|above": Above,
     "<|below": Below,
     "!=|≠": Unequal,
@@ -71,13 +75,19 @@ def _clauses(text: str, words: Sequence[str]) -> tuple[str, list[str | None]]:
 
 
 def _field_and_value(
-    text: str, rows: Sequence[str], device: Device, *words: str
+    text: str, rows: Sequence[str], device: Device, *words: str, outcome: str = "pass"
 ) -> tuple[dict[str, object], list[str | None]]:
     """The field with what is expected of it, and the value of each of the clauses that `words` begin."""
     parts = _FIELD.fullmatch(text.rstrip())
     assert parts
-    name, rest = known_name("field", parts[1], device.vocabulary.kinds), parts[3]
-    kind = device.vocabulary.kinds[name]
+    name, rest = "dark" if is_dark(device, parts[1]) else device.vocabulary.field(parts[1]), parts[3]
+    kind = device.vocabulary.kinds.get(name, Kind())
+    if not re.search(rf"\s(?:{words[0]})\b", rest, re.I) and not _shows(kind, rest):
+        _refuse_the_wrong_time(f" {rest}", words[0])
+    if "=" in (parts[2] or "") and re.match(r"[<>]\s*[-+.0-9]", rest) and not _shows(kind, rest):
+        raise InputError("write a comparison as >, >=, < or <=, with no = before it")
+    if re.match("==?[<>]", rest) and _shows(kind, rest.lstrip("=")):  # an arrow on the glass, after a plain =
+        rest = rest.lstrip("=")
     tail = rf"(\s+(?:{'|'.join(words)})[\s=][^#]*)?\s*(?:#.*)?"
     marks = (f"[{_DOUBLE_QUOTES}]", f"[{_SINGLE_QUOTES}]")
     patterns = (re.fullmatch(rf"{mark}(.*?){mark}{tail}", rest, re.I | re.S) for mark in marks)
@@ -93,7 +103,20 @@ def _field_and_value(
         bare, clauses = _clauses(bare.rstrip(), words)
         is_equation = "=" in (parts[2] or "")
         value = _grid(name, bare, rows) if isinstance(kind, Cells) else _value(name, bare, kind, is_equation)
-    return dict([device.vocabulary.parse(name, value)]), clauses
+        second = re.search(r"(?:,|\sand)\s+(\w+)\s", bare)
+        if second and find_name(second[1], device.vocabulary.kinds) and not _shows(kind, bare):
+            raise InputError(f"a step checks one field; give {second[1]} a step of its own")
+    values = expected_values(device, {f"field.{name}" if name in _KEYWORDS else name: value}, outcome)
+    return {f"field.{each}" if each in _KEYWORDS else each: values[each] for each in values}, clauses
+
+
+def _shows(kind: Kind, text: str) -> bool:
+    return isinstance(kind, Text) and kind.can_read(text)
+
+
+def _refuse_the_wrong_time(text: str, words: str) -> None:
+    if (time := _TIME.search(text.partition("#")[0])) and time[1].lower() not in words.split("|"):
+        raise InputError(wrong_time(time[1].lower()))
 
 
 def _value(name: str, text: str, kind: Kind, is_equation: bool) -> object:
@@ -104,7 +127,7 @@ def _value(name: str, text: str, kind: Kind, is_equation: bool) -> object:
         raise InputError(f"expect {name} needs a value")
     if is_equation and isinstance(kind, Text) and as_number(value) is not None:
         return Equal(value)
-    is_shown = isinstance(kind, Text) and kind.can_read(value)
+    is_shown = _shows(kind, value)
     if not is_shown and (comparison := _comparison(" ".join(value.split()), kind)) is not None:
         return comparison
     verb = re.match(r"(stays|never|changes)\b", value, re.I)
@@ -184,24 +207,24 @@ def _expect(text: str, rows: Sequence[str], device: Device) -> Step:
 
 def _stays(text: str, rows: Sequence[str], device: Device) -> Step:
     name, (during,) = _clauses(text.partition("#")[0].rstrip(), [_DURING])
-    if not rows and during and re.fullmatch(r"[\w-]+", name):
-        field_or_lamp(device, name)
-        if not isinstance(device.vocabulary.kinds.get(find_name(name, device.vocabulary.kinds) or ""), Flag):
-            return Step("expect_stays", (name,), {"during": _during("stays", during)})
+    if not during:
+        _refuse_the_wrong_time(text, _DURING)
+    is_a_name = not rows and during and re.fullmatch(r"[\w.-]+", name)
+    if is_a_name and not isinstance(device.vocabulary.kinds[field_or_lamp(device, name)[0]], Flag):
+        return Step("expect_stays", (name,), {"during": _during("stays", during)})
     field, (during,) = _field_and_value(text, rows, device, _DURING)
     return Step("expect_stays", (), {**field, "during": _during("stays", during)})
 
 
 def _never(text: str, rows: Sequence[str], device: Device) -> Step:
-    field, (during,) = _field_and_value(text, rows, device, _DURING)
-    for name, value in field.items():
-        refuse_if_impossible(device, name, value)
+    field, (during,) = _field_and_value(text, rows, device, _DURING, outcome="fail")
     return Step("expect_never", (), {**field, "during": _during("never", during)})
 
 
 def _changes(text: str, rows: Sequence[str], device: Device) -> Step:
     if rows:
         raise InputError(NO_GRID)
+    _refuse_the_wrong_time(text, _WITHIN)
     name, (within,) = _clauses(text.partition("#")[0].rstrip(), [_WITHIN])
     field_or_lamp(device, name)
     return Step("expect_change", (name,), {"within": _seconds(within, DEFAULT_WITHIN)})

@@ -53,7 +53,7 @@ def device_steps(device: Device, purpose: str) -> list[Step]:
 
 def parse_scenario(text: str, path: Path, device: Device) -> list[Step]:
     steps = []
-    for number, lines in _grouped(text.split("\n"), path):
+    for number, lines in _grouped(text.split("\n"), path, device):
         try:
             if step := parse_line("\n".join(lines), device):
                 steps.append(replace(step, path=path, line=number))
@@ -64,7 +64,7 @@ def parse_scenario(text: str, path: Path, device: Device) -> list[Step]:
     return steps
 
 
-def _grouped(lines: list[str], path: Path) -> list[tuple[int, list[str]]]:
+def _grouped(lines: list[str], path: Path, device: Device) -> list[tuple[int, list[str]]]:
     """Each step's number and line, with any rows of a grid that follow it."""
     groups: list[tuple[int, list[str]]] = []
     for number, line in enumerate(lines, 1):
@@ -72,11 +72,21 @@ def _grouped(lines: list[str], path: Path) -> list[tuple[int, list[str]]]:
             raise InputError(f"the line is over {MAX_LINE_LENGTH:,} characters", path, number)
         if line.lstrip().startswith(BAR) and groups:
             groups[-1][1].append(line)
-        elif re.fullmatch(r"[.?][#.?]*" + r"|#[#.?]+" * bool(groups and groups[-1][1][1:]), line.strip()):
+        elif _is_a_bare_row(line, groups[-1][1] if groups else [""], device):
             raise InputError(f"put each row of a grid between bars, as in |{line.strip()}|", path, number)
         elif line.partition("#")[0].strip():
             groups.append((number, [line]))
     return groups
+
+
+def _is_a_bare_row(line: str, step: list[str], device: Device) -> bool:
+    """One that starts with # would pass for a comment, and `stays` needs no rows."""
+    if re.fullmatch(r"[.?][#.?]*" + r"|#[#.?]+" * bool(step[1:]), line.strip()):
+        return True
+    stays = re.match(r"\s*stays\s+(?:field\.)?([\w-]+)", step[0], re.I)
+    if not (stays and device.glass and find_name(stays[1], device.glass.grids)):
+        return False
+    return bool(re.fullmatch(r"\s+#[#.?/ ]*|#[#.?/ ]*[#.?]", line.rstrip()))
 
 
 def parse_line(text: str, device: Device) -> Step | None:

@@ -36,6 +36,10 @@ class Step:
         return cls("wait", (nanoseconds / NANOSECONDS,))
 
     @property
+    def is_a_check(self) -> bool:
+        return "expect" in self.method or self.method == "press_until"
+
+    @property
     def text(self) -> str:
         """As a scenario words it. An expectation needs the device, and is worded by `expect_line`."""
         what, *more = self.arguments

@@ -14,8 +14,8 @@ from segbench.device.checks import (
     DEFAULT_WITHIN_A_PRESS,
     checked_during,
     checked_max_presses,
+    expected_values,
     field_or_lamp,
-    refuse_if_impossible,
 )
 from segbench.device.scenario import checked_times, load_scenario
 from segbench.device.step import Step
@@ -179,33 +179,33 @@ class Dut(JudgedUnit):
         if miss := self._await(expectation):
             raise self._unmet(expectation, miss)
 
-    def expect_stays(self, *what: str | Function, during: float, **fields: object) -> None:
+    def expect_stays(self, *what: str | Function, during: float | None = None, **fields: object) -> None:
         """Let `during` seconds pass, in all of which the fields must read as given.
 
         A field or a lamp that is only named must stay as it is now.
         """
+        given = expected_values(self._device, fields)
         seconds, names = checked_during(during), [each for each in what if isinstance(each, str)]
         if len(what) > max(1, len(names)):
             raise InputError("expect_stays takes names and fields, or else one function of all the fields")
         if names:
-            vocabulary = self._device.vocabulary
-            given = dict(vocabulary.parse(name, value) for name, value in fields.items())
             now = self._first_picture()
             same = [self._as_it_was(name, now, Same) for name in names]
             values = dict(same) | given
             if len(values) < len(same) + len(given):
                 raise InputError("a field is given twice; for more than one lamp, name `lit`")
-            expectation = Expectation(vocabulary.kinds, values, seconds)
+            expectation = Expectation(self._device.vocabulary.kinds, values, seconds)
         else:
             function: Any = next(iter(what), None)
             expectation = self._expectation("expect_stays", function, fields, seconds)
         self._watch(expectation, True, f"{expectation.wanted} throughout {seconds:g} s")
 
-    def expect_never(self, function: Function | None = None, /, *, during: float, **fields: object) -> None:
+    def expect_never(
+        self, function: Function | None = None, /, *, during: float | None = None, **fields: object
+    ) -> None:
         """Let `during` seconds pass, at no moment of which may the fields all read as given."""
+        expected_values(self._device, fields, "fail")
         expectation = self._expectation("expect_never", function, fields, checked_during(during))
-        for name, value in expectation.values.items():
-            refuse_if_impossible(self._device, name, value)
         self._watch(expectation, False, f"never {expectation.wanted} during {during:g} s")
 
     def expect_change(self, field: str, *, within: float = DEFAULT_WITHIN) -> None:
@@ -251,11 +251,10 @@ class Dut(JudgedUnit):
         if function is not None:
             if fields:
                 raise InputError(f"{method} takes fields or one function of them all, but not both")
-            return FunctionExpectation(vocabulary.kinds, function, checked_seconds(seconds))
+            return FunctionExpectation(vocabulary, function, checked_seconds(seconds))
         if not fields:
             raise InputError(f"{method} needs at least one field")
-        expected = dict(vocabulary.parse(name, value) for name, value in fields.items())
-        return Expectation(vocabulary.kinds, expected, checked_seconds(seconds))
+        return Expectation(vocabulary.kinds, expected_values(self._device, fields), checked_seconds(seconds))
 
     def _as_it_was(self, name: str, moment: Moment, matcher: type[Same]) -> tuple[str, Same]:
         """The field, and what to compare its later readings with."""
@@ -287,7 +286,7 @@ class Dut(JudgedUnit):
     def _expect_ram(self, at: str, nibbles: tuple[int, ...], within: float) -> None:
         """A scenario's `expect ram`."""
         function = FunctionExpectation(
-            self._device.vocabulary.kinds, lambda fields: self.read_ram(at, len(nibbles)) == nibbles, within
+            self._device.vocabulary, lambda fields: self.read_ram(at, len(nibbles)) == nibbles, within
         )
         if self._await(function):
             cells = self._ram.cells(at, len(nibbles))

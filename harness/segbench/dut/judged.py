@@ -6,21 +6,25 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from segbench.device.device import Device
+from segbench.dut.brief_scans import BriefScans
 from segbench.dut.missed import MissedPictures
 from segbench.dut.moments import Moment, is_of_the_glass, named_in, why_undecided, why_unreadable
 from segbench.dut.observed import ObservedUnit
+from segbench.emulation.target import EmulatorTarget
 from segbench.observe.expectation import HEARD, Expectation, FunctionExpectation, Readings
 from segbench.observe.field_text import describe_moment
 from segbench.observe.lcd.glass import UNPROBED
 from segbench.observe.lcd.grid import Grid
+from segbench.observe.matchers import Changed, Lamps
 from segbench.support.errors import KeysInDoubt, NoVerdict, UnitFailure
 from segbench.target import Target, Unproven
-from segbench.trace.events import Sink
+from segbench.trace.events import Picture, Sink
 
 _LOOK_EVERY = 1 / 64  # a picture lasts two scans at least, so none is missed
 _INSTANT, _ROUNDING = 1e-6, 1e-5  # a trace rounds each of its times to a microsecond
 _LONGEST_EFFECT, _LATEST_PICTURE = 30.0, 10.0
 _CHANGING_UNSEEN = {"sound", "flashing"}  # with no event to mark it
+Look = Callable[[float], bool]
 
 
 class Miss(NamedTuple):
@@ -44,7 +48,7 @@ class JudgedUnit(ObservedUnit):
         while True:
             moment = self._now()
             is_met, why_not_known = self._verdict(expectation, moment, self._why_unseen)
-            if is_met:
+            if is_met and (moment.picture or not isinstance(expectation.values.get("lit"), Lamps)):
                 self._note_met(expectation, start)
                 return None
             blindness = why_not_known or blindness
@@ -85,7 +89,9 @@ class JudgedUnit(ObservedUnit):
         """Raises unless it holds, or never does, at every moment of its time. `claim` says which."""
         start, lag = self._begin(expectation), self._probed.sight_timing
         end, doubt, has_judged = start + expectation.within, None, False
-        with closing(self._moments_and_sounds(expectation, end, lag)) as moments:
+        glimpses: list[str] = []
+        look = self._look_at_every_scan(expectation, must_hold, glimpses)
+        with closing(self._moments_and_sounds(expectation, end, lag, look)) as moments:
             for moment, is_surely_in_time in moments:
                 holds, why_not_known = self._verdict(expectation, moment, self._why_unknown)
                 if why_not_known and not moment.picture:
@@ -97,6 +103,8 @@ class JudgedUnit(ObservedUnit):
                     why_not_known = f"it did not hold, and the target's times may be {lag:g} s late"
                 if why_not_known and not doubt:
                     doubt = f"at {moment.t:.3f} s {why_not_known}"
+        if glimpses:
+            raise NoVerdict(f"expected {claim}, but {glimpses[0]}")
         if self._target.time < end + lag - _ROUNDING:
             doubt = doubt or f"{self._why_stopped()}, {end + lag - self._target.time:.3f} s too soon"
         self._target.check_equipment()
@@ -106,6 +114,28 @@ class JudgedUnit(ObservedUnit):
             )
         self._note_watched(expectation)
 
+    def _look_at_every_scan(self, expectation: Expectation, must_hold: bool, glimpses: list[str]) -> Look:
+        """On the emulator, a flicker of one scan that breaks the check is worded in `glimpses`."""
+        target = self._target
+        if not isinstance(target, EmulatorTarget) or target.options.every_scan:
+            return self._look
+
+        def judge(t: float, scan: str) -> None:
+            names = expectation.values
+            if glimpses or not any(is_of_the_glass(self._device, name) for name in names):
+                return
+            by_the_reader = not self._device.reader.FIELDS.keys().isdisjoint(names)
+            screen, fields = self._observer.fields_if(Picture(t, scan), by_the_reader)
+            moment = Moment(t, scan, screen, {**self._moment(target.time).readings, **fields})
+            if self._verdict(expectation, moment, self._why_unknown)[0] is (not must_hold):
+                glimpses.append(
+                    f"for one scan at {t:.3f} s saw {expectation.seen(moment.readings)}\n"
+                    "That may be only the firmware redrawing the glass. "
+                    "To judge such pictures too, give every_scan=True, or --every-scan."
+                )
+
+        return BriefScans(target, self._look, lambda: self._observer.picture, judge).look
+
     def _begin(self, expectation: Expectation) -> float:
         self._live_target.catch_up()
         for name, value in expectation.values.items():
@@ -113,7 +143,7 @@ class JudgedUnit(ObservedUnit):
         return self._target.time
 
     def _moments(
-        self, expectation: Expectation, end: float, earlier: Sequence[Moment] = ()
+        self, expectation: Expectation, end: float, earlier: Sequence[Moment] = (), look: Look | None = None
     ) -> Generator[Moment, None, None]:
         """Now, after each event until `end`, and as often between as a field could change with none."""
         needs_looks = isinstance(expectation, FunctionExpectation) or self._probed.sight_timing > 0
@@ -124,17 +154,17 @@ class JudgedUnit(ObservedUnit):
                 while seen:
                     yield seen.pop(0)
                 left = end - self._target.time
-                if left < _INSTANT or not self._look(min(_LOOK_EVERY, left)):
+                if left < _INSTANT or not (look or self._look)(min(_LOOK_EVERY, left)):
                     return
                 self._deliver()
                 if needs_looks:
                     seen.append(self._moment(self._target.time))
 
     def _moments_and_sounds(
-        self, expectation: Expectation, end: float, lag: float
+        self, expectation: Expectation, end: float, lag: float, look: Look
     ) -> Generator[tuple[Moment, bool], None, None]:
         """Each with whether it is surely in time. An effect is named once it ends, so that is awaited."""
-        with closing(self._moments(expectation, end + lag)) as moments:
+        with closing(self._moments(expectation, end + lag, look=look)) as moments:
             for moment in moments:
                 if moment.t <= end + lag + _ROUNDING:  # a bench's wait may overrun
                     yield moment, moment.t <= end + _ROUNDING
@@ -233,6 +263,8 @@ class JudgedUnit(ObservedUnit):
         lines = self._report(
             f"expected {claim or expectation}, but saw", expectation, self._target.time, readings
         )
+        if isinstance(lamp := expected.get("lit"), Changed) and lamp.lamp:
+            lines[0] = f"expected {claim}, but it stayed {'lit' if lamp.lamp in lamp.before else 'dark'}"
         self._target.check_equipment()
         if (
             doubt := self._why_not_set()
@@ -274,10 +306,18 @@ class JudgedUnit(ObservedUnit):
         unproven, silent = self._target.unproven(), self._silent(expectation, at_fault)
         if expectation.values.get("line") == frozenset():  # a pulse is no loose probe's
             silent = replace(silent, lines=frozenset())
-        lines += [f"But {unproven.key_doubt}."] * bool(unproven.keys)
+        lines += [f"But {self._doubt_of_keys(unproven)}."] * bool(unproven.keys)
         if all((name in HEARD and silent.buzzer) or (name == "line" and silent.lines) for name in at_fault):
             return NoVerdict("\n".join([*lines, f"There was {silent.output_doubt}."]))
         return (KeysInDoubt if unproven.keys else UnitFailure)("\n".join(lines))
+
+    def _doubt_of_keys(self, unproven: Unproven) -> str:
+        if unproven.by_hand or not self._observer.answered_keys.issuperset(unproven.keys):
+            return unproven.key_doubt
+        return (
+            f"the switch of {', '.join(unproven.keys)} is not known to be good, since what followed a press "
+            "may have been the unit's own doing; run `segbench bench check`"
+        )
 
     def _silent(self, expectation: Expectation, fields: list[str]) -> Unproven:
         """The outputs behind those fields on which nothing has ever been seen."""

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from segbench.device.device import Device
-from segbench.observe.expectation import HEARD
+from segbench.observe.expectation import HEARD, lamps_of
 from segbench.observe.lcd.glass import Screen, is_garbled
-from segbench.observe.matchers import Comparison, Matcher, Same, is_ambiguous, is_partly_unknown
+from segbench.observe.matchers import Comparison, Lamps, Matcher, Same, is_ambiguous, is_partly_unknown
 from segbench.observe.sound.sound_map import UNCLEAR
 from segbench.trace.picture import is_whole
 
@@ -29,6 +29,8 @@ def why_undecided(moment: Moment, field: str, expected: object) -> str | None:
         return f"{field} shows {reading}, whose comma may be a point or may mark thousands"
     if isinstance(expected, Matcher) and is_partly_unknown(reading) and expected.holds(reading) is None:
         return f"some cells of {field} could not be read"
+    if isinstance(expected, Lamps) and moment.screen:  # a lamp that cannot be read is not known to be dark
+        return next((each for each in moment.screen.unreadable if each.split()[0] in expected.names), None)
     return None
 
 
@@ -65,6 +67,4 @@ def _causes(device: Device, screen: Screen, field: str, expected: object) -> lis
 
 def named_in(expected: object) -> list[str]:
     """The only lamps, lines or sounds that matter to it; none if all do."""
-    if isinstance(expected, Same) and expected.lamp:
-        return [expected.lamp]
-    return sorted(expected) if isinstance(expected, frozenset) else []
+    return sorted(expected) if isinstance(expected, frozenset) else lamps_of(expected)

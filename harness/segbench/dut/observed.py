@@ -133,7 +133,7 @@ class ObservedUnit:
         return self._target.probed
 
     def _require_reading(self, field: str) -> None:
-        self._require_sight(field)
+        self._require_sight(self._device.vocabulary.field(field))
         if reason := self._why_blind(self._observer.picture, field):
             raise NoVerdict(reason)
 

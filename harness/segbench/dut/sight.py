@@ -9,7 +9,7 @@ from segbench.observe.expectation import HEARD
 from segbench.observe.fields import written
 from segbench.observe.grid_pattern import Contains
 from segbench.observe.matchers import Same, as_number, is_ambiguous
-from segbench.support.errors import MissingCapability, NoVerdict, UnitFailure
+from segbench.support.errors import InputError, MissingCapability, NoVerdict, UnitFailure
 from segbench.support.names import known_name
 from segbench.trace.picture import bits, is_picture, is_whole, picture_of
 from segbench.trace.probes import TONES, Probed, Signal, lines_named
@@ -65,7 +65,7 @@ class Fields(dict[str, Any]):
         for name in readings:
             try:
                 require(name)
-            except (NoVerdict, MissingCapability) as reason:
+            except (NoVerdict, MissingCapability, InputError) as reason:
                 del self[name]
                 self._unseen[name] = reason
 

@@ -1,7 +1,7 @@
 """What each address of a ROM is: a line of its source if we have that, or else of its disassembly."""
 
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from ht1130.assembler.routines import Routines
 from ht1130.disassembler import Disassembly, disassembly_of
 from ht1130.isa import NEAR, by_opcode
 from ht1130.models import Model
+from ht1130.reachability import decode_at
 from segbench.emulation.firmware import SOURCE_SUFFIXES, Firmware, assemble_file
 from segbench.support.errors import InputError, MissingCapability
 
@@ -71,6 +72,18 @@ def size_at(program: Program, address: int) -> int:
 
 def cycles_at(program: Program, address: int) -> int:
     return by_opcode(program.model)[program.rom[address]].cycles
+
+
+def loops_to_the_entry(program: Program) -> Iterator[tuple[int, int]]:
+    """Each jump inside a routine that goes back to its first instruction, with that entry."""
+    routines = program.routines
+    entries = sorted({*routines.names, *routines.nested_entries})
+    for at in program.instructions:
+        jump, place = decode_at(program.rom, program.model, at), bisect_right(entries, at)
+        if place and jump.instruction.action.startswith("JUMP") and jump.operand == entries[place - 1]:
+            entry = entries[place - 1]
+            if entry not in routines.nested_entries or at in routines.nested:  # or else it is a nested call
+                yield at, entry
 
 
 def conditional_jumps(program: Program) -> list[int]:

@@ -12,6 +12,7 @@ from segbench.dut.session import Session
 from segbench.observe.reader import Reader
 from segbench.support.errors import InputError, NoVerdict, UnitFailure
 from segbench.support.files import make_folder
+from segbench.trace.events import Line, Tone
 from segbench.trace.probes import count_kinds
 from segbench.trace.trace_file import Trace, read_trace
 
@@ -29,6 +30,7 @@ def check_golden(
     current = session.trace_so_far()
     current = replace(current, counts=count_kinds(current.events))
     if update:
+        _refuse_if_empty(left_out, current)
         session.save_trace(golden)
         return []
     if not golden.is_file():
@@ -38,6 +40,7 @@ def check_golden(
 
     accepted = read_trace(golden)
     check_trace_of(session.device, accepted)
+    _refuse_if_empty(left_out, accepted, current)
     accepted, current = left_out.taken_from(accepted), left_out.taken_from(current)
     comparison = compare(accepted, current, _ratio_of_clocks(accepted, current), session.device.keys)
     if comparison.difference:
@@ -59,6 +62,14 @@ def check_golden(
     if comparison.missed_by_b:
         raise NoVerdict(f"this run did not probe {', '.join(comparison.missed_by_b)}, which {golden} has")
     return left_out.names
+
+
+def _refuse_if_empty(left_out: LeftOut, *traces: Trace) -> None:
+    events = (event for trace in traces for event in left_out.taken_from(trace).events)
+    if left_out.is_whole_glass and not any(
+        (type(each) is Tone and each.tone) or (type(each) is Line and each.on) for each in events
+    ):
+        raise InputError("every field is left out and the unit made no sound, so nothing is left to compare")
 
 
 def _ratio_of_clocks(accepted: Trace, current: Trace) -> float | None:

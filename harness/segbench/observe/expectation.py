@@ -4,11 +4,19 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from segbench.observe.fields import Kind, holds, written
+from segbench.observe.fields import Kind, for_a_function, holds, written
 from segbench.observe.grid_pattern import Contains, side_by_side
 from segbench.observe.lcd.grid import Grid
-from segbench.observe.matchers import Predicate, Same, UserFunction, as_number, is_partly_unknown
-from segbench.support.names import known_name
+from segbench.observe.matchers import (
+    Lamps,
+    Predicate,
+    Same,
+    UserFunction,
+    as_number,
+    is_partly_unknown,
+    lamps_in_words,
+)
+from segbench.observe.observer import Vocabulary
 
 HEARD = frozenset({"sound", "sounding"})
 Readings = Mapping[str, object]
@@ -25,7 +33,10 @@ class Expectation:
 
     @property
     def wanted(self) -> str:
-        return ", ".join(f"{_subject(name, value)} {written(value)}" for name, value in self.values.items())
+        return ", ".join(
+            str(value) if isinstance(value, Lamps) else f"{_subject(name, value)} {written(value)}"
+            for name, value in self.values.items()
+        )
 
     @property
     def drawn(self) -> list[str]:
@@ -41,6 +52,9 @@ class Expectation:
         parts, tables = [], []
         for name, value in self.values.items():
             reading = readings[name]
+            if lamps := lamps_of(value):
+                parts.append(lamps_in_words(lamps, reading))
+                continue
             parts.append(f"{name} {'as below' if isinstance(reading, Grid) else written(reading)}")
             if isinstance(reading, Grid) and isinstance(value, Contains):
                 tables.append(value.beside(reading))
@@ -55,6 +69,13 @@ def _is_the_same_number(text: object, reading: object) -> bool:
     return isinstance(text, str) and as_number(text) is not None and as_number(text) == as_number(reading)
 
 
+def lamps_of(expected: object) -> list[str]:
+    """Those that it is about one by one, whether they are lit or dark."""
+    if isinstance(expected, Lamps):
+        return expected.names
+    return [expected.lamp] if isinstance(expected, Same) and expected.lamp else []
+
+
 def _subject(name: str, value: object) -> str:
     return value.lamp or name if isinstance(value, Same) else name
 
@@ -66,15 +87,15 @@ class _NoValue(BaseException):
 class _FieldsRead(Mapping[str, Any]):
     """What a test's function is given. It notes which fields the function looks at."""
 
-    def __init__(self, kinds: Mapping[str, Kind], readings: Readings) -> None:
-        self._kinds, self._readings = kinds, readings
+    def __init__(self, vocabulary: Vocabulary, readings: Readings) -> None:
+        self._vocabulary, self._kinds, self._readings = vocabulary, vocabulary.kinds, readings
         self.names: list[str] = []
 
     def __getitem__(self, name: str) -> Any:
-        self.names.append(field := known_name("field", str(name), self._kinds))
+        self.names.append(field := self._vocabulary.field(str(name)))
         if (reading := self._readings.get(field)) is None or is_partly_unknown(reading):
             raise _NoValue
-        return reading
+        return for_a_function(self._kinds[field], reading)
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._kinds)
@@ -91,8 +112,9 @@ class _FieldsRead(Mapping[str, Any]):
 class FunctionExpectation(Expectation):
     """A test's function of all the fields. Its `values` are those that it last looked at."""
 
-    def __init__(self, kinds: Mapping[str, Kind], function: Callable[[Any], object], within: float) -> None:
-        super().__init__(kinds, {}, within)
+    def __init__(self, vocabulary: Vocabulary, function: Callable[[Any], object], within: float) -> None:
+        super().__init__(vocabulary.kinds, {}, within)
+        self._vocabulary = vocabulary
         self._function, self._any_value = UserFunction(function), Predicate(lambda reading: True)
 
     @property
@@ -100,7 +122,7 @@ class FunctionExpectation(Expectation):
         return f"the fields to satisfy {self._function}"
 
     def unmet(self, readings: Readings) -> list[str]:
-        fields = _FieldsRead(self.kinds, readings)
+        fields = _FieldsRead(self._vocabulary, readings)
         try:
             is_met = self._function(fields, "the fields")
         except _NoValue:

@@ -3,12 +3,15 @@
 import math
 import re
 from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
 from itertools import combinations
 from typing import Any
 
 from segbench.observe.grid_pattern import Contains, WholeGrid
+from segbench.observe.guarded import GuardedText, guarded_names
 from segbench.observe.lcd.grid import Grid
-from segbench.observe.matchers import Comparison, Equal, Matcher, is_number, matcher_of
+from segbench.observe.matchers import Comparison, Equal, Matcher, Predicate, is_number, matcher_of
+from segbench.observe.sound.sound_map import UNCLEAR
 from segbench.support.errors import InputError, quoted
 from segbench.support.names import find_name, known_name
 from segbench.support.quantities import parse_integer
@@ -95,15 +98,25 @@ class Text(Kind):
         cells = "".join(f"(?:{'|'.join(map(re.escape, cell))})" for cell in self._cells)
         room = " " * len(self._cells)
         return any(
-            (found := re.match(cells, f"{room[:blanks]}{text}{room}", re.I)) and found[0].strip() == text
-            for blanks in range(len(room))
+            re.fullmatch(f"{cells} *", f"{room[:blanks]}{text}{room}", re.I) for blanks in range(len(room))
         )
 
-    @property
+    def _can_meet(self, comparison: Comparison) -> bool:
+        marks = {each for cell in self._cells for glyph in cell for each in glyph}
+        is_whole = marks.isdisjoint(".,")
+        if not (self._span and comparison.can_hold(*self._span, is_whole)):
+            return False
+        if isinstance(comparison, Equal) and is_whole and comparison.number > 0 and "+" not in marks:
+            room = sum(max(map(len, cell)) for cell in self._cells)
+            return any(self.can_read("0" * zeros + str(int(comparison.number))) for zeros in range(room))
+        return True
+
+    @cached_property
     def _span(self) -> tuple[float, float] | None:
-        digits = sum(max(sum(map(str.isdecimal, glyph)) for glyph in cell) for cell in self._cells)
+        by_cell = ([re.sub("[^0-9]", "", glyph) for glyph in cell] for cell in self._cells)
+        digits = "".join(max(cell, key=lambda each: (len(each), each)) for cell in by_cell)
         has_minus = any("-" in glyph or "\N{MINUS SIGN}" in glyph for cell in self._cells for glyph in cell)
-        return ((1 - 10**digits) * has_minus, 10**digits - 1) if digits else None
+        return (-int(digits) * has_minus, int(digits)) if digits else None
 
     def _parse(self, value: object) -> str | Matcher:
         if is_number(value):
@@ -136,13 +149,25 @@ def parse_value(kind: Kind, value: object) -> Any:
 def can_be(kind: Kind, expected: object) -> bool:
     """False if it is sure that no reading meets it."""
     if isinstance(expected, Comparison):
-        return kind._span is not None and expected.can_hold(*kind._span)
+        if isinstance(kind, Text):
+            return kind._can_meet(expected)
+        return kind._span is not None and expected.can_hold(*kind._span, isinstance(kind, Number))
     is_text = isinstance(kind, Text) and isinstance(expected, str)
     return not is_text or kind.can_read(expected.strip())  # type: ignore[attr-defined]
 
 
+def for_a_function(kind: Kind, reading: object) -> object:
+    if isinstance(kind, Text) and isinstance(reading, str):
+        return GuardedText(reading)
+    if isinstance(kind, Names):
+        return guarded_names(reading, [*kind._choices, *[UNCLEAR] * isinstance(reading, tuple)])
+    return reading
+
+
 def holds(kind: Kind, reading: object, expected: object) -> bool | None:
     """None if the reading cannot tell, as when a cell of a grid that matters is unknown."""
+    if isinstance(expected, Predicate):
+        reading = for_a_function(kind, reading)
     if isinstance(expected, Matcher):
         return expected.is_met_by_no_value if reading is None else expected.holds(reading)
     return kind._meets(reading, expected)

@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from segbench.observe.lcd.grid import DARK, HOLE, LIT, MAX_GRID_SIDE, UNKNOWN, Grid
 from segbench.observe.matchers import Matcher
-from segbench.support.errors import InputError, quoted
+from segbench.support.errors import InputError, NoVerdict, quoted
 from segbench.support.quantities import counted
 
 ANY, BAR = "?", "|"
@@ -64,6 +64,14 @@ class Contains(Matcher):
         given = (("row", self._row), ("column", self._column))
         place = ", ".join(f"{name} {index}" for name, index in given if index is not None)
         return f"containing {self._text}" + (f" at {place}" if place else "")
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Grid):
+            return NotImplemented
+        shape = Grid(row.replace(LIT, DARK).replace(UNKNOWN, DARK) for row in other.rows)
+        if (is_met := self.fitted(shape).holds(other)) is None:
+            raise NoVerdict("some cells of the grid could not be read")
+        return is_met
 
     @property
     def _text(self) -> str:

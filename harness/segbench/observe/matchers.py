@@ -18,6 +18,7 @@ from segbench.support.user_code import raise_user_error
 _SIGNED = re.compile(r"\s*([-+\N{MINUS SIGN}]?)\s*([0-9.,]{1,100})\s*")
 _IN_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]*)?")
 _AMBIGUOUS = re.compile(r"[-+\N{MINUS SIGN}\s]*[1-9][0-9]{0,2},[0-9]{3}\s*")
+_FEW_NUMBERS = 10
 
 
 def is_number(value: object) -> bool:
@@ -81,8 +82,18 @@ class Comparison(Matcher):
             return None if is_ambiguous(reading) else False
         return bool(self._test(number))
 
-    def can_hold(self, least: float, most: float) -> bool:
+    def __eq__(self, other: object) -> bool:
+        """As with `pytest.approx`, `number == Above(1)` makes the comparison."""
+        if not (isinstance(other, str) or is_number(other)):
+            return NotImplemented
+        if (is_met := self.holds(other)) is None:
+            raise NoVerdict(f"the comma of {other} may be a point or may mark thousands")
+        return is_met
+
+    def can_hold(self, least: float, most: float, is_whole: bool = False) -> bool:
         low, high = max(least, self._low), min(most, self._high)
+        if is_whole and high - low < _FEW_NUMBERS:
+            return any(map(self._test, range(math.ceil(low), math.floor(high) + 1)))
         return low < high or (low == high and bool(self._test(low)))
 
 
@@ -195,7 +206,8 @@ class UserFunction:
 
     def __call__(self, value: object, given: str) -> bool:
         try:
-            return bool(self._function(value))
+            if (answer := self._function(value)) is not None:
+                return bool(answer)
         except (NoVerdict, MissingCapability, MemoryError):
             raise
         except Exception as error:
@@ -207,6 +219,7 @@ class UserFunction:
             except Exception:  # it has no line of the user's
                 pass
             raise InputError(f"{self}, given {given}: {slip.cause}", slip.path, slip.line) from error
+        raise InputError(f"{self}, given {given}, returned None; it must return true or false")
 
 
 class Predicate(Matcher):
@@ -240,6 +253,23 @@ class Same(Matcher):
             cells = zip(str(self.before), str(reading), strict=True)
             return None if all(now in (then, UNKNOWN) for then, now in cells) else False
         return bool(reading == self.before)
+
+
+class Lamps(Matcher):
+    """Some lamps are dark, while any in `lit` are on."""
+
+    def __init__(self, dark: frozenset[str], lit: frozenset[str] = frozenset()) -> None:
+        self.dark, self.lit, self.names = dark, lit, sorted(dark | lit)
+
+    def __str__(self) -> str:
+        return lamps_in_words(self.names, self.lit)
+
+    def holds(self, reading: Any) -> bool:
+        return self.dark.isdisjoint(reading) and self.lit.issubset(reading)
+
+
+def lamps_in_words(names: list[str], lit: Any) -> str:
+    return ", ".join(f"{name} {'lit' if name in lit else 'dark'}" for name in names)
 
 
 class Changed(Same):

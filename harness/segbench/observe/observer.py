@@ -1,5 +1,6 @@
 """Turns a stream of events, live or recorded, into the fields that tests expect."""
 
+import re
 from collections import deque
 from collections.abc import Callable, Iterable
 from copy import deepcopy
@@ -7,7 +8,7 @@ from typing import Self
 
 from segbench.observe.fields import Cells, Flag, Including, Kind, Segments, Text, parse_value
 from segbench.observe.lcd.blink import FlashWatcher
-from segbench.observe.lcd.glass import UNPROBED, GlassMap, Screen, is_garbled
+from segbench.observe.lcd.glass import GENERAL_FIELDS, UNPROBED, GlassMap, Screen, is_garbled
 from segbench.observe.reader import Reader
 from segbench.observe.reader_feed import ReaderFeed
 from segbench.observe.sound.listener import Listener
@@ -41,6 +42,18 @@ class Vocabulary:
             general |= {name: Cells(dark) for name, dark in glass.read("0").grids.items()}
         for name, kind in general.items():
             self.kinds.setdefault(name, kind)
+        # The first release took such a glass map, so it still loads.
+        self.ambiguous = set(GENERAL_FIELDS).intersection(glass.text if glass else ()) - set(reader.FIELDS)
+
+    def field(self, name: str) -> str:
+        """The one that a test means, with or without `field.` before it."""
+        field = known_name("field", re.sub(r"(?i)^field\.", "", name), self.kinds)
+        if field in self.ambiguous:
+            raise InputError(
+                f"{field} is both a text field and a built-in field; "
+                f"rename the text field in the glass map, as in {field}_text"
+            )
+        return field
 
     def parse(self, name: str, value: object) -> tuple[str, object]:
         field = known_name("field", name, self.kinds)
@@ -95,6 +108,15 @@ class Observer:
     def fork(self) -> Self:
         """One that knows all that this one does, and goes on without changing it."""
         return deepcopy(self, {id(each): each for each in (*self._maps, *self.recent)})
+
+    def fields_if(self, picture: Picture, by_the_reader: bool) -> tuple[Screen | None, dict[str, object]]:
+        """The screen and the fields that this picture would give next. Nothing remembers it."""
+        screen = self._glass.read(picture.lcd) if self._glass else None
+        fields: dict[str, object] = {**screen.text, **screen.grids, "lit": screen.lit} if screen else {}
+        feed = self._feed.fork() if by_the_reader else self._feed
+        if by_the_reader:
+            feed.take(picture)
+        return screen, {**fields, "lcd": picture.lcd, **feed.read()}
 
     def note_input(self, t: float) -> None:
         """Sounds, lines and flashing count from here."""

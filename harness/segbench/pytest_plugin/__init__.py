@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import AbstractContextManager
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
 import pytest
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 _SESSION = pytest.StashKey["Session"]()
 _LEFT_OUT = "segbench_golden_left_out"  # a property of a test, which JUnit XML has too
 _FAILED = pytest.StashKey[bool]()
+_NEW_GOLDENS = pytest.StashKey[dict[Path, Path]]()  # where each waits until its test has passed
 _WORKERS_DROPPED = pytest.StashKey[bool]()
 
 
@@ -50,6 +52,9 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     )
     group.addoption(
         "--segbench-no-symbols", action="store_true", help="the ROM has no symbols: skip the tests that stack"
+    )
+    group.addoption(
+        "--segbench-every-scan", action="store_true", help="judge every scan of the emulator, torn ones too"
     )
     group.addoption(
         "--segbench-update", action="store_true", help="record golden traces rather than check them"
@@ -128,6 +133,8 @@ def dut(request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory
         raise pytest.fail.Exception(str(error), pytrace=False) from None
     session.record_to(tmp_path_factory.mktemp("segbench") / "trace.jsonl")
     item.stash[_SESSION] = session
+    if _FAILED in item.stash:  # the test is being run again
+        del item.stash[_FAILED]
     with session:
         yield session
     del item.stash[_SESSION]
@@ -147,12 +154,16 @@ def dut_factory(pytestconfig: pytest.Config) -> Callable[..., "Session"]:
 
 
 @pytest.fixture
-def golden(request: pytest.FixtureRequest, dut: "Session") -> Iterator[Callable[..., None]]:
+def golden(
+    request: pytest.FixtureRequest, dut: "Session", tmp_path_factory: pytest.TempPathFactory
+) -> Iterator[Callable[..., None]]:
     """`golden()` compares the trace so far with golden/MODULE/TEST.jsonl; `golden("name")` adds a name."""
     from segbench.jobs.golden import check_golden
+    from segbench.support.inputs import refuse_if_among
 
     item = request.node
     checked: list[str] = []
+    item.stash[_NEW_GOLDENS] = waiting = {}
 
     def check(name: str = "", *, ignore: str | Iterable[str] = ()) -> None:
         if name in checked:
@@ -162,9 +173,14 @@ def golden(request: pytest.FixtureRequest, dut: "Session") -> Iterator[Callable[
         checked.append(name)
         test = item.nodeid.partition("::")[2].replace("::", ".") + (f".{name}" if name else "")
         path = item.path.parent / "golden" / item.path.stem / f"{file_name(test)}.jsonl"
-        update = request.config.getoption("--segbench-update")
+        if request.config.getoption("--segbench-update"):
+            refuse_if_among(path, [dut.recording_path] if dut.recording_path else [])
+            new = tmp_path_factory.mktemp("golden") / "new.jsonl"
+            check_golden(dut, new, True, result_path(item, ".diff.png"), ignore)
+            waiting[path] = new
+            return
         try:
-            if left_out := check_golden(dut, path, update, result_path(item, ".diff.png"), ignore):
+            if left_out := check_golden(dut, path, False, result_path(item, ".diff.png"), ignore):
                 item.user_properties.append((_LEFT_OUT, ", ".join(left_out)))
         except UnitFailure as error:
             _withdraw_if_in_doubt(error, dut)
@@ -220,11 +236,24 @@ def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
 
 
 @pytest.hookimpl(wrapper=True)
+def pytest_runtest_teardown(item: pytest.Item) -> Generator[None, None, None]:
+    """A golden trace is replaced only once the test and its fixtures have all ended well."""
+    __tracebackhide__ = True
+    yield
+    if (waiting := item.stash.get(_NEW_GOLDENS, None)) and item.stash.get(_FAILED, None) is False:
+        from segbench.support.files import make_folder, write_file
+
+        for path, new in waiting.items():
+            make_folder(path.parent)
+            write_file(path, new.read_bytes())
+
+
+@pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, pytest.TestReport, pytest.TestReport]:
     report = yield
     session = item.stash.get(_SESSION, None)
     if session and report.when != "teardown" and (report.failed or (report.passed and report.when == "call")):
-        item.stash[_FAILED] = report.failed
+        item.stash[_FAILED] = report.failed or item.stash.get(_FAILED, False)  # as a subtest may have
         if report.failed:
             report.sections.append(("segbench", save_evidence(item, session, report.longreprtext)))
     return report

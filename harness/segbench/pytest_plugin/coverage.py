@@ -40,6 +40,8 @@ def _file(config: pytest.Config, option: str) -> Path | None:
 def _percent(option: str, text: str) -> float:
     if not 0 <= (percent := parse_percent(text)) <= 100:
         raise InputError(f"{option} must be from 0 to 100, not {text}")
+    if 0 < percent < 1 and "%" not in text:
+        raise InputError(f"{option} is in percent; write {100 * percent:g}, or {text}% if that is meant")
     return percent
 
 

@@ -13,7 +13,17 @@ if TYPE_CHECKING:
     from segbench.bench.bench import Bench
     from segbench.dut.session import Session
 
-MARKER_OPTIONS = ("device", "rom", "seed", "clock_error", "strict", "random_ram", "no_symbols", "from_trace")
+MARKER_OPTIONS = (
+    "device",
+    "rom",
+    "seed",
+    "clock_error",
+    "strict",
+    "random_ram",
+    "no_symbols",
+    "from_trace",
+    "every_scan",
+)
 _BENCH = pytest.StashKey[tuple[dict[str, Any], "Bench"]]()
 
 
@@ -55,6 +65,8 @@ def _run_options(config: pytest.Config) -> dict[str, Any]:
         "from_trace": _recording_of_the_run(config),
         "no_symbols": config.getoption("--segbench-no-symbols"),
     }
+    if config.getoption("--segbench-every-scan"):
+        options["every_scan"] = True
     if device := config.getoption("--segbench-device"):
         options["device"] = _located(device, here)
     if (rom := config.getoption("--segbench-rom")) is not None:
@@ -88,7 +100,13 @@ def _recording_of_the_run(config: pytest.Config) -> Path | None:
         return None
     if not name:  # as from an unset variable, which must not get the emulator tested
         raise InputError("--segbench-from-trace is empty; give it a trace or a capture")
-    for flag in ("--bench", "--segbench-rom", "--segbench-seed", "--segbench-no-symbols"):
+    for flag in (
+        "--bench",
+        "--segbench-rom",
+        "--segbench-seed",
+        "--segbench-no-symbols",
+        "--segbench-every-scan",
+    ):
         if config.getoption(flag):
             raise InputError(f"{flag} is for a live unit, so it does not go with --segbench-from-trace")
     return Path(config.invocation_params.dir, name)

@@ -129,3 +129,20 @@ def test_genhtml_and_callgrind_annotate_give_our_figures(cli, name):
             name: int(n.replace(",", "")) for n, name in re.findall(r"([\d,]+) \(.*%\) .*asm:(\w+)", text)
         }
         assert theirs == {each["name"]: each[kind] for each in profile["routines"] if each["name"][0] != "("}
+
+
+def test_a_routine_that_starts_with_a_loop_counts_its_calls(cli, tmp_path):
+    (write_counter(tmp_path / "a") / "counter.asm").write_text(
+        "CALL outer\nCALL outer\nloop\nendloop\n"
+        "routine outer, nested\nloop\nCALL spin\nINC R0\nuntil not R0\nendroutine\n"
+        "routine spin\nloop\nINC R4\nuntil not R4\nendroutine\n"
+    )
+    (tmp_path / "w.scenario").write_text("wait 1s")
+    cli("run", "a", "w.scenario", "--coverage", "c.info")
+    assert read_lcov(tmp_path / "c.info")["counter_asm", "counter.asm"]["FNDA"] == ["2,outer", "32,spin"]
+
+
+def test_mutate_refuses_a_scenario_that_checks_nothing(cli, tmp_path):
+    (tmp_path / "w.scenario").write_text("press GO")
+    result = cli("mutate", write_counter(tmp_path / "a"), "--scenario", "w.scenario")
+    assert (result.status, "can catch nothing" in result.err) == (2, True)

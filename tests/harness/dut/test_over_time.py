@@ -78,7 +78,7 @@ def test_a_grid_or_a_lamp_stays_as_it_is(toy):
 def test_a_change_counts_however_brief_but_not_one_to_an_unreadable_picture(toy):
     toy.play("changes score within 3s", {0: "5", 2.001: "6", 2.002: "5"})
     toy.play("changes alarm", {0: "0", 2: {"lit": "alarm"}})
-    with pytest.raises(UnitFailure, match="expected alarm to change within 3 s, but saw lit run"):
+    with pytest.raises(UnitFailure, match="expected alarm to change within 3 s, but it stayed dark"):
         toy.play("changes alarm within 3s", {0: "0", 2: {"lit": "run"}})
     with pytest.raises(NoVerdict, match=r"at 1.000 s the glass could not be read"):
         toy.play("changes score within 3s", {0: "5", 1: "X", 2: "5"})

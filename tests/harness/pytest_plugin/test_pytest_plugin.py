@@ -176,3 +176,37 @@ SKIPPED, NOT_OF_THE_UNIT = "@pytest.mark.skip\ndef test_a(dut): pass", "def test
 def test_a_run_that_skips_every_test_of_the_unit_is_no_verdict(pytester, capsys, lines, options, status):
     assert status_of(pytester, lines, *options) == status
     assert ("every test of the unit was skipped" in capsys.readouterr().out) == (status == 3)
+
+
+def test_update_records_only_the_tests_that_pass(pytester):
+    pytester.makepyfile(
+        test_x="""
+        import pytest
+
+        @pytest.fixture
+        def bad_ending():
+            yield
+            assert False
+
+        @pytest.mark.segbench(every_scan=True)
+        def test_good(dut, golden):
+            assert dut.target.options.every_scan
+            golden()
+
+        def test_bad(dut, golden):
+            golden()
+            assert False
+
+        def test_late(bad_ending, dut, golden):
+            golden()
+        """
+    )
+    (folder := pytester.path / "golden" / "test_x").mkdir(parents=True)
+    (folder / "test_bad.jsonl").write_text("good")
+    pytester.runpytest_subprocess("--segbench-update").assert_outcomes(passed=2, failed=1, errors=1)
+    assert sorted(each.stem for each in folder.iterdir()) == ["test_bad", "test_good"]
+    assert (folder / "test_bad.jsonl").read_text() == "good"
+
+
+def test_a_minimum_coverage_is_no_fraction(pytester):
+    assert "write 90, or 0.9%" in pytester.runpytest_subprocess("--segbench-min-lines=0.9").stderr.str()

@@ -84,7 +84,9 @@ def run_mutation(device: Device, request: Request, workers: Workers, show: Progr
 
 def _judge(device: Device, firmware: Firmware, request: Request) -> Judge:
     for scenario in (*request.scenarios, *request.plays):
-        load_scenario(scenario, device)  # refuses a bad one before any work is done
+        steps = load_scenario(scenario, device)  # refuses a bad one before any work is done
+        if scenario in request.scenarios and not any(step.is_a_check for step in steps):
+            raise InputError("the scenario has no `expect` or other check, so it can catch nothing", scenario)
     if request.tests:
         from segbench.jobs.mutation.suite import SuiteJudge
 

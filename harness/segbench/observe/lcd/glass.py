@@ -1,12 +1,13 @@
 """The glass map: turns a picture into lamps, text and grids, and says so when it cannot."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from segbench.observe.lcd.grid import DARK, HOLE, LIT, MAX_GRID_SIDE, UNKNOWN, Grid
 from segbench.support import formats
@@ -14,12 +15,20 @@ from segbench.support.errors import unknown
 from segbench.support.settings import FileSettings, Location, Section, SettingsFile
 from segbench.trace.picture import Panel, bits, each_segment, is_whole, union
 
-FieldName = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]*$")]
 GridMasks = Sequence[Sequence[int]]  # by row and column: a segment, a group that it is in, or 0 for a hole
 NO_SEGMENT = "-"
 UNPROBED = "was not probed"
 GENERAL_FIELDS = ("lit", "flashing", "sound", "sounding", "line", "lcd")
 _UNDECIDED = "is not mapped well enough for this picture"
+
+
+def _checked_name(name: str) -> str:
+    if not re.fullmatch("[a-z][a-z0-9_]*", name):
+        raise ValueError("a name starts with a letter, and has only a to z, digits and _, as in hi_score")
+    return name
+
+
+FieldName = Annotated[str, AfterValidator(_checked_name)]
 
 
 class _Font(Section):
@@ -105,7 +114,7 @@ class GlassMap:
         """A lamp whose segment is None is one of those in its mask in `undecided`."""
         self.panel, self.lamps, self.text, self.grids = panel, lamps, text, grids or {}
         placed = {name: segment for name, segment in lamps.items() if segment is not None}
-        self._lamp_masks = {name: 1 << segment for name, segment in placed.items()} | dict(undecided or {})
+        self.lamp_masks = {name: 1 << segment for name, segment in placed.items()} | dict(undecided or {})
         self.labels = {segment: name for name, segment in placed.items()} | {
             segment: f"{name}[{index}].{stroke}"
             for name, cells in text.items()
@@ -121,8 +130,11 @@ class GlassMap:
         }
         self._grid_masks = {name: union(map(union, rows)) for name, rows in self.grids.items()}
         self._text_masks = {name: union(cell.mask for cell in cells) for name, cells in text.items()}
-        self._all_lamps = union(self._lamp_masks.values())
-        self._masks = self._grid_masks | self._text_masks | self._lamp_masks
+        self._all_lamps = union(self.lamp_masks.values())
+        self.field_masks = self._grid_masks | self._text_masks
+        self._masks = self.field_masks | {
+            name: mask | self.field_masks.get(name, 0) for name, mask in self.lamp_masks.items()
+        }
         self.used = (
             union([self._all_lamps, *self._text_masks.values(), *self._grid_masks.values()]) or panel.mask
         )
@@ -143,7 +155,10 @@ class GlassMap:
         return [*self.text, *self.grids]
 
     def mask_of(self, name: str) -> int:
-        """Every segment that is, or in a partial map may be, part of a lamp, a text field or a grid."""
+        """Every segment that is, or in a partial map may be, part of a lamp, a text field or a grid.
+
+        If a lamp and a text field share the name, it has those of both.
+        """
         return self._masks[name]
 
     def is_probed_in(self, picture: str) -> bool:
@@ -193,10 +208,10 @@ class GlassMap:
         """Those that are on, and why any cannot be read."""
         unreadable = tuple(
             f"{name} {UNPROBED}" if unprobed & mask else f"{name} {_UNDECIDED}"
-            for name, mask in self._lamp_masks.items()
+            for name, mask in self.lamp_masks.items()
             if unprobed & mask or lit & mask not in (0, mask)
         )
-        return frozenset(name for name, mask in self._lamp_masks.items() if lit & mask == mask), unreadable
+        return frozenset(name for name, mask in self.lamp_masks.items() if lit & mask == mask), unreadable
 
     def _read_text(self, name: str, lit: int, unprobed: int) -> tuple[str | None, tuple[str, ...]]:
         """The field's text, or else why it cannot be read."""

@@ -4,23 +4,28 @@ HIGH = 0xE1                     ; SEG1: strokes e to g, and FULL
 .ram count
 
     MOV [count],0
+    CALL show
     loop
-        MOV R1R0,count
-        READ R4A,font
-        MOV [LOW],A
-        MOV [HIGH],R4
         CALL next_key
         if not A1
             MOV [count],0
         elif [count] != 9
             INC [count]
         endif
+        CALL show
+        loop                    ; all keys up
+            IN A,PS
+        until A == 15
     endloop
 
+routine show
+    MOV R1R0,count
+    READ R4A,font
+    MOV [LOW],A
+    MOV [HIGH],R4
+endroutine
+
 routine next_key                ; a key pulls its bit of A low
-    loop                        ; all keys up
-        IN A,PS
-    until A == 15
     loop
         IN A,PS
         MOV R4,A
