@@ -54,7 +54,7 @@ class Grid:
         if isinstance(other, Grid):
             return self.rows == other.rows
         if isinstance(other, list):
-            return self.rows == [row.ljust(self.width) if isinstance(row, str) else row for row in other]
+            return [*self.rows] == [row.ljust(self.width) if isinstance(row, str) else row for row in other]
         if isinstance(other, str) and other == "/".join(self.rows):
             return True
         text = "\n".join(map(str, other)) + "\n" if isinstance(other, tuple) else other
