@@ -7,6 +7,7 @@ from segbench.device.device import Device
 from segbench.device.trace_device import check_trace_of
 from segbench.recording.unseen import UnseenInputs
 from segbench.spec.record import ClauseResult, Finding, Record, with_doubt
+from segbench.support.user_code import raise_user_error, user_errors
 from segbench.trace.events import Event, Key, Line, Power, Supply, Tone
 from segbench.trace.probes import TONES, lines_named
 from segbench.trace.trace_file import Trace
@@ -61,10 +62,16 @@ def _judged(device: Device, trace: Trace, limits: Limits, without: Collection[ty
             stopped = f"{failed} failed"
         if stopped:
             break
-        judging(event)
+        try:
+            judging(event)
+        except Exception as error:
+            raise_user_error(judging.spec, error)
         end = event.t
     stacked = limits.stacking and could_stack(trace)
-    record = judging.record(trace.origin, end, frozenset({"stacking"} if stacked else ()), limits.require_all)
+    with user_errors(judging.spec):
+        record = judging.record(
+            trace.origin, end, frozenset({"stacking"} if stacked else ()), limits.require_all
+        )
     return replace(record, stopped=stopped)
 
 

@@ -4,12 +4,15 @@ from contextlib import nullcontext
 
 import pytest
 
+from segbench import open_dut
 from segbench.device.device import load_device
 from segbench.dut.session import Session
 from segbench.emulation.target import EmulatorOptions
 from segbench.spec.record import given
 from segbench.support.errors import InputError
+from segbench.trace.trace_file import read_trace
 from segbench.validation.limits import Limits
+from segbench.validation.recorded import validate_trace
 from segbench.validation.runner import soak_unit, validate_unit
 from tests.docs.devices import save_matches, save_timer
 
@@ -192,3 +195,14 @@ def test_a_search_restarts_a_unit_that_has_gone_astray(tmp_path, is_astray):
     folder = save_timer(tmp_path, ("spec.py", AUTO_OFF, hooks))
     with pytest.raises(SystemExit) if is_astray else nullcontext():
         validated(folder, seconds=60)
+
+
+def test_a_slip_in_a_watch_names_its_line_when_a_trace_is_judged(tmp_path):
+    watch = "class Slips(Watch):\n    def see(self, view):\n        None - 1\n\n\nclass TimerSpec"
+    changes = [("spec.py", "class TimerSpec", watch), ("spec.py", AUTO_OFF, "        Slips,\n    )\n")]
+    folder, trace = save_timer(tmp_path, importing("Watch"), *changes), tmp_path / "run.jsonl"
+    with open_dut(folder, trace=trace) as dut:
+        dut.wait(1)
+    with pytest.raises(InputError, match="TypeError") as raised:
+        validate_trace(load_device(folder), read_trace(trace), Limits())
+    assert raised.value.path.name == "spec.py"
