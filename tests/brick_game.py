@@ -75,8 +75,9 @@ def without_a_score(event, glass):
 
 
 def dark(event, glass):
-    """Once the first ten seconds are over."""
-    return event | {"lcd": "0" * len(event["lcd"])} if "lcd" in event and event["t"] > 10 else event
+    """Once the first ten seconds are over. The run is drawn out, as a player would wait for it to come on."""
+    event = slowed(100)(event, glass)
+    return event | {"lcd": "0" * len(event["lcd"])} if "lcd" in event and event["t"] > 1000 else event
 
 
 # Each fault, and the clauses that must notice it.
