@@ -5,10 +5,11 @@ import cv2
 import numpy as np
 import pytest
 
+from segbench.camera.layout import layout_of
 from segbench.checks.glass.clauses import FAINT, MISSING, VISIBLE
 from segbench.device.device import load_device
 from segbench_fixtures.virtual.scene.troubles import GlassFaults
-from tests.campaigns.glass_faults import inspected
+from tests.campaigns.glass_faults import LIGHTS, inspected
 from tests.harness.aim.meter import meter
 from tests.harness.bench.lab import bench, relays
 
@@ -57,3 +58,10 @@ def test_a_lot_names_a_driven_segment_that_is_missing_and_keeps_the_frame(cli, j
     all_lit, switched_off = (cv2.imdecode(each, cv2.IMREAD_GRAYSCALE) for each in jpegs)
     assert all_lit.shape == (480, 640)
     assert (all_lit < switched_off // 2).mean() > 0.03
+
+
+@pytest.mark.parametrize(("light", "faint"), [("some glare", 26), ("glare and shadow", 64)])
+def test_glare_on_its_neighbours_neither_clears_a_faint_segment_nor_blames_a_good_one(ht113ra, light, faint):
+    found, named = inspected(ht113ra.face, GlassFaults(faint=frozenset([faint])), 51, **LIGHTS[light])
+    assert set(named) <= {faint}
+    assert faint not in layout_of(ht113ra.face).segments[found.strong]

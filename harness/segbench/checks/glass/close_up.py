@@ -5,7 +5,7 @@ import numpy as np
 
 from segbench.camera.arrays import Array
 from segbench.camera.layout import Layout
-from segbench.checks.glass.looks import NEIGHBOURS, Look
+from segbench.checks.glass.looks import NEIGHBOURS, NEXT_TO, Look
 
 _REACH, _SLACK = 3.0, 0.8  # in strokes
 _PRINTED = 0.8
@@ -34,11 +34,13 @@ class CloseUp:
         if dimmest < _EVEN * brightest or not len(self._lit):
             return 0
         apart = np.linalg.norm(self._layout.centres[self._lit] - self._layout.centres[place], axis=1)
-        beside = np.median(
-            [self._on(self._glass, at).mean() for at in self._lit[np.argsort(apart)[:NEIGHBOURS]]]
-        )
+        nearest, contrast = self._lit[np.argsort(apart)[:NEIGHBOURS]], self._reading.contrast
+        beside = np.median([self._on(self._glass, at).mean() for at in nearest])
         # As if all the extra light were a white veil.
-        return float(min(1, (_WHITE - brightest) / (_WHITE - beside) * beside / max(1, brightest)))
+        veiled = (_WHITE - brightest) / (_WHITE - beside) * beside / max(1, brightest)
+        # Glare in a shadow is no lighter than the glass outside it, but weakens the next segments too.
+        next_to = np.median(contrast[nearest[:NEXT_TO]]) / np.median(contrast[self._lit])
+        return float(min(1, veiled, next_to))
 
     def has_stray_ink(self, place: int) -> bool:
         """Beside that segment, where the face has neither a segment nor print."""

@@ -15,10 +15,11 @@ Screen = Literal["all", "none", "play"]  # which segments should be lit
 SHOWS = 0.3  # a share that the shadow of a lit neighbour stays under
 _LOOK_SECONDS, _MIN_FRAMES = 0.3, 3
 _STEADY = 0.25  # the most by which a segment's level moves in a look
-NEIGHBOURS, _NEXT_TO = 9, 4
+NEIGHBOURS, NEXT_TO = 9, 4
 _UNLIKE = 0.25  # a segment with strokes twice as wide counts as this much of the glass further off
 _NEARLY_ALL, _MIN_LIT = 0.7, 3
 _WEAK = 0.8
+_ALIKE_ALL_OVER = 0.85  # the contrast of one part of a good glass, against the whole
 
 
 class Look(NamedTuple):
@@ -50,7 +51,7 @@ class Looks:
         apart = np.linalg.norm(layout.centres[:, None] - layout.centres, axis=-1) / layout.side
         np.fill_diagonal(apart, np.inf)
         self._apart = apart + _UNLIKE * np.abs(np.log2(layout.widths[:, None] / layout.widths))
-        self._next_to = np.argsort(apart, 1)[:, : min(_NEXT_TO, count - 1)]
+        self._next_to = np.argsort(apart, 1)[:, : min(NEXT_TO, count - 1)]
 
     def expect(self, screen: Screen) -> None:
         self._screen, self._run = screen, []
@@ -86,7 +87,9 @@ class Looks:
         if screen == "none":
             self.undriven += is_clear
             return
-        self.strongest = np.fmax(self.strongest, share)
+        # Neighbours that glare has weakened must not make a faint segment seem strong.
+        undimmed = np.minimum(1, when_lit / (_ALIKE_ALL_OVER * np.median(contrast[lit])))
+        self.strongest = np.fmax(self.strongest, share * undimmed)
         self.weakest_with_power = np.fmin(self.weakest_with_power, share)
         self.at_most = np.fmax(self.at_most, np.where(is_steady, np.fmax(share, level), np.nan))
         self.contrast = np.where(lit, contrast, self.contrast)
