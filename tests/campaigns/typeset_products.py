@@ -148,7 +148,7 @@ class Product:
         front = Image.new("RGB", (width + 2 * _MARGIN, height + 2 * _MARGIN), case)
         draw, box = ImageDraw.Draw(front), np.array([0, 0, width, height]) + _MARGIN
         if self._has_window:
-            draw.rounded_rectangle([*box, -9, -9, 9, 9], 14, "#44464a")
+            draw.rounded_rectangle(np.add(box, [-9, -9, 9, 9]).tolist(), 14, "#44464a")
         front.paste(glass, (_MARGIN, _MARGIN))
         draw.text((_MARGIN, _MARGIN - 90), f"Nordic {self.kind}", "#607080", ImageFont.load_default(44))
         draw.rounded_rectangle([box[2] - 150, box[3] + 60, box[2], box[3] + 120], 25, "#607080")
