@@ -51,6 +51,8 @@ class Step:
                 return f"wait {seconds_text(what)} s"
             case "power":
                 return f"power {'on' if what else 'off'}"
+            case "write_ram":
+                return f"write ram {what} {' '.join(f'{nibble:X}' for nibble in more[0])}"
             case "stack_deck":
                 return f"deck {' '.join(what)}"
             case "set_variable":

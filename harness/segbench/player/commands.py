@@ -38,11 +38,16 @@ class SetStop(_Command):
     on: bool
 
 
+class WriteRam(_Command):
+    do: Literal["write"]
+    text: str = Field(max_length=600)
+
+
 class Plain(_Command):
     do: Literal["restart", "record", "run-back", "present"]
 
 
-Command = SetKey | SetSwitch | SetSpeed | SingleStep | SetStop | Plain
+Command = SetKey | SetSwitch | SetSpeed | SingleStep | SetStop | WriteRam | Plain
 _ADAPTER: TypeAdapter[Command] = TypeAdapter(Annotated[Command, Field(discriminator="do")])
 
 

@@ -14,7 +14,16 @@ from functools import partial
 from queue import Empty, SimpleQueue
 
 from segbench.device.step import NANOSECONDS
-from segbench.player.commands import Command, Plain, SetKey, SetSpeed, SetStop, SetSwitch, SingleStep
+from segbench.player.commands import (
+    Command,
+    Plain,
+    SetKey,
+    SetSpeed,
+    SetStop,
+    SetSwitch,
+    SingleStep,
+    WriteRam,
+)
 from segbench.player.debug_panel import DebugPanel
 from segbench.player.layout import layout_of
 from segbench.player.scripts import SCENARIO_NAME, TEST_NAME, PlayOptions, Scripts
@@ -180,6 +189,8 @@ class Player:
                 self._speed, self._due = speed, time.monotonic()
             case SetStop(do=kind, name=name, on=on):
                 self._debugger().set_stop(name, kind == "watch", on)
+            case WriteRam(text=text):
+                unit.write_ram(self._debugger(), text)
             case SingleStep(count=count):
                 self._stopped_debugger().move(count)
             case Plain(do="run-back"):

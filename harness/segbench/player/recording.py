@@ -45,6 +45,10 @@ class PlayRecording:
         self._entries.append(_Entry(self._time, seen, done))
         self.presses += done.method == "hold"
 
+    def add_at(self, time: int, done: Step) -> None:
+        self._time = time
+        self._entries.append(_Entry(time, {}, done))
+
     @property
     def progress(self) -> object:
         """Changes whenever there is more to save than a longer wait."""

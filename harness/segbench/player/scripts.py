@@ -155,6 +155,9 @@ def _lines(device: Device, step: Step) -> list[str]:
 
 
 def _call(step: Step) -> list[str]:
+    if step.method == "write_ram":
+        place, nibbles = step.arguments
+        return [f"dut.write_ram({_literal(place)}, {list(nibbles)})"]
     arguments = [*map(_literal, step.arguments[:1]), *(f"times={n}" for n in step.arguments[1:] if n > 1)]
     arguments += _keywords(step.keywords)
     line = f"dut.{step.method}({', '.join(arguments)})"

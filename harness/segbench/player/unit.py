@@ -3,7 +3,8 @@
 from collections.abc import Callable
 
 from segbench.bench.target import BenchTarget
-from segbench.device.step import NANOSECONDS
+from segbench.device.check_steps import place_and_nibbles
+from segbench.device.step import NANOSECONDS, Step
 from segbench.dut.session import Session
 from segbench.emulation.target import EmulatorTarget
 from segbench.observe.fields import written
@@ -62,6 +63,12 @@ class PlayedUnit:
                 return False
             self.recording.pass_time(self.now, self.session.fields)
         return True
+
+    def write_ram(self, debugger: DebugPanel, text: str) -> None:
+        """At once, which may be at a breakpoint and so off the grid."""
+        place, nibbles = place_and_nibbles(text)
+        debugger.write_ram(place, nibbles)
+        self.recording.add_at(self.now, Step("write_ram", (place, nibbles)))
 
     def fields(self) -> list[tuple[str, str]]:
         fields, glass = self.session.fields, self.session.device.glass

@@ -279,3 +279,21 @@ def test_a_deal_just_as_a_result_ends_does_not_lend_the_round_the_next_covered_c
     assert person.unit.session.fields["bank"] == 2001  # a tie and a win, so the early key was taken
     assert verdicts["deck.as-drawn"] == "pass"
     assert "fail" not in verdicts.values()
+
+
+def test_a_write_to_ram_at_a_breakpoint_is_replayed_at_that_moment():
+    with closing(Person()) as person:
+        debugger = person.unit.debugger
+        person.wait(1)
+        debugger.set_stop("bank", True, True)
+        assert not person.click("DEAL")
+        while debugger.read_ram("bank+3") != 2:
+            assert not person.wait(1)
+        debugger.set_stop("bank", True, False)
+        person.unit.write_ram(debugger, "bank+3 7")
+        person.wait(1)
+        scripts = person.scripts()
+        assert "Replayed on a fresh unit, it passed" in scripts.remark
+        assert {"write ram bank+3 7", "expect bank 7000"} <= set(scripts.scenario().splitlines())
+        assert 'dut.write_ram("bank+3", [7])' in scripts.test()
+        assert person.failed() == []

@@ -17,10 +17,10 @@ export class DebuggerPanel {
     byId("step").addEventListener("click", () => step(1));
     byId("step-back").addEventListener("click", () => step(-1));
     for (const id of ["run-back", "present"]) byId(id).addEventListener("click", () => send({ do: id }));
-    for (const [id, kind] of [["place", "breakpoint"], ["change", "watch"]]) {
+    for (const [id, kind] of [["place", "breakpoint"], ["change", "watch"], ["write", "write"]]) {
       byId(id).addEventListener("keydown", ({ key, target }) => {
         if (key !== "Enter" || !target.value.trim()) return;
-        send({ do: kind, name: target.value, on: true });
+        send(kind === "write" ? { do: kind, text: target.value } : { do: kind, name: target.value, on: true });
         target.value = "";
         target.blur(); // so that the keyboard plays the unit again
       });
@@ -42,7 +42,7 @@ export class DebuggerPanel {
 
   show(view, paused, isFresh = false) {
     const before = this.#view;
-    const moved = isFresh || view.time !== before?.time || paused !== this.paused;
+    const moved = isFresh || view.time !== before?.time || view.ram !== before?.ram || paused !== this.paused;
     [this.#view, this.paused] = [view, paused];
     setText(byId("reason"), view.reason);
     setText(byId("next"), paused ? `Next: ${view.next}` : "");

@@ -104,6 +104,9 @@ def test_it_stops_at_a_breakpoint_steps_back_and_stops_for_a_segment(page):
         page.click("#step")
         expect(pc).to_have_text(address)
         expect(page.locator("#log")).to_contain_text("start")
+        page.fill("#write", "bank+3 7")
+        page.press("#write", "Enter")
+        expect(bank).to_have_text("000700")
 
         [dollar] = [at for at, text in served.player.layout["segments"].items() if text.startswith("dollar")]
         click_on_face(page, f'[data-segment="{dollar}"]')
