@@ -315,8 +315,9 @@ class JudgedUnit(ObservedUnit):
         if unproven.by_hand or not self._observer.answered_keys.issuperset(unproven.keys):
             return unproven.key_doubt
         return (
-            f"the switch of {', '.join(unproven.keys)} is not known to be good, since what followed a press "
-            "may have been the unit's own doing; run `segbench bench check`"
+            "the unit may have acted by itself, so there is no sure effect of "
+            f"{', '.join(unproven.keys)}: either the key is dead, or its switch is not wired to it, "
+            "or it has yet to be seen to work; run `segbench bench check`"
         )
 
     def _silent(self, expectation: Expectation, fields: list[str]) -> Unproven:

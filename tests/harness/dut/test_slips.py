@@ -198,5 +198,5 @@ def test_the_starter_counts_a_first_press_and_a_bench_does_not_deny_its_effect(c
         dut.wait(0.3)
         dut.press("UP")
         dut.expect(count=1)
-        with pytest.raises(NoVerdict, match="UP is not known to be good"):
+        with pytest.raises(NoVerdict, match="may have acted by itself, so there is no sure effect of UP"):
             dut.expect_never(count=1, during=1)
