@@ -1,7 +1,7 @@
 """Finds the glass in a frame: the case and the window say roughly where, and the ink says exactly."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -108,8 +108,7 @@ class Search:
         best, layout = self.likeliest, self._layout
         if best is None or best.likeness < found.guess.likeness + _LIKELIER:
             return False
-        centre = layout.corners.mean(0)
-        moved = projected(np.linalg.inv(best.pose) @ found.fit.pose, centre) - centre
+        moved = found.fit.moved_from(best.pose, layout.corners.mean(0))
         return bool(np.abs(moved).max() > 2 * PARALLAX * layout.side)
 
     def _try(self, pyramid: Pyramid, thorough: bool) -> None:
@@ -164,20 +163,24 @@ class Search:
             for pose, window, is_upright in self._poses(pyramid)
             if _is_a_view(layout, pose)
         ]
-        if guesses and (best := max(guesses, key=lambda each: each.weight)).likeness > _ALIKE:
-            # A window's edge may be hard to see, and then its corner is a row of a grid out.
-            pose = likelier(layout, self._plain, best.pose)
-            better = replace(best, pose=pose, likeness=likeness(layout, self._plain, pose))
-            if better.likeness > max(best.likeness + _LIKELIER, _WELL_ALIKE) and _is_a_view(layout, pose):
-                guesses.append(
-                    replace(better, window=projected(pose @ np.linalg.inv(best.pose), best.window))
-                )
+        if guesses and (better := self._refined(max(guesses, key=lambda each: each.weight))):
+            guesses.append(better)
         kept: list[Guess] = []
         for guess in sorted(guesses, key=lambda each: -each.weight):
             apart = (projected(np.linalg.inv(each.pose) @ guess.pose, layout.corners) for each in kept)
             if all(np.abs(each - layout.corners).max() > 0.01 * layout.side for each in apart):
                 kept.append(guess)
         return kept
+
+    def _refined(self, guess: Guess) -> Guess | None:
+        """A window's edge may be hard to see, and then its corner is a row of a grid out."""
+        if guess.likeness <= _ALIKE:
+            return None
+        pose = likelier(self._layout, self._plain, guess.pose)
+        alike = likeness(self._layout, self._plain, pose)
+        if not (alike > max(guess.likeness + _LIKELIER, _WELL_ALIKE) and _is_a_view(self._layout, pose)):
+            return None
+        return Guess(pose, projected(pose @ np.linalg.inv(guess.pose), guess.window), alike, guess.is_upright)
 
     def _poses(self, pyramid: Pyramid) -> Iterator[tuple[Pose, Array, bool]]:
         layout = self._layout

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from segbench.camera.aligning import aligned
-from segbench.camera.arrays import Pose, projected
+from segbench.camera.arrays import Array, Pose, projected
 from segbench.camera.measuring import Measured, Memory, measure
 from segbench.camera.sight import Gauge, Pyramid
 
@@ -44,13 +44,17 @@ class Fit:
         """So much ink lies beside the probes that other ink may have been missed altogether."""
         return bool(self.measured.askew.sum() > max(4, 0.12 * self.lit))
 
+    def moved_from(self, expected: Pose, points: Array) -> Array:
+        """How far those points of the layout lie from where that pose has them, in the layout's pixels."""
+        return np.asarray(projected(np.linalg.inv(expected) @ self.pose, points) - points)
+
     def may_be_a_cell_out(self, expected: Pose) -> bool:
         """On a grid, the same ink fits as well a cell along. The place must be plainly the nearer one."""
         layout, lit = self.gauge.probes.layout, self.measured.lit
         if not lit.any():
             return False
         places, areas = layout.centres[lit], layout.areas[lit]
-        moved = (projected(np.linalg.inv(expected) @ self.pose, places) - places).mean(0)
+        moved = self.moved_from(expected, places).mean(0)
         steps, slack = layout.centres - places[0], _SAME_PLACE * layout.stroke
         is_near = np.linalg.norm(steps - moved, axis=1) < _PLAINLY_NEARER * np.linalg.norm(moved)
         for step in steps[is_near & (np.linalg.norm(steps, axis=1) > slack)]:
@@ -64,7 +68,7 @@ class Fit:
         layout, lit = self.gauge.probes.layout, self.measured.lit
         if not lit.any():
             return False
-        moved = projected(np.linalg.inv(expected) @ self.pose, layout.centres) - layout.centres
+        moved = self.moved_from(expected, layout.centres)
         is_pulled = np.linalg.norm(moved - moved[lit].mean(0), axis=1) > _PULLED * layout.stroke
         return bool((is_pulled & (layout.apart[lit].min(0) > _FAR * layout.side)).any())
 
